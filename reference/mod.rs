@@ -1,0 +1,1 @@
+//! What each built-in lab knows. Pure: no files, processes or clocks.

@@ -1,0 +1,1 @@
+//! From a folder or a download to a list of students and their files.

@@ -1,0 +1,1 @@
+//! From evidence and a rubric to marks. Pure functions only.

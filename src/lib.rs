@@ -1,0 +1,30 @@
+//! Grades C lab submissions. The interface is the `labgrade` command; this library is its body.
+
+// In import order: a module uses only those above it.
+mod error;
+
+mod text;
+
+mod model;
+
+mod lab;
+
+#[path = "../reference/mod.rs"]
+mod reference;
+
+mod rubric;
+
+mod sandbox;
+
+mod intake;
+
+mod judge;
+
+mod report;
+
+mod cli;
+
+/// Runs the command line of this process, and returns its exit status.
+pub fn main() -> std::process::ExitCode {
+    cli::main()
+}

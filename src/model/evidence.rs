@@ -1,0 +1,114 @@
+//! What building and running a program yields. Facts only: no marks, and no timings.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// A file by its name within a program's folder.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct NamedFile {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// All that one run of a program is given.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Input {
+    pub stdin: Vec<u8>,
+    pub args: Vec<String>,
+    pub files: Vec<NamedFile>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    /// CPU time. A program may also spend this long asleep.
+    pub time: Duration,
+    /// Resident bytes.
+    pub memory: u64,
+    /// Bytes on standard output.
+    pub output: u64,
+    /// Bytes in files.
+    pub disk: u64,
+    /// Processes and threads, the first included.
+    pub processes: u32,
+}
+
+/// How a run ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    CpuLimit,
+    /// It slept or waited past its limit, while a core was there for it.
+    Asleep,
+    MemoryLimit,
+    OutputLimit,
+    DiskLimit,
+    ProcessLimit,
+}
+
+impl Ending {
+    pub fn is_exit(self) -> bool {
+        matches!(self, Self::Exited(_))
+    }
+
+    pub fn is_timeout(self) -> bool {
+        matches!(self, Self::CpuLimit | Self::Asleep)
+    }
+}
+
+/// What the runtime shim saw a program do. A program can forge it, so it explains and never earns.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Trace {
+    /// Calls of the pinned `rand`. A program with a generator of its own makes none.
+    pub rand_calls: u64,
+    pub srand_calls: u64,
+    /// The arguments of the first calls of `srand`, up to 16.
+    pub seeds: Vec<u32>,
+    /// Calls of `time`, `clock`, `gettimeofday` and `clock_gettime`.
+    pub clock_calls: u64,
+    /// Whether it asked stdio for standard input.
+    pub read_stdin: bool,
+    /// Whether `fopen` or `freopen` opened a file for reading.
+    pub opened_file: bool,
+    /// The first file that `fopen` or `freopen` could not open for reading.
+    pub missing_file: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Run {
+    pub ending: Ending,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    /// Those of the files that the rubric checks which the program wrote.
+    pub files: Vec<NamedFile>,
+    pub trace: Trace,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Location {
+    pub file: String,
+    /// Counted from 1.
+    pub line: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub location: Option<Location>,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Build {
+    pub succeeded: bool,
+    /// The compiler's own words.
+    pub log: String,
+    pub diagnostics: Vec<Diagnostic>,
+}

@@ -1,0 +1,24 @@
+//! Plain data that the other modules pass to each other.
+
+mod detail;
+mod digest;
+mod evidence;
+mod points;
+mod results;
+
+pub use detail::*;
+pub use digest::*;
+pub use evidence::*;
+pub use points::*;
+pub use results::*;
+
+/// Settings for property tests: quick, and the same cases on every run.
+#[cfg(test)]
+pub fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases: 200,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(2005),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

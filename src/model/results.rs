@@ -1,0 +1,177 @@
+//! `results.json`: a class's marks. Every field here is a public promise.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Digest, Score};
+
+pub const RESULTS_FORMAT: u32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    pub format: u32,
+    pub lab: String,
+    /// The assignment's name in a gradebook.
+    pub title: String,
+    pub max_score: Score,
+    pub provenance: Provenance,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    pub intake: IntakeRecord,
+    /// What the TA should know about the run as a whole.
+    pub warnings: Vec<String>,
+    /// What the lab itself has to tell the TA, a paragraph each.
+    pub lab_notes: Vec<String>,
+    /// What each name in the students' `findings` means.
+    pub findings: BTreeMap<String, String>,
+    /// Sorted by `id`.
+    pub students: Vec<StudentResult>,
+}
+
+/// What it takes to defend the marks, and to tell whether two runs are comparable.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Provenance {
+    pub labgrade: String,
+    pub rubric_digest: String,
+    pub tests_digest: String,
+    /// Of every student's id and source, in all shards.
+    pub class_digest: String,
+    pub compiler: String,
+    pub flags: Vec<String>,
+    pub containment: String,
+}
+
+/// Part `part` of `of`, counting from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub part: u32,
+    pub of: u32,
+}
+
+impl Shard {
+    /// Decided by a hash alone, so that shards need not talk to each other.
+    pub fn holds(self, key: &str) -> bool {
+        Digest::of(key).as_seed() % u64::from(self.of) + 1 == u64::from(self.part)
+    }
+}
+
+/// How the download was read, and what in it was not graded.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct IntakeRecord {
+    pub layout: String,
+    pub ignored: Vec<IgnoredEntry>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct IgnoredEntry {
+    pub path: String,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct StudentResult {
+    pub id: String,
+    pub name: String,
+    pub status: Status,
+    /// `None` exactly when the status is `not-graded`.
+    pub score: Option<Score>,
+    pub late_days: u32,
+    pub findings: Vec<String>,
+    pub group: Option<String>,
+    pub cases: Vec<CaseResult>,
+    /// What a misnamed file, or one that only `-Werror` rejects, would have scored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub would_score: Option<Score>,
+    /// The graded files, by their paths in the download.
+    pub files: Vec<String>,
+    /// Equal for identical sources.
+    pub source_digest: Option<String>,
+    /// Other ids that the download or the roster gave, for gradebooks.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub lms: BTreeMap<String, String>,
+    /// Why the TA should look at this student.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attention: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overrides: Vec<AppliedOverride>,
+    /// The first thing that went wrong. It may come from a hidden case, so it is for the TA.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub example: Option<Example>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub name: String,
+    pub hidden: bool,
+    pub verdict: Verdict,
+    pub score: Score,
+    pub max_score: Score,
+}
+
+/// The TA's word on one student.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AppliedOverride {
+    /// In words, such as "+5 marks" or "comment".
+    pub effect: String,
+    pub reason: String,
+    /// The `source_digest` that the student had when the override was written.
+    pub written_for: Option<String>,
+}
+
+/// A few short lines, already escaped.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Example {
+    /// Where it went wrong, such as "sample, line 3", or a compiler's message.
+    pub place: String,
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Graded,
+    CompileError,
+    MissingFile,
+    NoSubmission,
+    NotGraded,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Pass,
+    WrongFormat,
+    WrongAnswer,
+    Crash,
+    Timeout,
+    OutputLimit,
+    MemoryLimit,
+    Skipped,
+}
+
+/// Shows a variant by its name in `results.json`.
+macro_rules! display_as_serialised {
+    ($($name:ty),*) => {$(
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(serde_json::to_value(self).map_err(|_| fmt::Error)?.as_str().ok_or(fmt::Error)?)
+            }
+        }
+    )*};
+}
+display_as_serialised!(Status, Verdict);
+
+/// A student's id as the name of one file or folder: itself where that is safe, else a
+/// cleaned copy with a hash that keeps it unique.
+pub fn folder_name(id: &str) -> String {
+    let is_unsafe = |c: char| crate::text::is_unprintable(c) || c == '/' || c == '\\';
+    if !id.is_empty() && id.len() <= 200 && !id.starts_with('.') && !id.contains(is_unsafe) {
+        return id.to_owned();
+    }
+    let cleaned: String =
+        id.chars().take(40).map(|c| if is_unsafe(c) || c == '.' { '_' } else { c }).collect();
+    format!("{cleaned}-{}", Digest::of(id).short())
+}

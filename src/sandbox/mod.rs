@@ -1,0 +1,1 @@
+//! Starting and containing one process.
