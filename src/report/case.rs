@@ -1,0 +1,156 @@
+//! The cases in a report, and which of them a reader is shown in full.
+
+use super::diff::Diff;
+use super::safe::{self, Excerpt};
+use crate::model::{CaseResult, Detail, Exhibit, RunExhibit, Score, Verdict};
+
+const INPUT_LINES: usize = 200;
+const INPUT_FILES: usize = 10;
+const STDERR_LINES: usize = 20;
+
+/// How many failed hidden cases a student's report shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Reveal {
+    /// Only their verdicts and marks
+    None,
+    /// The smallest one
+    First,
+    /// Every one
+    All,
+}
+
+#[derive(Debug)]
+pub struct Cases {
+    /// The failures that are shown in full.
+    pub shown: Vec<ShownCase>,
+    /// The others that have something to be said, by what that is.
+    pub listed: Vec<Listed>,
+    pub passed: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Heading {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: Score,
+    pub max_score: Score,
+}
+
+#[derive(Debug)]
+pub struct ShownCase {
+    pub heading: Heading,
+    pub reason: String,
+    pub exhibit: ExhibitView,
+    /// Whether an earlier case has the same verdict, so that this one may be kept short.
+    pub is_more_of_the_same: bool,
+}
+
+#[derive(Debug)]
+pub struct Listed {
+    pub headings: Vec<Heading>,
+    pub reason: String,
+}
+
+#[derive(Debug)]
+pub enum ExhibitView {
+    Run(RunView),
+}
+
+#[derive(Debug)]
+pub struct RunView {
+    pub inputs: Vec<Excerpt>,
+    pub outputs: Vec<Output>,
+    pub stderr: Option<Excerpt>,
+    pub hints: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Output {
+    /// `None` for standard output.
+    pub file: Option<String>,
+    pub diff: Diff,
+}
+
+impl Heading {
+    fn new(case: &CaseResult) -> Self {
+        Self {
+            name: safe::name(&case.name),
+            verdict: case.verdict,
+            score: case.score,
+            max_score: case.max_score,
+        }
+    }
+
+    pub fn verdict_in_words(&self) -> String {
+        super::in_words(self.verdict)
+    }
+}
+
+impl Cases {
+    /// The only place where an exhibit enters a report, and so the only guard that hidden cases need.
+    pub fn new(detail: &Detail, reveal: Reveal) -> Self {
+        let cases = || detail.result.cases.iter().zip(&detail.cases).enumerate();
+        let has_failed = |case: &CaseResult| case.verdict != Verdict::Pass || case.score < case.max_score;
+        let smallest = cases()
+            .filter(|(_, (case, _))| case.hidden && has_failed(case))
+            .filter_map(|(index, (_, about))| Some((about.exhibit.as_ref()?.size(), index)))
+            .min();
+        let is_revealed = |index| match reveal {
+            Reveal::None => false,
+            Reveal::First => smallest.is_some_and(|(_, smallest)| smallest == index),
+            Reveal::All => true,
+        };
+
+        let mut all = Self { shown: Vec::new(), listed: Vec::new(), passed: Vec::new() };
+        for (index, (case, about)) in cases() {
+            let (heading, reason) = (Heading::new(case), safe::prose(&about.reason));
+            match &about.exhibit {
+                Some(exhibit) if has_failed(case) && (!case.hidden || is_revealed(index)) => {
+                    all.show(heading, reason, exhibit);
+                }
+                _ if !has_failed(case) && reason.is_empty() => all.passed.push(heading.name),
+                _ => all.list(heading, reason),
+            }
+        }
+        all
+    }
+
+    fn show(&mut self, heading: Heading, reason: String, exhibit: &Exhibit) {
+        let exhibit = match exhibit {
+            Exhibit::Run(run) => ExhibitView::Run(RunView::new(run)),
+        };
+        let is_more_of_the_same = self.shown.iter().any(|case| case.heading.verdict == heading.verdict);
+        self.shown.push(ShownCase { heading, reason, exhibit, is_more_of_the_same });
+    }
+
+    fn list(&mut self, heading: Heading, reason: String) {
+        match self.listed.iter_mut().find(|listed| listed.reason == reason) {
+            Some(listed) => listed.headings.push(heading),
+            None => self.listed.push(Listed { headings: vec![heading], reason }),
+        }
+    }
+}
+
+impl RunView {
+    fn new(run: &RunExhibit) -> Self {
+        let input = &run.input;
+        let quoted = input.args.iter().map(|arg| shlex::try_quote(arg).unwrap_or(arg.into()));
+        let args =
+            Excerpt::unless_empty("arguments", Vec::from_iter(quoted).join(" ").as_bytes(), INPUT_LINES);
+        let stdin = Excerpt::unless_empty("input", &input.stdin, INPUT_LINES);
+        let files = input
+            .files
+            .iter()
+            .take(INPUT_FILES)
+            .map(|file| Excerpt::new(&file.name, &file.bytes, INPUT_LINES));
+        let outputs = run.mismatches.iter().filter_map(|mismatch| {
+            Some(Output { file: mismatch.file.as_deref().map(safe::name), diff: Diff::new(mismatch)? })
+        });
+        Self {
+            inputs: args.into_iter().chain(stdin).chain(files).collect(),
+            outputs: outputs.collect(),
+            stderr: Excerpt::unless_empty("stderr", &run.stderr, STDERR_LINES),
+            hints: safe::paragraphs(&run.hints),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! What can be said about a class as a whole, for the terminal and the class page alike.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::{in_words, safe};
+use crate::model::{Points, Results, Score, Status, StudentResult};
+
+/// Students who have something in common.
+pub struct Cohort<'a, K = &'a str> {
+    pub key: K,
+    pub students: Vec<&'a StudentResult>,
+}
+
+pub struct Class<'a> {
+    pub results: &'a Results,
+    /// Of those who handed something in and were graded, in rising order.
+    pub scores: Vec<Score>,
+}
+
+impl<'a> Class<'a> {
+    pub fn new(results: &'a Results) -> Self {
+        let handed_in = results.students.iter().filter(|student| student.status != Status::NoSubmission);
+        let mut scores: Vec<_> = handed_in.filter_map(|student| student.score).collect();
+        scores.sort_unstable();
+        Self { results, scores }
+    }
+
+    pub fn mean(&self) -> Option<Score> {
+        mean(&self.scores)
+    }
+
+    pub fn median(&self) -> Option<Score> {
+        let count = self.scores.len();
+        mean(&self.scores[count.checked_sub(1)? / 2..=count / 2])
+    }
+
+    pub fn full_marks(&self) -> usize {
+        self.scores.iter().filter(|&&score| score >= self.results.max_score).count()
+    }
+
+    /// "18 graded, 2 compile error".
+    pub fn statuses(&self) -> String {
+        let statuses = self.cohorts(|student| [student.status]);
+        let counted =
+            statuses.iter().map(|status| format!("{} {}", status.students.len(), in_words(status.key)));
+        Vec::from_iter(counted).join(", ")
+    }
+
+    pub fn groups(&self) -> Vec<Cohort<'a>> {
+        self.cohorts(|student| student.group.as_deref())
+    }
+
+    /// By the reason, which is already safe to show. Those without a mark come first.
+    pub fn attention(&self) -> Vec<Cohort<'a, String>> {
+        let mut cohorts = self.cohorts(|student| {
+            let mut reasons = safe::paragraphs(&student.attention);
+            if reasons.is_empty() && student.score.is_none() {
+                reasons.push("Not graded.".to_owned());
+            }
+            reasons
+        });
+        cohorts.sort_by_key(|cohort| cohort.students.iter().all(|student| student.score.is_some()));
+        cohorts
+    }
+
+    pub fn identical_sources(&self) -> Vec<Cohort<'a>> {
+        let mut cohorts = self.cohorts(|student| student.source_digest.as_deref());
+        cohorts.retain(|cohort| cohort.students.len() > 1);
+        cohorts
+    }
+
+    /// What a group's name means, a paragraph for each finding in it.
+    pub fn explain(&self, group: &str) -> Vec<String> {
+        let mut meanings =
+            Vec::from_iter(group.split('+').filter_map(|name| self.results.findings.get(name)).cloned());
+        if meanings.is_empty() && group.starts_with("output-") {
+            meanings.push("No known mistake accounts for this output.".to_owned());
+        }
+        safe::paragraphs(&meanings)
+    }
+
+    /// Largest first, and then by key.
+    fn cohorts<K: Ord, I: IntoIterator<Item = K>>(
+        &self,
+        keys: impl Fn(&'a StudentResult) -> I,
+    ) -> Vec<Cohort<'a, K>> {
+        let mut by_key = BTreeMap::<_, Vec<_>>::new();
+        for student in &self.results.students {
+            keys(student).into_iter().for_each(|key| by_key.entry(key).or_default().push(student));
+        }
+        let mut cohorts = Vec::from_iter(by_key.into_iter().map(|(key, students)| Cohort { key, students }));
+        cohorts.sort_by_key(|cohort| Reverse(cohort.students.len()));
+        cohorts
+    }
+}
+
+fn mean(scores: &[Score]) -> Option<Score> {
+    let hundredths = scores.iter().fold(0, |sum: i64, score| sum.saturating_add(score.0));
+    (!scores.is_empty()).then(|| (Points::whole(hundredths) * Points::ratio(1, 100 * scores.len())).rounded())
+}

@@ -1,0 +1,132 @@
+//! `index.html`: the whole class on one page.
+
+use std::collections::HashMap;
+
+use askama::Template;
+
+use super::class::{Class, Cohort};
+use super::diff::{Span, contrast};
+use super::summary::remarks;
+use super::{full_name, render, safe};
+use crate::model::{Digest, Example, Results, Score, Status, StudentResult, Verdict, folder_name};
+use crate::text::plural;
+
+/// A bin for each tenth of the marks. Full marks get one more, of their own.
+const BINS: i64 = 10;
+/// How many entries of a list are in view before the rest is folded away.
+const UNFOLDED: usize = 12;
+
+#[derive(Template)]
+#[template(path = "class.html", config = "src/report/askama.toml")]
+struct ClassPage<'a> {
+    results: &'a Results,
+    class: Class<'a>,
+    /// Lets only our script run. It hashes every submission, so no submission can hold it.
+    nonce: Digest,
+}
+
+struct Bin {
+    from: Score,
+    count: usize,
+    /// As a percentage of the tallest bin.
+    height: usize,
+}
+
+#[derive(Default)]
+struct PassRate<'a> {
+    name: &'a str,
+    passed: usize,
+    ran: usize,
+}
+
+pub fn class_page(results: &Results) -> String {
+    render(&ClassPage { results, class: Class::new(results), nonce: Digest::of(&results.provenance) })
+}
+
+impl<'a> ClassPage<'a> {
+    fn histogram(&self) -> Vec<Bin> {
+        let most = self.results.max_score.0.max(1);
+        let mut counts = [0; BINS as usize + 1];
+        for score in &self.class.scores {
+            counts[(score.0.saturating_mul(BINS) / most).clamp(0, BINS) as usize] += 1;
+        }
+        let tallest = counts.into_iter().max().unwrap_or(0);
+        let bin = |(count, bin)| Bin {
+            from: Score(most.saturating_mul(bin) / BINS),
+            count,
+            height: percent(count, tallest),
+        };
+        counts.into_iter().zip(0..).map(bin).collect()
+    }
+
+    /// Among the programs that could be run, in the order of the cases.
+    fn pass_rates(&self) -> Vec<PassRate<'a>> {
+        let (mut rates, mut places) = (Vec::new(), HashMap::new());
+        let graded = self.results.students.iter().filter(|student| student.status == Status::Graded);
+        for case in graded.flat_map(|student| &student.cases) {
+            let place = *places.entry((&case.name, case.hidden)).or_insert_with(|| {
+                rates.push(PassRate { name: &case.name, ..PassRate::default() });
+                rates.len() - 1
+            });
+            rates[place].ran += 1;
+            rates[place].passed += usize::from(case.verdict == Verdict::Pass);
+        }
+        rates
+    }
+
+    fn provenance(&self) -> [(&'static str, String); 8] {
+        let made = &self.results.provenance;
+        let facts = [
+            ("labgrade", &made.labgrade),
+            ("Compiler", &made.compiler),
+            ("Flags", &made.flags.join(" ")),
+            ("Containment", &made.containment),
+            ("Layout", &self.results.intake.layout),
+            ("Rubric digest", &made.rubric_digest),
+            ("Tests digest", &made.tests_digest),
+            ("Class digest", &made.class_digest),
+        ];
+        facts.map(|(label, fact)| (label, safe::prose(fact)))
+    }
+}
+
+impl PassRate<'_> {
+    fn percent(&self) -> usize {
+        percent(self.passed, self.ran)
+    }
+}
+
+impl<'a, K> Cohort<'a, K> {
+    fn example(&self) -> Option<(&'a StudentResult, &'a Example)> {
+        self.students.iter().find_map(|&student| Some((student, student.example.as_ref()?)))
+    }
+}
+
+fn example_lines(example: &Example) -> Vec<(&'static str, Vec<Span>)> {
+    let whole = |label, line: &Option<String>| {
+        line.as_ref().map(|line| (label, vec![Span { text: safe::line(line.as_bytes()), marked: false }]))
+    };
+    match (&example.expected, &example.actual) {
+        (Some(expected), Some(actual)) => {
+            let lines = contrast(expected.as_bytes(), actual.as_bytes());
+            vec![("expected", lines.expected), ("actual", lines.actual)]
+        }
+        (expected, actual) => {
+            whole("expected", expected).into_iter().chain(whole("actual", actual)).collect()
+        }
+    }
+}
+
+fn cases_passed(student: &StudentResult) -> String {
+    let passed = student.cases.iter().filter(|case| case.verdict == Verdict::Pass).count();
+    if student.status == Status::Graded {
+        format!("{passed} of {}", student.cases.len())
+    } else {
+        "–".to_owned()
+    }
+}
+
+/// Rounded down, so that 100 means all.
+fn percent(part: usize, whole: usize) -> usize {
+    (100 * part).checked_div(whole).unwrap_or(0)
+}

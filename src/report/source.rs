@@ -1,0 +1,97 @@
+//! A student's source, with the compiler's messages and the findings at their lines.
+
+use std::collections::BTreeMap;
+
+use super::safe;
+use crate::model::{Detail, Location, NamedFile, Severity};
+use crate::text::{decode, plural};
+
+const FILES: usize = 20;
+/// Past this many, only lines with a message are shown.
+const LINES: usize = 1500;
+const MESSAGES: usize = 100;
+
+#[derive(Debug)]
+pub struct Source {
+    pub name: String,
+    pub lines: Vec<SourceLine>,
+    /// What is not shown, and why.
+    pub note: Option<String>,
+}
+
+#[derive(Debug)]
+pub struct SourceLine {
+    pub number: usize,
+    pub text: String,
+    pub messages: Vec<Message>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Message {
+    /// `error`, `warning` or `finding`.
+    pub kind: &'static str,
+    pub text: String,
+}
+
+/// A line that a report quotes and links to.
+#[derive(Debug)]
+pub struct Quote {
+    pub file: String,
+    pub line: u32,
+    /// The file's index among the sources and the line's text, if the line is shown.
+    pub found: Option<(usize, String)>,
+}
+
+impl Quote {
+    pub fn new(location: &Location, sources: &[Source]) -> Self {
+        let file = safe::name(&location.file);
+        let found = sources.iter().position(|source| source.name == file).and_then(|index| {
+            let line = sources[index].lines.iter().find(|line| line.number == location.line as usize)?;
+            Some((index, line.text.trim().to_owned()))
+        });
+        Self { file, line: location.line, found }
+    }
+}
+
+pub fn annotated(detail: &Detail) -> Vec<Source> {
+    detail.sources.iter().take(FILES).map(|file| annotate(file, messages(detail, &file.name))).collect()
+}
+
+fn messages(detail: &Detail, file: &str) -> BTreeMap<usize, Vec<Message>> {
+    let findings = detail.findings.iter().map(|finding| (&finding.location, "finding", &finding.advice));
+    let diagnostics = detail.build.iter().flat_map(|build| &build.diagnostics).map(|diagnostic| {
+        let kind = if diagnostic.severity == Severity::Error { "error" } else { "warning" };
+        (&diagnostic.location, kind, &diagnostic.message)
+    });
+    let mut by_line = BTreeMap::<_, Vec<_>>::new();
+    for (location, kind, text) in findings.chain(diagnostics).take(MESSAGES) {
+        if let Some(location) = location.as_ref().filter(|location| location.file == file) {
+            let message = Message { kind, text: safe::prose(text) };
+            let messages = by_line.entry(location.line as usize).or_default();
+            if !messages.contains(&message) {
+                messages.push(message);
+            }
+        }
+    }
+    by_line
+}
+
+fn annotate(file: &NamedFile, mut messages: BTreeMap<usize, Vec<Message>>) -> Source {
+    let name = safe::name(&file.name);
+    let Some(decoded) = decode(&file.bytes) else {
+        return Source { name, lines: Vec::new(), note: Some("This file is not text.".to_owned()) };
+    };
+    let mut lines = Vec::new();
+    for (text, number) in decoded.text.lines().zip(1..) {
+        let messages = messages.remove(&number).unwrap_or_default();
+        if number <= LINES || !messages.is_empty() {
+            lines.push(SourceLine { number, text: safe::line(text.as_bytes()), messages });
+        }
+    }
+    let note = match decoded.text.lines().count() {
+        0 => Some("This file is empty.".to_owned()),
+        total if total > lines.len() => Some(format!("Cut: the file has {}.", plural(total, "line"))),
+        _ => None,
+    };
+    Source { name, lines, note }
+}

@@ -1,0 +1,145 @@
+//! The class at a glance, for the terminal.
+
+use std::collections::BTreeMap;
+
+use super::class::{Class, Cohort};
+use super::sheet::{Sheet, pad, widest};
+use super::{BAD, CAUTION, FAINT, GOOD, STRONG, in_words, paint, safe, some_of};
+use crate::model::{Results, Score, Status, StudentResult};
+use crate::text::plural;
+
+/// Up to this size, a class is listed student by student.
+const SMALL_CLASS: usize = 40;
+/// The most entries in any other list. The class page has them all.
+const ENTRIES: usize = 10;
+const CHANGES: usize = 50;
+
+/// Has colours, so print it through `anstream`.
+pub fn summary(results: &Results, previous: Option<&Results>) -> String {
+    let class = Class::new(results);
+    let mut sheet = Sheet::default();
+    if results.students.len() <= SMALL_CLASS {
+        write_students(&mut sheet, results);
+    }
+    write_figures(&mut sheet, &class);
+
+    // A group of one says no more than that student's line above.
+    let mut groups = class.groups();
+    groups.retain(|group| results.students.len() > SMALL_CLASS || group.students.len() > 1);
+    let names = widest(groups.iter().take(ENTRIES).map(|group| safe::name(group.key)));
+    write_list(&mut sheet, "Failed in the same way", &groups, ENTRIES, |group| {
+        (format!("{:>4}  {}   ", group.students.len(), pad(&safe::name(group.key), names)), ids(group, 4))
+    });
+    write_list(&mut sheet, "Needs your attention", &class.attention(), ENTRIES, |cohort| {
+        (format!("{}: ", paint(CAUTION, ids(cohort, 3))), cohort.key.clone())
+    });
+    write_list(
+        &mut sheet,
+        "Identical sources (marks are not affected)",
+        &class.identical_sources(),
+        ENTRIES,
+        |cohort| (String::new(), ids(cohort, 8)),
+    );
+    write_list(&mut sheet, "Ignored in the download", &results.intake.ignored, ENTRIES, |entry| {
+        (String::new(), format!("{}: {}", safe::name(&entry.path), safe::prose(&entry.reason)))
+    });
+    if let Some(previous) = previous {
+        write_changes(&mut sheet, previous, results);
+    }
+    sheet.gap();
+    for warning in &results.warnings {
+        sheet.paragraph(&paint(CAUTION.bold(), "warning: "), &safe::prose(warning));
+    }
+    format!("{}\n", sheet.finish().trim_end())
+}
+
+fn write_students(sheet: &mut Sheet, results: &Results) {
+    let ids = widest(results.students.iter().map(|student| safe::name(&student.id)));
+    for student in &results.students {
+        let style = match student.score {
+            Some(score) if score >= results.max_score => GOOD,
+            Some(score) if score > Score(0) => anstyle::Style::new(),
+            Some(_) => BAD,
+            None => CAUTION,
+        };
+        let mark =
+            paint(style, format!("{:>6}", student.score.map_or("-".to_owned(), |score| score.to_string())));
+        sheet.line(format!("  {}  {mark}   {}", pad(&safe::name(&student.id), ids), remarks(student)));
+    }
+}
+
+/// In a few words, what a student's mark comes from.
+pub fn remarks(student: &StudentResult) -> String {
+    let mut remarks = Vec::from_iter((student.status != Status::Graded).then(|| in_words(student.status)));
+    remarks.extend(student.findings.iter().map(|finding| safe::name(finding)));
+    if remarks.is_empty() && student.group.is_some() {
+        let failed = student.cases.iter().find(|case| case.verdict != crate::model::Verdict::Pass);
+        remarks.extend(failed.map(|case| in_words(case.verdict)));
+    }
+    remarks.extend(student.would_score.map(|score| format!("would score {score}")));
+    remarks.extend(
+        (student.late_days > 0).then(|| format!("{} late", plural(student.late_days as usize, "day"))),
+    );
+    remarks.extend((!student.overrides.is_empty()).then(|| "override".to_owned()));
+    remarks.join(", ")
+}
+
+fn write_figures(sheet: &mut Sheet, class: &Class<'_>) {
+    let results = class.results;
+    let shard = results.shard.map_or(String::new(), |shard| format!(", part {} of {}", shard.part, shard.of));
+    let students = plural(results.students.len(), "student");
+    sheet.heading(paint(STRONG, format!("{}{shard}: {students}", safe::name(&results.title))));
+    sheet.paragraph("  ", &class.statuses());
+    if let Some((mean, median)) = class.mean().zip(class.median()) {
+        let (most, full) = (results.max_score, class.full_marks());
+        sheet.line(format!("  mean {mean} and median {median} of {most}; {full} with full marks"));
+    }
+    if !results.intake.layout.is_empty() {
+        sheet.paragraph("  layout: ", &safe::prose(&results.intake.layout));
+    }
+}
+
+fn write_changes(sheet: &mut Sheet, previous: &Results, results: &Results) {
+    let mut marks = BTreeMap::<&str, [Option<Option<Score>>; 2]>::new();
+    for (run, results) in [previous, results].into_iter().enumerate() {
+        for student in &results.students {
+            marks.entry(&student.id).or_default()[run] = Some(student.score);
+        }
+    }
+    let changes = Vec::from_iter(marks.into_iter().filter(|(_, [before, after])| before != after));
+    if changes.is_empty() {
+        sheet.heading("No mark has changed since the last run.");
+    }
+    let ids = widest(changes.iter().take(CHANGES).map(|(id, _)| safe::name(id)));
+    let show = |mark: &Option<Option<Score>>| match mark {
+        Some(Some(score)) => score.to_string(),
+        Some(None) => "not graded".to_owned(),
+        None => "not in the class".to_owned(),
+    };
+    write_list(sheet, "Marks changed since the last run", &changes, CHANGES, |(id, [before, after])| {
+        (format!("{}   ", pad(&safe::name(id), ids)), format!("{} -> {}", show(before), show(after)))
+    });
+}
+
+/// `entry` gives an entry's lead, and the text that is wrapped after it.
+fn write_list<T>(
+    sheet: &mut Sheet,
+    title: &str,
+    entries: &[T],
+    most: usize,
+    entry: impl Fn(&T) -> (String, String),
+) {
+    if !entries.is_empty() {
+        sheet.heading(paint(STRONG, title));
+    }
+    for (lead, text) in entries.iter().take(most).map(entry) {
+        sheet.paragraph(&format!("  {lead}"), &text);
+    }
+    if entries.len() > most {
+        sheet.line(paint(FAINT, format!("  and {} more", entries.len() - most)));
+    }
+}
+
+fn ids<K>(cohort: &Cohort<'_, K>, most: usize) -> String {
+    some_of(cohort.students.iter().map(|student| safe::name(&student.id)), most)
+}

@@ -1,0 +1,227 @@
+//! A student's report as plain text, and that text in colour.
+
+use anstyle::Style;
+
+use super::case::{Cases, ExhibitView, Heading, RunView};
+use super::diff::{Diff, Kind, Row};
+use super::safe::Excerpt;
+use super::sheet::{Sheet, pad, widest};
+use super::view::{View, item_marks};
+use super::{BAD, GOOD, STRONG, paint, some_of};
+use crate::text::escape;
+
+const LOG_LINES: usize = 30;
+/// The margin that holds "line 3" or the name of an input.
+const MARGIN: usize = 12;
+const EXPECTED: &str = "expected  ";
+const YOU_WROTE: &str = "you wrote ";
+const CORRECT: &str = "correct   ";
+
+/// How much of a case is written.
+#[derive(Clone, Copy)]
+struct Room {
+    input_lines: usize,
+    differences: usize,
+}
+
+const FULL: Room = Room { input_lines: 20, differences: 3 };
+const BRIEF: Room = Room { input_lines: 5, differences: 1 };
+
+pub fn report(view: &View) -> String {
+    let mut sheet = Sheet::default();
+    sheet.line(format!("{}: {}", view.title, view.student));
+    match view.score {
+        Some(score) => sheet.line(format!("Mark: {score} of {}", view.max_score)),
+        None => sheet.line("Not graded yet"),
+    }
+    for note in view.status_in_words().into_iter().chain(view.notes.iter().map(String::as_str)) {
+        sheet.paragraph("  ", note);
+    }
+    write_findings(&mut sheet, view);
+    write_items(&mut sheet, view);
+    if view.has_cases() {
+        write_cases(&mut sheet, &view.cases);
+    }
+    if let Some(log) = &view.log {
+        sheet.heading(&log.label);
+        for line in log.lines.iter().take(LOG_LINES).chain(&log.note(LOG_LINES)) {
+            sheet.line(format!("  {line}"));
+        }
+    }
+    if !view.for_ta.is_empty() {
+        sheet.heading("For the TA only");
+        let width = widest(view.for_ta.iter().map(|(label, _)| label));
+        for (label, fact) in &view.for_ta {
+            sheet.paragraph(&format!("  {label:width$}   "), fact);
+        }
+    }
+    sheet.finish()
+}
+
+fn write_findings(sheet: &mut Sheet, view: &View) {
+    if !view.findings.is_empty() {
+        sheet.heading(view.findings_heading());
+    }
+    for finding in &view.findings {
+        sheet.paragraph("  - ", &format!("{} [{}]", finding.advice, finding.name));
+        if let Some(quote) = &finding.quote {
+            let code = quote.found.as_ref().map_or("", |(_, code)| code);
+            sheet.line(format!("    {}:{}   {code}", quote.file, quote.line));
+        }
+    }
+}
+
+fn write_items(sheet: &mut Sheet, view: &View) {
+    if !view.items.is_empty() {
+        sheet.heading("Marks");
+    }
+    let labels = widest(view.items.iter().map(|item| &item.label));
+    let marks = widest(view.items.iter().map(item_marks));
+    for item in &view.items {
+        sheet.paragraph(
+            &format!("  {}   {:>marks$}   ", pad(&item.label, labels), item_marks(item)),
+            &item.reason,
+        );
+    }
+}
+
+fn write_cases(sheet: &mut Sheet, cases: &Cases) {
+    let mut seen = Seen::default();
+    for case in &cases.shown {
+        write_headings(sheet, std::slice::from_ref(&case.heading));
+        sheet.paragraph("  ", &case.reason);
+        let room = if case.is_more_of_the_same { BRIEF } else { FULL };
+        match &case.exhibit {
+            ExhibitView::Run(run) => write_run(sheet, &case.heading.name, run, room, &mut seen),
+        }
+    }
+    for listed in &cases.listed {
+        write_headings(sheet, &listed.headings);
+        sheet.paragraph("  ", &listed.reason);
+    }
+    if !cases.passed.is_empty() {
+        sheet.heading("Passed");
+        sheet.paragraph("  ", &some_of(cases.passed.iter(), 30));
+    }
+}
+
+fn write_headings(sheet: &mut Sheet, headings: &[Heading]) {
+    sheet.gap();
+    let names = widest(headings.iter().map(|heading| &heading.name));
+    for heading @ Heading { name, score, max_score, .. } in headings {
+        sheet.line(format!("{}   {}   {score} of {max_score}", pad(name, names), heading.verdict_in_words()));
+    }
+}
+
+/// What earlier cases have already said.
+#[derive(Default)]
+struct Seen<'a> {
+    rows: Vec<(&'a str, &'a Row)>,
+    hints: Vec<&'a String>,
+}
+
+fn write_run<'a>(sheet: &mut Sheet, case: &'a str, run: &'a RunView, room: Room, seen: &mut Seen<'a>) {
+    for input in &run.inputs {
+        write_excerpt(sheet, input, room.input_lines);
+    }
+    let is_input_cut = run.inputs.iter().any(|input| input.note(room.input_lines).is_some());
+    for output in &run.outputs {
+        if let Some(file) = &output.file {
+            sheet.line(format!("  In the file {file}:"));
+        }
+        let row = &output.diff.rows[output.diff.focus];
+        // One wrong digit for another, on lines that are otherwise unlike, is no repeat.
+        let is_repeat = |first: &Row| row.repeats(first) && !row.is_about_numbers();
+        match seen.rows.iter().find(|(_, first)| row.kind == Kind::Changed && is_repeat(first)) {
+            Some((first, _)) => {
+                write_labelled(sheet, &line_label(row), &format!("the same difference as in {first}"))
+            }
+            None => {
+                seen.rows.push((case, row));
+                write_diff(sheet, &output.diff, room, is_input_cut);
+            }
+        }
+    }
+    if let Some(stderr) = &run.stderr {
+        write_excerpt(sheet, stderr, room.input_lines / 2);
+    }
+    for hint in &run.hints {
+        if !seen.hints.contains(&hint) {
+            seen.hints.push(hint);
+            sheet.paragraph("  ", hint);
+        }
+    }
+}
+
+fn write_diff(sheet: &mut Sheet, diff: &Diff, room: Room, is_input_cut: bool) {
+    let (before, rest) = diff.rows.split_at(diff.focus);
+    // The lines before say how far the program got, and which part of a long input it was at.
+    if is_input_cut || rest[0].kind != Kind::Changed {
+        let correct =
+            before.iter().rev().take_while(|row| row.kind == Kind::Same).take(room.differences).count();
+        for row in &before[before.len() - correct..] {
+            write_labelled(sheet, &line_label(row), &format!("{CORRECT}{}", row.actual.text()));
+        }
+    }
+    let mut written: Vec<&Row> = Vec::new();
+    for row in rest.iter().filter(|row| row.kind != Kind::Same) {
+        if written.len() < room.differences && !written.iter().any(|earlier| row.repeats(earlier)) {
+            write_row(sheet, row);
+            written.push(row);
+        }
+    }
+    sheet.paragraph("  ", diff.extent.as_deref().unwrap_or_default());
+}
+
+fn write_row(sheet: &mut Sheet, row: &Row) {
+    write_labelled(sheet, &line_label(row), &format!("{EXPECTED}{}", row.expected.text()));
+    write_labelled(sheet, "", &format!("{YOU_WROTE}{}", row.actual.text()));
+    let indent = |columns: usize| " ".repeat(YOU_WROTE.len() + columns);
+    if let Some(caret) = row.caret {
+        write_labelled(sheet, "", &format!("{}^", indent(caret)));
+    }
+    if !row.notes.is_empty() {
+        write_labelled(sheet, "", &format!("{}({})", indent(0), row.notes.join("; ")));
+    }
+}
+
+fn write_excerpt(sheet: &mut Sheet, excerpt: &Excerpt, most: usize) {
+    let mut label = excerpt.label.as_str();
+    if widest([label]) > MARGIN - 3 {
+        sheet.line(format!("  {}", std::mem::take(&mut label)));
+    }
+    if excerpt.lines.is_empty() {
+        write_labelled(sheet, label, "(empty)");
+    }
+    for line in excerpt.lines.iter().take(most).chain(&excerpt.note(most)) {
+        write_labelled(sheet, std::mem::take(&mut label), line);
+    }
+}
+
+fn line_label(row: &Row) -> String {
+    format!("line {}", row.number())
+}
+
+/// A label that is too long for the margin pushes into the indent, so that the columns hold.
+fn write_labelled(sheet: &mut Sheet, label: &str, text: &str) {
+    let indent = " ".repeat((MARGIN - 1).saturating_sub(widest([label])).min(2));
+    sheet.line(format!("{}{text}", pad(&format!("{indent}{label} "), MARGIN)));
+}
+
+/// Adds colours to a text report. It may come from a file, so it is escaped once more.
+pub fn coloured(report_text: &str) -> String {
+    let mut sheet = Sheet::default();
+    for line in report_text.lines().map(escape) {
+        let label = |label: &'static str, style: Style| {
+            let (margin, rest) = line.split_at_checked(MARGIN)?;
+            rest.strip_prefix(label).map(|rest| format!("{margin}{}{rest}", paint(style, label)))
+        };
+        sheet.line(match line.trim_start() {
+            "" => String::new(),
+            "^" => paint(BAD.bold(), &line),
+            text if text.len() == line.len() => paint(STRONG, &line),
+            _ => label(EXPECTED, GOOD).or_else(|| label(YOU_WROTE, BAD)).unwrap_or_else(|| line.clone()),
+        });
+    }
+    sheet.finish()
+}
