@@ -30,6 +30,11 @@ pub fn decode(bytes: &[u8]) -> Option<Decoded> {
     Some(Decoded { text, encoding })
 }
 
+/// Text as [`decode`] gives it, and binary data as it is.
+pub fn cleaned(bytes: Vec<u8>) -> Vec<u8> {
+    decode(&bytes).map_or(bytes, |decoded| decoded.text.into_bytes())
+}
+
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     let zeros_at = |parity: usize| bytes.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
     let mostly = |zeros: usize| bytes.len() >= 4 && bytes.len().is_multiple_of(2) && zeros * 3 > bytes.len();

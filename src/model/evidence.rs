@@ -11,6 +11,16 @@ pub struct NamedFile {
     pub bytes: Vec<u8>,
 }
 
+impl NamedFile {
+    pub fn find<'a>(files: &'a [Self], name: &str) -> Option<&'a [u8]> {
+        files.iter().find(|file| file.name == name).map(|file| file.bytes.as_slice())
+    }
+
+    pub fn is_c_source(&self) -> bool {
+        self.name.ends_with(".c")
+    }
+}
+
 /// All that one run of a program is given.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Input {

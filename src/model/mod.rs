@@ -1,11 +1,15 @@
 //! Plain data that the other modules pass to each other.
 
+mod case;
+mod cause;
 mod detail;
 mod digest;
 mod evidence;
 mod points;
 mod results;
 
+pub use case::*;
+pub use cause::*;
 pub use detail::*;
 pub use digest::*;
 pub use evidence::*;

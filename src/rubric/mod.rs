@@ -1,1 +1,155 @@
-//! Reading and validating a rubric.
+//! What a TA writes: the rubric and the overrides file, read and validated.
+
+mod folder;
+mod groups;
+mod keys;
+mod overrides;
+mod pattern;
+mod toml_file;
+mod validate;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use jiff::{SignedDuration, ZonedDateTime};
+use serde::Serialize;
+
+pub use self::folder::{LabFolder, read_tree};
+pub use self::keys::{Check, Ignore};
+pub use self::overrides::{Override, Overrides};
+pub use self::pattern::Pattern;
+pub use self::validate::{Catalogue, parse_deadline};
+use crate::lab::{BatchLab, Rand};
+use crate::model::{Digest, Limits, NamedFile, Points};
+
+/// The name of the rubric within a lab's folder.
+pub const FILE_NAME: &str = "rubric.toml";
+
+#[derive(Clone)]
+pub struct Rubric {
+    pub path: PathBuf,
+    pub folder: LabFolder,
+    /// Of the rubric's text and of every program that it names.
+    pub digest: Digest,
+    pub name: String,
+    pub title: String,
+    pub wanted: Vec<String>,
+    pub points: Points,
+    pub reference: Option<Reference>,
+    pub also_correct: Vec<StaffProgram>,
+    pub build: BuildRules,
+    pub run: RunRules,
+    pub compare: CompareRules,
+    pub marks: MarkRules,
+    pub groups: Vec<Group>,
+    pub findings: BTreeMap<String, FindingRule>,
+    pub late: LateRules,
+}
+
+impl Rubric {
+    /// The built-in lab that is the reference, if one is.
+    pub fn built_in(&self) -> Option<Box<dyn BatchLab>> {
+        match self.reference {
+            Some(Reference::BuiltIn(make)) => Some(make(self.build.rand?)),
+            _ => None,
+        }
+    }
+
+    pub fn provided_names(&self) -> Vec<String> {
+        self.build.provided.iter().map(|file| file.name.clone()).collect()
+    }
+
+    pub fn json_schema() -> schemars::Schema {
+        // Draft 7 is the newest that TOML editors understand.
+        let settings = schemars::generate::SchemaSettings::draft07();
+        settings.into_generator().into_root_schema_for::<keys::RubricKeys>()
+    }
+}
+
+pub type MakeLab = fn(Rand) -> Box<dyn BatchLab>;
+
+#[derive(Clone)]
+pub enum Reference {
+    BuiltIn(MakeLab),
+    Program(StaffProgram),
+}
+
+/// A program of the TA's.
+#[derive(Debug, Clone, Serialize)]
+pub struct StaffProgram {
+    /// As the rubric spells it.
+    pub path: String,
+    pub files: Vec<NamedFile>,
+}
+
+#[derive(Debug, Clone)]
+pub struct BuildRules {
+    pub compiler: PathBuf,
+    pub flags: Vec<String>,
+    pub provided: Vec<NamedFile>,
+    pub rand: Option<Rand>,
+    pub forbid: Vec<String>,
+    pub require: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct RunRules {
+    pub input: Option<String>,
+    pub writes: Vec<String>,
+    pub limits: Limits,
+    pub checks: Vec<Check>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct CompareRules {
+    pub ignore: Vec<Ignore>,
+    pub tolerance: Option<f64>,
+    pub regex: bool,
+    pub checker: Option<StaffProgram>,
+    pub exit_status: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct MarkRules {
+    pub no_warnings: Points,
+    pub format_cost: Points,
+    pub crash_cost: Points,
+    pub partial_credit: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Group {
+    pub name: String,
+    pub hidden: bool,
+    pub points: Option<Points>,
+    pub source: CaseSource,
+}
+
+#[derive(Debug, Clone)]
+pub enum CaseSource {
+    Folder(String),
+    Generated(Recipe),
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub enum Recipe {
+    Pattern { input: Pattern, args: Pattern, count: usize },
+    Program { generator: StaffProgram, count: usize },
+    BuiltIn,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct FindingRule {
+    pub program: Option<StaffProgram>,
+    pub feedback: Option<String>,
+    pub credit: Option<Points>,
+    pub deduct: Option<Points>,
+    pub cap: Option<Points>,
+}
+
+#[derive(Debug, Clone)]
+pub struct LateRules {
+    pub deadline: Option<ZonedDateTime>,
+    pub grace: SignedDuration,
+    pub points_per_day: Points,
+}

@@ -1,0 +1,42 @@
+//! One test of a batch lab.
+
+use serde::Serialize;
+
+use super::{Input, NamedFile, Run};
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Case {
+    pub name: String,
+    pub input: Input,
+    pub expected: Expected,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct Expected {
+    pub stdout: Vec<u8>,
+    /// The same before transcoding, where its file was not UTF-8: it may be those bytes that are meant.
+    pub stdout_as_saved: Option<Vec<u8>>,
+    pub files: Vec<NamedFile>,
+    pub status: i32,
+}
+
+impl From<&Run> for Expected {
+    fn from(run: &Run) -> Self {
+        let status = if let super::Ending::Exited(status) = run.ending { status } else { 0 };
+        Self { stdout: run.stdout.clone(), stdout_as_saved: None, files: run.files.clone(), status }
+    }
+}
+
+impl Input {
+    /// The input that a pattern or a generator writes: the file of this name, or else standard input.
+    pub fn main(&self, file: Option<&str>) -> &[u8] {
+        file.and_then(|name| NamedFile::find(&self.files, name)).unwrap_or(&self.stdin)
+    }
+
+    pub fn with_main(file: Option<&str>, bytes: Vec<u8>) -> Self {
+        match file {
+            Some(name) => Self { files: vec![NamedFile { name: name.to_owned(), bytes }], ..Self::default() },
+            None => Self { stdin: bytes, ..Self::default() },
+        }
+    }
+}

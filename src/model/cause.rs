@@ -1,0 +1,84 @@
+//! The findings that need no knowledge of the lab.
+
+use super::Finding;
+
+macro_rules! causes {
+    ($($variant:ident $name:literal $advice:literal)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Cause { $($variant),* }
+
+        impl Cause {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name),* }
+            }
+
+            pub fn advice(self) -> &'static str {
+                match self { $(Self::$variant => $advice),* }
+            }
+        }
+    };
+}
+
+// The order is that of a report, and the first that applies names a student's group.
+causes! {
+    RejectedByWerror "rejected-by-werror"
+        "The compiler found only warnings, but this lab's flags turn every warning into an error. Compile with the same flags, and fix each message."
+    ForbiddenFunction "forbidden-function" "Your program uses a library function that this lab forbids."
+    MissingFunction "missing-function" "Your program does not use a library function that this lab requires."
+    MemoryError "memory-error" "Your program uses memory that is not its own."
+    UndefinedBehaviour "undefined-behaviour" "Your program does something that C gives no meaning to."
+    UninitialisedMemory "uninitialised-memory"
+        "Your output depends on a variable or an array element that was never given a value. It held zero here, and may hold anything elsewhere. Set each one before you read it."
+    Crashes "crashes" "Your program crashes before it finishes. Check array indexes, pointers, and the & in calls of scanf."
+    DoesNotFinish "does-not-finish"
+        "Your program does not finish in time. Check that every loop can end, also when the input runs out."
+    EndlessOutput "endless-output"
+        "Your program prints far more than is asked for. Check that every loop that prints can end, also when the input runs out."
+    TooMuchMemory "too-much-memory" "Your program needs more memory than the lab allows. Look for a huge array, or an allocation in a loop."
+    NoOutput "no-output" "Your program prints nothing. Check that it finds its input, and that it reaches its printf calls."
+    MissingOutputFile "missing-output-file" "Your program does not write the file that the lab asks for. Check its name, letter by letter."
+    EchoesInput "echoes-input" "Your program prints its input back unchanged."
+    IgnoresInput "ignores-input" "Your program prints the same thing whatever the input is. Check how it reads the input."
+    StopsEarly "stops-early" "What your program prints is right, but some of the answer is missing. Check where its loops start and end."
+    ExtraValues "extra-values" "Your program prints the right values, and also some that do not belong. Check where its loops start and end."
+    WrongOrder "wrong-order" "Your program prints the right values in the wrong order."
+    Rounding "rounding"
+        "Your numbers are close, but lose their fraction or differ in the last digit. Look for a division of integers, or a type that is too small."
+    OffByOne "off-by-one" "Every wrong number in your output is wrong by exactly one. Check where your loops and counters start and end."
+    WrongExitStatus "wrong-exit-status" "Your program ends with the wrong exit status. Check what main returns, on every path."
+    StrayBytes "stray-bytes"
+        "Your output holds bytes that are not text. A loop may be printing a string's closing '\\0', or EOF, as a character."
+    ExtraText "extra-text" "Your program prints text that was not asked for, such as a prompt or a debugging line. Print only what the lab shows."
+    Wording "wording" "The words around your values differ from the lab's. Copy them exactly."
+    LineOrder "line-order" "Your lines are right, but not in the order that the lab shows."
+    MisspeltWord "misspelt-word" "A word in your output is spelt differently from the lab's."
+    LetterCase "letter-case" "Your output has capital letters where the lab has small ones, or the reverse."
+    Decimals "decimals" "Your numbers have more or fewer decimal places than the lab asks for. Check the precision in your printf format."
+    NumberFormat "number-format" "Your numbers are written differently from the lab's, for example with other leading zeros. Check your printf format."
+    Punctuation "punctuation" "The punctuation in your output differs from the lab's."
+    LineBreaks "line-breaks" "Your output starts a new line where the lab does not, or the reverse. Check each \\n."
+    BlankLines "blank-lines" "Your output has more or fewer empty lines than the lab's. Check each \\n."
+    Spacing "spacing" "The spaces within your lines differ from the lab's."
+    TrailingSpaces "trailing-spaces" "Some of your lines end with a space or another invisible character."
+    MissingLastNewline "missing-last-newline" "Your last line does not end with a newline. End it with \\n, like the others."
+    ExtraLastNewline "extra-last-newline" "Your output ends with a newline, and the lab's does not."
+}
+
+impl Cause {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|cause| cause.name() == name)
+    }
+
+    /// Whether the values can be right in spite of it.
+    pub fn is_format(self) -> bool {
+        self >= Self::StrayBytes
+    }
+}
+
+impl From<Cause> for Finding {
+    fn from(cause: Cause) -> Self {
+        Self { name: cause.name().to_owned(), advice: cause.advice().to_owned(), location: None }
+    }
+}

@@ -1,0 +1,133 @@
+//! Validating `[[cases]]`: where each group's cases come from, and whether the weights can be met.
+
+use super::keys::{GroupKeys, RubricKeys};
+use super::toml_file::At;
+use super::validate::{BUILT_IN, MOST_POINTS, Validator};
+use super::{CaseSource, Group, Pattern, Recipe};
+use crate::error::{Error, Result};
+use crate::model::Points;
+
+const MOST_GENERATED: f64 = 1000.0;
+
+impl Validator {
+    /// `available` is what the groups have to share out.
+    pub fn groups(&self, keys: &RubricKeys, available: Points) -> Result<Vec<Group>> {
+        let Some(table) = keys.cases.as_ref().filter(|table| !table.0.is_empty()) else {
+            return Err(self.file.fault(
+                &keys.name,
+                "this lab has no cases",
+                "add [cases] with `dir = \"tests\"`",
+            ));
+        };
+        let mut groups: Vec<Group> = Vec::new();
+        for group in &table.0 {
+            let hidden = group.hidden.unwrap_or(true);
+            let source = self.source(group, keys)?.ok_or_else(|| {
+                self.file.fault(
+                    table,
+                    "a group of cases has no source",
+                    "give it `dir`, `pattern` or `generator`",
+                )
+            })?;
+            let name = match &group.name {
+                Some(name) => self.plain_name(name, name)?,
+                None => if hidden { "hidden" } else { "public" }.to_owned(),
+            };
+            if groups.iter().any(|earlier| earlier.name == name) {
+                let span = group.name.as_ref().map_or(table.span(), At::span);
+                let problem = format!("two groups of cases are called \"{name}\"");
+                return Err(self.file.fault_at(span, &problem, "give each a `name` of its own"));
+            }
+            groups.push(Group {
+                name,
+                hidden,
+                source,
+                points: self.points(&group.points, 0.0, MOST_POINTS)?,
+            });
+        }
+
+        let given: Points = groups.iter().filter_map(|group| group.points.clone()).sum();
+        let some_share = groups.iter().any(|group| group.points.is_none());
+        let last_weight = table.0.iter().rev().find_map(|group| group.points.as_ref());
+        match last_weight {
+            Some(at) if if some_share { given >= available } else { given != available } => {
+                let rest = if some_share { ", and other groups need a share" } else { "" };
+                let problem =
+                    format!("the groups' points add up to {given}; the cases have {available}{rest}");
+                Err(self.file.fault(
+                    at,
+                    &problem,
+                    "with `no_warnings`, they have to add up to the lab's `points`",
+                ))
+            }
+            _ => Ok(groups),
+        }
+    }
+
+    fn source(&self, group: &GroupKeys, rubric: &RubricKeys) -> Result<Option<CaseSource>> {
+        let patterned = group.pattern.as_ref().or(group.args.as_ref());
+        let sources = [
+            group.dir.as_ref().map(At::span),
+            patterned.map(At::span),
+            group.generator.as_ref().map(At::span),
+        ];
+        let mut sources = sources.into_iter().flatten();
+        let Some(span) = sources.next() else { return Ok(None) };
+        if let Some(second) = sources.next() {
+            let fix = "keep one of `dir`, `pattern` and `generator`; start another [[cases]] for the other";
+            return Err(self.file.fault_at(second, "this group has two sources of cases", fix));
+        }
+        let built_in =
+            group.generator.as_ref().filter(|at| at.0.iter().any(|name| name.starts_with(BUILT_IN)));
+        if let Some(count) = group.count.as_ref().filter(|_| group.dir.is_some() || built_in.is_some()) {
+            return Err(self.file.fault(
+                count,
+                "this group's source decides how many cases it has",
+                "remove `count`",
+            ));
+        }
+        if let Some(dir) = &group.dir {
+            return Ok(Some(CaseSource::Folder(dir.to_string())));
+        }
+        let Some(reference) = &rubric.reference else {
+            let fix = "add `reference = \"solution.c\"` at the top";
+            return Err(self.file.fault_at(span, "generated cases need a reference to answer them", fix));
+        };
+        if rubric.compare.regex.as_deref() == Some(&true) {
+            let fix = "with `regex`, write the cases in a `dir`";
+            return Err(self.file.fault_at(span, "a reference cannot write regular expressions", fix));
+        }
+        let least = if patterned.is_some() { 2.0 } else { 1.0 };
+        let count = self.file.number(&group.count, least, MOST_GENERATED)?.unwrap_or(10.0) as usize;
+        let recipe = match (built_in, &group.generator) {
+            (Some(at), _) if at.0 != reference.0 => {
+                return Err(self.file.fault(
+                    at,
+                    "this is not the lab's reference",
+                    "name the same one in both",
+                ));
+            }
+            (Some(_), _) => Recipe::BuiltIn,
+            (None, Some(at)) => Recipe::Program { generator: self.tool(at)?, count },
+            (None, None) => Recipe::Pattern {
+                input: self.pattern(&group.pattern)?,
+                args: self.pattern(&group.args)?,
+                count,
+            },
+        };
+        Ok(Some(CaseSource::Generated(recipe)))
+    }
+
+    fn pattern(&self, at: &Option<At<String>>) -> Result<Pattern> {
+        let Some(at) = at else { return Ok(Pattern::default()) };
+        Pattern::parse(at).map_err(|fault| {
+            let text = &self.file.text;
+            let written = &text[at.span()];
+            let first = text[..at.span().start].matches('\n').count() + 1;
+            // TOML drops the newline that follows the opening quotes.
+            let dropped = usize::from(written.trim_start_matches(['"', '\'']).starts_with('\n'));
+            let below = (dropped + fault.line - 1).min(written.matches('\n').count());
+            Error::at_line(&self.file.path, text, first + below, &fault.problem, &fault.fix)
+        })
+    }
+}

@@ -1,0 +1,198 @@
+//! The rubric as it is written. The doc comments become the JSON Schema's descriptions.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::toml_file::{At, OneOrMany};
+use crate::lab::Rand;
+
+pub type Number = Option<At<f64>>;
+pub type Paths = At<OneOrMany<String>>;
+
+/// A labgrade rubric. Paths are relative to it.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "labgrade rubric")]
+pub struct RubricKeys {
+    /// The version of this file's format: 1.
+    #[serde(rename = "format")]
+    pub _format: Option<u32>,
+    /// A short name for the lab.
+    pub name: At<String>,
+    /// The name in reports and gradebooks. By default, `name`.
+    pub title: Option<String>,
+    /// What a student hands in: a name, a pattern such as "*.c", or a list of them.
+    pub file: Paths,
+    /// Full marks. By default 100.
+    pub points: Number,
+    /// The model solution's C file or files, or "builtin:NAME". It gives the expected output.
+    pub reference: Option<Paths>,
+    /// Other correct solutions. A case on which one of them fails is unfair.
+    #[serde(default)]
+    pub also_correct: Vec<Paths>,
+    #[serde(default)]
+    pub build: BuildKeys,
+    #[serde(default)]
+    pub run: RunKeys,
+    #[serde(default)]
+    pub compare: CompareKeys,
+    #[serde(default)]
+    pub marks: MarksKeys,
+    /// One group of cases as `[cases]`, or several as `[[cases]]`.
+    pub cases: Option<At<OneOrMany<GroupKeys>>>,
+    /// What a finding costs or earns, by its name. With `program`, a known mistake of your own.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, FindingKeys>")]
+    pub findings: BTreeMap<At<String>, FindingKeys>,
+    #[serde(default)]
+    pub late: LateKeys,
+}
+
+/// How programs are compiled.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct BuildKeys {
+    /// A command on PATH, or a path. By default "gcc".
+    pub compiler: Option<String>,
+    /// By default ["-Wall"]. The maths library is always linked.
+    pub flags: Option<Paths>,
+    /// Your files that every program gets: sources, headers and data. They replace a student's copies.
+    pub provided: Option<Paths>,
+    /// Pins `rand()` and `RAND_MAX` to those of one C library.
+    pub rand: Option<Rand>,
+    /// Library functions that a program may not use.
+    #[serde(default)]
+    pub forbid: Vec<String>,
+    /// Library functions that a program has to use.
+    #[serde(default)]
+    pub require: Vec<String>,
+}
+
+/// How a program is run on each case.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RunKeys {
+    /// The file that the program reads its input from. By default it reads standard input.
+    pub input: Option<At<String>>,
+    /// Files that the program has to write, which are compared like its output.
+    pub writes: Option<Paths>,
+    /// Seconds of CPU time. By default 2.
+    pub time: Number,
+    /// Megabytes of memory. By default 256.
+    pub memory: Number,
+    /// Megabytes of output. By default 1, or twice the expected output if that is more.
+    pub output: Number,
+    /// Processes and threads at once, the first included. By default 1.
+    pub processes: Number,
+    /// Checks to make on every program, not only on failing ones.
+    #[serde(default)]
+    pub checks: Vec<Check>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Check {
+    /// AddressSanitizer and UBSan: the findings `memory-error` and `undefined-behaviour`.
+    Sanitizers,
+    /// The finding `uninitialised-memory`.
+    Uninitialised,
+}
+
+/// How output is compared. By default, byte for byte.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CompareKeys {
+    /// Differences that cost nothing.
+    #[serde(default)]
+    pub ignore: Vec<Ignore>,
+    /// Numbers may differ by this much, absolutely or relative to the expected one.
+    pub tolerance: Number,
+    /// Each expected output is a regular expression for the whole output.
+    pub regex: Option<At<bool>>,
+    /// Your C program or script, run as `checker INPUT OUTPUT EXPECTED`. It prints `pass`,
+    /// `wrong-format` or `wrong-answer`, and may give a hint on further lines.
+    pub checker: Option<Paths>,
+    /// Whether a wrong exit status fails a case.
+    #[serde(default)]
+    pub exit_status: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ignore {
+    /// Spaces, tabs and carriage returns at the end of a line.
+    TrailingSpaces,
+    /// Newlines at the end of the output.
+    LastNewline,
+    BlankLines,
+    /// How much space there is between words, and at either end of a line.
+    Spacing,
+    /// Whether words are parted by a space or by a newline. It includes the other kinds of white space.
+    LineBreaks,
+    Case,
+}
+
+/// What is given and taken.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MarksKeys {
+    /// Points for a build without warnings. By default 0.
+    pub no_warnings: Number,
+    /// The share of a case lost for right values in the wrong format. By default 0.1.
+    pub format_cost: Number,
+    /// The share lost of what a program earned before it crashed or met a limit. By default 0.25.
+    pub crash_cost: Number,
+    /// Whether a wrong answer earns for the values that are right. By default true.
+    pub partial_credit: Option<bool>,
+}
+
+/// A group of cases, from one of `dir`, `generator`, or `pattern` and `args`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GroupKeys {
+    /// By default "hidden" or "public".
+    pub name: Option<At<String>>,
+    /// A folder of CASE.in and CASE.out files, or of CASE folders.
+    pub dir: Option<At<String>>,
+    /// The input, with {1..9}, {a|b} and the like where it varies.
+    pub pattern: Option<At<String>>,
+    /// The command-line arguments, as a pattern.
+    pub args: Option<At<String>>,
+    /// Your C program or script, run as `generator SEED NUMBER`, which prints one input; or "builtin:NAME".
+    pub generator: Option<Paths>,
+    /// How many cases to generate. By default 10.
+    pub count: Number,
+    /// By default true. Students see public cases in full, and `check` runs them.
+    pub hidden: Option<bool>,
+    /// The group's marks. Groups without it share what is left, equally by case.
+    pub points: Number,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FindingKeys {
+    /// A wrong solution. A student whose program behaves like it gets this finding.
+    pub program: Option<Paths>,
+    /// What the student is told.
+    pub feedback: Option<String>,
+    /// The least share that a wrong answer earns when this mistake explains it.
+    pub credit: Number,
+    /// Points taken off.
+    pub deduct: Number,
+    /// The most points that a program with this finding gets.
+    pub cap: Number,
+}
+
+/// What lateness costs.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LateKeys {
+    /// With its zone, as in "2005-03-02T23:59:59[Asia/Singapore]".
+    pub deadline: Option<At<String>>,
+    /// Minutes after the deadline that are not late. By default 0.
+    pub grace_minutes: Number,
+    /// Points taken off for each calendar day. By default 0.
+    pub points_per_day: Number,
+}

@@ -1,0 +1,292 @@
+//! From a rubric's keys to a `Rubric`: defaults, ranges, and the files that it names.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use jiff::{SignedDuration, ZonedDateTime};
+
+use super::keys::*;
+use super::toml_file::{At, TomlFile, choose_from};
+use super::*;
+use crate::error::{Error, Result};
+use crate::model::Cause;
+use crate::text;
+
+pub(super) const BUILT_IN: &str = "builtin:";
+pub(super) const MOST_POINTS: f64 = 1e6;
+const LARGEST_RUBRIC_BYTES: usize = 1 << 20;
+
+/// The built-in references, by name.
+pub type Catalogue = [(&'static str, MakeLab)];
+
+impl Rubric {
+    pub fn load(folder: LabFolder, file_name: &str, catalogue: &Catalogue) -> Result<Self> {
+        let path = folder.path(file_name);
+        let bytes = folder.read(file_name)?;
+        let decoded = (bytes.len() <= LARGEST_RUBRIC_BYTES).then(|| text::decode(&bytes)).flatten();
+        let decoded = decoded.ok_or_else(|| {
+            Error::input(format!(
+                "{} is not a rubric: that is a TOML text file of at most 1 MB",
+                path.display()
+            ))
+        })?;
+        let file = TomlFile { path, text: decoded.text };
+        let keys = file.parse()?;
+        Validator { file, folder, named_files: RefCell::default() }.rubric(keys, catalogue)
+    }
+}
+
+pub fn parse_deadline(text: &str) -> Result<ZonedDateTime, String> {
+    let form = "write it with a named zone, as in 2005-03-02T23:59:59[Asia/Singapore]";
+    // A bare date would parse as the midnight that starts the day, which nobody means.
+    if !text.split('[').next().is_some_and(|time| time.contains(':')) {
+        return Err(format!("it has no time of day; {form}"));
+    }
+    text.parse().map_err(|error| format!("{error}; {form}"))
+}
+
+pub(super) struct Validator {
+    pub file: TomlFile,
+    folder: LabFolder,
+    named_files: RefCell<Vec<Digest>>,
+}
+
+impl Validator {
+    fn rubric(self, keys: RubricKeys, catalogue: &Catalogue) -> Result<Rubric> {
+        let points = self.points(&keys.points, 0.01, MOST_POINTS)?.unwrap_or(Points::whole(100));
+        let marks = self.marks(&keys.marks, &points)?;
+        let mut rubric = Rubric {
+            path: self.file.path.clone(),
+            folder: self.folder.clone(),
+            digest: Digest::of(&self.file.text),
+            name: self.plain_name(&keys.name, &keys.name)?,
+            title: keys.title.clone().unwrap_or_else(|| keys.name.to_string()),
+            wanted: self.wanted(&keys.file)?,
+            reference: keys.reference.as_ref().map(|at| self.reference(at, &keys, catalogue)).transpose()?,
+            also_correct: keys.also_correct.iter().map(|at| self.program(at)).collect::<Result<_>>()?,
+            build: self.build(&keys.build)?,
+            run: self.run(&keys.run)?,
+            compare: self.compare(&keys)?,
+            groups: self.groups(&keys, points.clone() - marks.no_warnings.clone())?,
+            findings: BTreeMap::new(),
+            late: self.late(&keys.late)?,
+            points,
+            marks,
+        };
+        rubric.findings = self.findings(&keys.findings, &rubric)?;
+        rubric.digest = Digest::of(&(rubric.digest, self.named_files.take()));
+        Ok(rubric)
+    }
+
+    pub fn points(&self, at: &Number, low: f64, high: f64) -> Result<Option<Points>> {
+        Ok(self.file.number(at, low, high)?.map(Points::decimal))
+    }
+
+    /// A name that can stand as that of a file.
+    pub fn plain_name<T>(&self, name: &str, at: &At<T>) -> Result<String> {
+        if crate::model::folder_name(name) != name {
+            return Err(self.file.fault(
+                at,
+                "this cannot be a name",
+                "use a short one, with no / and no dot first",
+            ));
+        }
+        Ok(name.to_owned())
+    }
+
+    fn wanted(&self, at: &Paths) -> Result<Vec<String>> {
+        if at.0.is_empty() || at.0.iter().any(|name| globset::Glob::new(name).is_err()) {
+            return Err(self.file.fault(
+                at,
+                "this names no file",
+                "give a name, or a pattern such as \"*.c\"",
+            ));
+        }
+        at.0.iter().map(|name| self.plain_name(name, at)).collect()
+    }
+
+    fn files(&self, at: &Paths) -> Result<Vec<NamedFile>> {
+        let read = |path: &String| {
+            let fix = "paths are relative to the rubric";
+            let bytes =
+                self.folder.read(path).map_err(|error| self.file.fault(at, &error.to_string(), fix))?;
+            let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let file = NamedFile { name, bytes: text::cleaned(bytes) };
+            self.named_files.borrow_mut().push(Digest::of(&file));
+            Ok(file)
+        };
+        at.0.iter().map(read).collect()
+    }
+
+    pub fn program(&self, at: &Paths) -> Result<StaffProgram> {
+        let program = StaffProgram { path: at.0.join(" "), files: self.files(at)? };
+        if !program.files.iter().any(NamedFile::is_c_source) {
+            return Err(self.file.fault(at, "this is not a C program", "name at least one .c file"));
+        }
+        Ok(program)
+    }
+
+    /// A generator or a checker, which may also be a script.
+    pub fn tool(&self, at: &Paths) -> Result<StaffProgram> {
+        let program = StaffProgram { path: at.0.join(" "), files: self.files(at)? };
+        let is_script = program.files.first().is_some_and(|file| file.bytes.starts_with(b"#!"));
+        if !is_script && !program.files.iter().any(NamedFile::is_c_source) {
+            return Err(self.file.fault(
+                at,
+                "this cannot be run",
+                "name a .c file, or a script that starts with #!",
+            ));
+        }
+        Ok(program)
+    }
+
+    fn reference(&self, at: &Paths, keys: &RubricKeys, catalogue: &Catalogue) -> Result<Reference> {
+        let Some(name) = at.0.first().and_then(|name| name.strip_prefix(BUILT_IN)) else {
+            return self.program(at).map(Reference::Program);
+        };
+        let Some(&(_, make)) = catalogue.iter().find(|(known, _)| *known == name) else {
+            let known: Vec<_> = catalogue.iter().map(|(known, _)| *known).collect();
+            return Err(self.file.fault(at, "no such reference is built in", &choose_from(name, &known)));
+        };
+        if keys.build.rand.is_none() {
+            let fix = "add `rand = \"solaris\"`, or another, under [build]";
+            return Err(self.file.fault(at, "a built-in reference needs a pinned rand()", fix));
+        }
+        Ok(Reference::BuiltIn(make))
+    }
+
+    fn build(&self, keys: &BuildKeys) -> Result<BuildRules> {
+        let compiler = keys.compiler.as_deref().unwrap_or("gcc");
+        let flags = match &keys.flags {
+            None => vec!["-Wall".to_owned()],
+            // "-Wall -Wextra" in one string means two flags, as it does in a shell.
+            Some(at) => shlex::split(&at.0.join(" "))
+                .ok_or_else(|| self.file.fault(at, "a quote has no partner", "quote flags as in a shell"))?,
+        };
+        Ok(BuildRules {
+            compiler: if compiler.contains('/') {
+                self.folder.path(compiler)
+            } else {
+                PathBuf::from(compiler)
+            },
+            flags,
+            provided: keys.provided.as_ref().map(|at| self.files(at)).transpose()?.unwrap_or_default(),
+            rand: keys.rand,
+            forbid: keys.forbid.clone(),
+            require: keys.require.clone(),
+        })
+    }
+
+    fn run(&self, keys: &RunKeys) -> Result<RunRules> {
+        let megabytes = |at, low, high, default: f64| -> Result<u64> {
+            Ok((self.file.number(at, low, high)?.unwrap_or(default) * f64::from(1 << 20)) as u64)
+        };
+        let output = megabytes(&keys.output, 0.001, 64.0, 1.0)?;
+        let writes = keys.writes.iter().flat_map(|at| at.0.iter().map(|name| self.plain_name(name, at)));
+        Ok(RunRules {
+            input: keys.input.as_ref().map(|at| self.plain_name(at, at)).transpose()?,
+            writes: writes.collect::<Result<_>>()?,
+            limits: Limits {
+                time: Duration::from_secs_f64(self.file.number(&keys.time, 0.05, 600.0)?.unwrap_or(2.0)),
+                memory: megabytes(&keys.memory, 8.0, 16_384.0, 256.0)?,
+                output,
+                disk: (2 * output).max(16 << 20),
+                processes: self.file.number(&keys.processes, 1.0, 256.0)?.unwrap_or(1.0) as u32,
+            },
+            checks: keys.checks.clone(),
+        })
+    }
+
+    fn compare(&self, rubric: &RubricKeys) -> Result<CompareRules> {
+        let keys = &rubric.compare;
+        let regex = keys.regex.as_ref().filter(|at| ***at);
+        let ways =
+            [keys.tolerance.as_ref().map(At::span), regex.map(At::span), keys.checker.as_ref().map(At::span)];
+        if let Some(second) = ways.into_iter().flatten().nth(1) {
+            let fix = "keep one of `tolerance`, `regex` and `checker`";
+            return Err(self.file.fault_at(second, "this is a second way to compare", fix));
+        }
+        Ok(CompareRules {
+            ignore: keys.ignore.clone(),
+            tolerance: self.file.number(&keys.tolerance, 0.0, 1e9)?,
+            regex: regex.is_some(),
+            checker: keys.checker.as_ref().map(|at| self.tool(at)).transpose()?,
+            exit_status: keys.exit_status,
+        })
+    }
+
+    fn marks(&self, keys: &MarksKeys, full: &Points) -> Result<MarkRules> {
+        Ok(MarkRules {
+            no_warnings: self
+                .points(&keys.no_warnings, 0.0, full.rounded().as_f64())?
+                .unwrap_or(Points::zero()),
+            format_cost: self.points(&keys.format_cost, 0.0, 1.0)?.unwrap_or(Points::ratio(1, 10)),
+            crash_cost: self.points(&keys.crash_cost, 0.0, 1.0)?.unwrap_or(Points::ratio(1, 4)),
+            partial_credit: keys.partial_credit.unwrap_or(true),
+        })
+    }
+
+    fn findings(
+        &self,
+        keys: &BTreeMap<At<String>, FindingKeys>,
+        rubric: &Rubric,
+    ) -> Result<BTreeMap<String, FindingRule>> {
+        let mut known: Vec<_> = Cause::ALL.iter().map(|cause| cause.name()).collect();
+        known.extend(rubric.built_in().iter().flat_map(|lab| lab.mistakes()).map(|mistake| mistake.name));
+        let mut rules = BTreeMap::new();
+        for (name, keys) in keys {
+            let fault = |problem: &str, fix: &str| Err(self.file.fault(name, problem, fix));
+            match (keys.program.is_some(), known.contains(&name.as_str())) {
+                (false, false) => {
+                    let fix =
+                        format!("{}\nA mistake of your own needs a `program`.", choose_from(name, &known));
+                    return fault("there is no finding of this name", &fix);
+                }
+                (true, true) => return fault("this name is taken by a built-in finding", "choose another"),
+                (true, _) if keys.feedback.is_none() => {
+                    return fault(
+                        "this mistake has no feedback",
+                        "add `feedback = \"...\"`, for the student",
+                    );
+                }
+                _ if keys.credit.is_some() && Cause::named(name).is_some() => {
+                    return fault(
+                        "`credit` is for a lab's own mistakes",
+                        "use `deduct` or `cap`, or see [marks]",
+                    );
+                }
+                _ => {}
+            }
+            let rule = FindingRule {
+                program: keys.program.as_ref().map(|at| self.program(at)).transpose()?,
+                feedback: keys.feedback.clone(),
+                credit: self.points(&keys.credit, 0.0, 1.0)?,
+                deduct: self.points(&keys.deduct, 0.0, MOST_POINTS)?,
+                cap: self.points(&keys.cap, 0.0, MOST_POINTS)?,
+            };
+            rules.insert(self.plain_name(name, name)?, rule);
+        }
+        // A rule on functions that cost nothing would be no rule.
+        for cause in [Cause::ForbiddenFunction, Cause::MissingFunction] {
+            let rule = rules.entry(cause.name().to_owned()).or_default();
+            if rule.deduct.is_none() {
+                rule.cap.get_or_insert(Points::zero());
+            }
+        }
+        Ok(rules)
+    }
+
+    fn late(&self, keys: &LateKeys) -> Result<LateRules> {
+        let deadline = keys.deadline.as_ref().map(|at| {
+            parse_deadline(at).map_err(|problem| self.file.fault(at, "this is not a deadline", &problem))
+        });
+        let grace = self.file.number(&keys.grace_minutes, 0.0, 100_000.0)?.unwrap_or(0.0);
+        Ok(LateRules {
+            deadline: deadline.transpose()?,
+            grace: SignedDuration::from_secs_f64(grace * 60.0),
+            points_per_day: self.points(&keys.points_per_day, 0.0, MOST_POINTS)?.unwrap_or(Points::zero()),
+        })
+    }
+}
