@@ -1,1 +1,3 @@
 //! What each built-in lab knows. Pure: no files, processes or clocks.
+
+pub mod coins;

@@ -9,6 +9,8 @@ mod model;
 
 mod lab;
 
+mod game;
+
 #[path = "../reference/mod.rs"]
 mod reference;
 

@@ -6,6 +6,7 @@ mod detail;
 mod digest;
 mod evidence;
 mod points;
+mod replay;
 mod results;
 
 pub use case::*;
@@ -14,6 +15,7 @@ pub use detail::*;
 pub use digest::*;
 pub use evidence::*;
 pub use points::*;
+pub use replay::*;
 pub use results::*;
 
 /// Settings for property tests: quick, and the same cases on every run.

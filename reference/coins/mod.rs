@@ -1,0 +1,123 @@
+//! The coins lab: players take turns to remove coins in a line, and whoever takes the last loses.
+
+mod board;
+mod measure;
+mod players;
+mod rules;
+mod shelf;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use self::board::Shape;
+use self::measure::{Lead, Measure, OwnPoints, Win};
+use self::rules::Rules;
+use self::shelf::Shelf;
+use self::table::{Effort, Table};
+use crate::game::{Aim, Analysis, Game, Player, Settlement, Setup, SetupFault, Stop, Unsolved};
+use crate::model::{Drawing, Forfeit, Pieces, Place};
+
+pub struct Coins {
+    rules: Rules,
+    /// By value.
+    colours: BTreeMap<i32, String>,
+    wins: Shelf<Win>,
+    leads: Shelf<Lead>,
+    own_points: Shelf<OwnPoints>,
+}
+
+impl Coins {
+    pub fn new(setup: &Setup) -> Result<Self, SetupFault> {
+        Ok(Self {
+            rules: Rules::new(setup)?,
+            colours: setup.colours.iter().map(|(name, &value)| (value, name.clone())).collect(),
+            wins: Shelf::default(),
+            leads: Shelf::default(),
+            own_points: Shelf::default(),
+        })
+    }
+
+    fn solve_for<M: Measure>(&self, position: Pieces, stop: Stop) -> Result<Analysis, Unsolved> {
+        Ok(Table::<M>::new(&self.rules, position, Effort::AllCores(stop))?.analyse(&self.rules, position))
+    }
+}
+
+impl Game for Coins {
+    fn drawing(&self) -> Drawing {
+        let place = |coin| {
+            let (row, column) = self.rules.board.place(coin);
+            Place { row, column, colour: self.colours.get(&self.rules.values[coin]).cloned() }
+        };
+        Drawing { places: self.full_board().iter().map(place).collect(), scored: self.rules.is_scored() }
+    }
+
+    fn full_board(&self) -> Pieces {
+        self.rules.board.full()
+    }
+
+    fn greeting(&self) -> String {
+        let Rules { board, points, values, .. } = &self.rules;
+        let board = if board.shape == Shape::Triangle { "triangle" } else { "square" };
+        let list = |numbers: &[i32]| numbers.iter().map(i32::to_string).collect::<Vec<_>>().join(" ");
+        format!("board {board}\npoints {}\nvalues {}\n", list(points), list(values))
+    }
+
+    fn prompt(&self, position: Pieces) -> String {
+        format!("turn {position}\n")
+    }
+
+    fn farewell(&self, won: bool, [own, other]: [i32; 2]) -> String {
+        format!("end {} {own} {other}\n", if won { "win" } else { "lose" })
+    }
+
+    fn read_pieces(&self, line: &[u8]) -> Result<Pieces, Forfeit> {
+        self.rules.read_coins(line)
+    }
+
+    fn read_move(&self, position: Pieces, line: &[u8]) -> Result<Pieces, Forfeit> {
+        self.rules.read_move(position, line)
+    }
+
+    fn legal_moves(&self, position: Pieces) -> Vec<Pieces> {
+        self.rules.board.legal_moves(position).collect()
+    }
+
+    fn points(&self, taken: Pieces) -> i32 {
+        self.rules.score(taken)
+    }
+
+    fn settle(&self, seat: usize, forfeited: bool) -> Settlement {
+        let (winner, bonus) =
+            if forfeited { (1 - seat, self.rules.forfeit) } else { (seat, self.rules.bonus) };
+        Settlement {
+            winner,
+            bonuses: [0, 1].map(|seat| if seat == winner { bonus.winner } else { bonus.loser }),
+        }
+    }
+
+    fn players(&self) -> Vec<&'static str> {
+        players::names()
+    }
+
+    fn player(&self, name: &str, seed: u64, memory: &[u8]) -> Option<Box<dyn Player + '_>> {
+        players::by_name(self, name, seed, memory)
+    }
+
+    fn analyse(&self, position: Pieces, aim: Aim) -> Option<Analysis> {
+        match aim {
+            Aim::Win => self.wins.analyse(&self.rules, position),
+            Aim::Lead => self.leads.analyse(&self.rules, position),
+            Aim::OwnPoints => self.own_points.analyse(&self.rules, position),
+        }
+    }
+
+    fn solve(&self, position: Pieces, aim: Aim, stop: Stop) -> Result<Analysis, Unsolved> {
+        match aim {
+            Aim::Win => self.solve_for::<Win>(position, stop),
+            Aim::Lead => self.solve_for::<Lead>(position, stop),
+            Aim::OwnPoints => self.solve_for::<OwnPoints>(position, stop),
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Tables that were made lately, shared by all games so that a class repeats little work.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::measure::Measure;
+use super::rules::Rules;
+use super::table::{Effort, Table};
+use crate::game::{Analysis, MOST_ANALYSED};
+use crate::model::Pieces;
+
+const MOST_TABLES: usize = 128;
+const MOST_BYTES: usize = 32 << 20;
+
+/// The most recently used table is first.
+pub struct Shelf<M: Measure>(Mutex<VecDeque<Arc<Table<M>>>>);
+
+impl<M: Measure> Default for Shelf<M> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<M: Measure> Shelf<M> {
+    pub fn analyse(&self, rules: &Rules, position: Pieces) -> Option<Analysis> {
+        if position.len() > MOST_ANALYSED {
+            return None;
+        }
+        let table = self.find(position).or_else(|| self.make(rules, position))?;
+        Some(table.analyse(rules, position))
+    }
+
+    fn find(&self, position: Pieces) -> Option<Arc<Table<M>>> {
+        let mut tables = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = tables.iter().position(|table| table.covers(position))?;
+        let table = tables.remove(found)?;
+        tables.push_front(table.clone());
+        Some(table)
+    }
+
+    fn make(&self, rules: &Rules, position: Pieces) -> Option<Arc<Table<M>>> {
+        let full = rules.board.full();
+        let coins = if full.len() <= MOST_ANALYSED { full } else { position };
+        let table = Arc::new(Table::new(rules, coins, Effort::ThisThread).ok()?);
+        let mut tables = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut bytes = table.bytes();
+        tables.truncate(MOST_TABLES - 1);
+        tables.retain(|older| {
+            bytes += older.bytes();
+            bytes <= MOST_BYTES
+        });
+        tables.push_front(table.clone());
+        Some(table)
+    }
+}

@@ -1,0 +1,156 @@
+//! A game between two players, as it is stored and as it is shown.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Ending;
+
+/// A set of a board's pieces: those still on it, or those that a move takes.
+/// Code counts them from 0, and people from 1.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Pieces(pub u64);
+
+impl Pieces {
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn has(self, piece: usize) -> bool {
+        self.0 >> piece & 1 == 1
+    }
+
+    pub fn covers(self, other: Self) -> bool {
+        other.without(self).is_empty()
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    /// In ascending order.
+    pub fn iter(self) -> impl Iterator<Item = usize> {
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let piece = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
+            rest &= rest - 1;
+            Some(piece)
+        })
+    }
+}
+
+impl FromIterator<usize> for Pieces {
+    fn from_iter<I: IntoIterator<Item = usize>>(pieces: I) -> Self {
+        Self(pieces.into_iter().fold(0, |set, piece| set | 1 << piece))
+    }
+}
+
+impl fmt::Display for Pieces {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.iter().map(|piece| (piece + 1).to_string()).collect::<Vec<_>>().join(" "))
+    }
+}
+
+/// What happened in one game. Seat 0 moves first, so turn `n` is that of seat `n % 2`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Transcript {
+    pub start: Pieces,
+    pub turns: Vec<Turn>,
+    /// By the loser, in place of the next turn.
+    pub forfeit: Option<Forfeit>,
+    pub winner: usize,
+    /// Each seat's points, with the bonus or penalty at the end.
+    pub totals: [i32; 2],
+}
+
+impl Transcript {
+    /// The position before each turn, and then the last one.
+    pub fn positions(&self) -> Vec<Pieces> {
+        let mut positions = vec![self.start];
+        for turn in &self.turns {
+            positions.push(positions[positions.len() - 1].without(turn.taken));
+        }
+        positions
+    }
+
+    pub fn forfeit_by(&self, seat: usize) -> Option<&Forfeit> {
+        self.forfeit.as_ref().filter(|_| seat != self.winner)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Turn {
+    pub taken: Pieces,
+    pub points: i32,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Forfeit {
+    pub foul: Foul,
+    /// Such as "coins 4 and 6 are not adjacent". What it quotes of a player is escaped and short.
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Foul {
+    /// The answer is not written as a move.
+    Malformed,
+    /// The answer is a move that the rules forbid.
+    Illegal,
+    /// The player waits for more input, and has not answered.
+    Silent,
+    /// The player's process ended, or was stopped at a limit.
+    Ended(Ending),
+}
+
+/// How a board is drawn.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Drawing {
+    /// One for each piece.
+    pub places: Vec<Place>,
+    /// Whether moves score, so that points are worth showing.
+    pub scored: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub row: usize,
+    /// In half widths of a piece.
+    pub column: usize,
+    /// Letters only.
+    pub colour: Option<String>,
+}
+
+/// A legal move that gave something away.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Slip {
+    /// An index into the transcript's turns.
+    pub turn: usize,
+    pub cost: Cost,
+    /// A move that would have kept it.
+    pub better: Pieces,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cost {
+    /// A sure win.
+    Win,
+    /// This many points of the lead that was sure.
+    Lead(i32),
+}
+
+/// A game as a report shows it.
+#[derive(Debug, Clone)]
+pub struct Replay {
+    pub board: Drawing,
+    /// By seat.
+    pub players: [String; 2],
+    pub transcript: Transcript,
+    pub slips: Vec<Slip>,
+    /// What the student's program wrote to standard error.
+    pub stderr: Vec<u8>,
+}
