@@ -7,6 +7,8 @@ mod text;
 
 mod model;
 
+mod table;
+
 mod lab;
 
 mod game;

@@ -4,6 +4,7 @@ mod case;
 mod class;
 mod class_page;
 mod diff;
+pub mod gradebook;
 mod safe;
 mod sheet;
 mod source;
