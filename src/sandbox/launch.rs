@@ -1,0 +1,155 @@
+//! Starts a job's first process, with its descriptors, environment and resource limits.
+
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::ffi::{CString, OsStr, OsString};
+use std::fs::{self, File, Permissions};
+use std::io::{self, PipeReader, PipeWriter, Read};
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{self, Path, PathBuf};
+use std::time::Duration;
+use std::{env, iter, ptr, thread};
+
+use super::family::Family;
+use super::{Containment, Job, Kind, checked, os};
+
+pub const TRACE_PAGE_SIZE: usize = 4096;
+const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+/// A job that has started, and the supervisor's ends of its descriptors.
+pub struct Child {
+    pub family: Family,
+    pub stdin: Option<PipeWriter>,
+    pub stdout: PipeReader,
+    pub stderr: PipeReader,
+    pub trace_page: Option<File>,
+}
+
+/// Without a file for its input, the program gets a pipe, and its CPU time has no fixed end.
+pub fn start(host: &os::Host, job: &Job, containment: Containment, input: Option<File>) -> io::Result<Child> {
+    let folder = path::absolute(&job.folder)?;
+    let environment = environment(job, &folder);
+    let program = locate(job, &environment["PATH"])?;
+    let limits = resource_limits(job, input.is_some())?;
+    let confinement = host.confinement(job, &program, containment)?;
+
+    let (their_stdin, stdin): (OwnedFd, _) = match input {
+        Some(file) => (file.into(), None),
+        None => io::pipe().map(|(reader, writer)| (reader.into(), Some(writer)))?,
+    };
+    let ((stdout, their_stdout), (stderr, their_stderr)) = (io::pipe()?, io::pipe()?);
+    for ours in
+        [stdout.as_raw_fd(), stderr.as_raw_fd()].into_iter().chain(stdin.iter().map(|fd| fd.as_raw_fd()))
+    {
+        set_nonblocking(ours)?;
+    }
+    let zeros = io::repeat(0).take(TRACE_PAGE_SIZE as u64);
+    let trace_page = (job.kind != Kind::Tool).then(|| os::fixed_file(zeros)).transpose()?;
+    let mut descriptors = vec![their_stdin.as_raw_fd(), their_stdout.as_raw_fd(), their_stderr.as_raw_fd()];
+    descriptors.extend(trace_page.iter().map(File::as_raw_fd));
+
+    // A compiler finds its parts by its own name. A program's stack must not depend on a temporary path.
+    let name = if job.kind == Kind::Tool { program.as_os_str() } else { OsStr::new("./program") };
+    let args = c_strings(iter::once(name).chain(job.args.iter().map(OsString::as_os_str)))?;
+    let variables = environment.iter().map(|(name, value)| [OsStr::new(name), value].join(OsStr::new("=")));
+    let variables = c_strings(variables)?;
+    let (argv, envp, folder) = (pointers(&args), pointers(&variables), c_string(&folder)?);
+
+    let become_program = || -> io::Result<Infallible> {
+        // SAFETY: plain calls on this new process, with pointers to values that outlive them.
+        unsafe {
+            checked(libc::setpgid(0, 0))?;
+            checked(libc::chdir(folder.as_ptr()))?;
+            libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+            for (number, &descriptor) in (0..).zip(&descriptors) {
+                checked(libc::dup2(descriptor, number))?;
+            }
+            for (resource, limit) in &limits {
+                checked(libc::setrlimit(*resource as _, limit))?;
+            }
+        }
+        confinement.enter_and_execute(&argv, &envp)
+    };
+    // A process that was forked while the binary was being written holds it open for a moment.
+    let mut tries = 0..500;
+    let pid = loop {
+        match os::spawn(&become_program) {
+            Err(error) if error.raw_os_error() == Some(libc::ETXTBSY) && tries.next().is_some() => {
+                thread::sleep(Duration::from_millis(10));
+            }
+            result => break result?,
+        }
+    };
+    Ok(Child { family: Family::new(pid, confinement.adopt(pid)), stdin, stdout, stderr, trace_page })
+}
+
+fn environment<'a>(job: &'a Job, folder: &Path) -> BTreeMap<&'a str, OsString> {
+    let home = if job.kind == Kind::Tool { folder.as_os_str() } else { OsStr::new(".") };
+    let fixed = [("LC_ALL", "C"), ("TZ", "UTC0"), ("PATH", SYSTEM_PATH)];
+    let given = job.env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+    let texts = fixed.into_iter().chain(given).map(|(name, value)| (name, value.into()));
+    [("HOME", home.into()), ("TMPDIR", home.into())].into_iter().chain(texts).collect()
+}
+
+fn locate(job: &Job, search_path: &OsStr) -> io::Result<PathBuf> {
+    if job.kind != Kind::Tool {
+        // A contained linker may not `chmod` what it has made.
+        if fs::metadata(&job.program)?.permissions().mode() & 0o100 == 0 {
+            fs::set_permissions(&job.program, Permissions::from_mode(0o700))?;
+        }
+    } else if job.program.parent() == Some(Path::new("")) {
+        let mut candidates = env::split_paths(search_path).map(|folder| folder.join(&job.program));
+        return candidates.find(|path| path.is_file()).ok_or(io::ErrorKind::NotFound.into());
+    }
+    path::absolute(&job.program)
+}
+
+/// These back up the supervisor's watch. Address space is not limited: that would turn "out of
+/// memory" into a crash.
+fn resource_limits(job: &Job, is_timed: bool) -> io::Result<Vec<(i32, libc::rlimit)>> {
+    let limits = &job.limits;
+    let seconds = limits.time.as_secs().saturating_add(2);
+    let file_size = limits.disk.saturating_add(1);
+    // Endless recursion has to meet the end of the stack before the memory limit.
+    let stack = (limits.memory / 2).min(64 << 20) & !0xffff;
+    // The resource, its flag for `ulimit`, the least that is fair to a program, and the limit.
+    let wanted = [
+        (libc::RLIMIT_CPU, 't', seconds, if is_timed { seconds } else { libc::RLIM_INFINITY }),
+        (libc::RLIMIT_FSIZE, 'f', file_size, file_size),
+        (libc::RLIMIT_AS, 'v', limits.memory, libc::RLIM_INFINITY),
+        (libc::RLIMIT_STACK, 's', stack.min(8 << 20), stack),
+        (libc::RLIMIT_NOFILE, 'n', 0, 256),
+        // Too small for a core file, and unlike 0 it also keeps a crash reporter from starting.
+        (libc::RLIMIT_CORE, 'c', 0, 1),
+    ];
+    let within_ours = |(resource, flag, least, limit): (_, char, u64, u64)| {
+        let mut ours = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: the call fills in `ours`.
+        checked(unsafe { libc::getrlimit(resource, &mut ours) })?;
+        if ours.rlim_max < least {
+            return Err(io::Error::other(format!("`ulimit -{flag}` allows less than the rubric's limits")));
+        }
+        let limit = limit.min(ours.rlim_max);
+        Ok((resource as _, libc::rlimit { rlim_cur: limit, rlim_max: limit }))
+    };
+    wanted.into_iter().map(within_ours).collect()
+}
+
+pub fn set_nonblocking(descriptor: RawFd) -> io::Result<()> {
+    // SAFETY: this changes only a flag of the descriptor.
+    checked(unsafe { libc::fcntl(descriptor, libc::F_SETFL, libc::O_NONBLOCK) }).map(drop)
+}
+
+pub fn c_string(text: impl AsRef<OsStr>) -> io::Result<CString> {
+    Ok(CString::new(text.as_ref().as_bytes())?)
+}
+
+fn c_strings(texts: impl Iterator<Item = impl AsRef<OsStr>>) -> io::Result<Vec<CString>> {
+    texts.map(c_string).collect()
+}
+
+fn pointers(strings: &[CString]) -> Vec<*const libc::c_char> {
+    strings.iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect()
+}

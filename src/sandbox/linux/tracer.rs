@@ -1,0 +1,106 @@
+//! Counts the processes and threads of a program that may fork, and vets its signals.
+//!
+//! This uses `ptrace`, because `RLIMIT_NPROC` counts all of a user's processes and none of root's,
+//! and because under a seccomp listener a correct program's `fork` can fail with `EINTR`.
+
+use std::collections::HashSet;
+use std::ptr;
+
+use libc::{c_int, pid_t};
+
+/// Where the first argument of a system call is among the registers.
+const FIRST_ARGUMENT: usize = if cfg!(target_arch = "x86_64") { 14 } else { 0 };
+
+/// Runs in the child, which will then stop as soon as it has executed its program. Some systems forbid it.
+pub fn volunteer() -> bool {
+    request(libc::PTRACE_TRACEME as _, 0, 0, 0)
+}
+
+pub struct Tracer {
+    leader: pid_t,
+    living: HashSet<pid_t>,
+    pub most_at_once: usize,
+}
+
+impl Tracer {
+    pub fn attach(leader: pid_t) -> Self {
+        let has_stopped = || {
+            // SAFETY: `siginfo_t` is plain data. A child that has died is left to be reaped.
+            unsafe {
+                let mut event: libc::siginfo_t = std::mem::zeroed();
+                libc::waitid(
+                    libc::P_PID,
+                    leader as _,
+                    &mut event,
+                    libc::WEXITED | libc::WSTOPPED | libc::WNOWAIT,
+                );
+                matches!(event.si_code, libc::CLD_TRAPPED | libc::CLD_STOPPED)
+            }
+        };
+        let options = libc::PTRACE_O_TRACEFORK
+            | libc::PTRACE_O_TRACEVFORK
+            | libc::PTRACE_O_TRACECLONE
+            | libc::PTRACE_O_TRACEEXIT
+            | libc::PTRACE_O_TRACESECCOMP
+            | libc::PTRACE_O_EXITKILL;
+        // Only a process that was seized can be stopped and continued by its relatives as usual.
+        if has_stopped()
+            && request(libc::PTRACE_DETACH as _, leader, 0, libc::SIGSTOP as usize)
+            && has_stopped()
+        {
+            request(libc::PTRACE_SEIZE as _, leader, 0, options as usize);
+            // SAFETY: the leader is this process's child, and has not been reaped.
+            unsafe { libc::kill(leader, libc::SIGCONT) };
+        }
+        Self { leader, living: HashSet::from([leader]), most_at_once: 1 }
+    }
+
+    /// Takes in what `wait` said of a task, and lets the task go on.
+    pub fn note(&mut self, task: pid_t, status: c_int) {
+        let (signal, event) = (libc::WSTOPSIG(status), status >> 16);
+        // The stop on the way out comes before any other thread can have joined this one.
+        if !libc::WIFSTOPPED(status) || event == libc::PTRACE_EVENT_EXIT {
+            self.living.remove(&task);
+        } else {
+            self.living.insert(task);
+            self.most_at_once = self.most_at_once.max(self.living.len());
+        }
+        if !libc::WIFSTOPPED(status) || (event == libc::PTRACE_EVENT_SECCOMP && !self.make_signal_safe(task))
+        {
+            return;
+        }
+        match event {
+            0 => request(libc::PTRACE_CONT as _, task, 0, signal as usize),
+            libc::PTRACE_EVENT_STOP if signal != libc::SIGTRAP => {
+                request(libc::PTRACE_LISTEN as _, task, 0, 0)
+            }
+            _ => request(libc::PTRACE_CONT as _, task, 0, 0),
+        };
+    }
+
+    /// Readdresses a signal for a stranger to a process that cannot exist.
+    fn make_signal_safe(&self, task: pid_t) -> bool {
+        let mut registers = [0_u64; 64];
+        let mut buffer =
+            libc::iovec { iov_base: registers.as_mut_ptr().cast(), iov_len: size_of_val(&registers) };
+        let first_argument = buffer.iov_base.cast::<u64>().wrapping_add(FIRST_ARGUMENT);
+        let mut transfer = |way| request(way, task, libc::NT_PRSTATUS as usize, (&raw mut buffer) as usize);
+        // SAFETY: the pointer is into `registers`, and `getpgid` only asks.
+        unsafe {
+            if !transfer(libc::PTRACE_GETREGSET as _) {
+                return false;
+            }
+            let target = ptr::read(first_argument) as pid_t;
+            if target <= 0 || libc::getpgid(target) != self.leader {
+                ptr::write(first_argument, pid_t::MAX as u64);
+            }
+        }
+        transfer(libc::PTRACE_SETREGSET as _)
+    }
+}
+
+/// Whether it worked. It fails when the task has just been killed, which `wait` reports next.
+fn request(what: u32, task: pid_t, address: usize, data: usize) -> bool {
+    // SAFETY: the only pointer that is ever passed is to a live buffer, with its length.
+    unsafe { libc::ptrace(what as _, task, address, data) != -1 }
+}

@@ -1,0 +1,150 @@
+//! The grader's side: a pool of supervisors.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::net::Shutdown;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+
+use super::wire::{self, Request};
+use super::{Containment, Finished, Job, Kind, Outcome, Reply, os, supervisor};
+use crate::error::{Error, Result};
+use crate::model::Ending;
+
+/// A supervisor that has held more output than this is replaced, because the kernel counts a
+/// parent's peak memory into its child's.
+const MOST_OUTPUT_TO_REUSE: usize = 2 << 20;
+
+pub struct Sandbox {
+    containment: Containment,
+    pool: Arc<Pool>,
+}
+
+impl Sandbox {
+    pub fn new(containment: Containment) -> Self {
+        Self { containment, pool: Arc::default() }
+    }
+
+    pub fn containment(&self) -> Containment {
+        self.containment
+    }
+
+    /// Runs a job to its end. An error is the grader's failure, and never a verdict.
+    pub fn run(&self, job: &Job, stdin: &[u8]) -> Result<Outcome> {
+        let supervisor = self.pool.take()?;
+        let stdin_length = stdin.len() as u64;
+        let request = Request::Run { job: job.clone(), containment: self.containment, stdin_length };
+        match supervisor.call(&request, stdin)? {
+            Outcome::Finished(finished) if !self.pool.doubts(job, finished.ending) => {
+                self.pool.put_back(supervisor, &finished);
+                Ok(Outcome::Finished(finished))
+            }
+            _ => Ok(Outcome::Stalled),
+        }
+    }
+
+    /// Starts a program that is asked for a line at a time.
+    pub fn start(&self, job: &Job) -> Result<Session> {
+        let supervisor = self.pool.take()?;
+        supervisor.call::<()>(&Request::Start { job: job.clone(), containment: self.containment }, &[])?;
+        Ok(Session { supervisor, job: job.clone(), pool: Arc::clone(&self.pool) })
+    }
+}
+
+/// A running program. Dropping it ends the program.
+pub struct Session {
+    supervisor: Supervisor,
+    job: Job,
+    pool: Arc<Pool>,
+}
+
+impl Session {
+    /// Writes `text` and waits for a line. The program has `time` of CPU since its last line, and
+    /// may sleep as long.
+    pub fn ask(&mut self, text: &str, time: Duration) -> Result<Reply> {
+        Ok(match self.supervisor.call(&Request::Ask { text: text.to_owned(), time }, &[])? {
+            Reply::Ended(ending) if self.pool.doubts(&self.job, ending) => Reply::Stalled,
+            reply => reply,
+        })
+    }
+
+    /// Writes `last_words`, closes the input, and gives the program a moment to exit.
+    pub fn finish(self, last_words: &str) -> Result<Finished> {
+        let finished = self.supervisor.call(&Request::Finish { last_words: last_words.to_owned() }, &[])?;
+        self.pool.put_back(self.supervisor, &finished);
+        Ok(finished)
+    }
+}
+
+#[derive(Default)]
+struct Pool {
+    idle: Mutex<Vec<Supervisor>>,
+    killed_before: Mutex<HashSet<PathBuf>>,
+}
+
+impl Pool {
+    fn take(&self) -> Result<Supervisor> {
+        let idle = lock(&self.idle).pop();
+        idle.map_or_else(Supervisor::start, Ok)
+            .map_err(|error| Error::grader(format!("cannot start a supervisor process: {error}")))
+    }
+
+    fn put_back(&self, supervisor: Supervisor, finished: &Finished) {
+        if finished.stdout.len() <= MOST_OUTPUT_TO_REUSE {
+            lock(&self.idle).push(supervisor);
+        }
+    }
+
+    /// A person, a batch system or a kernel short of memory ends processes with these signals. They
+    /// count as a program's own doing only when it dies of one again.
+    fn doubts(&self, job: &Job, ending: Ending) -> bool {
+        matches!(ending, Ending::Signalled(libc::SIGKILL | libc::SIGTERM | libc::SIGINT | libc::SIGHUP))
+            && (job.kind == Kind::Tool || lock(&self.killed_before).insert(job.program.clone()))
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+struct Supervisor {
+    process: Child,
+    channel: UnixStream,
+}
+
+impl Supervisor {
+    fn start() -> io::Result<Self> {
+        let (channel, theirs) = UnixStream::pair()?;
+        let process = Command::new(os::own_executable()?)
+            .arg0(supervisor::NAME)
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .spawn()?;
+        Ok(Self { process, channel })
+    }
+
+    fn call<T: DeserializeOwned>(&self, request: &Request, payload: &[u8]) -> Result<T> {
+        let sent = wire::send(&self.channel, request).and_then(|()| (&self.channel).write_all(payload));
+        if sent.is_err() {
+            // It may have left a reason behind, but must not be kept waiting for the rest.
+            let _ = self.channel.shutdown(Shutdown::Write);
+        }
+        wire::receive::<Result<T, String>>(&self.channel)
+            .map_err(|_| Error::grader("a supervisor process was ended while it ran a program"))?
+            .map_err(Error::grader)
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        let _ = self.channel.shutdown(Shutdown::Both);
+        let _ = self.process.wait();
+    }
+}

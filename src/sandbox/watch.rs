@@ -1,0 +1,269 @@
+//! Watches one running job: feeds it, collects its output, and holds it to its limits.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
+use std::mem;
+use std::os::fd::{AsRawFd, RawFd};
+use std::os::unix::fs::FileExt;
+use std::os::unix::net::UnixStream;
+use std::time::{Duration, Instant};
+
+use super::capture::{Capture, PIPEFUL};
+use super::clock::{Clock, Stop, Usage};
+use super::family::Family;
+use super::launch::{Child, TRACE_PAGE_SIZE};
+use super::{Finished, Job, Kind, Outcome, Reply, checked, folder};
+use crate::model::Ending;
+
+const MOST_STDERR: u64 = 64 << 10;
+/// For a player to save its files, and for children to finish after their parent.
+const GRACE: Duration = Duration::from_millis(250);
+const BETWEEN_DISK_SCANS: Duration = Duration::from_millis(50);
+/// Where forks are not counted one by one, this many tasks past the limit end a run.
+const SPARE_TASKS: usize = 128;
+
+/// What wakes a supervisor, besides its program's pipes.
+pub struct Alerts<'a> {
+    pub grader: &'a UnixStream,
+    pub children: PipeReader,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Until {
+    End,
+    Line,
+    Request,
+}
+
+pub struct Watch<'a> {
+    job: &'a Job,
+    alerts: &'a Alerts<'a>,
+    family: Family,
+    stdin: Option<PipeWriter>,
+    unsent: Vec<u8>,
+    stdout: Capture,
+    stderr: Capture,
+    trace_page: Option<File>,
+    most_disk: u64,
+    clock: Clock,
+    /// Runs once the first process has ended and others have not.
+    grace: Option<Clock>,
+    usage: Usage,
+    sampled: Instant,
+    scanned: Instant,
+    /// Whether the program may have waited on a full pipe since the last sample.
+    was_held_up: bool,
+    stop: Option<Stop>,
+}
+
+impl<'a> Watch<'a> {
+    /// `given` is the weight of the files that do not count against the program.
+    pub fn new(job: &'a Job, child: Child, alerts: &'a Alerts<'a>, given: u64) -> Self {
+        let (now, usage) = (Instant::now(), Usage::default());
+        Self {
+            job,
+            alerts,
+            family: child.family,
+            stdin: child.stdin,
+            unsent: Vec::new(),
+            stdout: Capture::new(child.stdout, job.limits.output),
+            stderr: Capture::new(child.stderr, MOST_STDERR),
+            trace_page: child.trace_page,
+            most_disk: job.limits.disk.saturating_add(given),
+            clock: Clock::start(job.limits.time, &usage, now),
+            grace: None,
+            usage,
+            sampled: now,
+            scanned: now,
+            was_held_up: false,
+            stop: None,
+        }
+    }
+
+    pub fn run(mut self) -> io::Result<Outcome> {
+        self.watch(Until::End)?;
+        match self.stop {
+            Some(Stop::Ended(ending)) => self.into_finished(ending).map(Outcome::Finished),
+            _ => Ok(Outcome::Stalled),
+        }
+    }
+
+    /// Waits for the grader's next request.
+    pub fn idle(&mut self) -> io::Result<()> {
+        self.watch(Until::Request)
+    }
+
+    pub fn ask(&mut self, text: &str, time: Duration) -> io::Result<Reply> {
+        self.unsent.extend(text.bytes());
+        self.clock.resume(time, &self.usage, Instant::now());
+        self.watch(Until::Line)?;
+        self.clock = Clock::start(time.max(self.job.limits.time), &self.usage, Instant::now());
+        // A line counts even if the program has since died or flooded, so that no race decides.
+        let line = match self.stop {
+            None | Some(Stop::Ended(Ending::Exited(_))) => self.stdout.take_line(),
+            Some(Stop::Ended(Ending::Signalled(_) | Ending::OutputLimit)) if self.stdout.has_line() => {
+                self.stdout.take_line()
+            }
+            _ => None,
+        };
+        Ok(match (line, self.stop) {
+            (Some(line), _) => Reply::Line(line),
+            (None, Some(Stop::Ended(ending))) => Reply::Ended(ending),
+            (None, _) => Reply::Stalled,
+        })
+    }
+
+    pub fn finish(mut self, last_words: &str) -> io::Result<Finished> {
+        self.unsent.extend(last_words.bytes());
+        self.feed();
+        self.stdin = None;
+        self.clock = Clock::start(GRACE, &self.family.usage(), Instant::now());
+        self.watch(Until::End)?;
+        let ending = if let Some(Stop::Ended(ending)) = self.stop { ending } else { Ending::Asleep };
+        self.into_finished(ending)
+    }
+
+    fn into_finished(self, ending: Ending) -> io::Result<Finished> {
+        let mut trace_page = Vec::new();
+        if let Some(file) = self.trace_page {
+            trace_page.resize(TRACE_PAGE_SIZE, 0);
+            file.read_at(&mut trace_page, 0)?;
+        }
+        Ok(Finished { ending, stdout: self.stdout.bytes, stderr: self.stderr.bytes, trace_page })
+    }
+
+    fn watch(&mut self, until: Until) -> io::Result<()> {
+        let between_samples = Duration::from_millis(if self.job.kind == Kind::Tool { 100 } else { 10 });
+        let mut is_trickling = false;
+        while self.stop.is_none() {
+            self.feed();
+            if until == Until::Line && self.stdout.has_line() {
+                return self.sample(until);
+            }
+            // A program that prints line by line is left to fill its pipe a little.
+            let is_resting = mem::take(&mut is_trickling) && until == Until::End;
+            let wait = if is_resting {
+                Duration::ZERO
+            } else {
+                between_samples.saturating_sub(self.sampled.elapsed())
+            };
+            let [grader, children, stdout, stderr, _] = poll(
+                [
+                    (Some(self.alerts.grader.as_raw_fd()), libc::POLLIN),
+                    (Some(self.alerts.children.as_raw_fd()), libc::POLLIN),
+                    (self.stdout.descriptor().filter(|_| !is_resting), libc::POLLIN),
+                    (self.stderr.descriptor().filter(|_| !is_resting), libc::POLLIN),
+                    (
+                        self.stdin.as_ref().filter(|_| !self.unsent.is_empty()).map(|fd| fd.as_raw_fd()),
+                        libc::POLLOUT,
+                    ),
+                ],
+                wait,
+            )?;
+            if grader {
+                return if until == Until::Request {
+                    Ok(())
+                } else {
+                    Err(io::Error::other("the grader has gone"))
+                };
+            }
+            let printed =
+                if stdout { self.stdout.read()? } else { 0 } + if stderr { self.stderr.read()? } else { 0 };
+            is_trickling = (1..PIPEFUL / 16).contains(&printed);
+            self.was_held_up |= printed >= PIPEFUL / 2;
+            if children {
+                let _ = (&self.alerts.children).read(&mut [0; 4096])?;
+                self.family.reap()?;
+            }
+            match self.family.ending {
+                _ if self.stdout.overflowed => self.end(Stop::Ended(Ending::OutputLimit))?,
+                _ if self.family.tree.has_too_many() => self.end(Stop::Ended(Ending::ProcessLimit))?,
+                Some(ending) if self.family.is_gone => self.end(Stop::Ended(ending))?,
+                _ if self.sampled.elapsed() >= between_samples => self.sample(until)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn feed(&mut self) {
+        let Some(stdin) = self.stdin.as_mut().filter(|_| !self.unsent.is_empty()) else { return };
+        match stdin.write(&self.unsent) {
+            Ok(length) => drop(self.unsent.drain(..length)),
+            Err(error) if error.kind() == ErrorKind::WouldBlock => {}
+            // The program has closed its input, which is its own affair.
+            Err(_) => self.stdin = None,
+        }
+    }
+
+    fn sample(&mut self, until: Until) -> io::Result<()> {
+        self.usage = self.family.usage();
+        self.sampled = Instant::now();
+        // While the grader owes it input, a program is not asleep by its own choice.
+        self.usage.is_busy |= mem::take(&mut self.was_held_up) || until == Until::Request;
+        self.usage.awaits_input &= until == Until::Line && self.unsent.is_empty();
+        let (usage, now, limits) = (self.usage, self.sampled, &self.job.limits);
+
+        let stop = if usage.resident > limits.memory || usage.is_hoarding {
+            Some(Stop::Ended(Ending::MemoryLimit))
+        } else if usage.tasks > limits.processes as usize + SPARE_TASKS {
+            Some(Stop::Ended(Ending::ProcessLimit))
+        } else if now - self.scanned >= BETWEEN_DISK_SCANS && self.is_over_disk() {
+            Some(Stop::Ended(Ending::DiskLimit))
+        } else if let Some(ending) = self.family.ending {
+            let grace = self.grace.get_or_insert_with(|| Clock::start(GRACE, &usage, now));
+            grace.advance(&usage, now).map(|_| Stop::Ended(ending))
+        } else if until == Until::Request {
+            self.clock.is_over(usage.cpu).then_some(Stop::Ended(Ending::CpuLimit))
+        } else {
+            self.clock.advance(&usage, now)
+        };
+        stop.map_or(Ok(()), |stop| self.end(stop))
+    }
+
+    fn is_over_disk(&mut self) -> bool {
+        let unlinked = if self.family.is_gone { 0 } else { self.family.tree.unlinked_bytes() };
+        let is_over =
+            folder::size(&self.job.folder, self.most_disk).saturating_add(unlinked) > self.most_disk;
+        self.scanned = Instant::now();
+        is_over
+    }
+
+    /// Ends the job. A limit that it passed between two samples counts like any other.
+    fn end(&mut self, reason: Stop) -> io::Result<()> {
+        self.family.kill()?;
+        while !self.stdout.overflowed && self.stdout.read()? > 0 {}
+        while !self.stderr.overflowed && self.stderr.read()? > 0 {}
+        let ending = match reason {
+            Stop::Ended(ending) => Some(ending),
+            Stop::Stalled => None,
+        };
+        let passed = if self.stdout.overflowed {
+            Some(Ending::OutputLimit)
+        } else if self.family.tree.ran_out_of_memory(self.family.peak, ending) {
+            Some(Ending::MemoryLimit)
+        } else if ending == Some(Ending::Signalled(libc::SIGXFSZ)) || self.is_over_disk() {
+            Some(Ending::DiskLimit)
+        } else if matches!(ending, Some(Ending::MemoryLimit | Ending::DiskLimit | Ending::ProcessLimit)) {
+            ending
+        } else {
+            folder::require_room(&self.job.folder)?;
+            self.clock.is_over(self.family.usage().cpu).then_some(Ending::CpuLimit)
+        };
+        self.stop = Some(passed.map_or(reason, Stop::Ended));
+        Ok(())
+    }
+}
+
+/// Waits at least a millisecond, unless a descriptor is ready, and says which are.
+fn poll<const N: usize>(
+    wanted: [(Option<RawFd>, libc::c_short); N],
+    wait: Duration,
+) -> io::Result<[bool; N]> {
+    let mut polled = wanted.map(|(fd, events)| libc::pollfd { fd: fd.unwrap_or(-1), events, revents: 0 });
+    // SAFETY: the array has `N` entries.
+    match checked(unsafe { libc::poll(polled.as_mut_ptr(), N as _, wait.as_millis() as libc::c_int + 1) }) {
+        Err(error) if error.kind() != ErrorKind::Interrupted => Err(error),
+        _ => Ok(polled.map(|entry| entry.revents != 0)),
+    }
+}
