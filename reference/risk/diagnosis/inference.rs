@@ -1,0 +1,130 @@
+//! Judges dice from a stream that we cannot replay, by their odds.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use super::seeding::{self, Seeding};
+use super::statistics::{TOTALS_RISK, pearson, scatter_fits, sum, totals_fit};
+use super::tally::Reading;
+use super::variants::RULES;
+use super::{Explanation, Mistakes, shared};
+use crate::reference::risk::battle::{Counts, Rules, total};
+use crate::reference::risk::mistakes::Mistake;
+use crate::reference::risk::simulation::Simulation;
+
+/// Fewer battles cannot tell the known odds from each other, nor from their neighbours.
+const FEWEST_BATTLES: i64 = 50_000;
+/// Wrong rules are held to a closer fit than right ones: a miss costs only a name, and a loose fit
+/// could give a false one.
+const NAMING_RISK: f64 = 1e-2;
+
+struct Odds {
+    rules: Rules,
+    mistakes: &'static Mistakes,
+    counts: Counts,
+}
+
+/// Broken sorts are too many and too alike to be known by their odds.
+static KNOWN_ODDS: LazyLock<Vec<Odds>> = LazyLock::new(|| {
+    let plain =
+        RULES.iter().filter(|(_, names)| names.len() <= 2 && !names.contains(&Mistake::PartlySortedDice));
+    plain.map(|(rules, mistakes)| Odds { rules: *rules, mistakes, counts: rules.odds() }).collect()
+});
+
+pub fn explain(right: Simulation, readings: &[Reading<'_>]) -> Explanation {
+    let readings: Vec<_> = readings.iter().filter(|reading| !may_start_counting_at_one(reading)).collect();
+    let Some(plainest) = readings.first() else { return Explanation::default() };
+    let seeding = seeding::observe(plainest);
+
+    let fits: Vec<_> = readings.iter().flat_map(|reading| fitting_rules(reading, &seeding)).collect();
+    let by_odds = smallest(fits.iter().map(|(reading, odds)| &reading.mistakes | odds.mistakes).collect());
+    let mut mistakes = by_odds
+        .or_else(|| smallest(readings.iter().map(|reading| reading.mistakes.clone()).collect()))
+        .unwrap_or_default();
+
+    let complete = match (seeding, fits.iter().find(|(_, odds)| odds.rules == Rules::RIGHT)) {
+        (Seeding::Faulty(of_seeding), _) => {
+            mistakes.extend(of_seeding);
+            !fits.is_empty()
+        }
+        (Seeding::ByLine, Some((reading, odds))) => {
+            let is_fair = scatter_fits(&independent_lines(reading), odds.counts)
+                && !shadows(right, reading, odds.counts);
+            mistakes.extend(is_fair.then_some(Mistake::DifferentDiceStream));
+            is_fair
+        }
+        (Seeding::ByLine, None) => !fits.is_empty(),
+        (Seeding::Unknown, _) => false,
+    };
+    // Odds that fit two explanations leave no name, and so account for nothing.
+    let names_the_rules = fits.iter().any(|(_, odds)| odds.mistakes.is_subset(&mistakes));
+    Explanation { mistakes, complete: complete && names_the_rules }
+}
+
+/// What the explanations with the fewest mistakes share.
+fn smallest(explanations: Vec<Mistakes>) -> Option<Mistakes> {
+    let fewest = explanations.iter().map(Mistakes::len).min()?;
+    shared(explanations.into_iter().filter(|mistakes| mistakes.len() == fewest))
+}
+
+/// Such a counter adds one to every line's total, as a battle too many does.
+fn may_start_counting_at_one(reading: &Reading<'_>) -> bool {
+    reading.surplus > 0 && (0..3).any(|outcome| reading.rows().all(|(_, counts)| counts[outcome] > 0))
+}
+
+/// Lines with one seed share their first battles, so only the longest is kept.
+fn independent_lines(reading: &Reading<'_>) -> Vec<Counts> {
+    let mut rows: Vec<_> = reading.rows().collect();
+    rows.sort_unstable();
+    rows.into_iter()
+        .map(|(line, counts)| (line.seed, counts))
+        .collect::<BTreeMap<_, _>>()
+        .into_values()
+        .collect()
+}
+
+fn fitting_rules<'a>(reading: &'a Reading<'a>, seeding: &Seeding) -> Vec<(&'a Reading<'a>, &'static Odds)> {
+    let repeats_battles = [Mistake::SeededEverySimulation, Mistake::SameBattleRepeated];
+    let lines = match seeding {
+        Seeding::ByLine => independent_lines(reading),
+        Seeding::Faulty(mistakes) if repeats_battles.iter().any(|mistake| mistakes.contains(mistake)) => {
+            vec![]
+        }
+        // Any two lines may have had the same dice.
+        _ => {
+            reading.rows().map(|(_, counts)| counts).max_by_key(|&counts| total(counts)).into_iter().collect()
+        }
+    };
+    let all = sum(lines.iter().copied());
+    if total(all) < FEWEST_BATTLES {
+        return Vec::new();
+    }
+    // One battle miscounted on each line vanishes in the totals, but not among lines of one battle.
+    let single = sum(lines.into_iter().filter(|&counts| total(counts) == 1));
+    let rolls = |dice: u64| {
+        reading.runs.iter().all(|run| !run.finished || run.trace.rand_calls == dice * run.battles())
+    };
+    let ruled_out_by_trace = |rules: Rules| rolls(if rules.third_die { 4 } else { 5 });
+
+    let fits = |odds: &&Odds| {
+        let risk = if odds.mistakes.is_empty() { TOTALS_RISK } else { NAMING_RISK };
+        totals_fit(all, odds.counts, risk)
+            && totals_fit(single, odds.counts, TOTALS_RISK)
+            && (odds.mistakes.is_empty() || !ruled_out_by_trace(odds.rules))
+    };
+    KNOWN_ODDS.iter().filter(fits).map(|odds| (reading, odds)).collect()
+}
+
+/// Whether the counts stay so close to the reference's that the dice must be the same. Then the
+/// program has a rare fault in its rules, too small to move the odds.
+fn shadows(right: Simulation, reading: &Reading<'_>, odds: Counts) -> bool {
+    // Independent lines lie 4 apart on average.
+    const CLOSEST_GAP: f64 = 0.4;
+    // Throwing away a few draws, to make a die exactly even, stays close too and is no fault.
+    if reading.runs.iter().any(|run| run.trace.rand_calls > 5 * run.battles()) {
+        return false;
+    }
+    let short = reading.rows().filter(|(line, _)| (100..=2_000).contains(&line.count)).take(40);
+    let gaps: Vec<_> = short.map(|(line, counts)| pearson(counts, right.counts(line), odds)).collect();
+    gaps.iter().sum::<f64>() <= CLOSEST_GAP * gaps.len() as f64
+}

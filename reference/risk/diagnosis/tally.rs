@@ -1,0 +1,115 @@
+//! Undoes a program's bookkeeping, to get from its printed counts to how its battles ended.
+
+use super::transcript::{Block, Transcript};
+use super::{Mistakes, those_of};
+use crate::model::Trace;
+use crate::reference::risk::battle::{Counts, Outcome, total};
+use crate::reference::risk::input::Line;
+use crate::reference::risk::mistakes::Mistake;
+
+/// One run, with the battles of each line that it answered.
+pub struct Played<'a> {
+    pub trace: &'a Trace,
+    /// Whether the run ended by itself, so that its trace covers these rows and no more.
+    pub finished: bool,
+    pub rows: Vec<(Line, Counts)>,
+}
+
+impl Played<'_> {
+    pub fn battles(&self) -> u64 {
+        self.rows.iter().map(|&(_, counts)| total(counts).unsigned_abs()).sum()
+    }
+}
+
+/// All of a program's runs, supposing one way of keeping count.
+pub struct Reading<'a> {
+    pub mistakes: Mistakes,
+    /// Battles played beyond each line's count.
+    pub surplus: i64,
+    pub runs: Vec<Played<'a>>,
+}
+
+impl Reading<'_> {
+    pub fn rows(&self) -> impl Iterator<Item = (Line, Counts)> {
+        self.runs.iter().flat_map(|run| run.rows.iter().copied())
+    }
+
+    pub fn traces(&self) -> impl Iterator<Item = &Trace> {
+        self.runs.iter().map(|run| run.trace)
+    }
+
+    pub fn uses_pinned_rand(&self) -> bool {
+        self.traces().any(|trace| trace.rand_calls > 0)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Bookkeeping {
+    surplus: i64,
+    /// The counters that are not reset between lines.
+    carried: [bool; 3],
+    /// The outcome that is not counted, but printed as the line's count less the other two.
+    derived: Option<usize>,
+}
+
+/// The readings under which every count is possible, those with the fewest mistakes first.
+pub fn readings<'a>(transcripts: &[Transcript<'a>]) -> Vec<Reading<'a>> {
+    let mut answered: Vec<_> =
+        transcripts.iter().filter(|transcript| transcript.rows().next().is_some()).collect();
+    // A wrong guess at the dice is then refuted cheaply.
+    answered.sort_by_key(|transcript| transcript.lines[0].count);
+    let mut readings = Vec::new();
+    for surplus in [0, 1, -1] {
+        for bits in 0..8 {
+            for derived in [None, Some(0), Some(1), Some(2)] {
+                let bookkeeping =
+                    Bookkeeping { surplus, carried: [1, 2, 4].map(|bit| bits & bit != 0), derived };
+                if bookkeeping.is_worth_trying() && !answered.is_empty() {
+                    readings.extend(bookkeeping.read(&answered));
+                }
+            }
+        }
+    }
+    readings.sort_by_key(|reading| reading.mistakes.len());
+    readings
+}
+
+impl Bookkeeping {
+    fn is_worth_trying(self) -> bool {
+        self.derived.is_none_or(|outcome| {
+            let changes_something = self.surplus != 0 || self.carried.contains(&true);
+            // A lost battle that shows as an attack or a defence is as likely a poor generator's first.
+            changes_something
+                && !self.carried[outcome]
+                && (self.surplus >= 0 || outcome == Outcome::Draw as usize)
+        })
+    }
+
+    fn read<'a>(self, transcripts: &[&Transcript<'a>]) -> Option<Reading<'a>> {
+        let runs = transcripts.iter().map(|transcript| self.undo(transcript)).collect::<Option<_>>()?;
+        let mistakes = those_of([
+            (self.surplus > 0, Mistake::OneSimulationTooMany),
+            (self.surplus < 0, Mistake::OneSimulationTooFew),
+            (self.carried.contains(&true), Mistake::CountsNotReset),
+        ]);
+        Some(Reading { mistakes, surplus: self.surplus, runs })
+    }
+
+    fn undo<'a>(self, transcript: &Transcript<'a>) -> Option<Played<'a>> {
+        let mut before = [0; 3];
+        let row = |(line, block): (Line, Block)| {
+            let battles = i64::from(line.count) + self.surplus;
+            let mut counts: Counts =
+                std::array::from_fn(|i| block.counts[i] - before[i] * i64::from(self.carried[i]));
+            before = block.counts;
+            if let Some(outcome) = self.derived.filter(|_| total(block.counts) == i64::from(line.count)) {
+                counts[outcome] += battles - total(counts);
+            } else if self.derived.is_some() {
+                return None;
+            }
+            (total(counts) == battles && counts.iter().all(|&count| count >= 0)).then_some((line, counts))
+        };
+        let rows = transcript.rows().map(row).collect::<Option<_>>()?;
+        Some(Played { trace: &transcript.run.trace, finished: transcript.run.ending.is_exit(), rows })
+    }
+}
