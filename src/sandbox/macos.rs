@@ -12,7 +12,7 @@ use libc::pid_t;
 
 use super::clock::Usage;
 use super::launch::c_string;
-use super::{Containment, Job, Kind, checked};
+use super::{Containment, Job, checked};
 use crate::model::Ending;
 
 pub const WAIT_FOR_ALL: c_int = 0;
@@ -68,8 +68,7 @@ impl Host {
     }
 
     pub fn confinement(&self, job: &Job, program: &Path, _: Containment) -> io::Result<Confinement> {
-        let may_fork = job.kind == Kind::Tool || job.limits.processes > 1;
-        Ok(Confinement { path: c_string(program)?, may_fork, memory: job.limits.memory })
+        Ok(Confinement { path: c_string(program)?, may_fork: job.may_fork(), memory: job.limits.memory })
     }
 }
 

@@ -71,6 +71,17 @@ pub struct Job {
     pub kind: Kind,
 }
 
+impl Job {
+    /// Processes and threads. A tool may always start a few.
+    fn most_tasks(&self) -> usize {
+        (self.limits.processes as usize).max(if self.kind == Kind::Tool { 64 } else { 1 })
+    }
+
+    fn may_fork(&self) -> bool {
+        self.most_tasks() > 1
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
     Program,

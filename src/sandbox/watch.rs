@@ -206,7 +206,7 @@ impl<'a> Watch<'a> {
 
         let stop = if usage.resident > limits.memory || usage.is_hoarding {
             Some(Stop::Ended(Ending::MemoryLimit))
-        } else if usage.tasks > limits.processes as usize + SPARE_TASKS {
+        } else if usage.tasks > self.job.most_tasks() + SPARE_TASKS {
             Some(Stop::Ended(Ending::ProcessLimit))
         } else if now - self.scanned >= BETWEEN_DISK_SCANS && self.is_over_disk() {
             Some(Stop::Ended(Ending::DiskLimit))

@@ -60,7 +60,7 @@ pub fn filter(job: &Job, containment: Containment, largest_request: u64) -> Deci
     // The supervisor ends a job by its process group.
     calls.extend([(SYS_setsid, fail(EPERM)), (SYS_setpgid, fail(EPERM))]);
 
-    let fork = if job.kind == Kind::Tool || job.limits.processes > 1 { allow() } else { fail(EAGAIN) };
+    let fork = if job.may_fork() { allow() } else { fail(EAGAIN) };
     let namespaces =
         CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID;
     let escapes = namespaces | CLONE_NEWNET | CLONE_UNTRACED;

@@ -88,7 +88,7 @@ impl SystemFiles {
         }
         let more = match job.kind {
             Kind::Tool => AccessFs::Execute.into(),
-            _ if job.limits.processes > 1 => AccessFs::MakeFifo.into(),
+            _ if job.may_fork() => AccessFs::MakeFifo.into(),
             _ => BitFlags::EMPTY,
         };
         allow(&mut ruleset, handle(&job.folder)?, (WRITE | more) & handled)?;

@@ -179,7 +179,7 @@ impl Confinement<'_> {
         argv: &[*const c_char],
         envp: &[*const c_char],
     ) -> io::Result<Infallible> {
-        if self.job.kind != Kind::Tool && self.job.limits.processes > 1 {
+        if self.job.may_fork() {
             self.is_traced.set(tracer::volunteer());
         }
         // SAFETY: these change only this process.
@@ -212,7 +212,7 @@ impl Confinement<'_> {
 
     /// Runs in the supervisor, once the child has started.
     pub fn adopt(self, pid: libc::pid_t) -> Tree {
-        let tracer = self.is_traced.get().then(|| tracer::Tracer::attach(pid));
+        let tracer = self.is_traced.get().then(|| tracer::Tracer::attach(pid, self.job.most_tasks()));
         Tree::new(pid, self.job, self.binary, self.largest_request, tracer)
     }
 }

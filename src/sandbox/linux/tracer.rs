@@ -1,4 +1,5 @@
-//! Counts the processes and threads of a program that may fork, and vets its signals.
+//! Counts the processes and threads of a job that may fork, vets its signals, and has the kernel
+//! kill them all if the supervisor dies.
 //!
 //! This uses `ptrace`, because `RLIMIT_NPROC` counts all of a user's processes and none of root's,
 //! and because under a seccomp listener a correct program's `fork` can fail with `EINTR`.
@@ -19,11 +20,12 @@ pub fn volunteer() -> bool {
 pub struct Tracer {
     leader: pid_t,
     living: HashSet<pid_t>,
-    pub most_at_once: usize,
+    most_tasks: usize,
+    pub saw_too_many: bool,
 }
 
 impl Tracer {
-    pub fn attach(leader: pid_t) -> Self {
+    pub fn attach(leader: pid_t, most_tasks: usize) -> Self {
         let has_stopped = || {
             // SAFETY: `siginfo_t` is plain data. A child that has died is left to be reaped.
             unsafe {
@@ -52,7 +54,7 @@ impl Tracer {
             // SAFETY: the leader is this process's child, and has not been reaped.
             unsafe { libc::kill(leader, libc::SIGCONT) };
         }
-        Self { leader, living: HashSet::from([leader]), most_at_once: 1 }
+        Self { leader, living: HashSet::from([leader]), most_tasks, saw_too_many: false }
     }
 
     /// Takes in what `wait` said of a task, and lets the task go on.
@@ -63,7 +65,7 @@ impl Tracer {
             self.living.remove(&task);
         } else {
             self.living.insert(task);
-            self.most_at_once = self.most_at_once.max(self.living.len());
+            self.saw_too_many |= self.living.len() > self.most_tasks;
         }
         if !libc::WIFSTOPPED(status) || (event == libc::PTRACE_EVENT_SECCOMP && !self.make_signal_safe(task))
         {

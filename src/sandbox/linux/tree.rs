@@ -60,7 +60,7 @@ impl Tree {
     }
 
     pub fn has_too_many(&self) -> bool {
-        self.tracer.as_ref().is_some_and(|tracer| tracer.most_at_once > self.limits.processes as usize)
+        self.tracer.as_ref().is_some_and(|tracer| tracer.saw_too_many)
     }
 
     /// The supervisor's own children. Without seccomp, they may have left the job's group.
