@@ -11,14 +11,14 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::names;
-use super::scan::{Content, Scanner, Stop, lossless};
+use super::scan::{Content, MOST_SOURCE_BYTES, Scanner, Stop, lossless};
 
-pub const DAMAGED: &str = "the archive is damaged or cut short";
+pub const DAMAGED: &str = "the archive is damaged, cut short or of an unknown kind";
 const TAR_BLOCK: u64 = 512;
 /// What an archive's index may spend on an entry, on average.
 const INDEX_BYTES_AN_ENTRY: u64 = 400;
-/// What a tar may spend on the headers of an entry, and what a lone gzipped file may hold.
-const MOST_UNDECLARED_BYTES: u64 = 4 << 20;
+/// What a tar may spend on the headers of one entry.
+const MOST_HEADER_BYTES: u64 = 1 << 20;
 
 pub trait Input: Read + Seek {}
 impl<T: Read + Seek> Input for T {}
@@ -75,7 +75,7 @@ pub fn unpack(
             if is_tar(&head) {
                 return untar(scanner, &mut head.chain(stream), prefix);
             }
-            stream.take(MOST_UNDECLARED_BYTES).read_to_end(&mut head).map_err(damaged)?;
+            stream.take(MOST_SOURCE_BYTES).read_to_end(&mut head).map_err(damaged)?;
             let size = head.len() as u64;
             scanner.spend(size, 1)?;
             let path = format!("{prefix}{}", names::stem(name));
@@ -125,7 +125,8 @@ fn unzip(scanner: &mut Scanner, input: &mut dyn Input, prefix: &str) -> Result<(
             scanner.special(path);
         } else {
             // Every size is counted before anything is unpacked, so that a bomb is refused at once.
-            scanner.spend(if scanner.reads(&path) { entry.size() } else { 0 }, 0)?;
+            let is_read = scanner.reads(&path) && entry.size() <= Scanner::most_bytes(&path);
+            scanner.spend(if is_read { entry.size() } else { 0 }, 0)?;
             files.push((number, path, entry.size(), entry.encrypted()));
         }
     }
@@ -156,7 +157,7 @@ fn legacy_encoding<'a>(names: impl Iterator<Item = &'a [u8]>) -> Option<&'static
 }
 
 fn untar(scanner: &mut Scanner, input: &mut dyn Read, prefix: &str) -> Result<(), Stop> {
-    let left = Cell::new(MOST_UNDECLARED_BYTES);
+    let left = Cell::new(MOST_HEADER_BYTES);
     let mut tar = tar::Archive::new(Rationed { input, left: &left });
     let mut files: HashMap<String, usize> = HashMap::new();
     let mut declared_end = 0;
@@ -166,7 +167,7 @@ fn untar(scanner: &mut Scanner, input: &mut dyn Read, prefix: &str) -> Result<()
         let headers = entry.raw_file_position().saturating_sub(declared_end);
         scanner.spend(size.saturating_add(headers), 1)?;
         declared_end = entry.raw_file_position() + size;
-        left.set(size + MOST_UNDECLARED_BYTES);
+        left.set(size + MOST_HEADER_BYTES);
         let path = path_of(prefix, &lossless(&entry.path_bytes()));
         let Some(path) = path.filter(|path| !kind.is_pax_global_extensions() && !scanner.passes_over(path))
         else {

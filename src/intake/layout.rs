@@ -9,8 +9,7 @@ use super::lms::{self, Claim, Claims};
 use super::names::{self, Wanted};
 use super::scan::{Content, Entry};
 use crate::error::Result;
-
-const BY_HAND: &str = "a folder, archive or file for each student";
+use crate::model::BY_HAND;
 
 /// A file or folder at one level of the download, with all that is in it.
 pub struct Item<'a> {

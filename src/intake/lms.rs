@@ -1,6 +1,6 @@
 //! What each LMS's names say about whose work an entry is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use jiff::civil::DateTime;
@@ -66,11 +66,12 @@ pub fn recognise(items: &[Item]) -> Result<Option<(&'static str, Claims)>> {
     let possible_work = items.iter().filter(|item| item.holds_code()).count();
     let is_enough = |claims: &Claims| !claims.is_empty() && claims.len() * 2 >= possible_work;
     // Canvas's names are the least distinctive, so it is tried last.
-    let readers: [(_, fn(&[Item]) -> Claims); 4] = [
+    type Reader = fn(&[Item]) -> Claims;
+    let readers: [(_, Reader); 4] = [
         ("Moodle", |items| each(items, &MOODLE, |_, found| moodle(found))),
         ("Blackboard", blackboard),
         ("Brightspace", |items| each(items, &BRIGHTSPACE, |_, found| brightspace(found))),
-        ("Canvas", |items| each(items, &CANVAS, canvas)),
+        ("Canvas", canvas),
     ];
     Ok(readers.into_iter().map(|(lms, read)| (lms, read(items))).find(|(_, claims)| is_enough(claims)))
 }
@@ -84,7 +85,17 @@ fn part(found: &Captures, name: &str) -> String {
     found.name(name).map_or("", |part| part.as_str()).to_owned()
 }
 
-fn canvas(item: &Item, found: &Captures) -> Claim {
+/// Names made by hand, such as `ann_2025_1_risk.c` or the folder `lab_2_3143_ann`, can look like
+/// Canvas's. Read as such, they would give several students one id.
+fn canvas(items: &[Item]) -> Claims {
+    let claims = each(items, &CANVAS, canvas_claim);
+    let owners: BTreeSet<_> = claims.values().flatten().map(|claim| (&claim.id, &claim.name)).collect();
+    let ids: BTreeSet<_> = owners.iter().map(|(id, _)| id).collect();
+    let has_file = claims.keys().any(|name| name.contains('.'));
+    if ids.len() == owners.len() && (has_file || ids.len() > 1) { claims } else { Claims::new() }
+}
+
+fn canvas_claim(item: &Item, found: &Captures) -> Claim {
     let own_name = part(found, "file");
     let prefix = &item.name[..item.name.len() - own_name.len()];
     let is_late = prefix.contains("LATE_") || prefix.contains("_late_");

@@ -13,6 +13,8 @@ mod roster;
 mod scan;
 mod source;
 mod student;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

@@ -1,6 +1,6 @@
 //! Chooses, among the files of one attempt, those that make the program.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::names::{self, Wanted};
 use super::source::{Part, Source, Sources};
@@ -138,16 +138,16 @@ fn stand_in<'a, 'b>(spare: &'b [File<'a>], name: &str) -> Option<&'b File<'a>> {
 
 /// Adds the headers beside the chosen files, and those elsewhere that they include. Names are
 /// relative to the deepest folder that holds them all.
-fn with_headers<'a>(mut pending: Vec<File<'a>>, files: &[File<'a>]) -> Vec<Part> {
+fn with_headers<'a>(chosen: Vec<File<'a>>, files: &[File<'a>]) -> Vec<Part> {
     let headers: Vec<_> = files.iter().filter(|file| names::is_header(&file.name)).collect();
-    let is_beside = |header: &&&File| {
-        pending.iter().any(|file| file.folder == header.folder)
-            && pending.iter().all(|file| file.path != header.path)
+    let is_beside = |header: &&File| {
+        chosen.iter().any(|file| file.folder == header.folder)
+            && chosen.iter().all(|file| file.path != header.path)
     };
-    let beside: Vec<_> = headers.iter().filter(is_beside).map(|&header| header.clone()).collect();
-    pending.splice(..0, beside);
+    let mut pending: VecDeque<_> =
+        chosen.iter().chain(headers.iter().copied().filter(is_beside)).cloned().collect();
     let mut placed: BTreeMap<String, File> = BTreeMap::new();
-    while let Some(file) = pending.pop() {
+    while let Some(file) = pending.pop_front() {
         let place = format!("{}{}", file.folder, file.name);
         if placed.contains_key(&place) || placed.len() == MOST_FILES {
             continue;
@@ -158,7 +158,7 @@ fn with_headers<'a>(mut pending: Vec<File<'a>>, files: &[File<'a>]) -> Vec<Part>
             // One that is not where the line says was found through the student's own `-I`.
             let namesakes = headers.iter().filter(|header| header.name == name);
             let header = namesakes.min_by_key(|header| header.folder != folder);
-            pending.splice(..0, header.map(|&header| File { folder: folder.to_owned(), ..header.clone() }));
+            pending.extend(header.map(|&header| File { folder: folder.to_owned(), ..header.clone() }));
         }
         placed.insert(place, file);
     }

@@ -8,9 +8,9 @@ use tempfile::SpooledTempFile;
 use walkdir::WalkDir;
 
 use super::archive::{self, Format};
-use super::lms;
 use super::names::{self, Wanted};
 use super::source::{SPOOL_MEMORY, Source, Spool};
+use super::{gradescope, lms};
 use crate::error::{Error, IoContext, Result};
 
 const MB: u64 = 1 << 20;
@@ -18,8 +18,8 @@ const WHOLE_DOWNLOAD: Allowance = Allowance { bytes: 8192 * MB, entries: 500_000
 /// For an archive within the download, together with the archives within that.
 const INNER_ARCHIVE: Allowance = Allowance { bytes: 256 * MB, entries: 50_000 };
 const MOST_NESTED_ARCHIVES: usize = 5;
-const MOST_SOURCE_BYTES: u64 = 4 * MB;
-const MOST_METADATA_BYTES: u64 = 256 * MB;
+pub const MOST_SOURCE_BYTES: u64 = 4 * MB;
+
 const MOST_PATH_BYTES: usize = 1024;
 
 #[derive(Debug, Clone)]
@@ -213,6 +213,12 @@ impl<'a> Scanner<'a> {
         self.wanted.is_code(name) || names::is_archive(name) || lms::is_metadata(name) || may_hide_code
     }
 
+    /// The size beyond which a file is not read.
+    pub fn most_bytes(path: &str) -> u64 {
+        let is_bulky = names::is_archive(path) || names::base(path) == gradescope::METADATA;
+        if is_bulky { INNER_ARCHIVE.bytes } else { MOST_SOURCE_BYTES }
+    }
+
     /// Adds a file, by `read` if its contents matter. What goes wrong with it is recorded against it.
     pub fn file(
         &mut self,
@@ -238,13 +244,14 @@ impl<'a> Scanner<'a> {
         let name = names::base(path);
         let is_metadata = lms::is_metadata(name);
         let is_code = self.wanted.is_code(name) || self.wanted.is_named(name);
-        if names::is_archive(name) {
-            return self.inner_archive(path, size, reader);
-        }
-        let most = if is_metadata && self.depth <= 1 { MOST_METADATA_BYTES } else { MOST_SOURCE_BYTES };
+        let most = Self::most_bytes(name);
         if size > most {
             let reason = format!("it is larger than the limit of {} MB", most / MB);
-            return if is_code || is_metadata { Err(Stop::Unusable(reason)) } else { Ok(Content::Other) };
+            let matters = is_code || is_metadata || names::is_archive(name);
+            return if matters { Err(Stop::Unusable(reason)) } else { Ok(Content::Other) };
+        }
+        if names::is_archive(name) {
+            return self.inner_archive(path, size, reader);
         }
         let mut bytes = Vec::with_capacity(size as usize + 1);
         // One more byte, so that a zip's reader reaches the end and verifies its checksum.
@@ -276,7 +283,7 @@ impl<'a> Scanner<'a> {
         if self.depth == 0 {
             self.spent_on_inner = Allowance::default();
         }
-        Allowance::default().spend(size, 0, INNER_ARCHIVE).map_err(Stop::OverLimit)?;
+
         let mut copy = BufReader::new(seekable(&mut reader.take(size + 1))?);
         let format = Format::of(&mut copy)?.ok_or_else(|| Stop::Unusable(archive::DAMAGED.into()))?;
         self.depth += 1;

@@ -11,6 +11,7 @@ use super::scan::{Content, Entry};
 use super::{Submission, Work};
 use crate::error::{Error, Result};
 use crate::model::{HandedIn, IgnoredEntry};
+use crate::table::Field;
 use crate::text;
 
 /// An entry of the download that belongs to a student.
@@ -83,6 +84,14 @@ impl<'a> Student<'a> {
             submission.work.sources().map(|sources| sources.paths()).into_iter().flatten().collect();
         let counted = current.iter().filter(|owned| graded.is_empty() || graded.contains(&owned.entry.path));
         submission.handed_in = counted.map(|owned| owned.claim.handed_in).max().unwrap_or_default();
+        let attachment = self
+            .owned
+            .iter()
+            .filter_map(|owned| Some((graded.contains(&owned.entry.path), owned.claim.upload?)))
+            .max();
+        submission
+            .lms
+            .extend(attachment.map(|(_, number)| (Field::Attachment.key().into(), number.to_string())));
         let current: BTreeSet<_> = current.iter().map(|owned| &owned.entry.path).collect();
         for Owned { entry, own_path, .. } in
             self.owned.iter().filter(|owned| !graded.contains(&owned.entry.path))

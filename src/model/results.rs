@@ -57,6 +57,9 @@ impl Shard {
     }
 }
 
+/// How the `layout` of submissions that came from no LMS begins.
+pub const BY_HAND: &str = "a folder, archive or file for each student";
+
 /// How the download was read, and what in it was not graded.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct IntakeRecord {

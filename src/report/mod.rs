@@ -11,6 +11,7 @@ mod source;
 mod summary;
 mod text;
 mod view;
+pub mod zipped;
 
 use std::fmt::Display;
 

@@ -15,6 +15,8 @@ pub enum Field {
     OrgDefinedId,
     Email,
     Section,
+    /// Canvas's number for a file that the student uploaded. Only a download gives it.
+    Attachment,
 }
 
 impl Field {
@@ -32,6 +34,7 @@ impl Field {
             Self::OrgDefinedId => "org_defined_id",
             Self::Email => "email",
             Self::Section => "section",
+            Self::Attachment => "attachment",
         }
     }
 }
@@ -103,8 +106,8 @@ pub fn find_header(rows: &[Row]) -> Option<(usize, usize)> {
         .filter(|found| found.1 > 0)
 }
 
-/// The rows that describe a student, each with what it says.
-pub fn people(header: &Row, rows: Vec<Row>) -> Vec<(Row, Person)> {
+/// For each row, the student that it describes.
+pub fn people(header: &Row, rows: &[Row]) -> Vec<Option<Person>> {
     let columns: Vec<_> = header.cells.iter().map(|cell| column(&cell.value)).collect();
     let describe = |row: &Row| {
         let cell =
@@ -127,18 +130,14 @@ pub fn people(header: &Row, rows: Vec<Row>) -> Vec<(Row, Person)> {
         }
         person
     };
-    let is_student = |(row, person): &(Row, Person)| {
+    let is_student = |row: &Row, person: &Person| {
         let repeats_header = (0..columns.len()).all(|at| row.get(at) == header.get(at));
         // Canvas has the first under its header; people put the others at the foot.
         let is_summary =
             ["pointspossible", "total", "totals", "average"].contains(&&*heading_key(row.get(0)));
         *person != Person::default() && !repeats_header && !is_summary
     };
-    rows.into_iter()
-        .map(|row| (describe(&row), row))
-        .map(|(person, row)| (row, person))
-        .filter(is_student)
-        .collect()
+    rows.iter().map(|row| Some(describe(row)).filter(|person| is_student(row, person))).collect()
 }
 
 /// Without what keeps a spreadsheet from reading an id as a number: `#007`, `'007`, `="007"`.

@@ -51,6 +51,7 @@ pub struct Table {
     header: Row,
     /// The rows that describe a student, in the order of `people`.
     rows: Vec<Row>,
+    other_rows: Vec<Row>,
     pub people: Vec<Person>,
 }
 
@@ -86,16 +87,53 @@ impl Table {
             let fix = format!("put quotation marks around a cell that holds {delimiter:?}");
             return Err(Error::at(path, &text, row.span(), "this row has more cells than the header", &fix));
         }
-        let (rows, people): (Vec<_>, Vec<_>) = columns::people(&header, rows).into_iter().unzip();
+        let described = columns::people(&header, &rows);
+        let (mut students, mut other_rows, mut people) = (Vec::new(), Vec::new(), Vec::new());
+        for (row, person) in rows.into_iter().zip(described) {
+            if person.is_some() { &mut students } else { &mut other_rows }.push(row);
+            people.extend(person);
+        }
         if people.is_empty() {
             return Err(Error::input(format!("{shown} lists no students below its header")));
         }
         let has_mark = Encoding::for_bom(bytes).is_some();
-        Ok(Self { path: path.into(), text, encoding, has_mark, delimiter, header, rows, people })
+        Ok(Self {
+            path: path.into(),
+            text,
+            encoding,
+            has_mark,
+            delimiter,
+            header,
+            rows: students,
+            other_rows,
+            people,
+        })
     }
 
     pub fn headings(&self) -> Vec<&str> {
         self.header.cells.iter().map(|cell| cell.value.as_str()).collect()
+    }
+
+    /// A cell in the row of `people[person]`.
+    pub fn cell(&self, person: usize, column: usize) -> &str {
+        self.rows[person].get(column)
+    }
+
+    /// A cell in the row that Canvas puts under its header.
+    pub fn points_possible(&self, column: usize) -> Option<&str> {
+        self.other_rows
+            .iter()
+            .find(|row| heading_key(row.get(0)) == "pointspossible")
+            .map(|row| row.get(column))
+    }
+
+    /// Whether numbers are written as `7,50`.
+    pub fn has_decimal_commas(&self) -> bool {
+        let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+        let cells = self.rows.iter().chain(&self.other_rows).flat_map(|row| &row.cells);
+        cells
+            .filter_map(|cell| cell.value.split_once(','))
+            .any(|(whole, part)| is_digits(whole) && is_digits(part) && part.len() <= 2)
     }
 
     /// A fault in the row of `people[person]`.

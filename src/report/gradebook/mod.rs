@@ -1,9 +1,47 @@
 //! Marks as tables: `grades.csv`, and what each LMS takes back.
 
+mod feedback;
+mod fill;
+mod fresh;
+
 use std::borrow::Cow;
 
-use crate::model::Results;
+pub use feedback::feedback;
+pub use fill::fill;
+pub use fresh::fresh;
+
+use crate::model::{Results, StudentResult};
 use crate::text;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Lms {
+    Canvas,
+    Moodle,
+    Blackboard,
+    Brightspace,
+}
+
+/// A file for an LMS.
+pub struct Export {
+    pub bytes: Vec<u8>,
+    /// How many students it has something for.
+    pub count: usize,
+    pub warnings: Vec<String>,
+}
+
+impl Export {
+    fn new(bytes: Vec<u8>, count: usize, results: &Results) -> Self {
+        let mut export = Self { bytes, count, warnings: Vec::new() };
+        let unmarked: Vec<_> = results.students.iter().filter(|student| student.score.is_none()).collect();
+        export.warn_of(&unmarked, "Not graded, so given no mark");
+        export
+    }
+
+    fn warn_of(&mut self, students: &[&StudentResult], what: &str) {
+        let names = super::some_of(students.iter().map(|student| super::full_name(student)), 20);
+        self.warnings.extend((!students.is_empty()).then(|| format!("{what}: {names}.")));
+    }
+}
 
 /// One row a student. A student who is not graded has an empty score.
 pub fn grades_csv(results: &Results) -> Vec<u8> {
