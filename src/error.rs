@@ -1,4 +1,4 @@
-//! The two ways in which a command fails, and the exit status of each.
+//! The ways in which a command fails, and the exit status of each.
 
 use std::io;
 use std::ops::Range;
@@ -16,6 +16,9 @@ pub enum Error {
     /// The grader or its machine failed. Never a student's fault, and never stored.
     #[error("{0}")]
     Grader(String),
+    /// The grader cannot write. It would go the same way for every student, so the run stops.
+    #[error("{0}")]
+    Disk(String),
 }
 
 impl Error {
@@ -49,7 +52,7 @@ impl Error {
 
     pub fn exit_status(&self) -> u8 {
         match self {
-            Self::Grader(_) => 1,
+            Self::Grader(_) | Self::Disk(_) => 1,
             Self::Input(_) => 2,
         }
     }
@@ -76,7 +79,7 @@ impl<T> IoContext<T> for io::Result<T> {
                 }
                 _ => "",
             };
-            Error::grader(format!("cannot write {}: {error}{fix}", path.display()))
+            Error::Disk(format!("cannot write {}: {error}{fix}", path.display()))
         })
     }
 }

@@ -20,11 +20,25 @@ mod rubric;
 
 mod sandbox;
 
+mod scratch;
+
+mod store;
+
+mod output;
+
 mod intake;
+
+mod toolchain;
+
+mod exercise;
 
 mod judge;
 
+mod suite;
+
 mod report;
+
+mod grade;
 
 mod cli;
 

@@ -92,6 +92,11 @@ pub fn escape(bytes: impl AsRef<[u8]>) -> String {
     shown
 }
 
+/// As [`escape`], line by line.
+pub fn escape_lines(bytes: impl AsRef<[u8]>) -> String {
+    bytes.as_ref().split(|&byte| byte == b'\n').map(escape).collect::<Vec<_>>().join("\n")
+}
+
 /// The first `most` characters, with an ellipsis if there were more.
 pub fn shorten(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {

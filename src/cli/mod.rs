@@ -1,5 +1,123 @@
-//! The command line.
+//! The command line: a file for each command.
 
-pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+mod check;
+mod expect;
+mod generate;
+mod grade;
+mod init;
+mod labs;
+mod machine;
+mod merge;
+mod show;
+mod verify;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anstyle::{AnsiColor, Style};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use crate::rubric::Rubric;
+
+const EXAMPLES: &str = "\
+Examples:
+  labgrade grade risk submissions/risk --out graded    grade a class
+  labgrade show graded ann                             read one student's report
+  labgrade check risk risk.c                           check your own program, as a student
+  labgrade init mylab                                  start a lab of your own
+
+Exit status: 0 when the job is done, whatever the marks; 1 when a check fails or some student
+could not be graded; 2 when the call or an input is wrong.";
+
+/// Grades C lab submissions, and explains every lost mark.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Grade(grade::Args),
+    Show(show::Args),
+    Check(check::Args),
+    Init(init::Args),
+    Verify(verify::Args),
+    Gen(generate::Args),
+    Expect(expect::Args),
+    Merge(merge::Args),
+    /// Print the JSON Schema of a rubric, for editors
+    #[command(after_help = "Example:\n  labgrade schema > rubric.schema.json")]
+    Schema,
+    /// Print a script that completes commands in a shell
+    #[command(after_help = "Example:\n  source <(labgrade completions bash)")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+pub fn main() -> ExitCode {
+    if let Some(status) = crate::sandbox::serve_if_supervisor() {
+        return status;
+    }
+    run(Cli::parse().command).unwrap_or_else(|error| {
+        const ERROR: Style = AnsiColor::Red.on_default().bold();
+        let message = crate::text::escape_lines(error.to_string().replace('\t', " "));
+        tell(format_args!("{ERROR}error:{ERROR:#} {}", message.trim_end()));
+        ExitCode::from(error.exit_status())
+    })
+}
+
+fn run(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Grade(args) => grade::run(args),
+        Command::Show(args) => show::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Init(args) => init::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Gen(args) => generate::run(args),
+        Command::Expect(args) => expect::run(args),
+        Command::Merge(args) => merge::run(args),
+        Command::Schema => print(schema()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "labgrade", &mut script);
+            print_raw(&script)
+        }
+    }
+}
+
+fn schema() -> String {
+    format!("{:#}\n", Rubric::json_schema().as_value())
+}
+
+/// A command's result, in colour where the terminal takes it.
+fn print(text: impl AsRef<str>) -> Result<ExitCode> {
+    printed(anstream::stdout().write_all(text.as_ref().as_bytes()))
+}
+
+fn print_raw(bytes: &[u8]) -> Result<ExitCode> {
+    let mut stdout = std::io::stdout();
+    printed(stdout.write_all(bytes).and_then(|()| stdout.flush()))
+}
+
+fn printed(result: std::io::Result<()>) -> Result<ExitCode> {
+    match result {
+        // A reader such as `head` has what it wanted.
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::grader(format!("cannot print: {error}")))
+        }
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}
+
+/// A message, on standard error. One that cannot be shown is no reason to stop.
+fn tell(message: impl std::fmt::Display) {
+    let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+fn status(succeeded: bool) -> Result<ExitCode> {
+    Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

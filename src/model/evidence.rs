@@ -1,8 +1,11 @@
 //! What building and running a program yields. Facts only: no marks, and no timings.
 
+use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+
+use super::Verdict;
 
 /// A file by its name within a program's folder.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -62,8 +65,49 @@ impl Ending {
         matches!(self, Self::Exited(_))
     }
 
+    /// `None` for a program that finished, whose verdict depends on what it printed.
+    pub fn verdict(self) -> Option<Verdict> {
+        match self {
+            Self::Exited(_) => None,
+            Self::Signalled(_) | Self::ProcessLimit => Some(Verdict::Crash),
+            Self::CpuLimit | Self::Asleep => Some(Verdict::Timeout),
+            Self::MemoryLimit => Some(Verdict::MemoryLimit),
+            Self::OutputLimit | Self::DiskLimit => Some(Verdict::OutputLimit),
+        }
+    }
+
     pub fn is_timeout(self) -> bool {
         matches!(self, Self::CpuLimit | Self::Asleep)
+    }
+}
+
+/// Completes a sentence about a program: "It ...".
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Exited(status) => write!(f, "exited with status {status}"),
+            Self::Signalled(signal) => write!(f, "crashed: {}", signal_in_words(signal)),
+            Self::CpuLimit => f.write_str("ran out of time"),
+            Self::Asleep => f.write_str("slept or waited for too long"),
+            Self::MemoryLimit => f.write_str("used too much memory"),
+            Self::OutputLimit => f.write_str("printed too much"),
+            Self::DiskLimit => f.write_str("wrote too much to files"),
+            Self::ProcessLimit => f.write_str("started too many processes or threads"),
+        }
+    }
+}
+
+fn signal_in_words(signal: i32) -> &'static str {
+    match signal {
+        libc::SIGSEGV => "a segmentation fault (SIGSEGV), from using memory that is not its own",
+        libc::SIGBUS => "a bus error (SIGBUS), from using memory that is not its own",
+        libc::SIGFPE => "an arithmetic error (SIGFPE), usually a division by zero",
+        libc::SIGABRT => "it was aborted (SIGABRT), by an assert or after damaging its memory",
+        libc::SIGILL => "an illegal instruction (SIGILL)",
+        libc::SIGTRAP => "a trap (SIGTRAP)",
+        libc::SIGPIPE => "it wrote to a closed pipe (SIGPIPE)",
+        libc::SIGALRM => "its own alarm went off (SIGALRM)",
+        _ => "a signal ended it",
     }
 }
 
@@ -93,6 +137,15 @@ pub struct Run {
     /// Those of the files that the rubric checks which the program wrote.
     pub files: Vec<NamedFile>,
     pub trace: Trace,
+}
+
+impl Run {
+    /// The exit status is left out: that of `void main` is arbitrary.
+    pub fn behaves_like(&self, other: &Self) -> bool {
+        self.stdout == other.stdout
+            && self.files == other.files
+            && self.ending.verdict() == other.ending.verdict()
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -30,6 +30,15 @@ pub struct Results {
     pub students: Vec<StudentResult>,
 }
 
+impl Results {
+    pub fn student(&self, id: &str) -> Option<&StudentResult> {
+        self.students
+            .binary_search_by(|student| student.id.as_str().cmp(id))
+            .ok()
+            .map(|at| &self.students[at])
+    }
+}
+
 /// What it takes to defend the marks, and to tell whether two runs are comparable.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Provenance {
@@ -38,6 +47,8 @@ pub struct Provenance {
     pub tests_digest: String,
     /// Of every student's id and source, in all shards.
     pub class_digest: String,
+    /// Of the overrides file, the deadline and `--reveal`.
+    pub options_digest: String,
     pub compiler: String,
     pub flags: Vec<String>,
     pub containment: String,

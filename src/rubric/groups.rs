@@ -3,7 +3,7 @@
 use super::keys::{GroupKeys, RubricKeys};
 use super::toml_file::At;
 use super::validate::{BUILT_IN, MOST_POINTS, Validator};
-use super::{CaseSource, Group, Pattern, Recipe};
+use super::{CaseSource, Group, Pattern, Reader, Recipe};
 use crate::error::{Error, Result};
 use crate::model::Points;
 
@@ -19,10 +19,14 @@ impl Validator {
                 "add [cases] with `dir = \"tests\"`",
             ));
         };
+        let withholds =
+            self.reader == Reader::Student && table.0.iter().any(|group| group.hidden == Some(false));
         let mut groups: Vec<Group> = Vec::new();
         for group in &table.0 {
             let hidden = group.hidden.unwrap_or(true);
-            let source = self.source(group, keys)?.ok_or_else(|| {
+            let source =
+                if hidden && withholds { Some(CaseSource::Withheld) } else { self.source(group, keys)? };
+            let source = source.ok_or_else(|| {
                 self.file.fault(
                     table,
                     "a group of cases has no source",

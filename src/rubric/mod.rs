@@ -18,7 +18,7 @@ pub use self::folder::{LabFolder, read_tree};
 pub use self::keys::{Check, Ignore};
 pub use self::overrides::{Override, Overrides};
 pub use self::pattern::Pattern;
-pub use self::validate::{Catalogue, parse_deadline};
+pub use self::validate::{Catalogue, Reader, parse_deadline};
 use crate::lab::{BatchLab, Rand};
 use crate::model::{Digest, Limits, NamedFile, Points};
 
@@ -129,6 +129,8 @@ pub struct Group {
 pub enum CaseSource {
     Folder(String),
     Generated(Recipe),
+    /// A hidden group, in the rubric as a student has it.
+    Withheld,
 }
 
 #[derive(Debug, Clone, Serialize)]

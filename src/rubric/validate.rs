@@ -21,8 +21,15 @@ const LARGEST_RUBRIC_BYTES: usize = 1 << 20;
 /// The built-in references, by name.
 pub type Catalogue = [(&'static str, MakeLab)];
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    Ta,
+    /// Is given the rubric without the solutions and the hidden cases that it names.
+    Student,
+}
+
 impl Rubric {
-    pub fn load(folder: LabFolder, file_name: &str, catalogue: &Catalogue) -> Result<Self> {
+    pub fn load(folder: LabFolder, file_name: &str, catalogue: &Catalogue, reader: Reader) -> Result<Self> {
         let path = folder.path(file_name);
         let bytes = folder.read(file_name)?;
         let decoded = (bytes.len() <= LARGEST_RUBRIC_BYTES).then(|| text::decode(&bytes)).flatten();
@@ -33,8 +40,15 @@ impl Rubric {
             ))
         })?;
         let file = TomlFile { path, text: decoded.text };
-        let keys = file.parse()?;
-        Validator { file, folder, named_files: RefCell::default() }.rubric(keys, catalogue)
+        let mut keys: RubricKeys = file.parse()?;
+        if reader == Reader::Student {
+            let is_there =
+                |at: &Paths| at.0.iter().all(|path| path.starts_with(BUILT_IN) || folder.read(path).is_ok());
+            keys.reference = keys.reference.filter(is_there);
+            keys.also_correct.retain(is_there);
+            keys.findings.retain(|_, finding| finding.program.as_ref().is_none_or(is_there));
+        }
+        Validator { file, folder, reader, named_files: RefCell::default() }.rubric(keys, catalogue)
     }
 }
 
@@ -49,6 +63,7 @@ pub fn parse_deadline(text: &str) -> Result<ZonedDateTime, String> {
 
 pub(super) struct Validator {
     pub file: TomlFile,
+    pub reader: Reader,
     folder: LabFolder,
     named_files: RefCell<Vec<Digest>>,
 }

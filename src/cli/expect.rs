@@ -1,0 +1,42 @@
+//! `labgrade expect`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::{labs, machine, print_raw};
+use crate::error::{Error, Result};
+use crate::model::Input;
+use crate::rubric::Reader;
+use crate::suite::Staff;
+use crate::text;
+
+/// Print the reference's output for one input file
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  labgrade expect risk risk1.txt\n  labgrade expect lab3/rubric.toml big.in -- --verbose"
+)]
+pub struct Args {
+    #[arg(help = labs::RUBRIC_HELP)]
+    rubric: PathBuf,
+    /// The input, whatever the lab calls it
+    input: PathBuf,
+    /// Arguments for the reference
+    #[arg(last = true)]
+    args: Vec<String>,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let rubric = labs::load(&args.rubric, Reader::Ta)?;
+    let bytes = text::cleaned(text::read_bytes(&args.input, 64)?);
+    let input = Input { args: args.args, ..Input::with_main(rubric.run.input.as_deref(), bytes) };
+    let workshop = machine::own_workshop(&rubric)?;
+    let staff = Staff::new(&rubric, &workshop)?;
+    let answer = staff.answer(&staff.cleaned(input, &args.input)?, &args.input)?;
+    let no_reference = || {
+        Error::input(format!(
+            "{} has no `reference` that turns an input into an output",
+            rubric.path.display()
+        ))
+    };
+    print_raw(&answer.ok_or_else(no_reference)?.stdout)
+}

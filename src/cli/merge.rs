@@ -1,0 +1,29 @@
+//! `labgrade merge`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::{print, status};
+use crate::error::Result;
+use crate::model::Status;
+use crate::output::read_results;
+use crate::{grade, report};
+
+/// Join the shards of a run
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  labgrade merge shard-1 shard-2 shard-3 --out graded")]
+pub struct Args {
+    /// The output folder of each shard
+    #[arg(required = true, value_name = "DIR")]
+    shards: Vec<PathBuf>,
+    /// Where the joined marks and reports go
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let earlier = read_results(&args.out).ok();
+    let results = grade::merge(&args.shards, &args.out)?;
+    print(report::summary(&results, earlier.as_ref()))?;
+    status(results.students.iter().all(|student| student.status != Status::NotGraded))
+}

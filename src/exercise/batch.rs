@@ -1,0 +1,47 @@
+//! Running a program on many cases, without letting an endless loop cost the full limit on each.
+
+use std::sync::Arc;
+
+use super::{Occasion, Program, Workshop};
+use crate::error::Result;
+use crate::model::{Case, Limits, Run};
+
+/// After this many time-outs, a program has a fifth of the time for each further case.
+pub const TIMEOUTS_IN_FULL: usize = 2;
+/// After this many in a row, the rest are skipped.
+const MOST_TIMEOUTS: usize = 12;
+
+impl Workshop {
+    /// A run for each case, or `None` for one that was skipped.
+    pub fn run_all<'c>(
+        &self,
+        program: &Program,
+        cases: impl Iterator<Item = &'c Case>,
+    ) -> Result<Vec<Option<Arc<Run>>>> {
+        let (mut timeouts, mut in_a_row) = (0, 0);
+        let run = |case: &Case| {
+            if in_a_row >= MOST_TIMEOUTS {
+                return Ok(None);
+            }
+            let mut limits = self.limits_for(case);
+            if timeouts >= TIMEOUTS_IN_FULL {
+                limits.time /= 5;
+            }
+            let run = program.run(&case.input, limits, Occasion::First)?;
+            timeouts += usize::from(run.ending.is_timeout());
+            in_a_row = if run.ending.is_timeout() { in_a_row + 1 } else { 0 };
+            Ok(Some(run))
+        };
+        cases.map(run).collect()
+    }
+
+    /// The rubric's limits, with room for the case's own answer.
+    pub fn limits_for(&self, case: &Case) -> Limits {
+        let answers =
+            case.expected.files.iter().map(|file| file.bytes.len()).chain([case.expected.stdout.len()]);
+        let needed = 2 * answers.sum::<usize>() as u64;
+        let inputs: usize = case.input.files.iter().chain(&self.provided).map(|file| file.bytes.len()).sum();
+        let limits = self.rules.limits;
+        Limits { output: limits.output.max(needed), disk: limits.disk.max(needed) + inputs as u64, ..limits }
+    }
+}

@@ -1,0 +1,79 @@
+//! Faults behind the output, found by building the program again in other ways.
+
+use super::{Occasion, Program, Workshop};
+use crate::error::{Error, Result};
+use crate::model::{Case, Cause, Ending, Finding, Input, Limits, NamedFile, Run};
+use crate::rubric::Check;
+use crate::toolchain::{TOOL_LIMITS, Variant, sanitizer};
+
+impl Workshop {
+    /// A check that the rubric turns on must not pass everyone because it cannot run.
+    pub fn ensure_checks_work(&self) -> Result<()> {
+        if self.rules.checks.contains(&Check::Sanitizers) && !self.has_sanitizers()? {
+            return Err(Error::grader(
+                "the rubric's `checks` need the sanitizers, which do not work here, so nobody was marked. \
+                 Run `labgrade doctor`.",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Whether a program with a known fault is caught.
+    pub fn has_sanitizers(&self) -> Result<bool> {
+        let source = "int main(int count, char **words) { char *none = words[count]; return *none; }\n";
+        let sources = [NamedFile { name: "fault.c".to_owned(), bytes: source.into() }];
+        let program = self.program_with(&sources, &[], Variant::Sanitized)?;
+        if !program.build.succeeded {
+            return Ok(false);
+        }
+        let run = program.run(&Input::default(), Limits { processes: 1, ..TOOL_LIMITS }, Occasion::First)?;
+        program.save()?;
+        Ok(sanitizer::explain(&run.stderr, &sources).is_some())
+    }
+}
+
+impl Program<'_> {
+    /// The first fault that the sanitizers see on these cases. Without sanitizers there is none.
+    pub fn sanitize(&self, runs: &[(&Case, &Run)]) -> Result<Option<Finding>> {
+        self.first_finding(Variant::Sanitized, runs, |sanitized, case, _| {
+            let limits = self.workshop.limits_for(case);
+            // Sanitizers are slow, and keep a record beside every block.
+            let limits = Limits { time: limits.time * 3, memory: limits.memory * 3 + (256 << 20), ..limits };
+            Ok(sanitizer::explain(&sanitized.run(&case.input, limits, Occasion::First)?.stderr, self.sources))
+        })
+    }
+
+    /// Whether any of these runs goes differently when memory that was never set is not zero.
+    pub fn find_uninitialised(&self, runs: &[(&Case, &Run)]) -> Result<Option<Finding>> {
+        self.first_finding(Variant::Poisoned, runs, |poisoned, case, run| {
+            let limits = self.workshop.limits_for(case);
+            // Filling a large block makes it resident, which is no fault of the program's.
+            let roomy = Limits { memory: limits.memory * 4, ..limits };
+            let other = poisoned.run(&case.input, roomy, Occasion::First)?;
+            let differs = other.ending != Ending::MemoryLimit
+                && !run.behaves_like(&other)
+                // A program that does not repeat itself anyway proves nothing.
+                && run.behaves_like(&*self.run(&case.input, limits, Occasion::Again)?);
+            Ok(differs.then(|| Cause::UninitialisedMemory.into()))
+        })
+    }
+
+    fn first_finding(
+        &self,
+        variant: Variant,
+        runs: &[(&Case, &Run)],
+        check: impl Fn(&Program, &Case, &Run) -> Result<Option<Finding>>,
+    ) -> Result<Option<Finding>> {
+        if runs.is_empty() {
+            return Ok(None);
+        }
+        let rebuilt = self.rebuilt(variant)?;
+        if !rebuilt.build.succeeded {
+            return Ok(None);
+        }
+        let finding =
+            runs.iter().find_map(|(case, run)| check(&rebuilt, case, run).transpose()).transpose()?;
+        rebuilt.save()?;
+        Ok(finding)
+    }
+}

@@ -1,0 +1,94 @@
+//! Joining the shards of a run. A student's files do not depend on classmates, so they are copied.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{job, publish, report_paths};
+use crate::error::{Error, IoContext, Result};
+use crate::model::{Results, Shard};
+use crate::output::{OutputFolder, read_results};
+
+pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Results> {
+    let shards =
+        folders.iter().map(|folder| Ok((folder, read_results(folder)?))).collect::<Result<Vec<_>>>()?;
+    ensure_complete(
+        &shards.iter().map(|(folder, results)| (folder.as_path(), results.shard)).collect::<Vec<_>>(),
+        out,
+    )?;
+    let (first_folder, first) = shards.first().ok_or_else(|| Error::input("give the shards' folders"))?;
+    for (folder, results) in &shards {
+        if let Some(what) = difference(first, results) {
+            return Err(Error::input(format!(
+                "{} and {} were made with different {what}. Grade every shard with the same command and files.",
+                first_folder.display(),
+                folder.display()
+            )));
+        }
+    }
+
+    let output = OutputFolder::open(out, &job(&first.lab))?;
+    let mut merged = Results { shard: None, students: Vec::new(), ..first.clone() };
+    for (folder, results) in shards {
+        for relative in results.students.iter().flat_map(|student| report_paths(&student.id)) {
+            let path = folder.join(&relative);
+            output.stage(&relative, &fs::read(&path).reading(&path)?)?;
+        }
+        // What holds for the whole class is said by every shard.
+        merged.warnings.retain(|warning| results.warnings.contains(warning));
+        merged.findings.extend(results.findings);
+        merged.students.extend(results.students);
+    }
+    merged.students.sort_by(|a, b| a.id.cmp(&b.id));
+    publish(&output, &merged)?;
+    Ok(merged)
+}
+
+/// Fails unless the folders hold each part of one run once, and `out` is none of them.
+pub fn ensure_complete(shards: &[(&Path, Option<Shard>)], out: &Path) -> Result<()> {
+    let mut seen: Vec<(&Path, Shard)> = Vec::new();
+    for &(folder, shard) in shards {
+        let fault = |problem: String| Err(Error::input(format!("{} {problem}", folder.display())));
+        let Some(shard) = shard else {
+            return fault("is not a shard: it was made without --shard".to_owned());
+        };
+        if out.canonicalize().is_ok_and(|out| folder.canonicalize().is_ok_and(|folder| folder == out)) {
+            return fault("is one of the shards. Give another folder with --out.".to_owned());
+        }
+        if let Some((other, earlier)) =
+            seen.iter().find(|(_, earlier)| earlier.of != shard.of || earlier.part == shard.part)
+        {
+            let Shard { part, of } = shard;
+            let problem = if earlier.of == of { "is repeated" } else { "is from another split" };
+            return fault(format!(
+                "is shard {part}/{of}, which {problem}: {} is {}/{}",
+                other.display(),
+                earlier.part,
+                earlier.of
+            ));
+        }
+        seen.push((folder, shard));
+    }
+    let of = seen.first().map_or(0, |(_, shard)| shard.of);
+    let missing = (1..=of).filter(|&part| seen.iter().all(|(_, shard)| shard.part != part));
+    match missing.take(20).map(|part| format!("{part}/{of}")).collect::<Vec<_>>() {
+        missing if missing.is_empty() => Ok(()),
+        missing => Err(Error::input(format!(
+            "missing shards: {}. Give the folders of all {of}.",
+            missing.join(", ")
+        ))),
+    }
+}
+
+fn difference(a: &Results, b: &Results) -> Option<&'static str> {
+    let (a, b) = (&a.provenance, &b.provenance);
+    let differences = [
+        (a.labgrade != b.labgrade, "versions of labgrade"),
+        (a.rubric_digest != b.rubric_digest, "rubrics"),
+        (a.class_digest != b.class_digest, "submissions"),
+        (a.tests_digest != b.tests_digest, "tests"),
+        (a.compiler != b.compiler || a.flags != b.flags, "compilers"),
+        (a.options_digest != b.options_digest, "overrides, deadlines or --reveal"),
+        ((a.containment == "limits-only") != (b.containment == "limits-only"), "containment"),
+    ];
+    differences.into_iter().find(|(differs, _)| *differs).map(|(_, what)| what)
+}

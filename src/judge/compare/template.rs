@@ -1,0 +1,261 @@
+//! What a lab's expected outputs have in common: which text is fixed, and which values only repeat
+//! the input. It is learnt from the cases, so that a rubric need not say.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::tokens::{Kind, Number, Token, tokens};
+
+/// Symbols that set values apart, and are values only where the input has them.
+const PUNCTUATION: &str = ",.:;!?()[]{}\"'%=|";
+/// The most words that a misspelling is looked up in.
+const MOST_RECURRING: usize = 300;
+
+/// Where a value stands: after which label on its line, and how many values on.
+pub type Slot<'t> = (Option<&'t str>, usize);
+
+#[derive(Debug, Clone)]
+pub struct Value<'a> {
+    pub token: Token<'a>,
+    /// A word in small letters and spelt right; else the token's text.
+    pub canonical: String,
+    pub slot: Slot<'a>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Role {
+    /// Fixed text, such as "Total".
+    Label,
+    Value,
+    /// In no expected output: a prompt, or the student's own wording.
+    Foreign,
+}
+
+/// What reading one case's output depends on.
+pub struct Context {
+    /// The words and symbols of its input, in small letters.
+    pub input_words: HashSet<String>,
+    /// Set where a case has no computed value, so that its wording is the answer.
+    pub words_are_values: bool,
+}
+
+impl Context {
+    pub fn new(input: &[u8]) -> Self {
+        Self { input_words: words_of(&tokens(input)), words_are_values: false }
+    }
+}
+
+#[derive(Default)]
+pub struct Template {
+    known: HashSet<String>,
+    labels: HashSet<String>,
+    /// Words that are worth correcting a misspelling to.
+    recurring: Vec<String>,
+    /// Labels that stand right before a value.
+    leading: HashSet<String>,
+    shapes: HashSet<String>,
+    /// Slots whose values take no computing: they echo the input, or never change.
+    given: HashSet<(Option<String>, usize)>,
+}
+
+fn words_of(tokens: &[Token]) -> HashSet<String> {
+    let words = tokens.iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Symbol));
+    words.map(|token| token.text.to_lowercase()).collect()
+}
+
+pub fn lines<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
+    tokens.chunk_by(|a, b| a.line == b.line)
+}
+
+impl Template {
+    /// From each case's input and expected output.
+    pub fn learn(cases: &[(&[u8], Vec<u8>)]) -> Self {
+        let outputs: Vec<_> = cases.iter().map(|(_, expected)| tokens(expected)).collect();
+        let contexts: Vec<_> = cases.iter().map(|(input, _)| Context::new(input)).collect();
+        let mut template = Self::with_vocabulary(&outputs, &contexts);
+        // Until the leading labels are known, every label counts as one.
+        template.leading = template.labels.clone();
+        let (mut leading, mut shapes) = (HashSet::new(), HashSet::new());
+        let mut columns: HashMap<Slot, Vec<(usize, Vec<Token>)>> = HashMap::new();
+        for (case, (output, context)) in outputs.iter().zip(&contexts).enumerate() {
+            shapes.extend(lines(output).map(|line| template.shape(line, context)));
+            for value in template.values(output, context) {
+                leading.extend(value.slot.0.map(str::to_owned));
+                let column = columns.entry(value.slot).or_default();
+                match column.last_mut() {
+                    Some((last, tokens)) if *last == case => tokens.push(value.token),
+                    _ => column.push((case, vec![value.token])),
+                }
+            }
+        }
+        let inputs: Vec<Vec<_>> = cases
+            .iter()
+            .map(|(input, _)| tokens(input).into_iter().filter(|t| t.kind != Kind::Symbol).collect())
+            .collect();
+        let given =
+            columns.iter().filter(|(_, column)| echoes(column, &inputs) || is_constant(column, cases.len()));
+        let given: HashSet<_> = given.map(|(slot, _)| (slot.0.map(str::to_owned), slot.1)).collect();
+        // Where everything echoes the input, echoing it is the task.
+        let given = if given.len() < columns.len() { given } else { HashSet::new() };
+        Self { leading, shapes, given, ..template }
+    }
+
+    fn with_vocabulary(outputs: &[Vec<Token>], contexts: &[Context]) -> Self {
+        let words: Vec<_> = outputs.iter().map(|output| words_of(output)).collect();
+        // Cases that print only a message, such as an error, do not take "Total" out of the fixed text.
+        let has_number = |output: &[Token]| output.iter().any(|token| token.kind == Kind::Number);
+        let numeric = outputs.iter().filter(|output| has_number(output)).count() >= 2;
+        let usual =
+            outputs.iter().zip(&words).filter(|(o, _)| if numeric { has_number(o) } else { !o.is_empty() });
+        let labels =
+            usual.map(|(_, words)| words.clone()).reduce(|all, words| &all & &words).unwrap_or_default();
+        let mut counts = BTreeMap::<&String, usize>::new();
+        for word in
+            words.iter().zip(contexts).flat_map(|(words, context)| words.difference(&context.input_words))
+        {
+            *counts.entry(word).or_default() += 1;
+        }
+        let recurring = counts
+            .into_iter()
+            .filter(|(word, count)| word.len() >= 4 && (*count >= 2 || labels.contains(*word)));
+        let recurring = recurring.map(|(word, _)| word.clone()).take(MOST_RECURRING).collect();
+        Self { known: words.into_iter().flatten().collect(), labels, recurring, ..Self::default() }
+    }
+
+    pub fn is_given(&self, value: &Value) -> bool {
+        self.given.contains(&(value.slot.0.map(str::to_owned), value.slot.1))
+    }
+
+    pub fn values<'a>(&'a self, tokens: &[Token<'a>], context: &Context) -> Vec<Value<'a>> {
+        let mut values = Vec::new();
+        for line in lines(tokens) {
+            let mut slot: Slot = (None, 0);
+            for (token, canonical, role) in self.roles(line, context) {
+                if role == Role::Value {
+                    values.push(Value { token: *token, canonical, slot });
+                    slot.1 += 1;
+                } else if token.kind == Kind::Word {
+                    slot = (self.leading.get(&canonical).map(String::as_str), 0);
+                }
+            }
+        }
+        values
+    }
+
+    /// Only the lines that look like the lab's, and with `cut_prompts` what follows a prompt on the others.
+    pub fn without_asides<'a>(
+        &self,
+        tokens: &[Token<'a>],
+        context: &Context,
+        cut_prompts: bool,
+    ) -> Vec<Token<'a>> {
+        let mut kept = Vec::new();
+        for line in lines(tokens) {
+            let foreign = self
+                .roles(line, context)
+                .enumerate()
+                .filter(|(_, (t, _, role))| t.kind == Kind::Word && *role == Role::Foreign);
+            let Some(after) = foreign.last().map(|(index, _)| index + 1) else {
+                // A line of the lab's own words, or of bare values, is an attempt at the answer.
+                let is_bare_debugging = self.shape(line, context) == "#" && !self.shapes.contains("#");
+                kept.extend(line.iter().filter(|_| !is_bare_debugging));
+                continue;
+            };
+            let prompt_end = line[after..]
+                .iter()
+                .position(|token| token.kind == Kind::Symbol && ":?>=".contains(token.text));
+            let cuts =
+                prompt_end.map(|end| after + end + 1).into_iter().chain([after]).filter(|_| cut_prompts);
+            let answer =
+                cuts.map(|cut| &line[cut..]).find(|rest| self.shapes.contains(&self.shape(rest, context)));
+            kept.extend(answer.unwrap_or_default());
+        }
+        kept
+    }
+
+    /// A line's words, with `#` for each run of values.
+    fn shape(&self, line: &[Token], context: &Context) -> String {
+        let parts = self
+            .roles(line, context)
+            .filter(|(token, _, role)| *role == Role::Value || token.kind == Kind::Word);
+        let mut parts: Vec<_> = parts
+            .map(
+                |(_, word, role)| {
+                    if role == Role::Value && !self.labels.contains(&word) { "#".to_owned() } else { word }
+                },
+            )
+            .collect();
+        parts.dedup();
+        parts.join(" ")
+    }
+
+    fn roles<'t, 'a>(
+        &self,
+        line: &'t [Token<'a>],
+        context: &Context,
+    ) -> impl Iterator<Item = (&'t Token<'a>, String, Role)> {
+        let is_drawing = line.iter().all(|token| !matches!(token.kind, Kind::Word | Kind::Number));
+        line.iter().map(move |token| {
+            let word = self.canonical(token, context);
+            let (known, from_input) = (self.known.contains(&word), context.input_words.contains(&word));
+            let role = match token.kind {
+                Kind::Number => Role::Value,
+                Kind::Stray => Role::Foreign,
+                Kind::Symbol if is_drawing && known => Role::Value,
+                Kind::Symbol if PUNCTUATION.contains(token.text) && !from_input => Role::Label,
+                Kind::Word if context.words_are_values && known => Role::Value,
+                _ if self.labels.contains(&word) => Role::Label,
+                _ if known || from_input => Role::Value,
+                _ => Role::Foreign,
+            };
+            (token, word, role)
+        })
+    }
+
+    fn canonical(&self, token: &Token, context: &Context) -> String {
+        let word = token.text.to_lowercase();
+        if token.kind != Kind::Word || self.known.contains(&word) || context.input_words.contains(&word) {
+            return word;
+        }
+        self.recurring.iter().find(|right| is_misspelling(&word, right)).cloned().unwrap_or(word)
+    }
+}
+
+/// Both in small letters.
+pub fn is_misspelling(word: &str, right: &str) -> bool {
+    let most = match right.len() {
+        0..4 => return false,
+        4..8 => 1,
+        _ => 2,
+    };
+    // "unsorted" is two letters from "sorted", and no slip of the pen.
+    let negated = |a: &str, b: &str| a.len() == b.len() + 2 && a.ends_with(b);
+    word.len().abs_diff(right.len()) <= most
+        && !negated(word, right)
+        && !negated(right, word)
+        && strsim::osa_distance(word, right) <= most
+}
+
+/// Whether a slot repeats the same column of the input in every case.
+fn echoes(column: &[(usize, Vec<Token>)], inputs: &[Vec<Token>]) -> bool {
+    let same = |shown: &Token, given: &Token| match Number::of(shown).zip(Number::of(given)) {
+        Some((shown, given)) => shown.equals(given),
+        None => shown.text == given.text,
+    };
+    (0..8).flat_map(|first| (1..=8).map(move |step| (first, step))).any(|(first, step)| {
+        column.iter().all(|(case, shown)| {
+            let given = |index: usize| inputs[*case].get(first + step * index);
+            shown
+                .iter()
+                .enumerate()
+                .all(|(index, shown)| given(index).is_some_and(|given| same(shown, given)))
+        })
+    })
+}
+
+/// Whether a slot is the same in every case, as far as each goes: "Case 1", "Case 2".
+fn is_constant(column: &[(usize, Vec<Token>)], cases: usize) -> bool {
+    let longest = column.iter().map(|(_, shown)| shown).max_by_key(|shown| shown.len());
+    let agrees =
+        |shown: &Vec<Token>| longest.is_some_and(|all| shown.iter().zip(all).all(|(a, b)| a.text == b.text));
+    cases >= 3 && column.len() == cases && column.iter().all(|(_, shown)| agrees(shown))
+}

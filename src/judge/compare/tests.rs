@@ -1,0 +1,169 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::model::{Points, seeded};
+
+const SALES: [(&str, &str); 3] = [
+    ("7 4\n", "Item: 7\nTotal price: 28, 12.345%\nAverage: 9.250\n"),
+    ("9 2\n", "Item: 9\nTotal price: 18, 50.000%\nAverage: 1.125\n"),
+    ("3 5\n", "Item: 3\nTotal price: 15, 66.667%\nAverage: 2.500\n"),
+];
+const LARGEST: [(&str, &str); 3] = [("3 7 5\n", "7\n"), ("9 1 2\n", "9\n"), ("1 2 4\n", "4\n")];
+const PRIMES: [(&str, &str); 3] =
+    [("8\n", "8 is not prime\n"), ("7\n", "7 is prime\n"), ("9\n", "9 is not prime\n")];
+
+/// Compares `actual` with the first case's output.
+fn compare_under(rules: &CompareRules, lab: &[(&str, &str)], actual: impl AsRef<[u8]>) -> Option<Difference> {
+    let cases: Vec<_> = lab.iter().map(|(input, output)| (input.as_bytes(), output.as_bytes())).collect();
+    Comparer::new(rules, cases.clone()).compare(cases[0].0, cases[0].1, actual.as_ref())
+}
+
+fn compare(lab: &[(&str, &str)], actual: impl AsRef<[u8]>) -> Difference {
+    compare_under(&CompareRules::default(), lab, actual).expect("the outputs differ")
+}
+
+fn share(lab: &[(&str, &str)], actual: &str) -> Points {
+    compare(lab, actual).credit.unwrap_or_else(|| panic!("{actual:?} passed for a slip")).share
+}
+
+#[test]
+fn each_slip_of_format_is_named() {
+    for (from, to, cause) in [
+        ("250\n", "250", Cause::MissingLastNewline),
+        ("7\n", "7 \n", Cause::TrailingSpaces),
+        ("\n", "\r\n", Cause::TrailingSpaces),
+        ("%\n", "%\n\n", Cause::BlankLines),
+        ("%\n", "% ", Cause::LineBreaks),
+        (": 28", ":28", Cause::Spacing),
+        ("Total price", "Totalprice", Cause::Spacing),
+        ("Total", "total", Cause::LetterCase),
+        ("Average", "Avarage", Cause::MisspeltWord),
+        ("Total price", "Sum", Cause::Wording),
+        ("%", "", Cause::Punctuation),
+        ("12.345", "12.35", Cause::Decimals),
+        ("9.250", "9.250000", Cause::Decimals),
+        ("28", "028", Cause::NumberFormat),
+        ("Item", "Enter 2 numbers: Item", Cause::ExtraText),
+        ("Total", "DEBUG item=7 total=28\nTotal", Cause::ExtraText),
+        ("Total", "4\nTotal", Cause::ExtraText),
+        ("Total", "\0Total", Cause::StrayBytes),
+        (
+            "Total price: 28, 12.345%\nAverage: 9.250\n",
+            "Average: 9.250\nTotal price: 28, 12.345%\n",
+            Cause::LineOrder,
+        ),
+    ] {
+        let difference = compare(&SALES, SALES[0].1.replace(from, to));
+        assert!(difference.credit.is_none(), "{to:?} is not a wrong answer");
+        assert_eq!(Vec::from_iter(difference.slips.causes), [cause], "{to:?}");
+    }
+}
+
+#[test]
+fn credit_follows_the_computed_values() {
+    assert_eq!(share(&SALES, "Item: 7\nTotal price: 0, 0.000%\nAverage: 0.000\n"), Points::zero());
+    assert_eq!(share(&SALES, "Item: 7\nTotal price: 28, 12.000%\nAverage: 9.000\n"), Points::ratio(1, 3));
+    assert_eq!(share(&SALES, "Item: 7\nAverage: 9.250\n"), Points::ratio(1, 3));
+    assert_eq!(share(&SALES, &SALES[0].1.repeat(2)), Points::ratio(1, 2));
+    assert_eq!(share(&SALES, "Item: 7\nAverage: 28, 12.345%\nTotal price: 9.250\n"), Points::zero());
+}
+
+#[test]
+fn a_wrong_answer_does_not_pass_for_a_slip() {
+    assert_eq!(share(&LARGEST, "3\n5\n7\n"), Points::ratio(1, 3));
+    assert_eq!(share(&LARGEST, "3 7 5\n"), Points::zero());
+    assert_eq!(share(&LARGEST, "-7\n"), Points::zero());
+    assert_eq!(share(&LARGEST, "7.4\n"), Points::zero());
+    assert_eq!(share(&PRIMES, "8 is prime\n"), Points::zero());
+    assert_eq!(share(&[("1\n", "Yes\n")], "No\n"), Points::zero());
+    assert_eq!(share(&[("a b\n", "valid\n"), ("c\n", "valid\n")], "invalid\n"), Points::zero());
+    assert_eq!(share(&[("say hello\n", "SAY HELLO\n"), ("x\n", "X\n")], "Say Hello\n"), Points::zero());
+    assert_eq!(share(&[("a  b\n", "a b\n"), ("c\n", "c\n")], "a  b\n"), Points::zero());
+    assert_eq!(share(&[("7 3\n", "2.33\n")], "2\n"), Points::zero());
+    assert_eq!(
+        share(&[("25\n", "15511210043330985984000000\n")], "15511210043330985984000001\n"),
+        Points::zero()
+    );
+    assert!(share(&[("2\n", "*\n**\n"), ("1\n", "*\n")], "*\n*\n") < Points::one());
+}
+
+#[test]
+fn a_prompt_before_a_bare_answer_is_a_slip() {
+    for output in ["Enter 3 numbers: 7\n", "Enter 3 numbers:\n7\n", "The largest is 7\n"] {
+        assert!(compare(&LARGEST, output).credit.is_none(), "{output:?}");
+    }
+}
+
+#[test]
+fn kinds_of_wrong_answer_are_told_apart() {
+    let lab = [("4\n", "2 4 6 8.50\n"), ("1\n", "7 9\n")];
+    for (output, kind) in [
+        ("2 4\n", Some(Cause::StopsEarly)),
+        ("0 2 4 6 8.50\n", Some(Cause::ExtraValues)),
+        ("8.50 6 4 2\n", Some(Cause::WrongOrder)),
+        ("2 4 6 8.00\n", Some(Cause::Rounding)),
+        ("3 5 7 8.50\n", Some(Cause::OffByOne)),
+        ("2 40 6 8.50\n", None),
+    ] {
+        assert_eq!(compare(&lab, output).kind, kind, "{output:?}");
+    }
+}
+
+#[test]
+fn a_rubric_can_loosen_the_comparison() {
+    let passes =
+        |rules: &CompareRules, expected, actual| compare_under(rules, &[("", expected)], actual).is_none();
+    let ignoring = |kind| CompareRules { ignore: vec![kind], ..CompareRules::default() };
+    for (kind, output) in [
+        (Ignore::TrailingSpaces, "a b \r\nc\n"),
+        (Ignore::LastNewline, "a b\nc"),
+        (Ignore::BlankLines, "\na b\n\nc\n"),
+        (Ignore::Spacing, " a \t b\nc\n"),
+        (Ignore::LineBreaks, "a\nb c"),
+        (Ignore::Case, "A b\nC\n"),
+    ] {
+        assert!(passes(&ignoring(kind), "a b\nc\n", output), "{kind:?}");
+        assert!(!passes(&ignoring(kind), "a b\nc\n", "ab\nc\n"), "{kind:?}");
+    }
+    let tolerant = CompareRules { tolerance: Some(0.01), ..CompareRules::default() };
+    assert!(passes(&tolerant, "x 0.50 200\n", "x 0.51 201.5\n"));
+    assert!(!passes(&tolerant, "x 0.50 200\n", "x 0.52 200\n"));
+    assert!(!passes(&tolerant, "x 0.50 200\n", "y 0.50 200\n"));
+    let regex = CompareRules { regex: true, ..CompareRules::default() };
+    assert!(passes(&regex, "took \\d+ ms\n", "took 12 ms\n"));
+    assert!(!passes(&regex, "took \\d+ ms\n", "took 12 ms\nmore\n"));
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn any_other_bytes_differ_with_a_reason_and_a_fair_share(
+        at in 0..SALES[0].1.len(),
+        removed in 0..4usize,
+        added in prop::collection::vec(prop_oneof![any::<u8>(), prop::sample::select(b" \n.-0e+9a".to_vec())], 0..6),
+    ) {
+        let mut output = SALES[0].1.as_bytes().to_vec();
+        output.splice(at..(at + removed).min(output.len()), added);
+        match compare_under(&CompareRules::default(), &SALES, &output) {
+            None => prop_assert_eq!(output, SALES[0].1.as_bytes()),
+            Some(Difference { credit: Some(credit), .. }) => {
+                prop_assert!((Points::zero()..=Points::one()).contains(&credit.share));
+            }
+            Some(difference) => prop_assert!(!difference.slips.causes.is_empty()),
+        }
+    }
+
+    #[test]
+    fn a_changed_number_is_never_a_slip(total in 29..999u32, spaces in " {1,3}") {
+        let output = SALES[0].1.replace(" 28", &format!("{spaces}{total}"));
+        prop_assert_eq!(share(&SALES, &output), Points::ratio(2, 3));
+    }
+
+    #[test]
+    fn any_two_outputs_compare_without_a_panic(expected: Vec<u8>, actual: Vec<u8>) {
+        let rules = CompareRules::default();
+        let difference = Comparer::new(&rules, vec![(b"", &expected)]).compare(b"", &expected, &actual);
+        prop_assert_eq!(difference.is_none(), expected == actual);
+    }
+}

@@ -1,0 +1,154 @@
+//! Which of the expected values a program got right, and what the wrong ones have in common.
+
+use std::collections::HashMap;
+
+use super::template::{Context, Slot, Template, Value};
+use super::tokens::{Kind, Number};
+use crate::model::{Cause, Points};
+
+pub struct Matcher<'a> {
+    pub context: &'a Context,
+    pub tolerance: Option<f64>,
+}
+
+/// How much of an answer is right.
+#[derive(Debug, Clone)]
+pub struct Credit {
+    pub right: usize,
+    pub asked: usize,
+    pub extra: usize,
+    pub share: Points,
+}
+
+impl Matcher<'_> {
+    /// Whether the values are the same ones, however they are written.
+    pub fn all_same(&self, expected: &[Value], actual: &[Value]) -> bool {
+        // One whole number may be a lucky truncation; several that all round right are a format.
+        let fractions =
+            expected.iter().filter_map(|value| Number::of(&value.token)).filter(|n| n.value.fract() != 0.0);
+        let whole_may_round = fractions.count() >= 3;
+        expected.len() == actual.len()
+            && expected.iter().zip(actual).all(|(e, a)| self.same(e, a, whole_may_round))
+    }
+
+    fn same(&self, expected: &Value, actual: &Value, whole_may_round: bool) -> bool {
+        if expected.slot.0.zip(actual.slot.0).is_some_and(|(right, label)| right != label) {
+            return false;
+        }
+        if expected.token.text == actual.token.text {
+            return true;
+        }
+        let Some((right, number)) = Number::of(&expected.token).zip(Number::of(&actual.token)) else {
+            // A word from the input is data, and its capitals may be what the lab is about.
+            return expected.canonical == actual.canonical
+                && !self.context.input_words.contains(&expected.canonical);
+        };
+        match self.tolerance {
+            Some(tolerance) => within(right, number, tolerance),
+            None => {
+                right.equals(number)
+                    || (right.decimals != 0
+                        && (number.decimals != 0 || whole_may_round)
+                        && right.rounds_like(number))
+            }
+        }
+    }
+
+    /// For each expected value, whether the program has it: by position, or by position under its label.
+    pub fn matched(&self, expected: &[Value], actual: &[Value]) -> Vec<bool> {
+        let in_order =
+            self.around_one_gap(&expected.iter().collect::<Vec<_>>(), &actual.iter().collect::<Vec<_>>());
+        let (mut by_slot, mut actual_slots) = (vec![false; expected.len()], slots(actual));
+        for (slot, places) in slots(expected) {
+            let right: Vec<_> = places.iter().map(|&place| &expected[place]).collect();
+            let printed: Vec<_> =
+                actual_slots.remove(&slot).into_iter().flatten().map(|place| &actual[place]).collect();
+            places
+                .iter()
+                .zip(self.around_one_gap(&right, &printed))
+                .for_each(|(&place, same)| by_slot[place] = same);
+        }
+        if count(&by_slot) > count(&in_order) { by_slot } else { in_order }
+    }
+
+    /// Aligns from both ends, so that one missing or extra run does not shift the rest. A freer
+    /// alignment would pay for values that are right by luck.
+    fn around_one_gap(&self, expected: &[&Value], actual: &[&Value]) -> Vec<bool> {
+        let shared = expected.len().min(actual.len());
+        let (expected_gap, actual_gap) = (expected.len() - shared, actual.len() - shared);
+        let aligned = |e: usize, a: usize| {
+            (0..shared).map(|i| self.same(expected[i + e], actual[i + a], false)).collect::<Vec<_>>()
+        };
+        let (front, back) = (aligned(0, 0), aligned(expected_gap, actual_gap));
+        let (mut lead, mut best) = (0, (0, 0));
+        for split in 1..=shared {
+            lead += i64::from(front[split - 1]) - i64::from(back[split - 1]);
+            best = best.max((lead, split));
+        }
+        [&front[..best.1], &vec![false; expected_gap], &back[best.1..]].concat()
+    }
+}
+
+pub fn within(right: Number, number: Number, tolerance: f64) -> bool {
+    // The margin keeps a difference of exactly the tolerance inside it, whatever floats make of it.
+    (right.value - number.value).abs() <= tolerance * right.value.abs().max(1.0) * (1.0 + 1e-9)
+}
+
+fn slots<'a>(values: &[Value<'a>]) -> HashMap<Slot<'a>, Vec<usize>> {
+    let mut slots: HashMap<_, Vec<_>> = HashMap::new();
+    values.iter().enumerate().for_each(|(place, value)| slots.entry(value.slot).or_default().push(place));
+    slots
+}
+
+fn count(flags: &[bool]) -> usize {
+    flags.iter().filter(|&&flag| flag).count()
+}
+
+/// Each computed number counts once, if the words of its line are right. A line without one counts as a whole.
+pub fn credit(template: &Template, expected: &[Value], matched: &[bool], printed: usize) -> Credit {
+    let flagged: Vec<_> =
+        expected.iter().zip(matched).filter(|(value, _)| !template.is_given(value)).collect();
+    let (mut right, mut asked) = (0, 0);
+    for line in flagged.chunk_by(|a, b| a.0.token.line == b.0.token.line) {
+        let (numbers, words): (Vec<&(_, &bool)>, Vec<_>) =
+            line.iter().partition(|(value, _)| value.token.kind == Kind::Number);
+        asked += numbers.len().max(1);
+        if words.iter().all(|(_, same)| **same) {
+            right += if numbers.is_empty() { 1 } else { numbers.iter().filter(|(_, same)| **same).count() };
+        }
+    }
+    let extra = printed.saturating_sub(expected.len());
+    let share = Points::ratio(right, asked) * Points::ratio(expected.len(), expected.len() + extra);
+    Credit { right, asked, extra, share }
+}
+
+/// What kind of wrong answer this is, where it is of a known kind.
+pub fn kind_of_error(expected: &[Value], actual: &[Value], matched: &[bool]) -> Option<Cause> {
+    if actual.len() != expected.len() {
+        let cause = if actual.len() < expected.len() { Cause::StopsEarly } else { Cause::ExtraValues };
+        let shared = actual.len().min(expected.len());
+        return (shared > 0 && count(matched) == shared).then_some(cause);
+    }
+    let sorted = |values: &[Value]| {
+        let mut texts: Vec<_> = values.iter().map(|value| value.token.text.to_owned()).collect();
+        texts.sort_unstable();
+        texts
+    };
+    if sorted(expected) == sorted(actual) {
+        return Some(Cause::WrongOrder);
+    }
+    let wrong = expected.iter().zip(actual).zip(matched).filter(|(_, same)| !**same);
+    let wrong: Vec<_> =
+        wrong.map(|((e, a), _)| Number::of(&e.token).zip(Number::of(&a.token))).collect::<Option<_>>()?;
+    let is_rounding = |&(right, number): &(Number, Number)| {
+        let error = (right.value - number.value).abs();
+        let is_cut = number.value.fract() == 0.0 && error < 1.0;
+        right.decimals > 0 && (is_cut || error < 1.5 * right.last_digit() || error < 1e-6 * right.value.abs())
+    };
+    let is_one_off = |&(right, number): &(Number, Number)| {
+        right.decimals == 0 && (right.value - number.value).abs() == 1.0
+    };
+    let kinds =
+        [(Cause::Rounding, wrong.iter().all(is_rounding)), (Cause::OffByOne, wrong.iter().all(is_one_off))];
+    kinds.into_iter().find(|(_, holds)| *holds && !wrong.is_empty()).map(|(cause, _)| cause)
+}

@@ -1,0 +1,245 @@
+//! A batch lab's cases: read, generated, completed by the reference, and given their points.
+
+mod files;
+mod frozen;
+mod generate;
+mod staff;
+mod verify;
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use self::files::Draft;
+pub use self::frozen::{freeze, generates_hidden, is_outdated};
+use self::generate::{Generated, generate};
+pub use self::staff::Staff;
+pub use self::verify::verify;
+use crate::error::{Error, Result};
+use crate::judge::{BatchJudge, Stake, whole_output_regex};
+use crate::model::{Case, Digest, Expected, NamedFile, Points, Verdict};
+use crate::rubric::{CaseSource, Group, Recipe, Rubric, read_tree};
+
+/// Public cases are the same for every student and TA.
+const PUBLIC_SEED: u64 = 0;
+
+/// Where the hidden cases come from.
+#[derive(Debug, Clone, Copy)]
+pub enum Hidden<'a> {
+    /// A student's own check has none.
+    Withheld,
+    /// The rubric's folders, and its generated groups from this seed.
+    Generated(u64),
+    /// This folder in place of the generated groups, or if there are none, of the rubric's hidden folders.
+    From(&'a Path),
+}
+
+pub struct Test {
+    pub stake: Stake,
+    pub case: Case,
+}
+
+pub struct Suite {
+    /// Group by group.
+    pub tests: Vec<Test>,
+    /// The cases whose expected files the reference does not reproduce.
+    pub disputed: Vec<String>,
+    /// Lines on which honest programs may differ, each as a message.
+    pub unfair: Vec<String>,
+    pub remarks: Vec<String>,
+}
+
+impl Suite {
+    pub fn load(staff: &Staff, hidden: Hidden) -> Result<Self> {
+        let mut suite =
+            Self { tests: Vec::new(), disputed: Vec::new(), unfair: Vec::new(), remarks: Vec::new() };
+        let groups = suite.drafts(staff, hidden)?;
+        let mut names = HashSet::new();
+        let names_repeat =
+            !groups.iter().flat_map(|(_, drafts)| drafts).all(|draft| names.insert(&draft.case.name));
+        let rubric = staff.rubric;
+        let weights: Points = rubric.groups.iter().filter_map(|group| group.points.clone()).sum();
+        let sharing =
+            groups.iter().filter(|(group, _)| group.points.is_none()).map(|(_, drafts)| drafts.len()).sum();
+        let equal_share =
+            (rubric.points.clone() - rubric.marks.no_warnings.clone() - weights) * Points::ratio(1, sharing);
+        for (group, drafts) in groups {
+            let points = group
+                .points
+                .clone()
+                .map_or(equal_share.clone(), |points| points * Points::ratio(1, drafts.len()));
+            for mut draft in drafts {
+                if names_repeat {
+                    draft.case.name = format!("{}/{}", group.name, draft.case.name);
+                }
+                let case = suite.complete(staff, draft)?;
+                let stake = Stake {
+                    name: case.name.clone(),
+                    group: group.name.clone(),
+                    hidden: group.hidden,
+                    points: points.clone(),
+                };
+                suite.tests.push(Test { stake, case });
+            }
+        }
+        let is_expected =
+            |name: &&String| suite.cases().any(|case| NamedFile::find(&case.expected.files, name).is_some());
+        if let Some(name) = rubric.run.writes.iter().find(|name| !is_expected(name)) {
+            return Err(Error::input(format!(
+                "{}: `writes` names {name}, but no case expects it. Add CASE/expected/{name}, or a reference that writes it.",
+                rubric.path.display()
+            )));
+        }
+        staff.save()?;
+        Ok(suite)
+    }
+
+    pub fn cases(&self) -> impl Iterator<Item = &Case> + Clone {
+        self.tests.iter().map(|test| &test.case)
+    }
+
+    pub fn digest(&self) -> Digest {
+        Digest::of(&self.cases().map(Digest::of).collect::<Vec<_>>())
+    }
+
+    fn drafts<'r>(&mut self, staff: &Staff<'r>, hidden: Hidden) -> Result<Vec<(&'r Group, Vec<Draft>)>> {
+        let rubric = staff.rubric;
+        let mut public =
+            generate(staff, &generated_groups(rubric, false), PUBLIC_SEED, false)?.cases.into_iter();
+        let (mut generated, mut given) = (Vec::new().into_iter(), Vec::new());
+        let is_replaced = |group: &Group| match (hidden, &group.source) {
+            (Hidden::From(_), CaseSource::Folder(_)) => group.hidden && !generates_hidden(rubric),
+            (Hidden::From(_), _) => group.hidden,
+            _ => false,
+        };
+        let replaced: Vec<_> = rubric.groups.iter().filter(|group| is_replaced(group)).collect();
+        match hidden {
+            Hidden::Withheld => {}
+            Hidden::Generated(seed) => {
+                let made = generate_hidden(staff, seed)?;
+                generated = made.cases.into_iter();
+                self.remarks.extend(made.remarks);
+            }
+            Hidden::From(_) if replaced.is_empty() => {
+                return Err(Error::input(format!(
+                    "{} has no hidden cases for --tests to stand for",
+                    rubric.path.display()
+                )));
+            }
+            Hidden::From(folder) => given = self.read(folder, read_tree(folder)?, rubric)?,
+        }
+        // A generated case is named after its group. One that the TA added joins the first.
+        let home = |draft: &Draft| {
+            let named =
+                replaced.iter().filter(|group| draft.case.name.starts_with(&format!("{}-", group.name)));
+            &named.max_by_key(|group| group.name.len()).unwrap_or(&replaced[0]).name
+        };
+        let mut groups = Vec::new();
+        for group in rubric.groups.iter().filter(|group| !group.hidden || !matches!(hidden, Hidden::Withheld))
+        {
+            let drafts: Vec<_> = match &group.source {
+                _ if is_replaced(group) => given.extract_if(.., |draft| *home(draft) == group.name).collect(),
+                CaseSource::Folder(dir) => {
+                    self.read(&rubric.folder.path(dir), rubric.folder.tree(dir)?, rubric)?
+                }
+                CaseSource::Generated(_) | CaseSource::Withheld => {
+                    let cases = if group.hidden { generated.next() } else { public.next() };
+                    cases.into_iter().flatten().map(Draft::generated).collect()
+                }
+            };
+            if drafts.is_empty() && group.points.is_some() {
+                return Err(Error::input(format!(
+                    "the group \"{0}\" has points and no cases. Name its cases {0}-01, {0}-02 and so on.",
+                    group.name
+                )));
+            }
+            groups.push((group, drafts));
+        }
+        if groups.iter().any(|(group, _)| group.points.is_none())
+            && groups.iter().all(|(g, d)| g.points.is_some() || d.is_empty())
+        {
+            return Err(Error::input(
+                "some of the lab's points go to groups that have no cases in these tests",
+            ));
+        }
+        Ok(groups)
+    }
+
+    fn read(&mut self, folder: &Path, tree: Vec<NamedFile>, rubric: &Rubric) -> Result<Vec<Draft>> {
+        let (drafts, warning) = files::read(folder, tree, &rubric.run)?;
+        if drafts.is_empty() {
+            let layout = match &rubric.run.input {
+                Some(input) => format!("CASE/{input} and CASE/expected.txt"),
+                None => "CASE.in and CASE.out".to_owned(),
+            };
+            return Err(Error::input(format!("{} holds no cases. A case is {layout}.", folder.display())));
+        }
+        self.remarks.extend(warning);
+        Ok(drafts)
+    }
+
+    /// Fills in from the reference what a case's files leave out, and notes where the two disagree.
+    fn complete(&mut self, staff: &Staff, draft: Draft) -> Result<Case> {
+        let (Draft { mut case, path, has_stdout, has_status, .. }, rubric) = (draft, staff.rubric);
+        let typed = String::from_utf8_lossy(case.input.main(rubric.run.input.as_deref())).into_owned();
+        case.input = staff.cleaned(case.input, &path)?;
+        let unfair = staff.lab.iter().flat_map(|lab| lab.unfair_lines(&typed));
+        self.unfair.extend(
+            unfair
+                .map(|fault| format!("{}:{}: {}; {}", path.display(), fault.line, fault.problem, fault.fix)),
+        );
+        if has_stdout
+            && rubric.compare.regex
+            && let Err(error) = whole_output_regex(&case.expected.stdout, &rubric.compare)
+        {
+            return Err(Error::input(format!(
+                "the expected output of {} is not a regular expression:\n{error}",
+                path.display()
+            )));
+        }
+        let Some(run) = staff.answer(&case.input, &path)?.filter(|_| has_stdout || !rubric.compare.regex)
+        else {
+            if has_stdout || rubric.compare.checker.is_some() || !case.expected.files.is_empty() {
+                return Ok(case);
+            }
+            let in_folder = path.extension().is_none_or(|extension| extension != "in");
+            let wanted =
+                if in_folder { path.with_file_name("expected.txt") } else { path.with_extension("out") };
+            return Err(Error::input(format!(
+                "{} has no expected output. Add {}, or name a `reference` in the rubric.",
+                path.display(),
+                wanted.display()
+            )));
+        };
+        let (answer, expected) = (Expected::from(&*run), &mut case.expected);
+        // Editors add and remove the last newline unasked, so the reference knows better.
+        if !has_stdout || expected.stdout.trim_ascii_end() == answer.stdout.trim_ascii_end() {
+            expected.stdout = answer.stdout;
+        }
+        if !has_status {
+            expected.status = answer.status;
+        }
+        if expected.files.is_empty() {
+            expected.files = answer.files;
+        }
+        let judge = BatchJudge::new(rubric, [&case].into_iter());
+        if judge.verdict(&case.input, &case.expected, &run, None) != Verdict::Pass
+            && staff.verdict_on(&judge, &case, &run)? != Verdict::Pass
+        {
+            self.disputed.push(case.name.clone());
+        }
+        Ok(case)
+    }
+}
+
+fn generated_groups(rubric: &Rubric, hidden: bool) -> Vec<(&Group, &Recipe)> {
+    let groups = rubric.groups.iter().filter(|group| group.hidden == hidden);
+    groups
+        .filter_map(|group| {
+            if let CaseSource::Generated(recipe) = &group.source { Some((group, recipe)) } else { None }
+        })
+        .collect()
+}
+
+fn generate_hidden(staff: &Staff, seed: u64) -> Result<Generated> {
+    generate(staff, &generated_groups(staff.rubric, true), seed, true)
+}

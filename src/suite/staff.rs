@@ -1,0 +1,191 @@
+//! The TA's programs: the reference, other correct solutions, known mistakes and the checker.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::exercise::{Occasion, Program, Tool, Workshop};
+use crate::judge::{BatchJudge, Ruling};
+use crate::lab::BatchLab;
+use crate::model::{Case, Digest, Ending, Input, Limits, NamedFile, Run, Trace, Verdict};
+use crate::rubric::{Reference, Rubric};
+use crate::text::{escape, escape_lines, shorten};
+use crate::toolchain::Variant;
+
+const LARGEST_ANSWER: u64 = 32 << 20;
+
+pub struct Staff<'a> {
+    pub rubric: &'a Rubric,
+    pub workshop: &'a Workshop,
+    pub lab: Option<Box<dyn BatchLab>>,
+    /// By name.
+    pub mistakes: Vec<(&'a str, Program<'a>)>,
+    solution: Option<Solution<'a>>,
+    checker: Option<Tool<'a>>,
+}
+
+struct Solution<'a> {
+    path: &'a str,
+    plain: Program<'a>,
+    /// It has to print the same when memory and the clock are not as usual.
+    poisoned: Program<'a>,
+}
+
+impl<'a> Staff<'a> {
+    /// Builds what marking needs, so that a fault in it stops the run before anyone is marked.
+    pub fn new(rubric: &'a Rubric, workshop: &'a Workshop) -> Result<Self> {
+        let solution = match &rubric.reference {
+            Some(Reference::Program(staff)) => Some(Solution {
+                path: &staff.path,
+                plain: workshop.staff_program(staff, Variant::Plain, "reference")?,
+                poisoned: workshop.staff_program(staff, Variant::Poisoned, "reference")?,
+            }),
+            _ => None,
+        };
+        let mistakes =
+            rubric.findings.iter().filter_map(|(name, rule)| Some((name.as_str(), rule.program.as_ref()?)));
+        let mistakes = mistakes.map(|(name, staff)| {
+            Ok((name, workshop.staff_program(staff, Variant::Lenient, "known mistake")?))
+        });
+        Ok(Self {
+            rubric,
+            workshop,
+            lab: rubric.built_in(),
+            solution,
+            mistakes: mistakes.collect::<Result<_>>()?,
+            checker: rubric
+                .compare
+                .checker
+                .as_ref()
+                .map(|staff| workshop.tool(staff, "checker"))
+                .transpose()?,
+        })
+    }
+
+    /// The other correct solutions, by path.
+    pub fn also_correct(&self) -> Result<Vec<(&'a str, Program<'a>)>> {
+        let solutions = self.rubric.also_correct.iter();
+        solutions
+            .map(|staff| {
+                Ok((staff.path.as_str(), self.workshop.staff_program(staff, Variant::Plain, "solution")?))
+            })
+            .collect()
+    }
+
+    pub fn solution(&self) -> Option<&Program<'a>> {
+        self.solution.as_ref().map(|solution| &solution.plain)
+    }
+
+    /// An input in the form that a built-in lab promises to students.
+    pub fn cleaned(&self, mut input: Input, origin: &Path) -> Result<Input> {
+        let Some(lab) = &self.lab else { return Ok(input) };
+        let main_file = self.rubric.run.input.as_ref();
+        let main = input.files.iter_mut().find(|file| Some(&file.name) == main_file);
+        let main = main.map_or(&mut input.stdin, |file| &mut file.bytes);
+        let typed = String::from_utf8_lossy(main);
+        let clean = lab
+            .clean_input(&typed)
+            .map_err(|fault| Error::at_line(origin, &typed, fault.line, &fault.problem, &fault.fix))?;
+        *main = clean.into_bytes();
+        Ok(input)
+    }
+
+    /// What the reference does with an input, if the lab has one. `origin` names the input in a message.
+    pub fn answer(&self, input: &Input, origin: &Path) -> Result<Option<Arc<Run>>> {
+        let main = input.main(self.rubric.run.input.as_deref());
+        if let Some(lab) = &self.lab {
+            let key = Digest::of(&("answer", self.workshop.toolchain.digest, &self.rubric.name, main));
+            let stdout = self
+                .workshop
+                .store
+                .get_or_make(key, || Ok(lab.answer(&String::from_utf8_lossy(main)).into_bytes()))?;
+            let (stderr, files, trace) = (Vec::new(), Vec::new(), Trace::default());
+            return Ok(Some(Arc::new(Run { ending: Ending::Exited(0), stdout, stderr, files, trace })));
+        }
+        let Some(Solution { path, plain, poisoned }) = &self.solution else { return Ok(None) };
+        let limits = Limits { output: LARGEST_ANSWER, disk: 2 * LARGEST_ANSWER, ..self.rubric.run.limits };
+        let run = plain.run(input, limits, Occasion::First)?;
+        let gave_up = run.ending != Ending::Exited(0) && run.stdout.is_empty() && run.files.is_empty();
+        let problem = if !run.ending.is_exit() || (gave_up && !self.rubric.compare.exit_status) {
+            run.ending.to_string()
+        } else if poisoned
+            .run(input, Limits { memory: 4 * limits.memory, ..limits }, Occasion::Later)?
+            .behaves_like(&run)
+        {
+            return Ok(Some(run));
+        } else {
+            "is not deterministic: a second run printed something else. Look for a clock, a process id, a race, or \
+             a variable that is never set"
+                .to_owned()
+        };
+        let shown = [input.args.join(" ").as_bytes(), main].join(&b' ');
+        let (shown, stderr) =
+            (shorten(&escape(shown.trim_ascii()), 200), shorten(&escape_lines(&run.stderr), 1000));
+        let message = format!(
+            "the reference {path} {problem}.\n  case:  {}\n  input: {shown}\n{stderr}",
+            origin.display()
+        );
+        Err(Error::input(message.trim_end()))
+    }
+
+    /// The checker's word on a run, if the lab has a checker and the run finished.
+    pub fn ruling(&self, case: &Case, run: &Run) -> Result<Option<Ruling>> {
+        let Some(checker) = self.checker.as_ref().filter(|_| run.ending.is_exit()) else { return Ok(None) };
+        let main = case.input.main(self.rubric.run.input.as_deref());
+        let files = [("input", main), ("output", &run.stdout), ("expected", &case.expected.stdout)];
+        let input = Input {
+            stdin: Vec::new(),
+            args: files.iter().map(|(name, _)| name.to_string()).collect(),
+            files: files
+                .iter()
+                .map(|(name, bytes)| NamedFile { name: name.to_string(), bytes: bytes.to_vec() })
+                .collect(),
+        };
+        let output = checker.output(&input, Occasion::First, |output| match Ruling::parse(output) {
+            Some(_) => Ok(()),
+            None => Err(Error::input(format!(
+                "it printed \"{}\", and has to start with pass, wrong-format or wrong-answer",
+                shorten(&escape(output), 100)
+            ))),
+        });
+        match output {
+            Err(Error::Input(why)) => {
+                Err(Error::grader(format!("the checker failed on {}: {why}", case.name)))
+            }
+            output => Ok(Ruling::parse(&output?)),
+        }
+    }
+
+    pub fn verdict_on(&self, judge: &BatchJudge, case: &Case, run: &Run) -> Result<Verdict> {
+        Ok(judge.verdict(&case.input, &case.expected, run, self.ruling(case, run)?.as_ref()))
+    }
+
+    /// The verdict that a student would get for handing in this program.
+    pub fn verdict(&self, judge: &BatchJudge, program: &Program, case: &Case) -> Result<Verdict> {
+        self.verdict_on(
+            judge,
+            case,
+            &*program.run(&case.input, self.workshop.limits_for(case), Occasion::First)?,
+        )
+    }
+
+    /// Whether a program fails any of these cases.
+    pub fn catches<'c>(
+        &self,
+        judge: &BatchJudge,
+        program: &Program,
+        cases: impl IntoIterator<Item = &'c Case>,
+    ) -> Result<bool> {
+        for case in cases {
+            if self.verdict(judge, program, case)? != Verdict::Pass {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn save(&self) -> Result<()> {
+        let solutions = self.solution.iter().flat_map(|solution| [&solution.plain, &solution.poisoned]);
+        solutions.chain(self.mistakes.iter().map(|(_, program)| program)).try_for_each(Program::save)
+    }
+}

@@ -1,0 +1,104 @@
+//! A sanitizer's report, as a line of the source and a cause in plain words.
+//!
+//! The words are fixed ones: the report's own may quote a hidden input.
+
+use super::messages::location;
+use crate::model::{Cause, Finding, Location, NamedFile};
+
+pub const OPTIONS: [(&str, &str); 2] = [
+    // Leak checks need ptrace, and a leak changes no output.
+    ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:allocator_may_return_null=1:color=never:print_legend=0"),
+    ("UBSAN_OPTIONS", "color=never"),
+];
+
+const NULL_POINTER: &str = "It follows a pointer that is NULL or was never set. Check what fopen and malloc return, \
+                            and the & in calls of scanf.";
+
+/// The first row whose phrase occurs in a report explains it.
+const CAUSES: &[(&str, Cause, &str)] = &[
+    (
+        "out of bounds",
+        Cause::MemoryError,
+        "An index lies outside its array. The last index of a[N] is N - 1.",
+    ),
+    ("null pointer", Cause::MemoryError, NULL_POINTER),
+    ("division by zero", Cause::UndefinedBehaviour, "It divides by zero, with / or %."),
+    ("integer overflow", Cause::UndefinedBehaviour, "A result is too large for its integer type."),
+    (
+        "shift",
+        Cause::UndefinedBehaviour,
+        "A shift goes past the width of its type, or shifts a negative number.",
+    ),
+    ("variable length array", Cause::UndefinedBehaviour, "An array is given a length of zero or less."),
+    (
+        "heap-buffer-",
+        Cause::MemoryError,
+        "It reads or writes outside a block from malloc. Check the size asked for.",
+    ),
+    (
+        "-buffer-",
+        Cause::MemoryError,
+        "It reads or writes outside an array. Check the indexes, and that a string has room for its '\\0'.",
+    ),
+    ("use-after-free", Cause::MemoryError, "It uses a block after it was freed."),
+    (
+        "stack-use-after",
+        Cause::MemoryError,
+        "It uses a local variable after the end of its function or block.",
+    ),
+    ("double-free", Cause::MemoryError, "It frees the same block twice."),
+    ("not malloc()-ed", Cause::MemoryError, "It frees something that did not come from malloc."),
+    (
+        "stack-overflow",
+        Cause::MemoryError,
+        "The stack runs out: a recursion does not end, or a local array is huge.",
+    ),
+    ("param-overlap", Cause::MemoryError, "It copies between two areas that overlap."),
+    ("zero page", Cause::MemoryError, NULL_POINTER),
+    (
+        "SEGV",
+        Cause::MemoryError,
+        "It follows a pointer to memory that is not its own, or writes to a string constant.",
+    ),
+    ("FPE", Cause::UndefinedBehaviour, "It divides by zero, with / or %."),
+    ("ABRT", Cause::Crashes, "It calls abort, or an assert fails."),
+];
+
+pub fn explain(stderr: &[u8], sources: &[NamedFile]) -> Option<Finding> {
+    let report = String::from_utf8_lossy(stderr);
+    let in_source = |place: &str| own_line(place, sources);
+    let mut remarks = report
+        .lines()
+        .filter_map(|line| line.split_once(": runtime error: "))
+        .map(|(at, what)| (in_source(at), what));
+    let (location, what, fallback) = match report.split_once("ERROR: AddressSanitizer: ") {
+        None => remarks.next().map(|(at, what)| (at, what, Cause::UndefinedBehaviour))?,
+        Some((_, fatal)) => {
+            // The first stack is where it happened; later ones are where the memory came from.
+            let first = fatal.split("\n\n").next().unwrap_or(fatal);
+            let frames = first.lines().filter(|line| line.trim_start().starts_with('#'));
+            let at = frames.filter_map(|frame| frame.rsplit('/').next()).find_map(in_source);
+            // UBSan goes on after a remark, so only one on the same line is about this fault.
+            let remark = remarks.rfind(|(place, _)| at.is_some() && *place == at);
+            let heading = first.split("    #0").next().unwrap_or(first);
+            (at, remark.map_or(heading, |(_, what)| what), Cause::MemoryError)
+        }
+    };
+    let known = CAUSES.iter().find(|(phrase, ..)| what.contains(phrase));
+    let mut finding = Finding::from(known.map_or(fallback, |&(_, cause, _)| cause));
+    if let Some((_, cause, words)) = known {
+        let opening = cause.advice().split_inclusive('.').next().unwrap_or_default();
+        finding.advice = format!("{opening} {words}");
+    }
+    Some(Finding { location, ..finding })
+}
+
+fn own_line(place: &str, sources: &[NamedFile]) -> Option<Location> {
+    let Location { file, line } = location(place)?;
+    let source = sources.iter().find(|source| {
+        file.strip_suffix(&source.name)
+            .is_some_and(|before| before.is_empty() || before.ends_with([' ', '/']))
+    })?;
+    let lines = source.bytes.split(|&byte| byte == b'\n').count();
+    (line as usize <= lines).then(|| Location { file: source.name.clone(), line })
+}

@@ -1,0 +1,205 @@
+/* Linked into every program, so that its runs repeat and its output survives a crash.
+
+   Each public function is weak, so that a program may use the name for something of its own.
+   For the same reason the shim calls no function with an everyday name, such as close or raise. */
+#define _GNU_SOURCE
+#undef _FILE_OFFSET_BITS
+#undef _FORTIFY_SOURCE
+#include <signal.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/syscall.h>
+#endif
+
+#define WEAK __attribute__((weak))
+#define TRACE_DESCRIPTOR 3
+#define KEPT_SEEDS 16
+
+/* shim.rs reads this layout. */
+static struct trace {
+    uint64_t rand_calls, srand_calls, clock_calls;
+    uint32_t seeds[KEPT_SEEDS];
+    uint8_t read_stdin, opened_file;
+    char missing_file[128];
+} unshared, *trace = &unshared;
+
+/* One digit each in LABGRADE_RUN, so that every run has an environment of the same size. */
+static int later, live_clock, forks;
+__attribute__((used)) static uint64_t stack_fill;
+
+static void note_stdin(void) {
+#ifdef __GLIBC__
+    trace->read_stdin |= stdin->_IO_buf_base != NULL;
+#endif
+}
+
+/* ---- rand ---- */
+
+#ifdef LABGRADE_RAND
+#include "rand.c"
+
+WEAK void srand(unsigned seed) {
+    if (trace->srand_calls < KEPT_SEEDS) trace->seeds[trace->srand_calls] = seed;
+    trace->srand_calls++;
+    note_stdin();
+    pinned_seed(seed);
+}
+
+WEAK int rand(void) {
+    trace->rand_calls++;
+    return pinned_next();
+}
+#endif
+
+/* ---- the clock: it starts at a fixed time, and follows CPU time in coarse ticks ---- */
+
+#define MILLION 1000000
+/* More calls than this are a busy wait, which a coarse tick would draw out. */
+#define BUSY_CALLS 10000
+
+static int real_clock(clockid_t id, struct timespec *now) {
+#ifdef __linux__
+    return (int)syscall(SYS_clock_gettime, id, now);
+#else
+    return clock_gettime(id, now);
+#endif
+}
+
+static int64_t microseconds_run(void) {
+    static int64_t reading;
+    uint64_t calls = trace->clock_calls++;
+    if (calls < BUSY_CALLS || calls % 64 == 0) {
+        struct timespec used = {0, 0};
+        int64_t tick = calls >= BUSY_CALLS ? 1 : live_clock ? MILLION / 50 : MILLION;
+        real_clock(CLOCK_PROCESS_CPUTIME_ID, &used);
+        reading = ((int64_t)used.tv_sec * MILLION + used.tv_nsec / 1000) / tick * tick;
+    }
+    return reading + (later ? 123457 : 0);
+}
+
+static int64_t microseconds_now(void) {
+    return (int64_t)(later ? 1234567891 : 1109779199) * MILLION + microseconds_run();
+}
+
+WEAK time_t time(time_t *out) {
+    time_t now = (time_t)(microseconds_now() / MILLION);
+    if (out) *out = now;
+    return now;
+}
+
+WEAK clock_t clock(void) { return (clock_t)microseconds_run(); }
+
+#ifdef __GLIBC__
+WEAK int gettimeofday(struct timeval *out, void *zone) {
+    int64_t now = microseconds_now();
+    (void)zone;
+    out->tv_sec = now / MILLION;
+    out->tv_usec = now % MILLION;
+    return 0;
+}
+
+WEAK int clock_gettime(clockid_t id, struct timespec *out) {
+    int64_t now;
+    /* Threads hand this time to the kernel in timed waits, so for them it has to be the real one. */
+    if (forks) return real_clock(id, out);
+    now = id == CLOCK_REALTIME ? microseconds_now() : microseconds_run();
+    out->tv_sec = now / MILLION;
+    out->tv_nsec = now % MILLION * 1000;
+    return 0;
+}
+
+/* ---- the process id, which is the other common seed ---- */
+
+static pid_t shown_pid(void) { return forks ? (pid_t)syscall(SYS_getpid) : later ? 5151 : 4242; }
+
+WEAK pid_t getpid(void) { return shown_pid(); }
+
+WEAK int kill(pid_t pid, int number) {
+    return (int)syscall(SYS_kill, pid == shown_pid() ? (pid_t)syscall(SYS_getpid) : pid, number);
+}
+
+/* ---- files ---- */
+
+static FILE *note_open(const char *name, const char *mode, FILE *file) {
+    if (name && mode[0] == 'r') {
+        trace->opened_file |= file != NULL;
+        if (!file && !trace->missing_file[0])
+            snprintf(trace->missing_file, sizeof trace->missing_file, "%s", name);
+    }
+    return file;
+}
+
+WEAK FILE *fopen(const char *name, const char *mode) { return note_open(name, mode, fopen64(name, mode)); }
+
+WEAK FILE *freopen(const char *name, const char *mode, FILE *file) {
+    return note_open(name, mode, freopen64(name, mode, file));
+}
+#endif
+
+/* ---- variables that are never set, where gcc is too old to fill them ---- */
+
+#if defined(__linux__) && defined(__x86_64__)
+/* With -mfentry each function calls this first. It fills the stack that the function is about to use. */
+__asm__(".pushsection .text\n"
+        ".weak __fentry__\n"
+        ".type __fentry__, @function\n"
+        "__fentry__:\n"
+        "  movq stack_fill(%rip), %xmm15\n"
+        "  punpcklqdq %xmm15, %xmm15\n"
+        "  .set .Ldepth, 16\n"
+        "  .rept 48\n"
+        "    movups %xmm15, -.Ldepth(%rsp)\n"
+        "    .set .Ldepth, .Ldepth + 16\n"
+        "  .endr\n"
+        "  ret\n"
+        ".popsection\n");
+#endif
+
+/* ---- start and end ---- */
+
+static void flush_and_die(int number) {
+    fflush(stdout);
+#ifdef __linux__
+    syscall(SYS_tgkill, syscall(SYS_getpid), syscall(SYS_gettid), number);
+#else
+    raise(number);
+#endif
+}
+
+static void flush_on_crash(void) {
+    static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+    static char spare[1 << 16];
+    stack_t stack = {.ss_sp = spare, .ss_size = sizeof spare};
+    struct sigaction action = {.sa_handler = flush_and_die, .sa_flags = SA_ONSTACK | SA_RESETHAND}, earlier;
+    /* A sanitizer has handlers of its own, which are worth more. */
+    if (sigaction(SIGSEGV, NULL, &earlier) != 0 || earlier.sa_handler != SIG_DFL) return;
+    sigaltstack(&stack, NULL);
+    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) sigaction(fatal[i], &action, NULL);
+}
+
+__attribute__((constructor(101))) static void start(void) {
+    static char buffer[1 << 16];
+    const char *run = getenv("LABGRADE_RUN");
+    if (run) {
+        void *page = mmap(NULL, sizeof *trace, PROT_READ | PROT_WRITE, MAP_SHARED, TRACE_DESCRIPTOR, 0);
+        if (page != MAP_FAILED) trace = page;
+#ifdef __linux__
+        syscall(SYS_close, TRACE_DESCRIPTOR);
+#endif
+        stack_fill = run[0] == '1' ? 0xfefefefefefefefe : 0;
+        later = run[1] == '1';
+        live_clock = run[2] == '1';
+        forks = run[3] == '1';
+    }
+    /* By line: what was printed before a hang is kept, and a player need not call fflush. */
+    setvbuf(stdout, buffer, _IOLBF, sizeof buffer);
+    flush_on_crash();
+}
+
+__attribute__((destructor)) static void end(void) { note_stdin(); }

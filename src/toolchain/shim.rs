@@ -1,0 +1,55 @@
+//! The Rust side of `shim.c`: its source, its settings and its trace.
+
+use serde::Serialize;
+
+use crate::lab::Rand;
+use crate::model::Trace;
+
+pub const SOURCES: [(&str, &str); 2] =
+    [("shim.c", include_str!("shim.c")), ("rand.c", include_str!("rand.c"))];
+
+/// Wraps `<stdlib.h>`. A forced include would hide the warning for a student who forgot the header.
+pub fn stdlib_wrapper(rand: Rand) -> String {
+    format!("#include_next <stdlib.h>\n#undef RAND_MAX\n#define RAND_MAX {}\n", rand.largest())
+}
+
+/// How the shim behaves in one run.
+#[derive(Debug, Clone, Copy, Default, Serialize)]
+pub struct Conditions {
+    /// Memory that was never set holds a pattern, not zeros.
+    pub poisoned: bool,
+    /// The clock and the process id are not the usual ones.
+    pub later: bool,
+    /// The clock ticks finely enough for a player to budget its time.
+    pub live_clock: bool,
+    pub forks: bool,
+}
+
+impl Conditions {
+    pub fn environment(self) -> Vec<(String, String)> {
+        let digits =
+            [self.poisoned, self.later, self.live_clock, self.forks].map(|on| if on { '1' } else { '0' });
+        vec![
+            ("LABGRADE_RUN".to_owned(), String::from_iter(digits)),
+            ("MALLOC_PERTURB_".to_owned(), u8::from(self.poisoned).to_string()),
+        ]
+    }
+}
+
+/// Reads `struct trace`. The program can write anything there, so nothing is assumed.
+pub fn read_trace(page: &[u8]) -> Trace {
+    let Some(page) = page.get(..218) else { return Trace::default() };
+    let (counts, rest) = page.split_at(24);
+    let (seeds, rest) = rest.split_at(64);
+    let count = |index: usize| u64::from_ne_bytes(counts.as_chunks().0[index]);
+    let missing_file = rest[2..].split(|&byte| byte == 0).next().filter(|name| !name.is_empty());
+    Trace {
+        rand_calls: count(0),
+        srand_calls: count(1),
+        clock_calls: count(2),
+        seeds: seeds.as_chunks().0.iter().take(count(1) as usize).copied().map(u32::from_ne_bytes).collect(),
+        read_stdin: rest[0] != 0,
+        opened_file: rest[1] != 0,
+        missing_file: missing_file.map(|name| String::from_utf8_lossy(name).into_owned()),
+    }
+}
