@@ -1,0 +1,3 @@
+#include "list.h"
+
+int contains(const struct node *list, int value);
