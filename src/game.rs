@@ -6,9 +6,10 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use crate::model::{Digest, Drawing, Forfeit, Pieces};
+use crate::model::{Digest, Drawing, Forfeit, Pieces, Transcript};
 
 /// The most pieces in a position that [`Game::analyse`] takes.
 pub const MOST_ANALYSED: usize = 24;
@@ -31,17 +32,28 @@ pub struct Setup {
 }
 
 /// What the end of a game adds to the points already won.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Bonus {
     pub winner: i32,
     pub loser: i32,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Setting {
+    Board,
+    Columns,
+    Points,
+    Values,
+    Colours,
+    Bonus,
+    Forfeit,
+}
+
 /// Something wrong with a [`Setup`].
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SetupFault {
-    /// The setting's name.
-    pub key: &'static str,
+    pub key: Setting,
     pub problem: String,
     pub fix: String,
 }
@@ -90,14 +102,6 @@ pub enum Unsolved {
     Stopped,
 }
 
-/// Who won a game, and what the end adds to each side's points.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Settlement {
-    pub winner: usize,
-    /// By seat.
-    pub bonuses: [i32; 2],
-}
-
 /// A reference player, for one game. Its moves depend on its seed and its memory alone.
 pub trait Player {
     fn choose(&mut self, position: Pieces) -> Pieces;
@@ -130,12 +134,10 @@ pub trait Game: Send + Sync {
 
     fn legal_moves(&self, position: Pieces) -> Vec<Pieces>;
 
-    fn points(&self, taken: Pieces) -> i32;
+    /// Scores a game of legal moves, which ends with the board empty or else with a forfeit.
+    fn transcript(&self, start: Pieces, moves: &[Pieces], forfeit: Option<Forfeit>) -> Transcript;
 
-    /// Ends a game in which it is `seat`'s turn: the board is empty, or else `seat` forfeits.
-    fn settle(&self, seat: usize, forfeited: bool) -> Settlement;
-
-    /// The names of the reference players.
+    /// The names of the reference players, the weakest first.
     fn players(&self) -> Vec<&'static str>;
 
     /// `memory` is empty, or what the player of this name returned from its last game.

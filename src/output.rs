@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, IoContext, Result};
@@ -156,25 +157,25 @@ impl OutputFolder {
 }
 
 pub fn read_results(folder: &Path) -> Result<Results> {
+    read_versioned(&folder.join(RESULTS), RESULTS_FORMAT, "grade")
+}
+
+/// Reads a JSON file that `command` writes, if it has this `format`.
+pub fn read_versioned<T: DeserializeOwned>(path: &Path, format: u32, command: &str) -> Result<T> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,
     }
-    let path = folder.join(RESULTS);
-    let bytes = fs::read(&path).map_err(|error| {
-        Error::input(format!(
-            "cannot read {}: {error}\nGive the output folder of `labgrade grade`.",
-            path.display()
-        ))
+    let shown = path.display();
+    let bytes = fs::read(path).map_err(|error| {
+        Error::input(format!("cannot read {shown}: {error}\nGive the output folder of `labgrade {command}`."))
     })?;
     let damaged = |error| {
-        Error::input(format!("{} is damaged: {error}\nGrade again to write it anew.", path.display()))
+        Error::input(format!("{shown} is damaged: {error}\nRun `labgrade {command}` again to write it anew."))
     };
     match serde_json::from_slice::<Versioned>(&bytes).map_err(damaged)?.format {
-        RESULTS_FORMAT => serde_json::from_slice(&bytes).map_err(damaged),
-        other => {
-            Err(Error::input(format!("{} has format {other}, which needs a later labgrade", path.display())))
-        }
+        found if found == format => serde_json::from_slice(&bytes).map_err(damaged),
+        other => Err(Error::input(format!("{shown} has format {other}, which needs a later labgrade"))),
     }
 }
 

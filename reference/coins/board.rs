@@ -108,10 +108,10 @@ impl Board {
     }
 
     /// A coin's row, and its distance from the left edge in half coins.
-    pub fn place(&self, coin: usize) -> (usize, usize) {
+    pub fn place(&self, coin: usize) -> (u8, u8) {
         let (row, at) = self.spots[coin];
         let indent = if self.shape == Shape::Triangle { TRIANGLE_ROWS - 1 - row } else { 0 };
-        (row as usize, (indent + 2 * at) as usize)
+        (row as u8, (indent + 2 * at) as u8)
     }
 }
 

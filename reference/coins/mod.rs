@@ -16,8 +16,8 @@ use self::measure::{Lead, Measure, OwnPoints, Win};
 use self::rules::Rules;
 use self::shelf::Shelf;
 use self::table::{Effort, Table};
-use crate::game::{Aim, Analysis, Game, Player, Settlement, Setup, SetupFault, Stop, Unsolved};
-use crate::model::{Drawing, Forfeit, Pieces, Place};
+use crate::game::{Aim, Analysis, Game, Player, Setup, SetupFault, Stop, Unsolved};
+use crate::model::{Drawing, Forfeit, Pieces, Place, Transcript, Turn};
 
 pub struct Coins {
     rules: Rules,
@@ -84,17 +84,18 @@ impl Game for Coins {
         self.rules.board.legal_moves(position).collect()
     }
 
-    fn points(&self, taken: Pieces) -> i32 {
-        self.rules.score(taken)
-    }
-
-    fn settle(&self, seat: usize, forfeited: bool) -> Settlement {
+    fn transcript(&self, start: Pieces, moves: &[Pieces], forfeit: Option<Forfeit>) -> Transcript {
+        // Whoever is to move on an empty board did not take the last coin.
+        let to_move = moves.len() % 2;
         let (winner, bonus) =
-            if forfeited { (1 - seat, self.rules.forfeit) } else { (seat, self.rules.bonus) };
-        Settlement {
-            winner,
-            bonuses: [0, 1].map(|seat| if seat == winner { bonus.winner } else { bonus.loser }),
-        }
+            if forfeit.is_some() { (1 - to_move, self.rules.forfeit) } else { (to_move, self.rules.bonus) };
+        let turns: Vec<_> =
+            moves.iter().map(|&taken| Turn { taken, points: self.rules.score(taken) }).collect();
+        let total = |seat| {
+            let scored: i32 = turns.iter().skip(seat).step_by(2).map(|turn| turn.points).sum();
+            scored + if seat == winner { bonus.winner } else { bonus.loser }
+        };
+        Transcript { start, totals: [0, 1].map(total), turns, forfeit, winner }
     }
 
     fn players(&self) -> Vec<&'static str> {

@@ -60,7 +60,7 @@ fn best_by<K: Ord>(moves: Vec<Pieces>, merit: impl Fn(Pieces) -> K) -> Vec<Piece
 /// The most points now, or else the most coins. It sees only that the last coin loses.
 fn greedy(game: &Coins, position: Pieces) -> Vec<Pieces> {
     let merit = |taken: Pieces| {
-        (position.without(taken).len() == 1, taken != position, game.points(taken), taken.len())
+        (position.without(taken).len() == 1, taken != position, game.rules.score(taken), taken.len())
     };
     best_by(game.legal_moves(position), merit)
 }
@@ -71,7 +71,7 @@ fn sure_win(game: &Coins, position: Pieces) -> Vec<Pieces> {
         return steer(game, position, MOST_ANALYSED);
     };
     if analysis.worth() > 0 {
-        return best_by(analysis.best_moves(), |taken| game.points(taken));
+        return best_by(analysis.best_moves(), |taken| game.rules.score(taken));
     }
     let risk = |taken| {
         let replies = game.analyse(position.without(taken), Aim::Win).map_or(Vec::new(), |next| next.moves);
@@ -104,7 +104,7 @@ fn steer(game: &Coins, position: Pieces, reach: usize) -> Vec<Pieces> {
 
 /// Points, while leaving more coins than an opponent of the same reach can solve.
 fn steering_merit(game: &Coins, position: Pieces, taken: Pieces, reach: usize) -> (usize, i32) {
-    (position.without(taken).len().min(reach + 1), game.points(taken))
+    (position.without(taken).len().min(reach + 1), game.rules.score(taken))
 }
 
 /// `hybrid`, but after a loss it changes the last move that it had to guess. It is not told who its

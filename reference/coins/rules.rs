@@ -1,7 +1,7 @@
 //! What a move scores, and whether a player's answer is one.
 
 use super::board::{Board, LONGEST_MOVE, SQUARE_COINS, Shape};
-use crate::game::{Bonus, Setup, SetupFault};
+use crate::game::{Bonus, Setting, Setup, SetupFault};
 use crate::model::{Digest, Forfeit, Foul, Pieces};
 use crate::text::{escape, plural, shorten};
 
@@ -24,11 +24,11 @@ impl Rules {
         let board = Board::new(shape(setup)?, setup.jump_gaps);
         let Setup { bonus, forfeit, .. } = *setup;
         for (key, numbers) in [
-            ("points", setup.points.clone()),
-            ("values", setup.values.clone()),
-            ("colours", setup.colours.values().copied().collect()),
-            ("bonus", vec![bonus.winner, bonus.loser]),
-            ("forfeit", vec![forfeit.winner, forfeit.loser]),
+            (Setting::Points, setup.points.clone()),
+            (Setting::Values, setup.values.clone()),
+            (Setting::Colours, setup.colours.values().copied().collect()),
+            (Setting::Bonus, vec![bonus.winner, bonus.loser]),
+            (Setting::Forfeit, vec![forfeit.winner, forfeit.loser]),
         ] {
             let allowed = -LARGEST_NUMBER..=LARGEST_NUMBER;
             if let Some(number) = numbers.iter().find(|number| !allowed.contains(number)) {
@@ -40,7 +40,7 @@ impl Rules {
             if setup.points.is_empty() { Ok([0; LONGEST_MOVE]) } else { setup.points[..].try_into() };
         let points = points.map_err(|_| {
             let fix = format!("give the points for taking 1 to {LONGEST_MOVE} coins");
-            fault("points", format!("this list has {}", plural(setup.points.len(), "number")), fix)
+            fault(Setting::Points, format!("this list has {}", plural(setup.points.len(), "number")), fix)
         })?;
         let values = values(setup, board.full().len())?;
         Ok(Self { board, points, values, bonus, forfeit })
@@ -121,23 +121,25 @@ impl Rules {
 fn shape(setup: &Setup) -> Result<Shape, SetupFault> {
     match (setup.board.as_str(), setup.columns) {
         ("triangle", None) => Ok(Shape::Triangle),
-        ("triangle", Some(_)) => Err(fault("columns", "a triangle has no columns", "remove this line")),
+        ("triangle", Some(_)) => {
+            Err(fault(Setting::Columns, "a triangle has no columns", "remove this line"))
+        }
         ("square", None) => Ok(Shape::Square { columns: SQUARE_COINS.isqrt() }),
         ("square", Some(columns @ 3..=12)) if SQUARE_COINS.is_multiple_of(columns) => {
             Ok(Shape::Square { columns })
         }
         ("square", Some(columns)) => {
             let problem = format!("{SQUARE_COINS} coins cannot be laid out in {}", plural(columns, "column"));
-            Err(fault("columns", problem, "use 3, 4, 6, 9 or 12"))
+            Err(fault(Setting::Columns, problem, "use 3, 4, 6, 9 or 12"))
         }
-        _ => Err(fault("board", "there is no such board", r#"use "triangle" or "square""#)),
+        _ => Err(fault(Setting::Board, "there is no such board", r#"use "triangle" or "square""#)),
     }
 }
 
 fn values(setup: &Setup, coins: usize) -> Result<Vec<i32>, SetupFault> {
     if setup.colours.keys().any(|name| name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_lowercase()))
     {
-        return Err(fault("colours", "a colour's name is not a plain word", "use the letters a to z"));
+        return Err(fault(Setting::Colours, "a colour's name is not a plain word", "use the letters a to z"));
     }
     match setup.values[..] {
         [] if setup.colours.is_empty() => Ok(vec![0; coins]),
@@ -150,12 +152,12 @@ fn values(setup: &Setup, coins: usize) -> Result<Vec<i32>, SetupFault> {
         _ if setup.values.len() == coins => Ok(setup.values.clone()),
         _ => {
             let problem = format!("this list has {} numbers, for {coins} coins", setup.values.len());
-            Err(fault("values", problem, "give one number for each coin, or one for all"))
+            Err(fault(Setting::Values, problem, "give one number for each coin, or one for all"))
         }
     }
 }
 
-fn fault(key: &'static str, problem: impl Into<String>, fix: impl Into<String>) -> SetupFault {
+fn fault(key: Setting, problem: impl Into<String>, fix: impl Into<String>) -> SetupFault {
     SetupFault { key, problem: problem.into(), fix: fix.into() }
 }
 

@@ -68,7 +68,7 @@ fn play<'a>(game: &Coins, mut position: Pieces, players: [&mut (dyn Player + 'a)
         position = position.without(game.read_move(position, taken.to_string().as_bytes()).unwrap());
         seat = 1 - seat;
     }
-    game.settle(seat, false).winner
+    seat
 }
 
 /// Textbook minimax, for the player who is `moving` or else waiting.
@@ -94,8 +94,8 @@ fn naive(
     let worths = game.legal_moves(position).into_iter().map(|taken| {
         let gain = match (aim, moving) {
             (Aim::Win, _) | (Aim::OwnPoints, false) => 0,
-            (_, true) => game.points(taken),
-            (Aim::Lead, false) => -game.points(taken),
+            (_, true) => game.rules.score(taken),
+            (Aim::Lead, false) => -game.rules.score(taken),
         };
         gain + naive(game, position.without(taken), aim, !moving, known)
     });

@@ -27,6 +27,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let rubric = labs::load(&args.rubric, Reader::Ta)?;
+    rubric.ensure_has_cases("`gen`")?;
     ensure_unused(&args.out)?;
     // The standard library keys its hashers from the system's randomness. 53 bits survive any JSON reader.
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 11);

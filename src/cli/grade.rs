@@ -13,7 +13,6 @@ use crate::model::{Shard, Status};
 use crate::output::{OutputFolder, read_results};
 use crate::report::{self, Reveal};
 use crate::rubric::{LabFolder, Overrides, Reader, Rubric, parse_deadline};
-use crate::sandbox::Containment;
 use crate::suite::{self, Hidden, Staff, Suite};
 use crate::text::{escape, plural};
 
@@ -60,26 +59,14 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let mut rubric = labs::load(&args.rubric, Reader::Ta)?;
+    if args.tests.is_some() {
+        rubric.ensure_has_cases("--tests")?;
+    }
     rubric.late.deadline = args.deadline.clone().or(rubric.late.deadline);
     let out = args.out.clone().unwrap_or_else(|| Path::new("graded").join(&rubric.name));
-    let overrides =
-        match args.overrides.clone().or(Some(out.join(Overrides::FILE_NAME)).filter(|path| path.exists())) {
-            Some(path) => Overrides::load(&path, &rubric.points)?,
-            None => Overrides::default(),
-        };
-    if out.canonicalize().is_ok_and(|out| args.submissions.canonicalize().is_ok_and(|folder| folder == out)) {
-        return Err(Error::input(
-            "--out is the folder of submissions, which is never written to. Give another.",
-        ));
-    }
-    let class = intake::read(&intake::Request {
-        path: &args.submissions,
-        wanted: &rubric.wanted,
-        provided: &rubric.provided_names(),
-        picks: &overrides.picks(),
-        roster: args.roster.as_deref(),
-        skip: &[out.clone()].into_iter().chain(args.tests.clone()).collect::<Vec<_>>(),
-    })?;
+    let overrides = overrides(args.overrides.as_deref(), &out, &rubric)?;
+    let class =
+        class(&rubric, &args.submissions, &overrides, args.roster.as_deref(), &out, args.tests.as_deref())?;
     if args.dry_run {
         return print(listing(&class));
     }
@@ -91,9 +78,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let workshop = Workshop::new(&rubric, containment, output.store.clone())?;
     workshop.ensure_checks_work()?;
     let earlier = read_results(&out).ok();
-    let uncontained =
-        "Submissions ran with limits only: any of them could have read the tests, or changed your files.";
-    let warnings = Vec::from_iter((containment == Containment::LimitsOnly).then(|| uncontained.to_owned()));
 
     let suite = |staff: &Staff| match &args.tests {
         Some(folder) => Suite::load(staff, Hidden::From(folder)),
@@ -108,7 +92,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             earlier: earlier.as_ref(),
             reveal: args.reveal,
             shard: args.shard,
-            warnings,
+            warnings: machine::warnings(containment),
         };
         let bar = machine::progress(grading.submissions().len(), "Grading");
         grading.run(|| bar.inc(1))
@@ -116,6 +100,38 @@ pub fn run(args: Args) -> Result<ExitCode> {
     print(report::summary(&results, earlier.as_ref().filter(|earlier| earlier.shard == results.shard)))?;
     tell(format_args!("\nMarks and reports are in {0}. Start at {0}/index.html.", out.display()));
     status(results.students.iter().all(|student| student.status != Status::NotGraded))
+}
+
+/// Those in `file`, or else in the output folder.
+pub fn overrides(file: Option<&Path>, out: &Path, rubric: &Rubric) -> Result<Overrides> {
+    match file.map(Path::to_owned).or(Some(out.join(Overrides::FILE_NAME)).filter(|path| path.exists())) {
+        Some(path) => Overrides::load(&path, &rubric.points),
+        None => Ok(Overrides::default()),
+    }
+}
+
+/// `out` and `tests` may lie among the submissions, and are no part of them.
+pub fn class(
+    rubric: &Rubric,
+    submissions: &Path,
+    overrides: &Overrides,
+    roster: Option<&Path>,
+    out: &Path,
+    tests: Option<&Path>,
+) -> Result<Class> {
+    if out.canonicalize().is_ok_and(|out| submissions.canonicalize().is_ok_and(|folder| folder == out)) {
+        return Err(Error::input(
+            "--out is the folder of submissions, which is never written to. Give another.",
+        ));
+    }
+    intake::read(&intake::Request {
+        path: submissions,
+        wanted: &rubric.wanted,
+        provided: &rubric.provided_names(),
+        picks: &overrides.picks(),
+        roster,
+        skip: &[out].into_iter().chain(tests).map(Path::to_owned).collect::<Vec<_>>(),
+    })
 }
 
 /// Generated cases are written to `folder` on the first run, and kept for every regrade.

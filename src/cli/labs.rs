@@ -1,21 +1,29 @@
 //! The built-in labs, and choosing the driver for a rubric.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
 
 use crate::error::{Error, Result, nearest};
 use crate::exercise::Workshop;
-use crate::grade::{BatchDriver, Driver};
+use crate::game::Game;
+use crate::grade::{BatchDriver, Driver, GameDriver};
+use crate::model::Pieces;
+use crate::reference::coins::Coins;
 use crate::reference::risk::Risk;
-use crate::rubric::{self, Catalogue, LabFolder, Reader, Rubric};
+use crate::rubric::{self, Catalogue, LabFolder, Reader, Rubric, choose_from};
 use crate::suite::{Hidden, Staff, Suite};
 
 static RUBRICS: Dir = include_dir!("$CARGO_MANIFEST_DIR/rubrics");
-const REFERENCES: &Catalogue = &[("risk", |rand| Box::new(Risk::new(rand)))];
+const CATALOGUE: &Catalogue = &Catalogue {
+    references: &[("risk", |rand| Box::new(Risk::new(rand)))],
+    games: &[("coins", |setup| Ok(Arc::new(Coins::new(setup)?)))],
+};
 
 pub const RUBRIC_HELP: &str =
     "A rubric's TOML file or its folder, or a built-in lab: risk, coins-1 to coins-5";
+pub const GAME_HELP: &str = "The rubric of a game, or a built-in one: coins-1 to coins-5";
 
 pub fn built_in(name: &str) -> Result<LabFolder> {
     let mut names: Vec<_> = RUBRICS.dirs().filter_map(|dir| dir.path().to_str()).collect();
@@ -41,7 +49,7 @@ pub fn load(rubric: &Path, reader: Reader) -> Result<Rubric> {
             (LabFolder::Disk(folder), file.file_name().unwrap_or_default().to_string_lossy())
         }
     };
-    Rubric::load(folder, &name, REFERENCES, reader)
+    Rubric::load(folder, &name, CATALOGUE, reader)
 }
 
 /// Hands `job` the rubric's driver. `suite` loads a batch lab's cases.
@@ -51,6 +59,9 @@ pub fn with_driver<T>(
     suite: impl FnOnce(&Staff) -> Result<Suite>,
     job: impl FnOnce(&dyn Driver) -> Result<T>,
 ) -> Result<T> {
+    if let Some(rules) = &rubric.game {
+        return job(&GameDriver::new(rubric, rules, workshop)?);
+    }
     let staff = Staff::new(rubric, workshop)?;
     let suite = suite(&staff)?;
     job(&BatchDriver::new(&staff, &suite)?)
@@ -59,4 +70,21 @@ pub fn with_driver<T>(
 /// The tests given, or else those that the rubric makes from a fixed seed.
 pub fn hidden(tests: Option<&Path>) -> Hidden<'_> {
     tests.map_or(Hidden::Generated(1), Hidden::From)
+}
+
+/// The position that a command's arguments list: with none, the full board.
+pub fn position(game: &dyn Game, numbers: &[String]) -> Result<Pieces> {
+    if numbers.is_empty() {
+        return Ok(game.full_board());
+    }
+    match game.read_pieces(numbers.join(" ").as_bytes()) {
+        Ok(position) if position.is_empty() => {
+            Err(Error::input("the position is empty. For the full board, give no coins."))
+        }
+        read => read.map_err(|fault| Error::input(fault.reason)),
+    }
+}
+
+pub fn no_such_player(game: &dyn Game, name: &str) -> Error {
+    Error::input(format!("there is no reference player `{name}`; {}", choose_from(name, &game.players())))
 }

@@ -47,6 +47,13 @@ impl Machine {
     }
 }
 
+/// What a run's results have to say about its containment.
+pub fn warnings(containment: Containment) -> Vec<String> {
+    let uncontained =
+        "Submissions ran with limits only: any of them could have read the tests, or changed your files.";
+    Vec::from_iter((containment == Containment::LimitsOnly).then(|| uncontained.to_owned()))
+}
+
 /// For running the user's own programs: contained where that is possible, and nothing is stored.
 pub fn own_workshop(rubric: &Rubric) -> Result<Workshop> {
     Workshop::new(rubric, Containment::probe().unwrap_or(Containment::LimitsOnly), Store::default())

@@ -22,6 +22,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    if args.shards.iter().any(|folder| grade::tournament::is_in(folder)) {
+        return super::tournament::announce(&grade::tournament::merge(&args.shards, &args.out)?);
+    }
     let earlier = read_results(&args.out).ok();
     let results = grade::merge(&args.shards, &args.out)?;
     print(report::summary(&results, earlier.as_ref()))?;

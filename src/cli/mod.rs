@@ -8,7 +8,10 @@ mod init;
 mod labs;
 mod machine;
 mod merge;
+mod play;
 mod show;
+mod solve;
+mod tournament;
 mod verify;
 
 use std::io::Write;
@@ -47,6 +50,9 @@ enum Command {
     Verify(verify::Args),
     Gen(generate::Args),
     Expect(expect::Args),
+    Solve(solve::Args),
+    Play(play::Args),
+    Tournament(tournament::Args),
     Merge(merge::Args),
     /// Print the JSON Schema of a rubric, for editors
     #[command(after_help = "Example:\n  labgrade schema > rubric.schema.json")]
@@ -79,6 +85,9 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Verify(args) => verify::run(args),
         Command::Gen(args) => generate::run(args),
         Command::Expect(args) => expect::run(args),
+        Command::Solve(args) => solve::run(args),
+        Command::Play(args) => play::run(args),
+        Command::Tournament(args) => tournament::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Schema => print(schema()),
         Command::Completions { shell } => {

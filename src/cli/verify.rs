@@ -7,6 +7,7 @@ use anstyle::AnsiColor;
 
 use super::{labs, machine, print, status};
 use crate::error::Result;
+use crate::grade::{Driver, GameDriver};
 use crate::rubric::Reader;
 use crate::suite::{self, Staff, Suite};
 use crate::text::{escape, plural};
@@ -26,18 +27,27 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let rubric = labs::load(&args.rubric, Reader::Ta)?;
+    if args.tests.is_some() {
+        rubric.ensure_has_cases("--tests")?;
+    }
     let workshop = machine::own_workshop(&rubric)?;
     workshop.toolchain.flags()?;
     workshop.ensure_checks_work()?;
-    let staff = Staff::new(&rubric, &workshop)?;
-    let suite = Suite::load(&staff, labs::hidden(args.tests.as_deref()))?;
-    let claims = suite::verify(&staff, &suite)?;
+    let (stakes, (claims, remarks)) = if let Some(rules) = &rubric.game {
+        let driver = GameDriver::new(&rubric, rules, &workshop)?;
+        (driver.stakes(), driver.verify()?)
+    } else {
+        let staff = Staff::new(&rubric, &workshop)?;
+        let suite = Suite::load(&staff, labs::hidden(args.tests.as_deref()))?;
+        let claims = suite::verify(&staff, &suite)?;
+        (suite.tests.into_iter().map(|test| test.stake).collect(), (claims, suite.remarks))
+    };
 
-    let hidden = suite.tests.iter().filter(|test| test.stake.hidden).count();
+    let hidden = stakes.iter().filter(|stake| stake.hidden).count();
     let mut report = format!(
         "{}: {}, {hidden} hidden, for {} points\n",
         rubric.name,
-        plural(suite.tests.len(), "case"),
+        plural(stakes.len(), "case"),
         rubric.points
     );
     for claim in &claims {
@@ -47,7 +57,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         report += &format!("{style}{word}{style:#}  {}\n", claim.statement);
         report.extend(claim.faults.iter().map(|fault| format!("        {}\n", escape(fault))));
     }
-    report.extend(suite.remarks.iter().map(|remark| format!("note  {}\n", escape(remark))));
+    report.extend(remarks.iter().map(|remark| format!("note  {}\n", escape(remark))));
     print(report)?;
     status(claims.iter().all(|claim| claim.faults.is_empty()))
 }

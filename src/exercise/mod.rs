@@ -1,5 +1,6 @@
 //! Building and running programs, to get evidence. What the store has is not run again.
 
+mod arbiter;
 mod batch;
 mod faults;
 mod program;
@@ -7,6 +8,7 @@ mod tool;
 
 use std::sync::{Arc, PoisonError, RwLock};
 
+pub use self::arbiter::{Contestant, Played, Side};
 pub use self::batch::TIMEOUTS_IN_FULL;
 pub use self::program::{Occasion, Program};
 pub use self::tool::Tool;

@@ -17,7 +17,7 @@ use crate::toolchain::{Conditions, EXECUTABLE, Variant, read_trace, sanitizer};
 
 /// How much is kept of output that did not end by itself. The rest would depend on timing, and fill the disk.
 const KEPT_OF_ENDLESS_OUTPUT: usize = 64 << 10;
-const KEPT_OF_STDERR: usize = 4 << 10;
+pub(super) const KEPT_OF_STDERR: usize = 4 << 10;
 
 /// Tells runs on one input apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -149,11 +149,14 @@ impl<'a> Program<'a> {
         })
     }
 
+    /// The provided files that it finds in its folder.
+    pub(super) fn data_files(&self) -> impl Iterator<Item = &NamedFile> {
+        self.provided.iter().filter(|file| !file.is_c_source() && !file.name.ends_with(".h"))
+    }
+
     fn attempt(&self, input: &Input, limits: Limits, conditions: Conditions) -> Result<Option<Run>> {
         let Workshop { sandbox, scratch, rules, .. } = self.workshop;
-        let provided = self.provided.iter();
-        let data = provided.filter(|file| !file.is_c_source() && !file.name.ends_with(".h"));
-        let folder = scratch.folder_with(data.chain(&input.files))?;
+        let folder = scratch.folder_with(self.data_files().chain(&input.files))?;
         let job = self.job(&folder, &input.args, limits, conditions)?;
         let Outcome::Finished(mut finished) = sandbox.run(&job, &input.stdin)? else { return Ok(None) };
         if !rules.writes.is_empty() || matches!(finished.ending, Ending::Signalled(_)) {
@@ -195,7 +198,7 @@ impl<'a> Program<'a> {
     }
 }
 
-fn written_file(folder: &Path, name: &str, most: u64) -> Option<NamedFile> {
+pub(super) fn written_file(folder: &Path, name: &str, most: u64) -> Option<NamedFile> {
     let path = folder.join(name);
     // A link would let the program hand in a file that it may not read.
     fs::symlink_metadata(&path).ok().filter(fs::Metadata::is_file)?;

@@ -5,26 +5,15 @@ use std::path::{Path, PathBuf};
 
 use super::{job, publish, report_paths};
 use crate::error::{Error, IoContext, Result};
-use crate::model::{Results, Shard};
+use crate::model::{Provenance, Results, Shard};
 use crate::output::{OutputFolder, read_results};
 
 pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Results> {
     let shards =
         folders.iter().map(|folder| Ok((folder, read_results(folder)?))).collect::<Result<Vec<_>>>()?;
-    ensure_complete(
-        &shards.iter().map(|(folder, results)| (folder.as_path(), results.shard)).collect::<Vec<_>>(),
-        out,
-    )?;
-    let (first_folder, first) = shards.first().ok_or_else(|| Error::input("give the shards' folders"))?;
-    for (folder, results) in &shards {
-        if let Some(what) = difference(first, results) {
-            return Err(Error::input(format!(
-                "{} and {} were made with different {what}. Grade every shard with the same command and files.",
-                first_folder.display(),
-                folder.display()
-            )));
-        }
-    }
+    let made = shards.iter().map(|(folder, results)| (folder.as_path(), results.shard, &results.provenance));
+    ensure_alike(&made.collect::<Vec<_>>(), "overrides, deadlines or --reveal", out)?;
+    let (_, first) = shards.first().ok_or_else(|| Error::input("give the shards' folders"))?;
 
     let output = OutputFolder::open(out, &job(&first.lab))?;
     let mut merged = Results { shard: None, students: Vec::new(), ..first.clone() };
@@ -43,10 +32,26 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Results> {
     Ok(merged)
 }
 
+/// Fails unless the shards are complete and were made in the same way. `options` names what their
+/// `options_digest` covers.
+pub fn ensure_alike(shards: &[(&Path, Option<Shard>, &Provenance)], options: &str, out: &Path) -> Result<()> {
+    ensure_complete(shards.iter().map(|&(folder, shard, _)| (folder, shard)), out)?;
+    for ((one, _, a), (other, _, b)) in shards.iter().zip(shards.iter().skip(1)) {
+        if let Some(what) = difference(a, b, options) {
+            return Err(Error::input(format!(
+                "{} and {} were made with different {what}. Make every shard with the same command and files.",
+                one.display(),
+                other.display()
+            )));
+        }
+    }
+    Ok(())
+}
+
 /// Fails unless the folders hold each part of one run once, and `out` is none of them.
-pub fn ensure_complete(shards: &[(&Path, Option<Shard>)], out: &Path) -> Result<()> {
+fn ensure_complete<'a>(shards: impl Iterator<Item = (&'a Path, Option<Shard>)>, out: &Path) -> Result<()> {
     let mut seen: Vec<(&Path, Shard)> = Vec::new();
-    for &(folder, shard) in shards {
+    for (folder, shard) in shards {
         let fault = |problem: String| Err(Error::input(format!("{} {problem}", folder.display())));
         let Some(shard) = shard else {
             return fault("is not a shard: it was made without --shard".to_owned());
@@ -79,15 +84,14 @@ pub fn ensure_complete(shards: &[(&Path, Option<Shard>)], out: &Path) -> Result<
     }
 }
 
-fn difference(a: &Results, b: &Results) -> Option<&'static str> {
-    let (a, b) = (&a.provenance, &b.provenance);
+fn difference<'a>(a: &Provenance, b: &Provenance, options: &'a str) -> Option<&'a str> {
     let differences = [
         (a.labgrade != b.labgrade, "versions of labgrade"),
         (a.rubric_digest != b.rubric_digest, "rubrics"),
         (a.class_digest != b.class_digest, "submissions"),
         (a.tests_digest != b.tests_digest, "tests"),
         (a.compiler != b.compiler || a.flags != b.flags, "compilers"),
-        (a.options_digest != b.options_digest, "overrides, deadlines or --reveal"),
+        (a.options_digest != b.options_digest, options),
         ((a.containment == "limits-only") != (b.containment == "limits-only"), "containment"),
     ];
     differences.into_iter().find(|(differs, _)| *differs).map(|(_, what)| what)

@@ -3,8 +3,10 @@
 mod assess;
 mod batch;
 mod driver;
+mod game;
 mod merge;
 mod student;
+pub mod tournament;
 
 use std::collections::BTreeMap;
 
@@ -13,14 +15,16 @@ use rayon::prelude::*;
 pub use self::assess::Assessor;
 pub use self::batch::BatchDriver;
 pub use self::driver::Driver;
+pub use self::game::GameDriver;
 pub use self::merge::merge;
 pub use self::student::mark;
 use crate::error::{IoContext, Result, nearest};
+use crate::exercise::Workshop;
 use crate::intake::{Class, Submission, Work};
 use crate::model::*;
 use crate::output::{OutputFolder, RESULTS};
 use crate::report::{self, Reveal, View};
-use crate::rubric::Overrides;
+use crate::rubric::{Overrides, Rubric};
 
 pub struct Grading<'a> {
     pub assessor: Assessor<'a>,
@@ -82,16 +86,8 @@ impl Grading<'_> {
     fn provenance(&self) -> Result<Provenance> {
         let Assessor { rubric, workshop, driver } = self.assessor;
         let deadline = rubric.late.deadline.as_ref().map(ToString::to_string);
-        Ok(Provenance {
-            labgrade: env!("CARGO_PKG_VERSION").to_owned(),
-            rubric_digest: rubric.digest.to_string(),
-            tests_digest: driver.digest().to_string(),
-            class_digest: class_digest(self.class).to_string(),
-            options_digest: Digest::of(&(self.overrides.digest, deadline, self.reveal as u8)).to_string(),
-            compiler: workshop.toolchain.compiler.version.clone(),
-            flags: workshop.toolchain.flags()?,
-            containment: workshop.sandbox.containment().to_string(),
-        })
+        let options = Digest::of(&(self.overrides.digest, deadline, self.reveal as u8));
+        provenance(rubric, workshop, self.class, driver.digest(), options)
     }
 
     fn warnings(&self, students: &[StudentResult]) -> Vec<String> {
@@ -123,6 +119,25 @@ impl Grading<'_> {
         }
         warnings
     }
+}
+
+fn provenance(
+    rubric: &Rubric,
+    workshop: &Workshop,
+    class: &Class,
+    tests: Digest,
+    options: Digest,
+) -> Result<Provenance> {
+    Ok(Provenance {
+        labgrade: env!("CARGO_PKG_VERSION").to_owned(),
+        rubric_digest: rubric.digest.to_string(),
+        tests_digest: tests.to_string(),
+        class_digest: class_digest(class).to_string(),
+        options_digest: options.to_string(),
+        compiler: workshop.toolchain.compiler.version.clone(),
+        flags: workshop.toolchain.flags()?,
+        containment: workshop.sandbox.containment().to_string(),
+    })
 }
 
 /// Of who handed in what. No student can know it beforehand, so it also seeds the hidden cases.

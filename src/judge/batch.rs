@@ -252,7 +252,7 @@ impl<'a> BatchJudge<'a> {
     }
 }
 
-fn cause_of(ending: Ending) -> Option<Cause> {
+pub(super) fn cause_of(ending: Ending) -> Option<Cause> {
     match ending {
         Ending::Signalled(_) => Some(Cause::Crashes),
         Ending::CpuLimit | Ending::Asleep => Some(Cause::DoesNotFinish),

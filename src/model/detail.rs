@@ -1,6 +1,6 @@
 //! Everything known about one student's mark. Reports are rendered from it; it is not stored.
 
-use super::{Build, Input, Location, NamedFile, Score, StudentResult};
+use super::{Build, Input, Location, NamedFile, Replay, Score, StudentResult};
 
 #[derive(Debug, Clone)]
 pub struct Detail {
@@ -49,12 +49,14 @@ pub struct CaseDetail {
 #[derive(Debug, Clone)]
 pub enum Exhibit {
     Run(RunExhibit),
+    Game(Replay),
 }
 
 impl Exhibit {
     /// `--reveal first` shows the smallest failed hidden case.
     pub fn size(&self) -> usize {
         match self {
+            Self::Game(replay) => replay.transcript.start.len(),
             Self::Run(run) => {
                 let files: usize = run.input.files.iter().map(|file| file.bytes.len()).sum();
                 let args: usize = run.input.args.iter().map(String::len).sum();

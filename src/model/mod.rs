@@ -9,6 +9,7 @@ mod handed_in;
 mod points;
 mod replay;
 mod results;
+mod tournament;
 
 pub use case::*;
 pub use cause::*;
@@ -19,6 +20,7 @@ pub use handed_in::*;
 pub use points::*;
 pub use replay::*;
 pub use results::*;
+pub use tournament::*;
 
 /// Settings for property tests: quick, and the same cases on every run.
 #[cfg(test)]

@@ -9,6 +9,7 @@ use super::Ending;
 /// A set of a board's pieces: those still on it, or those that a move takes.
 /// Code counts them from 0, and people from 1.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "Vec<u8>", try_from = "Vec<u8>")]
 pub struct Pieces(pub u64);
 
 impl Pieces {
@@ -46,6 +47,21 @@ impl Pieces {
 impl FromIterator<usize> for Pieces {
     fn from_iter<I: IntoIterator<Item = usize>>(pieces: I) -> Self {
         Self(pieces.into_iter().fold(0, |set, piece| set | 1 << piece))
+    }
+}
+
+impl From<Pieces> for Vec<u8> {
+    fn from(pieces: Pieces) -> Self {
+        pieces.iter().map(|piece| piece as u8 + 1).collect()
+    }
+}
+
+impl TryFrom<Vec<u8>> for Pieces {
+    type Error = &'static str;
+
+    fn try_from(numbers: Vec<u8>) -> Result<Self, Self::Error> {
+        let piece = |number| (1..=64).contains(&number).then(|| usize::from(number) - 1);
+        numbers.into_iter().map(piece).collect::<Option<_>>().ok_or("a piece's number is from 1 to 64")
     }
 }
 
@@ -96,13 +112,12 @@ pub struct Forfeit {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Foul {
     /// The answer is not written as a move.
     Malformed,
     /// The answer is a move that the rules forbid.
     Illegal,
-    /// The player waits for more input, and has not answered.
-    Silent,
     /// The player's process ended, or was stopped at a limit.
     Ended(Ending),
 }
@@ -118,9 +133,9 @@ pub struct Drawing {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
-    pub row: usize,
+    pub row: u8,
     /// In half widths of a piece.
-    pub column: usize,
+    pub column: u8,
     /// Letters only.
     pub colour: Option<String>,
 }
@@ -135,12 +150,13 @@ pub struct Slip {
     pub better: Pieces,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// The worse is the greater.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cost {
+    /// This many points of the lead that was sure.
+    Lead(usize),
     /// A sure win.
     Win,
-    /// This many points of the lead that was sure.
-    Lead(i32),
 }
 
 /// A game as a report shows it.

@@ -1,8 +1,9 @@
 //! The cases in a report, and which of them a reader is shown in full.
 
 use super::diff::Diff;
+use super::replay::ReplayView;
 use super::safe::{self, Excerpt};
-use crate::model::{CaseResult, Detail, Exhibit, RunExhibit, Score, Verdict};
+use crate::model::{CaseResult, Detail, Drawing, Exhibit, RunExhibit, Score, Verdict};
 
 const INPUT_LINES: usize = 200;
 const INPUT_FILES: usize = 10;
@@ -21,7 +22,7 @@ pub enum Reveal {
 
 #[derive(Debug)]
 pub struct Cases {
-    /// The failures that are shown in full.
+    /// Those that are shown in full, failures first.
     pub shown: Vec<ShownCase>,
     /// The others that have something to be said, by what that is.
     pub listed: Vec<Listed>,
@@ -41,7 +42,7 @@ pub struct ShownCase {
     pub heading: Heading,
     pub reason: String,
     pub exhibit: ExhibitView,
-    /// Whether an earlier case has the same verdict, so that this one may be kept short.
+    /// Whether it passed or an earlier case has the same verdict, so that this one may be kept short.
     pub is_more_of_the_same: bool,
 }
 
@@ -54,6 +55,7 @@ pub struct Listed {
 #[derive(Debug)]
 pub enum ExhibitView {
     Run(RunView),
+    Game(ReplayView),
 }
 
 #[derive(Debug)]
@@ -105,21 +107,35 @@ impl Cases {
         for (index, (case, about)) in cases() {
             let (heading, reason) = (Heading::new(case), safe::prose(&about.reason));
             match &about.exhibit {
-                Some(exhibit) if has_failed(case) && (!case.hidden || is_revealed(index)) => {
+                // A game that went well is still worth replaying.
+                Some(exhibit)
+                    if (has_failed(case) || matches!(exhibit, Exhibit::Game(_)))
+                        && (!case.hidden || is_revealed(index)) =>
+                {
                     all.show(heading, reason, exhibit);
                 }
                 _ if !has_failed(case) && reason.is_empty() => all.passed.push(heading.name),
                 _ => all.list(heading, reason),
             }
         }
+        all.shown.sort_by_key(|case| case.heading.verdict == Verdict::Pass);
         all
+    }
+
+    /// The board of a game lab.
+    pub fn board(&self) -> Option<&Drawing> {
+        self.shown.iter().find_map(|case| {
+            if let ExhibitView::Game(replay) = &case.exhibit { Some(&replay.board) } else { None }
+        })
     }
 
     fn show(&mut self, heading: Heading, reason: String, exhibit: &Exhibit) {
         let exhibit = match exhibit {
             Exhibit::Run(run) => ExhibitView::Run(RunView::new(run)),
+            Exhibit::Game(replay) => ExhibitView::Game(ReplayView::new(replay)),
         };
-        let is_more_of_the_same = self.shown.iter().any(|case| case.heading.verdict == heading.verdict);
+        let is_more_of_the_same = heading.verdict == Verdict::Pass
+            || self.shown.iter().any(|case| case.heading.verdict == heading.verdict);
         self.shown.push(ShownCase { heading, reason, exhibit, is_more_of_the_same });
     }
 

@@ -74,19 +74,9 @@ impl<'a> ClassPage<'a> {
         rates
     }
 
-    fn provenance(&self) -> [(&'static str, String); 8] {
-        let made = &self.results.provenance;
-        let facts = [
-            ("labgrade", &made.labgrade),
-            ("Compiler", &made.compiler),
-            ("Flags", &made.flags.join(" ")),
-            ("Containment", &made.containment),
-            ("Layout", &self.results.intake.layout),
-            ("Rubric digest", &made.rubric_digest),
-            ("Tests digest", &made.tests_digest),
-            ("Class digest", &made.class_digest),
-        ];
-        facts.map(|(label, fact)| (label, safe::prose(fact)))
+    fn provenance(&self) -> Vec<(&'static str, String)> {
+        let layout = ("Layout", safe::prose(&self.results.intake.layout));
+        [super::provenance_facts(&self.results.provenance), vec![layout]].concat()
     }
 }
 

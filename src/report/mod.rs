@@ -1,15 +1,18 @@
 //! Results as text, pages and gradebooks.
 
+mod board;
 mod case;
 mod class;
 mod class_page;
 mod diff;
 pub mod gradebook;
+mod replay;
 mod safe;
 mod sheet;
 mod source;
 mod summary;
 mod text;
+mod tournament;
 mod view;
 pub mod zipped;
 
@@ -18,11 +21,13 @@ use std::fmt::Display;
 use anstyle::{AnsiColor, Style};
 pub use case::Reveal;
 pub use class_page::class_page;
+pub use replay::replay_text;
 pub use summary::summary;
 pub use text::coloured;
+pub use tournament::Standings;
 pub use view::View;
 
-use crate::model::StudentResult;
+use crate::model::{Provenance, StudentResult};
 
 const STRONG: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
@@ -43,14 +48,30 @@ fn in_words(name: impl Display) -> String {
     name.to_string().replace('-', " ")
 }
 
-/// "Ann Lee (ann)", or just "ann".
 fn full_name(student: &StudentResult) -> String {
-    let id = safe::name(&student.id);
-    if student.name.is_empty() || student.name == student.id {
-        id
+    name_and_id(&student.name, &student.id)
+}
+
+/// "Ann Lee (ann)", or just "ann".
+fn name_and_id(name: &str, id: &str) -> String {
+    if name.is_empty() || name == id {
+        safe::name(id)
     } else {
-        format!("{} ({id})", safe::name(&student.name))
+        format!("{} ({})", safe::name(name), safe::name(id))
     }
+}
+
+fn provenance_facts(made: &Provenance) -> Vec<(&'static str, String)> {
+    let facts = [
+        ("labgrade", &made.labgrade),
+        ("Compiler", &made.compiler),
+        ("Flags", &made.flags.join(" ")),
+        ("Containment", &made.containment),
+        ("Rubric digest", &made.rubric_digest),
+        ("Tests digest", &made.tests_digest),
+        ("Class digest", &made.class_digest),
+    ];
+    facts.map(|(label, fact)| (label, safe::prose(fact))).into()
 }
 
 /// "a, b, c and 7 more".

@@ -93,6 +93,14 @@ fn write_cases(sheet: &mut Sheet, cases: &Cases) {
         let room = if case.is_more_of_the_same { BRIEF } else { FULL };
         match &case.exhibit {
             ExhibitView::Run(run) => write_run(sheet, &case.heading.name, run, room, &mut seen),
+            ExhibitView::Game(replay) => {
+                replay.write(sheet, case.is_more_of_the_same);
+                replay
+                    .stderr
+                    .iter()
+                    .filter(|_| !case.is_more_of_the_same)
+                    .for_each(|stderr| write_excerpt(sheet, stderr, room.input_lines / 2));
+            }
         }
     }
     for listed in &cases.listed {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::game::GameKeys;
 use super::toml_file::{At, OneOrMany};
 use crate::lab::Rand;
 
@@ -42,6 +43,7 @@ pub struct RubricKeys {
     pub marks: MarksKeys,
     /// One group of cases as `[cases]`, or several as `[[cases]]`.
     pub cases: Option<At<OneOrMany<GroupKeys>>>,
+    pub game: Option<At<GameKeys>>,
     /// What a finding costs or earns, by its name. With `program`, a known mistake of your own.
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, FindingKeys>")]

@@ -1,6 +1,7 @@
 //! What a TA writes: the rubric and the overrides file, read and validated.
 
 mod folder;
+mod game;
 mod groups;
 mod keys;
 mod overrides;
@@ -15,9 +16,11 @@ use jiff::{SignedDuration, ZonedDateTime};
 use serde::Serialize;
 
 pub use self::folder::{LabFolder, read_tree};
+pub use self::game::{GameRules, Goal};
 pub use self::keys::{Check, Ignore};
 pub use self::overrides::{Override, Overrides};
 pub use self::pattern::Pattern;
+pub use self::toml_file::choose_from;
 pub use self::validate::{Catalogue, Reader, parse_deadline};
 use crate::lab::{BatchLab, Rand};
 use crate::model::{Digest, Limits, NamedFile, Points};
@@ -41,7 +44,9 @@ pub struct Rubric {
     pub run: RunRules,
     pub compare: CompareRules,
     pub marks: MarkRules,
+    /// Empty for a game.
     pub groups: Vec<Group>,
+    pub game: Option<GameRules>,
     pub findings: BTreeMap<String, FindingRule>,
     pub late: LateRules,
 }

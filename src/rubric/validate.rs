@@ -18,8 +18,11 @@ pub(super) const BUILT_IN: &str = "builtin:";
 pub(super) const MOST_POINTS: f64 = 1e6;
 const LARGEST_RUBRIC_BYTES: usize = 1 << 20;
 
-/// The built-in references, by name.
-pub type Catalogue = [(&'static str, MakeLab)];
+/// What is built in, by name.
+pub struct Catalogue {
+    pub references: &'static [(&'static str, MakeLab)],
+    pub games: &'static [(&'static str, game::MakeGame)],
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reader {
@@ -72,6 +75,7 @@ impl Validator {
     fn rubric(self, keys: RubricKeys, catalogue: &Catalogue) -> Result<Rubric> {
         let points = self.points(&keys.points, 0.01, MOST_POINTS)?.unwrap_or(Points::whole(100));
         let marks = self.marks(&keys.marks, &points)?;
+        let game = keys.game.as_ref().map(|table| self.game(table, &keys, catalogue.games)).transpose()?;
         let mut rubric = Rubric {
             path: self.file.path.clone(),
             folder: self.folder.clone(),
@@ -84,7 +88,11 @@ impl Validator {
             build: self.build(&keys.build)?,
             run: self.run(&keys.run)?,
             compare: self.compare(&keys)?,
-            groups: self.groups(&keys, points.clone() - marks.no_warnings.clone())?,
+            groups: match game {
+                Some(_) => Vec::new(),
+                None => self.groups(&keys, points.clone() - marks.no_warnings.clone())?,
+            },
+            game,
             findings: BTreeMap::new(),
             late: self.late(&keys.late)?,
             points,
@@ -161,8 +169,8 @@ impl Validator {
         let Some(name) = at.0.first().and_then(|name| name.strip_prefix(BUILT_IN)) else {
             return self.program(at).map(Reference::Program);
         };
-        let Some(&(_, make)) = catalogue.iter().find(|(known, _)| *known == name) else {
-            let known: Vec<_> = catalogue.iter().map(|(known, _)| *known).collect();
+        let Some(&(_, make)) = catalogue.references.iter().find(|(known, _)| *known == name) else {
+            let known: Vec<_> = catalogue.references.iter().map(|(known, _)| *known).collect();
             return Err(self.file.fault(at, "no such reference is built in", &choose_from(name, &known)));
         };
         if keys.build.rand.is_none() {

@@ -2,6 +2,7 @@
 
 mod files;
 mod frozen;
+mod games;
 mod generate;
 mod staff;
 mod verify;
@@ -11,9 +12,10 @@ use std::path::Path;
 
 use self::files::Draft;
 pub use self::frozen::{freeze, generates_hidden, is_outdated};
+pub use self::games::{GameCase, game_cases};
 use self::generate::{Generated, generate};
 pub use self::staff::Staff;
-pub use self::verify::verify;
+pub use self::verify::{Claim, verify};
 use crate::error::{Error, Result};
 use crate::judge::{BatchJudge, Stake, whole_output_regex};
 use crate::model::{Case, Digest, Expected, NamedFile, Points, Verdict};

@@ -99,7 +99,12 @@ impl Finished {
     /// On either stream.
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
-        assert!(self.stdout.contains(words) || self.stderr.contains(words), "no {words:?} in\n{}\n{}", self.stdout, self.stderr);
+        assert!(
+            self.stdout.contains(words) || self.stderr.contains(words),
+            "no {words:?} in\n{}\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 }
@@ -115,7 +120,10 @@ impl Marks {
 
     #[track_caller]
     pub fn student(&self, id: &str) -> &Value {
-        self.students().iter().find(|student| student["id"] == id).unwrap_or_else(|| panic!("no student {id}"))
+        self.students()
+            .iter()
+            .find(|student| student["id"] == id)
+            .unwrap_or_else(|| panic!("no student {id}"))
     }
 
     #[track_caller]
@@ -132,6 +140,11 @@ impl Marks {
     }
 
     pub fn verdicts(&self, id: &str) -> Vec<&str> {
-        self.student(id)["cases"].as_array().unwrap().iter().map(|case| case["verdict"].as_str().unwrap()).collect()
+        self.student(id)["cases"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|case| case["verdict"].as_str().unwrap())
+            .collect()
     }
 }

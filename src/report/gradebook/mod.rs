@@ -70,7 +70,7 @@ pub fn text_cell(text: &str) -> String {
     text::escape(text).split(';').map(defused).collect::<Vec<_>>().join(";")
 }
 
-fn to_csv(quoting: csv::QuoteStyle, rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
+pub(super) fn to_csv(quoting: csv::QuoteStyle, rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
     let mut writer = csv::WriterBuilder::new().quote_style(quoting).from_writer(Vec::new());
     for row in rows {
         writer.write_record(row).expect("rows of one length can be written to memory");

@@ -1,0 +1,83 @@
+//! `labgrade tournament`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::machine::{self, Machine};
+use super::{grade, labs, print, status, tell};
+use crate::error::{Error, Result};
+use crate::exercise::Workshop;
+use crate::grade::tournament::{self, RoundRobin};
+use crate::model::{Shard, Tournament};
+use crate::output::OutputFolder;
+use crate::report::Standings;
+use crate::rubric::Reader;
+
+const EXAMPLES: &str = "\
+Examples:
+  labgrade tournament coins-5 submissions/coins --out cup
+  labgrade tournament coins-3 download.zip --out cup --reference greedy,minimax";
+
+/// Play every pair of submissions against each other, from both seats
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[arg(help = labs::GAME_HELP)]
+    rubric: PathBuf,
+    /// A folder, or a zip or tar of one
+    submissions: PathBuf,
+    /// Where standings and replays go; a second run there plays only the games that it lacks
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Reference players to enter: random, greedy, sure-win, minimax, hybrid, learner
+    #[arg(long, value_name = "PLAYER,...", value_delimiter = ',')]
+    reference: Vec<String>,
+    /// As for `grade`; only its choices of files count here [default: overrides.toml in the output folder]
+    #[arg(long, value_name = "FILE")]
+    overrides: Option<PathBuf>,
+    /// Play part K of N, counting from 1; `labgrade merge` joins the parts
+    #[arg(long, value_name = "K/N", value_parser = machine::parse_shard)]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let rubric = labs::load(&args.rubric, Reader::Ta)?;
+    let rules = rubric.game_rules()?;
+    if let Some(name) = args.reference.iter().find(|name| !rules.game.players().contains(&name.as_str())) {
+        return Err(labs::no_such_player(&*rules.game, name));
+    }
+    if args.shard.is_some() && rules.keep.is_some() {
+        return Err(Error::input(
+            "this lab's players keep files, so each game depends on those before it and the tournament cannot be \
+             split. Leave out --shard, or remove `keep` from the rubric.",
+        ));
+    }
+    let overrides = grade::overrides(args.overrides.as_deref(), &args.out, &rubric)?;
+    let class = grade::class(&rubric, &args.submissions, &overrides, None, &args.out, None)?;
+    let containment = args.machine.prepare(&[&args.submissions, &args.out])?;
+    let output = OutputFolder::open(&args.out, &tournament::job(&rubric.name))?;
+    let round_robin = RoundRobin {
+        rubric: &rubric,
+        rules,
+        workshop: &Workshop::new(&rubric, containment, output.store.clone())?,
+        class: &class,
+        references: &args.reference.into_iter().collect(),
+        shard: args.shard,
+        warnings: machine::warnings(containment),
+    };
+    let played = round_robin.run(&|steps, verb| {
+        let bar = machine::progress(steps, verb);
+        Box::new(move || bar.inc(1))
+    })?;
+    tournament::publish(&output, &played)?;
+    let status = announce(&played)?;
+    tell(format_args!("\nStandings and replays are in {0}. Start at {0}/index.html.", args.out.display()));
+    Ok(status)
+}
+
+pub fn announce(played: &Tournament) -> Result<ExitCode> {
+    print(Standings::new(played).summary())?;
+    status(played.undecided.is_empty())
+}

@@ -1,0 +1,147 @@
+//! Judging one side of a game against what best play was sure of.
+//!
+//! A player answers only for what was in its hands: from each of its turns in a position small
+//! enough to solve, it has to end with at least what it could then have made sure of.
+
+use crate::game::{Aim, Game};
+use crate::model::{Cause, Cost, Ending, Forfeit, Foul, Points, Slip, Transcript, Verdict};
+use crate::rubric::{GameRules, Goal};
+
+pub struct Review {
+    pub verdict: Verdict,
+    pub share: Points,
+    /// Empty for a plain win.
+    pub reason: String,
+    pub cause: Option<Cause>,
+    pub slips: Vec<Slip>,
+}
+
+/// How a player did by one aim.
+struct Account {
+    /// The most that it was sure of at any judged turn.
+    sure_of: Option<i32>,
+    achieved: i32,
+    slips: Vec<Slip>,
+}
+
+impl Account {
+    fn new(game: &dyn Game, transcript: &Transcript, seat: usize, solvable: usize, aim: Aim) -> Self {
+        let worth = |won: bool, points: [i32; 2]| match aim {
+            Aim::Win => i32::from(won),
+            Aim::Lead => points[seat] - points[1 - seat],
+            Aim::OwnPoints => points[seat],
+        };
+        let achieved = worth(transcript.winner == seat, transcript.totals);
+        let (mut account, mut points) = (Self { sure_of: None, achieved, slips: Vec::new() }, [0; 2]);
+        for (turn, (made, position)) in transcript.turns.iter().zip(transcript.positions()).enumerate() {
+            if turn % 2 == seat
+                && position.len() <= solvable
+                && let Some(analysis) = game.analyse(position, aim)
+            {
+                account.sure_of = account.sure_of.max(Some(worth(false, points) + analysis.worth()));
+                let played = analysis.moves.iter().find(|&&(taken, _)| taken == made.taken);
+                if let Some(&(_, left)) = played.filter(|&&(_, left)| left < analysis.worth()) {
+                    let cost = if aim == Aim::Win {
+                        Cost::Win
+                    } else {
+                        Cost::Lead((analysis.worth() - left) as usize)
+                    };
+                    account.slips.push(Slip { turn, cost, better: analysis.best_moves()[0] });
+                }
+            }
+            points[turn % 2] += made.points;
+        }
+        account
+    }
+
+    /// What it was sure of and did not get.
+    fn missed(&self) -> Option<i32> {
+        self.sure_of.filter(|&sure_of| sure_of > self.achieved)
+    }
+}
+
+impl Review {
+    /// With `partial_credit`, a game for points earns half where only points were given away.
+    pub fn of(rules: &GameRules, partial_credit: bool, transcript: &Transcript, seat: usize) -> Self {
+        let account = |aim| Account::new(&*rules.game, transcript, seat, rules.solvable, aim);
+        match (transcript.forfeit_by(seat), rules.goal) {
+            (Some(forfeit), _) => Self::forfeited(forfeit),
+            (None, Goal::Win) => Self::for_the_win(account(Aim::Win)),
+            (None, Goal::Points) => {
+                let lead = account(Aim::Lead);
+                // The handout's "most points" can be read in two ways, and either will do.
+                match lead.missed().filter(|_| account(Aim::OwnPoints).missed().is_some()) {
+                    Some(sure_of) => Self::short_of_points(sure_of, lead, account(Aim::Win), partial_credit),
+                    None if transcript.winner == seat => Self::passed("", Vec::new()),
+                    None => Self::passed(
+                        "You lost, but with all the points that you could be sure of.",
+                        Vec::new(),
+                    ),
+                }
+            }
+        }
+    }
+
+    fn passed(reason: &str, slips: Vec<Slip>) -> Self {
+        Self { verdict: Verdict::Pass, share: Points::one(), reason: reason.to_owned(), cause: None, slips }
+    }
+
+    fn failed(verdict: Verdict, cause: Option<Cause>, reason: String, slips: Vec<Slip>) -> Self {
+        Self { verdict, share: Points::zero(), reason, cause, slips }
+    }
+
+    fn forfeited(Forfeit { foul, reason }: &Forfeit) -> Self {
+        let (verdict, cause) = match *foul {
+            Foul::Malformed => (Verdict::WrongFormat, Some(Cause::MalformedMove)),
+            Foul::Illegal => (Verdict::WrongAnswer, Some(Cause::IllegalMove)),
+            Foul::Ended(ending) => {
+                let is_silent = matches!(ending, Ending::Exited(_) | Ending::Asleep);
+                let cause = if is_silent { Some(Cause::NoMove) } else { super::batch::cause_of(ending) };
+                (ending.verdict().unwrap_or(Verdict::WrongAnswer), cause)
+            }
+        };
+        Self::failed(verdict, cause, format!("Your program forfeited: {reason}."), Vec::new())
+    }
+
+    fn for_the_win(win: Account) -> Self {
+        match (win.achieved > 0, win.slips.last()) {
+            (true, None) => Self::passed("", win.slips),
+            (true, Some(_)) => {
+                Self::passed("You won, but only because your opponent missed a chance.", win.slips)
+            }
+            (false, None) => {
+                Self::passed("You lost, but never had a sure win that you could have found.", win.slips)
+            }
+            (false, Some(last)) => {
+                let reason = format!("You had a sure win, and gave it away at move {}.", last.turn + 1);
+                Self::failed(Verdict::WrongAnswer, Some(Cause::ThrowsWonGames), reason, win.slips)
+            }
+        }
+    }
+
+    fn short_of_points(sure_of: i32, lead: Account, win: Account, partial_credit: bool) -> Self {
+        let in_words = |lead: i32| match lead {
+            0 => "level".to_owned(),
+            ..0 => format!("{} behind", -lead),
+            _ => format!("{lead} ahead"),
+        };
+        let reason = format!(
+            "You ended {}, and could have been sure of ending {}.",
+            in_words(lead.achieved),
+            in_words(sure_of)
+        );
+        if win.missed().is_some() {
+            let reason = reason + " You also lost a game that you could have been sure to win.";
+            Self::failed(
+                Verdict::WrongAnswer,
+                Some(Cause::ThrowsWonGames),
+                reason,
+                [win.slips, lead.slips].concat(),
+            )
+        } else {
+            let review = Self::failed(Verdict::WrongAnswer, Some(Cause::GivesPointsAway), reason, lead.slips);
+            let reason = format!("{} You threw no sure win away, which earns half.", review.reason);
+            if partial_credit { Self { share: Points::ratio(1, 2), reason, ..review } } else { review }
+        }
+    }
+}
