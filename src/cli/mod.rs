@@ -1,6 +1,7 @@
 //! The command line: a file for each command.
 
 mod check;
+mod doctor;
 mod expect;
 mod generate;
 mod grade;
@@ -54,6 +55,7 @@ enum Command {
     Play(play::Args),
     Tournament(tournament::Args),
     Merge(merge::Args),
+    Doctor(doctor::Args),
     /// Print the JSON Schema of a rubric, for editors
     #[command(after_help = "Example:\n  labgrade schema > rubric.schema.json")]
     Schema,
@@ -89,6 +91,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Play(args) => play::run(args),
         Command::Tournament(args) => tournament::run(args),
         Command::Merge(args) => merge::run(args),
+        Command::Doctor(_) => doctor::run(),
         Command::Schema => print(schema()),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -109,8 +109,8 @@ pub struct Tree {
 impl Tree {
     pub fn note(&mut self, _: pid_t, _: c_int) {}
 
-    pub fn has_too_many(&self) -> bool {
-        false
+    pub fn breach(&self) -> Option<Ending> {
+        None
     }
 
     pub fn strays(&self) -> Vec<pid_t> {

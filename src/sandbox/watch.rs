@@ -175,12 +175,11 @@ impl<'a> Watch<'a> {
                 let _ = (&self.alerts.children).read(&mut [0; 4096])?;
                 self.family.reap()?;
             }
-            match self.family.ending {
-                _ if self.stdout.overflowed => self.end(Stop::Ended(Ending::OutputLimit))?,
-                _ if self.family.tree.has_too_many() => self.end(Stop::Ended(Ending::ProcessLimit))?,
-                Some(ending) if self.family.is_gone => self.end(Stop::Ended(ending))?,
-                _ if self.sampled.elapsed() >= between_samples => self.sample(until)?,
-                _ => {}
+            let breach = self.stdout.overflowed.then_some(Ending::OutputLimit).or(self.family.tree.breach());
+            if let Some(ending) = breach.or(self.family.ending.filter(|_| self.family.is_gone)) {
+                self.end(Stop::Ended(ending))?;
+            } else if self.sampled.elapsed() >= between_samples {
+                self.sample(until)?;
             }
         }
         Ok(())

@@ -9,6 +9,8 @@ use std::ptr;
 
 use libc::{c_int, pid_t};
 
+use crate::model::Ending;
+
 /// Where the first argument of a system call is among the registers.
 const FIRST_ARGUMENT: usize = if cfg!(target_arch = "x86_64") { 14 } else { 0 };
 
@@ -21,7 +23,8 @@ pub struct Tracer {
     leader: pid_t,
     living: HashSet<pid_t>,
     most_tasks: usize,
-    pub saw_too_many: bool,
+    /// A limit that any of the tasks has met.
+    pub breach: Option<Ending>,
 }
 
 impl Tracer {
@@ -54,7 +57,7 @@ impl Tracer {
             // SAFETY: the leader is this process's child, and has not been reaped.
             unsafe { libc::kill(leader, libc::SIGCONT) };
         }
-        Self { leader, living: HashSet::from([leader]), most_tasks, saw_too_many: false }
+        Self { leader, living: HashSet::from([leader]), most_tasks, breach: None }
     }
 
     /// Takes in what `wait` said of a task, and lets the task go on.
@@ -65,7 +68,12 @@ impl Tracer {
             self.living.remove(&task);
         } else {
             self.living.insert(task);
-            self.saw_too_many |= self.living.len() > self.most_tasks;
+        }
+        if self.living.len() > self.most_tasks {
+            self.breach = Some(Ending::ProcessLimit);
+        } else if libc::WIFSIGNALED(status) && libc::WTERMSIG(status) == libc::SIGXFSZ {
+            // The compiler would remove the file, and call this a fault of its own.
+            self.breach = Some(Ending::DiskLimit);
         }
         if !libc::WIFSTOPPED(status) || (event == libc::PTRACE_EVENT_SECCOMP && !self.make_signal_safe(task))
         {

@@ -59,8 +59,8 @@ impl Tree {
         }
     }
 
-    pub fn has_too_many(&self) -> bool {
-        self.tracer.as_ref().is_some_and(|tracer| tracer.saw_too_many)
+    pub fn breach(&self) -> Option<Ending> {
+        self.tracer.as_ref()?.breach
     }
 
     /// The supervisor's own children. Without seccomp, they may have left the job's group.

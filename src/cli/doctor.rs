@@ -1,0 +1,131 @@
+//! `labgrade doctor`
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anstyle::AnsiColor;
+
+use super::{labs, machine, print, status};
+use crate::error::{Error, Result};
+use crate::exercise::{Occasion, Workshop};
+use crate::model::{Ending, Input, Limits, NamedFile};
+use crate::rubric::Reader;
+use crate::sandbox::Containment;
+use crate::text::escape_lines;
+use crate::toolchain::{TOOL_LIMITS, Variant};
+
+/// Try this machine's compiler and containment, and say how to mend each gap
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  labgrade doctor\n\nExit status: 1 if `labgrade grade` would not work here."
+)]
+pub struct Args {}
+
+/// Prints a variable that it never set and an address, and then starts three children.
+const PROBE: &str = r#"
+#include <stdio.h>
+#include <unistd.h>
+static int unset(int set) { volatile int kept[64]; if (set) kept[9] = 7; return kept[9]; }
+int main(void) {
+    int local = unset(1);
+    local = unset(0);
+    printf("%d %p\n", local, (void *)&local);
+    for (int i = 0; i < 3; i++) if (fork() == 0) return usleep(200000);
+    return 0;
+}
+"#;
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Fine,
+    /// Grading works, but less well.
+    Gap,
+    Broken,
+}
+
+struct Row {
+    subject: &'static str,
+    state: State,
+    words: String,
+}
+
+pub fn run() -> Result<ExitCode> {
+    let mut rows = vec![match Containment::probe() {
+        Ok(level) => Row { subject: "containment", state: State::Fine, words: level.to_string() },
+        Err(why) => Row {
+            subject: "containment",
+            state: State::Broken,
+            words: format!("{why}\nUntil then `grade` needs --no-containment. `check` works as it is."),
+        },
+    }];
+    let workshop = machine::own_workshop(&labs::load(Path::new("risk"), Reader::Ta)?);
+    match workshop.and_then(|workshop| try_programs(&workshop)) {
+        Ok(more) => rows.extend(more),
+        Err(error) => rows.push(Row { subject: "compiler", state: State::Broken, words: error.to_string() }),
+    }
+    print(rows.iter().map(line).collect::<String>())?;
+    status(rows.iter().all(|row| row.state != State::Broken))
+}
+
+fn try_programs(workshop: &Workshop) -> Result<Vec<Row>> {
+    let sources = [NamedFile { name: "probe.c".to_owned(), bytes: PROBE.into() }];
+    let probe = workshop.program(&sources, Variant::Plain)?;
+    if !probe.build.succeeded {
+        return Err(Error::grader(format!("a correct program does not build:\n{}", probe.build.log)));
+    }
+    let run = |processes| probe.run(&Input::default(), Limits { processes, ..TOOL_LIMITS }, Occasion::First);
+    let (single, forking) = (run(1)?, run(2)?);
+    if single.ending != Ending::Exited(0) {
+        let stderr = String::from_utf8_lossy(&single.stderr);
+        return Err(Error::grader(format!("a correct program {}\n{stderr}", single.ending)));
+    }
+    let row = |subject, is_fine, fine: &str, gap: &str| match is_fine {
+        true => Row { subject, state: State::Fine, words: fine.to_owned() },
+        false => Row { subject, state: State::Gap, words: gap.to_owned() },
+    };
+    let compiler = &workshop.toolchain.compiler;
+    Ok(vec![
+        Row {
+            subject: "compiler",
+            state: State::Fine,
+            words: format!("{}, at {}", compiler.version, compiler.path.display()),
+        },
+        row(
+            "sanitizers",
+            workshop.has_sanitizers()?,
+            "a crash is traced to its line",
+            "They do not work, so a crash is not traced to its line.\nInstall the compiler's libasan and libubsan.",
+        ),
+        row(
+            "variables",
+            single.stdout.starts_with(b"0 "),
+            "one that is never set holds zero",
+            "One that is never set holds anything, so a mark can depend on luck.\nUse gcc 12 or later.",
+        ),
+        row(
+            "addresses",
+            single.stdout == forking.stdout,
+            "the same on every run",
+            "They are random, so a program that strays out of bounds may differ between runs.\n\
+             Grade on Linux, outside Docker or with a seccomp profile that allows `personality`.",
+        ),
+        row(
+            "processes",
+            forking.ending == Ending::ProcessLimit,
+            "counted one by one",
+            "Without ptrace, a rubric's `processes` above 1 is only roughly enforced.\n\
+             For such labs, grade on Linux with kernel.yama.ptrace_scope at 0 or 1.",
+        ),
+    ])
+}
+
+fn line(row: &Row) -> String {
+    let (label, colour) = match row.state {
+        State::Fine => ("ok", AnsiColor::Green),
+        State::Gap => ("gap", AnsiColor::Yellow),
+        State::Broken => ("broken", AnsiColor::Red),
+    };
+    let (style, indent) = (colour.on_default(), format!("\n{:20}", ""));
+    let words = escape_lines(row.words.trim_end()).replace('\n', &indent);
+    format!("{style}{label:7}{style:#}{:13}{words}\n", row.subject)
+}

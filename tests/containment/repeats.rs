@@ -1,0 +1,49 @@
+//! The same submissions get the same marks and the same reports, whatever the load or the hour.
+
+use std::fs;
+
+use crate::lab::{Lab, User};
+
+fn program(body: &str) -> String {
+    let headers = ["stdio", "stdlib", "time", "unistd"].map(|name| format!("#include <{name}.h>\n")).concat();
+    format!("{headers}int main(void) {{ {body} return 0; }}\n")
+}
+
+fn grade_afresh(lab: &Lab, jobs: &str) -> impl PartialEq + std::fmt::Debug + use<> {
+    let _ = fs::remove_dir_all(lab.path("out"));
+    lab.grade(&["--jobs", jobs]);
+    lab.published()
+}
+
+/// With 32 jobs on a few cores, these take far longer by the wall clock than their limit.
+#[test]
+fn a_crowded_machine_gives_the_marks_of_a_quiet_one() {
+    let lab = Lab::new(User::Own, "[run]\ntime = 0.3");
+    lab.case("one", "");
+    let works = "while (clock() < CLOCKS_PER_SEC / 10) {} usleep(20000); puts(\"ok\");";
+    for id in 0..16 {
+        lab.student(&format!("works{id}"), &program(&format!("/* {id} */ {works}")));
+    }
+    lab.student("loops", &program("for (volatile long i = 0; i < 5000000000; i++) {}"));
+    lab.student("sleeps", &program("sleep(20);"));
+
+    assert_eq!(grade_afresh(&lab, "1"), grade_afresh(&lab, "32"));
+    let marks = lab.marks("out");
+    assert_eq!(marks.students().iter().filter(|student| student["score"] == 100.0).count(), 16);
+    assert_eq!([marks.verdicts("loops"), marks.verdicts("sleeps")], [["timeout"]; 2]);
+}
+
+#[test]
+fn programs_that_print_by_chance_print_the_same_every_time() {
+    let lab = Lab::new(User::Own, "");
+    lab.case("one", "");
+    let unset =
+        "long a[200], sum = 0; for (int i = 0; i < 200; i++) sum ^= a[i] * i; printf(\"=%ld\\n\", sum);";
+    lab.student("unset", &program(unset));
+    lab.student("heap", &program("free(malloc(64)); printf(\"=%ld\\n\", *(long *)malloc(64));"));
+    lab.student("clock", &program("srand(time(NULL) ^ getpid() ^ clock()); printf(\"=%d\\n\", rand());"));
+
+    assert_eq!(grade_afresh(&lab, "1"), grade_afresh(&lab, "3"));
+    assert!(lab.report("unset").contains("=0"), "{}", lab.report("unset"));
+    assert!(lab.marks("out").findings("unset").contains(&"uninitialised-memory"));
+}
