@@ -48,10 +48,7 @@ pub fn require_room(folder: &Path) -> io::Result<()> {
     };
     let free_bytes = u128::from(disk.f_bavail) * u128::from(disk.f_frsize);
     if (disk.f_blocks > 0 && free_bytes < 256 << 10) || (disk.f_files > 0 && disk.f_favail < 8) {
-        let place = folder.display();
-        let problem =
-            format!("the disk that holds {place} is full. Free some space and run the same command again.");
-        return Err(io::Error::new(ErrorKind::StorageFull, problem));
+        return Err(io::Error::from_raw_os_error(libc::ENOSPC));
     }
     Ok(())
 }

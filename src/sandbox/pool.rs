@@ -11,9 +11,10 @@ use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::wire::{self, Request};
+use super::wire::{self, Order, Request};
 use super::{Containment, Finished, Job, Kind, Outcome, Reply, os, supervisor};
 use crate::error::{Error, Result};
 use crate::model::Ending;
@@ -39,9 +40,7 @@ impl Sandbox {
     /// Runs a job to its end. An error is the grader's failure, and never a verdict.
     pub fn run(&self, job: &Job, stdin: &[u8]) -> Result<Outcome> {
         let supervisor = self.pool.take()?;
-        let stdin_length = stdin.len() as u64;
-        let request = Request::Run { job: job.clone(), containment: self.containment, stdin_length };
-        match supervisor.call(&request, stdin)? {
+        match supervisor.call(&self.order(job, Some(stdin.len() as u64)), stdin)? {
             Outcome::Finished(finished) if !self.pool.doubts(job, finished.ending) => {
                 self.pool.put_back(supervisor, &finished);
                 Ok(Outcome::Finished(finished))
@@ -53,8 +52,12 @@ impl Sandbox {
     /// Starts a program that is asked for a line at a time.
     pub fn start(&self, job: &Job) -> Result<Session> {
         let supervisor = self.pool.take()?;
-        supervisor.call::<()>(&Request::Start { job: job.clone(), containment: self.containment }, &[])?;
+        supervisor.call::<()>(&self.order(job, None), &[])?;
         Ok(Session { supervisor, job: job.clone(), pool: Arc::clone(&self.pool) })
+    }
+
+    fn order(&self, job: &Job, stdin_length: Option<u64>) -> Order {
+        Order { job: job.clone(), containment: self.containment, stdin_length }
     }
 }
 
@@ -130,15 +133,14 @@ impl Supervisor {
         Ok(Self { process, channel })
     }
 
-    fn call<T: DeserializeOwned>(&self, request: &Request, payload: &[u8]) -> Result<T> {
+    fn call<T: DeserializeOwned>(&self, request: &impl Serialize, payload: &[u8]) -> Result<T> {
         let sent = wire::send(&self.channel, request).and_then(|()| (&self.channel).write_all(payload));
         if sent.is_err() {
             // It may have left a reason behind, but must not be kept waiting for the rest.
             let _ = self.channel.shutdown(Shutdown::Write);
         }
-        wire::receive::<Result<T, String>>(&self.channel)
+        wire::receive(&self.channel)
             .map_err(|_| Error::grader("a supervisor process was ended while it ran a program"))?
-            .map_err(Error::grader)
     }
 }
 

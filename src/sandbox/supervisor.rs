@@ -1,7 +1,7 @@
 //! The supervisor's side: it serves one job after another until the grader hangs up.
 
 use std::fs;
-use std::io::{self, PipeReader, Read};
+use std::io::{self, ErrorKind, PipeReader, Read};
 use std::os::fd::{AsRawFd, FromRawFd, IntoRawFd};
 use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
@@ -12,8 +12,9 @@ use serde::Serialize;
 
 use super::launch::{self, set_nonblocking};
 use super::watch::{Alerts, Watch};
-use super::wire::{self, Request};
-use super::{Containment, Job, Outcome, checked, folder, os};
+use super::wire::{self, Order, Request};
+use super::{Containment, Job, checked, folder, os};
+use crate::error::{Error, IoContext, Result};
 
 /// A supervisor's `argv[0]`. It is not the grader's name, so that whoever kills the grader by name
 /// leaves the supervisors to clear up.
@@ -27,36 +28,39 @@ pub fn serve_if_supervisor() -> Option<ExitCode> {
     // SAFETY: the pool made descriptor 0 a socket, and nothing else in this process uses it.
     let channel = unsafe { UnixStream::from_raw_fd(0) };
     if let Err(error) = serve(&channel) {
-        let _ = wire::send(&channel, &Err::<(), _>(error.to_string()));
+        let _ = wire::send(&channel, &Err::<(), _>(error));
         return Some(ExitCode::FAILURE);
     }
     Some(ExitCode::SUCCESS)
 }
 
-fn serve(channel: &UnixStream) -> io::Result<()> {
-    leave_the_callers_state()?;
-    let alerts = Alerts { grader: channel, children: pipe_of_child_events()? };
-    let host = os::Host::prepare()?;
-    while let Ok(request) = wire::receive(channel) {
-        match request {
-            Request::Run { job, containment, stdin_length } => {
-                let outcome = run(&host, &alerts, &job, containment, stdin_length);
-                answer(channel, outcome.map_err(|error| naming(&job, &error))?)?;
+fn serve(channel: &UnixStream) -> Result<()> {
+    let prepared =
+        leave_the_callers_state().and_then(|()| Ok((pipe_of_child_events()?, os::Host::prepare()?)));
+    let (children, host) =
+        prepared.map_err(|error| Error::grader(format!("a supervisor cannot start: {error}")))?;
+    let alerts = Alerts { grader: channel, children };
+    while let Ok(Order { job, containment, stdin_length }) = wire::receive(channel) {
+        let served = match stdin_length {
+            Some(length) => run(&host, &alerts, &job, containment, length),
+            None => converse(&host, &alerts, &job, containment),
+        };
+        match served {
+            Ok(()) => {}
+            Err(error) if error.kind() == ErrorKind::StorageFull => return Err(error).writing(&job.folder),
+            Err(error) => {
+                return Err(Error::grader(format!("cannot run {}: {error}", job.program.display())));
             }
-            Request::Start { job, containment } => {
-                converse(&host, &alerts, &job, containment).map_err(|error| naming(&job, &error))?;
-            }
-            _ => return Err(io::Error::other("no program is running")),
         }
     }
     Ok(())
 }
 
-fn run(host: &os::Host, alerts: &Alerts, job: &Job, level: Containment, length: u64) -> io::Result<Outcome> {
+fn run(host: &os::Host, alerts: &Alerts, job: &Job, level: Containment, length: u64) -> io::Result<()> {
     let stdin = os::fixed_file(alerts.grader.take(length))?;
     let given = folder::size(&job.folder, u64::MAX);
     let child = launch::start(host, job, level, Some(stdin))?;
-    Watch::new(job, child, alerts, given).run()
+    answer(alerts.grader, Watch::new(job, child, alerts, given).run()?)
 }
 
 fn converse(host: &os::Host, alerts: &Alerts, job: &Job, level: Containment) -> io::Result<()> {
@@ -67,17 +71,12 @@ fn converse(host: &os::Host, alerts: &Alerts, job: &Job, level: Containment) -> 
         match wire::receive(alerts.grader)? {
             Request::Ask { text, time } => answer(alerts.grader, watch.ask(&text, time)?)?,
             Request::Finish { last_words } => return answer(alerts.grader, watch.finish(&last_words)?),
-            _ => return Err(io::Error::other("it is running already")),
         }
     }
 }
 
 fn answer(channel: &UnixStream, answer: impl Serialize) -> io::Result<()> {
-    wire::send(channel, &Ok::<_, String>(answer))
-}
-
-fn naming(job: &Job, error: &io::Error) -> io::Error {
-    io::Error::other(format!("cannot run {}: {error}", job.program.display()))
+    wire::send(channel, &Ok::<_, Error>(answer))
 }
 
 /// Nothing of how labgrade was started may reach a program: its terminal and Ctrl-C, its

@@ -1,4 +1,4 @@
-//! What the grader and a supervisor say to each other.
+//! What the grader and a supervisor say to each other. Every answer comes in a `Result`.
 
 use std::io::{self, Read, Write};
 use std::time::Duration;
@@ -8,13 +8,18 @@ use serde::{Deserialize, Serialize};
 
 use super::{Containment, Job};
 
-/// Each is answered with a `Result<_, String>`.
+/// Starts a job.
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    pub job: Job,
+    pub containment: Containment,
+    /// This many bytes follow, and the answer is an `Outcome`. With `None` the answer is `()`, and
+    /// [`Request`]s follow.
+    pub stdin_length: Option<u64>,
+}
+
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Followed by `stdin_length` bytes. Answered with an `Outcome`.
-    Run { job: Job, containment: Containment, stdin_length: u64 },
-    /// Answered with `()`.
-    Start { job: Job, containment: Containment },
     /// Answered with a `Reply`.
     Ask { text: String, time: Duration },
     /// Answered with a `Finished`.

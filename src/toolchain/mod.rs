@@ -99,12 +99,17 @@ impl Toolchain {
     /// Builds in a fresh folder, which then holds [`EXECUTABLE`] if the build succeeded.
     pub fn build(&self, sources: &[NamedFile], variant: Variant) -> Result<(Build, Folder)> {
         let shim = self.support()?.join("shim.o").display().to_string();
-        let mut args = vec!["-o".to_owned(), EXECUTABLE.to_owned(), shim];
+        let mut args = vec!["-o".to_owned(), EXECUTABLE.to_owned()];
         args.extend(self.flags_for(variant)?);
-        if variant != Variant::Sanitized {
-            args.extend(self.kit()?.linker.iter().cloned());
+        // The shim comes first: behind an array of gigabytes, its variables would be out of reach.
+        let link_with =
+            |linker: &[String]| self.compile(Some(shim.clone()), sources, [&args, linker].concat());
+        let fast_linker = if variant == Variant::Sanitized { &[][..] } else { &self.kit()?.linker };
+        match link_with(fast_linker)? {
+            // The usual linker takes some programs that the fast one does not.
+            (build, _) if !fast_linker.is_empty() && build.log.contains("ld returned") => link_with(&[]),
+            built => Ok(built),
         }
-        self.compile(sources, args)
     }
 
     /// The library functions that the sources call, by the symbols that they leave undefined.
@@ -113,8 +118,11 @@ impl Toolchain {
         let literal =
             ["-O0", "-fno-builtin", "-fno-lto", "-w", "-D__NO_CTYPE", "-r", "-nostdlib", "-o", EXECUTABLE];
         let flags = self.flags_for(Variant::Lenient)?.into_iter().filter(|flag| !flag.starts_with("-l"));
-        let (build, folder) =
-            self.compile(&[sources, headers].concat(), flags.chain(literal.map(String::from)).collect())?;
+        let (build, folder) = self.compile(
+            None,
+            &[sources, headers].concat(),
+            flags.chain(literal.map(String::from)).collect(),
+        )?;
         let object = fs::read(folder.join(EXECUTABLE)).ok().filter(|_| build.succeeded);
         object.and_then(|object| symbols::undefined(&object)).ok_or_else(|| {
             Error::grader(format!("the functions that the program uses cannot be listed\n{}", build.log))
@@ -137,11 +145,16 @@ impl Toolchain {
         Ok(flags)
     }
 
-    fn compile(&self, files: &[NamedFile], flags: Vec<String>) -> Result<(Build, Folder)> {
+    fn compile(
+        &self,
+        object: Option<String>,
+        files: &[NamedFile],
+        flags: Vec<String>,
+    ) -> Result<(Build, Folder)> {
         let folder = self.scratch.folder_with(files)?;
         // `./` keeps a name that starts with - or @ from acting as an option.
         let inputs = files.iter().filter(|file| file.is_c_source()).map(|file| format!("./{}", file.name));
-        let mut args: Vec<_> = inputs.chain(flags).collect();
+        let mut args: Vec<_> = object.into_iter().chain(inputs).chain(flags).collect();
         let include = self.support()?.join("include").display().to_string();
         args.extend(["-pipe", "-I.", "-isystem", &include].map(String::from));
         let build = self.invoke(&folder, &args)?;

@@ -5,6 +5,7 @@
 #define _GNU_SOURCE
 #undef _FILE_OFFSET_BITS
 #undef _FORTIFY_SOURCE
+#include <fcntl.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -139,6 +140,15 @@ WEAK FILE *fopen(const char *name, const char *mode) { return note_open(name, mo
 
 WEAK FILE *freopen(const char *name, const char *mode, FILE *file) {
     return note_open(name, mode, freopen64(name, mode, file));
+}
+
+/* The C library's own looks only in /tmp, which is closed to a contained program. */
+WEAK FILE *tmpfile(void) {
+    char name[] = "tmpfileXXXXXX";
+    int descriptor = mkstemp(name);
+    if (descriptor < 0) return NULL;
+    syscall(SYS_unlinkat, AT_FDCWD, name, 0);
+    return fdopen(descriptor, "w+");
 }
 #endif
 

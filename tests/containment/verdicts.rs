@@ -75,10 +75,14 @@ fn processes_and_threads_work_within_the_limits_that_they_share() {
 }
 
 #[test]
-fn an_array_too_large_to_load_is_a_memory_limit() {
-    let lab = Lab::new(User::Own, "[build]\nflags = ['-mcmodel=large', '-fno-pie', '-no-pie']");
-    lab.case("one", "").student("eve", "char all[1L << 44];\nint main(void) { return all[5]; }\n");
-    assert_eq!(lab.grade(&[]).verdicts("eve"), ["memory-limit"]);
+fn a_huge_array_counts_by_its_use_unless_no_machine_could_load_it() {
+    let lab = Lab::new(User::Own, "");
+    let with_array = |length| {
+        format!("char all[{length}];\n{}", PRINTS_OK.replace("puts", "all[5] = fflush(stderr); puts"))
+    };
+    lab.case("one", "").student("ann", &with_array("2200000000")).student("eve", &with_array("1L << 44"));
+    let marks = lab.grade(&[]);
+    assert_eq!([marks.verdicts("ann"), marks.verdicts("eve")], [["pass"], ["memory-limit"]]);
 }
 
 #[test]
