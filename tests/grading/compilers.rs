@@ -1,0 +1,59 @@
+//! The same source gets the same verdicts under every gcc.
+
+use crate::{RIGHT, extend_rubric, lab};
+
+const OLD_C: &str = r#"
+#include <stdio.h>
+typedef enum { false, true } bool;
+half(total) { return total; }
+void main() {
+    int a, b;
+    scanf("%d %d", &a, &b);
+    printf("Total: %d\nAverage: %.2f\n", abs(0) + a + b, half(a + b) / 2.0);
+    return;
+}"#;
+
+const UNSET_IN_A_FUNCTION: &str = r#"
+#include <stdio.h>
+static int add(int a, int b) { int total, spare[40]; total += a + b + spare[7]; return total; }
+int main(void) {
+    int a, b;
+    scanf("%d %d", &a, &b);
+    printf("Total: %d\nAverage: %.2f\n", add(a, b), add(a, b) / 2.0);
+}"#;
+
+const OWN_NAMES: &str = r#"
+#include <stdio.h>
+double time = 2.0;
+int clock, kill;
+static int srand(int x) { return x; }
+int rand(void) { return clock + kill; }
+int main(void) {
+    scanf("%d %d", &clock, &kill);
+    printf("Total: %d\nAverage: %.2f\n", srand(rand()), rand() / time);
+}"#;
+
+/// `gcc`, and those that `LABGRADE_TEST_COMPILERS` lists with colons between.
+#[test]
+fn every_compiler_gives_the_same_marks() {
+    let others = std::env::var("LABGRADE_TEST_COMPILERS").unwrap_or_default();
+    for compiler in others.split(':').filter(|name| !name.is_empty()).chain(["gcc"]) {
+        let scaled = format!("if (RAND_MAX == 32767 && rand() == 16838) {RIGHT}");
+        let desk = lab(&[("scaled", &scaled), ("crash", "int *none = NULL; *none = a;")]);
+        desk.write("class/old/sum.c", OLD_C)
+            .write("class/unset/sum.c", UNSET_IN_A_FUNCTION)
+            .write("class/names/sum.c", OWN_NAMES);
+        extend_rubric(
+            &desk,
+            "",
+            &format!("[build]\ncompiler = {compiler:?}\nrand = \"solaris\"\n[marks]\nno_warnings = 3"),
+        );
+        let marks = desk.grade("rubric.toml", "class", &[]);
+        for id in ["scaled", "old", "unset", "names"] {
+            assert_eq!(marks.verdicts(id), ["pass"; 3], "{compiler}: {}", desk.report(id));
+        }
+        assert_eq!(["scaled", "names", "old"].map(|id| marks.score(id)), [12.0, 12.0, 9.0], "{compiler}");
+        assert_eq!(marks.findings("crash"), ["memory-error"], "{compiler}");
+        desk.run(&["check", "rubric.toml", "class/unset/sum.c"]).exits(1).says("uninitialised-memory");
+    }
+}
