@@ -151,12 +151,8 @@ impl<'a> BatchDriver<'a> {
                 .take(if everywhere { usize::MAX } else { CASES_SEARCHED })
                 .collect()
         };
-        let is_odd = |j: &Judgement| {
-            j.outcome.is_wrong()
-                || j.causes.contains(&Cause::StrayBytes)
-                || j.causes.contains(&Cause::ExtraText)
-        };
-        let uninitialised = program.find_uninitialised(&cases_where(Check::Uninitialised, &is_odd))?;
+        let failed = |judgement: &Judgement| judgement.outcome.verdict != Verdict::Pass;
+        let uninitialised = program.find_uninitialised(&cases_where(Check::Uninitialised, &failed))?;
         let explained = explained || uninitialised.is_some();
         let needs_cause =
             |j: &Judgement| j.outcome.verdict == Verdict::Crash || (j.outcome.is_wrong() && !explained);

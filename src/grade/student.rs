@@ -41,6 +41,11 @@ pub fn mark(
     entries.iter().filter(|_| status != Status::NotGraded).for_each(|entry| tally.apply(entry));
     let applied: Vec<_> =
         entries.iter().flat_map(|entry| record(entry, source_digest.as_ref(), earlier)).collect();
+    // A change of marks has its own line among the items.
+    for entry in &entries {
+        notes.extend(entry.comment.iter().map(|comment| format!("From the TA: {comment}")));
+        notes.extend(concessions(entry).map(|effect| format!("From the TA: {effect}. {}", entry.reason)));
+    }
     for stale in applied.iter().filter(|entry| entry.written_for != source_digest) {
         attention.push(format!(
             "Has resubmitted since this override was written: {} ({})",
@@ -93,6 +98,14 @@ fn late_days(
         .unwrap_or(0)
 }
 
+/// What an override grants, apart from marks.
+fn concessions(entry: &Override) -> impl Iterator<Item = String> {
+    let accepted = (!entry.files.is_empty()).then(|| format!("accepted {}", entry.files.join(", ")));
+    accepted
+        .into_iter()
+        .chain(entry.extension_days.map(|days| format!("an extension of {}", plural(days as usize, "day"))))
+}
+
 fn record(
     entry: &Override,
     source: Option<&String>,
@@ -100,13 +113,9 @@ fn record(
 ) -> Vec<AppliedOverride> {
     let signed =
         |points: &Points| format!("{}{points} marks", if *points < Points::zero() { "" } else { "+" });
-    let changes = [
-        (!entry.files.is_empty()).then(|| format!("accepted {}", entry.files.join(", "))),
-        entry.extension_days.map(|days| format!("extension of {}", plural(days as usize, "day"))),
-        entry.adjust.as_ref().map(signed),
-        entry.score.as_ref().map(|score| format!("mark set to {score}")),
-    ];
-    let changes = changes.into_iter().flatten().map(|effect| (effect, entry.reason.clone()));
+    let marks =
+        entry.adjust.iter().map(signed).chain(entry.score.iter().map(|score| format!("mark set to {score}")));
+    let changes = concessions(entry).chain(marks).map(|effect| (effect, entry.reason.clone()));
     let applied = |(effect, reason): (String, String)| {
         // A new override was written about the work that the TA last saw.
         let written_for = earlier.map_or(source.cloned(), |earlier| {

@@ -88,7 +88,12 @@ impl<'a> BatchJudge<'a> {
             differing.iter().flat_map(|(_, d)| d.slips.causes.iter().copied()).collect();
         outcome.slipped = !causes.is_empty() || verdict == Verdict::WrongFormat;
         if run.ending.is_exit() {
-            causes.extend(differing.iter().filter_map(|(_, difference)| difference.kind));
+            causes.extend(differing.iter().filter_map(|(stream, difference)| match stream.actual {
+                Some(actual) if actual.trim_ascii().is_empty() && difference.credit.is_some() => {
+                    Some(Cause::NoOutput)
+                }
+                _ => difference.kind,
+            }));
             causes.extend(self.has_wrong_status(&case.expected, run).then_some(Cause::WrongExitStatus));
         } else {
             // Output that was cut short is bound to look odd at its end.

@@ -10,28 +10,18 @@ use crate::rubric::{BuildRules, Rubric};
 /// The causes that hold for the program as a whole. `runs` are those that were not skipped.
 pub fn general_causes(judgements: &[Judgement], runs: &[(&Case, &Run)]) -> BTreeSet<Cause> {
     let wrong: Vec<_> = judgements.iter().filter(|j| j.outcome.verdict == Verdict::WrongAnswer).collect();
-    let describes_values = |cause: &Cause| (Cause::EchoesInput..=Cause::OffByOne).contains(cause);
     let mut causes: BTreeSet<_> =
         judgements.iter().flat_map(|judgement| judgement.causes.iter().copied()).collect();
     // One case can look like anything by chance, so a kind of error has to show on every wrong one.
     causes.retain(|cause| {
-        !describes_values(cause) || wrong.iter().all(|judgement| judgement.causes.contains(cause))
+        !cause.describes_values() || wrong.iter().all(|judgement| judgement.causes.contains(cause))
     });
-    let Some(&(first_case, first_run)) = runs.first().filter(|_| !wrong.is_empty()) else { return causes };
-    let never_varies = runs.iter().all(|(_, run)| run.ending.is_exit() && run.stdout == first_run.stdout);
-    let blanket = if first_run.stdout.is_empty() {
-        runs.iter().any(|(case, _)| !case.expected.stdout.is_empty()).then_some(Cause::NoOutput)
-    } else {
-        let answers: BTreeSet<_> = runs.iter().map(|(case, _)| &case.expected.stdout).collect();
-        // With few cases, a program that reads its input can print one thing by accident.
-        let should_vary =
-            runs.iter().filter(|(case, _)| case.expected.stdout != first_case.expected.stdout).count();
-        (answers.len() > 2 || (should_vary > 0 && wrong.len() >= 2)).then_some(Cause::IgnoresInput)
-    };
-    match blanket.filter(|_| never_varies) {
-        Some(cause) => [cause].into(),
-        None => causes,
+    let answers: BTreeSet<_> = runs.iter().map(|(case, _)| &case.expected.stdout).collect();
+    let never_varies = runs.iter().all(|(_, run)| run.ending.is_exit() && run.stdout == runs[0].1.stdout);
+    if never_varies && answers.len() > 1 && wrong.len() > 1 && !causes.contains(&Cause::NoOutput) {
+        return [Cause::IgnoresInput].into();
     }
+    causes
 }
 
 /// Puts a program's findings in the order of a report. A general remark is left out where a
@@ -40,7 +30,7 @@ pub fn arrange(mistakes: Vec<Finding>, faults: Vec<Finding>, causes: BTreeSet<Ca
     let has_cause = faults.iter().any(|fault| fault.name != Cause::UninitialisedMemory.name());
     let is_superseded = |cause: Cause| match cause {
         Cause::Crashes => has_cause,
-        _ => !mistakes.is_empty() && (Cause::NoOutput..=Cause::OffByOne).contains(&cause),
+        _ => !mistakes.is_empty() && cause.describes_values(),
     };
     let general: Vec<_> =
         causes.into_iter().filter(|&cause| !is_superseded(cause)).map(Finding::from).collect();
@@ -90,13 +80,12 @@ pub fn group(status: Status, findings: &[Finding], cases: &[CaseOutcome]) -> Opt
     let mut names: Vec<_> =
         findings.iter().map(|f| f.name.as_str()).filter(|name| Cause::named(name).is_none()).collect();
     names.sort_unstable();
-    if names.is_empty() {
+    if names.is_empty() && cases.iter().any(CaseOutcome::is_wrong) {
         // A broken rule on functions is not why a case fails.
         names.extend(
             causes.iter().filter(|&&c| c > Cause::MissingFunction && !c.is_format()).min().map(|c| c.name()),
         );
-    }
-    if names.is_empty() && !cases.iter().any(CaseOutcome::is_wrong) {
+    } else if names.is_empty() {
         names.extend(causes.iter().filter(|cause| cause.is_format()).map(|cause| cause.name()));
     }
     if names.is_empty() {

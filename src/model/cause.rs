@@ -46,15 +46,17 @@ causes! {
         "Your program loses games that it could have been sure to win. Try the marked position with `labgrade solve`, and see why your search misses the move."
     GivesPointsAway "gives-points-away"
         "Your program ends with fewer points than it could have been sure of. Count the opponent's best replies, and the bonus at the end."
-    NoOutput "no-output" "Your program prints nothing. Check that it finds its input, and that it reaches its printf calls."
     MissingOutputFile "missing-output-file" "Your program does not write the file that the lab asks for. Check its name, letter by letter."
+    NoOutput "no-output" "Where it fails, your program prints nothing. Check that it finds its input, and that every path leads to a printf."
     EchoesInput "echoes-input" "Your program prints its input back unchanged."
     IgnoresInput "ignores-input" "Your program prints the same thing whatever the input is. Check how it reads the input."
     StopsEarly "stops-early" "What your program prints is right, but some of the answer is missing. Check where its loops start and end."
     ExtraValues "extra-values" "Your program prints the right values, and also some that do not belong. Check where its loops start and end."
+    RunTogether "run-together" "Your values run into each other, so they cannot be told apart. Print a space or a newline between them, as the lab shows."
     WrongOrder "wrong-order" "Your program prints the right values in the wrong order."
     Rounding "rounding"
         "Your numbers are close, but lose their fraction or differ in the last digit. Look for a division of integers, or a type that is too small."
+    StuckAtZero "stuck-at-zero" "Every wrong number in your output is 0. Check what your result starts as, and whether it is always updated."
     OffByOne "off-by-one" "Every wrong number in your output is wrong by exactly one. Check where your loops and counters start and end."
     WrongExitStatus "wrong-exit-status" "Your program ends with the wrong exit status. Check what main returns, on every path."
     StrayBytes "stray-bytes"
@@ -78,6 +80,11 @@ causes! {
 impl Cause {
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|cause| cause.name() == name)
+    }
+
+    /// Whether it is a kind of wrong answer.
+    pub fn describes_values(self) -> bool {
+        (Self::NoOutput..=Self::OffByOne).contains(&self)
     }
 
     /// Whether the values can be right in spite of it.

@@ -72,16 +72,16 @@ pub fn explain(stderr: &[u8], sources: &[NamedFile]) -> Option<Finding> {
         .filter_map(|line| line.split_once(": runtime error: "))
         .map(|(at, what)| (in_source(at), what));
     let (location, what, fallback) = match report.split_once("ERROR: AddressSanitizer: ") {
-        None => remarks.next().map(|(at, what)| (at, what, Cause::UndefinedBehaviour))?,
+        None => remarks.next().map(|(at, what)| (at, what.to_owned(), Cause::UndefinedBehaviour))?,
         Some((_, fatal)) => {
             // The first stack is where it happened; later ones are where the memory came from.
             let first = fatal.split("\n\n").next().unwrap_or(fatal);
             let frames = first.lines().filter(|line| line.trim_start().starts_with('#'));
             let at = frames.filter_map(|frame| frame.rsplit('/').next()).find_map(in_source);
-            // UBSan goes on after a remark, so only one on the same line is about this fault.
-            let remark = remarks.rfind(|(place, _)| at.is_some() && *place == at);
-            let heading = first.split("    #0").next().unwrap_or(first);
-            (at, remark.map_or(heading, |(_, what)| what), Cause::MemoryError)
+            // UBSan goes on after a remark, so only those on the same line are about this fault.
+            let same_line = remarks.filter(|(place, _)| at.is_some() && *place == at).map(|(_, what)| what);
+            let what: String = same_line.chain(first.split("    #0").next()).collect();
+            (at, what, Cause::MemoryError)
         }
     };
     let known = CAUSES.iter().find(|(phrase, ..)| what.contains(phrase));

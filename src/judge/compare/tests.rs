@@ -103,6 +103,8 @@ fn kinds_of_wrong_answer_are_told_apart() {
         ("8.50 6 4 2\n", Some(Cause::WrongOrder)),
         ("2 4 6 8.00\n", Some(Cause::Rounding)),
         ("3 5 7 8.50\n", Some(Cause::OffByOne)),
+        ("2468.50\n", Some(Cause::RunTogether)),
+        ("0 4 0 8.50\n", Some(Cause::StuckAtZero)),
         ("2 40 6 8.50\n", None),
     ] {
         assert_eq!(compare(&lab, output).kind, kind, "{output:?}");

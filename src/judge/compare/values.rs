@@ -124,6 +124,10 @@ pub fn credit(template: &Template, expected: &[Value], matched: &[bool], printed
 
 /// What kind of wrong answer this is, where it is of a known kind.
 pub fn kind_of_error(expected: &[Value], actual: &[Value], matched: &[bool]) -> Option<Cause> {
+    let glued = |values: &[Value]| values.iter().map(|value| value.token.text).collect::<String>();
+    if actual.len() < expected.len() && glued(actual) == glued(expected) {
+        return Some(Cause::RunTogether);
+    }
     if actual.len() != expected.len() {
         let cause = if actual.len() < expected.len() { Cause::StopsEarly } else { Cause::ExtraValues };
         let shared = actual.len().min(expected.len());
@@ -148,7 +152,10 @@ pub fn kind_of_error(expected: &[Value], actual: &[Value], matched: &[bool]) -> 
     let is_one_off = |&(right, number): &(Number, Number)| {
         right.decimals == 0 && (right.value - number.value).abs() == 1.0
     };
-    let kinds =
-        [(Cause::Rounding, wrong.iter().all(is_rounding)), (Cause::OffByOne, wrong.iter().all(is_one_off))];
+    let kinds = [
+        (Cause::Rounding, wrong.iter().all(is_rounding)),
+        (Cause::StuckAtZero, wrong.iter().all(|(_, number)| number.value == 0.0)),
+        (Cause::OffByOne, wrong.iter().all(is_one_off)),
+    ];
     kinds.into_iter().find(|(_, holds)| *holds && !wrong.is_empty()).map(|(cause, _)| cause)
 }
