@@ -40,6 +40,8 @@ mod report;
 
 mod grade;
 
+mod gradescope;
+
 mod cli;
 
 /// Runs the command line of this process, and returns its exit status.

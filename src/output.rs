@@ -190,6 +190,26 @@ pub fn ensure_unused(folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// A file appears whole or not at all. A link or a device, such as `/dev/stdout`, is written through.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    if path.is_dir() {
+        return Err(Error::input(format!("{} is a folder; give the name of a file", path.display())));
+    }
+    let write = || {
+        if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+            return fs::write(path, bytes);
+        }
+        let path = std::path::absolute(path)?;
+        let parent = path.parent().unwrap_or(&path);
+        fs::create_dir_all(parent)?;
+        let mut file =
+            tempfile::Builder::new().prefix(".unfinished-").make_in(parent, |path| File::create_new(path))?;
+        file.write_all(bytes)?;
+        Ok(file.persist(&path).map(drop)?)
+    };
+    write().writing(path)
+}
+
 /// A new folder appears whole or not at all.
 pub fn write_new_folder(folder: &Path, files: impl IntoIterator<Item = NamedFile>) -> Result<()> {
     ensure_unused(folder)?;

@@ -29,11 +29,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let rubric = labs::load(&args.rubric, Reader::Ta)?;
     rubric.ensure_has_cases("`gen`")?;
     ensure_unused(&args.out)?;
-    // The standard library keys its hashers from the system's randomness. 53 bits survive any JSON reader.
-    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 11);
+    let seed = args.seed.unwrap_or_else(fresh_seed);
     let workshop = machine::own_workshop(&rubric)?;
     let frozen = suite::freeze(&Staff::new(&rubric, &workshop)?, seed, &args.out)?;
     frozen.remarks.iter().for_each(tell);
     tell(format_args!("Wrote {} to {}, from seed {seed}.", plural(frozen.cases, "case"), args.out.display()));
     Ok(ExitCode::SUCCESS)
+}
+
+pub fn fresh_seed() -> u64 {
+    // The standard library keys its hashers from the system's randomness. 53 bits survive any JSON reader.
+    RandomState::new().hash_one(()) >> 11
 }

@@ -3,8 +3,10 @@
 mod check;
 mod doctor;
 mod expect;
+mod export;
 mod generate;
 mod grade;
+mod gradescope;
 mod init;
 mod labs;
 mod machine;
@@ -56,6 +58,10 @@ enum Command {
     Tournament(tournament::Args),
     Merge(merge::Args),
     Doctor(doctor::Args),
+    Export(export::Args),
+    Gradescope(gradescope::Args),
+    #[command(hide = true)]
+    Autograde(gradescope::AutogradeArgs),
     /// Print the JSON Schema of a rubric, for editors
     #[command(after_help = "Example:\n  labgrade schema > rubric.schema.json")]
     Schema,
@@ -92,6 +98,9 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Tournament(args) => tournament::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Doctor(_) => doctor::run(),
+        Command::Export(args) => export::run(args),
+        Command::Gradescope(args) => gradescope::pack(args),
+        Command::Autograde(args) => gradescope::autograde(args),
         Command::Schema => print(schema()),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -150,18 +150,18 @@ pub fn read_own(paths: &[PathBuf], wanted: &[String], provided: &[String]) -> Re
     let wanted = Wanted::new(wanted, provided)?;
     let mut scanner = Scanner::new(&wanted);
     for path in paths {
-        // Files keep the folder that they were named with only where that tells them apart.
-        let name = scan::disk_name(&std::path::absolute(path).unwrap_or_else(|_| path.clone()));
+        // A path keeps its folders only where they tell it from another.
         let is_shared = paths.iter().filter(|other| other.file_name() == path.file_name()).count() > 1;
-        let parts = path.iter().map(|part| scan::disk_name(part.as_ref()));
-        let parts: Vec<_> = parts.filter(|part| !["/", ".", ".."].contains(&&**part)).collect();
-        let name = if is_shared { parts.join("/") } else { name };
-        scanner.named(path, if path.is_dir() && names::is_clutter(&name) { "work" } else { &name })?;
+        let parts = path.iter().map(|part| scan::lossless(part.as_encoded_bytes()));
+        let parts: Vec<_> = parts.filter(|part| part != "/" && !names::is_clutter(part)).collect();
+        let name = parts[if is_shared { 0 } else { parts.len().saturating_sub(1) }..].join("/");
+        scanner.named(path, if name.is_empty() { "work" } else { &name })?;
     }
     let claim = lms::Claim::default();
     let owned = scanner.entries.iter().map(|entry| Owned::new(entry, &claim, &entry.path, &wanted)).collect();
     let mut record = IntakeRecord { layout: "one student's files".into(), ignored: Vec::new() };
-    let submission = Student { id: "you", owned, wanted: &wanted }.submission(&[], &mut record.ignored)?;
+    let student = Student { id: "you", owned, wanted: &wanted, how_to_choose: "Hand in only one." };
+    let submission = student.submission(&[], &mut record.ignored)?;
     Ok(Class { submissions: vec![submission], record, warnings: Vec::new() })
 }
 
@@ -179,9 +179,14 @@ fn share_out<'a>(
             unowned.extend(entry.ignored("no student's work"));
             continue;
         };
+        let how_to_choose = "Pick one with `file` in the overrides file.";
         for claim in claims {
-            let student =
-                students.entry(&*claim.id).or_insert(Student { id: &claim.id, owned: Vec::new(), wanted });
+            let student = students.entry(&*claim.id).or_insert(Student {
+                id: &claim.id,
+                owned: Vec::new(),
+                wanted,
+                how_to_choose,
+            });
             student.owned.push(Owned::new(entry, claim, within, wanted));
         }
     }

@@ -63,6 +63,8 @@ pub struct Student<'a> {
     pub id: &'a str,
     pub owned: Vec<Owned<'a>>,
     pub wanted: &'a Wanted<'a>,
+    /// What the reader can do when more than one file could be meant.
+    pub how_to_choose: &'static str,
 }
 
 impl<'a> Student<'a> {
@@ -221,8 +223,9 @@ impl<'a> Student<'a> {
                 Work::Found(sources)
             }
             Choice::Ambiguous(paths) => Work::Undecided(format!(
-                "More than one file could be the one meant: {}. Pick one in the overrides file.",
-                listed(paths)
+                "More than one file could be the one meant: {}. {}",
+                listed(paths),
+                self.how_to_choose
             )),
             Choice::TooLarge(reason) => Work::Undecided(format!("The work was not read: {reason}.")),
             _ if !faults.is_empty() => Work::Undecided(format!(

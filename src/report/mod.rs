@@ -7,6 +7,7 @@ mod class_page;
 mod diff;
 pub mod gradebook;
 mod replay;
+pub mod gradescope;
 mod safe;
 mod sheet;
 mod source;

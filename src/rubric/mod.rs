@@ -34,6 +34,8 @@ pub struct Rubric {
     pub folder: LabFolder,
     /// Of the rubric's text and of every program that it names.
     pub digest: Digest,
+    /// The paths of those programs, and of the provided files, as the rubric spells them.
+    pub named_files: Vec<String>,
     pub name: String,
     pub title: String,
     pub wanted: Vec<String>,

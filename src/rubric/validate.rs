@@ -68,7 +68,7 @@ pub(super) struct Validator {
     pub file: TomlFile,
     pub reader: Reader,
     folder: LabFolder,
-    named_files: RefCell<Vec<Digest>>,
+    named_files: RefCell<Vec<(String, Digest)>>,
 }
 
 impl Validator {
@@ -80,6 +80,7 @@ impl Validator {
             path: self.file.path.clone(),
             folder: self.folder.clone(),
             digest: Digest::of(&self.file.text),
+            named_files: Vec::new(),
             name: self.plain_name(&keys.name, &keys.name)?,
             title: keys.title.clone().unwrap_or_else(|| keys.name.to_string()),
             wanted: self.wanted(&keys.file)?,
@@ -99,7 +100,9 @@ impl Validator {
             marks,
         };
         rubric.findings = self.findings(&keys.findings, &rubric)?;
-        rubric.digest = Digest::of(&(rubric.digest, self.named_files.take()));
+        let digests: Vec<_>;
+        (rubric.named_files, digests) = self.named_files.take().into_iter().unzip();
+        rubric.digest = Digest::of(&(rubric.digest, digests));
         Ok(rubric)
     }
 
@@ -137,7 +140,7 @@ impl Validator {
                 self.folder.read(path).map_err(|error| self.file.fault(at, &error.to_string(), fix))?;
             let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy().into_owned();
             let file = NamedFile { name, bytes: text::cleaned(bytes) };
-            self.named_files.borrow_mut().push(Digest::of(&file));
+            self.named_files.borrow_mut().push((path.clone(), Digest::of(&file)));
             Ok(file)
         };
         at.0.iter().map(read).collect()

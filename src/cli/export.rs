@@ -1,0 +1,64 @@
+//! `labgrade export`
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::tell;
+use crate::error::{IoContext, Result};
+use crate::grade::report_paths;
+use crate::output::{read_results, write_file};
+use crate::report::gradebook::{self, Export, Lms};
+use crate::table::Table;
+use crate::text::plural;
+
+const EXAMPLES: &str = "\
+Examples:
+  labgrade export graded --to canvas --out marks.csv --feedback feedback.zip
+  labgrade export graded --to blackboard --into downloaded.csv --out marks.csv";
+
+/// Write the marks as a gradebook that an LMS imports
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The output folder of `grade`
+    dir: PathBuf,
+    #[arg(long, value_enum, value_name = "LMS", ignore_case = true)]
+    to: Lms,
+    /// The CSV file to write
+    #[arg(long, value_name = "PATH")]
+    out: PathBuf,
+    /// Fill in a copy of the gradebook that you downloaded, leaving its other cells as they are
+    #[arg(long, value_name = "CSV")]
+    into: Option<PathBuf>,
+    /// The assignment's column in the gradebook [default: the rubric's title]
+    #[arg(long, value_name = "HEADING")]
+    column: Option<String>,
+    /// Also write the students' reports as a zip, for Canvas or Moodle to hand out
+    #[arg(long, value_name = "ZIP")]
+    feedback: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let results = read_results(&args.dir)?;
+    let column = args.column.as_deref();
+    let marks = match &args.into {
+        Some(path) => gradebook::fill(&results, args.to, &Table::read(path)?, column)?,
+        None => gradebook::fresh(&results, args.to, column.unwrap_or(&results.title))?,
+    };
+    if let Some(path) = &args.feedback {
+        let report = |id: &str| {
+            let [own_text, ..] = report_paths(id).map(|path| args.dir.join(path));
+            std::fs::read(&own_text).reading(&own_text)
+        };
+        save(path, &gradebook::feedback(&results, args.to, report)?, "report")?;
+    }
+    save(&args.out, &marks, "mark")?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn save(path: &Path, export: &Export, noun: &str) -> Result<()> {
+    write_file(path, &export.bytes)?;
+    tell(format_args!("Wrote {} to {}.", plural(export.count, noun), path.display()));
+    export.warnings.iter().for_each(tell);
+    Ok(())
+}

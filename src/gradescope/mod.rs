@@ -1,0 +1,91 @@
+//! The autograder zip for Gradescope: two scripts, the grader, and the files of one lab.
+
+mod binary;
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path};
+
+pub use self::binary::grader;
+use crate::error::{Error, Result};
+use crate::model::NamedFile;
+use crate::report::zipped::Zipped;
+use crate::rubric::{CaseSource, Rubric};
+
+pub struct Autograder<'a> {
+    pub rubric: &'a Rubric,
+    /// The hidden tests, unless they are the rubric's own folders.
+    pub tests: Option<Vec<NamedFile>>,
+    pub grader: Vec<u8>,
+    pub may_run_uncontained: bool,
+}
+
+impl Autograder<'_> {
+    pub fn zip(self) -> Result<Vec<u8>> {
+        let compiler = self.rubric.build.compiler.to_string_lossy();
+        if compiler.contains('/') {
+            return Err(not_portable(&compiler));
+        }
+        let (rubric_path, lab) = lab_files(self.rubric)?;
+        let mut arguments = quoted(&format!("source/{rubric_path}"))?;
+        if self.tests.is_some() {
+            arguments += " --tests source/tests";
+        }
+        if self.may_run_uncontained {
+            arguments += " --no-containment";
+        }
+        let mut zip = Zipped::new();
+        zip.add("setup.sh", include_str!("setup.sh").replace("@COMPILER@", &quoted(&compiler)?).as_bytes())?;
+        zip.add(
+            "run_autograder",
+            include_str!("run_autograder.sh").replace("@ARGUMENTS@", &arguments).as_bytes(),
+        )?;
+        zip.add("labgrade", &self.grader)?;
+        let tests = self.tests.into_iter().flatten().map(|file| (format!("tests/{}", file.name), file.bytes));
+        lab.into_iter().chain(tests).try_for_each(|(path, bytes)| zip.add(&path, &bytes))?;
+        zip.finish()
+    }
+}
+
+/// The rubric's path in the zip, and the files by their paths there. Only what the rubric names
+/// goes in, since its folder may also hold submissions and marks.
+fn lab_files(rubric: &Rubric) -> Result<(String, BTreeMap<String, Vec<u8>>)> {
+    let own_name = rubric.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let mut files = Vec::new();
+    for path in rubric.named_files.iter().chain([&own_name]) {
+        files.push((path.clone(), rubric.folder.read(path)?));
+    }
+    for group in &rubric.groups {
+        if let CaseSource::Folder(dir) = &group.source {
+            let cases = rubric.folder.tree(dir)?.into_iter();
+            files
+                .extend(cases.map(|file| (Path::new(dir).join(file.name).display().to_string(), file.bytes)));
+        }
+    }
+    // The rubric lies deep enough that every `..` stays within `lab/`.
+    let depth = files.iter().map(|(path, _)| path.matches("../").count()).max().unwrap_or(0);
+    let place = |path: &str| {
+        let mut parts = [vec!["lab"], vec!["_"; depth]].concat();
+        for component in Path::new(path).components() {
+            match component {
+                Component::Normal(name) => parts.extend(name.to_str()),
+                Component::ParentDir => drop(parts.pop()),
+                Component::CurDir => {}
+                Component::RootDir | Component::Prefix(_) => return Err(not_portable(path)),
+            }
+        }
+        Ok(parts.join("/"))
+    };
+    let placed = files.into_iter().map(|(path, bytes)| Ok((place(&path)?, bytes)));
+    Ok((place(&own_name)?, placed.collect::<Result<_>>()?))
+}
+
+fn not_portable(path: &str) -> Error {
+    Error::input(format!(
+        "the rubric names {path}, which will not be there on Gradescope. Name files by paths relative to the \
+         rubric, and the compiler by its Ubuntu package, such as gcc."
+    ))
+}
+
+fn quoted(word: &str) -> Result<String> {
+    shlex::try_quote(word).map(Into::into).map_err(|_| not_portable(word))
+}
