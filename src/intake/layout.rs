@@ -11,6 +11,9 @@ use super::scan::{Content, Entry};
 use crate::error::Result;
 use crate::model::BY_HAND;
 
+/// More programs than this in one folder are a class, even if one of them is called `test`.
+const MOST_VERSIONS: usize = 4;
+
 /// A file or folder at one level of the download, with all that is in it.
 pub struct Item<'a> {
     pub name: &'a str,
@@ -133,7 +136,8 @@ impl<'a> Finder<'a> {
             3
         };
         let is_own = |item: &Item| self.wanted.is_named(item.name) || own_word.is_match(item.name);
-        programs.count() >= enough && (enough == 1 || !inner.items.iter().any(is_own))
+        let programs = programs.count();
+        programs >= enough && (enough == 1 || programs > MOST_VERSIONS || !inner.items.iter().any(is_own))
     }
 
     /// `ann/`, `ann.zip`, `ann.c` or `ann_risk.c`.

@@ -139,7 +139,7 @@ pub fn read(request: &Request) -> Result<Class> {
         roster::apply(roster, &mut submissions, &mut warnings)?;
     }
     submissions.sort_by(|a, b| a.id.cmp(&b.id));
-    warnings.extend(lookalikes(&submissions));
+    warnings.extend(lookalikes(&submissions).into_iter().chain(untimed(&submissions)));
     ignored.sort_by(|a, b| a.path.cmp(&b.path));
     ignored.dedup();
     Ok(Class { submissions, record: IntakeRecord { layout: layout.describe(), ignored }, warnings })
@@ -210,6 +210,16 @@ fn unowned_code(entries: &[Entry], unowned: &[IgnoredEntry]) -> Vec<String> {
         entries.iter().filter(|entry| matches!(entry.content, Content::Code(_) | Content::Unusable(_)));
     let paths = listed(code.filter(|entry| unowned.contains(&entry.path)).map(|entry| &*entry.path));
     (!paths.is_empty()).then(|| format!("Not graded, as no student is named: {paths}.")).into_iter().collect()
+}
+
+/// Warns of work that has no time where the rest has one, since it can never be late.
+fn untimed(submissions: &[Submission]) -> Option<String> {
+    let work = submissions.iter().filter(|submission| submission.work.sources().is_some());
+    let (timed, untimed): (Vec<_>, Vec<_>) =
+        work.partition(|submission| submission.handed_in > HandedIn::MarkedLate);
+    let ids = listed(untimed.iter().map(|submission| &*submission.id));
+    (!timed.is_empty() && !untimed.is_empty())
+        .then(|| format!("No time of submission could be read for {ids}."))
 }
 
 /// Warns of ids that people, and some file systems, take for one.

@@ -99,6 +99,10 @@ fn a_pick_settles_a_choice_or_accepts_a_name() {
 fn students_are_found_below_wrapping_folders_and_in_flat_files() {
     for (files, expected) in [
         (&["x/y/a/r.c", "x/y/b/r.c", "x/list.csv"][..], "a: r.c<x/y/a/r.c; b: r.c<x/y/b/r.c"),
+        (
+            &["x/a.c", "x/b.c", "x/c.c", "x/d.c", "x/e.c", "x/r.c"],
+            "a: r.c<x/a.c; b: r.c<x/b.c; c: r.c<x/c.c; d: r.c<x/d.c; e: r.c<x/e.c",
+        ),
         (&["submissions/a/r.c"], "a: r.c<submissions/a/r.c"),
         (&["a.c", "b_c_r.c", "r.c", "x.h", ".DS_Store"], "a: r.c<a.c; b_c: r.c<b_c_r.c"),
         (&["w/a_b_1_5_r.c", "w/a_b_1_9_r-1.c", "w/c_2_text.html"], "1: r.c<w/a_b_1_9_r-1.c; 2: missing"),

@@ -2,7 +2,7 @@
 
 use jiff::{Timestamp, civil};
 
-/// Values of one variant order by time.
+/// Those without a time come first, and values of one variant order by time.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum HandedIn {
     #[default]

@@ -57,8 +57,9 @@ fn public_part(detail: &Detail) -> Detail {
     let (results, cases): (Vec<_>, Vec<_>) = cases.filter(|(case, _)| !case.hidden).unzip();
     let sum = |marks: fn(&CaseResult) -> Score| Score(results.iter().map(|case| marks(case).0).sum());
     let has_failed = results.iter().any(|case| case.verdict != Verdict::Pass);
-    let note = "These are the public cases only. The hidden ones count too, and are shown with your mark.";
+    let note = "This is not your final mark: the hidden cases count too.";
     Detail {
+        title: format!("{}, public cases", detail.title),
         max_score: sum(|case| case.max_score),
         result: StudentResult {
             score: Some(sum(|case| case.score)),

@@ -128,6 +128,7 @@ pub fn people(header: &Row, rows: &[Row]) -> Vec<Option<Person>> {
                 person.name = row.get(1).to_owned();
             }
         }
+        person.name = person.name.split_whitespace().collect::<Vec<_>>().join(" ");
         person
     };
     let is_student = |row: &Row, person: &Person| {
@@ -135,7 +136,9 @@ pub fn people(header: &Row, rows: &[Row]) -> Vec<Option<Person>> {
         // Canvas has the first under its header; people put the others at the foot.
         let is_summary =
             ["pointspossible", "total", "totals", "average"].contains(&&*heading_key(row.get(0)));
-        *person != Person::default() && !repeats_header && !is_summary
+        let holds_text =
+            person.fields.values().chain([&person.name]).any(|value| !heading_key(value).is_empty());
+        holds_text && !repeats_header && !is_summary
     };
     rows.iter().map(|row| Some(describe(row)).filter(|person| is_student(row, person))).collect()
 }

@@ -181,7 +181,7 @@ mod tests {
 
         #[test]
         fn any_way_of_saving_reads_alike_and_is_written_back_as_it_was(
-            names in prop::collection::vec("[A-Z]é[a-z,;\" ]{0,6}z", 1..5),
+            names in prop::collection::vec("[A-Z]é ?[a-z,;\"]{0,6}z", 1..5),
             delimiter in prop::sample::select(vec![",", ";", "\t"]),
             line_end in prop::sample::select(vec!["\n", "\r\n", "\r", "\n\n"]),
             title in prop::sample::select(vec!["", "Class list, term 2\n", "sep=;\n\n"]),

@@ -105,6 +105,7 @@ fn blackboard() {
         ("Lab_2_a_lee_attempt_2025-03-01-09-00-00_twice.c", HALF),
         ("Lab_2_a_lee_attempt_2025-03-03-00-09-00_twice.c", RIGHT),
         ("Lab_2_a_lee_attempt_2025-03-03-00-09-00.txt", "Name: Ann Lee (a_lee)\r\nAssignment: Lab_2\r\n"),
+        ("emailed/twice.c", RIGHT),
         ("Lab_2_btan_attempt_2025-03-04-00-00-01_twice.c", RIGHT),
         ("Lab_2_croy_attempt_2025-03-05-12-00-00_twice.c", RIGHT),
     ]);
@@ -114,10 +115,11 @@ fn blackboard() {
     );
     let marks = desk.write("download.zip", download).grade("lab", "download.zip", &[]);
     assert_eq!(["a_lee", "btan", "croy"].map(|id| marks.student(id)["late_days"].clone()), [0, 2, 1]);
+    assert_eq!(marks.0["warnings"][0], "No time of submission could be read for emailed.");
     assert_eq!(marks.student("a_lee")["name"], "Ann Lee");
     assert_eq!(marks.0["intake"]["ignored"][0]["reason"], "superseded by another attempt");
 
-    export(&desk, "blackboard", &[]).exits(0);
+    export(&desk, "blackboard", &[]).exits(0).says("knows: emailed");
     assert_eq!(
         desk.read("marks.csv"),
         "\"Username\",\"Lab 2\"\n\"a_lee\",\"5\"\n\"btan\",\"3\"\n\"croy\",\"4\"\n"

@@ -29,7 +29,7 @@ const MOODLE_GRADE: [&str; 11] = [
 /// An assignment's heading in Canvas, Blackboard or Brightspace: its title, and what the LMS adds.
 static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
     let added = r" \([0-9]+\)| ?\[[^\[]*?(?<most>[0-9.]+)?[^\[0-9]*\] ?\|.+| ?\|[0-9]+| Points Grade(?: <.*?MaxPoints:(?<max>[0-9.]+).*| <.*)?";
-    Regex::new(&format!("^(?<title>.+?)(?:{added})$")).expect("the pattern is valid")
+    Regex::new(&format!("(?i)^(?<title>.+?)(?:{added})$")).expect("the pattern is valid")
 });
 
 /// Changes only cells of one column, and only for students who have a mark.
@@ -79,8 +79,9 @@ fn is_blank(cell: &str) -> bool {
 
 fn column(results: &Results, lms: Lms, table: &Table, asked: Option<&str>) -> Result<usize> {
     let headings = table.headings();
-    let title =
-        |column: usize| ASSIGNMENT.captures(headings[column]).map(|found| heading_key(&found["title"]));
+    let title = |column: usize| {
+        ASSIGNMENT.captures(&table::folded(headings[column])).map(|found| heading_key(&found["title"]))
+    };
     let names = match (asked, lms) {
         (Some(asked), _) => vec![asked],
         (None, Lms::Moodle) => [&*results.title, &results.lab].into_iter().chain(MOODLE_GRADE).collect(),
