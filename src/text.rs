@@ -105,6 +105,13 @@ pub fn shorten(text: &str, most: usize) -> String {
     }
 }
 
+/// "a, b, c and 7 more".
+pub fn some_of(names: impl ExactSizeIterator<Item = impl std::fmt::Display>, most: usize) -> String {
+    let more = names.len().saturating_sub(most);
+    let listed = Vec::from_iter(names.take(most).map(|name| name.to_string())).join(", ");
+    if more == 0 { listed } else { format!("{listed} and {more} more") }
+}
+
 /// "1 case", "3 cases".
 pub fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -106,11 +106,5 @@ pub fn is_clutter(name: &str) -> bool {
 
 /// Names for a message, safe in a terminal, and cut short if there are many.
 pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST: usize = 8;
-    let mut names = names.into_iter();
-    let shown: Vec<_> = names.by_ref().take(MOST).map(text::escape).collect();
-    match names.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
+    text::some_of(Vec::from_iter(names).into_iter().map(text::escape), 8)
 }

@@ -226,7 +226,8 @@ impl<'a> Scanner<'a> {
         read: impl FnOnce(&mut Self, &str) -> Result<Content, Stop>,
     ) -> Result<(), Stop> {
         let before = self.entries.len();
-        let content = match self.reads(&path).then(|| read(self, &path)).unwrap_or(Ok(Content::Other)) {
+        let outcome = if self.reads(&path) { read(self, &path) } else { Ok(Content::Other) };
+        let content = match outcome {
             Ok(content) => content,
             Err(Stop::Unusable(reason)) => Content::Unusable(reason),
             Err(Stop::OverLimit(reason)) if self.depth == 0 => Content::Unusable(reason),

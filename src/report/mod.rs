@@ -74,10 +74,3 @@ fn provenance_facts(made: &Provenance) -> Vec<(&'static str, String)> {
     ];
     facts.map(|(label, fact)| (label, safe::prose(fact))).into()
 }
-
-/// "a, b, c and 7 more".
-fn some_of(names: impl ExactSizeIterator<Item = impl Display>, most: usize) -> String {
-    let more = names.len().saturating_sub(most);
-    let listed = Vec::from_iter(names.take(most).map(|name| name.to_string())).join(", ");
-    if more == 0 { listed } else { format!("{listed} and {more} more") }
-}

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::text;
 use cells::Row;
 pub use columns::{Field, heading_key};
-pub use pairing::{Pairing, folded, pair};
+pub use pairing::{folded, pair};
 
 const MOST_MB: u64 = 32;
 /// How many rows of titles and notes may stand above the header.
