@@ -66,7 +66,15 @@ impl Workshop {
             Contestant::Program(program) => Digest::of(&(program.digest, side.files)),
             Contestant::Reference { name, seed } => Digest::of(&(name, seed, side.files)),
         };
-        let key = Digest::of(&("game", rules.digest, limits, keep, start, sides.map(identity)));
+        let key = Digest::of(&(
+            "game",
+            env!("CARGO_PKG_VERSION"),
+            rules.digest,
+            limits,
+            keep,
+            start,
+            sides.map(identity),
+        ));
         let arbiter = Arbiter { workshop: self, game: &*rules.game, limits, keep };
         self.store.get_or_make(key, || self.fairly(|| arbiter.attempt(start, sides)))
     }

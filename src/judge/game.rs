@@ -3,8 +3,8 @@
 //! A player answers only for what was in its hands: from each of its turns in a position small
 //! enough to solve, it has to end with at least what it could then have made sure of.
 
-use crate::game::{Aim, Game};
-use crate::model::{Cause, Cost, Ending, Forfeit, Foul, Points, Slip, Transcript, Verdict};
+use crate::game::{Aim, Analysis};
+use crate::model::{Cause, Cost, Ending, Forfeit, Foul, Pieces, Points, Slip, Transcript, Verdict};
 use crate::rubric::{GameRules, Goal};
 
 pub struct Review {
@@ -25,7 +25,7 @@ struct Account {
 }
 
 impl Account {
-    fn new(game: &dyn Game, transcript: &Transcript, seat: usize, solvable: usize, aim: Aim) -> Self {
+    fn new(rules: &GameRules, transcript: &Transcript, seat: usize, aim: Aim) -> Self {
         let worth = |won: bool, points: [i32; 2]| match aim {
             Aim::Win => i32::from(won),
             Aim::Lead => points[seat] - points[1 - seat],
@@ -35,8 +35,8 @@ impl Account {
         let (mut account, mut points) = (Self { sure_of: None, achieved, slips: Vec::new() }, [0; 2]);
         for (turn, (made, position)) in transcript.turns.iter().zip(transcript.positions()).enumerate() {
             if turn % 2 == seat
-                && position.len() <= solvable
-                && let Some(analysis) = game.analyse(position, aim)
+                && position.len() <= rules.solvable
+                && let Some(analysis) = rules.game.analyse(position, aim)
             {
                 account.sure_of = account.sure_of.max(Some(worth(false, points) + analysis.worth()));
                 let played = analysis.moves.iter().find(|&&(taken, _)| taken == made.taken);
@@ -46,7 +46,7 @@ impl Account {
                     } else {
                         Cost::Lead((analysis.worth() - left) as usize)
                     };
-                    account.slips.push(Slip { turn, cost, better: analysis.best_moves()[0] });
+                    account.slips.push(Slip { turn, cost, better: advice(rules, position, &analysis) });
                 }
             }
             points[turn % 2] += made.points;
@@ -60,10 +60,18 @@ impl Account {
     }
 }
 
+/// One of the best moves: where points count, the one that keeps most of the lead.
+fn advice(rules: &GameRules, position: Pieces, analysis: &Analysis) -> Pieces {
+    let best = analysis.best_moves();
+    let leads = (rules.goal == Goal::Points).then(|| rules.game.analyse(position, Aim::Lead)).flatten();
+    let among_best = leads.iter().flat_map(|leads| &leads.moves).filter(|(taken, _)| best.contains(taken));
+    among_best.max_by_key(|(_, lead)| lead).map_or(best[0], |&(taken, _)| taken)
+}
+
 impl Review {
     /// With `partial_credit`, a game for points earns half where only points were given away.
     pub fn of(rules: &GameRules, partial_credit: bool, transcript: &Transcript, seat: usize) -> Self {
-        let account = |aim| Account::new(&*rules.game, transcript, seat, rules.solvable, aim);
+        let account = |aim| Account::new(rules, transcript, seat, aim);
         match (transcript.forfeit_by(seat), rules.goal) {
             (Some(forfeit), _) => Self::forfeited(forfeit),
             (None, Goal::Win) => Self::for_the_win(account(Aim::Win)),
@@ -132,15 +140,13 @@ impl Review {
         );
         if win.missed().is_some() {
             let reason = reason + " You also lost a game that you could have been sure to win.";
-            Self::failed(
-                Verdict::WrongAnswer,
-                Some(Cause::ThrowsWonGames),
-                reason,
-                [win.slips, lead.slips].concat(),
-            )
+            let mut slips = lead.slips;
+            slips.retain(|slip| win.slips.iter().all(|worse| worse.turn != slip.turn));
+            slips.extend(win.slips);
+            Self::failed(Verdict::WrongAnswer, Some(Cause::ThrowsWonGames), reason, slips)
         } else {
             let review = Self::failed(Verdict::WrongAnswer, Some(Cause::GivesPointsAway), reason, lead.slips);
-            let reason = format!("{} You threw no sure win away, which earns half.", review.reason);
+            let reason = format!("{} No sure win was lost, which earns half.", review.reason);
             if partial_credit { Self { share: Points::ratio(1, 2), reason, ..review } } else { review }
         }
     }

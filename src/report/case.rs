@@ -134,8 +134,12 @@ impl Cases {
             Exhibit::Run(run) => ExhibitView::Run(RunView::new(run)),
             Exhibit::Game(replay) => ExhibitView::Game(ReplayView::new(replay)),
         };
-        let is_more_of_the_same = heading.verdict == Verdict::Pass
-            || self.shown.iter().any(|case| case.heading.verdict == heading.verdict);
+        let is_forfeit =
+            |exhibit: &ExhibitView| matches!(exhibit, ExhibitView::Game(replay) if replay.is_forfeit());
+        let is_alike = |case: &ShownCase| {
+            case.heading.verdict == heading.verdict && is_forfeit(&case.exhibit) == is_forfeit(&exhibit)
+        };
+        let is_more_of_the_same = heading.verdict == Verdict::Pass || self.shown.iter().any(is_alike);
         self.shown.push(ShownCase { heading, reason, exhibit, is_more_of_the_same });
     }
 

@@ -26,8 +26,8 @@ pub struct Frame {
     pub taken: Pieces,
     /// The pieces and their points, or "forfeit".
     pub action: String,
-    /// What was wrong with it, a sentence each.
-    pub remarks: Vec<String>,
+    /// What was wrong with it.
+    pub remark: Option<String>,
     pub better: Option<Pieces>,
 }
 
@@ -37,8 +37,7 @@ impl ReplayView {
         let mut view = Self::of(&replay.board, players, &replay.transcript);
         for slip in &replay.slips {
             let frame = &mut view.frames[slip.turn];
-            frame.remarks.push(remark(slip));
-            frame.better.get_or_insert(slip.better);
+            (frame.remark, frame.better) = (Some(remark(slip)), Some(slip.better));
         }
         // Of the moves that threw the win away, the last is the one that was not given back.
         let worst = replay.slips.iter().max_by_key(|slip| slip.cost).map(|slip| slip.turn);
@@ -49,17 +48,17 @@ impl ReplayView {
     /// A game that nobody has reviewed. `players` are safe to show.
     pub fn of(board: &Drawing, players: [String; 2], transcript: &Transcript) -> Self {
         let frame = |(turn, position): (usize, Pieces)| {
-            let (taken, action, remarks) = match transcript.turns.get(turn) {
+            let (taken, action, remark) = match transcript.turns.get(turn) {
                 Some(made) if board.scored => {
-                    (made.taken, format!("{} ({:+})", made.taken, made.points), vec![])
+                    (made.taken, format!("{} ({:+})", made.taken, made.points), None)
                 }
-                Some(made) => (made.taken, made.taken.to_string(), vec![]),
+                Some(made) => (made.taken, made.taken.to_string(), None),
                 None => {
                     let reason = safe::prose(&transcript.forfeit.as_ref()?.reason);
-                    (Pieces::default(), "forfeit".to_owned(), vec![format!("Forfeit: {reason}.")])
+                    (Pieces::default(), "forfeit".to_owned(), Some(format!("The reason: {reason}.")))
                 }
             };
-            Some(Frame { player: players[turn % 2].clone(), position, taken, action, remarks, better: None })
+            Some(Frame { player: players[turn % 2].clone(), position, taken, action, remark, better: None })
         };
         let Transcript { winner, totals, .. } = *transcript;
         let mut result = format!("Winner: {}.", players[winner]);
@@ -73,6 +72,10 @@ impl ReplayView {
             result,
             stderr: None,
         }
+    }
+
+    pub fn is_forfeit(&self) -> bool {
+        self.frames.last().is_some_and(|frame| frame.taken.is_empty())
     }
 
     /// A line for each move, or `briefly` one paragraph for all; and the board at the worst.
@@ -97,7 +100,7 @@ impl ReplayView {
                 pad(&frame.player, players),
                 pad(&frame.action, actions)
             );
-            sheet.paragraph(&lead, &frame.remarks.join(" "));
+            sheet.paragraph(&lead, frame.remark.as_deref().unwrap_or_default());
             if self.worst == Some(turn) && (!briefly || frame.better.is_some()) {
                 self.write_boards(sheet, frame);
             }
@@ -120,9 +123,9 @@ impl ReplayView {
 
 fn remark(slip: &Slip) -> String {
     match slip.cost {
-        Cost::Win => format!("This threw a won game away: {} would have won.", slip.better),
+        Cost::Win => format!("This threw a won game away: taking {} would have won.", slip.better),
         Cost::Lead(points) => {
-            format!("This cost {} of lead: {} was best.", plural(points, "point"), slip.better)
+            format!("This cost {} of lead: taking {} was best.", plural(points, "point"), slip.better)
         }
     }
 }

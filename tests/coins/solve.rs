@@ -52,7 +52,7 @@ fn a_person_may_try_again_and_is_shown_the_move_that_lost() {
     Finished::of(play.stdin(File::open(desk.path("moves")).unwrap()))
         .exits(0)
         .says("Not a move: coins 4 and 6 are not adjacent.")
-        .says("This threw a won game away: 4 5 would have won.")
+        .says("This threw a won game away: taking 4 5 would have won.")
         .says("Winner: sure-win.");
     desk.run(&["play", "coins-1", "--second"]).exits(0).says("sure-win takes").says("The input ended");
 }
