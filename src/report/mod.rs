@@ -29,6 +29,7 @@ pub use tournament::Standings;
 pub use view::View;
 
 use crate::model::{Provenance, StudentResult};
+use crate::text::some_of;
 
 const STRONG: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
