@@ -151,3 +151,75 @@ impl Review {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::game::{Bonus, Setup, pick};
+    use crate::model::{Digest, seeded};
+    use crate::reference::coins::Coins;
+
+    fn rules(goal: Goal, points: [i32; 6], solvable: usize) -> GameRules {
+        let bonus = Bonus { winner: 10, loser: -5 };
+        let setup = Setup { board: "square".into(), points: points.into(), bonus, ..Setup::default() };
+        let (game, digest) = (Arc::new(Coins::new(&setup).unwrap()), Digest::of(&setup));
+        let (opponents, endgames, defender) = Default::default();
+        GameRules {
+            game,
+            digest,
+            seed: 0,
+            goal,
+            solvable,
+            opponents,
+            endgames,
+            defender,
+            rounds: 1,
+            keep: None,
+        }
+    }
+
+    /// A game at random, but for `seat`'s judged turns, in which it plays its best for `aim` if it has one.
+    fn play(rules: &GameRules, seat: usize, aim: Option<Aim>, seed: u64) -> Transcript {
+        let game = &rules.game;
+        let (mut position, mut moves) = (game.full_board(), Vec::new());
+        while !position.is_empty() {
+            let choices = match aim.filter(|_| moves.len() % 2 == seat && position.len() <= rules.solvable) {
+                Some(aim) => game.analyse(position, aim).unwrap().best_moves(),
+                None => game.legal_moves(position),
+            };
+            moves.push(pick(&choices, &(seed, position)));
+            position = position.without(moves[moves.len() - 1]);
+        }
+        game.transcript(game.full_board(), &moves, None)
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn best_play_passes_and_every_failure_shows_a_better_move(
+            aim in prop::sample::select(vec![Aim::Win, Aim::Lead, Aim::OwnPoints]),
+            points in prop::array::uniform6(-20..20),
+            solvable in 1..13usize,
+            seat in 0..2usize,
+            seed: u64,
+        ) {
+            let rules = rules(if aim == Aim::Win { Goal::Win } else { Goal::Points }, points, solvable);
+            let best = Review::of(&rules, true, &play(&rules, seat, Some(aim), seed), seat);
+            prop_assert!(best.share == Points::one() && best.slips.is_empty(), "{}", best.reason);
+
+            let careless = play(&rules, seat, None, seed);
+            let Review { verdict, slips, .. } = Review::of(&rules, true, &careless, seat);
+            prop_assert!(verdict == Verdict::Pass || !slips.is_empty());
+            for Slip { turn, better, .. } in slips {
+                let position = careless.positions()[turn];
+                prop_assert!(turn % 2 == seat && position.len() <= solvable && better != careless.turns[turn].taken);
+                prop_assert!(rules.game.legal_moves(position).contains(&better));
+            }
+        }
+    }
+}
