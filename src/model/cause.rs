@@ -52,6 +52,7 @@ causes! {
     IgnoresInput "ignores-input" "Your program prints the same thing whatever the input is. Check how it reads the input."
     StopsEarly "stops-early" "What your program prints is right, but some of the answer is missing. Check where its loops start and end."
     ExtraValues "extra-values" "Your program prints the right values, and also some that do not belong. Check where its loops start and end."
+    WrongShape "wrong-shape" "Your picture has a different shape from the lab's. Compare them row by row, and count the spaces too."
     RunTogether "run-together" "Your values run into each other, so they cannot be told apart. Print a space or a newline between them, as the lab shows."
     WrongOrder "wrong-order" "Your program prints the right values in the wrong order."
     Rounding "rounding"

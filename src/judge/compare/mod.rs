@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 use self::ignore::Normalised;
 pub use self::slips::Slips;
 use self::template::{Context, Template, Value};
-use self::tokens::{Token, tokens};
+use self::tokens::{Kind, Token, tokens};
 pub use self::values::Credit;
 use self::values::Matcher;
 use crate::model::{Cause, Digest};
@@ -151,6 +151,11 @@ impl<'a> Comparer<'a> {
         let format =
             |slips| Difference { slips, focus: (first_line, first_line), ..Difference::format(b"", None) };
 
+        // In a picture, where each symbol stands is the answer.
+        let is_picture = right.len() > 1 && right.iter().all(|value| value.token.kind == Kind::Symbol);
+        let moves_symbols =
+            |slips: &Slips| [Cause::Spacing, Cause::LineBreaks].iter().any(|c| slips.causes.contains(c));
+
         // Everything printed; then without lines that are not the lab's; then with what follows a prompt.
         let mut readings = Vec::new();
         for cut_prompts in [None, Some(false), Some(true)] {
@@ -159,6 +164,9 @@ impl<'a> Comparer<'a> {
             let printed = template.values(kept.as_ref().unwrap_or(&actual_tokens), &context);
             if matcher.all_same(&right, &printed) {
                 let slips = slips(&printed, &vec![true; right.len()]);
+                if is_picture && moves_symbols(&slips) {
+                    break;
+                }
                 let within_tolerance = self.rules.tolerance.is_some() && slips.causes.is_empty();
                 return (!within_tolerance).then(|| format(slips));
             }
@@ -172,6 +180,11 @@ impl<'a> Comparer<'a> {
             }
         }
 
+        if is_picture {
+            let credit = Some(values::credit_by_rows(expected, actual));
+            let (kind, focus) = (Some(Cause::WrongShape), (first_line, first_line));
+            return Some(Difference { credit, kind, focus, ..Difference::wrong(actual) });
+        }
         let scored = readings.iter().map(|printed| {
             let matched = matcher.matched(&right, printed);
             (values::credit(template, &right, &matched, printed.len()), printed, matched)

@@ -84,7 +84,14 @@ fn a_wrong_answer_does_not_pass_for_a_slip() {
         share(&[("25\n", "15511210043330985984000000\n")], "15511210043330985984000001\n"),
         Points::zero()
     );
-    assert!(share(&[("2\n", "*\n**\n"), ("1\n", "*\n")], "*\n*\n") < Points::one());
+}
+
+#[test]
+fn in_a_picture_the_layout_is_the_answer() {
+    let lab = [("2\n", " *\n**\n"), ("1\n", "*\n")];
+    assert_eq!(share(&lab, "*\n**\n"), Points::ratio(1, 2));
+    assert_eq!(share(&lab, "***\n"), Points::zero());
+    assert!(compare(&lab, " * \n**").credit.is_none());
 }
 
 #[test]

@@ -122,6 +122,19 @@ pub fn credit(template: &Template, expected: &[Value], matched: &[bool], printed
     Credit { right, asked, extra, share }
 }
 
+/// For a picture: each row counts once.
+pub fn credit_by_rows(expected: &[u8], actual: &[u8]) -> Credit {
+    let rows = |text| <[u8]>::trim_ascii_end(text).split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
+    let (asked, printed) = (rows(expected).count(), rows(actual).count());
+    let right = rows(expected).zip(rows(actual)).filter(|(right, printed)| right == printed).count();
+    Credit {
+        right,
+        asked,
+        extra: printed.saturating_sub(asked),
+        share: Points::ratio(right, asked.max(printed)),
+    }
+}
+
 /// What kind of wrong answer this is, where it is of a known kind.
 pub fn kind_of_error(expected: &[Value], actual: &[Value], matched: &[bool]) -> Option<Cause> {
     let glued = |values: &[Value]| values.iter().map(|value| value.token.text).collect::<String>();
