@@ -53,6 +53,8 @@ pub struct Template {
     /// Labels that stand right before a value.
     leading: HashSet<String>,
     shapes: HashSet<String>,
+    /// The outputs have words, and neither fixed text nor, as a rule, numbers.
+    answers_are_words: bool,
     /// Slots whose values take no computing: they echo the input, or never change.
     given: HashSet<(Option<String>, usize)>,
 }
@@ -60,6 +62,10 @@ pub struct Template {
 fn words_of(tokens: &[Token]) -> HashSet<String> {
     let words = tokens.iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Symbol));
     words.map(|token| token.text.to_lowercase()).collect()
+}
+
+fn ends_prompt(token: &Token) -> bool {
+    token.kind == Kind::Symbol && ":?>=".contains(token.text)
 }
 
 pub fn lines<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
@@ -118,7 +124,15 @@ impl Template {
             .into_iter()
             .filter(|(word, count)| word.len() >= 4 && (*count >= 2 || labels.contains(*word)));
         let recurring = recurring.map(|(word, _)| word.clone()).take(MOST_RECURRING).collect();
-        Self { known: words.into_iter().flatten().collect(), labels, recurring, ..Self::default() }
+        let has_word = |output: &Vec<Token>| output.iter().any(|token| token.kind == Kind::Word);
+        let answers_are_words = !numeric && labels.is_empty() && outputs.iter().any(has_word);
+        Self {
+            known: words.into_iter().flatten().collect(),
+            labels,
+            recurring,
+            answers_are_words,
+            ..Self::default()
+        }
     }
 
     pub fn is_given(&self, value: &Value) -> bool {
@@ -160,9 +174,7 @@ impl Template {
                 kept.extend(line.iter().filter(|_| !is_bare_debugging));
                 continue;
             };
-            let prompt_end = line[after..]
-                .iter()
-                .position(|token| token.kind == Kind::Symbol && ":?>=".contains(token.text));
+            let prompt_end = line[after..].iter().position(ends_prompt);
             let cuts =
                 prompt_end.map(|end| after + end + 1).into_iter().chain([after]).filter(|_| cut_prompts);
             let answer =
@@ -194,6 +206,12 @@ impl Template {
         context: &Context,
     ) -> impl Iterator<Item = (&'t Token<'a>, String, Role)> {
         let is_drawing = line.iter().all(|token| !matches!(token.kind, Kind::Word | Kind::Number));
+        // Where the answers are bare words, an odd word is a wrong answer unless it reads as a prompt.
+        let is_unknown =
+            |token: &&Token| token.kind == Kind::Word && !self.known.contains(&token.text.to_lowercase());
+        let is_data = self.answers_are_words
+            && !line.iter().any(ends_prompt)
+            && line.iter().filter(is_unknown).count() < 3;
         line.iter().map(move |token| {
             let word = self.canonical(token, context);
             let (known, from_input) = (self.known.contains(&word), context.input_words.contains(&word));
@@ -205,6 +223,7 @@ impl Template {
                 Kind::Word if context.words_are_values && known => Role::Value,
                 _ if self.labels.contains(&word) => Role::Label,
                 _ if known || from_input => Role::Value,
+                Kind::Word if is_data => Role::Value,
                 _ => Role::Foreign,
             };
             (token, word, role)

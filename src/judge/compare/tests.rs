@@ -79,6 +79,7 @@ fn a_wrong_answer_does_not_pass_for_a_slip() {
     assert_eq!(share(&[("a b\n", "valid\n"), ("c\n", "valid\n")], "invalid\n"), Points::zero());
     assert_eq!(share(&[("say hello\n", "SAY HELLO\n"), ("x\n", "X\n")], "Say Hello\n"), Points::zero());
     assert_eq!(share(&[("a  b\n", "a b\n"), ("c\n", "c\n")], "a  b\n"), Points::zero());
+    assert_eq!(share(&[("ddd d\n", "\n"), ("ab a\n", "b\n"), ("xy x\n", "y\n")], "dd\n"), Points::zero());
     assert_eq!(share(&[("7 3\n", "2.33\n")], "2\n"), Points::zero());
     assert_eq!(
         share(&[("25\n", "15511210043330985984000000\n")], "15511210043330985984000001\n"),
