@@ -4,7 +4,7 @@ use super::{Occasion, Program, Workshop};
 use crate::error::{Error, Result};
 use crate::model::{Case, Cause, Ending, Finding, Input, Limits, NamedFile, Run};
 use crate::rubric::Check;
-use crate::toolchain::{TOOL_LIMITS, Variant, sanitizer};
+use crate::toolchain::{Fill, TOOL_LIMITS, Variant, sanitizer};
 
 impl Workshop {
     /// A check that the rubric turns on must not pass everyone because it cannot run.
@@ -45,7 +45,17 @@ impl Program<'_> {
 
     /// Whether any of these runs goes differently when memory that was never set is not zero.
     pub fn find_uninitialised(&self, runs: &[(&Case, &Run)]) -> Result<Option<Finding>> {
-        self.first_finding(Variant::Poisoned, runs, |poisoned, case, run| {
+        match self.differs_when_filled(Fill::Negative, runs)? {
+            // A second build pays only where passing programs are searched too.
+            None if self.workshop.rules.checks.contains(&Check::Uninitialised) => {
+                self.differs_when_filled(Fill::Positive, runs)
+            }
+            found => Ok(found),
+        }
+    }
+
+    fn differs_when_filled(&self, fill: Fill, runs: &[(&Case, &Run)]) -> Result<Option<Finding>> {
+        self.first_finding(Variant::Poisoned(fill), runs, |poisoned, case, run| {
             let limits = self.workshop.limits_for(case);
             // Filling a large block makes it resident, which is no fault of the program's.
             let roomy = Limits { memory: limits.memory * 4, ..limits };
@@ -68,9 +78,7 @@ impl Program<'_> {
             return Ok(None);
         }
         let rebuilt = self.rebuilt(variant)?;
-        if !rebuilt.build.succeeded {
-            return Ok(None);
-        }
+        let runs = if rebuilt.build.succeeded { runs } else { &[] };
         let finding =
             runs.iter().find_map(|(case, run)| check(&rebuilt, case, run).transpose()).transpose()?;
         rebuilt.save()?;

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::model::{Build, Digest, Ending, Input, Limits, NamedFile, Run};
 use crate::sandbox::{Job, Kind, Outcome};
 use crate::scratch::Folder;
-use crate::toolchain::{Conditions, EXECUTABLE, Variant, read_trace, sanitizer};
+use crate::toolchain::{Conditions, EXECUTABLE, Fill, Variant, read_trace, sanitizer};
 
 /// How much is kept of output that did not end by itself. The rest would depend on timing, and fill the disk.
 const KEPT_OF_ENDLESS_OUTPUT: usize = 64 << 10;
@@ -130,8 +130,8 @@ impl<'a> Program<'a> {
     /// How to start the program in `folder`.
     pub fn job(&self, folder: &Path, args: &[String], limits: Limits, conditions: Conditions) -> Result<Job> {
         let program = self.built_folder()?.join(EXECUTABLE);
-        let poisoned = self.variant == Variant::Poisoned;
-        let mut env = Conditions { poisoned, forks: limits.processes > 1, ..conditions }.environment();
+        let fill = if let Variant::Poisoned(fill) = self.variant { fill } else { Fill::Zero };
+        let mut env = Conditions { fill, forks: limits.processes > 1, ..conditions }.environment();
         let mut kind = Kind::Program;
         if self.variant == Variant::Sanitized {
             env.extend(sanitizer::OPTIONS.map(|(name, value)| (name.to_owned(), value.to_owned())));

@@ -10,7 +10,7 @@ use crate::lab::BatchLab;
 use crate::model::{Case, Digest, Ending, Input, Limits, NamedFile, Run, Trace, Verdict};
 use crate::rubric::{Reference, Rubric};
 use crate::text::{escape, escape_lines, shorten};
-use crate::toolchain::Variant;
+use crate::toolchain::{Fill, Variant};
 
 const LARGEST_ANSWER: u64 = 32 << 20;
 
@@ -38,7 +38,7 @@ impl<'a> Staff<'a> {
             Some(Reference::Program(staff)) => Some(Solution {
                 path: &staff.path,
                 plain: workshop.staff_program(staff, Variant::Plain, "reference")?,
-                poisoned: workshop.staff_program(staff, Variant::Poisoned, "reference")?,
+                poisoned: workshop.staff_program(staff, Variant::Poisoned(Fill::Negative), "reference")?,
             }),
             _ => None,
         };

@@ -20,8 +20,8 @@ pub struct Kit {
 }
 
 pub const ZERO_VARIABLES: &str = "-ftrivial-auto-var-init=zero";
-/// Before gcc 12: each function calls the shim's `__fentry__`, which fills its stack.
-const FILL_STACK: [&str; 2] = ["-fprofile", "-mfentry"];
+/// Each function calls the shim's `__fentry__`, which fills its stack. Only on x86-64.
+pub const FILL_STACK: [&str; 2] = ["-fprofile", "-mfentry"];
 const FAST_LINKER: [&str; 2] = ["-fuse-ld=gold", "-fno-use-linker-plugin"];
 
 impl Toolchain {

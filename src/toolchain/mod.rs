@@ -17,7 +17,7 @@ use serde::Serialize;
 
 pub use self::compiler::Compiler;
 use self::kit::Kit;
-pub use self::shim::{Conditions, read_trace};
+pub use self::shim::{Conditions, Fill, read_trace};
 use crate::error::{Error, IoContext, Result};
 use crate::model::{Build, Diagnostic, Digest, Ending, Limits, NamedFile, Severity};
 use crate::rubric::BuildRules;
@@ -44,7 +44,7 @@ pub enum Variant {
     /// With warnings left as warnings.
     Lenient,
     /// Variables that are never set hold a pattern.
-    Poisoned,
+    Poisoned(Fill),
     Sanitized,
     /// A generator or a checker, to which the lab's flags and provided files do not apply.
     Tool,
@@ -135,9 +135,14 @@ impl Toolchain {
         let is_strict = |flag: &&String| flag.starts_with("-Werror") || *flag == "-pedantic-errors";
         let own = own.filter(|flag| variant == Variant::Plain || !is_strict(flag));
         // The rubric's flags come after ours, and so have the last word.
-        let mut flags: Vec<_> = kit.dialect.iter().chain(&kit.zeroing).chain(own).cloned().collect();
+        let zeroing = kit.zeroing.iter().filter(|_| variant != Variant::Poisoned(Fill::Positive));
+        let mut flags: Vec<_> = kit.dialect.iter().chain(zeroing).chain(own).cloned().collect();
         let extra: &[&str] = match variant {
-            Variant::Poisoned if kit.zeroing == [kit::ZERO_VARIABLES] => &["-ftrivial-auto-var-init=pattern"],
+            // gcc's own pattern is always the negative one.
+            Variant::Poisoned(Fill::Positive) => &kit::FILL_STACK,
+            Variant::Poisoned(_) if kit.zeroing == [kit::ZERO_VARIABLES] => {
+                &["-ftrivial-auto-var-init=pattern"]
+            }
             Variant::Sanitized => &["-g", "-fsanitize=address,undefined", "-fno-omit-frame-pointer", "-w"],
             _ => &[],
         };

@@ -152,7 +152,7 @@ WEAK FILE *tmpfile(void) {
 }
 #endif
 
-/* ---- variables that are never set, where gcc is too old to fill them ---- */
+/* ---- variables that are never set, where gcc cannot fill them ---- */
 
 #if defined(__linux__) && defined(__x86_64__)
 /* With -mfentry each function calls this first. It fills the stack that the function is about to use. */
@@ -202,7 +202,7 @@ __attribute__((constructor(101))) static void start(void) {
 #ifdef __linux__
         syscall(SYS_close, TRACE_DESCRIPTOR);
 #endif
-        stack_fill = run[0] == '1' ? 0xfefefefefefefefe : 0;
+        stack_fill = run[0] == '1' ? 0xfefefefefefefefe : run[0] == '2' ? 0x4b4b4b4b4b4b4b4b : 0;
         later = run[1] == '1';
         live_clock = run[2] == '1';
         forks = run[3] == '1';

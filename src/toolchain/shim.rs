@@ -13,11 +13,20 @@ pub fn stdlib_wrapper(rand: Rand) -> String {
     format!("#include_next <stdlib.h>\n#undef RAND_MAX\n#define RAND_MAX {}\n", rand.largest())
 }
 
+/// What memory holds before a program sets it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub enum Fill {
+    #[default]
+    Zero,
+    Negative,
+    /// A maximum that is never set works as well from a negative number as from zero.
+    Positive,
+}
+
 /// How the shim behaves in one run.
 #[derive(Debug, Clone, Copy, Default, Serialize)]
 pub struct Conditions {
-    /// Memory that was never set holds a pattern, not zeros.
-    pub poisoned: bool,
+    pub fill: Fill,
     /// The clock and the process id are not the usual ones.
     pub later: bool,
     /// The clock ticks finely enough for a player to budget its time.
@@ -27,11 +36,12 @@ pub struct Conditions {
 
 impl Conditions {
     pub fn environment(self) -> Vec<(String, String)> {
-        let digits =
-            [self.poisoned, self.later, self.live_clock, self.forks].map(|on| if on { '1' } else { '0' });
+        let digits = [self.fill as u8, self.later.into(), self.live_clock.into(), self.forks.into()];
+        // glibc fills each new block with this byte's complement.
+        let perturb = ["000", "001", "180"][self.fill as usize];
         vec![
-            ("LABGRADE_RUN".to_owned(), String::from_iter(digits)),
-            ("MALLOC_PERTURB_".to_owned(), u8::from(self.poisoned).to_string()),
+            ("LABGRADE_RUN".to_owned(), digits.map(|digit| digit.to_string()).concat()),
+            ("MALLOC_PERTURB_".to_owned(), perturb.to_owned()),
         ]
     }
 }

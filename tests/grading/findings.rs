@@ -83,6 +83,11 @@ fn check_tells_a_student_of_faults_that_pass() {
     let check = |body: &str| desk.write("sum.c", program(body)).run(&["check", "rubric.toml", "sum.c"]);
     check(RIGHT).exits(0).says("12 of 12");
     check(UNSET).exits(1).says("uninitialised-memory");
+    if cfg!(target_arch = "x86_64") {
+        check(&format!("int most; if (b > most) most = b; b = most; {RIGHT}"))
+            .exits(1)
+            .says("uninitialised-memory");
+    }
     check(&format!("{OVERFLOWS} {RIGHT}")).exits(1).says("outside its array").says("sum.c:6");
     check(&RIGHT.replace("Total", "Totel")).exits(1).says("Check the spelling of \"Total\"");
 }
