@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{Occasion, Program, Workshop};
 use crate::error::Result;
-use crate::model::{Case, Limits, Run};
+use crate::model::{Case, Ending, Limits, Run};
 
-/// After this many time-outs, a program has a fifth of the time for each further case.
+/// After this many time-outs, a program has a fifth of the time for each further case. So it is with output.
 pub const TIMEOUTS_IN_FULL: usize = 2;
 /// After this many in a row, the rest are skipped.
 const MOST_TIMEOUTS: usize = 12;
@@ -18,7 +18,7 @@ impl Workshop {
         program: &Program,
         cases: impl Iterator<Item = &'c Case>,
     ) -> Result<Vec<Option<Arc<Run>>>> {
-        let (mut timeouts, mut in_a_row) = (0, 0);
+        let (mut timeouts, mut floods, mut in_a_row) = (0, 0, 0);
         let run = |case: &Case| {
             if in_a_row >= MOST_TIMEOUTS {
                 return Ok(None);
@@ -27,8 +27,12 @@ impl Workshop {
             if timeouts >= TIMEOUTS_IN_FULL {
                 limits.time /= 5;
             }
+            if floods >= TIMEOUTS_IN_FULL {
+                limits.output = (limits.output / 5).max(room_for_answer(case));
+            }
             let run = program.run(&case.input, limits, Occasion::First)?;
             timeouts += usize::from(run.ending.is_timeout());
+            floods += usize::from(run.ending == Ending::OutputLimit);
             in_a_row = if run.ending.is_timeout() { in_a_row + 1 } else { 0 };
             Ok(Some(run))
         };
@@ -37,11 +41,14 @@ impl Workshop {
 
     /// The rubric's limits, with room for the case's own answer.
     pub fn limits_for(&self, case: &Case) -> Limits {
-        let answers =
-            case.expected.files.iter().map(|file| file.bytes.len()).chain([case.expected.stdout.len()]);
-        let needed = 2 * answers.sum::<usize>() as u64;
+        let needed = room_for_answer(case);
         let inputs: usize = case.input.files.iter().chain(&self.provided).map(|file| file.bytes.len()).sum();
         let limits = self.rules.limits;
         Limits { output: limits.output.max(needed), disk: limits.disk.max(needed) + inputs as u64, ..limits }
     }
+}
+
+fn room_for_answer(case: &Case) -> u64 {
+    let files: usize = case.expected.files.iter().map(|file| file.bytes.len()).sum();
+    2 * (files + case.expected.stdout.len()) as u64
 }

@@ -59,6 +59,11 @@ impl Program<'_> {
             let limits = self.workshop.limits_for(case);
             // Filling a large block makes it resident, which is no fault of the program's.
             let roomy = Limits { memory: limits.memory * 4, ..limits };
+            if run.ending.is_timeout() {
+                let brief = Limits { time: limits.time / 5, ..roomy };
+                let ends = poisoned.run(&case.input, brief, Occasion::First)?.ending.is_exit();
+                return Ok(ends.then(|| Cause::UninitialisedMemory.into()));
+            }
             let other = poisoned.run(&case.input, roomy, Occasion::First)?;
             let differs = other.ending != Ending::MemoryLimit
                 && !run.behaves_like(&other)

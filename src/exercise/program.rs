@@ -17,6 +17,7 @@ use crate::toolchain::{Conditions, EXECUTABLE, Fill, Variant, read_trace, saniti
 
 /// How much is kept of output that did not end by itself. The rest would depend on timing, and fill the disk.
 const KEPT_OF_ENDLESS_OUTPUT: usize = 64 << 10;
+const MOST_OUTPUT_BY_LINE: u64 = 1 << 20;
 pub(super) const KEPT_OF_STDERR: usize = 4 << 10;
 
 /// Tells runs on one input apart.
@@ -108,7 +109,8 @@ impl<'a> Program<'a> {
         if let Some(run) = self.runs().by_key.get(&key) {
             return Ok(run.clone());
         }
-        let conditions = Conditions { later: occasion == Occasion::Later, ..Conditions::default() };
+        let (later, prints_much) = (occasion == Occasion::Later, limits.output > MOST_OUTPUT_BY_LINE);
+        let conditions = Conditions { later, prints_much, ..Conditions::default() };
         let run = Arc::new(self.workshop.fairly(|| self.attempt(input, limits, conditions))?);
         let mut runs = self.runs();
         runs.by_key.insert(key, run.clone());

@@ -135,16 +135,13 @@ impl<'a> BatchDriver<'a> {
     ) -> Result<Vec<Finding>> {
         let cases_where = |check: Check, suspect: &dyn Fn(&Judgement) -> bool| -> Vec<_> {
             let everywhere = self.staff.rubric.run.checks.contains(&check);
-            let ended = ran.iter().zip(judgements).filter(|(_, j)| {
-                matches!(
-                    j.outcome.verdict,
-                    Verdict::Pass | Verdict::WrongFormat | Verdict::WrongAnswer | Verdict::Crash
-                )
-            });
             let mut chosen: Vec<_> =
-                ended.filter(|(_, judgement)| everywhere || suspect(judgement)).collect();
-            // A crash is the likeliest to show its cause.
+                ran.iter().zip(judgements).filter(|(_, j)| everywhere || suspect(j)).collect();
+            // A crash is the likeliest to show its cause. A run that met a limit is slow, so one stands for all.
             chosen.sort_by_key(|(_, judgement)| std::cmp::Reverse(judgement.outcome.verdict));
+            let met_limit = |judgement: &Judgement| judgement.outcome.verdict > Verdict::Crash;
+            chosen.dedup_by(|(_, a), (_, b)| met_limit(a) && met_limit(b));
+            chosen.retain(|(_, judgement)| check == Check::Uninitialised || !met_limit(judgement));
             chosen
                 .into_iter()
                 .map(|(pair, _)| *pair)

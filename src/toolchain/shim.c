@@ -31,7 +31,7 @@ static struct trace {
 } unshared, *trace = &unshared;
 
 /* One digit each in LABGRADE_RUN, so that every run has an environment of the same size. */
-static int later, live_clock, forks;
+static int later, live_clock, forks, prints_much;
 __attribute__((used)) static uint64_t stack_fill;
 
 static void note_stdin(void) {
@@ -206,9 +206,11 @@ __attribute__((constructor(101))) static void start(void) {
         later = run[1] == '1';
         live_clock = run[2] == '1';
         forks = run[3] == '1';
+        prints_much = run[4] == '1';
     }
-    /* By line: what was printed before a hang is kept, and a player need not call fflush. */
-    setvbuf(stdout, buffer, _IOLBF, sizeof buffer);
+    /* By line: what was printed before a hang is kept, and a player need not call fflush.
+       But a write for each of a million lines would use up a correct program's time. */
+    setvbuf(stdout, buffer, prints_much && !forks ? _IOFBF : _IOLBF, sizeof buffer);
     flush_on_crash();
 }
 

@@ -32,11 +32,19 @@ pub struct Conditions {
     /// The clock ticks finely enough for a player to budget its time.
     pub live_clock: bool,
     pub forks: bool,
+    /// Standard output is written in blocks, not line by line.
+    pub prints_much: bool,
 }
 
 impl Conditions {
     pub fn environment(self) -> Vec<(String, String)> {
-        let digits = [self.fill as u8, self.later.into(), self.live_clock.into(), self.forks.into()];
+        let digits = [
+            self.fill as u8,
+            self.later.into(),
+            self.live_clock.into(),
+            self.forks.into(),
+            self.prints_much.into(),
+        ];
         // glibc fills each new block with this byte's complement.
         let perturb = ["000", "001", "180"][self.fill as usize];
         vec![

@@ -44,6 +44,25 @@ fn each_lost_mark_has_its_finding() {
 }
 
 #[test]
+fn a_hang_that_is_owed_to_an_unset_variable_is_told_so() {
+    let desk = lab(&[("hangs", "int step; for (volatile long i = 0; !step && i < 9000000000; i++);")]);
+    extend_rubric(&desk, "", "[run]\ntime = 0.25");
+    assert_eq!(
+        desk.grade("rubric.toml", "class", &[]).findings("hangs"),
+        ["uninitialised-memory", "does-not-finish"]
+    );
+}
+
+#[test]
+fn an_answer_larger_than_the_output_limit_passes() {
+    let desk = lab(&[("long", r#"for (int i = 0; i < 2000000; i++) puts("7");"#)]);
+    for name in ["1", "2", "10"] {
+        desk.write(&format!("tests/{name}.out"), "7\n".repeat(2_000_000));
+    }
+    assert_eq!(desk.grade("rubric.toml", "class", &[]).score("long"), 12.0);
+}
+
+#[test]
 fn unexplained_failures_are_grouped_by_their_values() {
     let tripled = RIGHT.replace("a + b,", "3 * (a + b),");
     let desk =
