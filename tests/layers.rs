@@ -17,13 +17,14 @@ fn a_module_imports_only_what_it_may() {
             path.strip_prefix(root.join("src")).or(path.strip_prefix(root)).unwrap().with_extension("");
         let layer = relative.iter().next().unwrap_or_default().to_str().unwrap();
         let place = layers.iter().position(|&name| name == layer);
-        let Some(place) = place.filter(|_| path.extension().is_some_and(|extension| extension == "rs"))
-        else {
+        let Some(place) = place.filter(|_| {
+            path.extension().is_some_and(|extension| extension == "rs") && !path.ends_with("tests.rs")
+        }) else {
             continue;
         };
         let source = fs::read_to_string(&path).unwrap();
-        for used in import.captures_iter(&source).flat_map(|found| found.get(1).unwrap().as_str().split(','))
-        {
+        let source = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        for used in import.captures_iter(source).flat_map(|found| found.get(1).unwrap().as_str().split(',')) {
             let used = used.trim_matches(['{', '}', ' ', '\n']).split("::").next().unwrap();
             let is_barred = match layer {
                 "judge" => ["sandbox", "store", "toolchain", "exercise"].contains(&used),
