@@ -45,12 +45,34 @@ static void note_stdin(void) {
 #ifdef LABGRADE_RAND
 #include "rand.c"
 
-WEAK void srand(unsigned seed) {
+static unsigned last_seed = 1;
+static int random_has_seed;
+
+static void seed_generators(unsigned seed) {
     if (trace->srand_calls < KEPT_SEEDS) trace->seeds[trace->srand_calls] = seed;
     trace->srand_calls++;
     note_stdin();
     pinned_seed(seed);
+    last_seed = seed;
+    random_has_seed = 0;
 }
+
+WEAK void srand(unsigned seed) { seed_generators(seed); }
+
+#ifdef __GLIBC__
+/* In glibc srand and srandom are one function, so programs that mix the pairs work there. */
+WEAK void srandom(unsigned seed) { seed_generators(seed); }
+
+WEAK long random(void) {
+    static struct random_data generator;
+    static int32_t state[32];
+    int32_t drawn;
+    if (!random_has_seed) initstate_r(last_seed, (char *)state, sizeof state, &generator);
+    random_has_seed = 1;
+    random_r(&generator, &drawn);
+    return drawn;
+}
+#endif
 
 WEAK int rand(void) {
     trace->rand_calls++;
