@@ -50,6 +50,8 @@ pub struct Rules {
     pub sorts: [Sort; 2],
     /// Whether the attacker takes a tie, in each comparison.
     pub attacker_ties: [bool; 2],
+    /// Whether a defence needs two dice that are strictly greater.
+    pub ties_spoil_defence: bool,
     pub swapped: bool,
 }
 
@@ -59,6 +61,7 @@ impl Rules {
         third_die: true,
         sorts: [Sort::Downward; 2],
         attacker_ties: [false; 2],
+        ties_spoil_defence: false,
         swapped: false,
     };
 
@@ -67,7 +70,8 @@ impl Rules {
         let attacker = self.sorts[0].front(a, b, self.third_die.then_some(c));
         let defender = self.sorts[1].front(d, e, None);
         let won = |i: usize| usize::from(attacker[i] + u32::from(self.attacker_ties[i]) > defender[i]);
-        let wins = won(0) + won(1);
+        let is_spoilt = self.ties_spoil_defence && (attacker[0] == defender[0] || attacker[1] == defender[1]);
+        let wins = (won(0) + won(1)).max(usize::from(is_spoilt));
         [Outcome::Defence, Outcome::Draw, Outcome::Attack][if self.swapped { 2 - wins } else { wins }]
     }
 

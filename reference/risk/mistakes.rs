@@ -28,6 +28,10 @@ mistakes! {
     "Ties go to the attacker in your program; the rules give them to the defender. \
      Try both of your comparisons on two equal dice."
 
+    TiesToNobody "ties-to-nobody"
+    "In your program the defender needs a greater die to win a comparison, so ties turn defences into draws. \
+     Read again who takes a tie."
+
     TwoAttackDice "two-attack-dice"
     "Your attacker fights with two dice. Read again how many each side rolls, and which of them are compared."
 
@@ -103,6 +107,10 @@ mistakes! {
     FractionNotPercent "fraction-not-percent"
     "You print each share as a fraction of 1. Compare the size of your percentages with the sample's."
 
+    PercentagesAllZero "percentages-all-zero"
+    "Every percentage comes out as zero. Check the type of each step of the calculation, \
+     and that it is the type that printf has been told to expect."
+
     HardCodedSample "hard-coded-sample"
     "Your program prints the sample's numbers without working them out from the file. \
      It is marked on files that you have not seen."
@@ -127,6 +135,7 @@ impl Mistake {
         let answers = || right.run(lines.iter().copied());
         let wrong = match self {
             Self::TiesToAttacker => with_rules(Rules { attacker_ties: [true; 2], ..Rules::RIGHT }),
+            Self::TiesToNobody => with_rules(Rules { ties_spoil_defence: true, ..Rules::RIGHT }),
             Self::TwoAttackDice => with_rules(Rules { third_die: false, ..Rules::RIGHT }),
             Self::UnsortedDice => with_sorts([Sort::AsRolled; 2]),
             Self::LowestDice => with_sorts([Sort::Upward; 2]),
@@ -159,6 +168,7 @@ impl Mistake {
             Self::LastLineTwice
             | Self::LinePastTheEnd
             | Self::FractionNotPercent
+            | Self::PercentagesAllZero
             | Self::ReadsStdin
             | Self::WrongInputName => return true,
         };

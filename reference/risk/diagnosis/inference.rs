@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::seeding::{self, Seeding};
 use super::statistics::{TOTALS_RISK, pearson, scatter_fits, sum, totals_fit};
 use super::tally::Reading;
-use super::variants::RULES;
+use super::variants::{RULES, streams};
 use super::{Explanation, Mistakes, shared};
 use crate::reference::risk::battle::{Counts, Rules, total};
 use crate::reference::risk::mistakes::Mistake;
@@ -32,15 +32,18 @@ static KNOWN_ODDS: LazyLock<Vec<Odds>> = LazyLock::new(|| {
 });
 
 pub fn explain(right: Simulation, readings: &[Reading<'_>]) -> Explanation {
-    let readings: Vec<_> = readings.iter().filter(|reading| !may_start_counting_at_one(reading)).collect();
+    // Odds are too weak to show a fault in the bookkeeping that the sums do not force.
+    let is_forced = |reading: &&Reading<'_>| reading.mistakes.len() == readings[0].mistakes.len();
+    let readings: Vec<_> =
+        readings.iter().filter(is_forced).filter(|reading| !may_start_counting_at_one(reading)).collect();
     let Some(plainest) = readings.first() else { return Explanation::default() };
     let seeding = seeding::observe(plainest);
 
     let fits: Vec<_> = readings.iter().flat_map(|reading| fitting_rules(reading, &seeding)).collect();
-    let by_odds = smallest(fits.iter().map(|(reading, odds)| &reading.mistakes | odds.mistakes).collect());
-    let mut mistakes = by_odds
-        .or_else(|| smallest(readings.iter().map(|reading| reading.mistakes.clone()).collect()))
-        .unwrap_or_default();
+    let mut mistakes = shared(readings.iter().map(|reading| reading.mistakes.clone())).unwrap_or_default();
+    let fewest = fits.iter().map(|(_, odds)| odds.mistakes.len()).min();
+    let simplest = fits.iter().map(|(_, odds)| odds.mistakes).filter(|names| Some(names.len()) == fewest);
+    mistakes.extend(shared(simplest.cloned()).unwrap_or_default());
 
     let complete = match (seeding, fits.iter().find(|(_, odds)| odds.rules == Rules::RIGHT)) {
         (Seeding::Faulty(of_seeding), _) => {
@@ -49,6 +52,7 @@ pub fn explain(right: Simulation, readings: &[Reading<'_>]) -> Explanation {
         }
         (Seeding::ByLine, Some((reading, odds))) => {
             let is_fair = scatter_fits(&independent_lines(reading), odds.counts)
+                && !draws_too_little(reading)
                 && !shadows(right, reading, odds.counts);
             mistakes.extend(is_fair.then_some(Mistake::DifferentDiceStream));
             is_fair
@@ -59,12 +63,6 @@ pub fn explain(right: Simulation, readings: &[Reading<'_>]) -> Explanation {
     // Odds that fit two explanations leave no name, and so account for nothing.
     let names_the_rules = fits.iter().any(|(_, odds)| odds.mistakes.is_subset(&mistakes));
     Explanation { mistakes, complete: complete && names_the_rules }
-}
-
-/// What the explanations with the fewest mistakes share.
-fn smallest(explanations: Vec<Mistakes>) -> Option<Mistakes> {
-    let fewest = explanations.iter().map(Mistakes::len).min()?;
-    shared(explanations.into_iter().filter(|mistakes| mistakes.len() == fewest))
 }
 
 /// Such a counter adds one to every line's total, as a battle too many does.
@@ -115,8 +113,13 @@ fn fitting_rules<'a>(reading: &'a Reading<'a>, seeding: &Seeding) -> Vec<(&'a Re
     KNOWN_ODDS.iter().filter(fits).map(|odds| (reading, odds)).collect()
 }
 
-/// Whether the counts stay so close to the reference's that the dice must be the same. Then the
-/// program has a rare fault in its rules, too small to move the odds.
+/// Noise of just the right size passes for a simulation, but takes few calls of `rand` to make.
+fn draws_too_little(reading: &Reading<'_>) -> bool {
+    reading.runs.iter().any(|run| (1..run.battles()).contains(&run.trace.rand_calls))
+}
+
+/// Whether the counts stay so close to those of a known stream that the dice must be the same. Then
+/// the program has a rare fault in its rules, too small to move the odds.
 fn shadows(right: Simulation, reading: &Reading<'_>, odds: Counts) -> bool {
     // Independent lines lie 4 apart on average.
     const CLOSEST_GAP: f64 = 0.4;
@@ -124,7 +127,12 @@ fn shadows(right: Simulation, reading: &Reading<'_>, odds: Counts) -> bool {
     if reading.runs.iter().any(|run| run.trace.rand_calls > 5 * run.battles()) {
         return false;
     }
-    let short = reading.rows().filter(|(line, _)| (100..=2_000).contains(&line.count)).take(40);
-    let gaps: Vec<_> = short.map(|(line, counts)| pearson(counts, right.counts(line), odds)).collect();
-    gaps.iter().sum::<f64>() <= CLOSEST_GAP * gaps.len() as f64
+    let short: Vec<_> =
+        reading.rows().filter(|(line, _)| (100..=2_000).contains(&line.count)).take(40).collect();
+    // Nor is it a fault that the many ways to scale a die differ on a few draws.
+    streams(right.stream.rand).filter(|stream| !stream.scaled).any(|stream| {
+        let known = Simulation { stream, ..right };
+        let gap: f64 = short.iter().map(|&(line, counts)| pearson(counts, known.counts(line), odds)).sum();
+        gap <= CLOSEST_GAP * short.len() as f64
+    })
 }

@@ -42,6 +42,11 @@ pub fn explain(transcripts: &[Transcript<'_>]) -> Explanation {
     if rows.len() < FEWEST_ROWS {
         return Explanation::default();
     }
+    if rows.iter().flat_map(|row| row.block.percents).all(|printed| printed.is_some_and(|it| it.value == 0.0))
+    {
+        // An integer division is likely, but so is an int passed for `%f`.
+        return Explanation { mistakes: [Mistake::PercentagesAllZero].into(), complete: true };
+    }
     // Column by column, since a cast may be missing from only one.
     let mistakes = (0..3).filter_map(|column| explain_column(&rows, column, ANY_DIVISOR)).flatten().collect();
     let complete = (0..3).all(|column| explain_column(&rows, column, SOUND_DIVISORS).is_some());

@@ -4,7 +4,8 @@ use super::tally::{Played, Reading};
 use super::variants::{RULES, streams};
 use super::{Explanation, Mistakes, seeding, shared};
 use crate::lab::Rand;
-use crate::reference::risk::battle::{Rules, total};
+use crate::reference::risk::battle::{Counts, Rules, total};
+use crate::reference::risk::input::Line;
 use crate::reference::risk::mistakes::Mistake;
 use crate::reference::risk::simulation::{Every, Seed, Simulation};
 
@@ -71,11 +72,12 @@ fn reproduces(guess: Simulation, reading: &Reading<'_>, battles: i64) -> bool {
 }
 
 fn rows_within(run: &Played<'_>, mut battles: i64) -> usize {
-    let fits = |count: u32| {
-        battles -= i64::from(count);
+    let fits = |&&(_, counts): &&(Line, Counts)| {
+        // A line whose battles all ended one way is one battle repeated, if anything that we know.
+        battles -= if counts.contains(&total(counts)) { 1 } else { total(counts) };
         battles >= 0
     };
-    run.rows.iter().map(|(line, _)| line.count).map(fits).take_while(|&fits| fits).count()
+    run.rows.iter().take_while(fits).count()
 }
 
 /// Roughly, how unlikely an unrelated guess is to reproduce the openings.

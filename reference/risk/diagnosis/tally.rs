@@ -76,13 +76,8 @@ pub fn readings<'a>(transcripts: &[Transcript<'a>]) -> Vec<Reading<'a>> {
 
 impl Bookkeeping {
     fn is_worth_trying(self) -> bool {
-        self.derived.is_none_or(|outcome| {
-            let changes_something = self.surplus != 0 || self.carried.contains(&true);
-            // A lost battle that shows as an attack or a defence is as likely a poor generator's first.
-            changes_something
-                && !self.carried[outcome]
-                && (self.surplus >= 0 || outcome == Outcome::Draw as usize)
-        })
+        let is_plain = self.surplus == 0 && !self.carried.contains(&true);
+        self.derived.is_none_or(|outcome| !is_plain && !self.carried[outcome])
     }
 
     fn read<'a>(self, transcripts: &[&Transcript<'a>]) -> Option<Reading<'a>> {

@@ -21,23 +21,36 @@ const SORTS: [([Sort; 2], Option<Mistake>); 9] = [
     ([OnePass, Downward], Some(Mistake::PartlySortedDice)),
 ];
 
+/// Whether the attacker takes each tie, and whether a tie spoils a defence.
+const TIES: [([bool; 2], bool); 5] = [
+    ([false, false], false),
+    ([true, true], false),
+    ([true, false], false),
+    ([false, true], false),
+    ([false, false], true),
+];
+
 /// Every combination of misread rules, with its names.
 pub static RULES: LazyLock<Vec<(Rules, Mistakes)>> = LazyLock::new(|| {
     let mut all = Vec::new();
     for (sorts, sort_mistake) in SORTS {
-        for sides in [6, 5, 7] {
-            for bits in 0..16 {
-                let [first_tie, second_tie, two_dice, swapped] = [1, 2, 4, 8].map(|bit| bits & bit != 0);
-                let mut mistakes = those_of([
-                    (first_tie || second_tie, Mistake::TiesToAttacker),
-                    (two_dice, Mistake::TwoAttackDice),
-                    (swapped, Mistake::OutcomesSwapped),
-                    (sides == 5, Mistake::FiveSidedDie),
-                    (sides == 7, Mistake::SevenSidedDie),
-                ]);
-                mistakes.extend(sort_mistake);
-                let attacker_ties = [first_tie, second_tie];
-                all.push((Rules { sides, third_die: !two_dice, sorts, attacker_ties, swapped }, mistakes));
+        for (attacker_ties, ties_spoil_defence) in TIES {
+            for sides in [6, 5, 7] {
+                for (third_die, swapped) in [(true, false), (true, true), (false, false), (false, true)] {
+                    let mut mistakes = those_of([
+                        (attacker_ties.contains(&true), Mistake::TiesToAttacker),
+                        (ties_spoil_defence, Mistake::TiesToNobody),
+                        (!third_die, Mistake::TwoAttackDice),
+                        (swapped, Mistake::OutcomesSwapped),
+                        (sides == 5, Mistake::FiveSidedDie),
+                        (sides == 7, Mistake::SevenSidedDie),
+                    ]);
+                    mistakes.extend(sort_mistake);
+                    all.push((
+                        Rules { sides, third_die, sorts, attacker_ties, ties_spoil_defence, swapped },
+                        mistakes,
+                    ));
+                }
             }
         }
     }
