@@ -209,9 +209,11 @@ const OTHER_STREAMS: &[Stream] = &[
 
 type Forms = &'static [&'static str];
 
-/// Each hole of the template, its right forms, and its forms under each fault.
+/// A hole in the template, its right forms, and its forms under each fault.
+type Hole = (&'static str, Forms, &'static [(&'static str, Forms)]);
+
 #[rustfmt::skip]
-const HOLES: &[(&str, Forms, &[(&str, Forms)])] = &[
+const HOLES: &[Hole] = &[
     ("percent", &["100.0 * k / n", "(float)k / n * 100", "k / (double)n * 100.0", "100.0f * k / (att + def + draw)"], &[
         ("integer-division", &["100 * k / n", "k * 100 / (att + def + draw)", "k / n * 100"]),
         ("fraction-not-percent", &["(double)k / n", "k / (float)n"]),

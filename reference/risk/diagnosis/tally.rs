@@ -3,7 +3,7 @@
 use super::transcript::{Block, Transcript};
 use super::{Mistakes, those_of};
 use crate::model::Trace;
-use crate::reference::risk::battle::{Counts, Outcome, total};
+use crate::reference::risk::battle::{Counts, total};
 use crate::reference::risk::input::Line;
 use crate::reference::risk::mistakes::Mistake;
 
