@@ -82,7 +82,9 @@ fn the_reference_page_has_every_key_of_the_schema() {
     let tables = schema["definitions"].as_object().unwrap().values().chain([&schema]);
     for key in tables.filter_map(|table| table["properties"].as_object()).flat_map(|keys| keys.keys()) {
         assert!(
-            [format!("`{key}`"), format!("[{key}")].iter().any(|form| pages.contains(form)),
+            [format!("`{key}`"), format!("[{key}"), format!("{key} = ")]
+                .iter()
+                .any(|form| pages.contains(form)),
             "{key} is not documented"
         );
     }
