@@ -90,12 +90,8 @@ mistakes! {
     "Your program plays one battle fewer than the line asks for. Count the turns of your loop when it asks for 1."
 
     LastLineTwice "last-line-twice"
-    "Your program answers the file's last line twice. \
+    "Your program answers once more after the file's last line. \
      The end of a file is noticed only after a read has failed: what does your read return then?"
-
-    LinePastTheEnd "line-past-the-end"
-    "After the file's last line, your program answers one more that is not there. \
-     How does your loop know that a read has failed?"
 
     FixedLineCount "fixed-line-count"
     "Your program handles a fixed number of lines, but the file may have any number. \
@@ -166,7 +162,6 @@ impl Mistake {
             Self::FixedLineCount => return lines.len() > LIKELY_CAP,
             Self::HardCodedSample => return lines != SAMPLE,
             Self::LastLineTwice
-            | Self::LinePastTheEnd
             | Self::FractionNotPercent
             | Self::PercentagesAllZero
             | Self::ReadsStdin

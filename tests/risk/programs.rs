@@ -30,7 +30,7 @@ pub const OTHER_FAULTS: [(&str, Option<&str>); 24] = [
     ("strict-defence", Some("ties-to-nobody")),
     ("percent-never-set", Some("percentages-all-zero")),
     ("counts-from-odds-with-true-noise", None),
-    ("blank-last-line", Some("line-past-the-end")),
+    ("blank-last-line", Some("last-line-twice")),
     ("seven-sided-die", Some("seven-sided-die")),
     ("one-pass-sort", Some("partly-sorted-dice")),
     ("one-too-few", Some("one-simulation-too-few")),

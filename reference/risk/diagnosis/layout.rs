@@ -3,7 +3,7 @@
 use super::transcript::Transcript;
 use super::{Explanation, Mistakes};
 use crate::reference::risk::battle::total;
-use crate::reference::risk::mistakes::Mistake::{FixedLineCount, LastLineTwice, LinePastTheEnd};
+use crate::reference::risk::mistakes::Mistake::{FixedLineCount, LastLineTwice};
 
 /// What a program printed after its answer to the last line.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,14 +47,14 @@ fn explain(runs: &[(usize, usize, Tail)]) -> Option<Mistakes> {
     } else if runs.iter().all(|run| run.0 == runs[0].0) {
         // Files of one length fit every rule.
         None
-    } else if fits(&|lines| lines + 1, &[Tail::Repeats]) {
+    } else if fits(&|lines| lines + 1, &[Tail::Repeats, Tail::Blanks]) {
+        // Variables declared inside the loop hold zero here, where bare gcc leaves the last line in them.
         Some([LastLineTwice].into())
-    } else if fits(&|lines| lines + 1, &[Tail::Blanks]) {
-        Some([LinePastTheEnd].into())
     } else if fits(&|lines| lines.min(cap), &[]) || fits(&|_| cap, &[Tail::Repeats, Tail::Blanks]) {
         Some([FixedLineCount].into())
     } else {
-        fits(&|lines| (lines + 1).min(cap), &[Tail::Repeats]).then(|| [FixedLineCount, LastLineTwice].into())
+        fits(&|lines| (lines + 1).min(cap), &[Tail::Repeats, Tail::Blanks])
+            .then(|| [FixedLineCount, LastLineTwice].into())
     }
 }
 
