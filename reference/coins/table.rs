@@ -1,8 +1,8 @@
 //! The solver: a table of every position that can follow from one set of coins.
 //!
-//! A search proves little here by skipping: about one position in twenty is lost, so it visits a
-//! large part of them all, at a cache miss each. The table visits every one, but in streams, and
-//! for the win 64 to a machine word.
+//! A search could skip little: so few positions are lost that it tries many moves to find one, at
+//! a cache miss each. The table visits every position, but in streams, and for the win 64 to a
+//! machine word.
 //!
 //! A position's index has a bit for each coin. The lowest bits choose a place in a *cell*, the next
 //! a cell in a *block*, which fits the cache, and the *outer* ones choose the block. Of the blocks

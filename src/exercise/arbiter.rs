@@ -52,7 +52,7 @@ pub struct Remains {
 }
 
 enum Seat<'a> {
-    Program { session: Session, folder: Folder, greeting: String },
+    Program { session: Box<Session>, folder: Folder, greeting: String },
     Reference(Box<dyn Player + 'a>),
 }
 
@@ -115,7 +115,7 @@ impl<'a> Arbiter<'a> {
                 let folder = self.workshop.scratch.folder_with(program.data_files().chain(files))?;
                 let job = program.job(&folder, &[], self.limits, Conditions::default())?;
                 Ok(Seat::Program {
-                    session: self.workshop.sandbox.start(&job)?,
+                    session: Box::new(self.workshop.sandbox.start(&job)?),
                     folder,
                     greeting: self.game.greeting(),
                 })
