@@ -63,7 +63,7 @@ fn main() {
 
     let (unzip, _) = timed(&desk, &["unzip", "-tq", "canvas.zip"]);
     println!("{STUDENTS} students with a roster, one core, median of {RUNS} runs");
-    println!("{:<28}{unzip:>9.0?}", "unzip -t, Canvas's zip");
+    println!("{:<28}{:>6} ms", "unzip -t, Canvas's zip", unzip.as_millis());
     for (label, path) in
         [("Canvas's zip", "canvas.zip"), ("Moodle's zip of zips", "moodle.zip"), ("a folder", "folder")]
     {
@@ -73,6 +73,6 @@ fn main() {
             listing.lines().filter(|line| line.starts_with("  ") && line.ends_with("risk.c")).count(),
             STUDENTS
         );
-        println!("{label:<28}{time:>9.0?}  {:.1} times unzip", time.div_duration_f64(unzip));
+        println!("{label:<28}{:>6} ms  {:.1} times unzip", time.as_millis(), time.div_duration_f64(unzip));
     }
 }
