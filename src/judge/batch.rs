@@ -211,7 +211,7 @@ impl<'a> BatchJudge<'a> {
                 (Some([]), _) => format!("It printed nothing{place}."),
                 (_, 0) => format!("The answer{place} is wrong."),
                 (_, right) if right < credit.asked => {
-                    format!("Right{place}: {right} of {} to be worked out.", plural(credit.asked, "value"))
+                    format!("It gets {right} of {}{place} right.", plural(credit.asked, "value"))
                 }
                 _ if credit.extra > 0 => format!("The values asked for{place} are right."),
                 _ => format!("What had to be worked out{place} is right, but the rest is not."),

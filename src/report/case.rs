@@ -24,7 +24,7 @@ pub enum Reveal {
 pub struct Cases {
     /// Those that are shown in full, failures first.
     pub shown: Vec<ShownCase>,
-    /// The others that have something to be said, by what that is.
+    /// The others that have something to be said.
     pub listed: Vec<Listed>,
     pub passed: Vec<String>,
 }
@@ -33,8 +33,8 @@ pub struct Cases {
 pub struct Heading {
     pub name: String,
     pub verdict: Verdict,
-    pub score: Score,
-    pub max_score: Score,
+    score: Score,
+    max_score: Score,
 }
 
 #[derive(Debug)]
@@ -48,8 +48,10 @@ pub struct ShownCase {
 
 #[derive(Debug)]
 pub struct Listed {
-    pub headings: Vec<Heading>,
-    pub reason: String,
+    pub heading: Heading,
+    reason: String,
+    /// Whether the case before it has the same reason.
+    is_repeat: bool,
 }
 
 #[derive(Debug)]
@@ -86,6 +88,16 @@ impl Heading {
     pub fn verdict_in_words(&self) -> String {
         super::in_words(self.verdict)
     }
+
+    pub fn marks(&self) -> String {
+        format!("{} of {}", self.score, self.max_score)
+    }
+}
+
+impl Listed {
+    pub fn reason(&self) -> &str {
+        if self.is_repeat { "The same." } else { &self.reason }
+    }
 }
 
 impl Cases {
@@ -103,8 +115,11 @@ impl Cases {
             Reveal::All => true,
         };
 
+        // Without a program, a list of the cases that it did not run says nothing.
+        let has_run = detail.result.cases.iter().any(|case| case.verdict != Verdict::Skipped);
+
         let mut all = Self { shown: Vec::new(), listed: Vec::new(), passed: Vec::new() };
-        for (index, (case, about)) in cases() {
+        for (index, (case, about)) in cases().filter(|_| has_run) {
             let (heading, reason) = (Heading::new(case), safe::prose(&about.reason));
             match &about.exhibit {
                 // A game that went well is still worth replaying.
@@ -120,6 +135,10 @@ impl Cases {
         }
         all.shown.sort_by_key(|case| case.heading.verdict == Verdict::Pass);
         all
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.shown.is_empty() && self.listed.is_empty() && self.passed.is_empty()
     }
 
     /// The board of a game lab.
@@ -144,10 +163,8 @@ impl Cases {
     }
 
     fn list(&mut self, heading: Heading, reason: String) {
-        match self.listed.iter_mut().find(|listed| listed.reason == reason) {
-            Some(listed) => listed.headings.push(heading),
-            None => self.listed.push(Listed { headings: vec![heading], reason }),
-        }
+        let is_repeat = !reason.is_empty() && self.listed.last().is_some_and(|last| last.reason == reason);
+        self.listed.push(Listed { heading, reason, is_repeat });
     }
 }
 

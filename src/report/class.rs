@@ -58,6 +58,17 @@ impl<'a> Class<'a> {
             if reasons.is_empty() && student.score.is_none() {
                 reasons.push("Not graded.".to_owned());
             }
+            let why = if student.status == Status::MissingFile {
+                "under the right name"
+            } else {
+                "under less strict flags"
+            };
+            if student
+                .would_score
+                .is_some_and(|would| Some(would) > student.score && would.0 >= self.results.max_score.0 / 2)
+            {
+                reasons.push(format!("Would earn at least half of the marks {why}."));
+            }
             reasons
         });
         cohorts.sort_by_key(|cohort| cohort.students.iter().all(|student| student.score.is_some()));

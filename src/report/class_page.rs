@@ -14,7 +14,7 @@ use crate::text::plural;
 /// A bin for each tenth of the marks. Full marks get one more, of their own.
 const BINS: i64 = 10;
 /// How many entries of a list are in view before the rest is folded away.
-const UNFOLDED: usize = 12;
+const UNFOLDED: usize = 10;
 
 #[derive(Template)]
 #[template(path = "class.html", config = "src/report/askama.toml")]
@@ -93,18 +93,19 @@ impl<'a, K> Cohort<'a, K> {
 }
 
 fn example_lines(example: &Example) -> Vec<(&'static str, Vec<Span>)> {
-    let whole = |label, line: &Option<String>| {
-        line.as_ref().map(|line| (label, vec![Span { text: safe::line(line.as_bytes()), marked: false }]))
+    let whole = |line: &Option<String>| {
+        let text = line.as_ref().map_or("(no such line)".to_owned(), |line| safe::line(line.as_bytes()));
+        vec![Span { text, marked: false }]
     };
-    match (&example.expected, &example.actual) {
+    let sides = match (&example.expected, &example.actual) {
+        (None, None) => return Vec::new(),
         (Some(expected), Some(actual)) => {
             let lines = contrast(expected.as_bytes(), actual.as_bytes());
-            vec![("expected", lines.expected), ("actual", lines.actual)]
+            [lines.expected, lines.actual]
         }
-        (expected, actual) => {
-            whole("expected", expected).into_iter().chain(whole("actual", actual)).collect()
-        }
-    }
+        (expected, actual) => [whole(expected), whole(actual)],
+    };
+    ["expected", "actual"].into_iter().zip(sides).collect()
 }
 
 fn cases_passed(student: &StudentResult) -> String {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::class::{Class, Cohort};
 use super::sheet::{Sheet, pad, widest};
 use super::{BAD, CAUTION, FAINT, GOOD, STRONG, in_words, paint, safe, some_of};
-use crate::model::{Results, Score, Status, StudentResult};
+use crate::model::{Results, Score, Status, StudentResult, Verdict};
 use crate::text::plural;
 
 /// Up to this size, a class is listed student by student.
@@ -64,16 +64,20 @@ fn write_students(sheet: &mut Sheet, results: &Results) {
         };
         let mark =
             paint(style, format!("{:>6}", student.score.map_or("-".to_owned(), |score| score.to_string())));
-        sheet.line(format!("  {}  {mark}   {}", pad(&safe::name(&student.id), ids), remarks(student)));
+        sheet.line(format!(
+            "  {}  {mark}   {}",
+            pad(&safe::name(&student.id), ids),
+            remarks(student, results.max_score)
+        ));
     }
 }
 
 /// In a few words, what a student's mark comes from.
-pub fn remarks(student: &StudentResult) -> String {
+pub fn remarks(student: &StudentResult, max_score: Score) -> String {
     let mut remarks = Vec::from_iter((student.status != Status::Graded).then(|| in_words(student.status)));
     remarks.extend(student.findings.iter().map(|finding| safe::name(finding)));
     if remarks.is_empty() && student.group.is_some() {
-        let failed = student.cases.iter().find(|case| case.verdict != crate::model::Verdict::Pass);
+        let failed = student.cases.iter().find(|case| case.verdict != Verdict::Pass);
         remarks.extend(failed.map(|case| in_words(case.verdict)));
     }
     remarks.extend(student.would_score.map(|score| format!("would score {score}")));
@@ -81,6 +85,9 @@ pub fn remarks(student: &StudentResult) -> String {
         (student.late_days > 0).then(|| format!("{} late", plural(student.late_days as usize, "day"))),
     );
     remarks.extend((!student.overrides.is_empty()).then(|| "override".to_owned()));
+    if remarks.is_empty() && student.score.is_some_and(|score| score < max_score) {
+        remarks.push("compiler warnings".to_owned());
+    }
     remarks.join(", ")
 }
 

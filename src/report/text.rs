@@ -11,21 +11,15 @@ use super::{BAD, GOOD, STRONG, paint, some_of};
 use crate::text::escape;
 
 const LOG_LINES: usize = 30;
+const INPUT_LINES: usize = 20;
+const STDERR_LINES: usize = 10;
+/// How many differing lines are written for a case, unless it is more of the same.
+const DIFFERENCES: usize = 3;
 /// The margin that holds "line 3" or the name of an input.
 const MARGIN: usize = 12;
 const EXPECTED: &str = "expected  ";
 const YOU_WROTE: &str = "you wrote ";
 const CORRECT: &str = "correct   ";
-
-/// How much of a case is written.
-#[derive(Clone, Copy)]
-struct Room {
-    input_lines: usize,
-    differences: usize,
-}
-
-const FULL: Room = Room { input_lines: 20, differences: 3 };
-const BRIEF: Room = Room { input_lines: 5, differences: 1 };
 
 pub fn report(view: &View) -> String {
     let mut sheet = Sheet::default();
@@ -34,14 +28,12 @@ pub fn report(view: &View) -> String {
         Some(score) => sheet.line(format!("Mark: {score} of {}", view.max_score)),
         None => sheet.line("Not graded yet"),
     }
-    for note in view.status_in_words().into_iter().chain(view.notes.iter().map(String::as_str)) {
+    for note in &view.notes {
         sheet.paragraph("  ", note);
     }
     write_findings(&mut sheet, view);
     write_items(&mut sheet, view);
-    if view.has_cases() {
-        write_cases(&mut sheet, &view.cases);
-    }
+    write_cases(&mut sheet, &view.cases);
     if let Some(log) = &view.log {
         sheet.heading(&log.label);
         for line in log.lines.iter().take(LOG_LINES).chain(&log.note(LOG_LINES)) {
@@ -88,36 +80,38 @@ fn write_items(sheet: &mut Sheet, view: &View) {
 fn write_cases(sheet: &mut Sheet, cases: &Cases) {
     let mut seen = Seen::default();
     for case in &cases.shown {
-        write_headings(sheet, std::slice::from_ref(&case.heading));
+        let (heading, is_brief) = (&case.heading, case.is_more_of_the_same);
+        sheet.heading(format!("{}   {}   {}", heading.name, heading.verdict_in_words(), heading.marks()));
         sheet.paragraph("  ", &case.reason);
-        let room = if case.is_more_of_the_same { BRIEF } else { FULL };
         match &case.exhibit {
-            ExhibitView::Run(run) => write_run(sheet, &case.heading.name, run, room, &mut seen),
+            ExhibitView::Run(run) => {
+                write_run(sheet, &heading.name, run, if is_brief { 1 } else { DIFFERENCES }, &mut seen);
+            }
             ExhibitView::Game(replay) => {
-                replay.write(sheet, case.is_more_of_the_same);
-                replay
-                    .stderr
-                    .iter()
-                    .filter(|_| !case.is_more_of_the_same)
-                    .for_each(|stderr| write_excerpt(sheet, stderr, room.input_lines / 2));
+                replay.write(sheet, is_brief);
+                if let Some(stderr) = replay.stderr.as_ref().filter(|_| !is_brief) {
+                    write_excerpt(sheet, stderr, STDERR_LINES);
+                }
             }
         }
     }
-    for listed in &cases.listed {
-        write_headings(sheet, &listed.headings);
-        sheet.paragraph("  ", &listed.reason);
+    if !cases.listed.is_empty() {
+        sheet.heading(if cases.shown.is_empty() { "Cases" } else { "Other cases" });
+    }
+    let width =
+        |column: fn(&Heading) -> String| widest(cases.listed.iter().map(|case| column(&case.heading)));
+    let (names, verdicts, marks) =
+        (width(|heading| heading.name.clone()), width(Heading::verdict_in_words), width(Heading::marks));
+    for case in &cases.listed {
+        let (name, verdict) = (pad(&case.heading.name, names), case.heading.verdict_in_words());
+        sheet.paragraph(
+            &format!("  {name}   {verdict:verdicts$}   {:>marks$}   ", case.heading.marks()),
+            case.reason(),
+        );
     }
     if !cases.passed.is_empty() {
         sheet.heading("Passed");
         sheet.paragraph("  ", &some_of(cases.passed.iter(), 30));
-    }
-}
-
-fn write_headings(sheet: &mut Sheet, headings: &[Heading]) {
-    sheet.gap();
-    let names = widest(headings.iter().map(|heading| &heading.name));
-    for heading @ Heading { name, score, max_score, .. } in headings {
-        sheet.line(format!("{}   {}   {score} of {max_score}", pad(name, names), heading.verdict_in_words()));
     }
 }
 
@@ -128,11 +122,17 @@ struct Seen<'a> {
     hints: Vec<&'a String>,
 }
 
-fn write_run<'a>(sheet: &mut Sheet, case: &'a str, run: &'a RunView, room: Room, seen: &mut Seen<'a>) {
+fn write_run<'a>(
+    sheet: &mut Sheet,
+    case: &'a str,
+    run: &'a RunView,
+    differences: usize,
+    seen: &mut Seen<'a>,
+) {
     for input in &run.inputs {
-        write_excerpt(sheet, input, room.input_lines);
+        write_excerpt(sheet, input, INPUT_LINES);
     }
-    let is_input_cut = run.inputs.iter().any(|input| input.note(room.input_lines).is_some());
+    let is_input_cut = run.inputs.iter().any(|input| input.note(INPUT_LINES).is_some());
     for output in &run.outputs {
         if let Some(file) = &output.file {
             sheet.line(format!("  In the file {file}:"));
@@ -146,12 +146,12 @@ fn write_run<'a>(sheet: &mut Sheet, case: &'a str, run: &'a RunView, room: Room,
             }
             None => {
                 seen.rows.push((case, row));
-                write_diff(sheet, &output.diff, room, is_input_cut);
+                write_diff(sheet, &output.diff, differences, is_input_cut);
             }
         }
     }
     if let Some(stderr) = &run.stderr {
-        write_excerpt(sheet, stderr, room.input_lines / 2);
+        write_excerpt(sheet, stderr, STDERR_LINES);
     }
     for hint in &run.hints {
         if !seen.hints.contains(&hint) {
@@ -161,22 +161,27 @@ fn write_run<'a>(sheet: &mut Sheet, case: &'a str, run: &'a RunView, room: Room,
     }
 }
 
-fn write_diff(sheet: &mut Sheet, diff: &Diff, room: Room, is_input_cut: bool) {
+fn write_diff(sheet: &mut Sheet, diff: &Diff, differences: usize, is_input_cut: bool) {
     let (before, rest) = diff.rows.split_at(diff.focus);
     // The lines before say how far the program got, and which part of a long input it was at.
     if is_input_cut || rest[0].kind != Kind::Changed {
-        let correct =
-            before.iter().rev().take_while(|row| row.kind == Kind::Same).take(room.differences).count();
+        let correct = before.iter().rev().take_while(|row| row.kind == Kind::Same).take(differences).count();
         for row in &before[before.len() - correct..] {
             write_labelled(sheet, &line_label(row), &format!("{CORRECT}{}", row.actual.text()));
         }
     }
     let mut written: Vec<&Row> = Vec::new();
     for row in rest.iter().filter(|row| row.kind != Kind::Same) {
-        if written.len() < room.differences && !written.iter().any(|earlier| row.repeats(earlier)) {
+        if written.len() < differences && !written.iter().any(|earlier| row.repeats(earlier)) {
             write_row(sheet, row);
             written.push(row);
         }
+    }
+    // A slip above the focus costs less, but it costs.
+    let slip =
+        before.iter().find(|row| row.kind != Kind::Same && !written.iter().any(|other| row.repeats(other)));
+    if let Some(row) = slip.filter(|_| differences > 1) {
+        write_row(sheet, row);
     }
     sheet.paragraph("  ", diff.extent.as_deref().unwrap_or_default());
 }

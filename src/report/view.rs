@@ -6,7 +6,7 @@ use super::case::{Cases, ExhibitView, Reveal};
 use super::diff::Kind;
 use super::safe::{self, Excerpt};
 use super::source::{self, Quote, Source};
-use crate::model::{Detail, MarkItem, Score, Status, StudentResult};
+use crate::model::{Detail, MarkItem, Score, StudentResult};
 
 const LOG_LINES: usize = 200;
 
@@ -19,7 +19,6 @@ pub struct View {
     pub(super) student: String,
     pub(super) score: Option<Score>,
     pub(super) max_score: Score,
-    pub(super) status: Status,
     pub(super) items: Vec<MarkItem>,
     pub(super) notes: Vec<String>,
     pub(super) findings: Vec<FindingView>,
@@ -57,7 +56,6 @@ impl View {
             student: super::full_name(result),
             score: result.score,
             max_score: detail.max_score,
-            status: result.status,
             items: items.collect(),
             notes: safe::paragraphs(&detail.notes),
             findings: findings.collect(),
@@ -79,23 +77,6 @@ impl View {
 
     pub fn html(&self) -> String {
         super::render(self)
-    }
-
-    /// Why there is no ordinary mark.
-    pub(super) fn status_in_words(&self) -> Option<&'static str> {
-        match self.status {
-            Status::Graded => None,
-            Status::CompileError => Some("The program did not compile, so it could not be run."),
-            Status::MissingFile => Some("The file that the lab asks for was not found."),
-            Status::NoSubmission => Some("Nothing was handed in."),
-            Status::NotGraded => Some("This is not a zero: a TA has to look at this submission first."),
-        }
-    }
-
-    /// Without a program, a list of the cases that it did not run says nothing.
-    pub(super) fn has_cases(&self) -> bool {
-        let Cases { shown, listed, passed } = &self.cases;
-        self.status == Status::Graded && shown.len() + listed.len() + passed.len() > 0
     }
 
     pub(super) fn has_lost_marks(&self) -> bool {

@@ -177,6 +177,10 @@ impl<'a> Alignment<'a> {
             (above.map_or(0, |row| row + 1)..kinds.len()).filter(|&row| kinds[row] != Kind::Same);
         let at = differing.clone().find(|&row| number(row) == Some(focus)).or_else(|| differing.next())?;
         let shown = at.saturating_sub(ROWS_BEFORE)..kinds.len().min(at + 1 + ROWS_AFTER);
+        // Three lines in a row that are missing, or extra, say as much as eight.
+        let is_run = |rows: &[Kind]| [[Kind::Missing; 3], [Kind::Extra; 3]].iter().any(|run| run == rows);
+        let run_end = kinds[at..shown.end].windows(3).position(is_run).map(|start| at + start + 3);
+        let shown = shown.start..run_end.unwrap_or(shown.end);
         let last = shown.clone().rfind(|&row| kinds[row] != Kind::Same)?;
         let rows = (shown.start..shown.end.min(last + 2)).map(|row| self.row(row)).collect();
         Some(Diff { rows, focus: at - shown.start, extent: self.extent(&kinds) })

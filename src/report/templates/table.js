@@ -1,5 +1,4 @@
 // Sorts and filters the table of students. Without this script the page shows the whole table.
-"use strict";
 
 // Set before the table is parsed, so that the stylesheet holds back all but the first rows and a
 // class of thousands is never laid out at once.
