@@ -59,7 +59,7 @@ impl<'a> Class<'a> {
                 reasons.push("Not graded.".to_owned());
             }
             let why = if student.status == Status::MissingFile {
-                "under the right name"
+                "under the right file name"
             } else {
                 "under less strict flags"
             };

@@ -15,6 +15,8 @@ use crate::text::plural;
 const BINS: i64 = 10;
 /// How many entries of a list are in view before the rest is folded away.
 const UNFOLDED: usize = 10;
+/// The same, for the students in one entry.
+const NAMES: usize = 4;
 
 #[derive(Template)]
 #[template(path = "class.html", config = "src/report/askama.toml")]

@@ -1,5 +1,4 @@
 // Draws a game's board when the game is first opened. Without this script a game is a list of moves.
-"use strict";
 
 function addViewer(bout) {
   const viewer = document.getElementById("viewer").content.firstElementChild.cloneNode(true);
@@ -15,13 +14,13 @@ function addViewer(bout) {
     viewer.querySelector(".gone").setAttribute("d", gone.map((at) => `M${at}h0`).join(""));
     taken.setAttribute("d", moves[turn].length ? `M${moves[turn].join(" ")}h0` : "");
     taken.classList.toggle("seat-1", turn % 2 === 1);
-    items.forEach((item, index) => item.classList.toggle("now", index === turn));
+    for (const [index, item] of items.entries()) item.classList.toggle("now", index === turn);
     slider.value = turn;
   }
 
   slider.max = items.length - 1;
   slider.addEventListener("input", () => show(slider.valueAsNumber));
-  items.forEach((item, turn) => item.addEventListener("click", () => show(turn)));
+  for (const [turn, item] of items.entries()) item.addEventListener("click", () => show(turn));
   bout.lastElementChild.prepend(viewer);
   show(0);
 }
