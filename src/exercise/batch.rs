@@ -42,9 +42,8 @@ impl Workshop {
     /// The rubric's limits, with room for the case's own answer.
     pub fn limits_for(&self, case: &Case) -> Limits {
         let needed = room_for_answer(case);
-        let inputs: usize = case.input.files.iter().chain(&self.provided).map(|file| file.bytes.len()).sum();
         let limits = self.rules.limits;
-        Limits { output: limits.output.max(needed), disk: limits.disk.max(needed) + inputs as u64, ..limits }
+        Limits { output: limits.output.max(needed), disk: limits.disk.max(needed), ..limits }
     }
 }
 

@@ -178,7 +178,11 @@ impl Toolchain {
             limits: TOOL_LIMITS,
             kind: Kind::Tool,
         };
-        let Outcome::Finished(finished) = self.sandbox.run(&job, &[])? else {
+        let outcome = match self.sandbox.run(&job, &[])? {
+            Outcome::Stalled => self.sandbox.run(&job, &[])?,
+            finished => finished,
+        };
+        let Outcome::Finished(finished) = outcome else {
             return Err(Error::grader(
                 "the machine is too busy to finish a compilation; run the same command again",
             ));
