@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, IoContext, Result};
 use crate::model::{Digest, NamedFile, RESULTS_FORMAT, Results};
 use crate::store::Store;
+use crate::text;
 
 pub const RESULTS: &str = "results.json";
 const PRIVATE: &str = ".labgrade";
@@ -70,11 +71,7 @@ impl OutputFolder {
             files: BTreeMap::new(),
         });
         if earlier.job != job {
-            return Err(Error::input(format!(
-                "{} holds {}. Give another folder with --out.",
-                root.display(),
-                earlier.job
-            )));
+            return Err(holds_other(root, &earlier.job));
         }
         let staging = private.join("staging");
         if staging.exists() {
@@ -102,6 +99,18 @@ impl OutputFolder {
             file.write_all(bytes)
                 .and_then(|()| if relative == RESULTS { file.sync_data() } else { Ok(()) })
                 .writing(&target)?;
+        }
+        let was_edited = |old: &Vec<u8>| {
+            self.earlier.files.get(relative).is_some_and(|ours| *ours != Digest::of_bytes(old).short())
+        };
+        if let Some(edited) = in_place.filter(|old| copy.is_some() && was_edited(old)) {
+            let kept = self.root.join(format!("{relative}.edited-{}", Digest::of_bytes(&edited).short()));
+            fs::write(&kept, edited).writing(&kept)?;
+            anstream::eprintln!(
+                "{} was edited by hand. That version is kept as {}",
+                text::escape(relative),
+                text::escape(kept.as_os_str().as_encoded_bytes())
+            );
         }
         let staged = Staged { digest: Digest::of_bytes(bytes).short(), copy };
         self.staged.lock().unwrap_or_else(PoisonError::into_inner).insert(relative.to_owned(), staged);
@@ -232,4 +241,8 @@ pub fn write_new_folder(folder: &Path, files: impl IntoIterator<Item = NamedFile
         fs::rename(unfinished.path(), &folder)
     };
     write().writing(folder)
+}
+
+pub fn holds_other(folder: &Path, job: &str) -> Error {
+    Error::input(format!("{} holds {job}. Give another folder with --out.", folder.display()))
 }

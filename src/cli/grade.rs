@@ -9,10 +9,11 @@ use crate::error::{Error, Result};
 use crate::exercise::Workshop;
 use crate::grade::{self, Assessor, Grading};
 use crate::intake::{self, Class, Work};
-use crate::model::{Shard, Status};
-use crate::output::{OutputFolder, read_results};
+use crate::model::{Digest, Shard, Status};
+use crate::output::{OutputFolder, holds_other, read_results};
 use crate::report::{self, Reveal};
 use crate::rubric::{LabFolder, Overrides, Reader, Rubric, parse_deadline};
+use crate::store::Store;
 use crate::suite::{self, Hidden, Staff, Suite};
 use crate::text::{escape, plural};
 
@@ -78,6 +79,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let workshop = Workshop::new(&rubric, containment, output.store.clone())?;
     workshop.ensure_checks_work()?;
     let earlier = read_results(&out).ok();
+    if let Some(other) = earlier.as_ref().filter(|earlier| earlier.lab != rubric.name) {
+        return Err(holds_other(&out, &grade::job(&other.lab)));
+    }
 
     let suite = |staff: &Staff| match &args.tests {
         Some(folder) => Suite::load(staff, Hidden::From(folder)),
@@ -97,6 +101,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         let bar = machine::progress(grading.submissions().len(), "Grading");
         grading.run(|| bar.inc(1))
     })?;
+    tell_of_dropped_flags(&args, &output.store)?;
     print(report::summary(&results, earlier.as_ref().filter(|earlier| earlier.shard == results.shard)))?;
     tell(format_args!("\nMarks and reports are in {0}. Start at {0}/index.html.", out.display()));
     status(results.students.iter().all(|student| student.status != Status::NotGraded))
@@ -134,6 +139,24 @@ pub fn class(
     })
 }
 
+/// A regrade does not remember flags, and leaving one out can show hidden cases or change marks.
+fn tell_of_dropped_flags(args: &Args, store: &Store) -> Result<()> {
+    let flags = [
+        ("--reveal none", args.reveal == Reveal::None),
+        ("--tests", args.tests.is_some()),
+        ("--roster", args.roster.is_some()),
+        ("--overrides", args.overrides.is_some()),
+        ("--deadline", args.deadline.is_some()),
+    ];
+    let given: Vec<_> = flags.iter().filter(|(_, is_given)| *is_given).map(|(flag, _)| *flag).collect();
+    let key = Digest::of("flags");
+    let before: Vec<String> = store.get(key).unwrap_or_default();
+    for flag in before.iter().filter(|flag| !given.contains(&flag.as_str())) {
+        tell(format_args!("warning: the run before this one had {flag}, and this one does not."));
+    }
+    if before == given { Ok(()) } else { store.put(key, &given) }
+}
+
 /// Generated cases are written to `folder` on the first run, and kept for every regrade.
 fn kept_suite(staff: &Staff, folder: &Path, seed: u64) -> Result<Suite> {
     let rubric: &Rubric = staff.rubric;
@@ -152,7 +175,7 @@ fn kept_suite(staff: &Staff, folder: &Path, seed: u64) -> Result<Suite> {
             )));
         }
         suite.remarks.push(format!(
-            "The hidden tests are kept from before the rubric's reference or patterns changed. {advice}"
+            "The hidden tests are kept from before the rubric's programs or patterns changed. {advice}"
         ));
     }
     Ok(suite)

@@ -40,7 +40,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
         let staff = Staff::new(&rubric, &workshop)?;
         let suite = Suite::load(&staff, labs::hidden(args.tests.as_deref()))?;
         let claims = suite::verify(&staff, &suite)?;
-        (suite.tests.into_iter().map(|test| test.stake).collect(), (claims, suite.remarks))
+        let public = suite.tests.iter().filter(|test| !test.stake.hidden);
+        let borrowed = public.filter(|test| suite.completed.contains(&test.case.name)).map(|test| {
+            format!(
+                "`check` needs the reference for {}: its expected file is missing, or differs at the end",
+                test.case.name
+            )
+        });
+        let remarks = borrowed.chain(suite.remarks.iter().cloned()).collect();
+        (suite.tests.into_iter().map(|test| test.stake).collect(), (claims, remarks))
     };
 
     let hidden = stakes.iter().filter(|stake| stake.hidden).count();

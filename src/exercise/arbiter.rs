@@ -113,7 +113,12 @@ impl<'a> Arbiter<'a> {
         match side.contestant {
             Contestant::Program(program) => {
                 let folder = self.workshop.scratch.folder_with(program.data_files().chain(files))?;
-                let job = program.job(&folder, &[], self.limits, Conditions::default())?;
+                let job = program.job(
+                    &folder,
+                    &[],
+                    self.limits,
+                    Conditions { live_clock: true, ..Conditions::default() },
+                )?;
                 Ok(Seat::Program {
                     session: Box::new(self.workshop.sandbox.start(&job)?),
                     folder,

@@ -45,17 +45,17 @@ impl Program<'_> {
 
     /// Whether any of these runs goes differently when memory that was never set is not zero.
     pub fn find_uninitialised(&self, runs: &[(&Case, &Run)]) -> Result<Option<Finding>> {
-        match self.differs_when_filled(Fill::Negative, runs)? {
+        match self.differs_when_filled(Variant::Poisoned, runs)? {
             // A second build pays only where passing programs are searched too.
             None if self.workshop.rules.checks.contains(&Check::Uninitialised) => {
-                self.differs_when_filled(Fill::Positive, runs)
+                self.differs_when_filled(Variant::FrameTops(Fill::Positive), runs)
             }
             found => Ok(found),
         }
     }
 
-    fn differs_when_filled(&self, fill: Fill, runs: &[(&Case, &Run)]) -> Result<Option<Finding>> {
-        self.first_finding(Variant::Poisoned(fill), runs, |poisoned, case, run| {
+    fn differs_when_filled(&self, variant: Variant, runs: &[(&Case, &Run)]) -> Result<Option<Finding>> {
+        self.first_finding(variant, runs, |poisoned, case, run| {
             let limits = self.workshop.limits_for(case);
             // Filling a large block makes it resident, which is no fault of the program's.
             let roomy = Limits { memory: limits.memory * 4, ..limits };

@@ -132,7 +132,11 @@ impl<'a> Program<'a> {
     /// How to start the program in `folder`.
     pub fn job(&self, folder: &Path, args: &[String], limits: Limits, conditions: Conditions) -> Result<Job> {
         let program = self.built_folder()?.join(EXECUTABLE);
-        let fill = if let Variant::Poisoned(fill) = self.variant { fill } else { Fill::Zero };
+        let fill = match self.variant {
+            Variant::Poisoned => Fill::Negative,
+            Variant::FrameTops(fill) => fill,
+            _ => Fill::Zero,
+        };
         let mut env = Conditions { fill, forks: limits.processes > 1, ..conditions }.environment();
         let mut kind = Kind::Program;
         if self.variant == Variant::Sanitized {

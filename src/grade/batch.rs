@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::driver::{Driver, Examination};
 use crate::error::Result;
-use crate::exercise::{Program, TIMEOUTS_IN_FULL};
+use crate::exercise::{Occasion, Program, TIMEOUTS_IN_FULL};
 use crate::judge::{BatchJudge, CaseOutcome, Judgement, Stake, findings};
 use crate::lab::Observation;
-use crate::model::{Case, Cause, Digest, Expected, Finding, Input, Run, Verdict};
+use crate::model::{Case, Cause, Digest, Ending, Finding, Input, Run, Verdict};
 use crate::rubric::Check;
 use crate::suite::{Staff, Suite};
+use crate::toolchain::{Fill, Variant};
 
 /// How many of its failed cases a program is run on again, in search of a fault.
 const CASES_SEARCHED: usize = 4;
@@ -38,6 +39,24 @@ impl<'a> BatchDriver<'a> {
         };
         let probes = staff.lab.iter().flat_map(|lab| lab.probes()).map(probe).collect();
         Ok(Self { staff, suite, judge: BatchJudge::new(staff.rubric, suite.cases()), mistakes, probes })
+    }
+
+    /// Zeroing a large local array on every call can be what uses up a program's time. If it ends
+    /// when only the top of each frame is zeroed, that build is the one that counts.
+    fn run_cases(&self, program: &Program) -> Result<Runs> {
+        let workshop = self.staff.workshop;
+        let runs = workshop.run_all(program, self.suite.cases())?;
+        let slow =
+            paired(self.suite.cases(), &runs).into_iter().find(|(_, run)| run.ending == Ending::CpuLimit);
+        let Some((case, _)) = slow else { return Ok(runs) };
+        let (lighter, mut limits) =
+            (program.rebuilt(Variant::FrameTops(Fill::Zero))?, workshop.limits_for(case));
+        limits.time /= 2;
+        let helps =
+            lighter.build.succeeded && lighter.run(&case.input, limits, Occasion::First)?.ending.is_exit();
+        let runs = if helps { workshop.run_all(&lighter, self.suite.cases())? } else { runs };
+        lighter.save()?;
+        Ok(runs)
     }
 
     fn judge_all(&self, runs: &Runs) -> Result<Vec<Judgement>> {
@@ -103,22 +122,13 @@ impl<'a> BatchDriver<'a> {
 
     /// The one known mistake that the program behaves like on every case, its format aside.
     fn known_mistake(&self, runs: &Runs, judgements: &[Judgement]) -> Option<Finding> {
-        let alike = |case: &Case, theirs: &Run, run: &Run, wrong: bool| {
-            if !theirs.ending.is_exit() || !run.ending.is_exit() {
-                return theirs.ending.verdict() == run.ending.verdict();
-            }
-            // Where only the format is wrong, the format is what has to match.
-            let verdict = self.judge.verdict(&case.input, &Expected::from(theirs), run, None);
-            theirs.behaves_like(run) && !self.staff.rubric.compare.exit_status
-                || verdict == Verdict::Pass
-                || (wrong && verdict == Verdict::WrongFormat)
-        };
+        // Where only the format is wrong, the format is what has to match.
         let wrong = judgements.iter().any(|judgement| judgement.outcome.is_wrong());
         let mut matching = self.mistakes.iter().filter(|(_, theirs)| {
             // Programs that crash or hang on everything are alike for any number of reasons.
             theirs.iter().flatten().any(|run| run.ending.is_exit())
                 && self.suite.cases().zip(theirs).zip(runs).all(|((case, theirs), run)| match (theirs, run) {
-                    (Some(theirs), Some(run)) => alike(case, theirs, run, wrong),
+                    (Some(theirs), Some(run)) => self.judge.repeats(&case.input, theirs, run, wrong),
                     _ => theirs.is_none() == run.is_none(),
                 })
         });
@@ -171,7 +181,7 @@ impl Driver for BatchDriver<'_> {
     }
 
     fn examine(&self, program: &Program) -> Result<Examination> {
-        let runs = self.staff.workshop.run_all(program, self.suite.cases())?;
+        let runs = self.run_cases(program)?;
         let judgements = self.judge_all(&runs)?;
         let ran = paired(self.suite.cases(), &runs);
         let mut mistakes = Vec::new();

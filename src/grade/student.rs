@@ -89,7 +89,9 @@ fn late_days(
     let extension = entries.iter().rev().find_map(|entry| entry.extension_days).unwrap_or(0);
     let deadline =
         rules.deadline.as_ref().map(|deadline| deadline.saturating_add(Span::new().days(extension)));
-    if submission.handed_in == HandedIn::MarkedLate && entries.is_empty() {
+    if submission.handed_in == HandedIn::MarkedLate
+        && !entries.iter().any(|entry| entry.student.is_some() && !entry.reason.is_empty())
+    {
         attention
             .push("The download marks this as late but gives no time, so nothing was taken off.".to_owned());
     }

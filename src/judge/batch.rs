@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::compare::{Comparer, Difference};
+use super::compare::{Comparer, Credit, Difference};
 use super::outcome::{CaseOutcome, Stake};
 use crate::model::*;
 use crate::rubric::Rubric;
@@ -10,6 +10,9 @@ use crate::text::{escape, plural, shorten};
 
 /// The longest line of an example on the class page.
 const EXAMPLE_WIDTH: usize = 120;
+
+/// However few of its values are wrong.
+const MOST_PERCENT_FOR_WRONG: usize = 90;
 
 pub struct BatchJudge<'a> {
     rubric: &'a Rubric,
@@ -50,8 +53,45 @@ struct Stream<'a> {
     difference: Option<Difference>,
 }
 
+impl Stream<'_> {
+    fn credit(&self) -> Option<&Credit> {
+        self.difference.as_ref()?.credit.as_ref()
+    }
+
+    /// What is wrong with its values. A count can be a hidden input, so it is given only if `counted`.
+    fn summary(&self, counted: bool) -> Option<String> {
+        let &Credit { right, asked, extra, .. } = self.credit()?;
+        let place = self.file.map_or(String::new(), |name| format!(" in {name}"));
+        let values = match (self.actual, right) {
+            (None, _) => format!("It did not write {}.", self.file.unwrap_or_default()),
+            (Some([]), _) => format!("It printed nothing{place}."),
+            (_, 0) => return Some(format!("The answer{place} is wrong.")),
+            _ if right < asked && counted => {
+                format!("It gets {right} of {}{place} right.", plural(asked, "value"))
+            }
+            _ if right < asked => format!("Only some of the values{place} are right, and those count."),
+            _ if extra > 0 => format!("The values asked for{place} are right."),
+            _ => format!("What had to be worked out{place} is right, but the rest is not."),
+        };
+        Some(match extra {
+            0 => values,
+            _ if counted => format!("{values} It printed {} too many.", plural(extra, "value")),
+            _ => format!("{values} It printed too many values."),
+        })
+    }
+}
+
+fn has_wrong_values(streams: &[Stream]) -> bool {
+    streams.iter().any(|stream| stream.credit().is_some())
+}
+
 fn stream_of<'a>(file: Option<&str>, stdout: &'a [u8], files: &'a [NamedFile]) -> Option<&'a [u8]> {
     file.map_or(Some(stdout), |name| NamedFile::find(files, name))
+}
+
+fn as_many_lines<'a>(expected: &[u8], actual: &'a [u8]) -> &'a [u8] {
+    let lines = |text| <[u8]>::split_inclusive(text, |&byte| byte == b'\n');
+    &actual[..lines(actual).take(lines(expected).count()).map(<[u8]>::len).sum()]
 }
 
 impl<'a> BatchJudge<'a> {
@@ -67,9 +107,22 @@ impl<'a> BatchJudge<'a> {
         Self { rubric, streams: files.map(comparer).collect() }
     }
 
-    /// The verdict alone, against any expectation, such as what a known mistake printed.
-    pub fn verdict(&self, input: &Input, expected: &Expected, run: &Run, ruling: Option<&Ruling>) -> Verdict {
-        self.verdict_of(&self.compare(input, expected, run, ruling), expected, run)
+    pub fn verdict(&self, case: &Case, run: &Run, ruling: Option<&Ruling>) -> Verdict {
+        self.verdict_of(&self.compare(&case.input, &case.expected, run, ruling), &case.expected, run)
+    }
+
+    /// Whether a run does what a known mistake did, with the same words.
+    pub fn repeats(&self, input: &Input, mistake: &Run, run: &Run, format_aside: bool) -> bool {
+        if !mistake.ending.is_exit() || !run.ending.is_exit() {
+            return mistake.ending.verdict() == run.ending.verdict();
+        }
+        let expected = Expected::from(mistake);
+        let is_slip =
+            |d: &Difference| format_aside && d.credit.is_none() && !d.slips.causes.contains(&Cause::Wording);
+        let streams = self.compare(input, &expected, run, None);
+        !self.has_wrong_status(&expected, run)
+            && (mistake.behaves_like(run)
+                || streams.iter().all(|stream| stream.difference.as_ref().is_none_or(is_slip)))
     }
 
     pub fn judge(&self, stake: &Stake, case: &Case, run: &Run, ruling: Option<&Ruling>) -> Judgement {
@@ -123,7 +176,10 @@ impl<'a> BatchJudge<'a> {
         let input = input.main(self.rubric.run.input.as_deref());
         let streams = self.streams.iter().filter_map(|&(file, ref comparer)| {
             let right = stream_of(file, &expected.stdout, &expected.files)?;
-            let actual = stream_of(file, &run.stdout, &run.files);
+            // How far past the answer a program got before its time ran out depends on the machine.
+            let in_time =
+                |actual| if run.ending.is_timeout() { as_many_lines(right, actual) } else { actual };
+            let actual = stream_of(file, &run.stdout, &run.files).map(in_time);
             let difference = match (actual, ruling.filter(|_| file.is_none()).map(|ruling| ruling.verdict)) {
                 (None, _) => {
                     Some(Difference { kind: Some(Cause::MissingOutputFile), ..Difference::wrong(b"") })
@@ -166,23 +222,26 @@ impl<'a> BatchJudge<'a> {
         if outcome.verdict == Verdict::WrongFormat {
             return after_slip;
         }
-        if !marks.partial_credit {
+        // A checker is not asked about a run that did not finish.
+        if !marks.partial_credit || (self.rubric.compare.checker.is_some() && !run.ending.is_exit()) {
             return Points::zero();
         }
         // Printing nothing where nothing is asked for earns nothing.
         let asked = streams.iter().filter(|stream| !stream.expected.is_empty());
-        let credit =
-            |stream: &Stream| stream.difference.as_ref()?.credit.as_ref().map(|credit| credit.share.clone());
-        let shares: Vec<_> = asked.map(|stream| credit(stream).unwrap_or(Points::one())).collect();
+        let shares: Vec<_> = asked
+            .map(|stream| stream.credit().map_or(Points::one(), |credit| credit.share.clone()))
+            .collect();
         let mut share = Points::ratio(1, shares.len()) * shares.into_iter().sum();
+        if has_wrong_values(streams) {
+            share = share.min(Points::ratio(MOST_PERCENT_FOR_WRONG, 100));
+        }
         if outcome.slipped {
-            share = share * after_slip.clone();
+            share = share * after_slip;
         }
         if !run.ending.is_exit() || self.has_wrong_status(&case.expected, run) {
-            return share * (Points::one() - marks.crash_cost.clone());
+            share = share * (Points::one() - marks.crash_cost.clone());
         }
-        // A wrong answer never earns more than a right one in the wrong format.
-        share.min(after_slip)
+        share
     }
 
     fn reason(&self, streams: &[Stream], outcome: &CaseOutcome, case: &Case, run: &Run) -> String {
@@ -200,25 +259,11 @@ impl<'a> BatchJudge<'a> {
         } else if wrong_status {
             sentences.push("The exit status is wrong.".to_owned());
         }
-        for stream in streams.iter().filter(|_| run.ending.is_exit() || !outcome.share.is_zero()) {
-            let Some(credit) = stream.difference.as_ref().and_then(|difference| difference.credit.as_ref())
-            else {
-                continue;
-            };
-            let place = stream.file.map_or(String::new(), |name| format!(" in {name}"));
-            sentences.push(match (stream.actual, credit.right) {
-                (None, _) => format!("It did not write {}.", stream.file.unwrap_or_default()),
-                (Some([]), _) => format!("It printed nothing{place}."),
-                (_, 0) => format!("The answer{place} is wrong."),
-                (_, right) if right < credit.asked => {
-                    format!("It gets {right} of {}{place} right.", plural(credit.asked, "value"))
-                }
-                _ if credit.extra > 0 => format!("The values asked for{place} are right."),
-                _ => format!("What had to be worked out{place} is right, but the rest is not."),
-            });
-            if credit.extra > 0 && credit.right > 0 {
-                sentences.push(format!("It printed {} too many.", plural(credit.extra, "value")));
-            }
+        if run.ending.is_exit() || !outcome.share.is_zero() {
+            sentences.extend(streams.iter().filter_map(|stream| stream.summary(!outcome.stake.hidden)));
+        }
+        if outcome.share == Points::ratio(MOST_PERCENT_FOR_WRONG, 100) && has_wrong_values(streams) {
+            sentences.push(format!("A wrong answer earns at most {MOST_PERCENT_FOR_WRONG}%."));
         }
         if !outcome.share.is_zero() {
             if outcome.slipped {

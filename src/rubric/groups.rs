@@ -94,7 +94,10 @@ impl Validator {
             return Ok(Some(CaseSource::Folder(dir.to_string())));
         }
         let Some(reference) = &rubric.reference else {
-            let fix = "add `reference = \"solution.c\"` at the top";
+            let fix = match self.reader {
+                Reader::Ta => "add `reference = \"solution.c\"` at the top",
+                Reader::Student => "ask your TA for a rubric whose public cases are files",
+            };
             return Err(self.file.fault_at(span, "generated cases need a reference to answer them", fix));
         };
         if rubric.compare.regex.as_deref() == Some(&true) {

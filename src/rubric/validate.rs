@@ -64,6 +64,12 @@ pub fn parse_deadline(text: &str) -> Result<ZonedDateTime, String> {
     text.parse().map_err(|error| format!("{error}; {form}"))
 }
 
+/// "-Wall -Wextra" is two flags; "-DGREETING=good day" is one.
+fn split_flags(text: &str) -> Vec<String> {
+    let words: Vec<_> = text.split_whitespace().map(str::to_owned).collect();
+    if words.iter().all(|word| word.starts_with('-')) { words } else { vec![text.to_owned()] }
+}
+
 pub(super) struct Validator {
     pub file: TomlFile,
     pub reader: Reader,
@@ -187,9 +193,7 @@ impl Validator {
         let compiler = keys.compiler.as_deref().unwrap_or("gcc");
         let flags = match &keys.flags {
             None => vec!["-Wall".to_owned()],
-            // "-Wall -Wextra" in one string means two flags, as it does in a shell.
-            Some(at) => shlex::split(&at.0.join(" "))
-                .ok_or_else(|| self.file.fault(at, "a quote has no partner", "quote flags as in a shell"))?,
+            Some(at) => at.0.iter().flat_map(|flags| split_flags(flags)).collect(),
         };
         Ok(BuildRules {
             compiler: if compiler.contains('/') {

@@ -50,7 +50,7 @@ pub fn generates_hidden(rubric: &Rubric) -> bool {
     !generated_groups(rubric, true).is_empty()
 }
 
-/// Whether a folder was generated from a rubric whose reference or patterns have changed since.
+/// Whether a folder was generated from a rubric whose programs or patterns have changed since.
 pub fn is_outdated(rubric: &Rubric, folder: &Path) -> bool {
     let manifest = fs::read(folder.join(MANIFEST))
         .ok()
@@ -65,5 +65,7 @@ fn recipe(rubric: &Rubric) -> String {
     };
     let groups: Vec<_> =
         generated_groups(rubric, true).into_iter().map(|(group, recipe)| (&group.name, recipe)).collect();
-    Digest::of(&(solution, rubric.build.rand, groups)).to_string()
+    let mistakes: Vec<_> = rubric.findings.values().filter_map(|rule| rule.program.as_ref()).collect();
+    let build = (&rubric.build.provided, &rubric.build.flags, rubric.build.rand);
+    Digest::of(&(solution, build, groups, mistakes, &rubric.also_correct, &rubric.run.input)).to_string()
 }

@@ -20,6 +20,7 @@ use crate::error::{Error, Result};
 use crate::judge::{BatchJudge, Stake, whole_output_regex};
 use crate::model::{Case, Digest, Expected, NamedFile, Points, Verdict};
 use crate::rubric::{CaseSource, Group, Recipe, Rubric, read_tree};
+use crate::text;
 
 /// Public cases are the same for every student and TA.
 const PUBLIC_SEED: u64 = 0;
@@ -40,11 +41,14 @@ pub struct Test {
     pub case: Case,
 }
 
+#[derive(Default)]
 pub struct Suite {
     /// Group by group.
     pub tests: Vec<Test>,
     /// The cases whose expected files the reference does not reproduce.
     pub disputed: Vec<String>,
+    /// The cases whose expected output is the reference's, and not their files' own.
+    pub completed: Vec<String>,
     /// Lines on which honest programs may differ, each as a message.
     pub unfair: Vec<String>,
     pub remarks: Vec<String>,
@@ -52,8 +56,7 @@ pub struct Suite {
 
 impl Suite {
     pub fn load(staff: &Staff, hidden: Hidden) -> Result<Self> {
-        let mut suite =
-            Self { tests: Vec::new(), disputed: Vec::new(), unfair: Vec::new(), remarks: Vec::new() };
+        let mut suite = Self::default();
         let groups = suite.drafts(staff, hidden)?;
         let mut names = HashSet::new();
         let names_repeat =
@@ -213,18 +216,26 @@ impl Suite {
             )));
         };
         let (answer, expected) = (Expected::from(&*run), &mut case.expected);
-        // Editors add and remove the last newline unasked, so the reference knows better.
-        if !has_stdout || expected.stdout.trim_ascii_end() == answer.stdout.trim_ascii_end() {
+        // Editors add and remove the last newline unasked, and reading drops a CR, so the reference knows better.
+        let agrees = |file: &[u8], answer: &[u8]| {
+            file.trim_ascii_end() == text::cleaned(answer.to_vec()).trim_ascii_end()
+        };
+        if expected.stdout != answer.stdout && (!has_stdout || agrees(&expected.stdout, &answer.stdout)) {
             expected.stdout = answer.stdout;
+            self.completed.push(case.name.clone());
         }
         if !has_status {
             expected.status = answer.status;
         }
-        if expected.files.is_empty() {
-            expected.files = answer.files;
+        for written in answer.files {
+            match expected.files.iter_mut().find(|file| file.name == written.name) {
+                Some(file) if agrees(&file.bytes, &written.bytes) => *file = written,
+                Some(_) => {}
+                None => expected.files.push(written),
+            }
         }
         let judge = BatchJudge::new(rubric, [&case].into_iter());
-        if judge.verdict(&case.input, &case.expected, &run, None) != Verdict::Pass
+        if judge.verdict(&case, &run, None) != Verdict::Pass
             && staff.verdict_on(&judge, &case, &run)? != Verdict::Pass
         {
             self.disputed.push(case.name.clone());

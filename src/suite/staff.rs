@@ -10,7 +10,7 @@ use crate::lab::BatchLab;
 use crate::model::{Case, Digest, Ending, Input, Limits, NamedFile, Run, Trace, Verdict};
 use crate::rubric::{Reference, Rubric};
 use crate::text::{escape, escape_lines, shorten};
-use crate::toolchain::{Fill, Variant};
+use crate::toolchain::Variant;
 
 const LARGEST_ANSWER: u64 = 32 << 20;
 
@@ -38,7 +38,7 @@ impl<'a> Staff<'a> {
             Some(Reference::Program(staff)) => Some(Solution {
                 path: &staff.path,
                 plain: workshop.staff_program(staff, Variant::Plain, "reference")?,
-                poisoned: workshop.staff_program(staff, Variant::Poisoned(Fill::Negative), "reference")?,
+                poisoned: workshop.staff_program(staff, Variant::Poisoned, "reference")?,
             }),
             _ => None,
         };
@@ -157,7 +157,7 @@ impl<'a> Staff<'a> {
     }
 
     pub fn verdict_on(&self, judge: &BatchJudge, case: &Case, run: &Run) -> Result<Verdict> {
-        Ok(judge.verdict(&case.input, &case.expected, run, self.ruling(case, run)?.as_ref()))
+        Ok(judge.verdict(case, run, self.ruling(case, run)?.as_ref()))
     }
 
     /// The verdict that a student would get for handing in this program.

@@ -44,7 +44,9 @@ pub enum Variant {
     /// With warnings left as warnings.
     Lenient,
     /// Variables that are never set hold a pattern.
-    Poisoned(Fill),
+    Poisoned,
+    /// The shim, and not gcc, fills them: only the top of each frame, and only on x86-64.
+    FrameTops(Fill),
     Sanitized,
     /// A generator or a checker, to which the lab's flags and provided files do not apply.
     Tool,
@@ -118,6 +120,7 @@ impl Toolchain {
         let literal =
             ["-O0", "-fno-builtin", "-fno-lto", "-w", "-D__NO_CTYPE", "-r", "-nostdlib", "-o", EXECUTABLE];
         let flags = self.flags_for(Variant::Lenient)?.into_iter().filter(|flag| !flag.starts_with("-l"));
+        let flags = flags.chain(symbols::renaming_flags());
         let (build, folder) = self.compile(
             None,
             &[sources, headers].concat(),
@@ -135,14 +138,11 @@ impl Toolchain {
         let is_strict = |flag: &&String| flag.starts_with("-Werror") || *flag == "-pedantic-errors";
         let own = own.filter(|flag| variant == Variant::Plain || !is_strict(flag));
         // The rubric's flags come after ours, and so have the last word.
-        let zeroing = kit.zeroing.iter().filter(|_| variant != Variant::Poisoned(Fill::Positive));
+        let zeroing = kit.zeroing.iter().filter(|_| !matches!(variant, Variant::FrameTops(_)));
         let mut flags: Vec<_> = kit.dialect.iter().chain(zeroing).chain(own).cloned().collect();
         let extra: &[&str] = match variant {
-            // gcc's own pattern is always the negative one.
-            Variant::Poisoned(Fill::Positive) => &kit::FILL_STACK,
-            Variant::Poisoned(_) if kit.zeroing == [kit::ZERO_VARIABLES] => {
-                &["-ftrivial-auto-var-init=pattern"]
-            }
+            Variant::FrameTops(_) => &kit::FILL_STACK,
+            Variant::Poisoned if kit.zeroing == [kit::ZERO_VARIABLES] => &["-ftrivial-auto-var-init=pattern"],
             Variant::Sanitized => &["-g", "-fsanitize=address,undefined", "-fno-omit-frame-pointer", "-w"],
             _ => &[],
         };

@@ -112,6 +112,16 @@ fn files_that_are_not_ours_are_not_replaced() {
 }
 
 #[test]
+fn a_regrade_keeps_a_hand_edit_and_notices_a_dropped_flag() {
+    let desk = lab(&[("ann", RIGHT)]);
+    desk.grade("rubric.toml", "class", &["--reveal", "none"]);
+    desk.edit("out/grades.csv", "graded", "seen by me");
+    let stderr = desk.run(GRADE).exits(0).says("had --reveal none").stderr;
+    let kept = stderr.split_whitespace().find(|word| word.contains(".edited-")).unwrap();
+    assert!(desk.read(kept).contains("seen by me") && !desk.read("out/grades.csv").contains("seen by me"));
+}
+
+#[test]
 fn a_wrong_call_says_what_is_right() {
     let desk = lab(&[("ann", RIGHT)]);
     desk.grade("rubric.toml", "class", &[]);

@@ -63,6 +63,21 @@ fn an_answer_larger_than_the_output_limit_passes() {
 }
 
 #[test]
+#[cfg(target_arch = "x86_64")]
+fn zeroing_variables_never_costs_a_correct_program() {
+    let body = format!(
+        "for (int i = 0; i < 300000; i++) {{ volatile int spare[500000]; spare[i] = a; a = spare[i]; }} {RIGHT}"
+    );
+    let desk = lab(&[
+        ("roomy", &body),
+        ("clears", &format!("void *memset(void *, int, size_t); int c; memset(&c, 0, 4); {RIGHT}")),
+    ]);
+    extend_rubric(&desk, "", "[build]\nforbid = [\"memset\"]\n[run]\ntime = 0.3");
+    let marks = desk.grade("rubric.toml", "class", &[]);
+    assert_eq!((marks.score("roomy"), marks.findings("clears")), (12.0, vec!["forbidden-function"]));
+}
+
+#[test]
 fn unexplained_failures_are_grouped_by_their_values() {
     let tripled = RIGHT.replace("a + b,", "3 * (a + b),");
     let desk =

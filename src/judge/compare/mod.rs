@@ -13,12 +13,15 @@ use std::sync::OnceLock;
 
 use self::ignore::Normalised;
 pub use self::slips::Slips;
-use self::template::{Context, Template, Value};
+use self::template::{Context, Template, Value, ends_prompt, lines};
 use self::tokens::{Kind, Token, tokens};
 pub use self::values::Credit;
 use self::values::Matcher;
 use crate::model::{Cause, Digest};
 use crate::rubric::{CompareRules, Ignore};
+
+/// Past this, an output is wrong without being read, so that memory stays bounded.
+const MOST_EXTRA_BYTES: usize = 128 << 10;
 
 /// How an output differs from the expected one.
 #[derive(Debug, Clone)]
@@ -84,7 +87,16 @@ impl<'a> Comparer<'a> {
         if expected.bytes == actual.bytes {
             return None;
         }
-        let mut difference = self.compare_values(input, &expected.bytes, &actual.bytes)?;
+        let read = actual.bytes.len().min(4 * expected.bytes.len() + MOST_EXTRA_BYTES);
+        let difference = self.compare_values(input, &expected.bytes, &actual.bytes[..read]);
+        let mut difference = match difference {
+            difference if read == actual.bytes.len() => difference?,
+            difference => Difference {
+                focus: difference.map_or((0, 0), |d| d.focus),
+                kind: Some(Cause::EndlessOutput),
+                ..Difference::wrong(b"")
+            },
+        };
         let echo = self.normalised(input).bytes;
         let [echo, right, printed] =
             [&echo, &expected.bytes, &actual.bytes].map(|text| text.trim_ascii_end());
@@ -151,6 +163,11 @@ impl<'a> Comparer<'a> {
         let format =
             |slips| Difference { slips, focus: (first_line, first_line), ..Difference::format(b"", None) };
 
+        // Where saying nothing is this case's answer, only a prompt is harmless.
+        let others_speak = || self.cases.iter().any(|(_, output)| !output.trim_ascii().is_empty());
+        if expected_tokens.is_empty() && others_speak() && !lines(&actual_tokens).all(is_aside) {
+            return Some(Difference::wrong(actual));
+        }
         // In a picture, where each symbol stands is the answer.
         let is_picture = right.len() > 1 && right.iter().all(|value| value.token.kind == Kind::Symbol);
         let moves_symbols =
@@ -170,7 +187,8 @@ impl<'a> Comparer<'a> {
                 let within_tolerance = self.rules.tolerance.is_some() && slips.causes.is_empty();
                 return (!within_tolerance).then(|| format(slips));
             }
-            if right.iter().all(|value| value.slot.0.is_some())
+            if right.len() == printed.len()
+                && right.iter().all(|value| value.slot.0.is_some())
                 && matcher.all_same(&by_label(&right), &by_label(&printed))
             {
                 return Some(format(Slips { causes: [Cause::LineOrder].into(), ..Slips::default() }));
@@ -204,6 +222,10 @@ impl<'a> Comparer<'a> {
             values: Digest::of(&printed.iter().map(|value| &value.canonical).collect::<Vec<_>>()),
         })
     }
+}
+
+fn is_aside(line: &[Token]) -> bool {
+    line.last().is_some_and(ends_prompt) || line.iter().all(|token| token.kind == Kind::Stray)
 }
 
 fn by_label<'a>(values: &[Value<'a>]) -> Vec<Value<'a>> {

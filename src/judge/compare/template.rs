@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::tokens::{Kind, Number, Token, tokens};
 
 /// Symbols that set values apart, and are values only where the input has them.
-const PUNCTUATION: &str = ",.:;!?()[]{}\"'%=|";
+const PUNCTUATION: &str = ",.:;!?()[]{}\"'%|";
 /// The most words that a misspelling is looked up in.
 const MOST_RECURRING: usize = 300;
 
@@ -64,7 +64,7 @@ fn words_of(tokens: &[Token]) -> HashSet<String> {
     words.map(|token| token.text.to_lowercase()).collect()
 }
 
-fn ends_prompt(token: &Token) -> bool {
+pub fn ends_prompt(token: &Token) -> bool {
     token.kind == Kind::Symbol && ":?>=".contains(token.text)
 }
 
@@ -112,8 +112,15 @@ impl Template {
         let numeric = outputs.iter().filter(|output| has_number(output)).count() >= 2;
         let usual =
             outputs.iter().zip(&words).filter(|(o, _)| if numeric { has_number(o) } else { !o.is_empty() });
-        let labels =
-            usual.map(|(_, words)| words.clone()).reduce(|all, words| &all & &words).unwrap_or_default();
+        let mut labels = usual
+            .clone()
+            .map(|(_, words)| words.clone())
+            .reduce(|all, words| &all & &words)
+            .unwrap_or_default();
+        let places: Vec<_> = usual.map(|(output, _)| word_places(output)).collect();
+        labels.retain(|word| {
+            keeps_its_place(&places.iter().filter_map(|case| case.get(word)).collect::<Vec<_>>())
+        });
         let mut counts = BTreeMap::<&String, usize>::new();
         for word in
             words.iter().zip(contexts).flat_map(|(words, context)| words.difference(&context.input_words))
@@ -237,6 +244,44 @@ impl Template {
         }
         self.recurring.iter().find(|right| is_misspelling(&word, right)).cloned().unwrap_or(word)
     }
+}
+
+/// Where a word stands in an output.
+struct Place {
+    line: usize,
+    lines_below: usize,
+    words_before: usize,
+    beside_number: bool,
+}
+
+fn word_places(output: &[Token]) -> HashMap<String, Vec<Place>> {
+    let (mut places, last) = (HashMap::<_, Vec<_>>::new(), output.last().map_or(0, |token| token.line));
+    for line in lines(output) {
+        let beside_number = line.iter().any(|token| token.kind == Kind::Number);
+        for (words_before, word) in line.iter().filter(|token| token.kind == Kind::Word).enumerate() {
+            let place = Place { line: word.line, lines_below: last - word.line, words_before, beside_number };
+            places.entry(word.text.to_lowercase()).or_default().push(place);
+        }
+    }
+    places
+}
+
+/// Whether a word that every case has is fixed text. "even" and "odd" may be in every case too, but
+/// at places that vary; "Fizz" keeps its places, but stands again and again instead of a number.
+fn keeps_its_place(cases: &[&Vec<Place>]) -> bool {
+    let Some(longest) = cases.iter().max_by_key(|places| places.len()).filter(|places| places.len() > 1)
+    else {
+        return true;
+    };
+    let from_top = |places: &&Vec<Place>| {
+        places.iter().zip(longest.iter()).all(|(a, b)| (a.line, a.words_before) == (b.line, b.words_before))
+    };
+    let from_bottom = |places: &&Vec<Place>| {
+        let mut pairs = places.iter().rev().zip(longest.iter().rev());
+        pairs.all(|(a, b)| (a.lines_below, a.words_before) == (b.lines_below, b.words_before))
+    };
+    longest.iter().any(|place| place.beside_number)
+        && (cases.iter().all(from_top) || cases.iter().all(from_bottom))
 }
 
 /// Both in small letters.

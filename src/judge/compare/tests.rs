@@ -88,6 +88,19 @@ fn a_wrong_answer_does_not_pass_for_a_slip() {
 }
 
 #[test]
+fn a_word_or_sign_that_is_the_answer_is_a_value() {
+    let parity =
+        [("2 3 5\n", "2 is even\n3 is odd\n5 is odd\n"), ("7 4 6\n", "7 is odd\n4 is even\n6 is even\n")];
+    assert_eq!(share(&parity, "2 is odd\n3 is odd\n5 is odd\n"), Points::ratio(2, 3));
+    let fizz = [("6\n", "1\n2\nFizz\n4\n5\nFizz\n"), ("3\n", "1\n2\nFizz\n")];
+    assert!(share(&fizz, "1\n2\nFizz\n4\n5\n") < Points::one());
+    assert_eq!(share(&[("3 3\n", "3 = 3\n"), ("1 2\n", "1 < 2\n")], "3 != 3\n"), Points::zero());
+    let evens = [("1\n", ""), ("4\n", "2 4\n")];
+    assert_eq!(share(&evens, "hello world\n"), Points::zero());
+    assert!(compare(&evens, "How many? ").credit.is_none());
+}
+
+#[test]
 fn in_a_picture_the_layout_is_the_answer() {
     let lab = [("2\n", " *\n**\n"), ("1\n", "*\n")];
     assert_eq!(share(&lab, "*\n**\n"), Points::ratio(1, 2));

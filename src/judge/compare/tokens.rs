@@ -35,6 +35,9 @@ pub fn tokens(bytes: &[u8]) -> Vec<Token<'_>> {
                 }
                 None if first.is_whitespace() => (None, first.len_utf8()),
                 None if crate::text::is_unprintable(first) => (Some(Kind::Stray), first.len_utf8()),
+                None if ["!=", "<=", ">=", "=="].iter().any(|sign| rest.starts_with(sign)) => {
+                    (Some(Kind::Symbol), 2)
+                }
                 None => (Some(Kind::Symbol), first.len_utf8()),
             };
             let text = &rest[..length];
