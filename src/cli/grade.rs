@@ -17,6 +17,7 @@ use crate::store::Store;
 use crate::suite::{self, Hidden, Staff, Suite};
 use crate::text::{escape, plural};
 
+const DEFAULT_OUT: &str = "graded";
 const EXAMPLES: &str = "\
 Examples:
   labgrade grade risk submissions/risk --out graded
@@ -64,7 +65,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         rubric.ensure_has_cases("--tests")?;
     }
     rubric.late.deadline = args.deadline.clone().or(rubric.late.deadline);
-    let out = args.out.clone().unwrap_or_else(|| Path::new("graded").join(&rubric.name));
+    let out = args.out.clone().unwrap_or_else(|| Path::new(DEFAULT_OUT).join(&rubric.name));
     let overrides = overrides(args.overrides.as_deref(), &out, &rubric)?;
     let class =
         class(&rubric, &args.submissions, &overrides, args.roster.as_deref(), &out, args.tests.as_deref())?;
@@ -135,7 +136,12 @@ pub fn class(
         provided: &rubric.provided_names(),
         picks: &overrides.picks(),
         roster,
-        skip: &[out].into_iter().chain(tests).map(Path::to_owned).collect::<Vec<_>>(),
+        skip: &[out]
+            .into_iter()
+            .chain(out.parent().filter(|parent| *parent == Path::new(DEFAULT_OUT)))
+            .chain(tests)
+            .map(Path::to_owned)
+            .collect::<Vec<_>>(),
     })
 }
 

@@ -27,7 +27,11 @@ pub fn run(Args { dir, student: wanted }: Args) -> Result<ExitCode> {
         found = results
             .students
             .iter()
-            .filter(|student| is_called(&student.id) || is_called(&student.name))
+            .filter(|student| {
+                is_called(&student.id)
+                    || is_called(&student.name)
+                    || student.lms.values().any(|other| is_called(other))
+            })
             .collect();
     }
     match found[..] {

@@ -102,14 +102,25 @@ impl Grading<'_> {
                     .to_owned(),
             );
         }
+        if everyone.len() > 1 && everyone.iter().all(|student| !matches!(student.work, Work::Found(_))) {
+            let wanted = self.assessor.rubric.wanted.join(" and ");
+            warnings
+                .push(format!("Nobody handed in {wanted}. Is this the right rubric for these submissions?"));
+        }
         for entry in &self.overrides.entries {
             if let Some(id) =
                 entry.student.as_ref().filter(|&id| everyone.iter().all(|student| student.id != *id))
             {
-                let near = nearest(id, everyone.iter().map(|student| student.id.as_str()));
+                let known_as = everyone
+                    .iter()
+                    .find(|student| student.name == *id || student.lms.values().any(|other| other == id));
+                let near = known_as
+                    .map(|student| student.id.as_str())
+                    .or(nearest(id, everyone.iter().map(|student| student.id.as_str())));
                 let hint = near.map_or(String::new(), |near| format!(" Did you mean \"{near}\"?"));
-                warnings
-                    .push(format!("An override is for the student \"{id}\", who is not in the class.{hint}"));
+                warnings.push(format!(
+                    "An override is for \"{id}\", which is no student's id, and does nothing.{hint}"
+                ));
             }
             if let Some(group) =
                 entry.group.as_ref().filter(|_| students.iter().all(|student| student.group != entry.group))

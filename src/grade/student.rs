@@ -57,6 +57,13 @@ pub fn mark(
         notes.push("This submission has no mark yet: a TA has to look at it. That is not a zero.".to_owned());
     }
 
+    if group.as_ref().is_some_and(|group| group.starts_with(findings::BY_OUTPUT)) && !findings.is_empty() {
+        notes.push(
+            "Some of your answers are wrong, for a reason that labgrade cannot name. Look at those first."
+                .to_owned(),
+        );
+    }
+
     let example = example(build.as_ref(), &cases);
     let (results, cases) = cases.into_iter().map(split).unzip();
     let result = StudentResult {

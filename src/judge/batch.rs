@@ -141,16 +141,23 @@ impl<'a> BatchJudge<'a> {
             differing.iter().flat_map(|(_, d)| d.slips.causes.iter().copied()).collect();
         outcome.slipped = !causes.is_empty() || verdict == Verdict::WrongFormat;
         if run.ending.is_exit() {
-            causes.extend(differing.iter().filter_map(|(stream, difference)| match stream.actual {
-                Some(actual) if actual.trim_ascii().is_empty() && difference.credit.is_some() => {
-                    Some(Cause::NoOutput)
-                }
-                _ => difference.kind,
-            }));
+            let is_silent =
+                streams.iter().all(|stream| stream.actual.is_none_or(|text| text.trim_ascii().is_empty()));
+            match is_silent && has_wrong_values(&streams) && self.rubric.run.writes.is_empty() {
+                true => causes.extend([Cause::NoOutput]),
+                false => causes.extend(differing.iter().filter_map(|(_, difference)| difference.kind)),
+            }
             causes.extend(self.has_wrong_status(&case.expected, run).then_some(Cause::WrongExitStatus));
         } else {
             // Output that was cut short is bound to look odd at its end.
             (causes, outcome.slipped) = (cause_of(run.ending).into_iter().collect(), false);
+        }
+        if outcome.is_wrong() && !case.input.files.is_empty() && !run.trace.opened_file {
+            causes.extend(run.trace.missing_file.as_ref().map(|_| Cause::CannotOpenFile));
+            causes.extend(
+                (run.trace.read_stdin && run.trace.missing_file.is_none() && case.input.stdin.is_empty())
+                    .then_some(Cause::ReadsKeyboard),
+            );
         }
         outcome.share = self.share(&streams, &outcome, case, run);
         outcome.reason = self.reason(&streams, &outcome, case, run);

@@ -7,6 +7,9 @@ use super::outcome::CaseOutcome;
 use crate::model::{Build, Case, Cause, Digest, Finding, Run, Severity, Status, Verdict};
 use crate::rubric::{BuildRules, Rubric};
 
+/// Starts the name of a group whose failure has no finding.
+pub const BY_OUTPUT: &str = "output-";
+
 /// The causes that hold for the program as a whole. `runs` are those that were not skipped.
 pub fn general_causes(judgements: &[Judgement], runs: &[(&Case, &Run)]) -> BTreeSet<Cause> {
     let wrong: Vec<_> = judgements.iter().filter(|j| j.outcome.verdict == Verdict::WrongAnswer).collect();
@@ -18,7 +21,11 @@ pub fn general_causes(judgements: &[Judgement], runs: &[(&Case, &Run)]) -> BTree
     });
     let answers: BTreeSet<_> = runs.iter().map(|(case, _)| &case.expected.stdout).collect();
     let never_varies = runs.iter().all(|(_, run)| run.ending.is_exit() && run.stdout == runs[0].1.stdout);
-    if never_varies && answers.len() > 1 && wrong.len() > 1 && !causes.contains(&Cause::NoOutput) {
+    if never_varies
+        && answers.len() > 1
+        && wrong.len() > 1
+        && !causes.iter().any(|&c| c.describes_values() && c <= Cause::NoOutput)
+    {
         return [Cause::IgnoresInput].into();
     }
     causes
@@ -90,7 +97,7 @@ pub fn group(status: Status, findings: &[Finding], cases: &[CaseOutcome]) -> Opt
     }
     if names.is_empty() {
         let wrong = cases.iter().map(|case| case.is_wrong().then_some(case.signature));
-        return Some(format!("output-{}", Digest::of(&wrong.collect::<Vec<_>>()).short()));
+        return Some(format!("{BY_OUTPUT}{}", Digest::of(&wrong.collect::<Vec<_>>()).short()));
     }
     Some(names.join("+"))
 }

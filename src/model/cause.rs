@@ -47,6 +47,8 @@ causes! {
     GivesPointsAway "gives-points-away"
         "Your program ends with fewer points than it could have been sure of. Count the opponent's best replies, and the bonus at the end."
     MissingOutputFile "missing-output-file" "Your program does not write the file that the lab asks for. Check its name, letter by letter."
+    CannotOpenFile "cannot-open-file" "Your program tries to open a file that is not there. Use the name that the lab gives, with no folder before it."
+    ReadsKeyboard "reads-keyboard" "Your program reads standard input, where nothing is typed. This lab's input is in a file."
     NoOutput "no-output" "Where it fails, your program prints nothing. Check that it finds its input, and that every path leads to a printf."
     EchoesInput "echoes-input" "Your program prints its input back unchanged."
     IgnoresInput "ignores-input" "Your program prints the same thing whatever the input is. Check how it reads the input."
@@ -85,7 +87,7 @@ impl Cause {
 
     /// Whether it is a kind of wrong answer.
     pub fn describes_values(self) -> bool {
-        (Self::NoOutput..=Self::OffByOne).contains(&self)
+        (Self::CannotOpenFile..=Self::OffByOne).contains(&self)
     }
 
     /// Whether the values can be right in spite of it.

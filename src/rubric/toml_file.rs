@@ -65,6 +65,10 @@ impl TomlFile {
             _ if line.is_some_and(|line| line.contains(['“', '”', '‘', '’'])) => {
                 "use straight quotes (\"), not a word processor's curly ones".to_owned()
             }
+            _ if line.is_some_and(|line| line.contains('\u{a0}')) => {
+                "this line has a no-break space; type it again".to_owned()
+            }
+            _ if message.ends_with("expected a string") => "put the value in quotes".to_owned(),
             _ if message.contains("escape") => {
                 "write paths with /, or put the text in 'single quotes'".to_owned()
             }

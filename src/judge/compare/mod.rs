@@ -2,6 +2,7 @@
 //! wrong, and then by how much.
 
 mod ignore;
+mod regularity;
 mod slips;
 mod template;
 #[cfg(test)]
@@ -153,7 +154,7 @@ impl<'a> Comparer<'a> {
         context.words_are_values =
             template.values(&expected_tokens, &context).iter().all(|value| template.is_given(value));
         let right = template.values(&expected_tokens, &context);
-        let matcher = Matcher { context: &context, tolerance: self.rules.tolerance };
+        let matcher = Matcher { tolerance: self.rules.tolerance };
         let slips = |printed: &[Value], same: &[bool]| {
             let pairs: Vec<_> =
                 right.iter().zip(printed).zip(same).map(|((e, a), same)| (e, a, *same)).collect();
@@ -210,10 +211,22 @@ impl<'a> Comparer<'a> {
         let (credit, printed, matched) = scored.min_by_key(|(credit, printed, _)| {
             (-credit.share.clone(), printed.len().abs_diff(right.len()))
         })?;
+        let lines_up = printed.len() == right.len()
+            && right.iter().zip(printed).all(|(e, a)| e.token.kind == a.token.kind);
+        let mut slips_too = if lines_up { slips(printed, &matched) } else { Slips::default() };
+        // A wrong value of another width shifts the columns.
+        if right
+            .iter()
+            .zip(printed)
+            .zip(&matched)
+            .any(|((e, a), same)| !same && e.token.text.len() != a.token.text.len())
+        {
+            slips_too.causes.remove(&Cause::Spacing);
+        }
         let first_wrong = matched.iter().position(|same| !same);
         Some(Difference {
             credit: Some(credit),
-            slips: if printed.len() == right.len() { slips(printed, &matched) } else { Slips::default() },
+            slips: slips_too,
             kind: values::kind_of_error(&right, printed, &matched),
             focus: first_wrong.map_or((first_line, first_line), |place| {
                 let line = right[place].token.line;

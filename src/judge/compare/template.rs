@@ -3,7 +3,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::tokens::{Kind, Number, Token, tokens};
+use super::regularity::{drawn_symbols, echoes, is_constant, keeps_its_place, optional_words, word_places};
+use super::tokens::{Kind, Token, tokens};
 
 /// Symbols that set values apart, and are values only where the input has them.
 const PUNCTUATION: &str = ",.:;!?()[]{}\"'%|";
@@ -19,6 +20,8 @@ pub struct Value<'a> {
     /// A word in small letters and spelt right; else the token's text.
     pub canonical: String,
     pub slot: Slot<'a>,
+    /// It comes from the input's words, so its capitals may be what the lab is about.
+    pub is_data: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,13 +37,17 @@ enum Role {
 pub struct Context {
     /// The words and symbols of its input, in small letters.
     pub input_words: HashSet<String>,
+    /// Whether its input has words.
+    has_text: bool,
     /// Set where a case has no computed value, so that its wording is the answer.
     pub words_are_values: bool,
 }
 
 impl Context {
     pub fn new(input: &[u8]) -> Self {
-        Self { input_words: words_of(&tokens(input)), words_are_values: false }
+        let input = tokens(input);
+        let has_text = input.iter().any(|token| token.kind == Kind::Word);
+        Self { input_words: words_of(&input), has_text, words_are_values: false }
     }
 }
 
@@ -50,6 +57,9 @@ pub struct Template {
     labels: HashSet<String>,
     /// Words that are worth correcting a misspelling to.
     recurring: Vec<String>,
+    /// Words of one case only, where most words are so: they are made from the input.
+    rare: HashSet<String>,
+    drawn: HashSet<String>,
     /// Labels that stand right before a value.
     leading: HashSet<String>,
     shapes: HashSet<String>,
@@ -117,6 +127,7 @@ impl Template {
             .map(|(_, words)| words.clone())
             .reduce(|all, words| &all & &words)
             .unwrap_or_default();
+        labels = &labels - &optional_words(outputs);
         let places: Vec<_> = usual.map(|(output, _)| word_places(output)).collect();
         labels.retain(|word| {
             keeps_its_place(&places.iter().filter_map(|case| case.get(word)).collect::<Vec<_>>())
@@ -126,6 +137,11 @@ impl Template {
             words.iter().zip(contexts).flat_map(|(words, context)| words.difference(&context.input_words))
         {
             *counts.entry(word).or_default() += 1;
+        }
+        let mut rare: HashSet<_> =
+            counts.iter().filter(|(_, count)| **count == 1).map(|(word, _)| (*word).clone()).collect();
+        if outputs.len() < 3 || rare.len() < outputs.len().div_ceil(2) {
+            rare.clear();
         }
         let recurring = counts
             .into_iter()
@@ -137,6 +153,8 @@ impl Template {
             known: words.into_iter().flatten().collect(),
             labels,
             recurring,
+            rare,
+            drawn: drawn_symbols(outputs),
             answers_are_words,
             ..Self::default()
         }
@@ -152,7 +170,9 @@ impl Template {
             let mut slot: Slot = (None, 0);
             for (token, canonical, role) in self.roles(line, context) {
                 if role == Role::Value {
-                    values.push(Value { token: *token, canonical, slot });
+                    let is_data = context.input_words.contains(&canonical)
+                        || (context.has_text && self.rare.contains(&canonical));
+                    values.push(Value { token: *token, canonical, slot, is_data });
                     slot.1 += 1;
                 } else if token.kind == Kind::Word {
                     slot = (self.leading.get(&canonical).map(String::as_str), 0);
@@ -225,7 +245,8 @@ impl Template {
             let role = match token.kind {
                 Kind::Number => Role::Value,
                 Kind::Stray => Role::Foreign,
-                Kind::Symbol if is_drawing && known => Role::Value,
+                Kind::Symbol if is_drawing && known && context.words_are_values => Role::Value,
+                Kind::Symbol if self.drawn.contains(&word) => Role::Value,
                 Kind::Symbol if PUNCTUATION.contains(token.text) && !from_input => Role::Label,
                 Kind::Word if context.words_are_values && known => Role::Value,
                 _ if self.labels.contains(&word) => Role::Label,
@@ -246,44 +267,6 @@ impl Template {
     }
 }
 
-/// Where a word stands in an output.
-struct Place {
-    line: usize,
-    lines_below: usize,
-    words_before: usize,
-    beside_number: bool,
-}
-
-fn word_places(output: &[Token]) -> HashMap<String, Vec<Place>> {
-    let (mut places, last) = (HashMap::<_, Vec<_>>::new(), output.last().map_or(0, |token| token.line));
-    for line in lines(output) {
-        let beside_number = line.iter().any(|token| token.kind == Kind::Number);
-        for (words_before, word) in line.iter().filter(|token| token.kind == Kind::Word).enumerate() {
-            let place = Place { line: word.line, lines_below: last - word.line, words_before, beside_number };
-            places.entry(word.text.to_lowercase()).or_default().push(place);
-        }
-    }
-    places
-}
-
-/// Whether a word that every case has is fixed text. "even" and "odd" may be in every case too, but
-/// at places that vary; "Fizz" keeps its places, but stands again and again instead of a number.
-fn keeps_its_place(cases: &[&Vec<Place>]) -> bool {
-    let Some(longest) = cases.iter().max_by_key(|places| places.len()).filter(|places| places.len() > 1)
-    else {
-        return true;
-    };
-    let from_top = |places: &&Vec<Place>| {
-        places.iter().zip(longest.iter()).all(|(a, b)| (a.line, a.words_before) == (b.line, b.words_before))
-    };
-    let from_bottom = |places: &&Vec<Place>| {
-        let mut pairs = places.iter().rev().zip(longest.iter().rev());
-        pairs.all(|(a, b)| (a.lines_below, a.words_before) == (b.lines_below, b.words_before))
-    };
-    longest.iter().any(|place| place.beside_number)
-        && (cases.iter().all(from_top) || cases.iter().all(from_bottom))
-}
-
 /// Both in small letters.
 pub fn is_misspelling(word: &str, right: &str) -> bool {
     let most = match right.len() {
@@ -293,33 +276,6 @@ pub fn is_misspelling(word: &str, right: &str) -> bool {
     };
     // "unsorted" is two letters from "sorted", and no slip of the pen.
     let negated = |a: &str, b: &str| a.len() == b.len() + 2 && a.ends_with(b);
-    word.len().abs_diff(right.len()) <= most
-        && !negated(word, right)
-        && !negated(right, word)
-        && strsim::osa_distance(word, right) <= most
-}
-
-/// Whether a slot repeats the same column of the input in every case.
-fn echoes(column: &[(usize, Vec<Token>)], inputs: &[Vec<Token>]) -> bool {
-    let same = |shown: &Token, given: &Token| match Number::of(shown).zip(Number::of(given)) {
-        Some((shown, given)) => shown.equals(given),
-        None => shown.text == given.text,
-    };
-    (0..8).flat_map(|first| (1..=8).map(move |step| (first, step))).any(|(first, step)| {
-        column.iter().all(|(case, shown)| {
-            let given = |index: usize| inputs[*case].get(first + step * index);
-            shown
-                .iter()
-                .enumerate()
-                .all(|(index, shown)| given(index).is_some_and(|given| same(shown, given)))
-        })
-    })
-}
-
-/// Whether a slot is the same in every case, as far as each goes: "Case 1", "Case 2".
-fn is_constant(column: &[(usize, Vec<Token>)], cases: usize) -> bool {
-    let longest = column.iter().map(|(_, shown)| shown).max_by_key(|shown| shown.len());
-    let agrees =
-        |shown: &Vec<Token>| longest.is_some_and(|all| shown.iter().zip(all).all(|(a, b)| a.text == b.text));
-    cases >= 3 && column.len() == cases && column.iter().all(|(_, shown)| agrees(shown))
+    let is_near = word.len().abs_diff(right.len()) <= most && strsim::osa_distance(word, right) <= most;
+    (is_near && !negated(word, right) && !negated(right, word)) || word.strip_prefix(right) == Some("ed")
 }

@@ -101,6 +101,24 @@ fn a_word_or_sign_that_is_the_answer_is_a_value() {
 }
 
 #[test]
+fn a_table_is_marked_cell_by_cell() {
+    let primes =
+        [("7 8 5\n", "7 is prime\n8 is not prime\n5 is prime\n"), ("4 3\n", "4 is not prime\n3 is prime\n")];
+    assert_eq!(share(&primes, "7 is not prime\n8 is prime\n5 is not prime\n"), Points::zero());
+    assert_eq!(share(&[PRIMES[1], PRIMES[0]], "7 is not prime\n"), Points::zero());
+    let table = [
+        ("al 40 70 bo 10 30\n", "Name Mean\n---------\nal 55.0 Pass\nbo 20.0 Fail\n"),
+        ("cy 1 2 di 90 91\n", "Name Mean\n---------\ncy 1.5 Fail\ndi 90.5 Pass\n"),
+    ];
+    assert_eq!(share(&table, "Name Mean\n---------\nal 55.0\nbo 20.0\n"), Points::ratio(1, 2));
+    assert_eq!(share(&table, "Name Mean\n---------\n"), Points::zero());
+    assert!(compare(&table, "Name Mean\n====\nal 55.0 Passed\nbo 20.0 Failed\n").credit.is_none());
+    assert!(share(&[("3\n", "3: ***\n"), ("1\n", "1: *\n")], "3: **\n") < Points::one());
+    let cipher = [("Hello\n", "Khoor\n"), ("abc\n", "def\n"), ("Go\n", "Jr\n")];
+    assert_eq!(share(&cipher, "khoor\n"), Points::zero());
+}
+
+#[test]
 fn in_a_picture_the_layout_is_the_answer() {
     let lab = [("2\n", " *\n**\n"), ("1\n", "*\n")];
     assert_eq!(share(&lab, "*\n**\n"), Points::ratio(1, 2));

@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::template::{Context, Slot, Template, Value};
+use super::template::{Slot, Template, Value};
 use super::tokens::{Kind, Number};
 use crate::model::{Cause, Points};
 
-pub struct Matcher<'a> {
-    pub context: &'a Context,
+pub struct Matcher {
     pub tolerance: Option<f64>,
 }
 
@@ -20,7 +19,7 @@ pub struct Credit {
     pub share: Points,
 }
 
-impl Matcher<'_> {
+impl Matcher {
     /// Whether the values are the same ones, however they are written.
     pub fn all_same(&self, expected: &[Value], actual: &[Value]) -> bool {
         // One whole number may be a lucky truncation; several that all round right are a format.
@@ -39,9 +38,7 @@ impl Matcher<'_> {
             return true;
         }
         let Some((right, number)) = Number::of(&expected.token).zip(Number::of(&actual.token)) else {
-            // A word from the input is data, and its capitals may be what the lab is about.
-            return expected.canonical == actual.canonical
-                && !self.context.input_words.contains(&expected.canonical);
+            return expected.canonical == actual.canonical && !expected.is_data;
         };
         match self.tolerance {
             Some(tolerance) => within(right, number, tolerance),
@@ -56,8 +53,17 @@ impl Matcher<'_> {
 
     /// For each expected value, whether the program has it: by position, or by position under its label.
     pub fn matched(&self, expected: &[Value], actual: &[Value]) -> Vec<bool> {
-        let in_order =
-            self.around_one_gap(&expected.iter().collect::<Vec<_>>(), &actual.iter().collect::<Vec<_>>());
+        let same_lines = rows(expected).count() == rows(actual).count();
+        let in_order = match same_lines {
+            true => rows(expected)
+                .zip(rows(actual))
+                .flat_map(|(right, printed)| self.in_line(right, printed))
+                .collect(),
+            false => self.in_order(expected, actual),
+        };
+        if same_lines && expected.len() != actual.len() {
+            return in_order;
+        }
         let (mut by_slot, mut actual_slots) = (vec![false; expected.len()], slots(actual));
         for (slot, places) in slots(expected) {
             let right: Vec<_> = places.iter().map(|&place| &expected[place]).collect();
@@ -69,6 +75,22 @@ impl Matcher<'_> {
                 .for_each(|(&place, same)| by_slot[place] = same);
         }
         if count(&by_slot) > count(&in_order) { by_slot } else { in_order }
+    }
+
+    /// A word too many, such as "not", makes the line's words wrong, or if it has none, all of it.
+    fn in_line(&self, expected: &[Value], actual: &[Value]) -> Vec<bool> {
+        let is_spoilt = |value: &Value| {
+            words(actual) > words(expected) && (value.token.kind != Kind::Number || words(expected) == 0)
+        };
+        self.in_order(expected, actual)
+            .into_iter()
+            .zip(expected)
+            .map(|(same, value)| same && !is_spoilt(value))
+            .collect()
+    }
+
+    fn in_order(&self, expected: &[Value], actual: &[Value]) -> Vec<bool> {
+        self.around_one_gap(&Vec::from_iter(expected), &Vec::from_iter(actual))
     }
 
     /// Aligns from both ends, so that one missing or extra run does not shift the rest. A freer
@@ -100,11 +122,19 @@ fn slots<'a>(values: &[Value<'a>]) -> HashMap<Slot<'a>, Vec<usize>> {
     slots
 }
 
+fn rows<'v, 'a>(values: &'v [Value<'a>]) -> impl Iterator<Item = &'v [Value<'a>]> {
+    values.chunk_by(|a, b| a.token.line == b.token.line)
+}
+
+fn words(values: &[Value]) -> usize {
+    values.iter().filter(|value| value.token.kind != Kind::Number).count()
+}
+
 fn count(flags: &[bool]) -> usize {
     flags.iter().filter(|&&flag| flag).count()
 }
 
-/// Each computed number counts once, if the words of its line are right. A line without one counts as a whole.
+/// Each computed number counts once, and so do the computed words of a line together.
 pub fn credit(template: &Template, expected: &[Value], matched: &[bool], printed: usize) -> Credit {
     let flagged: Vec<_> =
         expected.iter().zip(matched).filter(|(value, _)| !template.is_given(value)).collect();
@@ -112,10 +142,9 @@ pub fn credit(template: &Template, expected: &[Value], matched: &[bool], printed
     for line in flagged.chunk_by(|a, b| a.0.token.line == b.0.token.line) {
         let (numbers, words): (Vec<&(_, &bool)>, Vec<_>) =
             line.iter().partition(|(value, _)| value.token.kind == Kind::Number);
-        asked += numbers.len().max(1);
-        if words.iter().all(|(_, same)| **same) {
-            right += if numbers.is_empty() { 1 } else { numbers.iter().filter(|(_, same)| **same).count() };
-        }
+        asked += numbers.len() + usize::from(!words.is_empty());
+        right += numbers.iter().filter(|(_, same)| **same).count();
+        right += usize::from(!words.is_empty() && words.iter().all(|(_, same)| **same));
     }
     let extra = printed.saturating_sub(expected.len());
     let share = Points::ratio(right, asked) * Points::ratio(expected.len(), expected.len() + extra);
@@ -144,7 +173,8 @@ pub fn kind_of_error(expected: &[Value], actual: &[Value], matched: &[bool]) -> 
     if actual.len() != expected.len() {
         let cause = if actual.len() < expected.len() { Cause::StopsEarly } else { Cause::ExtraValues };
         let shared = actual.len().min(expected.len());
-        return (shared > 0 && count(matched) == shared).then_some(cause);
+        let is_reworded = rows(expected).count() == rows(actual).count() && words(expected) != words(actual);
+        return (shared > 0 && count(matched) == shared && !is_reworded).then_some(cause);
     }
     let sorted = |values: &[Value]| {
         let mut texts: Vec<_> = values.iter().map(|value| value.token.text.to_owned()).collect();
