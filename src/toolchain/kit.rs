@@ -40,7 +40,7 @@ impl Toolchain {
     }
 
     fn compile_shim(&self, folder: &Path) -> Result<Vec<u8>> {
-        let mut args = ["-O2", "-fPIC", "-pipe", "-w", "-c", "shim.c"].map(String::from).to_vec();
+        let mut args = ["-O1", "-fPIC", "-pipe", "-w", "-c", "shim.c"].map(String::from).to_vec();
         if let Some(rand) = self.rules.rand {
             args.extend(["-DLABGRADE_RAND".to_owned(), format!("-DLABGRADE_RAND_{}", rand.name())]);
         }

@@ -28,6 +28,10 @@ use crate::store::Store;
 /// The name of the built program within its folder. No source can have it.
 pub const EXECUTABLE: &str = ".program";
 
+const MATHS: &str = "-lm";
+/// As gcc and clang say it.
+const LINK_FAILED: [&str; 2] = ["ld returned", "linker command failed"];
+
 pub const TOOL_LIMITS: Limits = Limits {
     time: Duration::from_secs(10),
     memory: 1 << 30,
@@ -101,15 +105,25 @@ impl Toolchain {
     /// Builds in a fresh folder, which then holds [`EXECUTABLE`] if the build succeeded.
     pub fn build(&self, sources: &[NamedFile], variant: Variant) -> Result<(Build, Folder)> {
         let shim = self.support()?.join("shim.o").display().to_string();
-        let mut args = vec!["-o".to_owned(), EXECUTABLE.to_owned()];
-        args.extend(self.flags_for(variant)?);
         // The shim comes first: behind an array of gigabytes, its variables would be out of reach.
-        let link_with =
-            |linker: &[String]| self.compile(Some(shim.clone()), sources, [&args, linker].concat());
-        let fast_linker = if variant == Variant::Sanitized { &[][..] } else { &self.kit()?.linker };
-        match link_with(fast_linker)? {
-            // The usual linker takes some programs that the fast one does not.
-            (build, _) if !fast_linker.is_empty() && build.log.contains("ld returned") => link_with(&[]),
+        let link_with = |flags: Vec<String>| {
+            self.compile(
+                Some(shim.clone()),
+                sources,
+                [flags, vec!["-o".to_owned(), EXECUTABLE.to_owned()]].concat(),
+            )
+        };
+        let flags = self.flags_for(variant)?;
+        if variant == Variant::Sanitized {
+            return link_with(flags);
+        }
+        // Linking is half of a build. Where the quick way fails, the usual one has the last word.
+        let has_maths = sources.iter().any(|file| file.bytes.windows(6).any(|text| text == b"math.h"));
+        let quick = flags.iter().filter(|flag| has_maths || *flag != MATHS).chain(&self.kit()?.linker);
+        match link_with(quick.cloned().collect())? {
+            (build, _) if !build.succeeded && LINK_FAILED.iter().any(|sign| build.log.contains(sign)) => {
+                link_with(flags)
+            }
             built => Ok(built),
         }
     }
@@ -146,7 +160,7 @@ impl Toolchain {
             Variant::Sanitized => &["-g", "-fsanitize=address,undefined", "-fno-omit-frame-pointer", "-w"],
             _ => &[],
         };
-        flags.extend(extra.iter().chain(&["-lm"]).map(ToString::to_string));
+        flags.extend(extra.iter().chain(&[MATHS]).map(ToString::to_string));
         Ok(flags)
     }
 

@@ -5,7 +5,7 @@ use crate::{RIGHT, extend_rubric, lab};
 const OLD_C: &str = r#"
 #include <stdio.h>
 typedef enum { false, true } bool;
-half(total) { return total; }
+half(total) { return total * cos(total - total * (total != 99)); }
 void main() {
     int a, b;
     scanf("%d %d", &a, &b);
