@@ -223,11 +223,15 @@ impl<'a> Comparer<'a> {
         {
             slips_too.causes.remove(&Cause::Spacing);
         }
+        let glued = |tokens: &[Token]| tokens.iter().map(|token| token.text).collect::<String>();
+        let is_glued = printed.len() < right.len() && glued(&actual_tokens) == glued(&expected_tokens);
         let first_wrong = matched.iter().position(|same| !same);
         Some(Difference {
             credit: Some(credit),
             slips: slips_too,
-            kind: values::kind_of_error(&right, printed, &matched),
+            kind: is_glued
+                .then_some(Cause::RunTogether)
+                .or_else(|| values::kind_of_error(&right, printed, &matched)),
             focus: first_wrong.map_or((first_line, first_line), |place| {
                 let line = right[place].token.line;
                 (line, printed.get(place).map_or(line, |value| value.token.line))

@@ -148,6 +148,7 @@ fn kinds_of_wrong_answer_are_told_apart() {
     ] {
         assert_eq!(compare(&lab, output).kind, kind, "{output:?}");
     }
+    assert_eq!(compare(&[("", "-8 -1 10\n")], "-8-110").kind, Some(Cause::RunTogether));
 }
 
 #[test]

@@ -166,10 +166,6 @@ pub fn credit_by_rows(expected: &[u8], actual: &[u8]) -> Credit {
 
 /// What kind of wrong answer this is, where it is of a known kind.
 pub fn kind_of_error(expected: &[Value], actual: &[Value], matched: &[bool]) -> Option<Cause> {
-    let glued = |values: &[Value]| values.iter().map(|value| value.token.text).collect::<String>();
-    if actual.len() < expected.len() && glued(actual) == glued(expected) {
-        return Some(Cause::RunTogether);
-    }
     if actual.len() != expected.len() {
         let cause = if actual.len() < expected.len() { Cause::StopsEarly } else { Cause::ExtraValues };
         let shared = actual.len().min(expected.len());
