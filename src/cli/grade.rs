@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::exercise::Workshop;
 use crate::grade::{self, Assessor, Grading};
 use crate::intake::{self, Class, Work};
-use crate::model::{Digest, Shard, Status};
+use crate::model::{Digest, Shard};
 use crate::output::{OutputFolder, holds_other, read_results};
 use crate::report::{self, Reveal};
 use crate::rubric::{LabFolder, Overrides, Reader, Rubric, parse_deadline};
@@ -105,7 +105,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     tell_of_dropped_flags(&args, &output.store)?;
     print(report::summary(&results, earlier.as_ref().filter(|earlier| earlier.shard == results.shard)))?;
     tell(format_args!("\nMarks and reports are in {0}. Start at {0}/index.html.", out.display()));
-    status(results.students.iter().all(|student| student.status != Status::NotGraded))
+    status(results.all_have_marks())
 }
 
 /// Those in `file`, or else in the output folder.

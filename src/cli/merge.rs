@@ -5,7 +5,6 @@ use std::process::ExitCode;
 
 use super::{print, status};
 use crate::error::Result;
-use crate::model::Status;
 use crate::output::read_results;
 use crate::{grade, report};
 
@@ -28,5 +27,5 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let earlier = read_results(&args.out).ok();
     let results = grade::merge(&args.shards, &args.out)?;
     print(report::summary(&results, earlier.as_ref()))?;
-    status(results.students.iter().all(|student| student.status != Status::NotGraded))
+    status(results.all_have_marks())
 }

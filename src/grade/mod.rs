@@ -20,7 +20,7 @@ pub use self::merge::merge;
 pub use self::student::mark;
 use crate::error::{IoContext, Result, nearest};
 use crate::exercise::Workshop;
-use crate::intake::{Class, Submission, Work};
+use crate::intake::{Class, Sources, Submission, Work};
 use crate::model::*;
 use crate::output::{OutputFolder, RESULTS};
 use crate::report::{self, Reveal, View};
@@ -153,9 +153,7 @@ fn provenance(
 
 /// Of who handed in what. No student can know it beforehand, so it also seeds the hidden cases.
 pub fn class_digest(class: &Class) -> Digest {
-    let source = |work: &Work| {
-        if let Work::Found(sources) | Work::Misnamed(sources) = work { Some(sources.digest()) } else { None }
-    };
+    let source = |work: &Work| work.sources().map(Sources::digest);
     Digest::of(
         &class.submissions.iter().map(|student| (&student.id, source(&student.work))).collect::<Vec<_>>(),
     )

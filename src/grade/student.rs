@@ -4,7 +4,7 @@ use jiff::Span;
 
 use super::assess::{Assessment, Assessor};
 use crate::error::Result;
-use crate::intake::{Submission, Work};
+use crate::intake::Submission;
 use crate::judge::{CaseOutcome, findings, lateness};
 use crate::model::*;
 use crate::rubric::{LateRules, Override, Overrides};
@@ -21,11 +21,7 @@ pub fn mark(
         assessor.assess(&submission.work)?;
     let (rubric, mut notes, mut attention) =
         (assessor.rubric, submission.notes.clone(), submission.attention.clone());
-    let handed_in = if let Work::Found(sources) | Work::Misnamed(sources) = &submission.work {
-        Some(sources)
-    } else {
-        None
-    };
+    let handed_in = submission.work.sources();
     let source_digest = handed_in.map(|sources| sources.digest().to_string());
     let group = findings::group(status, &findings, &cases);
     let entries: Vec<_> =

@@ -252,8 +252,7 @@ impl<'a> BatchJudge<'a> {
     }
 
     fn reason(&self, streams: &[Stream], outcome: &CaseOutcome, case: &Case, run: &Run) -> String {
-        let percent = |share: &Points| share.clone() * Points::whole(100);
-        let format_cost = percent(&self.rubric.marks.format_cost);
+        let format_cost = self.rubric.marks.format_cost.percent();
         if outcome.verdict == Verdict::WrongFormat {
             return format!(
                 "Your values are right. The format is not, which costs {format_cost}% of the case."
@@ -279,7 +278,7 @@ impl<'a> BatchJudge<'a> {
             if !run.ending.is_exit() || wrong_status {
                 sentences.push(format!(
                     "What it printed counts, less {}%.",
-                    percent(&self.rubric.marks.crash_cost)
+                    self.rubric.marks.crash_cost.percent()
                 ));
             }
         }

@@ -24,15 +24,14 @@ pub fn apply_credit(rubric: &Rubric, findings: &[Finding], cases: &mut [CaseOutc
         let slip = if case.slipped { rubric.marks.format_cost.clone() } else { Points::zero() };
         let least = credit.clone() * (Points::one() - slip.clone());
         if least > case.share {
-            let percent = |share: &Points| share.clone() * Points::whole(100);
             let less = if case.slipped {
-                format!(", less {}% for the format", percent(&slip))
+                format!(", less {}% for the format", slip.percent())
             } else {
                 String::new()
             };
             case.reason = format!(
                 "The rubric gives {}% of the case for {}{less}.",
-                percent(&credit),
+                credit.percent(),
                 mistakes.join(" with ")
             );
             case.share = least;

@@ -35,13 +35,18 @@ impl Points {
         Self::whole((number * 1e6).round() as i64) / Self::whole(1_000_000)
     }
 
+    /// A share, in hundredths.
+    pub fn percent(&self) -> Self {
+        self.clone() * Self::whole(100)
+    }
+
     pub fn is_zero(&self) -> bool {
         self.0.is_zero()
     }
 
     /// To two decimals, with halves away from zero.
     pub fn rounded(&self) -> Score {
-        Score((self.clone() * Self::whole(100)).0.round().to_integer().to_i64().unwrap_or(i64::MAX))
+        Score(self.percent().0.round().to_integer().to_i64().unwrap_or(i64::MAX))
     }
 }
 

@@ -31,6 +31,10 @@ pub struct Results {
 }
 
 impl Results {
+    pub fn all_have_marks(&self) -> bool {
+        self.students.iter().all(|student| student.status != Status::NotGraded)
+    }
+
     pub fn student(&self, id: &str) -> Option<&StudentResult> {
         self.students
             .binary_search_by(|student| student.id.as_str().cmp(id))

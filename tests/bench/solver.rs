@@ -7,9 +7,9 @@ mod common;
 
 use std::process::Stdio;
 use std::time::{Duration, Instant};
-use std::{fs, io, thread};
+use std::{io, thread};
 
-use common::Desk;
+use common::{Desk, peak_megabytes};
 
 /// A rubric, its flags, how many of the first coins are on the board, and the answer's first line
 /// with the number of moves after it. Those above 24 coins are from a plain table of all 2^36
@@ -27,13 +27,6 @@ const POSITIONS: [(&str, &[&str], usize, &str, usize); 10] = [
     ("coins-4", &[], 36, "lose", 0),
 ];
 
-/// In megabytes, where the system tells it.
-fn peak_memory(process: u32) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(line.split_whitespace().next()?.parse::<u64>().ok()? >> 10)
-}
-
 fn main() -> io::Result<()> {
     let most = std::env::args().find_map(|arg| arg.parse().ok()).unwrap_or(usize::MAX);
     println!("rubric   flags     coins  answer   seconds  peak MB");
@@ -47,7 +40,7 @@ fn main() -> io::Result<()> {
             .spawn()?;
         let mut peak = 0;
         while solver.try_wait()?.is_none() {
-            peak = peak.max(peak_memory(solver.id()).unwrap_or(0));
+            peak = peak.max(peak_megabytes(solver.id()).unwrap_or(0));
             thread::sleep(Duration::from_millis(2));
         }
         let seconds = started.elapsed().as_secs_f64();

@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use common::{Desk, LABGRADE, repo};
+use common::{Desk, LABGRADE, peak_megabytes, repo};
 
 const STUDENTS: usize = 60;
 const ROUNDS: usize = 5;
@@ -203,7 +203,7 @@ fn scale() {
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         let mut peak = 0;
         while child.try_wait().unwrap().is_none() {
-            peak = peak_kilobytes(child.id()).unwrap_or(peak);
+            peak = peak_megabytes(child.id()).unwrap_or(peak);
             thread::sleep(Duration::from_millis(5));
         }
         let time = start.elapsed().as_secs_f64();
@@ -213,15 +213,9 @@ fn scale() {
         );
         let (ratio, page) = (time / *first.get_or_insert(time), desk.read("out/index.html").len() >> 10);
         println!(
-            "{students:>5} students {time:>7.1} s {ratio:>5.1} times {:>4} MB at most; index.html {page} KB",
-            peak >> 10
+            "{students:>5} students {time:>7.1} s {ratio:>5.1} times {peak:>4} MB at most; index.html {page} KB"
         );
     }
-}
-
-fn peak_kilobytes(process: u32) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim().strip_suffix(" kB")?.parse().ok()
 }
 
 fn shell(desk: &Desk, script: &str) -> f64 {

@@ -15,6 +15,13 @@ pub fn repo(relative: &str) -> String {
     format!("{}/{relative}", env!("CARGO_MANIFEST_DIR"))
 }
 
+/// The most memory that a running process has held, where the system tells it.
+pub fn peak_megabytes(process: u32) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(line.split_whitespace().next()?.parse::<u64>().ok()? >> 10)
+}
+
 /// A temporary folder, which is labgrade's working folder.
 pub struct Desk(tempfile::TempDir);
 
