@@ -125,6 +125,8 @@ pub struct Trace {
     pub read_stdin: bool,
     /// Whether `fopen` or `freopen` opened a file for reading.
     pub opened_file: bool,
+    /// Whether it read from the first such file.
+    pub read_file: bool,
     /// The first file that `fopen` or `freopen` could not open for reading.
     pub missing_file: Option<String>,
 }

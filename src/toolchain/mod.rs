@@ -174,8 +174,10 @@ impl Toolchain {
         // `./` keeps a name that starts with - or @ from acting as an option.
         let inputs = files.iter().filter(|file| file.is_c_source()).map(|file| format!("./{}", file.name));
         let mut args: Vec<_> = object.into_iter().chain(inputs).chain(flags).collect();
-        let include = self.support()?.join("include").display().to_string();
-        args.extend(["-pipe", "-I.", "-isystem", &include].map(String::from));
+        args.extend(["-pipe", "-I."].map(String::from));
+        if self.rules.rand.is_some() && !shim::draws_only_from_random(files) {
+            args.extend(["-isystem".to_owned(), self.support()?.join("include").display().to_string()]);
+        }
         let build = self.invoke(&folder, &args)?;
         Ok((build, folder))
     }

@@ -5,6 +5,7 @@
 #define _GNU_SOURCE
 #undef _FILE_OFFSET_BITS
 #undef _FORTIFY_SOURCE
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdint.h>
@@ -20,13 +21,14 @@
 
 #define WEAK __attribute__((weak))
 #define TRACE_DESCRIPTOR 3
+#define SPARE_DESCRIPTOR 255
 #define KEPT_SEEDS 16
 
 /* shim.rs reads this layout. */
 static struct trace {
     uint64_t rand_calls, srand_calls, clock_calls;
     uint32_t seeds[KEPT_SEEDS];
-    uint8_t read_stdin, opened_file;
+    uint8_t read_stdin, opened_file, read_file;
     char missing_file[128];
 } unshared, *trace = &unshared;
 
@@ -34,9 +36,14 @@ static struct trace {
 static int later, live_clock, forks, prints_much;
 __attribute__((used)) static uint64_t stack_fill;
 
-static void note_stdin(void) {
+/* A copy of the descriptor of the first file opened for reading. It outlives fclose, and shares the offset. */
+static int first_file;
+
+static void note_reading(void) {
 #ifdef __GLIBC__
-    trace->read_stdin |= stdin->_IO_buf_base != NULL;
+    /* A stream gets its mode at the first read, and keeps it when closed. */
+    trace->read_stdin |= stdin->_mode != 0;
+    if (first_file > 0 && !trace->read_file) trace->read_file = syscall(SYS_lseek, first_file, 0L, SEEK_CUR) > 0;
 #endif
 }
 
@@ -51,7 +58,7 @@ static int random_has_seed;
 static void seed_generators(unsigned seed) {
     if (trace->srand_calls < KEPT_SEEDS) trace->seeds[trace->srand_calls] = seed;
     trace->srand_calls++;
-    note_stdin();
+    if (trace->srand_calls <= KEPT_SEEDS) note_reading();
     pinned_seed(seed);
     last_seed = seed;
     random_has_seed = 0;
@@ -80,11 +87,13 @@ WEAK int rand(void) {
 }
 #endif
 
-/* ---- the clock: it starts at a fixed time, and follows CPU time in coarse ticks ---- */
+/* ---- the clock: it starts at a fixed time, and follows sleeps, and CPU time in coarse ticks ---- */
 
 #define MILLION 1000000
 /* More calls than this are a busy wait, which a coarse tick would draw out. */
 #define BUSY_CALLS 10000
+
+static int64_t microseconds_slept;
 
 static int real_clock(clockid_t id, struct timespec *now) {
 #ifdef __linux__
@@ -107,7 +116,7 @@ static int64_t microseconds_run(void) {
 }
 
 static int64_t microseconds_now(void) {
-    return (int64_t)(later ? 1234567891 : 1109779199) * MILLION + microseconds_run();
+    return (int64_t)(later ? 1234567891 : 1109779199) * MILLION + microseconds_run() + microseconds_slept;
 }
 
 WEAK time_t time(time_t *out) {
@@ -132,9 +141,32 @@ WEAK int clock_gettime(clockid_t id, struct timespec *out) {
     /* Threads hand this time to the kernel in timed waits, so for them it has to be the real one. */
     if (forks) return real_clock(id, out);
     now = id == CLOCK_REALTIME ? microseconds_now() : microseconds_run();
+    if (id == CLOCK_MONOTONIC || id == CLOCK_MONOTONIC_RAW) now += microseconds_slept;
     out->tv_sec = now / MILLION;
     out->tv_nsec = now % MILLION * 1000;
     return 0;
+}
+
+static int sleep_and_advance(const struct timespec *span, struct timespec *left) {
+    int64_t until = microseconds_slept;
+    int fault = clock_nanosleep(CLOCK_MONOTONIC, 0, span, left);
+    if (fault) return errno = fault, -1;
+    until += (int64_t)span->tv_sec * MILLION + span->tv_nsec / 1000;
+    /* Threads that sleep side by side move the clock once. */
+    if (microseconds_slept < until) microseconds_slept = until;
+    return 0;
+}
+
+WEAK int nanosleep(const struct timespec *span, struct timespec *left) { return sleep_and_advance(span, left); }
+
+WEAK int usleep(useconds_t microseconds) {
+    struct timespec span = {microseconds / MILLION, microseconds % MILLION * 1000};
+    return sleep_and_advance(&span, NULL);
+}
+
+WEAK unsigned sleep(unsigned seconds) {
+    struct timespec span = {seconds, 0}, left = span;
+    return sleep_and_advance(&span, &left) ? (unsigned)left.tv_sec : 0;
 }
 
 /* ---- the process id, which is the other common seed ---- */
@@ -152,6 +184,7 @@ WEAK int kill(pid_t pid, int number) {
 static FILE *note_open(const char *name, const char *mode, FILE *file) {
     if (name && mode[0] == 'r') {
         trace->opened_file |= file != NULL;
+        if (file && !first_file) first_file = syscall(SYS_fcntl, file->_fileno, F_DUPFD_CLOEXEC, SPARE_DESCRIPTOR);
         if (!file && !trace->missing_file[0])
             snprintf(trace->missing_file, sizeof trace->missing_file, "%s", name);
     }
@@ -236,4 +269,4 @@ __attribute__((constructor(101))) static void start(void) {
     flush_on_crash();
 }
 
-__attribute__((destructor)) static void end(void) { note_stdin(); }
+__attribute__((destructor)) static void end(void) { note_reading(); }

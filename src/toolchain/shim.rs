@@ -1,9 +1,12 @@
 //! The Rust side of `shim.c`: its source, its settings and its trace.
 
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 use serde::Serialize;
 
 use crate::lab::Rand;
-use crate::model::Trace;
+use crate::model::{NamedFile, Trace};
 
 pub const SOURCES: [(&str, &str); 2] =
     [("shim.c", include_str!("shim.c")), ("rand.c", include_str!("rand.c"))];
@@ -11,6 +14,18 @@ pub const SOURCES: [(&str, &str); 2] =
 /// Wraps `<stdlib.h>`. A forced include would hide the warning for a student who forgot the header.
 pub fn stdlib_wrapper(rand: Rand) -> String {
     format!("#include_next <stdlib.h>\n#undef RAND_MAX\n#define RAND_MAX {}\n", rand.largest())
+}
+
+/// Whether a program draws from `random()` alone. That stays the C library's, and so must the
+/// `RAND_MAX` that it is scaled by.
+pub fn draws_only_from_random(files: &[NamedFile]) -> bool {
+    // Comments and strings are matched only to be passed over.
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?s-u)//[^\n]*|/\*.*?\*/|"(?:[^"\\\n]|\\.)*"|\brand\b|\brandom\s*\("#)
+            .expect("the pattern is valid")
+    });
+    let words = || files.iter().flat_map(|file| WORD.find_iter(&file.bytes)).map(|word| word.as_bytes());
+    words().any(|word| word.starts_with(b"random")) && words().all(|word| word != b"rand")
 }
 
 /// What memory holds before a program sets it.
@@ -56,11 +71,11 @@ impl Conditions {
 
 /// Reads `struct trace`. The program can write anything there, so nothing is assumed.
 pub fn read_trace(page: &[u8]) -> Trace {
-    let Some(page) = page.get(..218) else { return Trace::default() };
+    let Some(page) = page.get(..219) else { return Trace::default() };
     let (counts, rest) = page.split_at(24);
     let (seeds, rest) = rest.split_at(64);
     let count = |index: usize| u64::from_ne_bytes(counts.as_chunks().0[index]);
-    let missing_file = rest[2..].split(|&byte| byte == 0).next().filter(|name| !name.is_empty());
+    let missing_file = rest[3..].split(|&byte| byte == 0).next().filter(|name| !name.is_empty());
     Trace {
         rand_calls: count(0),
         srand_calls: count(1),
@@ -68,6 +83,7 @@ pub fn read_trace(page: &[u8]) -> Trace {
         seeds: seeds.as_chunks().0.iter().take(count(1) as usize).copied().map(u32::from_ne_bytes).collect(),
         read_stdin: rest[0] != 0,
         opened_file: rest[1] != 0,
+        read_file: rest[2] != 0,
         missing_file: missing_file.map(|name| String::from_utf8_lossy(name).into_owned()),
     }
 }

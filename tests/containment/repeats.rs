@@ -34,6 +34,18 @@ fn a_crowded_machine_gives_the_marks_of_a_quiet_one() {
 }
 
 #[test]
+fn the_fixed_clock_moves_on_while_a_program_sleeps() {
+    let lab = Lab::new(User::Own, "");
+    lab.case("one", "");
+    let timed = "time_t start = time(NULL); struct timespec before, after; sleep(1); \
+                 clock_gettime(CLOCK_MONOTONIC, &before); usleep(2000); clock_gettime(CLOCK_MONOTONIC, &after); \
+                 if (time(NULL) - start == 1 && after.tv_nsec - before.tv_nsec == 2000000 && !clock()) puts(\"ok\");";
+    lab.student("timed", &program(timed));
+    lab.grade(&[]);
+    assert_eq!(lab.marks("out").verdicts("timed"), ["pass"]);
+}
+
+#[test]
 fn programs_that_print_by_chance_print_the_same_every_time() {
     let lab = Lab::new(User::Own, "");
     lab.case("one", "");

@@ -108,3 +108,26 @@ fn srand_and_srandom_seed_each_others_generator_as_on_linux() {
     assert_eq!(marks.score("srandom"), 100.0);
     assert_eq!(marks.findings("random"), [STREAM]);
 }
+
+#[test]
+fn waiting_for_a_key_is_not_reading_the_input_from_the_keyboard() {
+    let program = |body: &str| {
+        format!(
+            "#include <stdio.h>\nint main(void) {{ int a, b; FILE *in = fopen(\"risk1.txt\", \"r\"); {body} }}"
+        )
+    };
+    let marks = grade([
+        ("comma", program(r#"while (fscanf(in, "%d,%d", &a, &b) == 2) puts("x"); fclose(in); getchar();"#)),
+        ("scanf", program(r#"while (scanf("%d %d", &a, &b) == 2) puts("x"); fclose(in);"#)),
+        ("closes", program(r#"in = stdin; while (fscanf(in, "%d %d", &a, &b) == 2) puts("x"); fclose(in);"#)),
+    ]);
+    assert_eq!(marks.findings("comma"), ["no-output"]);
+    assert_eq!([marks.findings("scanf"), marks.findings("closes")], [["reads-stdin"]; 2]);
+}
+
+#[test]
+fn a_die_scaled_from_random_is_a_fair_die() {
+    let source = Author::new(4).write(&[], &[("z += rand()", "z += random()")]);
+    let source = source.replace("rand() % 6", "/* not rand() */ (int)(6.0 * random() / (RAND_MAX + 1.0))");
+    assert_eq!(grade([("scaled", source)]).findings("scaled"), [STREAM]);
+}

@@ -21,7 +21,8 @@ pub fn instead_of_the_file(transcripts: &[Transcript<'_>]) -> Option<Mistake> {
         return Some(Mistake::WrongInputName);
     }
     let has_used_file = transcripts.iter().any(|Transcript { run, lines, .. }| {
-        lines.first().is_some_and(|line| line.seed > 1 && run.trace.seeds.contains(&line.seed))
+        run.trace.read_file
+            || lines.first().is_some_and(|line| line.seed > 1 && run.trace.seeds.contains(&line.seed))
     });
     (!has_used_file && traces().any(|trace| trace.read_stdin)).then_some(Mistake::ReadsStdin)
 }
