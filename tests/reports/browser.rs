@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::chromium::Chromium;
+use crate::common::{Desk, repo};
 use crate::hostile::{MARKUP, hostile_class};
 use crate::{DOUBLED, MISSPELT, RIGHT, adding_lab, files_in, hand_in};
 
@@ -146,4 +147,36 @@ fn a_class_of_thousands_is_laid_out_a_hundred_rows_at_a_time() {
     browser.evaluate("document.querySelector('#show-all').click()");
     assert_eq!(count_visible(browser), 5000);
     assert_quiet(browser);
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_tournament_leads_from_its_cross_table_to_a_replay_on_a_phone() {
+    let desk = Desk::new();
+    let starter = std::fs::read(repo("submissions/coins/starter/coins.c")).unwrap();
+    desk.write(&format!("class/{MARKUP}/coins.c"), &starter).write("class/plain/coins.c", &starter);
+    desk.run(&["tournament", "coins-1", "class", "--out", "out"]).exits(0);
+    let browser = &mut Chromium::start();
+    set_width(browser, 360);
+    let assert_inert_and_narrow = |browser: &mut Chromium| {
+        let facts = "[document.images.length, 'injected' in window, document.documentElement.scrollWidth]";
+        assert_eq!(browser.evaluate(facts), json!([0, false, 360]));
+        assert_quiet(browser);
+    };
+    browser.open(&desk.path("out/index.html"));
+    assert_inert_and_narrow(browser);
+
+    browser.follow("document.querySelector('.cross td a')");
+    assert_eq!(browser.evaluate("document.querySelector('h1').textContent"), MARKUP);
+    let opened = "new Promise(done => { const bout = document.querySelector('.bout'); \
+                  bout.ontoggle = () => done(bout.querySelectorAll('li').length); bout.open = true; })";
+    // Both take one coin a move.
+    assert_eq!(browser.evaluate(opened), 21);
+    browser.evaluate("document.querySelectorAll('.bout li')[5].click()");
+    let gone = "document.querySelector('.viewer .gone').getAttribute('d').match(/M/g).length";
+    assert_eq!(
+        browser.evaluate(&format!("[{gone}, document.querySelector('.viewer input').value]")),
+        json!([5, "5"])
+    );
+    assert_inert_and_narrow(browser);
 }
