@@ -177,7 +177,11 @@ pub fn read_versioned<T: DeserializeOwned>(path: &Path, format: u32, command: &s
     }
     let shown = path.display();
     let bytes = fs::read(path).map_err(|error| {
-        Error::input(format!("cannot read {shown}: {error}\nGive the output folder of `labgrade {command}`."))
+        let hint =
+            one_level_down(path).map_or(String::new(), |folder| format!(", such as {}", folder.display()));
+        Error::input(format!(
+            "cannot read {shown}: {error}\nGive the output folder of `labgrade {command}`{hint}."
+        ))
     })?;
     let damaged = |error| {
         Error::input(format!("{shown} is damaged: {error}\nRun `labgrade {command}` again to write it anew."))
@@ -186,6 +190,12 @@ pub fn read_versioned<T: DeserializeOwned>(path: &Path, format: u32, command: &s
         found if found == format => serde_json::from_slice(&bytes).map_err(damaged),
         other => Err(Error::input(format!("{shown} has format {other}, which needs a later labgrade"))),
     }
+}
+
+/// A folder beside `file` that holds a file of its name, as `graded/risk` does for `graded/results.json`.
+fn one_level_down(file: &Path) -> Option<PathBuf> {
+    let (beside, name) = (fs::read_dir(file.parent()?).ok()?, file.file_name()?);
+    beside.flatten().map(|entry| entry.path()).filter(|folder| folder.join(name).is_file()).min()
 }
 
 /// Fails unless the folder is new or empty.

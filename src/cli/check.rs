@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use super::{labs, machine, print, status, tell};
 use crate::error::{Error, Result};
 use crate::grade::{self, Assessor};
-use crate::intake;
+use crate::intake::{self, Work};
 use crate::model::{Status, Verdict};
 use crate::report::{self, Reveal, View};
 use crate::rubric::{Check, Overrides, Reader};
@@ -26,11 +26,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let mut rubric = labs::load(&args.rubric, Reader::Student)?;
+    let mut rubric = labs::load_before(&args.rubric, &args.files[0], Reader::Student)?;
     rubric.run.checks = vec![Check::Sanitizers, Check::Uninitialised];
     rubric.late.deadline = None;
     let class = intake::read_own(&args.files, &rubric.wanted, &rubric.provided_names())?;
-    let submission = class.submissions.first().ok_or_else(|| Error::input("give your source files"))?;
+    let mut submission =
+        class.submissions.into_iter().next().ok_or_else(|| Error::input("give your source files"))?;
+    let is_misnamed = matches!(submission.work, Work::Misnamed(_));
+    if let Work::Misnamed(sources) = submission.work {
+        submission.work = Work::Found(sources);
+        submission
+            .notes
+            .push("Handed in so, it gets no marks. This is its report once it is renamed.".to_owned());
+    }
     let workshop = machine::own_workshop(&rubric)?;
     workshop.toolchain.flags()?;
     // Whoever has the cases of a lab with no public ones can read them anyway.
@@ -40,7 +48,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let detail = labs::with_driver(&rubric, &workshop, suite, |driver| {
         grade::mark(
             &Assessor { rubric: &rubric, workshop: &workshop, driver },
-            submission,
+            &submission,
             &Overrides::default(),
             None,
         )
@@ -56,5 +64,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
             rubric.points
         ));
     }
-    status(result.findings.is_empty() && result.cases.iter().all(|case| case.verdict == Verdict::Pass))
+    if is_misnamed {
+        tell(format_args!("\nRename your work to {} before you hand it in.", rubric.wanted.join(" and ")));
+    }
+    let passes = result.findings.is_empty() && result.cases.iter().all(|case| case.verdict == Verdict::Pass);
+    status(passes && !is_misnamed)
 }

@@ -60,7 +60,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let mut rubric = labs::load(&args.rubric, Reader::Ta)?;
+    let mut rubric = labs::load_before(&args.rubric, &args.submissions, Reader::Ta)?;
     if args.tests.is_some() {
         rubric.ensure_has_cases("--tests")?;
     }

@@ -52,6 +52,18 @@ pub fn load(rubric: &Path, reader: Reader) -> Result<Rubric> {
     Rubric::load(folder, &name, CATALOGUE, reader)
 }
 
+/// As [`load`], where the user may have swapped the rubric with the argument after it.
+pub fn load_before(rubric: &Path, next: &Path, reader: Reader) -> Result<Rubric> {
+    let may_be_rubric = rubric.extension().is_some_and(|extension| extension == "toml")
+        || rubric.join(rubric::FILE_NAME).exists();
+    let loaded = load(rubric, reader);
+    if loaded.is_err() && rubric.exists() && !may_be_rubric && load(next, reader).is_ok() {
+        let (rubric, next) = (rubric.display(), next.display());
+        return Err(Error::input(format!("the rubric comes first: put {next} before {rubric}")));
+    }
+    loaded
+}
+
 /// Hands `job` the rubric's driver. `suite` loads a batch lab's cases.
 pub fn with_driver<T>(
     rubric: &Rubric,

@@ -43,7 +43,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let rubric = labs::load(&args.rubric, Reader::Ta)?;
+    let rubric = labs::load_before(&args.rubric, &args.submissions, Reader::Ta)?;
     let rules = rubric.game_rules()?;
     if let Some(name) = args.reference.iter().find(|name| !rules.game.players().contains(&name.as_str())) {
         return Err(labs::no_such_player(&*rules.game, name));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::class::{Class, Cohort};
 use super::sheet::{Sheet, pad, widest};
-use super::{BAD, CAUTION, FAINT, GOOD, STRONG, in_words, paint, safe, some_of};
+use super::{BAD, CAUTION, FAINT, GOOD, STRONG, full_name, in_words, paint, safe, some_of};
 use crate::model::{Results, Score, Status, StudentResult, Verdict};
 use crate::text::plural;
 
@@ -54,7 +54,7 @@ pub fn summary(results: &Results, previous: Option<&Results>) -> String {
 }
 
 fn write_students(sheet: &mut Sheet, results: &Results) {
-    let ids = widest(results.students.iter().map(|student| safe::name(&student.id)));
+    let names = widest(results.students.iter().map(full_name));
     for student in &results.students {
         let style = match student.score {
             Some(score) if score >= results.max_score => GOOD,
@@ -66,7 +66,7 @@ fn write_students(sheet: &mut Sheet, results: &Results) {
             paint(style, format!("{:>6}", student.score.map_or("-".to_owned(), |score| score.to_string())));
         sheet.line(format!(
             "  {}  {mark}   {}",
-            pad(&safe::name(&student.id), ids),
+            pad(&full_name(student), names),
             remarks(student, results.max_score)
         ));
     }

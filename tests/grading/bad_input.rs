@@ -49,6 +49,8 @@ fn one_students_anything_costs_only_them() {
     assert_eq!((marks.status("misnamed"), marks.score("misnamed")), ("missing-file", 0.0));
     assert_eq!(marks.student("misnamed")["would_score"], 12);
     assert!(desk.report("misnamed").contains("Sum2.c"));
+    let own_check = desk.run(&["check", "rubric.toml", "class/misnamed/Sum2.c"]);
+    own_check.exits(1).says("it gets no marks").says("Passed").says("Rename your work to sum.c");
 }
 
 #[test]
@@ -127,6 +129,9 @@ fn a_wrong_call_says_what_is_right() {
     desk.grade("rubric.toml", "class", &[]);
     desk.run(&["show", "out", "anne"]).exits(2).says("Did you mean \"ann\"?");
     desk.run(&["show", "class", "ann"]).exits(2).says("results.json");
+    desk.run(&["show", ".", "ann"]).exits(2).says("such as ./out");
+    desk.run(&["grade", "class", "rubric.toml"]).exits(2).says("put rubric.toml before class");
+    desk.run(&["check", "class/ann/sum.c", "rubric.toml"]).exits(2).says("the rubric comes first");
     desk.run(&["grade", "max3", "class", "--out", "out"]).exits(2).says("the lab \"sum\"");
     desk.run(&[GRADE, &["--shard", "0/2"]].concat()).exits(2).says("K from 1 to N");
     desk.run(&[GRADE, &["--deadline", "2005-03-02[UTC]"]].concat()).exits(2).says("no time of day");
