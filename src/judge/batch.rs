@@ -50,6 +50,8 @@ struct Stream<'a> {
     expected: &'a [u8],
     /// `None` for a file that was not written.
     actual: Option<&'a [u8]>,
+    /// It is the same in every case, as "Done" is, and the answer is in another stream.
+    is_fixed_text: bool,
     difference: Option<Difference>,
 }
 
@@ -187,6 +189,11 @@ impl<'a> BatchJudge<'a> {
             let in_time =
                 |actual| if run.ending.is_timeout() { as_many_lines(right, actual) } else { actual };
             let actual = stream_of(file, &run.stdout, &run.files).map(in_time);
+            let is_fixed_text = file.is_none()
+                && ruling.is_none()
+                && !self.rubric.compare.regex
+                && self.streams.iter().skip(1).any(|(_, file)| file.varies())
+                && !comparer.varies();
             let difference = match (actual, ruling.filter(|_| file.is_none()).map(|ruling| ruling.verdict)) {
                 (None, _) => {
                     Some(Difference { kind: Some(Cause::MissingOutputFile), ..Difference::wrong(b"") })
@@ -199,9 +206,11 @@ impl<'a> BatchJudge<'a> {
                 {
                     None
                 }
-                (Some(actual), None) => comparer.compare(input, right, actual),
+                (Some(actual), None) => comparer
+                    .compare(input, right, actual)
+                    .map(|found| if is_fixed_text { found.in_fixed_text(right) } else { found }),
             };
-            Some(Stream { file, expected: right, actual, difference })
+            Some(Stream { file, expected: right, actual, is_fixed_text, difference })
         });
         streams.collect()
     }
@@ -234,7 +243,7 @@ impl<'a> BatchJudge<'a> {
             return Points::zero();
         }
         // Printing nothing where nothing is asked for earns nothing.
-        let asked = streams.iter().filter(|stream| !stream.expected.is_empty());
+        let asked = streams.iter().filter(|stream| !stream.expected.is_empty() && !stream.is_fixed_text);
         let shares: Vec<_> = asked
             .map(|stream| stream.credit().map_or(Points::one(), |credit| credit.share.clone()))
             .collect();

@@ -3,6 +3,7 @@
 
 mod ignore;
 mod regularity;
+mod sentences;
 mod slips;
 mod template;
 #[cfg(test)]
@@ -48,6 +49,16 @@ impl Difference {
         let slips = Slips { causes: cause.into_iter().collect(), ..Slips::default() };
         Self { credit: None, slips, kind: None, focus: (0, 0), values: Digest::of_bytes(actual) }
     }
+
+    /// For text that holds no answer, where whatever differs is format.
+    pub fn in_fixed_text(self, expected: &[u8]) -> Self {
+        let cause = if expected.is_empty() { Cause::ExtraText } else { Cause::Wording };
+        if self.credit.is_none() {
+            self
+        } else {
+            Self { focus: self.focus, ..Self::format(b"", Some(cause)) }
+        }
+    }
 }
 
 /// Compares one stream, such as standard output, for all of a lab's cases.
@@ -74,6 +85,11 @@ pub fn whole_output_regex(
 impl<'a> Comparer<'a> {
     pub fn new(rules: &'a CompareRules, cases: Vec<(&'a [u8], &'a [u8])>) -> Self {
         Self { rules, cases, template: OnceLock::new() }
+    }
+
+    /// Whether the stream's expected text differs from case to case.
+    pub fn varies(&self) -> bool {
+        self.cases.iter().any(|(_, output)| *output != self.cases[0].1)
     }
 
     /// `None` where there is no difference that counts.
@@ -212,7 +228,10 @@ impl<'a> Comparer<'a> {
             (-credit.share.clone(), printed.len().abs_diff(right.len()))
         })?;
         let lines_up = printed.len() == right.len()
-            && right.iter().zip(printed).all(|(e, a)| e.token.kind == a.token.kind);
+            && right
+                .iter()
+                .zip(printed)
+                .all(|(e, a)| e.token.kind == a.token.kind && e.is_implied() == a.is_implied());
         let mut slips_too = if lines_up { slips(printed, &matched) } else { Slips::default() };
         // A wrong value of another width shifts the columns.
         if right

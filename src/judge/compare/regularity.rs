@@ -2,31 +2,47 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::template::lines;
+use super::template::{ends_prompt, lines};
 use super::tokens::{Kind, Number, Token};
 
-/// Words that a line is also seen without, as "not" is in "8 is not prime".
-pub fn optional_words(outputs: &[Vec<Token>]) -> HashSet<String> {
-    let wording = |line: &[Token]| -> Vec<String> {
-        line.iter().filter(|token| token.kind == Kind::Word).map(|token| token.text.to_lowercase()).collect()
-    };
-    let short =
-        outputs.iter().flat_map(|output| lines(output)).map(wording).filter(|words| words.len() <= 12);
-    let seen: HashSet<_> = short.filter(|words| !words.is_empty()).collect();
-    let is_optional = |words: &[String], at: usize| seen.contains(&[&words[..at], &words[at + 1..]].concat());
-    seen.iter()
-        .flat_map(|words| (0..words.len()).filter(|&at| is_optional(words, at)).map(|at| words[at].clone()))
-        .collect()
+/// Which of a line's tokens stand in brackets at the end of a prompt or a label: "Choice (1-4):".
+pub fn notes(line: &[Token]) -> Vec<bool> {
+    let (mut is_note, mut opened) = (vec![false; line.len()], None);
+    for (at, token) in line.iter().enumerate() {
+        match (token.text, opened) {
+            ("(" | "[", _) => opened = Some(at),
+            (")" | "]", Some(start)) => {
+                is_note[start..=at]
+                    .fill(line.get(at + 1).is_some_and(|next| ends_prompt(next) || next.text == "-"));
+                opened = None;
+            }
+            _ => {}
+        }
+    }
+    is_note
 }
 
-/// Symbols that come in runs whose lengths vary between cases, as in a histogram.
+/// Whether every case has the same [`notes`], so that none of them holds a value.
+pub fn has_fixed_notes(outputs: &[Vec<Token>]) -> bool {
+    let of_cases = outputs.iter().map(|output| {
+        let tokens = lines(output).flat_map(|line| line.iter().zip(notes(line)));
+        tokens.filter(|(_, is_note)| *is_note).map(|(token, _)| token.text).collect::<BTreeSet<_>>()
+    });
+    let distinct: BTreeSet<_> = of_cases.collect();
+    distinct.len() == 1 && (outputs.len() > 2 || distinct.contains(&BTreeSet::new()))
+}
+
+/// Symbols that come in runs whose lengths vary between cases, as in a histogram. The lines ruled
+/// in a table do so too, and are left out.
 pub fn drawn_symbols(outputs: &[Vec<Token>]) -> HashSet<String> {
     let mut lengths = HashMap::<&str, BTreeMap<usize, BTreeSet<usize>>>::new();
     for (case, output) in outputs.iter().enumerate() {
-        for run in output
-            .chunk_by(|a, b| (a.text, a.line) == (b.text, b.line))
-            .filter(|run| run[0].kind == Kind::Symbol)
-        {
+        let has_text = output.iter().any(|token| token.kind != Kind::Symbol);
+        let is_ruled = |line: &[Token]| has_text && line.iter().all(|token| "-==_+|".contains(token.text));
+        let runs = lines(output)
+            .filter(|line| !is_ruled(line))
+            .flat_map(|line| line.chunk_by(|a, b| a.text == b.text));
+        for run in runs.filter(|run| run[0].kind == Kind::Symbol) {
             lengths.entry(run[0].text).or_default().entry(case).or_default().insert(run.len());
         }
     }
@@ -43,11 +59,14 @@ pub struct Place {
     after_number: bool,
 }
 
-pub fn word_places(output: &[Token]) -> HashMap<String, Vec<Place>> {
+/// The `optional` words do not move the others.
+pub fn word_places(output: &[Token], optional: &HashSet<String>) -> HashMap<String, Vec<Place>> {
     let (mut places, last) = (HashMap::<_, Vec<_>>::new(), output.last().map_or(0, |token| token.line));
     for line in lines(output) {
         let number = line.iter().find(|token| token.kind == Kind::Number);
-        for (words_before, word) in line.iter().filter(|token| token.kind == Kind::Word).enumerate() {
+        let is_counted =
+            |token: &&Token| token.kind == Kind::Word && !optional.contains(&token.text.to_lowercase());
+        for (words_before, word) in line.iter().filter(is_counted).enumerate() {
             let (beside_number, after_number) =
                 (number.is_some(), number.is_some_and(|n| n.start < word.start));
             let place = Place {
@@ -101,10 +120,10 @@ pub fn echoes(column: &[(usize, Vec<Token>)], inputs: &[Vec<Token>]) -> bool {
     })
 }
 
-/// Whether a slot is the same in every case, as far as each goes: "Case 1", "Case 2".
-pub fn is_constant(column: &[(usize, Vec<Token>)], cases: usize) -> bool {
+/// Whether a slot is the same in the cases that have it, as far as each goes: "Case 1", "Case 2".
+pub fn is_constant(column: &[(usize, Vec<Token>)]) -> bool {
     let longest = column.iter().map(|(_, shown)| shown).max_by_key(|shown| shown.len());
     let agrees =
         |shown: &Vec<Token>| longest.is_some_and(|all| shown.iter().zip(all).all(|(a, b)| a.text == b.text));
-    cases >= 3 && column.len() == cases && column.iter().all(|(_, shown)| agrees(shown))
+    column.iter().all(|(_, shown)| agrees(shown))
 }

@@ -3,16 +3,22 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::regularity::{drawn_symbols, echoes, is_constant, keeps_its_place, optional_words, word_places};
+use super::regularity::{
+    drawn_symbols, echoes, has_fixed_notes, is_constant, keeps_its_place, notes, word_places,
+};
+use super::sentences::{Sentences, statement};
 use super::tokens::{Kind, Token, tokens};
 
 /// Symbols that set values apart, and are values only where the input has them.
-const PUNCTUATION: &str = ",.:;!?()[]{}\"'%|";
+const PUNCTUATION: &str = ",.:;!?()[]{}\"'%|$£€°";
 /// The most words that a misspelling is looked up in.
 const MOST_RECURRING: usize = 300;
 
 /// Where a value stands: after which label on its line, and how many values on.
 pub type Slot<'t> = (Option<&'t str>, usize);
+
+/// Of a word such as "not", and of its absence.
+const TURNING_WORD: Slot = (Some(""), usize::MAX);
 
 #[derive(Debug, Clone)]
 pub struct Value<'a> {
@@ -22,6 +28,12 @@ pub struct Value<'a> {
     pub slot: Slot<'a>,
     /// It comes from the input's words, so its capitals may be what the lab is about.
     pub is_data: bool,
+}
+
+impl Value<'_> {
+    pub fn is_implied(&self) -> bool {
+        self.token.text.is_empty()
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,6 +72,8 @@ pub struct Template {
     /// Words of one case only, where most words are so: they are made from the input.
     rare: HashSet<String>,
     drawn: HashSet<String>,
+    sentences: Sentences,
+    has_fixed_notes: bool,
     /// Labels that stand right before a value.
     leading: HashSet<String>,
     shapes: HashSet<String>,
@@ -94,7 +108,9 @@ impl Template {
         let mut columns: HashMap<Slot, Vec<(usize, Vec<Token>)>> = HashMap::new();
         for (case, (output, context)) in outputs.iter().zip(&contexts).enumerate() {
             shapes.extend(lines(output).map(|line| template.shape(line, context)));
-            for value in template.values(output, context) {
+            for value in
+                template.values(output, context).into_iter().filter(|value| value.slot != TURNING_WORD)
+            {
                 leading.extend(value.slot.0.map(str::to_owned));
                 let column = columns.entry(value.slot).or_default();
                 match column.last_mut() {
@@ -107,11 +123,16 @@ impl Template {
             .iter()
             .map(|(input, _)| tokens(input).into_iter().filter(|t| t.kind != Kind::Symbol).collect())
             .collect();
-        let given =
-            columns.iter().filter(|(_, column)| echoes(column, &inputs) || is_constant(column, cases.len()));
+        let is_fixed = |column: &[_]| cases.len() >= 3 && column.len() == cases.len() && is_constant(column);
+        let given = columns.iter().filter(|(_, column)| echoes(column, &inputs) || is_fixed(column));
         let given: HashSet<_> = given.map(|(slot, _)| (slot.0.map(str::to_owned), slot.1)).collect();
-        // Where everything echoes the input, echoing it is the task.
-        let given = if given.len() < columns.len() { given } else { HashSet::new() };
+        // Where everything echoes the input, or only grows with it as a times table does, that is the task.
+        let is_word = |column: &[(usize, Vec<Token>)]| column[0].1[0].kind != Kind::Number;
+        let has_task = template.sentences.has_plain()
+            || columns.values().any(|column| {
+                !echoes(column, &inputs) && !is_fixed(column) && (is_word(column) || !is_constant(column))
+            });
+        let given = if has_task { given } else { HashSet::new() };
         Self { leading, shapes, given, ..template }
     }
 
@@ -127,11 +148,13 @@ impl Template {
             .map(|(_, words)| words.clone())
             .reduce(|all, words| &all & &words)
             .unwrap_or_default();
-        labels = &labels - &optional_words(outputs);
-        let places: Vec<_> = usual.map(|(output, _)| word_places(output)).collect();
+        let mut sentences = Sentences::learn(outputs, contexts);
+        labels = &labels - &sentences.optional;
+        let places: Vec<_> = usual.map(|(output, _)| word_places(output, &sentences.optional)).collect();
         labels.retain(|word| {
             keeps_its_place(&places.iter().filter_map(|case| case.get(word)).collect::<Vec<_>>())
         });
+        sentences.keep_fixed(&labels);
         let mut counts = BTreeMap::<&String, usize>::new();
         for word in
             words.iter().zip(contexts).flat_map(|(words, context)| words.difference(&context.input_words))
@@ -155,6 +178,8 @@ impl Template {
             recurring,
             rare,
             drawn: drawn_symbols(outputs),
+            sentences,
+            has_fixed_notes: has_fixed_notes(outputs),
             answers_are_words,
             ..Self::default()
         }
@@ -169,7 +194,9 @@ impl Template {
         for line in lines(tokens) {
             let mut slot: Slot = (None, 0);
             for (token, canonical, role) in self.roles(line, context) {
-                if role == Role::Value {
+                if role == Role::Value && self.sentences.turns_on(&canonical) {
+                    values.push(Value { token: *token, canonical, slot: TURNING_WORD, is_data: false });
+                } else if role == Role::Value {
                     let is_data = context.input_words.contains(&canonical)
                         || (context.has_text && self.rare.contains(&canonical));
                     values.push(Value { token: *token, canonical, slot, is_data });
@@ -178,8 +205,25 @@ impl Template {
                     slot = (self.leading.get(&canonical).map(String::as_str), 0);
                 }
             }
+            values.extend(self.implied_value(line, context));
         }
         values
+    }
+
+    /// "7 is prime" gives an answer by having no "not". That is a value with no text, at the line's end.
+    fn implied_value<'a>(&'a self, line: &[Token<'a>], context: &Context) -> Option<Value<'a>> {
+        let last = line.last().filter(|_| self.sentences.has_plain())?;
+        let words = statement(line).iter().filter(|token| token.kind == Kind::Word);
+        let words = words.map(|token| self.canonical(token, context));
+        let words: Vec<_> =
+            words.filter(|word| self.labels.contains(word) || !context.input_words.contains(word)).collect();
+        let token = Token { kind: Kind::Word, text: "", start: last.end, ..*last };
+        self.sentences.is_plain(&words).then_some(Value {
+            token,
+            canonical: String::new(),
+            slot: TURNING_WORD,
+            is_data: false,
+        })
     }
 
     /// Only the lines that look like the lab's, and with `cut_prompts` what follows a prompt on the others.
@@ -239,10 +283,11 @@ impl Template {
         let is_data = self.answers_are_words
             && !line.iter().any(ends_prompt)
             && line.iter().filter(is_unknown).count() < 3;
-        line.iter().map(move |token| {
+        line.iter().zip(notes(line)).map(move |(token, is_note)| {
             let word = self.canonical(token, context);
             let (known, from_input) = (self.known.contains(&word), context.input_words.contains(&word));
             let role = match token.kind {
+                Kind::Number | Kind::Symbol if is_note && self.has_fixed_notes => Role::Label,
                 Kind::Number => Role::Value,
                 Kind::Stray => Role::Foreign,
                 Kind::Symbol if is_drawing && known && context.words_are_values => Role::Value,
@@ -262,6 +307,10 @@ impl Template {
         let word = token.text.to_lowercase();
         if token.kind != Kind::Word || self.known.contains(&word) || context.input_words.contains(&word) {
             return word;
+        }
+        // What follows the apostrophe of "isn't".
+        if word == "t" && self.sentences.optional.contains("not") {
+            return "not".to_owned();
         }
         self.recurring.iter().find(|right| is_misspelling(&word, right)).cloned().unwrap_or(word)
     }

@@ -101,6 +101,59 @@ fn a_word_or_sign_that_is_the_answer_is_a_value() {
 }
 
 #[test]
+fn a_sentence_that_hangs_on_not_can_be_reworded_but_not_turned() {
+    let leap = [
+        ("2012\n", "Year: 2012 is a leap year\n"),
+        ("1999\n", "Year: 1999 is not a leap year\n"),
+        ("1900\n", "Year: 1900 is not a leap year\n"),
+    ];
+    for slip in
+        ["2012 is leap year", "The year 2012 is a leap year", "Which? 2012 is a leapyear", "2012 is leap"]
+    {
+        assert!(compare(&leap, slip).credit.is_none(), "{slip}");
+    }
+    for wrong in [
+        "2012 is not a leap year",
+        "2012 isn't a leap year",
+        "2012 is a common year",
+        "2012 is non-leap",
+        "2012",
+    ] {
+        let difference = compare(&leap, wrong);
+        assert!(difference.credit.is_some_and(|credit| credit.share.is_zero()), "{wrong}");
+        assert!(difference.slips.causes.is_empty(), "{wrong}");
+    }
+    let common = [leap[1], leap[0], leap[2]];
+    assert!(compare(&common, "1999 isn't a leap year").credit.is_none());
+    assert!(share(&common, "1999 is a leap year\n1999 is not a leap year\n") < Points::one());
+    assert_eq!(compare(&common, "Year: 1999 is a leap year\n").kind, None);
+    let labelled = [("2\n", "Sum: 3\nSum squared: 9\n"), ("3\n", "Sum: 6\nSum squared: 36\n")];
+    assert!(compare(&labelled, "Total: 3\nSum squared: 9\n").credit.is_none());
+}
+
+#[test]
+fn colours_ruled_lines_and_notes_in_brackets_are_format() {
+    let bills = [
+        ("100\n", "-------\nTax (7%): $7.00\n"),
+        ("2000\n", "---------\nTax (7%): $140.00\n"),
+        ("300\n", "--------\nTax (7%): $21.00\n"),
+    ];
+    for (from, to) in
+        [("---", "="), (" (7%)", ""), ("7%", "1-100"), ("$", ""), ("Tax", "\x1b[1;31mTax\x1b[0m")]
+    {
+        assert!(compare(&bills, bills[0].1.replace(from, to)).credit.is_none(), "{to:?}");
+    }
+    let function = [("3\n", "f(4) = 6\n"), ("4\n", "f(5) = 24\n"), ("5\n", "f(6) = 120\n")];
+    assert!(share(&function, "f(3) = 6\n") < Points::one());
+}
+
+#[test]
+fn a_table_that_only_grows_earns_for_every_cell() {
+    let times = [("2\n", "1 2\n2 4\n"), ("1\n", "1\n"), ("3\n", "1 2 3\n2 4 6\n3 6 9\n")];
+    assert_eq!(share(&times, "0 2\n2 4\n"), Points::ratio(3, 4));
+}
+
+#[test]
 fn a_table_is_marked_cell_by_cell() {
     let primes =
         [("7 8 5\n", "7 is prime\n8 is not prime\n5 is prime\n"), ("4 3\n", "4 is not prime\n3 is prime\n")];

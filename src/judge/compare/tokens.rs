@@ -5,7 +5,7 @@ pub enum Kind {
     Number,
     Word,
     Symbol,
-    /// A control character, or a byte that is not UTF-8.
+    /// A control character, a terminal's colour code, or a byte that is not UTF-8.
     Stray,
 }
 
@@ -34,7 +34,9 @@ pub fn tokens(bytes: &[u8]) -> Vec<Token<'_>> {
                     (Some(Kind::Word), rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()))
                 }
                 None if first.is_whitespace() => (None, first.len_utf8()),
-                None if crate::text::is_unprintable(first) => (Some(Kind::Stray), first.len_utf8()),
+                None if crate::text::is_unprintable(first) => {
+                    (Some(Kind::Stray), colour_code_length(rest).unwrap_or(first.len_utf8()))
+                }
                 None if ["!=", "<=", ">=", "=="].iter().any(|sign| rest.starts_with(sign)) => {
                     (Some(Kind::Symbol), 2)
                 }
@@ -52,6 +54,12 @@ pub fn tokens(bytes: &[u8]) -> Vec<Token<'_>> {
         }
     }
     tokens
+}
+
+/// The digits in a terminal's escape sequence are no values.
+fn colour_code_length(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix("\x1b[")?.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+    rest.strip_prefix(|c: char| c.is_ascii_alphabetic()).map(|rest| text.len() - rest.len())
 }
 
 fn number_length(text: &str, signed: bool) -> Option<usize> {
