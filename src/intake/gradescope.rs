@@ -38,13 +38,16 @@ pub fn claims(items: &[Item]) -> Result<Option<Claims>> {
         _ => return Ok(None),
     };
     // Gradescope knows a student by email address, and lets two have one student id.
-    let mut emails: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    let mut owners: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
     for submitter in records.values().flat_map(|record| &record.submitters) {
-        emails.entry(submitter.get("sid")).or_default().insert(submitter.get("email"));
+        owners
+            .entry(submitter.get("sid"))
+            .or_default()
+            .insert(submitter.get("email").or(submitter.get("name")));
     }
     let claim = |folder: &String, record: &Record, submitter: &BTreeMap<String, String>| {
         let (sid, email) = (submitter.get("sid"), submitter.get("email"));
-        let sid = sid.filter(|_| emails[&sid].len() == 1);
+        let sid = sid.filter(|_| owners[&sid].len() == 1);
         let fields = [(Field::StudentId, sid), (Field::Email, email)];
         Claim {
             id: sid.or(email).unwrap_or(folder).clone(),

@@ -92,7 +92,15 @@ impl<'a> Finder<'a> {
             item.entries.push(entry);
         }
         let items: Vec<_> = items.into_values().filter(|item| !names::is_clutter(item.name)).collect();
-        let (lms, claims) = lms::recognise(&items)?.unzip();
+        // Names made by hand can look like an LMS's. If the roster has them as they stand, they are not.
+        let is_known = |claim: &Claim| (self.is_known)(&claim.id);
+        let is_by_hand = |claims: &Claims| {
+            let named = items.iter().filter(|item| claims.contains_key(item.name));
+            !claims.values().flatten().any(is_known)
+                && named.filter_map(|item| self.by_hand(item)).any(|claim| is_known(&claim))
+        };
+        let (lms, claims) =
+            lms::recognise(&items, self.is_known)?.filter(|(_, claims)| !is_by_hand(claims)).unzip();
         let mut claims = claims.unwrap_or_default();
         // Work that came by email is often added to an LMS's download by hand.
         for item in items.iter().filter(|item| lms.is_none() || item.holds_code()) {

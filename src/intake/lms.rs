@@ -59,21 +59,20 @@ pub fn is_metadata(name: &str) -> bool {
 }
 
 /// The LMS whose names at least half of the items bear, with what those names say.
-pub fn recognise(items: &[Item]) -> Result<Option<(&'static str, Claims)>> {
+pub fn recognise(items: &[Item], is_known: &dyn Fn(&str) -> bool) -> Result<Option<(&'static str, Claims)>> {
     if let Some(claims) = gradescope::claims(items)? {
         return Ok(Some(("Gradescope", claims)));
     }
     let possible_work = items.iter().filter(|item| item.holds_code()).count();
     let is_enough = |claims: &Claims| !claims.is_empty() && claims.len() * 2 >= possible_work;
     // Canvas's names are the least distinctive, so it is tried last.
-    type Reader = fn(&[Item]) -> Claims;
-    let readers: [(_, Reader); 4] = [
-        ("Moodle", |items| each(items, &MOODLE, |_, found| moodle(found))),
-        ("Blackboard", blackboard),
-        ("Brightspace", |items| each(items, &BRIGHTSPACE, |_, found| brightspace(found))),
-        ("Canvas", canvas),
+    let readers: [(_, &dyn Fn() -> Claims); 4] = [
+        ("Moodle", &|| each(items, &MOODLE, |_, found| moodle(found))),
+        ("Blackboard", &|| blackboard(items, is_known)),
+        ("Brightspace", &|| each(items, &BRIGHTSPACE, |_, found| brightspace(found))),
+        ("Canvas", &|| canvas(items)),
     ];
-    Ok(readers.into_iter().map(|(lms, read)| (lms, read(items))).find(|(_, claims)| is_enough(claims)))
+    Ok(readers.into_iter().map(|(lms, read)| (lms, read())).find(|(_, claims)| is_enough(claims)))
 }
 
 fn each(items: &[Item], pattern: &Regex, claim: impl Fn(&Item, &Captures) -> Claim) -> Claims {
@@ -127,8 +126,9 @@ fn moodle(found: &Captures) -> Claim {
 }
 
 /// A name starts `TITLE_USERNAME`, and either may hold underscores. The receipts tell them apart;
-/// failing that, the title is what all the names share.
-fn blackboard(items: &[Item]) -> Claims {
+/// failing that, the title is the start that all the names share which leaves most known usernames,
+/// or else the longest.
+fn blackboard(items: &[Item], is_known: &dyn Fn(&str) -> bool) -> Claims {
     let starts: Vec<_> = items
         .iter()
         .filter_map(|item| Some((item, BLACKBOARD.captures(item.name)?.name("who")?.as_str())))
@@ -142,8 +142,9 @@ fn blackboard(items: &[Item]) -> Claims {
     let told = receipts.iter().next().map(|(start, (_, id))| &start[..start.len() - id.len()]);
     let title = told.or_else(|| {
         let (_, first) = starts.first()?;
-        let mut titles = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
-        titles.find(|title| starts.iter().all(|(_, start)| start.starts_with(title)))
+        let titles = first.match_indices('_').map(|(at, _)| &first[..=at]);
+        let shared = titles.filter(|title| starts.iter().all(|(_, start)| start.starts_with(title)));
+        shared.max_by_key(|title| starts.iter().filter(|(_, start)| is_known(&start[title.len()..])).count())
     });
     each(items, &BLACKBOARD, |_, found| {
         let start = &found["who"];

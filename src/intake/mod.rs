@@ -93,6 +93,13 @@ impl Submission {
         let (id, name, lms) = (id.to_owned(), id.to_owned(), BTreeMap::new());
         Self { id, name, lms, work, handed_in: HandedIn::Unknown, notes: Vec::new(), attention: Vec::new() }
     }
+
+    fn identify(&mut self, claim: &lms::Claim) {
+        self.lms.extend(claim.fields.iter().map(|(field, value)| (field.key().into(), value.clone())));
+        if !claim.name.is_empty() {
+            self.name.clone_from(&claim.name);
+        }
+    }
 }
 
 impl Entry {
@@ -135,6 +142,7 @@ pub fn read(request: &Request) -> Result<Class> {
         student.submission(request.picks.get(student.id).map_or(&[], Vec::as_slice), &mut ignored)
     };
     let mut submissions = students.values().map(submission).collect::<Result<Vec<_>>>()?;
+    submissions.extend(listed_but_lost(&layout, &students));
     if let Some(roster) = &roster {
         roster::apply(roster, &mut submissions, &mut warnings)?;
     }
@@ -191,6 +199,19 @@ fn share_out<'a>(
         }
     }
     (students, unowned)
+}
+
+/// Those who the LMS's own record says handed in work that is not in the download.
+fn listed_but_lost(layout: &Layout, students: &BTreeMap<&str, Student>) -> Vec<Submission> {
+    let claims =
+        layout.claims.iter().flat_map(|(item, claims)| claims.iter().map(move |claim| (item, claim)));
+    let lost = claims.filter(|(_, claim)| !students.contains_key(&*claim.id)).map(|(item, claim)| {
+        let why = format!("The download lists {}, but does not hold it. Download again.", text::escape(item));
+        let mut submission = Submission::new(&claim.id, Work::Undecided(why));
+        submission.identify(claim);
+        (&claim.id, submission)
+    });
+    lost.collect::<BTreeMap<_, _>>().into_values().collect()
 }
 
 fn no_submissions(path: &Path, wanted: &Wanted, ignored: &[IgnoredEntry]) -> Error {

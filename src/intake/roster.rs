@@ -28,7 +28,9 @@ pub fn apply(roster: &Table, submissions: &mut Vec<Submission>, warnings: &mut V
     }
     if pairing.rows.is_empty() {
         warnings.push(
-            "No submission matches anyone on the roster. Is it this class's, with the same ids?".into(),
+            "No submission matches anyone on the roster. Is it this class's, with the same ids? Does each \
+             student's work lie directly in the folder given, and not in a section's?"
+                .into(),
         );
     } else if !strangers.is_empty() {
         warnings.push(format!("Graded, but not found on the roster: {}.", listed(strangers)));

@@ -70,14 +70,7 @@ pub struct Student<'a> {
 impl<'a> Student<'a> {
     pub fn submission(&self, picks: &[String], ignored: &mut Vec<IgnoredEntry>) -> Result<Submission> {
         let mut submission = Submission::new(self.id, Work::Missing);
-        for Owned { claim, .. } in &self.owned {
-            submission
-                .lms
-                .extend(claim.fields.iter().map(|(field, value)| (field.key().into(), value.clone())));
-            if !claim.name.is_empty() {
-                submission.name.clone_from(&claim.name);
-            }
-        }
+        self.owned.iter().for_each(|owned| submission.identify(owned.claim));
         let picked = picks.iter().map(|pick| self.picked(pick)).collect::<Result<Vec<_>>>()?;
         let current = self.current(&picked, &mut submission.attention);
         self.decide(&current, &picked, &mut submission);

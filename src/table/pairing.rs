@@ -6,6 +6,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{Field, Person};
 
+/// For one row. The wrong class's roster would otherwise set everyone against everyone.
+const MOST_DOUBTS: usize = 8;
+
 #[derive(Default)]
 pub struct Pairing {
     /// From a student's index to that of their row.
@@ -42,6 +45,10 @@ fn name_key(name: &str) -> Option<String> {
     (0..letters.len()).map(|at| letters[at..].iter().chain(&letters[..at]).collect()).min()
 }
 
+fn called(student: &Person) -> &str {
+    if student.name.is_empty() { &student.id } else { &student.name }
+}
+
 /// Whether two names are those of different people, whatever their order and spacing.
 fn disagree(one: &str, other: &str) -> bool {
     let (one, other) = (words(one), words(other));
@@ -52,10 +59,16 @@ fn disagree(one: &str, other: &str) -> bool {
 /// Pairs by ids of the same kind, then by an id in any column, and last by name.
 pub fn pair(students: &[Person], rows: &[Person]) -> Pairing {
     let mut pairer = Pairer { students, rows, found: Pairing::default() };
+    let listed_names: BTreeSet<_> = rows.iter().filter_map(|row| name_key(&row.name)).collect();
+    // Moodle numbers the students anew for each assignment, so a table can have the wrong numbers.
+    let is_not_another = |student: &Person, row: &Person| {
+        !disagree(&student.name, &row.name)
+            || name_key(&student.name).is_none_or(|name| !listed_names.contains(&name))
+    };
     for spelling in [str::to_owned, loose] {
         for field in Field::IDS {
             let value = |person: &Person| person.get(field).map(spelling);
-            if pairer.round(value, value, |_, _| true) > 0 {
+            if pairer.round(value, value, is_not_another) > 0 {
                 pairer.found.id_columns.insert(field);
             }
         }
@@ -71,11 +84,12 @@ pub fn pair(students: &[Person], rows: &[Person]) -> Pairing {
     }
     // Where the table has the students' ids, one who has another id is a namesake.
     let id_columns = pairer.found.id_columns.clone();
-    pairer.found.by_name = pairer.round(
-        |student| name_key(if student.name.is_empty() { &student.id } else { &student.name }),
-        |row| name_key(&row.name),
-        |student, row| student.name.is_empty() || id_columns.iter().all(|&field| row.get(field).is_none()),
-    );
+    let may_be = |student: &Person, row: &Person| {
+        student.name.is_empty() || id_columns.iter().all(|&field| row.get(field).is_none())
+    };
+    pairer.found.by_name =
+        pairer.round(|student| name_key(called(student)), |row| name_key(&row.name), may_be);
+    pairer.doubt_shared_words(may_be);
     let Pairer { mut found, .. } = pairer;
     let taken: BTreeSet<_> = found.rows.values().collect();
     found.doubts.retain(|row, students| {
@@ -124,6 +138,22 @@ impl Pairer<'_> {
         }
         self.found.rows.len() - taken.len()
     }
+
+    /// "Bob Smith" may be the table's "Robert Smith", who must then not be counted absent.
+    fn doubt_shared_words(&mut self, may_be: impl Fn(&Person, &Person) -> bool) {
+        let mut unpaired: HashMap<String, Vec<usize>> = HashMap::new();
+        for student in (0..self.students.len()).filter(|student| !self.found.rows.contains_key(student)) {
+            for word in words(called(&self.students[student])).into_iter().filter(|word| word.len() > 2) {
+                unpaired.entry(word).or_default().push(student);
+            }
+        }
+        for (index, row) in self.rows.iter().enumerate() {
+            let alike = words(&row.name).into_iter().filter_map(|word| unpaired.get(&word)).flatten();
+            let alike =
+                alike.copied().filter(|&student| may_be(&self.students[student], row)).take(MOST_DOUBTS);
+            self.found.doubts.entry(index).or_default().extend(alike);
+        }
+    }
 }
 
 #[cfg(test)]
@@ -154,5 +184,15 @@ mod tests {
         assert_eq!(paired(&[("90", "Ann Lee"), ("91", "Bo Tan")], &rows), ["1", ""]);
         assert_eq!(paired(&[("90", "Ann Lee"), ("2", "tanbo")], &rows), ["", "2"]);
         assert_eq!(paired(&[("2", "Ann Lee")], &rows), ["1"]);
+    }
+
+    #[test]
+    fn a_number_does_not_give_one_student_the_row_of_another() {
+        let person =
+            |number: &str, name| Person::new("", name, &[("participant".into(), number.into())].into());
+        let students = [person("812", "Ann Lee"), person("813", "Bo Kim")];
+        let found = pair(&students, &[person("813", "Ann Lee"), person("814", "Bo Kim")]);
+        assert_eq!(Vec::from_iter(found.rows), [(0, 0), (1, 1)]);
+        assert_eq!(pair(&students[1..], &[person("813", "김보")]).rows.len(), 1);
     }
 }

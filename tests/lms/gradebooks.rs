@@ -209,3 +209,71 @@ fn a_roster_adds_absentees_and_flags_strangers() {
     desk.write("roster.csv", "ID,Name\n1.2E+11,Ann Lee\n1.2E+11,Bo Tan\n");
     desk.run(&["grade", "lab", "class", "--roster", "roster.csv"]).exits(2).says("roster.csv:3");
 }
+
+#[test]
+fn a_student_who_may_have_handed_in_under_another_name_gets_no_zero() {
+    let desk = desk("");
+    for who in ["1-80 - Ann Lee", "2-80 - Bob Smith"] {
+        desk.write(&format!("class/{who} - Mar 2, 2025 914 PM - twice.c"), RIGHT);
+    }
+    let book = |ann: &str, cy: &str| {
+        format!(
+            "Username,First Name,Last Name,Lab 2 Points Grade\nal,Ann,Lee,{ann}\nrs,Robert,Smith,\ncw,Cy,Wu,{cy}\n"
+        )
+    };
+    desk.write("book.csv", book("3", ""));
+    desk.run(&["grade", "lab", "class", "--out", "out", "--roster", "book.csv"])
+        .exits(1)
+        .says("may be that of 2");
+    let exported = export(&desk, "brightspace", &["--into", "book.csv"]).exits(0);
+    exported.says("given 0: Cy Wu").says("was replaced: Ann Lee").says("given no mark: Robert Smith");
+    assert_eq!(desk.read("marks.csv"), book("5", "0"));
+
+    desk.write("book.csv", book("EX", ""));
+    export(&desk, "brightspace", &["--into", "book.csv"]).exits(0).says("left so: Ann Lee");
+    assert_eq!(desk.read("marks.csv"), book("EX", "0"));
+}
+
+#[test]
+fn the_roster_settles_how_a_name_is_read() {
+    let blackboard =
+        ["ann_lee", "ann_kim"].map(|id| (id, format!("Lab 2_{id}_attempt_2025-03-01-09-00-00_twice.c")));
+    let like_canvas = ["cs_101_2001", "cs_101_2002"].map(|id| (id, format!("{id}_twice.c")));
+    for class in [blackboard, like_canvas] {
+        let desk = desk("");
+        desk.write("book.csv", format!("Username\n{}\n{}\n", class[0].0, class[1].0));
+        desk.write("class.zip", zip_of(&class.each_ref().map(|(_, name)| (name, RIGHT))));
+        let marks = desk.grade("lab", "class.zip", &["--roster", "book.csv"]);
+        assert_eq!(class.map(|(id, _)| marks.score(id)), [5.0; 2]);
+    }
+}
+
+#[test]
+fn a_class_that_matches_no_row_is_not_exported_as_zeros() {
+    let desk = desk("");
+    desk.write("class/a/ann/twice.c", RIGHT)
+        .write("class/b/bo/twice.c", RIGHT)
+        .write("book.csv", "Username,Lab 2\nann,\nbo,\n");
+    desk.run(&["grade", "lab", "class", "--out", "out", "--roster", "book.csv"])
+        .says("No submission matches");
+    export(&desk, "blackboard", &["--into", "book.csv"]).exits(2).says("nobody who handed in work");
+}
+
+#[test]
+fn gradescopes_students_are_neither_merged_nor_lost() {
+    let desk = desk("");
+    let record = |number, name, sid| {
+        format!("submission_{number}:\n  :submitters:\n  - :name: {name}\n    :sid: '{sid}'\n")
+    };
+    desk.write(
+        "class/submission_metadata.yml",
+        record(1, "Ann", 7) + &record(2, "Bo", 7) + &record(3, "Cy", 8),
+    );
+    desk.write("class/submission_1/twice.c", RIGHT).write("class/submission_2/twice.c", HALF);
+    desk.run(&["grade", "lab", "class", "--out", "out"]).exits(1).says("lists submission_3");
+    let marks = desk.marks("out");
+    assert_eq!(
+        (marks.score("submission_1"), marks.score("submission_2"), marks.status("8")),
+        (5.0, 2.5, "not-graded")
+    );
+}

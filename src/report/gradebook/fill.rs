@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Export, Lms};
+use super::{Export, GIVEN_ZERO, Lms};
 use crate::error::{Error, Result};
 use crate::model::{Results, Status};
 use crate::table::{self, Person, Table, heading_key};
@@ -26,6 +26,8 @@ const MOODLE_GRADE: [&str; 11] = [
     "評点",
 ];
 
+const EXCUSED: [&str; 4] = ["ex", "excused", "exempt", "exempted"];
+
 /// An assignment's heading in Canvas, Blackboard or Brightspace: its title, and what the LMS adds.
 static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
     let added = r" \([0-9]+\)| ?\[[^\[]*?(?<most>[0-9.]+)?[^\[0-9]*\] ?\|.+| ?\|[0-9]+| Points Grade(?: <.*?MaxPoints:(?<max>[0-9.]+).*| <.*)?";
@@ -41,26 +43,36 @@ pub fn fill(results: &Results, lms: Lms, table: &Table, heading: Option<&str>) -
         .map(|student| Person::new(&student.id, &student.name, &student.lms))
         .collect();
     let pairing = table::pair(&people, &table.people);
-    if pairing.rows.is_empty() {
-        return Err(Error::input("none of the students is in that gradebook. Is it this class's?"));
+    if pairing.rows.keys().all(|&student| results.students[student].status == Status::NoSubmission) {
+        return Err(Error::input("nobody who handed in work is in that gradebook. Is it this class's?"));
     }
     let decimal_mark = if table.has_decimal_commas() { "," } else { "." };
-    let (mut marks, mut unknown, mut kept) = (BTreeMap::new(), Vec::new(), Vec::new());
+    let mut marks = BTreeMap::new();
+    let [mut unknown, mut kept, mut excused, mut absent, mut replaced] = [const { Vec::new() }; 5];
     for (index, student) in results.students.iter().enumerate() {
         let Some(score) = student.score else { continue };
-        let score = score.to_string().replace('.', decimal_mark);
-        match pairing.rows.get(&index) {
-            None => unknown.push(student),
-            // They may have been excused, or marked by hand.
-            Some(&row) if student.status == Status::NoSubmission && !is_blank(table.cell(row, column)) => {
-                kept.push(student);
-            }
-            Some(&row) => drop(marks.insert(row, score)),
+        let Some(&row) = pairing.rows.get(&index) else {
+            unknown.push(student);
+            continue;
+        };
+        let (cell, is_absent) = (table.cell(row, column), student.status == Status::NoSubmission);
+        if is_absent && !is_blank(cell) {
+            // They may have been marked by hand.
+            kept.push(student);
+        } else if EXCUSED.contains(&&*table::folded(cell)) {
+            excused.push(student);
+        } else {
+            absent.extend(is_absent.then_some(student));
+            replaced.extend(number(cell).filter(|&earlier| earlier != score.as_f64()).map(|_| student));
+            marks.insert(row, score.to_string().replace('.', decimal_mark));
         }
     }
     let mut export = Export::new(table.with_column(column, &marks), marks.len(), results);
     export.warn_of(&unknown, "Left out, as no one row of the gradebook is theirs");
     export.warn_of(&kept, "No submission, but the gradebook has a mark, which was kept");
+    export.warn_of(&excused, "Excused in the gradebook, and left so");
+    export.warn_of(&absent, GIVEN_ZERO);
+    export.warn_of(&replaced, "The gradebook had another mark, which was replaced");
     if pairing.by_name > 0 {
         export.warnings.push(format!("Matched by name alone: {}.", text::plural(pairing.by_name, "student")));
     }
@@ -118,5 +130,9 @@ fn full_marks(table: &Table, column: usize) -> Option<f64> {
         ASSIGNMENT.captures(headings[column]).and_then(|found| found.name("most").or(found.name("max")));
     let in_column = headings.iter().position(|heading| heading_key(heading) == "maximumgrade");
     let most = in_heading.map(|most| most.as_str()).or(in_column.map(|at| table.cell(0, at)));
-    most.or(table.points_possible(column))?.replace(',', ".").parse().ok()
+    number(most.or(table.points_possible(column))?)
+}
+
+fn number(cell: &str) -> Option<f64> {
+    cell.replace(',', ".").parse().ok()
 }

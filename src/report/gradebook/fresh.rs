@@ -2,7 +2,7 @@
 
 use csv::QuoteStyle;
 
-use super::{Export, Lms, text_cell, to_csv};
+use super::{Export, GIVEN_ZERO, Lms, text_cell, to_csv};
 use crate::error::{Error, Result};
 use crate::model::{BY_HAND, Results, Status, StudentResult};
 use crate::table::Field;
@@ -19,26 +19,27 @@ pub fn fresh(results: &Results, lms: Lms, title: &str) -> Result<Export> {
         Lms::Brightspace => vec!["OrgDefinedId", "Username", &brightspace_title, "End-of-Line Indicator"],
     };
     let mut rows = vec![header.into_iter().map(String::from).collect()];
-    let (mut unknown, mut has_work) = (Vec::new(), false);
+    let (mut unknown, mut absent) = (Vec::new(), Vec::new());
     for student in &results.students {
         let Some(score) = student.score else { continue };
         let is_absent = student.status == Status::NoSubmission;
         match row(student, lms, score.to_string(), is_by_hand || is_absent) {
             Some(row) => {
                 rows.push(row);
-                has_work |= !is_absent;
+                absent.extend(is_absent.then_some(student));
             }
             None => unknown.push(student),
         }
     }
     let fix = "Fill in the gradebook that you downloaded with --into, or grade again with it as --roster.";
-    if !has_work && !unknown.is_empty() {
+    let count = rows.len() - 1;
+    if count == absent.len() && !unknown.is_empty() {
         return Err(Error::input(format!("the submissions do not bear the ids that {lms:?} needs. {fix}")));
     }
-    let count = rows.len() - 1;
     let quoting = if lms == Lms::Blackboard { QuoteStyle::Always } else { QuoteStyle::Necessary };
     let mut export = Export::new(to_csv(quoting, rows), count, results);
     export.warn_of(&unknown, &format!("Left out, for want of an id that {lms:?} knows"));
+    export.warn_of(&absent, GIVEN_ZERO);
     Ok(export)
 }
 

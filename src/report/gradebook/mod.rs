@@ -13,6 +13,8 @@ pub use fresh::fresh;
 use crate::model::{Results, StudentResult};
 use crate::text;
 
+const GIVEN_ZERO: &str = "No submission, so given 0";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Lms {
     Canvas,
