@@ -1,7 +1,6 @@
 //! One game between two players, each a contained program or a reference player.
 
 use std::path::Path;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
@@ -47,7 +46,7 @@ pub struct Played {
 #[derive(Serialize, Deserialize)]
 pub struct Remains {
     pub stderr: Vec<u8>,
-    /// `None` if they are more than it may keep.
+    /// `None` if they are more than it may keep, or it was stopped while it wrote them.
     pub files: Option<Vec<NamedFile>>,
 }
 
@@ -89,8 +88,8 @@ struct Arbiter<'a> {
 
 impl<'a> Arbiter<'a> {
     /// `None` if the machine held a player up.
-    fn attempt(&self, start: Pieces, [first, second]: [Side; 2]) -> Result<Option<Played>> {
-        let mut seats = [self.seat(first)?, self.seat(second)?];
+    fn attempt(&self, start: Pieces, sides: [Side; 2]) -> Result<Option<Played>> {
+        let mut seats = [self.seat(sides[0])?, self.seat(sides[1])?];
         let (mut position, mut moves, mut forfeit) = (start, Vec::new(), None);
         while !position.is_empty() && forfeit.is_none() {
             match self.ask(&mut seats[moves.len() % 2], position)? {
@@ -104,7 +103,10 @@ impl<'a> Arbiter<'a> {
         }
         let mut transcript = self.game.transcript(start, &moves, forfeit);
         let [first, second] = seats;
-        let remains = [self.dismiss(first, 0, &mut transcript)?, self.dismiss(second, 1, &mut transcript)?];
+        let remains = [
+            self.dismiss(first, sides[0], 0, &mut transcript)?,
+            self.dismiss(second, sides[1], 1, &mut transcript)?,
+        ];
         Ok(Some(Played { transcript, remains }))
     }
 
@@ -142,14 +144,14 @@ impl<'a> Arbiter<'a> {
         Ok(match session.ask(&(greeting + &self.game.prompt(position)), self.limits.time)? {
             Reply::Line(line) => Some(self.game.read_move(position, &line)),
             Reply::Ended(ending) => {
-                Some(Err(Forfeit { foul: Foul::Ended(ending), reason: excuse(ending, self.limits.time) }))
+                Some(Err(Forfeit { foul: Foul::Ended(ending), reason: excuse(ending, self.limits) }))
             }
             Reply::Stalled => None,
         })
     }
 
     /// Tells a player the result, and lets it save its files.
-    fn dismiss(&self, seat: Seat, index: usize, transcript: &mut Transcript) -> Result<Remains> {
+    fn dismiss(&self, seat: Seat, side: Side, index: usize, transcript: &mut Transcript) -> Result<Remains> {
         let won = transcript.winner == index;
         let (session, folder, greeting) = match seat {
             Seat::Program { session, folder, greeting } => (session, folder, greeting),
@@ -161,13 +163,31 @@ impl<'a> Arbiter<'a> {
         let points = [transcript.totals[index], transcript.totals[1 - index]];
         let mut finished = session.finish(&(greeting + &self.game.farewell(won, points)))?;
         finished.stderr.truncate(KEPT_OF_STDERR);
+        let position = transcript.turns.iter().fold(transcript.start, |left, turn| left.without(turn.taken));
         if let Some(Forfeit { foul: Foul::Ended(Ending::Asleep), reason }) = &mut transcript.forfeit
             && !won
-            && let Some(unended @ [_, ..]) = finished.stdout.rsplit(|&byte| byte == b'\n').next()
+            && let Some(line) =
+                finished.stdout.split_inclusive(|&byte| byte == b'\n').nth(transcript.turns.len() / 2)
         {
-            *reason = format!("the answer \"{}\" has no newline at its end", shorten(&escape(unended), 30));
+            let answer = shorten(&escape(line.trim_ascii_end()), 30);
+            if !line.ends_with(b"\n") {
+                *reason = format!("the answer \"{answer}\" has no newline at its end");
+            } else if self.game.read_move(position, line).is_ok() {
+                *reason = format!(
+                    "the answer \"{answer}\" came only when its input was closed. The program reads on past the end of the \
+                     line, or sets a buffer of its own and so has to call fflush"
+                );
+            }
         }
         let files = if self.keep > 0 { self.kept_files(&folder) } else { Some(Vec::new()) };
+        // A file is emptied before it is written anew, so one that a kill has left shorter is damaged.
+        let is_cut = |files: &Vec<NamedFile>| {
+            let has_shrunk = |old: &NamedFile| {
+                NamedFile::find(files, &old.name).is_some_and(|new| new.len() < old.bytes.len())
+            };
+            finished.ending.is_timeout() && side.files.unwrap_or_default().iter().any(has_shrunk)
+        };
+        let files = files.filter(|files| !is_cut(files));
         Ok(Remains { stderr: finished.stderr, files })
     }
 
@@ -186,10 +206,13 @@ impl<'a> Arbiter<'a> {
 }
 
 /// Why a program that was asked for a move gave none.
-fn excuse(ending: Ending, time: Duration) -> String {
+fn excuse(ending: Ending, limits: Limits) -> String {
     match ending {
         Ending::Exited(_) => format!("it {ending} without answering"),
-        Ending::CpuLimit => format!("it {ending}, with {} s of CPU time for each move", time.as_secs_f64()),
+        Ending::CpuLimit => {
+            format!("it {ending}, with {} s of CPU time for each move", limits.time.as_secs_f64())
+        }
+        Ending::MemoryLimit => format!("it {ending}, with a limit of {} MB", limits.memory >> 20),
         Ending::Asleep => "it waited, and printed no whole line as its answer".to_owned(),
         _ => format!("it {ending}"),
     }

@@ -72,6 +72,12 @@ impl Assessor<'_> {
         if !rules.forbid.is_empty() || !rules.require.is_empty() {
             findings.splice(..0, findings::broken_function_rules(rules, &program.functions_used()?));
         }
+        if self.rubric.run.limits.processes == 1
+            && cases.iter().any(CaseOutcome::is_wrong)
+            && starts_threads(program)?
+        {
+            findings.insert(0, Cause::StartsThreads.into());
+        }
         apply_credit(self.rubric, &findings, &mut cases);
         let tally = Tally::of(self.rubric, &program.build, &cases, &findings);
         Ok(Assessment { tally, cases, findings, ..self.unmarked(Status::Graded) })
@@ -125,4 +131,14 @@ impl Assessor<'_> {
             failure: None,
         }
     }
+}
+
+fn starts_threads(program: &Program) -> Result<bool> {
+    const STARTERS: [&str; 3] = ["fork", "pthread_create", "thrd_create"];
+    // Listing the functions takes a build, which few sources call for.
+    let is_mentioned = |name: &&str| {
+        program.sources.iter().any(|file| file.bytes.windows(name.len()).any(|text| text == name.as_bytes()))
+    };
+    Ok(STARTERS.iter().any(is_mentioned)
+        && program.functions_used()?.iter().any(|used| STARTERS.contains(&&**used)))
 }

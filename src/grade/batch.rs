@@ -83,6 +83,10 @@ impl<'a> BatchDriver<'a> {
                     false => format!(" The limit is {limit} s."),
                 };
             }
+            if run.ending == Ending::MemoryLimit {
+                judgement.outcome.reason +=
+                    &format!(" The limit is {} MB.", self.staff.rubric.run.limits.memory >> 20);
+            }
             judgements.push(judgement);
         }
         Ok(judgements)

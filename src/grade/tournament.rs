@@ -39,7 +39,7 @@ struct Competitor<'a> {
     entrant: Entrant,
     contestant: Contestant<'a>,
     files: Vec<NamedFile>,
-    has_overflowed: bool,
+    has_lost_files: bool,
 }
 
 impl RoundRobin<'_> {
@@ -53,9 +53,10 @@ impl RoundRobin<'_> {
         let mut warnings = [self.warnings.clone(), self.class.warnings.clone()].concat();
         let mut field = self.field(&programs, &mut warnings)?;
         let games = self.play(&mut field, progress)?;
-        for competitor in field.iter().filter(|competitor| competitor.has_overflowed) {
+        for competitor in field.iter().filter(|competitor| competitor.has_lost_files) {
             warnings.push(format!(
-                "{} left more files than the rubric's `keep` allows. After such a game it got back those from before.",
+                "{} left more files than the rubric's `keep` allows, or was too slow to save them. After such a game \
+                 it got back those from before.",
                 competitor.entrant.id
             ));
         }
@@ -105,7 +106,7 @@ impl RoundRobin<'_> {
         let mut field = Vec::new();
         let mut enter = |id: &str, name: &str, contestant| {
             let entrant = Entrant { id: id.to_owned(), name: name.to_owned() };
-            field.push(Competitor { entrant, contestant, files: Vec::new(), has_overflowed: false });
+            field.push(Competitor { entrant, contestant, files: Vec::new(), has_lost_files: false });
         };
         for (student, program) in self.class.submissions.iter().zip(programs) {
             let why = match (program, &student.work) {
@@ -174,7 +175,7 @@ impl RoundRobin<'_> {
                 for (player, remains) in seats.into_iter().zip(remains) {
                     match remains.files {
                         Some(files) => field[player].files = files,
-                        None => field[player].has_overflowed = true,
+                        None => field[player].has_lost_files = true,
                     }
                 }
                 games.push(Bout { fixture: Fixture { round, seats }, transcript });

@@ -93,7 +93,8 @@ pub fn group(status: Status, findings: &[Finding], cases: &[CaseOutcome]) -> Opt
             causes.iter().filter(|&&c| c > Cause::MissingFunction && !c.is_format()).min().map(|c| c.name()),
         );
     } else if names.is_empty() {
-        names.extend(causes.iter().filter(|cause| cause.is_format()).map(|cause| cause.name()));
+        let slips = causes.iter().filter(|&&cause| cause.is_format() || cause == Cause::MalformedMove);
+        names.extend(slips.map(|cause| cause.name()));
     }
     if names.is_empty() {
         let wrong = cases.iter().map(|case| case.is_wrong().then_some(case.signature));

@@ -90,7 +90,7 @@ impl ReplayView {
             sheet.paragraph("  Moves: ", &actions.join(" / "));
         }
         let listed =
-            || self.frames.iter().enumerate().filter(|&(turn, _)| !briefly || self.worst == Some(turn));
+            || self.frames.iter().enumerate().filter(|(_, frame)| !briefly || frame.remark.is_some());
         let players = widest(listed().map(|(_, frame)| &frame.player));
         let actions = widest(listed().map(|(_, frame)| &frame.action));
         for (turn, frame) in listed() {

@@ -217,7 +217,20 @@ impl<'a> Watch<'a> {
         } else {
             self.clock.advance(&usage, now)
         };
-        stop.map_or(Ok(()), |stop| self.end(stop))
+        match stop {
+            Some(Stop::Ended(Ending::Asleep)) if usage.awaits_input => self.end_deadlock(),
+            Some(stop) => self.end(stop),
+            None => Ok(()),
+        }
+    }
+
+    /// The verdict stands, but what the program prints once its input is closed shows why it waited.
+    fn end_deadlock(&mut self) -> io::Result<()> {
+        self.stdin = None;
+        self.clock = Clock::start(GRACE, &self.usage, Instant::now());
+        self.watch(Until::End)?;
+        self.stop = Some(Stop::Ended(Ending::Asleep));
+        Ok(())
     }
 
     fn is_over_disk(&mut self) -> bool {

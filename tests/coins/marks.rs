@@ -70,15 +70,23 @@ fn each_forfeit_has_its_verdict_and_its_reason() {
             "malformed-move",
             r#""<b>\x1b[2J" is not a coin's number"#,
         ),
-        ("quits", "return 3;", "wrong-answer", "no-move", "it exited with status 3 without answering"),
-        ("silent", "", "timeout", "no-move", "it waited, and printed no whole line"),
         (
-            "unended",
-            r#"printf("1"); fflush(stdout);"#,
+            "reads-on",
+            r#"scanf("%d", &(int){0}); printf("%d\n", coin);"#,
             "timeout",
             "no-move",
-            r#"the answer "1" has no newline"#,
+            "came only when its input was closed",
         ),
+        (
+            "threads",
+            "int fork(void); if (fork() < 0) return 1;",
+            "wrong-answer",
+            "starts-threads",
+            "allows only one of each",
+        ),
+        ("quits", "return 3;", "wrong-answer", "no-move", "it exited with status 3 without answering"),
+        ("silent", "", "timeout", "no-move", "it waited, and printed no whole line"),
+        ("unended", r#"printf("1");"#, "timeout", "no-move", r#"the answer "1" has no newline"#),
         (
             "slow",
             "for (volatile long i = 0; i < 20000000000; i++);",
@@ -105,6 +113,7 @@ fn each_forfeit_has_its_verdict_and_its_reason() {
         assert_eq!((marks.score(id), marks.verdicts(id)[2]), (0.0, verdict), "{report}");
         assert!(marks.findings(id).contains(&finding) && report.contains(reason), "{report}");
     }
+    assert_eq!(marks.student("markup")["group"], "malformed-move");
     assert!(desk.report("apart").contains("Points: you -50, random 25."));
     assert_eq!(marks.verdicts("slow"), ["timeout", "timeout", "timeout", "skipped"]);
     assert!(!desk.read("out/students/markup/report.html").contains("<b>\\x1b"));

@@ -110,6 +110,26 @@ fn a_player_keeps_its_own_files_up_to_the_limit() {
 }
 
 #[test]
+fn a_player_that_is_stopped_while_it_saves_gets_back_its_earlier_file() {
+    let dawdler = r#"#include <stdio.h>
+        #include <unistd.h>
+        int main(void) {
+            char line[512];
+            int coin;
+            FILE *notes = fopen("notes", "r");
+            if (notes && fgetc(notes) == EOF) return 1;
+            while (fgets(line, 512, stdin)) if (sscanf(line, "turn %d", &coin) == 1) printf("%d\n", coin);
+            FILE *anew = fopen("notes", "w");
+            if (notes) sleep(5);
+            fputs("learnt", anew);
+        }"#;
+    let desk = Desk::new();
+    desk.write("class/dawdler/coins.c", dawdler).enter("plain", TAKE_LOWEST);
+    desk.tournament("coins-5", "out", &[]).exits(0).says("too slow to save");
+    assert_eq!(number(&desk.standings("out"), "dawdler", "forfeits"), 0);
+}
+
+#[test]
 fn learning_players_give_the_same_table_on_any_number_of_cores() {
     let desk = Desk::new();
     desk.enter_examples(&["greedy", "learner", "starter"]);

@@ -20,6 +20,21 @@ fn generate(desk: &Desk, out: &str, seed: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_fixed_message_beside_a_written_file_is_format_and_earns_nothing() {
+    let writes = |sum: &str, message: &str| {
+        format!(r#"fprintf(fopen("sum.txt", "w"), "%d\n", {sum}); puts("{message}");"#)
+    };
+    let desk = lab(&[("finished", &writes("a + b", "Finished")), ("idle", &writes("99", "Done"))]);
+    desk.write("model.c", program(&writes("a + b", "Done")));
+    for name in ["1", "2", "10"] {
+        desk.write(&format!("tests/{name}.out"), "Done\n");
+    }
+    extend_rubric(&desk, "reference = \"model.c\"", "[run]\nwrites = \"sum.txt\"");
+    let marks = desk.grade("rubric.toml", "class", &[]);
+    assert_eq!([marks.score("finished"), marks.score("idle")], [10.8, 0.0]);
+}
+
+#[test]
 fn a_pattern_gives_its_bounds_and_the_same_cases_for_a_seed() {
     let desk = generated_lab("pattern = \"{-999..999} {0..50}\"\ncount = 4", &[]);
     let inputs = generate(&desk, "a", "5");
