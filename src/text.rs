@@ -67,6 +67,11 @@ pub fn read_text(path: &Path, most_mb: u64) -> Result<String> {
     })
 }
 
+/// Each with its newline, if it has one.
+pub fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split_inclusive(|&byte| byte == b'\n')
+}
+
 /// Whether a character can move the cursor, restyle a terminal, reorder text or hide itself.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control()

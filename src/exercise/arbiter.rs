@@ -13,7 +13,7 @@ use crate::model::{Digest, Ending, Forfeit, Foul, Limits, NamedFile, Pieces, Tra
 use crate::rubric::GameRules;
 use crate::sandbox::{Reply, Session};
 use crate::scratch::Folder;
-use crate::text::{escape, shorten};
+use crate::text::{escape, lines, shorten};
 use crate::toolchain::Conditions;
 
 /// The file in which a reference player's memory travels.
@@ -163,32 +163,32 @@ impl<'a> Arbiter<'a> {
         let points = [transcript.totals[index], transcript.totals[1 - index]];
         let mut finished = session.finish(&(greeting + &self.game.farewell(won, points)))?;
         finished.stderr.truncate(KEPT_OF_STDERR);
-        let position = transcript.turns.iter().fold(transcript.start, |left, turn| left.without(turn.taken));
-        if let Some(Forfeit { foul: Foul::Ended(Ending::Asleep), reason }) = &mut transcript.forfeit
-            && !won
-            && let Some(line) =
-                finished.stdout.split_inclusive(|&byte| byte == b'\n').nth(transcript.turns.len() / 2)
+        if transcript
+            .forfeit_by(index)
+            .is_some_and(|forfeit| matches!(forfeit.foul, Foul::Ended(Ending::Asleep)))
+            && let Some(reason) = self.why_it_waited(transcript, &finished.stdout)
         {
-            let answer = shorten(&escape(line.trim_ascii_end()), 30);
-            if !line.ends_with(b"\n") {
-                *reason = format!("the answer \"{answer}\" has no newline at its end");
-            } else if self.game.read_move(position, line).is_ok() {
-                *reason = format!(
-                    "the answer \"{answer}\" came only when its input was closed. The program reads on past the end of the \
-                     line, or sets a buffer of its own and so has to call fflush"
-                );
-            }
+            transcript.forfeit = Some(Forfeit { foul: Foul::Ended(Ending::Asleep), reason });
         }
         let files = if self.keep > 0 { self.kept_files(&folder) } else { Some(Vec::new()) };
         // A file is emptied before it is written anew, so one that a kill has left shorter is damaged.
-        let is_cut = |files: &Vec<NamedFile>| {
-            let has_shrunk = |old: &NamedFile| {
-                NamedFile::find(files, &old.name).is_some_and(|new| new.len() < old.bytes.len())
-            };
-            finished.ending.is_timeout() && side.files.unwrap_or_default().iter().any(has_shrunk)
-        };
-        let files = files.filter(|files| !is_cut(files));
+        let before = side.files.unwrap_or_default();
+        let files = files.filter(|after| !(finished.ending.is_timeout() && any_shrank(before, after)));
         Ok(Remains { stderr: finished.stderr, files })
+    }
+
+    /// From the answer, if any, that the player had printed by its end.
+    fn why_it_waited(&self, transcript: &Transcript, stdout: &[u8]) -> Option<String> {
+        let line = lines(stdout).nth(transcript.turns.len() / 2)?;
+        let answer = shorten(&escape(line.trim_ascii_end()), 30);
+        if !line.ends_with(b"\n") {
+            return Some(format!("the answer \"{answer}\" has no newline at its end"));
+        }
+        self.game.read_move(transcript.positions().pop()?, line).ok()?;
+        Some(format!(
+            "the answer \"{answer}\" came only when its input was closed. The program reads on past the end of the \
+             line, or sets a buffer of its own and so has to call fflush"
+        ))
     }
 
     fn kept_files(&self, folder: &Path) -> Option<Vec<NamedFile>> {
@@ -203,6 +203,10 @@ impl<'a> Arbiter<'a> {
         }
         Some(files)
     }
+}
+
+fn any_shrank(before: &[NamedFile], after: &[NamedFile]) -> bool {
+    before.iter().any(|old| NamedFile::find(after, &old.name).is_some_and(|new| new.len() < old.bytes.len()))
 }
 
 /// Why a program that was asked for a move gave none.

@@ -136,9 +136,7 @@ impl Assessor<'_> {
 fn starts_threads(program: &Program) -> Result<bool> {
     const STARTERS: [&str; 3] = ["fork", "pthread_create", "thrd_create"];
     // Listing the functions takes a build, which few sources call for.
-    let is_mentioned = |name: &&str| {
-        program.sources.iter().any(|file| file.bytes.windows(name.len()).any(|text| text == name.as_bytes()))
-    };
+    let is_mentioned = |name: &&str| program.sources.iter().any(|file| file.mentions(name));
     Ok(STARTERS.iter().any(is_mentioned)
         && program.functions_used()?.iter().any(|used| STARTERS.contains(&&**used)))
 }

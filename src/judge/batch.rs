@@ -6,7 +6,7 @@ use super::compare::{Comparer, Credit, Difference};
 use super::outcome::{CaseOutcome, Stake};
 use crate::model::*;
 use crate::rubric::Rubric;
-use crate::text::{escape, plural, shorten};
+use crate::text::{escape, lines, plural, shorten};
 
 /// The longest line of an example on the class page.
 const EXAMPLE_WIDTH: usize = 120;
@@ -92,7 +92,6 @@ fn stream_of<'a>(file: Option<&str>, stdout: &'a [u8], files: &'a [NamedFile]) -
 }
 
 fn as_many_lines<'a>(expected: &[u8], actual: &'a [u8]) -> &'a [u8] {
-    let lines = |text| <[u8]>::split_inclusive(text, |&byte| byte == b'\n');
     &actual[..lines(actual).take(lines(expected).count()).map(<[u8]>::len).sum()]
 }
 
@@ -340,7 +339,7 @@ fn example(case: &str, first: Option<(&Stream, &Difference)>, run: &Run) -> Exam
     let Some((stream, Difference { focus, .. })) = first.filter(|_| run.ending.is_exit()) else {
         return Example { place: format!("{case}: it {}", run.ending), expected: None, actual: None };
     };
-    let line = |bytes, number| <[u8]>::split_inclusive(bytes, |&byte| byte == b'\n').nth(number);
+    let line = |bytes, number| lines(bytes).nth(number);
     let lines = [line(stream.expected, focus.0), line(stream.actual.unwrap_or_default(), focus.1)];
     // The newline is shown only where it would otherwise be hard to see the difference.
     let [expected, actual] = lines.map(|line| line.map(<[u8]>::trim_ascii_end));

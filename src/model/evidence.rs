@@ -19,6 +19,10 @@ impl NamedFile {
         files.iter().find(|file| file.name == name).map(|file| file.bytes.as_slice())
     }
 
+    pub fn mentions(&self, word: &str) -> bool {
+        self.bytes.windows(word.len()).any(|text| text == word.as_bytes())
+    }
+
     pub fn is_c_source(&self) -> bool {
         self.name.ends_with(".c")
     }

@@ -1,6 +1,6 @@
 //! Untrusted text, cut to size and with nothing left in it that a terminal would obey.
 
-use crate::text::{escape, shorten};
+use crate::text::{escape, lines, shorten};
 
 const NAME_LENGTH: usize = 80;
 const PROSE_LENGTH: usize = 2000;
@@ -53,9 +53,8 @@ pub struct Excerpt {
 
 impl Excerpt {
     pub fn new(label: &str, bytes: &[u8], most_lines: usize) -> Self {
-        let all = || bytes.split_inclusive(|&byte| byte == b'\n');
-        let lines = all().take(most_lines).map(|text| line(text.strip_suffix(b"\n").unwrap_or(text)));
-        Self { label: name(label), lines: lines.collect(), total: all().count() }
+        let shown = lines(bytes).take(most_lines).map(|text| line(text.strip_suffix(b"\n").unwrap_or(text)));
+        Self { label: name(label), lines: shown.collect(), total: lines(bytes).count() }
     }
 
     /// `None` for an empty file.

@@ -3,6 +3,8 @@
 use std::io::{self, ErrorKind, PipeReader, Read};
 use std::os::fd::{AsRawFd, RawFd};
 
+use crate::text::lines;
+
 /// As much as a pipe holds.
 pub const PIPEFUL: usize = 64 << 10;
 
@@ -46,7 +48,7 @@ impl Capture {
 
     /// The next line, whole or not, without its newline.
     pub fn take_line(&mut self) -> Option<Vec<u8>> {
-        let line = self.bytes[self.taken..].split_inclusive(|&byte| byte == b'\n').next()?;
+        let line = lines(&self.bytes[self.taken..]).next()?;
         self.taken += line.len();
         Some(line.strip_suffix(b"\n").unwrap_or(line).to_vec())
     }

@@ -118,7 +118,7 @@ impl Toolchain {
             return link_with(flags);
         }
         // Linking is half of a build. Where the quick way fails, the usual one has the last word.
-        let has_maths = sources.iter().any(|file| file.bytes.windows(6).any(|text| text == b"math.h"));
+        let has_maths = sources.iter().any(|file| file.mentions("math.h"));
         let quick = flags.iter().filter(|flag| has_maths || *flag != MATHS).chain(&self.kit()?.linker);
         match link_with(quick.cloned().collect())? {
             (build, _) if !build.succeeded && LINK_FAILED.iter().any(|sign| build.log.contains(sign)) => {

@@ -1,6 +1,7 @@
 //! Removing the differences that a rubric ignores.
 
 use crate::rubric::Ignore;
+use crate::text;
 
 pub struct Normalised {
     pub bytes: Vec<u8>,
@@ -13,7 +14,7 @@ impl Normalised {
         let ignores =
             |kind| ignore.contains(&kind) || (kind != Ignore::Case && ignore.contains(&Ignore::LineBreaks));
         let (mut normal, mut origins) = (Vec::with_capacity(bytes.len()), Vec::new());
-        for (number, whole) in bytes.split_inclusive(|&byte| byte == b'\n').enumerate() {
+        for (number, whole) in text::lines(bytes).enumerate() {
             let (line, end) = whole.split_at(whole.len() - usize::from(whole.ends_with(b"\n")));
             if ignores(Ignore::BlankLines) && line.trim_ascii().is_empty() {
                 continue;

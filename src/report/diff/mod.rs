@@ -14,7 +14,7 @@ pub use line::{Span, contrast};
 
 use self::align::{Pair, align};
 use crate::model::Mismatch;
-use crate::text::plural;
+use crate::text::{lines, plural};
 
 /// How many expected lines are aligned. A program may pad them with several times as many.
 const EXPECTED_LINES: usize = 1000;
@@ -114,10 +114,6 @@ impl Diff {
         let notes = notes.into_iter().map(|note| format!("({note})"));
         Vec::from_iter(self.extent.clone().into_iter().chain(notes)).join(" ")
     }
-}
-
-fn lines(output: &[u8]) -> impl Iterator<Item = &[u8]> {
-    output.split_inclusive(|&byte| byte == b'\n')
 }
 
 /// The paired lines of a stretch of both outputs.
