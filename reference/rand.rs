@@ -27,8 +27,16 @@ impl Generator {
     /// The state after `srand(seed)`.
     pub fn new(rand: Rand, seed: u32) -> Self {
         match rand {
-            Rand::Solaris => Self::Congruential { state: seed, multiplier: 1_103_515_245, increment: 12_345 },
-            Rand::Msvc => Self::Congruential { state: seed, multiplier: 214_013, increment: 2_531_011 },
+            Rand::Solaris => Self::Congruential {
+                state: seed,
+                multiplier: 1_103_515_245,
+                increment: 12_345,
+            },
+            Rand::Msvc => Self::Congruential {
+                state: seed,
+                multiplier: 214_013,
+                increment: 2_531_011,
+            },
             Rand::Bsd => Self::MinimalStandard { state: seed },
             Rand::Glibc => Self::additive(seed),
         }
@@ -55,7 +63,11 @@ impl Generator {
     #[inline]
     pub fn draw(&mut self) -> u32 {
         match self {
-            Self::Congruential { state, multiplier, increment } => {
+            Self::Congruential {
+                state,
+                multiplier,
+                increment,
+            } => {
                 *state = state.wrapping_mul(*multiplier).wrapping_add(*increment);
                 (*state >> 16) & 32_767
             }
@@ -93,7 +105,11 @@ mod tests {
             (Rand::Glibc, u32::MAX, [254_925_627, 1_205_188_300]),
         ] {
             let mut generator = Generator::new(rand, seed);
-            assert_eq!([generator.draw(), generator.draw()], first, "{rand:?} from {seed}");
+            assert_eq!(
+                [generator.draw(), generator.draw()],
+                first,
+                "{rand:?} from {seed}"
+            );
         }
     }
 }

@@ -35,8 +35,13 @@ impl Error {
         let within = |at: usize| (0..=at.min(source.len())).rfind(|&i| source.is_char_boundary(i));
         let span = within(span.start).unwrap_or(0)..within(span.end).unwrap_or(0);
         let path = file.display().to_string();
-        let snippet = Snippet::source(source).path(&path).annotation(AnnotationKind::Primary.span(span));
-        let mut group = Level::ERROR.no_name().primary_title(problem).element(snippet);
+        let snippet = Snippet::source(source)
+            .path(&path)
+            .annotation(AnnotationKind::Primary.span(span));
+        let mut group = Level::ERROR
+            .no_name()
+            .primary_title(problem)
+            .element(snippet);
         if !fix.is_empty() {
             group = group.element(Level::HELP.message(fix));
         }
@@ -45,7 +50,11 @@ impl Error {
 
     /// As [`Error::at`], for a whole line, counted from 1.
     pub fn at_line(file: &Path, source: &str, line: usize, problem: &str, fix: &str) -> Self {
-        let start: usize = source.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+        let start: usize = source
+            .split_inclusive('\n')
+            .take(line.saturating_sub(1))
+            .map(str::len)
+            .sum();
         let length = source[start..].find('\n').unwrap_or(source.len() - start);
         Self::at(file, source, start..start + length, problem, fix)
     }
@@ -89,7 +98,12 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let word = word.to_lowercase();
     candidates
         .into_iter()
-        .map(|candidate| (strsim::jaro_winkler(&word, &candidate.to_lowercase()), candidate))
+        .map(|candidate| {
+            (
+                strsim::jaro_winkler(&word, &candidate.to_lowercase()),
+                candidate,
+            )
+        })
         .filter(|(likeness, _)| *likeness > 0.75)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, candidate)| candidate)

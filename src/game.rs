@@ -83,12 +83,20 @@ pub struct Analysis {
 impl Analysis {
     /// What best play is sure of.
     pub fn worth(&self) -> i32 {
-        self.moves.iter().map(|&(_, worth)| worth).max().unwrap_or(0)
+        self.moves
+            .iter()
+            .map(|&(_, worth)| worth)
+            .max()
+            .unwrap_or(0)
     }
 
     pub fn best_moves(&self) -> Vec<Pieces> {
         let best = self.worth();
-        self.moves.iter().filter(|&&(_, worth)| worth == best).map(|&(taken, _)| taken).collect()
+        self.moves
+            .iter()
+            .filter(|&&(_, worth)| worth == best)
+            .map(|&(taken, _)| taken)
+            .collect()
     }
 }
 

@@ -28,30 +28,43 @@ impl Scratch {
         let parent = parent.canonicalize().writing(&parent)?;
         remove_abandoned(&parent);
         let mut builder = tempfile::Builder::new();
-        builder.prefix(PREFIX).permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        builder
+            .prefix(PREFIX)
+            .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let root = Folder(builder.tempdir_in(&parent).writing(&parent)?.keep());
         // The lock gets its name only once it is held, or another run could take the folder for abandoned.
         let lock = tempfile::NamedTempFile::new_in(&*root).and_then(|file| {
             file.as_file().lock()?;
             Ok(file.persist(root.join(LOCK))?)
         });
-        Ok(Self { _lock: lock.writing(&root)?, root, next: AtomicU64::new(0) })
+        Ok(Self {
+            _lock: lock.writing(&root)?,
+            root,
+            next: AtomicU64::new(0),
+        })
     }
 
     pub fn folder(&self) -> Result<Folder> {
         // Names of one length keep a program's addresses the same from run to run.
-        let path = self.root.join(format!("{:08x}", self.next.fetch_add(1, Ordering::Relaxed)));
+        let path = self
+            .root
+            .join(format!("{:08x}", self.next.fetch_add(1, Ordering::Relaxed)));
         fs::create_dir(&path).writing(&path)?;
         Ok(Folder(path))
     }
 
     /// Of two files with one name, the later stays.
-    pub fn folder_with<'a>(&self, files: impl IntoIterator<Item = &'a NamedFile>) -> Result<Folder> {
+    pub fn folder_with<'a>(
+        &self,
+        files: impl IntoIterator<Item = &'a NamedFile>,
+    ) -> Result<Folder> {
         let folder = self.folder()?;
         for file in files {
             let path = folder.join(&file.name);
             if file.name.contains('/') {
-                path.parent().map_or(Ok(()), fs::create_dir_all).writing(&path)?;
+                path.parent()
+                    .map_or(Ok(()), fs::create_dir_all)
+                    .writing(&path)?;
             }
             fs::write(&path, &file.bytes).writing(&path)?;
         }
@@ -60,7 +73,11 @@ impl Scratch {
 
     /// Fails on a full disk, which would otherwise pass for a fault of the program that met it.
     pub fn ensure_room(&self) -> Result<()> {
-        self.folder_with([&NamedFile { name: "room".to_owned(), bytes: vec![1; 1 << 18] }]).map(drop)
+        self.folder_with([&NamedFile {
+            name: "room".to_owned(),
+            bytes: vec![1; 1 << 18],
+        }])
+        .map(drop)
     }
 }
 

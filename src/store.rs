@@ -30,7 +30,12 @@ impl Store {
     pub fn open(parent: &Path, unfinished: &Path) -> Result<Self> {
         let entries = parent.join(FORMAT);
         fs::create_dir_all(&entries).writing(&entries)?;
-        Ok(Self { folders: Some(Folders { entries, unfinished: unfinished.to_owned() }) })
+        Ok(Self {
+            folders: Some(Folders {
+                entries,
+                unfinished: unfinished.to_owned(),
+            }),
+        })
     }
 
     /// A damaged entry is as good as none.
@@ -41,7 +46,9 @@ impl Store {
     }
 
     pub fn put(&self, key: Digest, value: &impl Serialize) -> Result<()> {
-        let Some(folders) = &self.folders else { return Ok(()) };
+        let Some(folders) = &self.folders else {
+            return Ok(());
+        };
         let path = folders.entries.join(key.to_string());
         let write = || {
             let body = postcard::to_stdvec(value).map_err(std::io::Error::other)?;

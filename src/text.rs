@@ -22,11 +22,16 @@ pub fn decode(bytes: &[u8]) -> Option<Decoded> {
     // Editors of DOS descent end a file with Ctrl-Z.
     let text = text.strip_suffix('\x1a').unwrap_or(&text);
     let is_binary = text.contains('\0')
-        || (encoding != UTF_8 && (malformed || text.chars().any(|c| c < ' ' && !c.is_whitespace())));
+        || (encoding != UTF_8
+            && (malformed || text.chars().any(|c| c < ' ' && !c.is_whitespace())));
     if is_binary {
         return None;
     }
-    let text = if text.contains('\n') { text.replace("\r\n", "\n") } else { text.replace('\r', "\n") };
+    let text = if text.contains('\n') {
+        text.replace("\r\n", "\n")
+    } else {
+        text.replace('\r', "\n")
+    };
     Some(Decoded { text, encoding })
 }
 
@@ -36,8 +41,16 @@ pub fn cleaned(bytes: Vec<u8>) -> Vec<u8> {
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let zeros_at = |parity: usize| bytes.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    let mostly = |zeros: usize| bytes.len() >= 4 && bytes.len().is_multiple_of(2) && zeros * 3 > bytes.len();
+    let zeros_at = |parity: usize| {
+        bytes
+            .iter()
+            .skip(parity)
+            .step_by(2)
+            .filter(|&&byte| byte == 0)
+            .count()
+    };
+    let mostly =
+        |zeros: usize| bytes.len() >= 4 && bytes.len().is_multiple_of(2) && zeros * 3 > bytes.len();
     if mostly(zeros_at(1)) {
         UTF_16LE
     } else if mostly(zeros_at(0)) {
@@ -53,18 +66,28 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
 pub fn read_bytes(path: &Path, most_mb: u64) -> Result<Vec<u8>> {
     let most = most_mb << 20;
     let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes)).reading(path)?;
+    File::open(path)
+        .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
+        .reading(path)?;
     if bytes.len() as u64 > most {
-        return Err(Error::input(format!("{} is larger than the limit of {most_mb} MB", path.display())));
+        return Err(Error::input(format!(
+            "{} is larger than the limit of {most_mb} MB",
+            path.display()
+        )));
     }
     Ok(bytes)
 }
 
 /// As [`read_bytes`], for a file that has to be text.
 pub fn read_text(path: &Path, most_mb: u64) -> Result<String> {
-    decode(&read_bytes(path, most_mb)?).map(|decoded| decoded.text).ok_or_else(|| {
-        Error::input(format!("{} is not a text file. Save it as plain text, in UTF-8.", path.display()))
-    })
+    decode(&read_bytes(path, most_mb)?)
+        .map(|decoded| decoded.text)
+        .ok_or_else(|| {
+            Error::input(format!(
+                "{} is not a text file. Save it as plain text, in UTF-8.",
+                path.display()
+            ))
+        })
 }
 
 /// Each with its newline, if it has one.
@@ -75,7 +98,10 @@ pub fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// Whether a character can move the cursor, restyle a terminal, reorder text or hide itself.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control()
-        || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
+        || matches!(
+            c,
+            '\u{ad}' | '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}'
+        )
         || matches!(c, '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
 
@@ -99,7 +125,12 @@ pub fn escape(bytes: impl AsRef<[u8]>) -> String {
 
 /// As [`escape`], line by line.
 pub fn escape_lines(bytes: impl AsRef<[u8]>) -> String {
-    bytes.as_ref().split(|&byte| byte == b'\n').map(escape).collect::<Vec<_>>().join("\n")
+    bytes
+        .as_ref()
+        .split(|&byte| byte == b'\n')
+        .map(escape)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// The first `most` characters, with an ellipsis if there were more.
@@ -111,10 +142,17 @@ pub fn shorten(text: &str, most: usize) -> String {
 }
 
 /// "a, b, c and 7 more".
-pub fn some_of(names: impl ExactSizeIterator<Item = impl std::fmt::Display>, most: usize) -> String {
+pub fn some_of(
+    names: impl ExactSizeIterator<Item = impl std::fmt::Display>,
+    most: usize,
+) -> String {
     let more = names.len().saturating_sub(most);
     let listed = Vec::from_iter(names.take(most).map(|name| name.to_string())).join(", ");
-    if more == 0 { listed } else { format!("{listed} and {more} more") }
+    if more == 0 {
+        listed
+    } else {
+        format!("{listed} and {more} more")
+    }
 }
 
 /// "1 case", "3 cases".
@@ -126,7 +164,9 @@ pub fn plural(count: usize, noun: &str) -> String {
 pub fn is_clutter(name: &str) -> bool {
     name.starts_with('.')
         || name.ends_with('~')
-        || ["__MACOSX", "Thumbs.db", "desktop.ini"].iter().any(|clutter| name.eq_ignore_ascii_case(clutter))
+        || ["__MACOSX", "Thumbs.db", "desktop.ini"]
+            .iter()
+            .any(|clutter| name.eq_ignore_ascii_case(clutter))
 }
 
 #[cfg(test)]

@@ -23,10 +23,12 @@ impl Shape {
     /// In reading order, which is the order of the coins' numbers.
     fn spots(self) -> Vec<Spot> {
         match self {
-            Self::Triangle => (0..TRIANGLE_ROWS).flat_map(|row| (0..=row).map(move |at| (row, at))).collect(),
-            Self::Square { columns } => {
-                (0..SQUARE_COINS).map(|coin| ((coin / columns) as i32, (coin % columns) as i32)).collect()
-            }
+            Self::Triangle => (0..TRIANGLE_ROWS)
+                .flat_map(|row| (0..=row).map(move |at| (row, at)))
+                .collect(),
+            Self::Square { columns } => (0..SQUARE_COINS)
+                .map(|coin| ((coin / columns) as i32, (coin % columns) as i32))
+                .collect(),
         }
     }
 
@@ -48,7 +50,10 @@ impl Shape {
                     .into()
             }
             Self::Square { columns } => {
-                let (up, back) = ((SQUARE_COINS / columns) as i32 - 1 - row, columns as i32 - 1 - at);
+                let (up, back) = (
+                    (SQUARE_COINS / columns) as i32 - 1 - row,
+                    columns as i32 - 1 - at,
+                );
                 let mirrored = [(row, at), (row, back), (up, at), (up, back)];
                 [mirrored, mirrored.map(|(row, at)| (at, row))].concat()
             }
@@ -86,17 +91,38 @@ impl Board {
         let coin_at = |spot: Spot| spots.iter().position(|&other| other == spot);
         let mut lines = Vec::new();
         for &(down, right) in shape.directions() {
-            for &(row, at) in spots.iter().filter(|(row, at)| coin_at((row - down, at - right)).is_none()) {
-                lines.push((0..).map_while(|step| coin_at((row + step * down, at + step * right))).collect());
+            for &(row, at) in spots
+                .iter()
+                .filter(|(row, at)| coin_at((row - down, at - right)).is_none())
+            {
+                lines.push(
+                    (0..)
+                        .map_while(|step| coin_at((row + step * down, at + step * right)))
+                        .collect(),
+                );
             }
         }
-        let mut moves: Vec<_> = lines.iter().flat_map(|line: &Vec<_>| moves_along(line, jump_gaps)).collect();
+        let mut moves: Vec<_> = lines
+            .iter()
+            .flat_map(|line: &Vec<_>| moves_along(line, jump_gaps))
+            .collect();
         moves.sort_by_cached_key(|step| step.taken.iter().collect::<Vec<_>>());
         moves.dedup();
         let symmetries = (0..shape.images(spots[0]).len())
-            .filter_map(|which| spots.iter().map(|&spot| coin_at(shape.images(spot)[which])).collect())
+            .filter_map(|which| {
+                spots
+                    .iter()
+                    .map(|&spot| coin_at(shape.images(spot)[which]))
+                    .collect()
+            })
             .collect();
-        Self { shape, lines, moves, symmetries, spots }
+        Self {
+            shape,
+            lines,
+            moves,
+            symmetries,
+            spots,
+        }
     }
 
     pub fn full(&self) -> Pieces {
@@ -104,13 +130,20 @@ impl Board {
     }
 
     pub fn legal_moves(&self, position: Pieces) -> impl Iterator<Item = Pieces> {
-        self.moves.iter().filter(move |step| step.is_legal(position)).map(|step| step.taken)
+        self.moves
+            .iter()
+            .filter(move |step| step.is_legal(position))
+            .map(|step| step.taken)
     }
 
     /// A coin's row, and its distance from the left edge in half coins.
     pub fn place(&self, coin: usize) -> (u8, u8) {
         let (row, at) = self.spots[coin];
-        let indent = if self.shape == Shape::Triangle { TRIANGLE_ROWS - 1 - row } else { 0 };
+        let indent = if self.shape == Shape::Triangle {
+            TRIANGLE_ROWS - 1 - row
+        } else {
+            0
+        };
         (row as u8, (indent + 2 * at) as u8)
     }
 }
@@ -118,10 +151,19 @@ impl Board {
 fn moves_along(line: &[usize], jump_gaps: bool) -> Vec<Move> {
     let mut moves = Vec::new();
     for (first, &coin) in line.iter().enumerate() {
-        let mut open = vec![Move { taken: Pieces::default(), gaps: Pieces::default() }];
+        let mut open = vec![Move {
+            taken: Pieces::default(),
+            gaps: Pieces::default(),
+        }];
         for &next in &line[first..] {
             let add = |set: Pieces| Pieces(set.0 | 1 << next);
-            let taking: Vec<_> = open.iter().map(|&step| Move { taken: add(step.taken), ..step }).collect();
+            let taking: Vec<_> = open
+                .iter()
+                .map(|&step| Move {
+                    taken: add(step.taken),
+                    ..step
+                })
+                .collect();
             open.retain(|_| jump_gaps && next != coin);
             open.iter_mut().for_each(|step| step.gaps = add(step.gaps));
             open.extend(taking.iter().filter(|step| step.taken.len() < LONGEST_MOVE));

@@ -79,7 +79,9 @@ pub struct Win {
 
 /// The places in a cell whose index has none of `bits`.
 fn places_without(bits: usize) -> u64 {
-    (0..6).filter(|bit| bits >> bit & 1 == 0).fold(1, |places, bit| places | places << (1 << bit))
+    (0..6)
+        .filter(|bit| bits >> bit & 1 == 0)
+        .fold(1, |places, bit| places | places << (1 << bit))
 }
 
 impl Measure for Win {
@@ -91,9 +93,14 @@ impl Measure for Win {
     const BLANK: u64 = !0;
 
     fn new(in_cell: &[Self::Step]) -> Self {
-        let sources =
-            |place: usize| in_cell.iter().fold(0, |all, (ends, shift)| all | (ends & 1 << place) << shift);
-        Self { sources: std::array::from_fn(sources) }
+        let sources = |place: usize| {
+            in_cell
+                .iter()
+                .fold(0, |all, (ends, shift)| all | (ends & 1 << place) << shift)
+        };
+        Self {
+            sources: std::array::from_fn(sources),
+        }
     }
 
     fn alike(_: &Rules, _: usize, _: usize) -> bool {

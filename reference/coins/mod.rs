@@ -32,7 +32,11 @@ impl Coins {
     pub fn new(setup: &Setup) -> Result<Self, SetupFault> {
         Ok(Self {
             rules: Rules::new(setup)?,
-            colours: setup.colours.iter().map(|(name, &value)| (value, name.clone())).collect(),
+            colours: setup
+                .colours
+                .iter()
+                .map(|(name, &value)| (value, name.clone()))
+                .collect(),
             wins: Shelf::default(),
             leads: Shelf::default(),
             own_points: Shelf::default(),
@@ -40,7 +44,10 @@ impl Coins {
     }
 
     fn solve_for<M: Measure>(&self, position: Pieces, stop: Stop) -> Result<Analysis, Unsolved> {
-        Ok(Table::<M>::new(&self.rules, position, Effort::AllCores(stop))?.analyse(&self.rules, position))
+        Ok(
+            Table::<M>::new(&self.rules, position, Effort::AllCores(stop))?
+                .analyse(&self.rules, position),
+        )
     }
 }
 
@@ -48,9 +55,16 @@ impl Game for Coins {
     fn drawing(&self) -> Drawing {
         let place = |coin| {
             let (row, column) = self.rules.board.place(coin);
-            Place { row, column, colour: self.colours.get(&self.rules.values[coin]).cloned() }
+            Place {
+                row,
+                column,
+                colour: self.colours.get(&self.rules.values[coin]).cloned(),
+            }
         };
-        Drawing { places: self.full_board().iter().map(place).collect(), scored: self.rules.is_scored() }
+        Drawing {
+            places: self.full_board().iter().map(place).collect(),
+            scored: self.rules.is_scored(),
+        }
     }
 
     fn full_board(&self) -> Pieces {
@@ -58,10 +72,29 @@ impl Game for Coins {
     }
 
     fn greeting(&self) -> String {
-        let Rules { board, points, values, .. } = &self.rules;
-        let board = if board.shape == Shape::Triangle { "triangle" } else { "square" };
-        let list = |numbers: &[i32]| numbers.iter().map(i32::to_string).collect::<Vec<_>>().join(" ");
-        format!("board {board}\npoints {}\nvalues {}\n", list(points), list(values))
+        let Rules {
+            board,
+            points,
+            values,
+            ..
+        } = &self.rules;
+        let board = if board.shape == Shape::Triangle {
+            "triangle"
+        } else {
+            "square"
+        };
+        let list = |numbers: &[i32]| {
+            numbers
+                .iter()
+                .map(i32::to_string)
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        format!(
+            "board {board}\npoints {}\nvalues {}\n",
+            list(points),
+            list(values)
+        )
     }
 
     fn prompt(&self, position: Pieces) -> String {
@@ -87,15 +120,39 @@ impl Game for Coins {
     fn transcript(&self, start: Pieces, moves: &[Pieces], forfeit: Option<Forfeit>) -> Transcript {
         // Whoever is to move on an empty board did not take the last coin.
         let to_move = moves.len() % 2;
-        let (winner, bonus) =
-            if forfeit.is_some() { (1 - to_move, self.rules.forfeit) } else { (to_move, self.rules.bonus) };
-        let turns: Vec<_> =
-            moves.iter().map(|&taken| Turn { taken, points: self.rules.score(taken) }).collect();
-        let total = |seat| {
-            let scored: i32 = turns.iter().skip(seat).step_by(2).map(|turn| turn.points).sum();
-            scored + if seat == winner { bonus.winner } else { bonus.loser }
+        let (winner, bonus) = if forfeit.is_some() {
+            (1 - to_move, self.rules.forfeit)
+        } else {
+            (to_move, self.rules.bonus)
         };
-        Transcript { start, totals: [0, 1].map(total), turns, forfeit, winner }
+        let turns: Vec<_> = moves
+            .iter()
+            .map(|&taken| Turn {
+                taken,
+                points: self.rules.score(taken),
+            })
+            .collect();
+        let total = |seat| {
+            let scored: i32 = turns
+                .iter()
+                .skip(seat)
+                .step_by(2)
+                .map(|turn| turn.points)
+                .sum();
+            scored
+                + if seat == winner {
+                    bonus.winner
+                } else {
+                    bonus.loser
+                }
+        };
+        Transcript {
+            start,
+            totals: [0, 1].map(total),
+            turns,
+            forfeit,
+            winner,
+        }
     }
 
     fn players(&self) -> Vec<&'static str> {

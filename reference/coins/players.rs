@@ -27,16 +27,35 @@ const HYBRID_POINTS_REACH: usize = 10;
 const HYBRID_WIN_REACH: usize = 16;
 
 pub fn names() -> Vec<&'static str> {
-    STRATEGIES.iter().map(|&(name, _)| name).chain([LEARNER]).collect()
+    STRATEGIES
+        .iter()
+        .map(|&(name, _)| name)
+        .chain([LEARNER])
+        .collect()
 }
 
-pub fn by_name<'a>(game: &'a Coins, name: &str, seed: u64, memory: &[u8]) -> Option<Box<dyn Player + 'a>> {
+pub fn by_name<'a>(
+    game: &'a Coins,
+    name: &str,
+    seed: u64,
+    memory: &[u8],
+) -> Option<Box<dyn Player + 'a>> {
     if name == LEARNER {
         let losses = postcard::from_bytes(memory).unwrap_or_default();
-        return Some(Box::new(Learner { game, seed, losses, seen: Vec::new(), last_guess: None }));
+        return Some(Box::new(Learner {
+            game,
+            seed,
+            losses,
+            seen: Vec::new(),
+            last_guess: None,
+        }));
     }
     let &(_, strategy) = STRATEGIES.iter().find(|&&(known, _)| known == name)?;
-    Some(Box::new(Fixed { game, seed, strategy }))
+    Some(Box::new(Fixed {
+        game,
+        seed,
+        strategy,
+    }))
 }
 
 struct Fixed<'a> {
@@ -47,20 +66,33 @@ struct Fixed<'a> {
 
 impl Player for Fixed<'_> {
     fn choose(&mut self, position: Pieces) -> Pieces {
-        pick(&(self.strategy)(self.game, position), &(self.seed, position))
+        pick(
+            &(self.strategy)(self.game, position),
+            &(self.seed, position),
+        )
     }
 }
 
 fn best_by<K: Ord>(moves: Vec<Pieces>, merit: impl Fn(Pieces) -> K) -> Vec<Pieces> {
     let merits: Vec<_> = moves.iter().map(|&taken| merit(taken)).collect();
     let best = merits.iter().max();
-    moves.into_iter().zip(&merits).filter(|&(_, merit)| Some(merit) == best).map(|(taken, _)| taken).collect()
+    moves
+        .into_iter()
+        .zip(&merits)
+        .filter(|&(_, merit)| Some(merit) == best)
+        .map(|(taken, _)| taken)
+        .collect()
 }
 
 /// The most points now, or else the most coins. It sees only that the last coin loses.
 fn greedy(game: &Coins, position: Pieces) -> Vec<Pieces> {
     let merit = |taken: Pieces| {
-        (position.without(taken).len() == 1, taken != position, game.rules.score(taken), taken.len())
+        (
+            position.without(taken).len() == 1,
+            taken != position,
+            game.rules.score(taken),
+            taken.len(),
+        )
     };
     best_by(game.legal_moves(position), merit)
 }
@@ -74,9 +106,13 @@ fn sure_win(game: &Coins, position: Pieces) -> Vec<Pieces> {
         return best_by(analysis.best_moves(), |taken| game.rules.score(taken));
     }
     let risk = |taken| {
-        let replies = game.analyse(position.without(taken), Aim::Win).map_or(Vec::new(), |next| next.moves);
+        let replies = game
+            .analyse(position.without(taken), Aim::Win)
+            .map_or(Vec::new(), |next| next.moves);
         let winning = replies.iter().filter(|&&(_, worth)| worth > 0).count();
-        (winning << 20).checked_div(replies.len()).unwrap_or(usize::MAX)
+        (winning << 20)
+            .checked_div(replies.len())
+            .unwrap_or(usize::MAX)
     };
     best_by(analysis.best_moves(), |taken| Reverse(risk(taken)))
 }
@@ -84,7 +120,10 @@ fn sure_win(game: &Coins, position: Pieces) -> Vec<Pieces> {
 /// The most points of its own against the worst opponent, the bonus included.
 fn minimax(game: &Coins, position: Pieces) -> Vec<Pieces> {
     let in_reach = position.len() <= MINIMAX_REACH || game.full_board().len() <= MOST_ANALYSED;
-    match in_reach.then(|| game.analyse(position, Aim::OwnPoints)).flatten() {
+    match in_reach
+        .then(|| game.analyse(position, Aim::OwnPoints))
+        .flatten()
+    {
         Some(analysis) => analysis.best_moves(),
         None => greedy(game, position),
     }
@@ -99,12 +138,17 @@ fn hybrid(game: &Coins, position: Pieces) -> Vec<Pieces> {
 }
 
 fn steer(game: &Coins, position: Pieces, reach: usize) -> Vec<Pieces> {
-    best_by(game.legal_moves(position), |taken| steering_merit(game, position, taken, reach))
+    best_by(game.legal_moves(position), |taken| {
+        steering_merit(game, position, taken, reach)
+    })
 }
 
 /// Points, while leaving more coins than an opponent of the same reach can solve.
 fn steering_merit(game: &Coins, position: Pieces, taken: Pieces, reach: usize) -> (usize, i32) {
-    (position.without(taken).len().min(reach + 1), game.rules.score(taken))
+    (
+        position.without(taken).len().min(reach + 1),
+        game.rules.score(taken),
+    )
 }
 
 /// `hybrid`, but after a loss it changes the last move that it had to guess. It is not told who its

@@ -36,14 +36,27 @@ impl Rules {
                 return Err(fault(key, format!("{number} is too far from zero"), fix));
             }
         }
-        let points =
-            if setup.points.is_empty() { Ok([0; LONGEST_MOVE]) } else { setup.points[..].try_into() };
+        let points = if setup.points.is_empty() {
+            Ok([0; LONGEST_MOVE])
+        } else {
+            setup.points[..].try_into()
+        };
         let points = points.map_err(|_| {
             let fix = format!("give the points for taking 1 to {LONGEST_MOVE} coins");
-            fault(Setting::Points, format!("this list has {}", plural(setup.points.len(), "number")), fix)
+            fault(
+                Setting::Points,
+                format!("this list has {}", plural(setup.points.len(), "number")),
+                fix,
+            )
         })?;
         let values = values(setup, board.full().len())?;
-        Ok(Self { board, points, values, bonus, forfeit })
+        Ok(Self {
+            board,
+            points,
+            values,
+            bonus,
+            forfeit,
+        })
     }
 
     pub fn score(&self, taken: Pieces) -> i32 {
@@ -51,11 +64,17 @@ impl Rules {
     }
 
     pub fn is_scored(&self) -> bool {
-        self.points.iter().chain(&self.values).any(|&points| points != 0)
+        self.points
+            .iter()
+            .chain(&self.values)
+            .any(|&points| points != 0)
     }
 
     pub fn read_coins(&self, line: &[u8]) -> Result<Pieces, Forfeit> {
-        let words = || line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+        let words = || {
+            line.split(u8::is_ascii_whitespace)
+                .filter(|word| !word.is_empty())
+        };
         let shown = |word: &[u8]| shorten(&escape(word), 20);
         let is_number = |word: &[u8]| match word {
             [b'-' | b'+', digits @ ..] | digits => {
@@ -63,13 +82,23 @@ impl Rules {
             }
         };
         if let Some(word) = words().find(|word| !is_number(word)) {
-            return Err(malformed(format!("\"{}\" is not a coin's number", shown(word))));
+            return Err(malformed(format!(
+                "\"{}\" is not a coin's number",
+                shown(word)
+            )));
         }
         let last = self.board.full().len();
         let mut coins = Pieces::default();
         for word in words() {
-            let Some(number) = escape(word).parse().ok().filter(|number| (1..=last).contains(number)) else {
-                return Err(illegal(format!("there is no coin {}: the coins are 1 to {last}", shown(word))));
+            let Some(number) = escape(word)
+                .parse()
+                .ok()
+                .filter(|number| (1..=last).contains(number))
+            else {
+                return Err(illegal(format!(
+                    "there is no coin {}: the coins are 1 to {last}",
+                    shown(word)
+                )));
             };
             if coins.has(number - 1) {
                 return Err(illegal(format!("coin {number} is named twice")));
@@ -96,10 +125,17 @@ impl Rules {
             return format!("coin {} is no longer on the board", coin + 1);
         }
         if taken.len() > LONGEST_MOVE {
-            return format!("a move takes at most {LONGEST_MOVE} coins, not {}", taken.len());
+            return format!(
+                "a move takes at most {LONGEST_MOVE} coins, not {}",
+                taken.len()
+            );
         }
         let coins: Vec<_> = taken.iter().collect();
-        let Some(line) = self.board.lines.iter().find(|line| coins.iter().all(|coin| line.contains(coin)))
+        let Some(line) = self
+            .board
+            .lines
+            .iter()
+            .find(|line| coins.iter().all(|coin| line.contains(coin)))
         else {
             return match coins[..] {
                 [a, b] => format!("coins {} and {} are not adjacent", a + 1, b + 1),
@@ -110,10 +146,19 @@ impl Rules {
             let pair = pair.iter().copied().collect();
             self.board.legal_moves(position).any(|legal| legal == pair)
         };
-        let pair = coins.windows(2).find(|pair| !is_move(pair)).unwrap_or(&coins);
+        let pair = coins
+            .windows(2)
+            .find(|pair| !is_move(pair))
+            .unwrap_or(&coins);
         let (a, b) = (pair[0], pair[1]);
-        let is_gap = !line.iter().any(|&coin| a < coin && coin < b && position.has(coin));
-        let note = if is_gap { ", and a move may not jump over a gap" } else { "" };
+        let is_gap = !line
+            .iter()
+            .any(|&coin| a < coin && coin < b && position.has(coin));
+        let note = if is_gap {
+            ", and a move may not jump over a gap"
+        } else {
+            ""
+        };
         format!("coins {} and {} are not adjacent{note}", a + 1, b + 1)
     }
 }
@@ -121,50 +166,92 @@ impl Rules {
 fn shape(setup: &Setup) -> Result<Shape, SetupFault> {
     match (setup.board.as_str(), setup.columns) {
         ("triangle", None) => Ok(Shape::Triangle),
-        ("triangle", Some(_)) => {
-            Err(fault(Setting::Columns, "a triangle has no columns", "remove this line"))
-        }
-        ("square", None) => Ok(Shape::Square { columns: SQUARE_COINS.isqrt() }),
+        ("triangle", Some(_)) => Err(fault(
+            Setting::Columns,
+            "a triangle has no columns",
+            "remove this line",
+        )),
+        ("square", None) => Ok(Shape::Square {
+            columns: SQUARE_COINS.isqrt(),
+        }),
         ("square", Some(columns @ 3..=12)) if SQUARE_COINS.is_multiple_of(columns) => {
             Ok(Shape::Square { columns })
         }
         ("square", Some(columns)) => {
-            let problem = format!("{SQUARE_COINS} coins cannot be laid out in {}", plural(columns, "column"));
+            let problem = format!(
+                "{SQUARE_COINS} coins cannot be laid out in {}",
+                plural(columns, "column")
+            );
             Err(fault(Setting::Columns, problem, "use 3, 4, 6, 9 or 12"))
         }
-        _ => Err(fault(Setting::Board, "there is no such board", r#"use "triangle" or "square""#)),
+        _ => Err(fault(
+            Setting::Board,
+            "there is no such board",
+            r#"use "triangle" or "square""#,
+        )),
     }
 }
 
 fn values(setup: &Setup, coins: usize) -> Result<Vec<i32>, SetupFault> {
-    if setup.colours.keys().any(|name| name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_lowercase()))
+    if setup
+        .colours
+        .keys()
+        .any(|name| name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_lowercase()))
     {
-        return Err(fault(Setting::Colours, "a colour's name is not a plain word", "use the letters a to z"));
+        return Err(fault(
+            Setting::Colours,
+            "a colour's name is not a plain word",
+            "use the letters a to z",
+        ));
     }
     match setup.values[..] {
         [] if setup.colours.is_empty() => Ok(vec![0; coins]),
         [] => {
-            let mut deck: Vec<_> = setup.colours.values().copied().cycle().take(coins).enumerate().collect();
+            let mut deck: Vec<_> = setup
+                .colours
+                .values()
+                .copied()
+                .cycle()
+                .take(coins)
+                .enumerate()
+                .collect();
             deck.sort_by_cached_key(|&(card, _)| Digest::of(&(setup.seed, card)));
             Ok(deck.into_iter().map(|(_, value)| value).collect())
         }
         [value] => Ok(vec![value; coins]),
         _ if setup.values.len() == coins => Ok(setup.values.clone()),
         _ => {
-            let problem = format!("this list has {} numbers, for {coins} coins", setup.values.len());
-            Err(fault(Setting::Values, problem, "give one number for each coin, or one for all"))
+            let problem = format!(
+                "this list has {} numbers, for {coins} coins",
+                setup.values.len()
+            );
+            Err(fault(
+                Setting::Values,
+                problem,
+                "give one number for each coin, or one for all",
+            ))
         }
     }
 }
 
 fn fault(key: Setting, problem: impl Into<String>, fix: impl Into<String>) -> SetupFault {
-    SetupFault { key, problem: problem.into(), fix: fix.into() }
+    SetupFault {
+        key,
+        problem: problem.into(),
+        fix: fix.into(),
+    }
 }
 
 fn malformed(reason: String) -> Forfeit {
-    Forfeit { foul: Foul::Malformed, reason }
+    Forfeit {
+        foul: Foul::Malformed,
+        reason,
+    }
 }
 
 fn illegal(reason: String) -> Forfeit {
-    Forfeit { foul: Foul::Illegal, reason }
+    Forfeit {
+        foul: Foul::Illegal,
+        reason,
+    }
 }

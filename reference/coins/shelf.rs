@@ -40,7 +40,11 @@ impl<M: Measure> Shelf<M> {
 
     fn make(&self, rules: &Rules, position: Pieces) -> Option<Arc<Table<M>>> {
         let full = rules.board.full();
-        let coins = if full.len() <= MOST_ANALYSED { full } else { position };
+        let coins = if full.len() <= MOST_ANALYSED {
+            full
+        } else {
+            position
+        };
         let table = Arc::new(Table::new(rules, coins, Effort::ThisThread).ok()?);
         let mut tables = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let mut bytes = table.bytes();

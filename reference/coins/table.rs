@@ -51,7 +51,9 @@ struct Layout {
 impl Layout {
     fn new<M: Measure>(rules: &Rules, coins: Pieces) -> Result<Self, Unsolved> {
         let keeps = |image: &&Vec<usize>| {
-            coins.iter().all(|coin| coins.has(image[coin]) && M::alike(rules, coin, image[coin]))
+            coins
+                .iter()
+                .all(|coin| coins.has(image[coin]) && M::alike(rules, coin, image[coin]))
         };
         let symmetries: Vec<_> = rules.board.symmetries.iter().filter(keeps).collect();
         let bytes = |positions: usize| (positions >> M::CELL_COINS) * size_of::<M::Cell>();
@@ -60,22 +62,41 @@ impl Layout {
         }
 
         // A symmetry has to keep outer coins outer. The largest orbits spare the most blocks.
-        let orbit = |coin: usize| symmetries.iter().map(|image| image[coin]).collect::<Pieces>();
+        let orbit = |coin: usize| {
+            symmetries
+                .iter()
+                .map(|image| image[coin])
+                .collect::<Pieces>()
+        };
         let mut orbits: Vec<_> = coins.iter().map(orbit).collect();
         orbits.sort_by_key(|orbit| Reverse(orbit.len()));
         let inner = orbits.iter().fold(coins, |inner, &orbit| {
-            if inner.len() > M::BLOCK_COINS { inner.without(orbit) } else { inner }
+            if inner.len() > M::BLOCK_COINS {
+                inner.without(orbit)
+            } else {
+                inner
+            }
         });
         let outer: Vec<_> = coins.without(inner).iter().collect();
         let inner: Vec<_> = inner.iter().collect();
 
         let order = [&inner[..], &outer].concat();
         let bit = |coin: &usize| order.iter().position(|other| other == coin).unwrap_or(0);
-        let frames = symmetries.iter().map(|image| image.iter().map(bit).collect()).collect();
-        let mut layout = Self { coins, inner, frames, homes: Vec::new() };
+        let frames = symmetries
+            .iter()
+            .map(|image| image.iter().map(bit).collect())
+            .collect();
+        let mut layout = Self {
+            coins,
+            inner,
+            frames,
+            homes: Vec::new(),
+        };
         let home = |set: u64| {
             let present = Pieces(set).iter().map(|bit| outer[bit]).collect();
-            (0..symmetries.len()).map(|frame| (layout.index(present, frame).0, frame)).min()
+            (0..symmetries.len())
+                .map(|frame| (layout.index(present, frame).0, frame))
+                .min()
         };
         layout.homes = (0..1 << outer.len()).filter_map(home).collect();
         Ok(layout)
@@ -84,16 +105,29 @@ impl Layout {
     /// The block, and the index within it.
     fn index(&self, position: Pieces, frame: usize) -> (usize, usize) {
         let bits = &self.frames[frame];
-        let index = Pieces(position.0 & self.coins.0).iter().fold(0, |index, coin| index | 1 << bits[coin]);
-        (index >> self.inner.len(), index & ((1 << self.inner.len()) - 1))
+        let index = Pieces(position.0 & self.coins.0)
+            .iter()
+            .fold(0, |index, coin| index | 1 << bits[coin]);
+        (
+            index >> self.inner.len(),
+            index & ((1 << self.inner.len()) - 1),
+        )
     }
 
     /// Rearranges a block that is indexed in one frame, so that it is indexed in another.
     fn reframe<M: Measure>(&self, block: &mut [M::Cell], from: usize, to: usize) {
-        let mut bits: Vec<_> = self.inner.iter().map(|&coin| self.frames[from][coin]).collect();
+        let mut bits: Vec<_> = self
+            .inner
+            .iter()
+            .map(|&coin| self.frames[from][coin])
+            .collect();
         for (at, &coin) in self.inner.iter().enumerate() {
             let wanted = self.frames[to][coin];
-            if let Some(other) = bits.iter().position(|&bit| bit == wanted).filter(|&other| other != at) {
+            if let Some(other) = bits
+                .iter()
+                .position(|&bit| bit == wanted)
+                .filter(|&other| other != at)
+            {
                 M::exchange(block, bits[at].min(wanted), bits[at].max(wanted));
                 bits.swap(at, other);
             }
@@ -117,7 +151,10 @@ impl<M: Measure> Stream<M> {
     fn run(&self, before: &mut [M::Cell], after: &[M::Cell]) {
         let Self { taken, clear, step } = *self;
         for_each_run(after.len(), clear, |at, length| {
-            for (cell, &next) in before[at | taken..][..length].iter_mut().zip(&after[at..][..length]) {
+            for (cell, &next) in before[at | taken..][..length]
+                .iter_mut()
+                .zip(&after[at..][..length])
+            {
                 M::offer(cell, next, step);
             }
         });
@@ -139,32 +176,52 @@ impl<M: Measure> Planned<M> {
             let [taken_bits, clear_bits] = [taken, clear].map(|coins| layout.index(coins, frame).1);
             let in_cell = |bits: usize| bits & ((1 << M::CELL_COINS) - 1);
             let step = M::step(rules.score(taken), in_cell(taken_bits), in_cell(clear_bits));
-            Stream { taken: taken_bits >> M::CELL_COINS, clear: clear_bits >> M::CELL_COINS, step }
+            Stream {
+                taken: taken_bits >> M::CELL_COINS,
+                clear: clear_bits >> M::CELL_COINS,
+                step,
+            }
         };
         let streams = (0..layout.frames.len()).map(stream).collect();
-        Self { outer_taken: layout.index(taken, 0).0, outer_clear: layout.index(clear, 0).0, streams }
+        Self {
+            outer_taken: layout.index(taken, 0).0,
+            outer_clear: layout.index(clear, 0).0,
+            streams,
+        }
     }
 }
 
 impl<M: Measure> Table<M> {
     pub fn new(rules: &Rules, coins: Pieces, effort: Effort) -> Result<Self, Unsolved> {
         // Most of a board may be too large where all of it, with its symmetries, is not.
-        let layout =
-            Layout::new::<M>(rules, coins).or_else(|_| Layout::new::<M>(rules, rules.board.full()))?;
-        let possible = rules.board.moves.iter().filter(|step| layout.coins.covers(step.taken));
-        let moves: Vec<_> = possible.map(|&step| Planned::new(rules, &layout, step)).collect();
-        let mut kept: Vec<_> =
-            (0..layout.homes.len()).filter(|&outer| layout.homes[outer].0 == outer).collect();
+        let layout = Layout::new::<M>(rules, coins)
+            .or_else(|_| Layout::new::<M>(rules, rules.board.full()))?;
+        let possible = rules
+            .board
+            .moves
+            .iter()
+            .filter(|step| layout.coins.covers(step.taken));
+        let moves: Vec<_> = possible
+            .map(|&step| Planned::new(rules, &layout, step))
+            .collect();
+        let mut kept: Vec<_> = (0..layout.homes.len())
+            .filter(|&outer| layout.homes[outer].0 == outer)
+            .collect();
         kept.sort_by_key(|outer| outer.count_ones());
 
-        let mut table = Self { blocks: vec![Vec::new(); layout.homes.len()], layout };
+        let mut table = Self {
+            blocks: vec![Vec::new(); layout.homes.len()],
+            layout,
+        };
         for layer in kept.chunk_by(|a, b| a.count_ones() == b.count_ones()) {
             let make = |&outer: &usize| table.make_block(rules, &moves, outer);
             let blocks: Option<Vec<_>> = match effort {
                 Effort::ThisThread => Some(layer.iter().map(make).collect()),
-                Effort::AllCores(stop) => {
-                    layer.par_iter().with_max_len(1).map(|outer| (!stop()).then(|| make(outer))).collect()
-                }
+                Effort::AllCores(stop) => layer
+                    .par_iter()
+                    .with_max_len(1)
+                    .map(|outer| (!stop()).then(|| make(outer)))
+                    .collect(),
             };
             for (&outer, block) in layer.iter().zip(blocks.ok_or(Unsolved::Stopped)?) {
                 table.blocks[outer] = block;
@@ -180,12 +237,17 @@ impl<M: Measure> Table<M> {
         if outer == 0 {
             block[0] = M::game_over(rules.bonus);
         }
-        let legal = moves.iter().filter(|planned| outer & planned.outer_clear == planned.outer_taken);
-        let (within, leaving): (Vec<_>, Vec<_>) = legal.partition(|planned| planned.outer_taken == 0);
+        let legal = moves
+            .iter()
+            .filter(|planned| outer & planned.outer_clear == planned.outer_taken);
+        let (within, leaving): (Vec<_>, Vec<_>) =
+            legal.partition(|planned| planned.outer_taken == 0);
 
         // Turning this block to face its sources costs less than turning each of them.
-        let mut leaving: Vec<_> =
-            leaving.iter().map(|planned| (layout.homes[outer ^ planned.outer_taken], planned)).collect();
+        let mut leaving: Vec<_> = leaving
+            .iter()
+            .map(|planned| (layout.homes[outer ^ planned.outer_taken], planned))
+            .collect();
         leaving.sort_by_key(|&((source, frame), _)| (Reverse(frame), source));
         let mut facing = leaving.first().map_or(0, |&((_, frame), _)| frame);
         for ((source, frame), planned) in leaving {
@@ -217,19 +279,33 @@ impl<M: Measure> Table<M> {
     }
 
     pub fn bytes(&self) -> usize {
-        self.blocks.iter().map(|block| size_of_val(&block[..])).sum()
+        self.blocks
+            .iter()
+            .map(|block| size_of_val(&block[..]))
+            .sum()
     }
 
     /// The most that a player is sure of, who scores `points` with a move that leaves `position`.
     pub fn worth_of_leaving(&self, position: Pieces, points: i32) -> i32 {
         let (block, frame) = self.layout.homes[self.layout.index(position, 0).0];
         let index = self.layout.index(position, frame).1;
-        M::worth(self.blocks[block][index >> M::CELL_COINS], index & ((1 << M::CELL_COINS) - 1), points)
+        M::worth(
+            self.blocks[block][index >> M::CELL_COINS],
+            index & ((1 << M::CELL_COINS) - 1),
+            points,
+        )
     }
 
     pub fn analyse(&self, rules: &Rules, position: Pieces) -> Analysis {
-        let worth = |taken| (taken, self.worth_of_leaving(position.without(taken), rules.score(taken)));
-        Analysis { moves: rules.board.legal_moves(position).map(worth).collect() }
+        let worth = |taken| {
+            (
+                taken,
+                self.worth_of_leaving(position.without(taken), rules.score(taken)),
+            )
+        };
+        Analysis {
+            moves: rules.board.legal_moves(position).map(worth).collect(),
+        }
     }
 }
 

@@ -13,8 +13,14 @@ fn triangle() -> Setup {
     Setup {
         board: "triangle".into(),
         points: vec![5, 1, 8, -11, 11, -30],
-        bonus: Bonus { winner: 25, loser: 0 },
-        forfeit: Bonus { winner: 25, loser: -50 },
+        bonus: Bonus {
+            winner: 25,
+            loser: 0,
+        },
+        forfeit: Bonus {
+            winner: 25,
+            loser: -50,
+        },
         ..Setup::default()
     }
 }
@@ -25,7 +31,10 @@ fn square() -> Setup {
         board: "square".into(),
         points: vec![3, 7, -5, 15, 7, -20],
         values: vec![5],
-        bonus: Bonus { winner: 25, loser: -25 },
+        bonus: Bonus {
+            winner: 25,
+            loser: -25,
+        },
         ..Setup::default()
     }
 }
@@ -48,7 +57,12 @@ fn solve(game: &Coins, position: Pieces, aim: Aim) -> Analysis {
 }
 
 fn best_moves(analysis: &Analysis) -> String {
-    analysis.best_moves().iter().map(Pieces::to_string).collect::<Vec<_>>().join(", ")
+    analysis
+        .best_moves()
+        .iter()
+        .map(Pieces::to_string)
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// `size` coins of the board, chosen by `seed`.
@@ -65,7 +79,10 @@ fn play<'a>(game: &Coins, mut position: Pieces, players: [&mut (dyn Player + 'a)
     let mut seat = 0;
     while !position.is_empty() {
         let taken = players[seat].choose(position);
-        position = position.without(game.read_move(position, taken.to_string().as_bytes()).unwrap());
+        position = position.without(
+            game.read_move(position, taken.to_string().as_bytes())
+                .unwrap(),
+        );
         seat = 1 - seat;
     }
     seat
@@ -105,7 +122,10 @@ fn naive(
 }
 
 fn setups() -> impl Strategy<Value = Setup> {
-    let oblong = Setup { columns: Some(9), ..square() };
+    let oblong = Setup {
+        columns: Some(9),
+        ..square()
+    };
     let boards = prop::sample::select(vec![triangle(), square(), coloured(), oblong]);
     (boards, any::<bool>()).prop_map(|(setup, jump_gaps)| Setup { jump_gaps, ..setup })
 }
@@ -122,11 +142,16 @@ fn the_triangle_has_its_known_answers() {
     let [win, lead, own] = AIMS.map(|aim| solve(&game, game.full_board(), aim));
     let openings = "1 2 4 7 11 16, 1 3 6 10 15 21, 2 4, 3 6, 4 7, 6 10, 7 11, 10 15, 16 17 18 19 20 21, 17 18, 18 19, 19 20";
     assert_eq!((win.worth(), best_moves(&win)), (1, openings.into()));
-    assert_eq!((lead.worth(), best_moves(&lead)), (12, "2 5 9 14 20, 3 5 8 12 17, 11 12 13 14 15".into()));
+    assert_eq!(
+        (lead.worth(), best_moves(&lead)),
+        (12, "2 5 9 14 20, 3 5 8 12 17, 11 12 13 14 15".into())
+    );
     assert_eq!(own.worth(), 38);
 
     let table = Table::<Win>::new(&game.rules, game.full_board(), Effort::ThisThread).unwrap();
-    let lost: i32 = (1..1 << 21).map(|position| table.worth_of_leaving(Pieces(position), 0)).sum();
+    let lost: i32 = (1..1 << 21)
+        .map(|position| table.worth_of_leaving(Pieces(position), 0))
+        .sum();
     assert_eq!(lost, 189_089);
 }
 
@@ -135,21 +160,31 @@ fn the_first_rows_of_the_square_have_their_known_answers() {
     let game = game(square());
     for (coins, known) in [(12, (58, 16, 32)), (18, (109, 7, 46)), (24, (172, 12, 5))] {
         let [win, lead] = [Aim::Win, Aim::Lead].map(|aim| solve(&game, (0..coins).collect(), aim));
-        assert_eq!((win.moves.len(), win.best_moves().len(), lead.worth()), known);
+        assert_eq!(
+            (win.moves.len(), win.best_moves().len(), lead.worth()),
+            known
+        );
     }
 }
 
 #[test]
 fn mirrored_blocks_agree_with_tables_that_have_no_symmetry() {
     // Without its corners and the coins next to the middle of each side, the square keeps all eight symmetries.
-    let position =
-        (0..36).filter(|coin| ![0, 5, 30, 35, 2, 3, 12, 18, 17, 23, 32, 33].contains(coin)).collect();
+    let position = (0..36)
+        .filter(|coin| ![0, 5, 30, 35, 2, 3, 12, 18, 17, 23, 32, 33].contains(coin))
+        .collect();
     for jump_gaps in [false, true] {
-        let game = game(Setup { jump_gaps, ..square() });
+        let game = game(Setup {
+            jump_gaps,
+            ..square()
+        });
         let whole = Table::<Win>::new(&game.rules, position, Effort::ThisThread).unwrap();
         for seed in 0..60 {
             let part = Pieces(position.0 & scatter(&game, 28, seed).0);
-            assert_eq!(whole.analyse(&game.rules, part), solve(&game, part, Aim::Win));
+            assert_eq!(
+                whole.analyse(&game.rules, part),
+                solve(&game, part, Aim::Win)
+            );
         }
     }
 }
@@ -157,8 +192,14 @@ fn mirrored_blocks_agree_with_tables_that_have_no_symmetry() {
 #[test]
 fn the_solver_gives_up_rather_than_guess() {
     let game = game(square());
-    assert_eq!(game.solve(game.full_board(), Aim::Win, &|| true), Err(Unsolved::Stopped));
-    assert_eq!(game.solve(game.full_board(), Aim::Lead, &|| false), Err(Unsolved::TooLarge));
+    assert_eq!(
+        game.solve(game.full_board(), Aim::Win, &|| true),
+        Err(Unsolved::Stopped)
+    );
+    assert_eq!(
+        game.solve(game.full_board(), Aim::Lead, &|| false),
+        Err(Unsolved::TooLarge)
+    );
 }
 
 proptest! {
@@ -201,27 +242,67 @@ fn each_bad_answer_has_its_exact_reason() {
     for (line, foul, reason) in [
         ("", Foul::Malformed, "an empty line names no coin"),
         ("1,2", Foul::Malformed, "\"1,2\" is not a coin's number"),
-        ("take \x1b[2J", Foul::Malformed, "\"take\" is not a coin's number"),
-        ("0", Foul::Illegal, "there is no coin 0: the coins are 1 to 21"),
-        ("-1", Foul::Illegal, "there is no coin -1: the coins are 1 to 21"),
+        (
+            "take \x1b[2J",
+            Foul::Malformed,
+            "\"take\" is not a coin's number",
+        ),
+        (
+            "0",
+            Foul::Illegal,
+            "there is no coin 0: the coins are 1 to 21",
+        ),
+        (
+            "-1",
+            Foul::Illegal,
+            "there is no coin -1: the coins are 1 to 21",
+        ),
         ("2 2", Foul::Illegal, "coin 2 is named twice"),
         ("7 8", Foul::Illegal, "coin 8 is no longer on the board"),
-        ("1 2 3 4 5 6 7", Foul::Illegal, "a move takes at most 6 coins, not 7"),
+        (
+            "1 2 3 4 5 6 7",
+            Foul::Illegal,
+            "a move takes at most 6 coins, not 7",
+        ),
         ("6 4", Foul::Illegal, "coins 4 and 6 are not adjacent"),
         ("3 4", Foul::Illegal, "coins 3 and 4 are not adjacent"),
-        ("11 12 14", Foul::Illegal, "coins 12 and 14 are not adjacent"),
-        ("1 2 3", Foul::Illegal, "coins 1 2 3 are not in one straight line"),
-        ("7 9", Foul::Illegal, "coins 7 and 9 are not adjacent, and a move may not jump over a gap"),
+        (
+            "11 12 14",
+            Foul::Illegal,
+            "coins 12 and 14 are not adjacent",
+        ),
+        (
+            "1 2 3",
+            Foul::Illegal,
+            "coins 1 2 3 are not in one straight line",
+        ),
+        (
+            "7 9",
+            Foul::Illegal,
+            "coins 7 and 9 are not adjacent, and a move may not jump over a gap",
+        ),
     ] {
-        assert_eq!(game.read_move(position, line.as_bytes()), Err(Forfeit { foul, reason: reason.into() }));
+        assert_eq!(
+            game.read_move(position, line.as_bytes()),
+            Err(Forfeit {
+                foul,
+                reason: reason.into()
+            })
+        );
     }
 }
 
 #[test]
 fn a_move_may_jump_only_an_empty_place_and_only_if_the_rubric_says_so() {
-    let game = game(Setup { jump_gaps: true, ..square() });
+    let game = game(Setup {
+        jump_gaps: true,
+        ..square()
+    });
     assert!(game.read_move(game.full_board(), b"1 3").is_err());
-    assert!(game.read_move(game.full_board().without(Pieces(0b10)), b"1 3").is_ok());
+    assert!(
+        game.read_move(game.full_board().without(Pieces(0b10)), b"1 3")
+            .is_ok()
+    );
 }
 
 #[test]
@@ -238,11 +319,17 @@ fn the_sure_win_player_never_loses_a_won_position() {
         for seed in 0..2000 {
             let start = scatter(&game, pick(&sizes.clone().collect::<Vec<_>>(), &seed), seed);
             let mut perfect = game.player("sure-win", seed, &[]).unwrap();
-            let mut other = game.player(names[seed as usize % names.len()], seed, &[]).unwrap();
+            let mut other = game
+                .player(names[seed as usize % names.len()], seed, &[])
+                .unwrap();
             let seat = usize::from(game.analyse(start, Aim::Win).unwrap().worth() == 0);
             let mut seats = [&mut *perfect, &mut *other];
             seats.rotate_left(seat);
-            assert_eq!(play(&game, start, seats), seat, "from {start}, with seed {seed}");
+            assert_eq!(
+                play(&game, start, seats),
+                seat,
+                "from {start}, with seed {seed}"
+            );
         }
     }
 }

@@ -69,10 +69,13 @@ impl Rules {
     pub fn outcome(&self, [a, b, c, d, e]: Dice) -> Outcome {
         let attacker = self.sorts[0].front(a, b, self.third_die.then_some(c));
         let defender = self.sorts[1].front(d, e, None);
-        let won = |i: usize| usize::from(attacker[i] + u32::from(self.attacker_ties[i]) > defender[i]);
-        let is_spoilt = self.ties_spoil_defence && (attacker[0] == defender[0] || attacker[1] == defender[1]);
+        let won =
+            |i: usize| usize::from(attacker[i] + u32::from(self.attacker_ties[i]) > defender[i]);
+        let is_spoilt =
+            self.ties_spoil_defence && (attacker[0] == defender[0] || attacker[1] == defender[1]);
         let wins = (won(0) + won(1)).max(usize::from(is_spoilt));
-        [Outcome::Defence, Outcome::Draw, Outcome::Attack][if self.swapped { 2 - wins } else { wins }]
+        [Outcome::Defence, Outcome::Draw, Outcome::Attack]
+            [if self.swapped { 2 - wins } else { wins }]
     }
 
     /// How many of the equally likely rolls of five dice end in each way.

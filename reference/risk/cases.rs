@@ -32,7 +32,10 @@ impl Picker {
     /// At least one of the ranges must leave a choice.
     fn fair_line(&mut self, right: Simulation, seeds: &Range, counts: &Range) -> Line {
         loop {
-            let line = Line { seed: self.pick(seeds), count: self.pick(counts) };
+            let line = Line {
+                seed: self.pick(seeds),
+                count: self.pick(counts),
+            };
             if !is_near_boundary(line, right.counts(line)) {
                 return line;
             }
@@ -48,17 +51,35 @@ pub fn hidden(right: Simulation, seed: u64) -> Vec<Vec<Line>> {
     let any = |lines: usize, counts: Range| vec![(SEEDS, counts); lines];
     let plans = [
         any(1, 201..=499),
-        vec![(only(*SEEDS.end()), 101..=999), (only(*SEEDS.start()), 101..=999), (SEEDS, 101..=999)],
-        [any(2, 1_000..=5_000), any(1, only(*COUNTS.start())), any(1, 1_000..=5_000)].concat(),
+        vec![
+            (only(*SEEDS.end()), 101..=999),
+            (only(*SEEDS.start()), 101..=999),
+            (SEEDS, 101..=999),
+        ],
+        [
+            any(2, 1_000..=5_000),
+            any(1, only(*COUNTS.start())),
+            any(1, 1_000..=5_000),
+        ]
+        .concat(),
         vec![(only(repeated), 2_000..=8_000); 4],
         any(7, 5_000..=15_000),
         any(12, 5_000..=20_000),
         any(120, 100..=400),
-        [any(1, 1_000..=9_000), any(1, only(*COUNTS.end())), any(1, 1_000..=9_000)].concat(),
+        [
+            any(1, 1_000..=9_000),
+            any(1, only(*COUNTS.end())),
+            any(1, 1_000..=9_000),
+        ]
+        .concat(),
     ];
     plans
         .iter()
-        .map(|plan| plan.iter().map(|(seeds, counts)| picker.fair_line(right, seeds, counts)).collect())
+        .map(|plan| {
+            plan.iter()
+                .map(|(seeds, counts)| picker.fair_line(right, seeds, counts))
+                .collect()
+        })
         .collect()
 }
 
@@ -79,7 +100,10 @@ pub fn probes() -> Vec<Vec<Line>> {
             counts
                 .iter()
                 .enumerate()
-                .map(|(at, &count)| Line { seed: seed(at, &mut picker), count })
+                .map(|(at, &count)| Line {
+                    seed: seed(at, &mut picker),
+                    count,
+                })
                 .collect()
         })
         .collect()

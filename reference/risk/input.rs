@@ -19,11 +19,26 @@ pub struct Line {
 
 /// The input of the handout's sample.
 pub const SAMPLE: [Line; 5] = [
-    Line { seed: 3_565, count: 1_000 },
-    Line { seed: 25_392, count: 5_000 },
-    Line { seed: 30_894, count: 10_000 },
-    Line { seed: 3_737, count: 50_000 },
-    Line { seed: 31_413, count: 100_000 },
+    Line {
+        seed: 3_565,
+        count: 1_000,
+    },
+    Line {
+        seed: 25_392,
+        count: 5_000,
+    },
+    Line {
+        seed: 30_894,
+        count: 10_000,
+    },
+    Line {
+        seed: 3_737,
+        count: 50_000,
+    },
+    Line {
+        seed: 31_413,
+        count: 100_000,
+    },
 ];
 
 /// The lines of a file as typed, each with its number.
@@ -32,7 +47,11 @@ pub fn parse(text: &str) -> Result<Vec<(usize, Line)>, LineFault> {
     let mut lines = Vec::new();
     let mut battles = 0;
     for (line, typed) in (1..).zip(text.lines()) {
-        let fault = |problem: String, fix: &str| LineFault { line, problem, fix: fix.to_owned() };
+        let fault = |problem: String, fix: &str| LineFault {
+            line,
+            problem,
+            fix: fix.to_owned(),
+        };
         let number = |word: &str, what: &str, range: RangeInclusive<u32>| {
             word.parse().ok().filter(|value| range.contains(value)).ok_or_else(|| {
                 let (least, most) = range.into_inner();
@@ -50,27 +69,47 @@ pub fn parse(text: &str) -> Result<Vec<(usize, Line)>, LineFault> {
                 battles += u64::from(count);
                 lines.push((line, Line { seed, count }));
             }
-            _ => return Err(fault("this line does not hold exactly two numbers".into(), SHAPE)),
+            _ => {
+                return Err(fault(
+                    "this line does not hold exactly two numbers".into(),
+                    SHAPE,
+                ));
+            }
         }
         if battles > MOST_BATTLES {
-            let problem = format!("this line takes the file past the limit of {MOST_BATTLES} battles");
-            return Err(fault(problem, "Use smaller counts, or split the file into several cases."));
+            let problem =
+                format!("this line takes the file past the limit of {MOST_BATTLES} battles");
+            return Err(fault(
+                problem,
+                "Use smaller counts, or split the file into several cases.",
+            ));
         }
     }
     if lines.is_empty() {
-        return Err(LineFault { line: 1, problem: "the file is empty".into(), fix: SHAPE.into() });
+        return Err(LineFault {
+            line: 1,
+            problem: "the file is empty".into(),
+            fix: SHAPE.into(),
+        });
     }
     Ok(lines)
 }
 
 /// The lines of a clean input.
 pub fn lines(input: &str) -> Vec<Line> {
-    parse(input).unwrap_or_default().into_iter().map(|(_, line)| line).collect()
+    parse(input)
+        .unwrap_or_default()
+        .into_iter()
+        .map(|(_, line)| line)
+        .collect()
 }
 
 /// The clean input that holds these lines.
 pub fn write(lines: impl IntoIterator<Item = Line>) -> String {
-    lines.into_iter().map(|Line { seed, count }| format!("{seed} {count}\n")).collect()
+    lines
+        .into_iter()
+        .map(|Line { seed, count }| format!("{seed} {count}\n"))
+        .collect()
 }
 
 #[cfg(test)]
@@ -96,8 +135,22 @@ mod tests {
 
     #[test]
     fn what_the_lab_does_not_promise_is_refused_at_its_line() {
-        for bad in ["32768 5", "-1 5", "5 0", "5 1000001", "5 1,000", "5 1e3", "5", "5 6 7", "seed count"] {
-            assert_eq!(parse(&format!("1 2\n\n{bad}\n")).unwrap_err().line, 3, "{bad}");
+        for bad in [
+            "32768 5",
+            "-1 5",
+            "5 0",
+            "5 1000001",
+            "5 1,000",
+            "5 1e3",
+            "5",
+            "5 6 7",
+            "seed count",
+        ] {
+            assert_eq!(
+                parse(&format!("1 2\n\n{bad}\n")).unwrap_err().line,
+                3,
+                "{bad}"
+            );
         }
         assert!(parse(" \n\n").unwrap_err().problem.contains("empty"));
         assert_eq!(parse(&"1 1000000\n".repeat(300)).unwrap_err().line, 201);

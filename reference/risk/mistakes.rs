@@ -127,27 +127,72 @@ impl Mistake {
     /// Whether a program with just this mistake, in its usual form, is wrong on these lines.
     pub fn shows_on(self, lines: &[Line], right: Simulation) -> bool {
         let with_rules = |rules| Simulation { rules, ..right };
-        let with_sorts = |sorts| with_rules(Rules { sorts, ..Rules::RIGHT });
+        let with_sorts = |sorts| {
+            with_rules(Rules {
+                sorts,
+                ..Rules::RIGHT
+            })
+        };
         let answers = || right.run(lines.iter().copied());
         let wrong = match self {
-            Self::TiesToAttacker => with_rules(Rules { attacker_ties: [true; 2], ..Rules::RIGHT }),
-            Self::TiesToNobody => with_rules(Rules { ties_spoil_defence: true, ..Rules::RIGHT }),
-            Self::TwoAttackDice => with_rules(Rules { third_die: false, ..Rules::RIGHT }),
+            Self::TiesToAttacker => with_rules(Rules {
+                attacker_ties: [true; 2],
+                ..Rules::RIGHT
+            }),
+            Self::TiesToNobody => with_rules(Rules {
+                ties_spoil_defence: true,
+                ..Rules::RIGHT
+            }),
+            Self::TwoAttackDice => with_rules(Rules {
+                third_die: false,
+                ..Rules::RIGHT
+            }),
             Self::UnsortedDice => with_sorts([Sort::AsRolled; 2]),
             Self::LowestDice => with_sorts([Sort::Upward; 2]),
             Self::PartlySortedDice => with_sorts([Sort::OnePass; 2]),
-            Self::FiveSidedDie => with_rules(Rules { sides: 5, ..Rules::RIGHT }),
-            Self::SevenSidedDie => with_rules(Rules { sides: 7, ..Rules::RIGHT }),
-            Self::OutcomesSwapped => with_rules(Rules { swapped: true, ..Rules::RIGHT }),
-            Self::SeededOnce => Simulation { every: Every::Run, seed: Seed::OfFirstLine, ..right },
-            Self::NeverSeeded => Simulation { every: Every::Run, seed: Seed::Never, ..right },
-            Self::SeededByClock => Simulation { every: Every::Run, seed: Seed::Constant(1 << 30), ..right },
-            Self::SeedIgnored => Simulation { seed: Seed::Constant(0), ..right },
-            Self::SeededEverySimulation | Self::SameBattleRepeated => {
-                Simulation { every: Every::Battle, ..right }
-            }
-            Self::OneSimulationTooMany => Simulation { surplus: 1, ..right },
-            Self::OneSimulationTooFew => Simulation { surplus: -1, ..right },
+            Self::FiveSidedDie => with_rules(Rules {
+                sides: 5,
+                ..Rules::RIGHT
+            }),
+            Self::SevenSidedDie => with_rules(Rules {
+                sides: 7,
+                ..Rules::RIGHT
+            }),
+            Self::OutcomesSwapped => with_rules(Rules {
+                swapped: true,
+                ..Rules::RIGHT
+            }),
+            Self::SeededOnce => Simulation {
+                every: Every::Run,
+                seed: Seed::OfFirstLine,
+                ..right
+            },
+            Self::NeverSeeded => Simulation {
+                every: Every::Run,
+                seed: Seed::Never,
+                ..right
+            },
+            Self::SeededByClock => Simulation {
+                every: Every::Run,
+                seed: Seed::Constant(1 << 30),
+                ..right
+            },
+            Self::SeedIgnored => Simulation {
+                seed: Seed::Constant(0),
+                ..right
+            },
+            Self::SeededEverySimulation | Self::SameBattleRepeated => Simulation {
+                every: Every::Battle,
+                ..right
+            },
+            Self::OneSimulationTooMany => Simulation {
+                surplus: 1,
+                ..right
+            },
+            Self::OneSimulationTooFew => Simulation {
+                surplus: -1,
+                ..right
+            },
             Self::DifferentDiceStream => {
                 let mut defender_first = right;
                 defender_first.stream.order.rotate_right(2);
@@ -155,7 +200,9 @@ impl Mistake {
             }
             Self::IntegerDivision => {
                 return answers().zip(lines).any(|(counts, line)| {
-                    counts.iter().any(|count| 100 * count % i64::from(line.count) != 0)
+                    counts
+                        .iter()
+                        .any(|count| 100 * count % i64::from(line.count) != 0)
                 });
             }
             Self::CountsNotReset => return lines.len() > 1,

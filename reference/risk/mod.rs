@@ -20,21 +20,31 @@ pub struct Risk {
 
 impl Risk {
     pub fn new(rand: Rand) -> Self {
-        Self { right: Simulation::right(rand) }
+        Self {
+            right: Simulation::right(rand),
+        }
     }
 }
 
 impl BatchLab for Risk {
     fn clean_input(&self, text: &str) -> Result<String, LineFault> {
-        Ok(input::write(input::parse(text)?.into_iter().map(|(_, line)| line)))
+        Ok(input::write(
+            input::parse(text)?.into_iter().map(|(_, line)| line),
+        ))
     }
 
     fn answer(&self, input: &str) -> String {
-        input::lines(input).into_iter().map(|line| output::block(line, self.right.counts(line))).collect()
+        input::lines(input)
+            .into_iter()
+            .map(|line| output::block(line, self.right.counts(line)))
+            .collect()
     }
 
     fn generate(&self, seed: u64) -> Vec<String> {
-        cases::hidden(self.right, seed).into_iter().map(input::write).collect()
+        cases::hidden(self.right, seed)
+            .into_iter()
+            .map(input::write)
+            .collect()
     }
 
     fn unfair_lines(&self, text: &str) -> Vec<LineFault> {
@@ -48,7 +58,11 @@ impl BatchLab for Risk {
                 fix: "Change the seed or the number of simulations.".into(),
             })
         };
-        input::parse(text).unwrap_or_default().into_iter().filter_map(unfair).collect()
+        input::parse(text)
+            .unwrap_or_default()
+            .into_iter()
+            .filter_map(unfair)
+            .collect()
     }
 
     fn mistakes(&self) -> Vec<KnownMistake> {
@@ -57,7 +71,11 @@ impl BatchLab for Risk {
 
     fn uncaught_mistakes(&self, inputs: &[&str]) -> Vec<&'static str> {
         let files: Vec<_> = inputs.iter().map(|input| input::lines(input)).collect();
-        let is_caught = |mistake: &Mistake| files.iter().any(|lines| mistake.shows_on(lines, self.right));
+        let is_caught = |mistake: &Mistake| {
+            files
+                .iter()
+                .any(|lines| mistake.shows_on(lines, self.right))
+        };
         Mistake::ALL
             .iter()
             .filter(|mistake| !is_caught(mistake))
@@ -81,7 +99,11 @@ impl BatchLab for Risk {
         let rolls = total(odds);
         let [attacks, defences, draws] =
             odds.map(|count| format!("{count} ({:.3}%)", output::percent(count, rolls)));
-        let favoured = if odds[0] > odds[1] { "attacker" } else { "defender" };
+        let favoured = if odds[0] > odds[1] {
+            "attacker"
+        } else {
+            "defender"
+        };
         vec![format!(
             "Is the game fair? No: it favours the {favoured}. Of the {rolls} equally likely rolls of five dice, \
              {attacks} are successful attacks, {defences} are successful defences and {draws} are draws."
@@ -121,7 +143,10 @@ mod tests {
     #[test]
     fn an_unfair_line_is_found_where_it_was_typed() {
         let faults = Risk::new(Rand::Solaris).unfair_lines("3565 1000\n\n8659\t8000");
-        assert_eq!(faults.iter().map(|fault| fault.line).collect::<Vec<_>>(), [3]);
+        assert_eq!(
+            faults.iter().map(|fault| fault.line).collect::<Vec<_>>(),
+            [3]
+        );
         assert!(faults[0].problem.contains("37.037") && faults[0].problem.contains("37.038"));
     }
 
@@ -134,6 +159,9 @@ mod tests {
     #[test]
     fn the_closing_question_is_answered() {
         let note = Risk::new(Rand::Solaris).notes().concat();
-        assert!(note.contains("favours the attacker") && note.contains("2890 (37.166%)"), "{note}");
+        assert!(
+            note.contains("favours the attacker") && note.contains("2890 (37.166%)"),
+            "{note}"
+        );
     }
 }

@@ -11,9 +11,15 @@ pub fn percent(part: i64, whole: i64) -> f64 {
 
 /// The four lines that answer one line of input.
 pub fn block(line: Line, counts: Counts) -> String {
-    let mut text = format!("Seed: {}, number of simulations: {}\n", line.seed, line.count);
+    let mut text = format!(
+        "Seed: {}, number of simulations: {}\n",
+        line.seed, line.count
+    );
     for (label, count) in LABELS.iter().zip(counts) {
-        text += &format!("{label}: {count}, {:.3}%\n", percent(count, line.count.into()));
+        text += &format!(
+            "{label}: {count}, {:.3}%\n",
+            percent(count, line.count.into())
+        );
     }
     text
 }
@@ -22,7 +28,9 @@ pub fn block(line: Line, counts: Counts) -> String {
 /// of any way to compute it in `float`.
 pub fn is_near_boundary(line: Line, counts: Counts) -> bool {
     let whole = i64::from(line.count);
-    counts.iter().any(|part| 25 * (2 * (100_000 * part % whole) - whole).abs() <= whole)
+    counts
+        .iter()
+        .any(|part| 25 * (2 * (100_000 * part % whole) - whole).abs() <= whole)
 }
 
 /// Two ways in which honest programs print one of a line's percentages, if they differ.
@@ -31,11 +39,25 @@ pub fn disputed_percent(line: Line, counts: Counts) -> Option<[String; 2]> {
     counts.into_iter().find_map(|part| {
         let (k, n) = (part as f32, whole as f32);
         let rounded_half_up = ((200_000 * part + whole) / (2 * whole)) as f64 / 1000.0;
-        let in_double = [rounded_half_up, part as f64 / whole as f64 * 100.0, f64::from(k / n) * 100.0];
-        let in_float = [k / n * 100.0, 100.0 * k / n, k * (100.0 / n), percent(part, whole) as f32];
+        let in_double = [
+            rounded_half_up,
+            part as f64 / whole as f64 * 100.0,
+            f64::from(k / n) * 100.0,
+        ];
+        let in_float = [
+            k / n * 100.0,
+            100.0 * k / n,
+            k * (100.0 / n),
+            percent(part, whole) as f32,
+        ];
         let ours = format!("{:.3}", percent(part, whole));
-        let mut theirs = in_double.into_iter().chain(in_float.map(f64::from)).map(|way| format!("{way:.3}"));
-        theirs.find(|other| *other != ours).map(|other| [ours, other])
+        let mut theirs = in_double
+            .into_iter()
+            .chain(in_float.map(f64::from))
+            .map(|way| format!("{way:.3}"));
+        theirs
+            .find(|other| *other != ours)
+            .map(|other| [ours, other])
     })
 }
 
@@ -48,7 +70,9 @@ mod tests {
         let mut disputed = 0;
         for count in [64, 8_000, 19_997, 40_000] {
             let line = Line { seed: 0, count };
-            for part in (0..=count.into()).filter(|&part| disputed_percent(line, [part; 3]).is_some()) {
+            for part in
+                (0..=count.into()).filter(|&part| disputed_percent(line, [part; 3]).is_some())
+            {
                 assert!(is_near_boundary(line, [part; 3]), "{part} of {count}");
                 disputed += 1;
             }

@@ -18,7 +18,11 @@ pub struct Stream {
 impl Stream {
     /// The one way that reproduces the handout's sample.
     pub fn handout(rand: Rand) -> Self {
-        Self { rand, scaled: false, order: [0, 1, 2, 3, 4] }
+        Self {
+            rand,
+            scaled: false,
+            order: [0, 1, 2, 3, 4],
+        }
     }
 }
 
@@ -52,7 +56,13 @@ pub struct Simulation {
 impl Simulation {
     pub fn right(rand: Rand) -> Self {
         let stream = Stream::handout(rand);
-        Self { rules: Rules::RIGHT, stream, every: Every::Line, seed: Seed::OfLine, surplus: 0 }
+        Self {
+            rules: Rules::RIGHT,
+            stream,
+            every: Every::Line,
+            seed: Seed::OfLine,
+            surplus: 0,
+        }
     }
 
     /// Each line's counts, played only when asked for.
@@ -85,9 +95,9 @@ impl Simulation {
     fn play(&self, generator: &mut Generator, battles: i64) -> Counts {
         let (sides, bits) = (self.rules.sides, self.stream.rand.largest().count_ones());
         match (self.stream.scaled, sides) {
-            (true, _) => {
-                self.tally(battles, || ((u64::from(generator.draw()) * u64::from(sides)) >> bits) as u32)
-            }
+            (true, _) => self.tally(battles, || {
+                ((u64::from(generator.draw()) * u64::from(sides)) >> bits) as u32
+            }),
             // A constant divisor compiles to a multiplication.
             (false, 6) => self.tally(battles, || generator.draw() % 6),
             (false, _) => self.tally(battles, || generator.draw() % sides),
@@ -118,7 +128,15 @@ mod tests {
     fn the_first_line_of_the_sample_under_each_generator() {
         let first = |simulation: Simulation| simulation.counts(SAMPLE[0]);
         let counts = Rand::ALL.map(|rand| first(Simulation::right(rand)));
-        assert_eq!(counts, [[351, 302, 347], [386, 276, 338], [363, 285, 352], [375, 304, 321]]);
+        assert_eq!(
+            counts,
+            [
+                [351, 302, 347],
+                [386, 276, 338],
+                [363, 285, 352],
+                [375, 304, 321]
+            ]
+        );
 
         let mut scaled = Simulation::right(Rand::Solaris);
         scaled.stream.scaled = true;

@@ -30,24 +30,39 @@ pub fn run(args: Args) -> Result<ExitCode> {
     rubric.run.checks = vec![Check::Sanitizers, Check::Uninitialised];
     rubric.late.deadline = None;
     let class = intake::read_own(&args.files, &rubric.wanted, &rubric.provided_names())?;
-    let mut submission =
-        class.submissions.into_iter().next().ok_or_else(|| Error::input("give your source files"))?;
+    let mut submission = class
+        .submissions
+        .into_iter()
+        .next()
+        .ok_or_else(|| Error::input("give your source files"))?;
     let is_misnamed = matches!(submission.work, Work::Misnamed(_));
     if let Work::Misnamed(sources) = submission.work {
         submission.work = Work::Found(sources);
-        submission
-            .notes
-            .push("Handed in so, it gets no marks. This is its report once it is renamed.".to_owned());
+        submission.notes.push(
+            "Handed in so, it gets no marks. This is its report once it is renamed.".to_owned(),
+        );
     }
     let workshop = machine::own_workshop(&rubric)?;
     workshop.toolchain.flags()?;
     // Whoever has the cases of a lab with no public ones can read them anyway.
     let has_public = rubric.groups.iter().any(|group| !group.hidden);
-    let suite =
-        |staff: &Staff| Suite::load(staff, if has_public { Hidden::Withheld } else { labs::hidden(None) });
+    let suite = |staff: &Staff| {
+        Suite::load(
+            staff,
+            if has_public {
+                Hidden::Withheld
+            } else {
+                labs::hidden(None)
+            },
+        )
+    };
     let detail = labs::with_driver(&rubric, &workshop, suite, |driver| {
         grade::mark(
-            &Assessor { rubric: &rubric, workshop: &workshop, driver },
+            &Assessor {
+                rubric: &rubric,
+                workshop: &workshop,
+                driver,
+            },
             &submission,
             &Overrides::default(),
             None,
@@ -57,7 +72,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if result.status == Status::NotGraded {
         return Err(Error::grader(result.attention.join("\n")));
     }
-    print(report::coloured(&View::for_student(&detail, Reveal::All).text()))?;
+    print(report::coloured(
+        &View::for_student(&detail, Reveal::All).text(),
+    ))?;
     if detail.max_score != rubric.points.rounded() {
         tell(format_args!(
             "\nThese are the public cases only. With the hidden ones, the lab is out of {}.",
@@ -65,8 +82,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
         ));
     }
     if is_misnamed {
-        tell(format_args!("\nRename your work to {} before you hand it in.", rubric.wanted.join(" and ")));
+        tell(format_args!(
+            "\nRename your work to {} before you hand it in.",
+            rubric.wanted.join(" and ")
+        ));
     }
-    let passes = result.findings.is_empty() && result.cases.iter().all(|case| case.verdict == Verdict::Pass);
+    let passes = result.findings.is_empty()
+        && result
+            .cases
+            .iter()
+            .all(|case| case.verdict == Verdict::Pass);
     status(passes && !is_misnamed)
 }

@@ -51,37 +51,73 @@ struct Row {
 
 pub fn run() -> Result<ExitCode> {
     let mut rows = vec![match Containment::probe() {
-        Ok(level) => Row { subject: "containment", state: State::Fine, words: level.to_string() },
+        Ok(level) => Row {
+            subject: "containment",
+            state: State::Fine,
+            words: level.to_string(),
+        },
         Err(why) => Row {
             subject: "containment",
             state: State::Broken,
-            words: format!("{why}\nUntil then `grade` needs --no-containment. `check` works as it is."),
+            words: format!(
+                "{why}\nUntil then `grade` needs --no-containment. `check` works as it is."
+            ),
         },
     }];
     let workshop = machine::own_workshop(&labs::load(Path::new("risk"), Reader::Ta)?);
     match workshop.and_then(|workshop| try_programs(&workshop)) {
         Ok(more) => rows.extend(more),
-        Err(error) => rows.push(Row { subject: "compiler", state: State::Broken, words: error.to_string() }),
+        Err(error) => rows.push(Row {
+            subject: "compiler",
+            state: State::Broken,
+            words: error.to_string(),
+        }),
     }
     print(rows.iter().map(line).collect::<String>())?;
     status(rows.iter().all(|row| row.state != State::Broken))
 }
 
 fn try_programs(workshop: &Workshop) -> Result<Vec<Row>> {
-    let sources = [NamedFile { name: "probe.c".to_owned(), bytes: PROBE.into() }];
+    let sources = [NamedFile {
+        name: "probe.c".to_owned(),
+        bytes: PROBE.into(),
+    }];
     let probe = workshop.program(&sources, Variant::Plain)?;
     if !probe.build.succeeded {
-        return Err(Error::grader(format!("a correct program does not build:\n{}", probe.build.log)));
+        return Err(Error::grader(format!(
+            "a correct program does not build:\n{}",
+            probe.build.log
+        )));
     }
-    let run = |processes| probe.run(&Input::default(), Limits { processes, ..TOOL_LIMITS }, Occasion::First);
+    let run = |processes| {
+        probe.run(
+            &Input::default(),
+            Limits {
+                processes,
+                ..TOOL_LIMITS
+            },
+            Occasion::First,
+        )
+    };
     let (single, forking) = (run(1)?, run(2)?);
     if single.ending != Ending::Exited(0) {
         let stderr = String::from_utf8_lossy(&single.stderr);
-        return Err(Error::grader(format!("a correct program {}\n{stderr}", single.ending)));
+        return Err(Error::grader(format!(
+            "a correct program {}\n{stderr}",
+            single.ending
+        )));
     }
     let row = |subject, is_fine, fine: &str, gap: &str| match is_fine {
-        true => Row { subject, state: State::Fine, words: fine.to_owned() },
-        false => Row { subject, state: State::Gap, words: gap.to_owned() },
+        true => Row {
+            subject,
+            state: State::Fine,
+            words: fine.to_owned(),
+        },
+        false => Row {
+            subject,
+            state: State::Gap,
+            words: gap.to_owned(),
+        },
     };
     let compiler = &workshop.toolchain.compiler;
     Ok(vec![

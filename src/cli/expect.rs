@@ -29,7 +29,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let rubric = labs::load(&args.rubric, Reader::Ta)?;
     rubric.ensure_has_cases("`expect`")?;
     let bytes = text::cleaned(text::read_bytes(&args.input, 64)?);
-    let input = Input { args: args.args, ..Input::with_main(rubric.run.input.as_deref(), bytes) };
+    let input = Input {
+        args: args.args,
+        ..Input::with_main(rubric.run.input.as_deref(), bytes)
+    };
     let workshop = machine::own_workshop(&rubric)?;
     let staff = Staff::new(&rubric, &workshop)?;
     let answer = staff.answer(&staff.cleaned(input, &args.input)?, &args.input)?;

@@ -50,7 +50,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
             let [own_text, ..] = report_paths(id).map(|path| args.dir.join(path));
             std::fs::read(&own_text).reading(&own_text)
         };
-        save(path, &gradebook::feedback(&results, args.to, report)?, "report")?;
+        save(
+            path,
+            &gradebook::feedback(&results, args.to, report)?,
+            "report",
+        )?;
     }
     save(&args.out, &marks, "mark")?;
     Ok(ExitCode::SUCCESS)
@@ -58,7 +62,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 fn save(path: &Path, export: &Export, noun: &str) -> Result<()> {
     write_file(path, &export.bytes)?;
-    tell(format_args!("Wrote {} to {}.", plural(export.count, noun), path.display()));
+    tell(format_args!(
+        "Wrote {} to {}.",
+        plural(export.count, noun),
+        path.display()
+    ));
     export.warnings.iter().for_each(tell);
     Ok(())
 }

@@ -33,7 +33,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let workshop = machine::own_workshop(&rubric)?;
     let frozen = suite::freeze(&Staff::new(&rubric, &workshop)?, seed, &args.out)?;
     frozen.remarks.iter().for_each(tell);
-    tell(format_args!("Wrote {} to {}, from seed {seed}.", plural(frozen.cases, "case"), args.out.display()));
+    tell(format_args!(
+        "Wrote {} to {}, from seed {seed}.",
+        plural(frozen.cases, "case"),
+        args.out.display()
+    ));
     Ok(ExitCode::SUCCESS)
 }
 

@@ -65,32 +65,63 @@ pub fn run(args: Args) -> Result<ExitCode> {
         rubric.ensure_has_cases("--tests")?;
     }
     rubric.late.deadline = args.deadline.clone().or(rubric.late.deadline);
-    let out = args.out.clone().unwrap_or_else(|| Path::new(DEFAULT_OUT).join(&rubric.name));
+    let out = args
+        .out
+        .clone()
+        .unwrap_or_else(|| Path::new(DEFAULT_OUT).join(&rubric.name));
     let overrides = overrides(args.overrides.as_deref(), &out, &rubric)?;
-    let class =
-        class(&rubric, &args.submissions, &overrides, args.roster.as_deref(), &out, args.tests.as_deref())?;
+    let class = class(
+        &rubric,
+        &args.submissions,
+        &overrides,
+        args.roster.as_deref(),
+        &out,
+        args.tests.as_deref(),
+    )?;
     if args.dry_run {
         return print(listing(&class));
     }
 
-    let on_disk = if let LabFolder::Disk(_) = rubric.folder { Some(rubric.path.as_path()) } else { None };
-    let secrets = [Some(args.submissions.as_path()), Some(&out), args.tests.as_deref(), on_disk];
-    let containment = args.machine.prepare(&secrets.into_iter().flatten().collect::<Vec<_>>())?;
+    let on_disk = if let LabFolder::Disk(_) = rubric.folder {
+        Some(rubric.path.as_path())
+    } else {
+        None
+    };
+    let secrets = [
+        Some(args.submissions.as_path()),
+        Some(&out),
+        args.tests.as_deref(),
+        on_disk,
+    ];
+    let containment = args
+        .machine
+        .prepare(&secrets.into_iter().flatten().collect::<Vec<_>>())?;
     let output = OutputFolder::open(&out, &grade::job(&rubric.name))?;
     let workshop = Workshop::new(&rubric, containment, output.store.clone())?;
     workshop.ensure_checks_work()?;
     let earlier = read_results(&out).ok();
-    if let Some(other) = earlier.as_ref().filter(|earlier| earlier.lab != rubric.name) {
+    if let Some(other) = earlier
+        .as_ref()
+        .filter(|earlier| earlier.lab != rubric.name)
+    {
         return Err(holds_other(&out, &grade::job(&other.lab)));
     }
 
     let suite = |staff: &Staff| match &args.tests {
         Some(folder) => Suite::load(staff, Hidden::From(folder)),
-        None => kept_suite(staff, &out.join("tests"), grade::class_digest(&class).as_seed()),
+        None => kept_suite(
+            staff,
+            &out.join("tests"),
+            grade::class_digest(&class).as_seed(),
+        ),
     };
     let results = labs::with_driver(&rubric, &workshop, suite, |driver| {
         let grading = Grading {
-            assessor: Assessor { rubric: &rubric, workshop: &workshop, driver },
+            assessor: Assessor {
+                rubric: &rubric,
+                workshop: &workshop,
+                driver,
+            },
             class: &class,
             overrides: &overrides,
             output: &output,
@@ -103,14 +134,25 @@ pub fn run(args: Args) -> Result<ExitCode> {
         grading.run(|| bar.inc(1))
     })?;
     tell_of_dropped_flags(&args, &output.store)?;
-    print(report::summary(&results, earlier.as_ref().filter(|earlier| earlier.shard == results.shard)))?;
-    tell(format_args!("\nMarks and reports are in {0}. Start at {0}/index.html.", out.display()));
+    print(report::summary(
+        &results,
+        earlier
+            .as_ref()
+            .filter(|earlier| earlier.shard == results.shard),
+    ))?;
+    tell(format_args!(
+        "\nMarks and reports are in {0}. Start at {0}/index.html.",
+        out.display()
+    ));
     status(results.all_have_marks())
 }
 
 /// Those in `file`, or else in the output folder.
 pub fn overrides(file: Option<&Path>, out: &Path, rubric: &Rubric) -> Result<Overrides> {
-    match file.map(Path::to_owned).or(Some(out.join(Overrides::FILE_NAME)).filter(|path| path.exists())) {
+    match file
+        .map(Path::to_owned)
+        .or(Some(out.join(Overrides::FILE_NAME)).filter(|path| path.exists()))
+    {
         Some(path) => Overrides::load(&path, &rubric.points),
         None => Ok(Overrides::default()),
     }
@@ -125,7 +167,10 @@ pub fn class(
     out: &Path,
     tests: Option<&Path>,
 ) -> Result<Class> {
-    if out.canonicalize().is_ok_and(|out| submissions.canonicalize().is_ok_and(|folder| folder == out)) {
+    if out
+        .canonicalize()
+        .is_ok_and(|out| submissions.canonicalize().is_ok_and(|folder| folder == out))
+    {
         return Err(Error::input(
             "--out is the folder of submissions, which is never written to. Give another.",
         ));
@@ -138,7 +183,10 @@ pub fn class(
         roster,
         skip: &[out]
             .into_iter()
-            .chain(out.parent().filter(|parent| *parent == Path::new(DEFAULT_OUT)))
+            .chain(
+                out.parent()
+                    .filter(|parent| *parent == Path::new(DEFAULT_OUT)),
+            )
             .chain(tests)
             .map(Path::to_owned)
             .collect::<Vec<_>>(),
@@ -154,13 +202,23 @@ fn tell_of_dropped_flags(args: &Args, store: &Store) -> Result<()> {
         ("--overrides", args.overrides.is_some()),
         ("--deadline", args.deadline.is_some()),
     ];
-    let given: Vec<_> = flags.iter().filter(|(_, is_given)| *is_given).map(|(flag, _)| *flag).collect();
+    let given: Vec<_> = flags
+        .iter()
+        .filter(|(_, is_given)| *is_given)
+        .map(|(flag, _)| *flag)
+        .collect();
     let key = Digest::of("flags");
     let before: Vec<String> = store.get(key).unwrap_or_default();
     for flag in before.iter().filter(|flag| !given.contains(&flag.as_str())) {
-        tell(format_args!("warning: the run before this one had {flag}, and this one does not."));
+        tell(format_args!(
+            "warning: the run before this one had {flag}, and this one does not."
+        ));
     }
-    if before == given { Ok(()) } else { store.put(key, &given) }
+    if before == given {
+        Ok(())
+    } else {
+        store.put(key, &given)
+    }
 }
 
 /// Generated cases are written to `folder` on the first run, and kept for every regrade.
@@ -170,12 +228,19 @@ fn kept_suite(staff: &Staff, folder: &Path, seed: u64) -> Result<Suite> {
         return Suite::load(staff, Hidden::Generated(seed));
     }
     if crate::output::ensure_unused(folder).is_ok() {
-        suite::freeze(staff, seed, folder)?.remarks.iter().for_each(tell);
+        suite::freeze(staff, seed, folder)?
+            .remarks
+            .iter()
+            .for_each(tell);
     }
     let mut suite = Suite::load(staff, Hidden::From(folder))?;
     if suite::is_outdated(rubric, folder) {
         let advice = format!("Remove {} to have new ones generated.", folder.display());
-        if suite.tests.iter().any(|test| test.stake.hidden && suite.disputed.contains(&test.case.name)) {
+        if suite
+            .tests
+            .iter()
+            .any(|test| test.stake.hidden && suite.disputed.contains(&test.case.name))
+        {
             return Err(Error::input(format!(
                 "the reference has changed, and no longer agrees with the hidden tests. {advice}"
             )));
@@ -188,7 +253,11 @@ fn kept_suite(staff: &Staff, folder: &Path, seed: u64) -> Result<Suite> {
 }
 
 fn listing(class: &Class) -> String {
-    let mut lines = vec![format!("{}: {}", class.record.layout, plural(class.submissions.len(), "student"))];
+    let mut lines = vec![format!(
+        "{}: {}",
+        class.record.layout,
+        plural(class.submissions.len(), "student")
+    )];
     for student in &class.submissions {
         let work = match &student.work {
             Work::Found(sources) => sources.paths().join(", "),
@@ -200,8 +269,18 @@ fn listing(class: &Class) -> String {
         lines.push(format!("  {}  {}  {work}", student.id, student.name));
         lines.extend(student.attention.iter().map(|note| format!("    {note}")));
     }
-    lines
-        .extend(class.record.ignored.iter().map(|entry| format!("ignored {}: {}", entry.path, entry.reason)));
-    lines.extend(class.warnings.iter().map(|warning| format!("warning: {warning}")));
+    lines.extend(
+        class
+            .record
+            .ignored
+            .iter()
+            .map(|entry| format!("ignored {}: {}", entry.path, entry.reason)),
+    );
+    lines.extend(
+        class
+            .warnings
+            .iter()
+            .map(|warning| format!("warning: {warning}")),
+    );
     lines.iter().map(|line| escape(line) + "\n").collect()
 }

@@ -46,7 +46,11 @@ pub fn pack(args: Args) -> Result<ExitCode> {
     let scratch = tempfile::tempdir().writing(&std::env::temp_dir())?;
     let mut tests = args.tests;
     if tests.is_none() && suite::generates_hidden(&rubric) {
-        let frozen = suite::freeze(&Staff::new(&rubric, &workshop)?, generate::fresh_seed(), scratch.path())?;
+        let frozen = suite::freeze(
+            &Staff::new(&rubric, &workshop)?,
+            generate::fresh_seed(),
+            scratch.path(),
+        )?;
         frozen.remarks.iter().for_each(tell);
         tests = Some(scratch.path().to_owned());
     }
@@ -57,16 +61,28 @@ pub fn pack(args: Args) -> Result<ExitCode> {
         Ok(driver.stakes().len())
     })?;
     let tests = tests.as_deref().map(read_tree).transpose()?;
-    let autograder = Autograder { rubric: &rubric, tests, grader, may_run_uncontained: args.no_containment };
+    let autograder = Autograder {
+        rubric: &rubric,
+        tests,
+        grader,
+        may_run_uncontained: args.no_containment,
+    };
     write_file(&args.out, &autograder.zip()?)?;
     let (out, cases) = (args.out.display(), plural(cases, "case"));
-    tell(format_args!("Wrote {out}, with {cases}. Give the autograder {} points.", rubric.points));
+    tell(format_args!(
+        "Wrote {out}, with {cases}. Give the autograder {} points.",
+        rubric.points
+    ));
     tell(match args.no_containment {
         true => "If Gradescope has no Landlock, submissions will run there with limits only.",
-        false => "If Gradescope has no Landlock, it will say so and mark nobody: use Test Autograder first.",
+        false => {
+            "If Gradescope has no Landlock, it will say so and mark nobody: use Test Autograder first."
+        }
     });
     if rubric.late.deadline.is_some() {
-        tell("The rubric's deadline does not apply there, as Gradescope keeps its own, with its extensions.");
+        tell(
+            "The rubric's deadline does not apply there, as Gradescope keeps its own, with its extensions.",
+        );
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -89,25 +105,35 @@ pub fn autograde(args: AutogradeArgs) -> Result<ExitCode> {
         Ok(detail) => report::gradescope::results(detail),
         Err(error) => report::gradescope::failure(error),
     };
-    write_file(&args.root.join("results/results.json"), format!("{results:#}\n").as_bytes())?;
+    write_file(
+        &args.root.join("results/results.json"),
+        format!("{results:#}\n").as_bytes(),
+    )?;
     status(marked?.result.status != Status::NotGraded)
 }
 
 fn mark(args: &AutogradeArgs) -> Result<Detail> {
     let mut rubric = labs::load(&args.rubric, Reader::Ta)?;
     rubric.late.deadline = None;
-    let class = intake::read_own(&[args.root.join("submission")], &rubric.wanted, &rubric.provided_names())?;
-    let mut submission =
-        class.submissions.into_iter().next().ok_or_else(|| Error::input("nothing to mark"))?;
+    let class = intake::read_own(
+        &[args.root.join("submission")],
+        &rubric.wanted,
+        &rubric.provided_names(),
+    )?;
+    let mut submission = class
+        .submissions
+        .into_iter()
+        .next()
+        .ok_or_else(|| Error::input("nothing to mark"))?;
     if let intake::Work::Undecided(why) = &submission.work {
         submission.notes.push(why.clone());
     }
     let containment = match Containment::probe() {
         Ok(containment) => containment,
         Err(why) if args.no_containment => {
-            submission
-                .attention
-                .push(format!("It ran with limits only, and could have read the tests. {why}"));
+            submission.attention.push(format!(
+                "It ran with limits only, and could have read the tests. {why}"
+            ));
             Containment::LimitsOnly
         }
         Err(why) => {
@@ -121,7 +147,11 @@ fn mark(args: &AutogradeArgs) -> Result<Detail> {
     workshop.ensure_checks_work()?;
     let suite = |staff: &Staff| Suite::load(staff, labs::hidden(args.tests.as_deref()));
     labs::with_driver(&rubric, &workshop, suite, |driver| {
-        let assessor = Assessor { rubric: &rubric, workshop: &workshop, driver };
+        let assessor = Assessor {
+            rubric: &rubric,
+            workshop: &workshop,
+            driver,
+        };
         grade::mark(&assessor, &submission, &Overrides::default(), None)
     })
 }

@@ -26,14 +26,30 @@ pub struct Args {
 
 pub fn run(Args { dir, from }: Args) -> Result<ExitCode> {
     let mut files = labs::built_in(&from)?.tree("")?;
-    for rubric in files.iter_mut().filter(|file| file.name == rubric::FILE_NAME) {
-        rubric.bytes.splice(..0, format!("#:schema {SCHEMA}\n").into_bytes());
+    for rubric in files
+        .iter_mut()
+        .filter(|file| file.name == rubric::FILE_NAME)
+    {
+        rubric
+            .bytes
+            .splice(..0, format!("#:schema {SCHEMA}\n").into_bytes());
     }
-    files.push(NamedFile { name: SCHEMA.to_owned(), bytes: schema().into_bytes() });
-    let has_class = files.iter().any(|file| file.name.starts_with("submissions/"));
+    files.push(NamedFile {
+        name: SCHEMA.to_owned(),
+        bytes: schema().into_bytes(),
+    });
+    let has_class = files
+        .iter()
+        .any(|file| file.name.starts_with("submissions/"));
     write_new_folder(&dir, files)?;
-    let (rubric, class) =
-        (dir.join(rubric::FILE_NAME), if has_class { dir.join("submissions") } else { "SUBMISSIONS".into() });
+    let (rubric, class) = (
+        dir.join(rubric::FILE_NAME),
+        if has_class {
+            dir.join("submissions")
+        } else {
+            "SUBMISSIONS".into()
+        },
+    );
     let (rubric, class) = (rubric.display(), class.display());
     tell(format_args!(
         "Wrote {rubric}. Next:\n  labgrade verify {rubric}\n  labgrade grade {rubric} {class}"

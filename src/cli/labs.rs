@@ -26,27 +26,41 @@ pub const RUBRIC_HELP: &str =
 pub const GAME_HELP: &str = "The rubric of a game, or a built-in one: coins-1 to coins-5";
 
 pub fn built_in(name: &str) -> Result<LabFolder> {
-    let mut names: Vec<_> = RUBRICS.dirs().filter_map(|dir| dir.path().to_str()).collect();
+    let mut names: Vec<_> = RUBRICS
+        .dirs()
+        .filter_map(|dir| dir.path().to_str())
+        .collect();
     names.sort_unstable();
-    RUBRICS.get_dir(name).filter(|_| names.contains(&name)).map(LabFolder::Embedded).ok_or_else(|| {
-        let hint = nearest(name, names.iter().copied())
-            .map_or(String::new(), |near| format!(" Did you mean `{near}`?"));
-        Error::input(format!(
-            "`{name}` is not a rubric's file, nor a built-in lab ({}).{hint}",
-            names.join(", ")
-        ))
-    })
+    RUBRICS
+        .get_dir(name)
+        .filter(|_| names.contains(&name))
+        .map(LabFolder::Embedded)
+        .ok_or_else(|| {
+            let hint = nearest(name, names.iter().copied())
+                .map_or(String::new(), |near| format!(" Did you mean `{near}`?"));
+            Error::input(format!(
+                "`{name}` is not a rubric's file, nor a built-in lab ({}).{hint}",
+                names.join(", ")
+            ))
+        })
 }
 
 /// A bare name is always the built-in lab's, whatever lies in the working folder; `./risk` is a path.
 pub fn load(rubric: &Path, reader: Reader) -> Result<Rubric> {
-    let file = if rubric.is_dir() { rubric.join(rubric::FILE_NAME) } else { rubric.to_owned() };
+    let file = if rubric.is_dir() {
+        rubric.join(rubric::FILE_NAME)
+    } else {
+        rubric.to_owned()
+    };
     let (folder, name) = match built_in(&rubric.to_string_lossy()) {
         Ok(folder) => (folder, rubric::FILE_NAME.into()),
         Err(error) if !rubric.exists() && rubric.extension().is_none() => return Err(error),
         Err(_) => {
             let folder = file.parent().unwrap_or(Path::new("")).to_owned();
-            (LabFolder::Disk(folder), file.file_name().unwrap_or_default().to_string_lossy())
+            (
+                LabFolder::Disk(folder),
+                file.file_name().unwrap_or_default().to_string_lossy(),
+            )
         }
     };
     Rubric::load(folder, &name, CATALOGUE, reader)
@@ -54,12 +68,16 @@ pub fn load(rubric: &Path, reader: Reader) -> Result<Rubric> {
 
 /// As [`load`], where the user may have swapped the rubric with the argument after it.
 pub fn load_before(rubric: &Path, next: &Path, reader: Reader) -> Result<Rubric> {
-    let may_be_rubric = rubric.extension().is_some_and(|extension| extension == "toml")
+    let may_be_rubric = rubric
+        .extension()
+        .is_some_and(|extension| extension == "toml")
         || rubric.join(rubric::FILE_NAME).exists();
     let loaded = load(rubric, reader);
     if loaded.is_err() && rubric.exists() && !may_be_rubric && load(next, reader).is_ok() {
         let (rubric, next) = (rubric.display(), next.display());
-        return Err(Error::input(format!("the rubric comes first: put {next} before {rubric}")));
+        return Err(Error::input(format!(
+            "the rubric comes first: put {next} before {rubric}"
+        )));
     }
     loaded
 }
@@ -90,13 +108,16 @@ pub fn position(game: &dyn Game, numbers: &[String]) -> Result<Pieces> {
         return Ok(game.full_board());
     }
     match game.read_pieces(numbers.join(" ").as_bytes()) {
-        Ok(position) if position.is_empty() => {
-            Err(Error::input("the position is empty. For the full board, give no coins."))
-        }
+        Ok(position) if position.is_empty() => Err(Error::input(
+            "the position is empty. For the full board, give no coins.",
+        )),
         read => read.map_err(|fault| Error::input(fault.reason)),
     }
 }
 
 pub fn no_such_player(game: &dyn Game, name: &str) -> Error {
-    Error::input(format!("there is no reference player `{name}`; {}", choose_from(name, &game.players())))
+    Error::input(format!(
+        "there is no reference player `{name}`; {}",
+        choose_from(name, &game.players())
+    ))
 }

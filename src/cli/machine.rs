@@ -24,8 +24,9 @@ pub struct Machine {
 impl Machine {
     /// `secrets` are the folders that no submission may read.
     pub fn prepare(&self, secrets: &[&Path]) -> Result<Containment> {
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, usize::from)).build_global();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.jobs.map_or(0, usize::from))
+            .build_global();
         pool.map_err(|error| Error::grader(format!("cannot start that many jobs: {error}")))?;
         if self.no_containment {
             return Ok(Containment::LimitsOnly);
@@ -37,7 +38,12 @@ impl Machine {
             ))
         })?;
         let temporary = std::env::temp_dir();
-        match secrets.iter().copied().chain([temporary.as_path()]).find(|path| sandbox::exposes(path)) {
+        match secrets
+            .iter()
+            .copied()
+            .chain([temporary.as_path()])
+            .find(|path| sandbox::exposes(path))
+        {
             Some(path) => Err(Error::input(format!(
                 "{} is in a system folder, which submissions can read. Move it elsewhere, such as your home folder.",
                 path.display()
@@ -49,14 +55,17 @@ impl Machine {
 
 /// What a run's results have to say about its containment.
 pub fn warnings(containment: Containment) -> Vec<String> {
-    let uncontained =
-        "Submissions ran with limits only: any of them could have read the tests, or changed your files.";
+    let uncontained = "Submissions ran with limits only: any of them could have read the tests, or changed your files.";
     Vec::from_iter((containment == Containment::LimitsOnly).then(|| uncontained.to_owned()))
 }
 
 /// For running the user's own programs: contained where that is possible, and nothing is stored.
 pub fn own_workshop(rubric: &Rubric) -> Result<Workshop> {
-    Workshop::new(rubric, Containment::probe().unwrap_or(Containment::LimitsOnly), Store::default())
+    Workshop::new(
+        rubric,
+        Containment::probe().unwrap_or(Containment::LimitsOnly),
+        Store::default(),
+    )
 }
 
 /// Shown only on a terminal.
@@ -70,9 +79,12 @@ pub fn progress(steps: usize, verb: &'static str) -> ProgressBar {
 }
 
 pub fn parse_shard(text: &str) -> Result<Shard, String> {
-    let shard = text
-        .split_once('/')
-        .and_then(|(part, of)| Some(Shard { part: part.parse().ok()?, of: of.parse().ok()? }));
+    let shard = text.split_once('/').and_then(|(part, of)| {
+        Some(Shard {
+            part: part.parse().ok()?,
+            of: of.parse().ok()?,
+        })
+    });
     shard
         .filter(|shard| (1..=shard.of).contains(&shard.part))
         .ok_or("write K/N, with K from 1 to N, as in 2/8".to_owned())

@@ -21,7 +21,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    if args.shards.iter().any(|folder| grade::tournament::is_in(folder)) {
+    if args
+        .shards
+        .iter()
+        .any(|folder| grade::tournament::is_in(folder))
+    {
         return super::tournament::announce(&grade::tournament::merge(&args.shards, &args.out)?);
     }
     let earlier = read_results(&args.out).ok();

@@ -79,7 +79,10 @@ pub fn main() -> ExitCode {
     run(Cli::parse().command).unwrap_or_else(|error| {
         const ERROR: Style = AnsiColor::Red.on_default().bold();
         let message = crate::text::escape_lines(error.to_string().replace('\t', " "));
-        tell(format_args!("{ERROR}error:{ERROR:#} {}", message.trim_end()));
+        tell(format_args!(
+            "{ERROR}error:{ERROR:#} {}",
+            message.trim_end()
+        ));
         ExitCode::from(error.exit_status())
     })
 }
@@ -140,5 +143,9 @@ fn tell(message: impl std::fmt::Display) {
 }
 
 fn status(succeeded: bool) -> Result<ExitCode> {
-    Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if succeeded {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }

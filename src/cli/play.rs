@@ -36,7 +36,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let rules = rubric.game_rules()?;
     let (game, seat) = (&*rules.game, usize::from(args.second));
     let name = args.against.as_ref().unwrap_or(&rules.defender);
-    let mut opponent = game.player(name, rules.seed, &[]).ok_or_else(|| labs::no_such_player(game, name))?;
+    let mut opponent = game
+        .player(name, rules.seed, &[])
+        .ok_or_else(|| labs::no_such_player(game, name))?;
     let (start, board) = (labs::position(game, &args.coins)?, game.drawing());
     if board.scored {
         print(game.greeting())?;
@@ -45,7 +47,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let (mut position, mut moves) = (start, Vec::new());
     while !position.is_empty() {
         let taken = if moves.len() % 2 == seat {
-            print(format!("\n{}\n", board.text(position, Pieces::default()).join("\n")))?;
+            print(format!(
+                "\n{}\n",
+                board.text(position, Pieces::default()).join("\n")
+            ))?;
             let Some(taken) = ask(game, position)? else {
                 tell("\nThe input ended before the game did.");
                 return Ok(ExitCode::SUCCESS);
@@ -64,8 +69,17 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let review = Review::of(rules, false, &transcript, seat);
     let mut players = ["you".to_owned(), name.clone()];
     players.rotate_left(seat);
-    let replay = Replay { board, players, transcript, slips: review.slips, stderr: Vec::new() };
-    print(format!("\n{}", report::replay_text(&replay, &review.reason)))
+    let replay = Replay {
+        board,
+        players,
+        transcript,
+        slips: review.slips,
+        stderr: Vec::new(),
+    };
+    print(format!(
+        "\n{}",
+        report::replay_text(&replay, &review.reason)
+    ))
 }
 
 /// A person may try again, where a program would forfeit. `None` at the end of the input.

@@ -19,7 +19,12 @@ pub struct Args {
     student: String,
 }
 
-pub fn run(Args { dir, student: wanted }: Args) -> Result<ExitCode> {
+pub fn run(
+    Args {
+        dir,
+        student: wanted,
+    }: Args,
+) -> Result<ExitCode> {
     let results = read_results(&dir)?;
     let is_called = |name: &str| name.to_lowercase() == wanted.to_lowercase();
     let mut found: Vec<_> = results.student(&wanted).into_iter().collect();
@@ -37,13 +42,24 @@ pub fn run(Args { dir, student: wanted }: Args) -> Result<ExitCode> {
     match found[..] {
         [student] => {
             let [_, _, full_text, _] = report_paths(&student.id);
-            print(report::coloured(&text::read_text(&dir.join(full_text), 64)?))
+            print(report::coloured(&text::read_text(
+                &dir.join(full_text),
+                64,
+            )?))
         }
         [] => {
-            let known = results.students.iter().flat_map(|student| [student.id.as_str(), &student.name]);
+            let known = results
+                .students
+                .iter()
+                .flat_map(|student| [student.id.as_str(), &student.name]);
             let hint = nearest(&wanted, known)
-                .map_or("The ids are in grades.csv.".to_owned(), |near| format!("Did you mean \"{near}\"?"));
-            Err(Error::input(format!("{} has no student \"{wanted}\". {hint}", dir.display())))
+                .map_or("The ids are in grades.csv.".to_owned(), |near| {
+                    format!("Did you mean \"{near}\"?")
+                });
+            Err(Error::input(format!(
+                "{} has no student \"{wanted}\". {hint}",
+                dir.display()
+            )))
         }
         _ => {
             let ids: Vec<_> = found.iter().map(|student| student.id.as_str()).collect();

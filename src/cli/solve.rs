@@ -44,11 +44,21 @@ pub fn run(args: Args) -> Result<ExitCode> {
         (_, true) => Aim::OwnPoints,
         _ => Aim::Win,
     };
-    match game.solve(labs::position(game, &args.coins)?, aim, &|| started.elapsed() > args.time) {
+    match game.solve(labs::position(game, &args.coins)?, aim, &|| {
+        started.elapsed() > args.time
+    }) {
         Ok(analysis) if aim == Aim::Win && analysis.worth() == 0 => print("lose\n"),
         Ok(analysis) => {
-            let worth = if aim == Aim::Win { "win".to_owned() } else { analysis.worth().to_string() };
-            let moves: String = analysis.best_moves().iter().map(|taken| format!("{taken}\n")).collect();
+            let worth = if aim == Aim::Win {
+                "win".to_owned()
+            } else {
+                analysis.worth().to_string()
+            };
+            let moves: String = analysis
+                .best_moves()
+                .iter()
+                .map(|taken| format!("{taken}\n"))
+                .collect();
             print(format!("{worth}\n{moves}"))
         }
         Err(why) => {
@@ -62,6 +72,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let seconds = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or("give a number of seconds, as in 10 or 0.5")
 }

@@ -45,7 +45,11 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let rubric = labs::load_before(&args.rubric, &args.submissions, Reader::Ta)?;
     let rules = rubric.game_rules()?;
-    if let Some(name) = args.reference.iter().find(|name| !rules.game.players().contains(&name.as_str())) {
+    if let Some(name) = args
+        .reference
+        .iter()
+        .find(|name| !rules.game.players().contains(&name.as_str()))
+    {
         return Err(labs::no_such_player(&*rules.game, name));
     }
     if args.shard.is_some() && rules.keep.is_some() {
@@ -55,7 +59,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
         ));
     }
     let overrides = grade::overrides(args.overrides.as_deref(), &args.out, &rubric)?;
-    let class = grade::class(&rubric, &args.submissions, &overrides, None, &args.out, None)?;
+    let class = grade::class(
+        &rubric,
+        &args.submissions,
+        &overrides,
+        None,
+        &args.out,
+        None,
+    )?;
     let containment = args.machine.prepare(&[&args.submissions, &args.out])?;
     let output = OutputFolder::open(&args.out, &tournament::job(&rubric.name))?;
     let round_robin = RoundRobin {
@@ -73,7 +84,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     })?;
     tournament::publish(&output, &played)?;
     let status = announce(&played)?;
-    tell(format_args!("\nStandings and replays are in {0}. Start at {0}/index.html.", args.out.display()));
+    tell(format_args!(
+        "\nStandings and replays are in {0}. Start at {0}/index.html.",
+        args.out.display()
+    ));
     Ok(status)
 }
 

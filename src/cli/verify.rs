@@ -48,7 +48,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
             )
         });
         let remarks = borrowed.chain(suite.remarks.iter().cloned()).collect();
-        (suite.tests.into_iter().map(|test| test.stake).collect(), (claims, remarks))
+        (
+            suite.tests.into_iter().map(|test| test.stake).collect(),
+            (claims, remarks),
+        )
     };
 
     let hidden = stakes.iter().filter(|stake| stake.hidden).count();
@@ -59,13 +62,25 @@ pub fn run(args: Args) -> Result<ExitCode> {
         rubric.points
     );
     for claim in &claims {
-        let (word, colour) =
-            if claim.faults.is_empty() { ("ok  ", AnsiColor::Green) } else { ("FAIL", AnsiColor::Red) };
+        let (word, colour) = if claim.faults.is_empty() {
+            ("ok  ", AnsiColor::Green)
+        } else {
+            ("FAIL", AnsiColor::Red)
+        };
         let style = colour.on_default();
         report += &format!("{style}{word}{style:#}  {}\n", claim.statement);
-        report.extend(claim.faults.iter().map(|fault| format!("        {}\n", escape(fault))));
+        report.extend(
+            claim
+                .faults
+                .iter()
+                .map(|fault| format!("        {}\n", escape(fault))),
+        );
     }
-    report.extend(remarks.iter().map(|remark| format!("note  {}\n", escape(remark))));
+    report.extend(
+        remarks
+            .iter()
+            .map(|remark| format!("note  {}\n", escape(remark))),
+    );
     print(report)?;
     status(claims.iter().all(|claim| claim.faults.is_empty()))
 }

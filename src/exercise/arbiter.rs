@@ -51,16 +51,26 @@ pub struct Remains {
 }
 
 enum Seat<'a> {
-    Program { session: Box<Session>, folder: Folder, greeting: String },
+    Program {
+        session: Box<Session>,
+        folder: Folder,
+        greeting: String,
+    },
     Reference(Box<dyn Player + 'a>),
 }
 
 impl Workshop {
     /// Plays a game from `start`, unless the store has it. `sides[0]` moves first.
     pub fn arbitrate(&self, rules: &GameRules, start: Pieces, sides: [Side; 2]) -> Result<Played> {
-        let keep = rules.keep.filter(|_| sides.iter().any(|side| side.files.is_some())).unwrap_or(0);
+        let keep = rules
+            .keep
+            .filter(|_| sides.iter().any(|side| side.files.is_some()))
+            .unwrap_or(0);
         // Room above `keep`, so that whether a player's files are kept never depends on when we look.
-        let limits = Limits { disk: self.rules.limits.disk + keep, ..self.rules.limits };
+        let limits = Limits {
+            disk: self.rules.limits.disk + keep,
+            ..self.rules.limits
+        };
         let identity = |side: Side| match side.contestant {
             Contestant::Program(program) => Digest::of(&(program.digest, side.files)),
             Contestant::Reference { name, seed } => Digest::of(&(name, seed, side.files)),
@@ -74,8 +84,14 @@ impl Workshop {
             start,
             sides.map(identity),
         ));
-        let arbiter = Arbiter { workshop: self, game: &*rules.game, limits, keep };
-        self.store.get_or_make(key, || self.fairly(|| arbiter.attempt(start, sides)))
+        let arbiter = Arbiter {
+            workshop: self,
+            game: &*rules.game,
+            limits,
+            keep,
+        };
+        self.store
+            .get_or_make(key, || self.fairly(|| arbiter.attempt(start, sides)))
     }
 }
 
@@ -107,19 +123,28 @@ impl<'a> Arbiter<'a> {
             self.dismiss(first, sides[0], 0, &mut transcript)?,
             self.dismiss(second, sides[1], 1, &mut transcript)?,
         ];
-        Ok(Some(Played { transcript, remains }))
+        Ok(Some(Played {
+            transcript,
+            remains,
+        }))
     }
 
     fn seat(&self, side: Side) -> Result<Seat<'a>> {
         let files = side.files.unwrap_or_default();
         match side.contestant {
             Contestant::Program(program) => {
-                let folder = self.workshop.scratch.folder_with(program.data_files().chain(files))?;
+                let folder = self
+                    .workshop
+                    .scratch
+                    .folder_with(program.data_files().chain(files))?;
                 let job = program.job(
                     &folder,
                     &[],
                     self.limits,
-                    Conditions { live_clock: true, ..Conditions::default() },
+                    Conditions {
+                        live_clock: true,
+                        ..Conditions::default()
+                    },
                 )?;
                 Ok(Seat::Program {
                     session: Box::new(self.workshop.sandbox.start(&job)?),
@@ -128,7 +153,11 @@ impl<'a> Arbiter<'a> {
                 })
             }
             Contestant::Reference { name, seed } => {
-                let player = self.game.player(name, seed, NamedFile::find(files, MEMORY).unwrap_or_default());
+                let player = self.game.player(
+                    name,
+                    seed,
+                    NamedFile::find(files, MEMORY).unwrap_or_default(),
+                );
                 player
                     .map(Seat::Reference)
                     .ok_or_else(|| Error::grader(format!("there is no reference player {name}")))
@@ -138,26 +167,47 @@ impl<'a> Arbiter<'a> {
 
     fn ask(&self, seat: &mut Seat, position: Pieces) -> Result<Option<Result<Pieces, Forfeit>>> {
         let (session, greeting) = match seat {
-            Seat::Program { session, greeting, .. } => (session, std::mem::take(greeting)),
+            Seat::Program {
+                session, greeting, ..
+            } => (session, std::mem::take(greeting)),
             Seat::Reference(player) => return Ok(Some(Ok(player.choose(position)))),
         };
-        Ok(match session.ask(&(greeting + &self.game.prompt(position)), self.limits.time)? {
-            Reply::Line(line) => Some(self.game.read_move(position, &line)),
-            Reply::Ended(ending) => {
-                Some(Err(Forfeit { foul: Foul::Ended(ending), reason: excuse(ending, self.limits) }))
-            }
-            Reply::Stalled => None,
-        })
+        Ok(
+            match session.ask(&(greeting + &self.game.prompt(position)), self.limits.time)? {
+                Reply::Line(line) => Some(self.game.read_move(position, &line)),
+                Reply::Ended(ending) => Some(Err(Forfeit {
+                    foul: Foul::Ended(ending),
+                    reason: excuse(ending, self.limits),
+                })),
+                Reply::Stalled => None,
+            },
+        )
     }
 
     /// Tells a player the result, and lets it save its files.
-    fn dismiss(&self, seat: Seat, side: Side, index: usize, transcript: &mut Transcript) -> Result<Remains> {
+    fn dismiss(
+        &self,
+        seat: Seat,
+        side: Side,
+        index: usize,
+        transcript: &mut Transcript,
+    ) -> Result<Remains> {
         let won = transcript.winner == index;
         let (session, folder, greeting) = match seat {
-            Seat::Program { session, folder, greeting } => (session, folder, greeting),
+            Seat::Program {
+                session,
+                folder,
+                greeting,
+            } => (session, folder, greeting),
             Seat::Reference(mut player) => {
-                let memory = NamedFile { name: MEMORY.to_owned(), bytes: player.finish(won) };
-                return Ok(Remains { stderr: Vec::new(), files: Some(vec![memory]) });
+                let memory = NamedFile {
+                    name: MEMORY.to_owned(),
+                    bytes: player.finish(won),
+                };
+                return Ok(Remains {
+                    stderr: Vec::new(),
+                    files: Some(vec![memory]),
+                });
             }
         };
         let points = [transcript.totals[index], transcript.totals[1 - index]];
@@ -168,13 +218,24 @@ impl<'a> Arbiter<'a> {
             .is_some_and(|forfeit| matches!(forfeit.foul, Foul::Ended(Ending::Asleep)))
             && let Some(reason) = self.why_it_waited(transcript, &finished.stdout)
         {
-            transcript.forfeit = Some(Forfeit { foul: Foul::Ended(Ending::Asleep), reason });
+            transcript.forfeit = Some(Forfeit {
+                foul: Foul::Ended(Ending::Asleep),
+                reason,
+            });
         }
-        let files = if self.keep > 0 { self.kept_files(&folder) } else { Some(Vec::new()) };
+        let files = if self.keep > 0 {
+            self.kept_files(&folder)
+        } else {
+            Some(Vec::new())
+        };
         // A file is emptied before it is written anew, so one that a kill has left shorter is damaged.
         let before = side.files.unwrap_or_default();
-        let files = files.filter(|after| !(finished.ending.is_timeout() && any_shrank(before, after)));
-        Ok(Remains { stderr: finished.stderr, files })
+        let files =
+            files.filter(|after| !(finished.ending.is_timeout() && any_shrank(before, after)));
+        Ok(Remains {
+            stderr: finished.stderr,
+            files,
+        })
     }
 
     /// From the answer, if any, that the player had printed by its end.
@@ -184,7 +245,9 @@ impl<'a> Arbiter<'a> {
         if !line.ends_with(b"\n") {
             return Some(format!("the answer \"{answer}\" has no newline at its end"));
         }
-        self.game.read_move(transcript.positions().pop()?, line).ok()?;
+        self.game
+            .read_move(transcript.positions().pop()?, line)
+            .ok()?;
         Some(format!(
             "the answer \"{answer}\" came only when its input was closed. The program reads on past the end of the \
              line, or sets a buffer of its own and so has to call fflush"
@@ -193,8 +256,16 @@ impl<'a> Arbiter<'a> {
 
     fn kept_files(&self, folder: &Path) -> Option<Vec<NamedFile>> {
         let (mut files, mut room) = (Vec::new(), self.keep);
-        for entry in WalkDir::new(folder).sort_by_file_name().into_iter().flatten() {
-            let name = entry.path().strip_prefix(folder).ok().and_then(Path::to_str);
+        for entry in WalkDir::new(folder)
+            .sort_by_file_name()
+            .into_iter()
+            .flatten()
+        {
+            let name = entry
+                .path()
+                .strip_prefix(folder)
+                .ok()
+                .and_then(Path::to_str);
             let own = name.filter(|name| NamedFile::find(&self.workshop.provided, name).is_none());
             if let Some(file) = own.and_then(|name| written_file(folder, name, room + 1)) {
                 room = room.checked_sub((file.bytes.len() as u64).max(LEAST_WEIGHT))?;
@@ -206,7 +277,9 @@ impl<'a> Arbiter<'a> {
 }
 
 fn any_shrank(before: &[NamedFile], after: &[NamedFile]) -> bool {
-    before.iter().any(|old| NamedFile::find(after, &old.name).is_some_and(|new| new.len() < old.bytes.len()))
+    before
+        .iter()
+        .any(|old| NamedFile::find(after, &old.name).is_some_and(|new| new.len() < old.bytes.len()))
 }
 
 /// Why a program that was asked for a move gave none.
@@ -214,7 +287,10 @@ fn excuse(ending: Ending, limits: Limits) -> String {
     match ending {
         Ending::Exited(_) => format!("it {ending} without answering"),
         Ending::CpuLimit => {
-            format!("it {ending}, with {} s of CPU time for each move", limits.time.as_secs_f64())
+            format!(
+                "it {ending}, with {} s of CPU time for each move",
+                limits.time.as_secs_f64()
+            )
         }
         Ending::MemoryLimit => format!("it {ending}, with a limit of {} MB", limits.memory >> 20),
         Ending::Asleep => "it waited, and printed no whole line as its answer".to_owned(),

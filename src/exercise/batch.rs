@@ -33,7 +33,11 @@ impl Workshop {
             let run = program.run(&case.input, limits, Occasion::First)?;
             timeouts += usize::from(run.ending.is_timeout());
             floods += usize::from(run.ending == Ending::OutputLimit);
-            in_a_row = if run.ending.is_timeout() { in_a_row + 1 } else { 0 };
+            in_a_row = if run.ending.is_timeout() {
+                in_a_row + 1
+            } else {
+                0
+            };
             Ok(Some(run))
         };
         cases.map(run).collect()
@@ -43,11 +47,20 @@ impl Workshop {
     pub fn limits_for(&self, case: &Case) -> Limits {
         let needed = room_for_answer(case);
         let limits = self.rules.limits;
-        Limits { output: limits.output.max(needed), disk: limits.disk.max(needed), ..limits }
+        Limits {
+            output: limits.output.max(needed),
+            disk: limits.disk.max(needed),
+            ..limits
+        }
     }
 }
 
 fn room_for_answer(case: &Case) -> u64 {
-    let files: usize = case.expected.files.iter().map(|file| file.bytes.len()).sum();
+    let files: usize = case
+        .expected
+        .files
+        .iter()
+        .map(|file| file.bytes.len())
+        .sum();
     2 * (files + case.expected.stdout.len()) as u64
 }

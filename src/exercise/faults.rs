@@ -20,13 +20,24 @@ impl Workshop {
 
     /// Whether a program with a known fault is caught.
     pub fn has_sanitizers(&self) -> Result<bool> {
-        let source = "int main(int count, char **words) { char *none = words[count]; return *none; }\n";
-        let sources = [NamedFile { name: "fault.c".to_owned(), bytes: source.into() }];
+        let source =
+            "int main(int count, char **words) { char *none = words[count]; return *none; }\n";
+        let sources = [NamedFile {
+            name: "fault.c".to_owned(),
+            bytes: source.into(),
+        }];
         let program = self.program_with(&sources, &[], Variant::Sanitized)?;
         if !program.build.succeeded {
             return Ok(false);
         }
-        let run = program.run(&Input::default(), Limits { processes: 1, ..TOOL_LIMITS }, Occasion::First)?;
+        let run = program.run(
+            &Input::default(),
+            Limits {
+                processes: 1,
+                ..TOOL_LIMITS
+            },
+            Occasion::First,
+        )?;
         program.save()?;
         Ok(sanitizer::explain(&run.stderr, &sources).is_some())
     }
@@ -38,8 +49,15 @@ impl Program<'_> {
         self.first_finding(Variant::Sanitized, runs, |sanitized, case, _| {
             let limits = self.workshop.limits_for(case);
             // Sanitizers are slow, and keep a record beside every block.
-            let limits = Limits { time: limits.time * 3, memory: limits.memory * 3 + (256 << 20), ..limits };
-            Ok(sanitizer::explain(&sanitized.run(&case.input, limits, Occasion::First)?.stderr, self.sources))
+            let limits = Limits {
+                time: limits.time * 3,
+                memory: limits.memory * 3 + (256 << 20),
+                ..limits
+            };
+            Ok(sanitizer::explain(
+                &sanitized.run(&case.input, limits, Occasion::First)?.stderr,
+                self.sources,
+            ))
         })
     }
 
@@ -54,14 +72,27 @@ impl Program<'_> {
         }
     }
 
-    fn differs_when_filled(&self, variant: Variant, runs: &[(&Case, &Run)]) -> Result<Option<Finding>> {
+    fn differs_when_filled(
+        &self,
+        variant: Variant,
+        runs: &[(&Case, &Run)],
+    ) -> Result<Option<Finding>> {
         self.first_finding(variant, runs, |poisoned, case, run| {
             let limits = self.workshop.limits_for(case);
             // Filling a large block makes it resident, which is no fault of the program's.
-            let roomy = Limits { memory: limits.memory * 4, ..limits };
+            let roomy = Limits {
+                memory: limits.memory * 4,
+                ..limits
+            };
             if run.ending.is_timeout() {
-                let brief = Limits { time: limits.time / 5, ..roomy };
-                let ends = poisoned.run(&case.input, brief, Occasion::First)?.ending.is_exit();
+                let brief = Limits {
+                    time: limits.time / 5,
+                    ..roomy
+                };
+                let ends = poisoned
+                    .run(&case.input, brief, Occasion::First)?
+                    .ending
+                    .is_exit();
                 return Ok(ends.then(|| Cause::UninitialisedMemory.into()));
             }
             let other = poisoned.run(&case.input, roomy, Occasion::First)?;
@@ -84,8 +115,10 @@ impl Program<'_> {
         }
         let rebuilt = self.rebuilt(variant)?;
         let runs = if rebuilt.build.succeeded { runs } else { &[] };
-        let finding =
-            runs.iter().find_map(|(case, run)| check(&rebuilt, case, run).transpose()).transpose()?;
+        let finding = runs
+            .iter()
+            .find_map(|(case, run)| check(&rebuilt, case, run).transpose())
+            .transpose()?;
         rebuilt.save()?;
         Ok(finding)
     }

@@ -34,9 +34,17 @@ pub struct Workshop {
 
 impl Workshop {
     pub fn new(rubric: &Rubric, containment: Containment, store: Store) -> Result<Self> {
-        let (sandbox, scratch) = (Arc::new(Sandbox::new(containment)), Arc::new(Scratch::new()?));
+        let (sandbox, scratch) = (
+            Arc::new(Sandbox::new(containment)),
+            Arc::new(Scratch::new()?),
+        );
         Ok(Self {
-            toolchain: Toolchain::new(&rubric.build, sandbox.clone(), scratch.clone(), store.clone())?,
+            toolchain: Toolchain::new(
+                &rubric.build,
+                sandbox.clone(),
+                scratch.clone(),
+                store.clone(),
+            )?,
             sandbox,
             scratch,
             store,

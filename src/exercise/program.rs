@@ -57,8 +57,20 @@ struct Runs {
 }
 
 impl Workshop {
-    pub fn program<'a>(&'a self, sources: &'a [NamedFile], variant: Variant) -> Result<Program<'a>> {
-        self.program_with(sources, if variant == Variant::Tool { &[] } else { &self.provided }, variant)
+    pub fn program<'a>(
+        &'a self,
+        sources: &'a [NamedFile],
+        variant: Variant,
+    ) -> Result<Program<'a>> {
+        self.program_with(
+            sources,
+            if variant == Variant::Tool {
+                &[]
+            } else {
+                &self.provided
+            },
+            variant,
+        )
     }
 
     pub(super) fn program_with<'a>(
@@ -72,11 +84,29 @@ impl Workshop {
             Some(record) => (record, OnceLock::new()),
             None => {
                 let (build, folder) = self.build(sources, provided, variant)?;
-                (Record { build, runs: BTreeMap::new() }, OnceLock::from(Ok(folder)))
+                (
+                    Record {
+                        build,
+                        runs: BTreeMap::new(),
+                    },
+                    OnceLock::from(Ok(folder)),
+                )
             }
         };
-        let runs = Mutex::new(Runs { by_key: record.runs, unsaved: folder.get().is_some() });
-        Ok(Program { workshop: self, sources, provided, digest, build: record.build, variant, runs, folder })
+        let runs = Mutex::new(Runs {
+            by_key: record.runs,
+            unsaved: folder.get().is_some(),
+        });
+        Ok(Program {
+            workshop: self,
+            sources,
+            provided,
+            digest,
+            build: record.build,
+            variant,
+            runs,
+            folder,
+        })
     }
 
     fn build(
@@ -85,8 +115,11 @@ impl Workshop {
         provided: &[NamedFile],
         variant: Variant,
     ) -> Result<(Build, Folder)> {
-        let own = sources.iter().filter(|file| NamedFile::find(provided, &file.name).is_none());
-        self.toolchain.build(&own.chain(provided).cloned().collect::<Vec<_>>(), variant)
+        let own = sources
+            .iter()
+            .filter(|file| NamedFile::find(provided, &file.name).is_none());
+        self.toolchain
+            .build(&own.chain(provided).cloned().collect::<Vec<_>>(), variant)
     }
 }
 
@@ -97,8 +130,17 @@ impl<'a> Program<'a> {
     }
 
     pub fn functions_used(&self) -> Result<BTreeSet<String>> {
-        let Workshop { store, toolchain, provided, .. } = self.workshop;
-        let headers: Vec<_> = provided.iter().filter(|file| !file.is_c_source()).cloned().collect();
+        let Workshop {
+            store,
+            toolchain,
+            provided,
+            ..
+        } = self.workshop;
+        let headers: Vec<_> = provided
+            .iter()
+            .filter(|file| !file.is_c_source())
+            .cloned()
+            .collect();
         store.get_or_make(Digest::of(&("functions", self.digest)), || {
             toolchain.functions_used(self.sources, &headers)
         })
@@ -109,9 +151,19 @@ impl<'a> Program<'a> {
         if let Some(run) = self.runs().by_key.get(&key) {
             return Ok(run.clone());
         }
-        let (later, prints_much) = (occasion == Occasion::Later, limits.output > MOST_OUTPUT_BY_LINE);
-        let conditions = Conditions { later, prints_much, ..Conditions::default() };
-        let run = Arc::new(self.workshop.fairly(|| self.attempt(input, limits, conditions))?);
+        let (later, prints_much) = (
+            occasion == Occasion::Later,
+            limits.output > MOST_OUTPUT_BY_LINE,
+        );
+        let conditions = Conditions {
+            later,
+            prints_much,
+            ..Conditions::default()
+        };
+        let run = Arc::new(
+            self.workshop
+                .fairly(|| self.attempt(input, limits, conditions))?,
+        );
         let mut runs = self.runs();
         runs.by_key.insert(key, run.clone());
         runs.unsaved = true;
@@ -122,22 +174,37 @@ impl<'a> Program<'a> {
     pub fn save(&self) -> Result<()> {
         let mut runs = self.runs();
         if std::mem::take(&mut runs.unsaved) {
-            self.workshop
-                .store
-                .put(self.digest, &Record { build: self.build.clone(), runs: runs.by_key.clone() })?;
+            self.workshop.store.put(
+                self.digest,
+                &Record {
+                    build: self.build.clone(),
+                    runs: runs.by_key.clone(),
+                },
+            )?;
         }
         Ok(())
     }
 
     /// How to start the program in `folder`.
-    pub fn job(&self, folder: &Path, args: &[String], limits: Limits, conditions: Conditions) -> Result<Job> {
+    pub fn job(
+        &self,
+        folder: &Path,
+        args: &[String],
+        limits: Limits,
+        conditions: Conditions,
+    ) -> Result<Job> {
         let program = self.built_folder()?.join(EXECUTABLE);
         let fill = match self.variant {
             Variant::Poisoned => Fill::Negative,
             Variant::FrameTops(fill) => fill,
             _ => Fill::Zero,
         };
-        let mut env = Conditions { fill, forks: limits.processes > 1, ..conditions }.environment();
+        let mut env = Conditions {
+            fill,
+            forks: limits.processes > 1,
+            ..conditions
+        }
+        .environment();
         let mut kind = Kind::Program;
         if self.variant == Variant::Sanitized {
             env.extend(sanitizer::OPTIONS.map(|(name, value)| (name.to_owned(), value.to_owned())));
@@ -157,14 +224,28 @@ impl<'a> Program<'a> {
 
     /// The provided files that it finds in its folder.
     pub(super) fn data_files(&self) -> impl Iterator<Item = &NamedFile> {
-        self.provided.iter().filter(|file| !file.is_c_source() && !file.name.ends_with(".h"))
+        self.provided
+            .iter()
+            .filter(|file| !file.is_c_source() && !file.name.ends_with(".h"))
     }
 
-    fn attempt(&self, input: &Input, limits: Limits, conditions: Conditions) -> Result<Option<Run>> {
-        let Workshop { sandbox, scratch, rules, .. } = self.workshop;
+    fn attempt(
+        &self,
+        input: &Input,
+        limits: Limits,
+        conditions: Conditions,
+    ) -> Result<Option<Run>> {
+        let Workshop {
+            sandbox,
+            scratch,
+            rules,
+            ..
+        } = self.workshop;
         let folder = scratch.folder_with(self.data_files().chain(&input.files))?;
         let job = self.job(&folder, &input.args, limits, conditions)?;
-        let Outcome::Finished(mut finished) = sandbox.run(&job, &input.stdin)? else { return Ok(None) };
+        let Outcome::Finished(mut finished) = sandbox.run(&job, &input.stdin)? else {
+            return Ok(None);
+        };
         if !rules.writes.is_empty() || matches!(finished.ending, Ending::Signalled(_)) {
             scratch.ensure_room()?;
         }
@@ -189,11 +270,15 @@ impl<'a> Program<'a> {
 
     fn built_folder(&self) -> Result<&Folder> {
         let folder = self.folder.get_or_init(|| {
-            match self.workshop.build(self.sources, self.provided, self.variant)? {
+            match self
+                .workshop
+                .build(self.sources, self.provided, self.variant)?
+            {
                 (build, folder) if build.succeeded => Ok(folder),
-                (build, _) => {
-                    Err(Error::grader(format!("the program built before, and now does not:\n{}", build.log)))
-                }
+                (build, _) => Err(Error::grader(format!(
+                    "the program built before, and now does not:\n{}",
+                    build.log
+                ))),
             }
         });
         folder.as_ref().map_err(Clone::clone)
@@ -207,8 +292,17 @@ impl<'a> Program<'a> {
 pub(super) fn written_file(folder: &Path, name: &str, most: u64) -> Option<NamedFile> {
     let path = folder.join(name);
     // A link would let the program hand in a file that it may not read.
-    fs::symlink_metadata(&path).ok().filter(fs::Metadata::is_file)?;
+    fs::symlink_metadata(&path)
+        .ok()
+        .filter(fs::Metadata::is_file)?;
     let mut bytes = Vec::new();
-    File::open(path).ok()?.take(most).read_to_end(&mut bytes).ok()?;
-    Some(NamedFile { name: name.to_owned(), bytes })
+    File::open(path)
+        .ok()?
+        .take(most)
+        .read_to_end(&mut bytes)
+        .ok()?;
+    Some(NamedFile {
+        name: name.to_owned(),
+        bytes,
+    })
 }

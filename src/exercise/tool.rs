@@ -30,7 +30,10 @@ impl Workshop {
         let program = self.program(&staff.files, variant)?;
         if !program.build.succeeded {
             let log = text::escape_lines(&program.build.log);
-            return Err(Error::input(format!("the {role} {} does not build:\n{log}", staff.path)));
+            return Err(Error::input(format!(
+                "the {role} {} does not build:\n{log}",
+                staff.path
+            )));
         }
         program.save()?;
         Ok(program)
@@ -38,7 +41,9 @@ impl Workshop {
 
     pub fn tool<'a>(&'a self, staff: &'a StaffProgram, role: &str) -> Result<Tool<'a>> {
         let is_c = staff.files.iter().any(|file| file.is_c_source());
-        let program = is_c.then(|| self.staff_program(staff, Variant::Tool, role)).transpose()?;
+        let program = is_c
+            .then(|| self.staff_program(staff, Variant::Tool, role))
+            .transpose()?;
         Ok(Tool {
             workshop: self,
             staff,
@@ -56,29 +61,46 @@ impl Tool<'_> {
         occasion: Occasion,
         accept: impl Fn(&[u8]) -> Result<()>,
     ) -> Result<Vec<u8>> {
-        self.workshop.store.get_or_make(Digest::of(&(self.digest, input, occasion)), || {
-            let run = self.workshop.fairly(|| self.attempt(input, occasion))?;
-            if run.ending != Ending::Exited(0) {
-                let stderr = text::shorten(&text::escape_lines(&run.stderr), 2000);
-                return Err(Error::input(format!("{} {}\n{stderr}", self.staff.path, run.ending).trim_end()));
-            }
-            accept(&run.stdout)?;
-            Ok(run.stdout)
-        })
+        self.workshop
+            .store
+            .get_or_make(Digest::of(&(self.digest, input, occasion)), || {
+                let run = self.workshop.fairly(|| self.attempt(input, occasion))?;
+                if run.ending != Ending::Exited(0) {
+                    let stderr = text::shorten(&text::escape_lines(&run.stderr), 2000);
+                    return Err(Error::input(
+                        format!("{} {}\n{stderr}", self.staff.path, run.ending).trim_end(),
+                    ));
+                }
+                accept(&run.stdout)?;
+                Ok(run.stdout)
+            })
     }
 
     fn attempt(&self, input: &Input, occasion: Occasion) -> Result<Option<Finished>> {
-        let folder = self.workshop.scratch.folder_with(self.staff.files.iter().chain(&input.files))?;
-        let limits = Limits { processes: 1, ..TOOL_LIMITS };
+        let folder = self
+            .workshop
+            .scratch
+            .folder_with(self.staff.files.iter().chain(&input.files))?;
+        let limits = Limits {
+            processes: 1,
+            ..TOOL_LIMITS
+        };
         let job = match &self.program {
             Some(program) => {
-                let conditions = Conditions { later: occasion == Occasion::Later, ..Conditions::default() };
+                let conditions = Conditions {
+                    later: occasion == Occasion::Later,
+                    ..Conditions::default()
+                };
                 program.job(&folder, &input.args, limits, conditions)?
             }
             None => {
                 let program = folder.join(&self.staff.files[0].name);
-                fs::set_permissions(&program, fs::Permissions::from_mode(0o700)).writing(&program)?;
-                let (args, folder) = (input.args.iter().map(Into::into).collect(), folder.to_path_buf());
+                fs::set_permissions(&program, fs::Permissions::from_mode(0o700))
+                    .writing(&program)?;
+                let (args, folder) = (
+                    input.args.iter().map(Into::into).collect(),
+                    folder.to_path_buf(),
+                );
                 Job {
                     program,
                     args,
@@ -90,7 +112,9 @@ impl Tool<'_> {
                 }
             }
         };
-        let Outcome::Finished(done) = self.workshop.sandbox.run(&job, &input.stdin)? else { return Ok(None) };
+        let Outcome::Finished(done) = self.workshop.sandbox.run(&job, &input.stdin)? else {
+            return Ok(None);
+        };
         Ok(Some(done))
     }
 }

@@ -31,46 +31,68 @@ impl Assessor<'_> {
     /// A failure that concerns only this student makes them `not-graded`.
     pub fn assess(&self, work: &Work) -> Result<Assessment> {
         let assessment = match work {
-            Work::Found(sources) => sources.load().and_then(|sources| self.build_and_examine(sources)),
-            Work::Misnamed(sources) => {
-                sources.load().and_then(|sources| self.build_and_examine(sources)).map(|trial| Assessment {
+            Work::Found(sources) => sources
+                .load()
+                .and_then(|sources| self.build_and_examine(sources)),
+            Work::Misnamed(sources) => sources
+                .load()
+                .and_then(|sources| self.build_and_examine(sources))
+                .map(|trial| Assessment {
                     would_score: Some(trial.tally.total),
                     sources: trial.sources,
                     ..self.unmarked(Status::MissingFile)
-                })
-            }
+                }),
             Work::Missing => Ok(self.unmarked(Status::MissingFile)),
             Work::Absent => Ok(self.unmarked(Status::NoSubmission)),
             Work::Undecided(why) => Err(Error::grader(why)),
         };
         match assessment {
-            Err(Error::Grader(why) | Error::Input(why)) => {
-                Ok(Assessment { failure: Some(why), ..self.unmarked(Status::NotGraded) })
-            }
+            Err(Error::Grader(why) | Error::Input(why)) => Ok(Assessment {
+                failure: Some(why),
+                ..self.unmarked(Status::NotGraded)
+            }),
             other => other,
         }
     }
 
     pub fn full_marks(&self) -> Points {
         self.rubric.marks.no_warnings.clone()
-            + self.driver.stakes().into_iter().map(|stake| stake.points).sum()
+            + self
+                .driver
+                .stakes()
+                .into_iter()
+                .map(|stake| stake.points)
+                .sum()
     }
 
     fn build_and_examine(&self, sources: Vec<NamedFile>) -> Result<Assessment> {
         let program = self.workshop.program(&sources, Variant::Plain)?;
-        let mut assessment =
-            if program.build.succeeded { self.examine(&program)? } else { self.rejected(&program)? };
+        let mut assessment = if program.build.succeeded {
+            self.examine(&program)?
+        } else {
+            self.rejected(&program)?
+        };
         program.save()?;
         findings::reword(&mut assessment.findings, self.rubric);
         let build = Some(program.build);
-        Ok(Assessment { build, sources, ..assessment })
+        Ok(Assessment {
+            build,
+            sources,
+            ..assessment
+        })
     }
 
     fn examine(&self, program: &Program) -> Result<Assessment> {
-        let Examination { mut cases, mut findings } = self.driver.examine(program)?;
+        let Examination {
+            mut cases,
+            mut findings,
+        } = self.driver.examine(program)?;
         let rules = &self.rubric.build;
         if !rules.forbid.is_empty() || !rules.require.is_empty() {
-            findings.splice(..0, findings::broken_function_rules(rules, &program.functions_used()?));
+            findings.splice(
+                ..0,
+                findings::broken_function_rules(rules, &program.functions_used()?),
+            );
         }
         if self.rubric.run.limits.processes == 1
             && cases.iter().any(CaseOutcome::is_wrong)
@@ -80,7 +102,12 @@ impl Assessor<'_> {
         }
         apply_credit(self.rubric, &findings, &mut cases);
         let tally = Tally::of(self.rubric, &program.build, &cases, &findings);
-        Ok(Assessment { tally, cases, findings, ..self.unmarked(Status::Graded) })
+        Ok(Assessment {
+            tally,
+            cases,
+            findings,
+            ..self.unmarked(Status::Graded)
+        })
     }
 
     /// A program that only strict flags reject is tried without them, for the TA's information.
@@ -89,11 +116,15 @@ impl Assessor<'_> {
         if findings::may_be_only_strictness(&program.build) {
             let lenient = program.rebuilt(Variant::Lenient)?;
             if lenient.build.succeeded {
-                let (mut finding, trial) = (Finding::from(Cause::RejectedByWerror), self.examine(&lenient)?);
+                let (mut finding, trial) = (
+                    Finding::from(Cause::RejectedByWerror),
+                    self.examine(&lenient)?,
+                );
                 if trial.cases.iter().all(|case| case.verdict == Verdict::Pass) {
                     finding.advice += " But for that, your program passes every case.";
                 }
-                (assessment.findings, assessment.would_score) = (vec![finding], Some(trial.tally.total));
+                (assessment.findings, assessment.would_score) =
+                    (vec![finding], Some(trial.tally.total));
             }
             lenient.save()?;
         }
@@ -103,12 +134,14 @@ impl Assessor<'_> {
     fn unmarked(&self, status: Status) -> Assessment {
         let wanted = self.rubric.wanted.join(" and ");
         let (label, reason) = match status {
-            Status::CompileError => {
-                ("Build", "The program does not compile, so it could not be run.".to_owned())
-            }
-            Status::MissingFile => {
-                ("Submission", format!("The lab asks for {wanted}, which was not handed in."))
-            }
+            Status::CompileError => (
+                "Build",
+                "The program does not compile, so it could not be run.".to_owned(),
+            ),
+            Status::MissingFile => (
+                "Submission",
+                format!("The lab asks for {wanted}, which was not handed in."),
+            ),
             _ => ("Submission", "Nothing was handed in.".to_owned()),
         };
         let mut tally = Tally::nothing(&self.full_marks(), label, &reason);
@@ -138,5 +171,8 @@ fn starts_threads(program: &Program) -> Result<bool> {
     // Listing the functions takes a build, which few sources call for.
     let is_mentioned = |name: &&str| program.sources.iter().any(|file| file.mentions(name));
     Ok(STARTERS.iter().any(is_mentioned)
-        && program.functions_used()?.iter().any(|used| STARTERS.contains(&&**used)))
+        && program
+            .functions_used()?
+            .iter()
+            .any(|used| STARTERS.contains(&&**used)))
 }

@@ -21,42 +21,78 @@ pub struct GameDriver<'a> {
 
 impl<'a> GameDriver<'a> {
     pub fn new(rubric: &'a Rubric, rules: &'a GameRules, workshop: &'a Workshop) -> Result<Self> {
-        Ok(Self { rubric, rules, workshop, cases: game_cases(rubric, rules)? })
+        Ok(Self {
+            rubric,
+            rules,
+            workshop,
+            cases: game_cases(rubric, rules)?,
+        })
     }
 
     /// Whether the games tell skill from luck, and a remark on what each reference player would get.
     pub fn verify(&self) -> Result<(Vec<Claim>, Vec<String>)> {
-        let full: Points = self.cases.iter().map(|case| case.stake.points.clone()).sum();
+        let full: Points = self
+            .cases
+            .iter()
+            .map(|case| case.stake.points.clone())
+            .sum();
         let mut marks = Vec::new();
         for name in self.rules.game.players() {
-            let player = Contestant::Reference { name, seed: self.rules.seed };
+            let player = Contestant::Reference {
+                name,
+                seed: self.rules.seed,
+            };
             let earned = |case: &GameCase| {
                 Ok(self.review(case, &self.play(case, player)?).share * case.stake.points.clone())
             };
             marks.push((name, self.cases.iter().map(earned).sum::<Result<Points>>()?));
         }
-        let lucky = marks.first().filter(|(_, mark)| mark.clone() * Points::whole(2) > full);
+        let lucky = marks
+            .first()
+            .filter(|(_, mark)| mark.clone() * Points::whole(2) > full);
         let fault = |(name, mark): &(&str, Points)| {
             format!("{name} gets {mark} of {full}: raise `solvable`, or add larger `endgames`")
         };
         let statement = "the weakest reference player gets at most half of the marks".to_owned();
-        let remarks = marks.iter().map(|(name, mark)| format!("{name} would get {mark} of {full}")).collect();
-        Ok((vec![Claim { statement, faults: lucky.iter().copied().map(fault).collect() }], remarks))
+        let remarks = marks
+            .iter()
+            .map(|(name, mark)| format!("{name} would get {mark} of {full}"))
+            .collect();
+        Ok((
+            vec![Claim {
+                statement,
+                faults: lucky.iter().copied().map(fault).collect(),
+            }],
+            remarks,
+        ))
     }
 
     fn play(&self, case: &GameCase, student: Contestant) -> Result<Played> {
-        let mut contestants =
-            [student, Contestant::Reference { name: &case.opponent, seed: case.opponent_seed }];
+        let mut contestants = [
+            student,
+            Contestant::Reference {
+                name: &case.opponent,
+                seed: case.opponent_seed,
+            },
+        ];
         contestants.rotate_left(case.seat);
         self.workshop.arbitrate(
             self.rules,
             case.start,
-            contestants.map(|contestant| Side { contestant, files: None }),
+            contestants.map(|contestant| Side {
+                contestant,
+                files: None,
+            }),
         )
     }
 
     fn review(&self, case: &GameCase, played: &Played) -> Review {
-        Review::of(self.rules, self.rubric.marks.partial_credit, &played.transcript, case.seat)
+        Review::of(
+            self.rules,
+            self.rubric.marks.partial_credit,
+            &played.transcript,
+            case.seat,
+        )
     }
 
     fn outcome(&self, case: &GameCase, played: Played, review: Review) -> CaseOutcome {
@@ -90,11 +126,22 @@ impl<'a> GameDriver<'a> {
         seat: usize,
     ) -> Result<Option<Finding>> {
         let game = &self.rules.game;
-        let prompts =
-            transcript.positions().into_iter().skip(seat).step_by(2).map(|position| game.prompt(position));
+        let prompts = transcript
+            .positions()
+            .into_iter()
+            .skip(seat)
+            .step_by(2)
+            .map(|position| game.prompt(position));
         let dialogue = game.greeting() + &prompts.collect::<String>();
-        let case = Case { input: Input::with_main(None, dialogue.into_bytes()), ..Case::default() };
-        let run = program.run(&case.input, self.workshop.limits_for(&case), Occasion::First)?;
+        let case = Case {
+            input: Input::with_main(None, dialogue.into_bytes()),
+            ..Case::default()
+        };
+        let run = program.run(
+            &case.input,
+            self.workshop.limits_for(&case),
+            Occasion::First,
+        )?;
         if run.ending.verdict() == Some(Verdict::Crash) {
             program.sanitize(&[(&case, &run)])
         } else {
@@ -123,15 +170,24 @@ impl Driver for GameDriver<'_> {
                 }
                 let played = self.play(case, Contestant::Program(program))?;
                 let review = self.review(case, &played);
-                timeouts_in_a_row =
-                    if review.verdict == Verdict::Timeout { timeouts_in_a_row + 1 } else { 0 };
-                if review.cause.is_some_and(|cause| causes.insert(cause) && cause == Cause::Crashes) {
+                timeouts_in_a_row = if review.verdict == Verdict::Timeout {
+                    timeouts_in_a_row + 1
+                } else {
+                    0
+                };
+                if review
+                    .cause
+                    .is_some_and(|cause| causes.insert(cause) && cause == Cause::Crashes)
+                {
                     faults.extend(self.explain_crash(program, &played.transcript, case.seat)?);
                 }
                 cases.push(self.outcome(case, played, review));
             }
         }
-        Ok(Examination { cases, findings: findings::arrange(Vec::new(), faults, causes) })
+        Ok(Examination {
+            cases,
+            findings: findings::arrange(Vec::new(), faults, causes),
+        })
     }
 
     fn digest(&self) -> Digest {

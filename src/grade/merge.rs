@@ -9,21 +9,41 @@ use crate::model::{Provenance, Results, Shard};
 use crate::output::{OutputFolder, read_results};
 
 pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Results> {
-    let shards =
-        folders.iter().map(|folder| Ok((folder, read_results(folder)?))).collect::<Result<Vec<_>>>()?;
-    let made = shards.iter().map(|(folder, results)| (folder.as_path(), results.shard, &results.provenance));
-    ensure_alike(&made.collect::<Vec<_>>(), "overrides, deadlines or --reveal", out)?;
-    let (_, first) = shards.first().ok_or_else(|| Error::input("give the shards' folders"))?;
+    let shards = folders
+        .iter()
+        .map(|folder| Ok((folder, read_results(folder)?)))
+        .collect::<Result<Vec<_>>>()?;
+    let made = shards
+        .iter()
+        .map(|(folder, results)| (folder.as_path(), results.shard, &results.provenance));
+    ensure_alike(
+        &made.collect::<Vec<_>>(),
+        "overrides, deadlines or --reveal",
+        out,
+    )?;
+    let (_, first) = shards
+        .first()
+        .ok_or_else(|| Error::input("give the shards' folders"))?;
 
     let output = OutputFolder::open(out, &job(&first.lab))?;
-    let mut merged = Results { shard: None, students: Vec::new(), ..first.clone() };
+    let mut merged = Results {
+        shard: None,
+        students: Vec::new(),
+        ..first.clone()
+    };
     for (folder, results) in shards {
-        for relative in results.students.iter().flat_map(|student| report_paths(&student.id)) {
+        for relative in results
+            .students
+            .iter()
+            .flat_map(|student| report_paths(&student.id))
+        {
             let path = folder.join(&relative);
             output.stage(&relative, &fs::read(&path).reading(&path)?)?;
         }
         // What holds for the whole class is said by every shard.
-        merged.warnings.retain(|warning| results.warnings.contains(warning));
+        merged
+            .warnings
+            .retain(|warning| results.warnings.contains(warning));
         merged.findings.extend(results.findings);
         merged.students.extend(results.students);
     }
@@ -34,8 +54,15 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Results> {
 
 /// Fails unless the shards are complete and were made in the same way. `options` names what their
 /// `options_digest` covers.
-pub fn ensure_alike(shards: &[(&Path, Option<Shard>, &Provenance)], options: &str, out: &Path) -> Result<()> {
-    ensure_complete(shards.iter().map(|&(folder, shard, _)| (folder, shard)), out)?;
+pub fn ensure_alike(
+    shards: &[(&Path, Option<Shard>, &Provenance)],
+    options: &str,
+    out: &Path,
+) -> Result<()> {
+    ensure_complete(
+        shards.iter().map(|&(folder, shard, _)| (folder, shard)),
+        out,
+    )?;
     for ((one, _, a), (other, _, b)) in shards.iter().zip(shards.iter().skip(1)) {
         if let Some(what) = difference(a, b, options) {
             return Err(Error::input(format!(
@@ -49,21 +76,32 @@ pub fn ensure_alike(shards: &[(&Path, Option<Shard>, &Provenance)], options: &st
 }
 
 /// Fails unless the folders hold each part of one run once, and `out` is none of them.
-fn ensure_complete<'a>(shards: impl Iterator<Item = (&'a Path, Option<Shard>)>, out: &Path) -> Result<()> {
+fn ensure_complete<'a>(
+    shards: impl Iterator<Item = (&'a Path, Option<Shard>)>,
+    out: &Path,
+) -> Result<()> {
     let mut seen: Vec<(&Path, Shard)> = Vec::new();
     for (folder, shard) in shards {
         let fault = |problem: String| Err(Error::input(format!("{} {problem}", folder.display())));
         let Some(shard) = shard else {
             return fault("is not a shard: it was made without --shard".to_owned());
         };
-        if out.canonicalize().is_ok_and(|out| folder.canonicalize().is_ok_and(|folder| folder == out)) {
+        if out
+            .canonicalize()
+            .is_ok_and(|out| folder.canonicalize().is_ok_and(|folder| folder == out))
+        {
             return fault("is one of the shards. Give another folder with --out.".to_owned());
         }
-        if let Some((other, earlier)) =
-            seen.iter().find(|(_, earlier)| earlier.of != shard.of || earlier.part == shard.part)
+        if let Some((other, earlier)) = seen
+            .iter()
+            .find(|(_, earlier)| earlier.of != shard.of || earlier.part == shard.part)
         {
             let Shard { part, of } = shard;
-            let problem = if earlier.of == of { "is repeated" } else { "is from another split" };
+            let problem = if earlier.of == of {
+                "is repeated"
+            } else {
+                "is from another split"
+            };
             return fault(format!(
                 "is shard {part}/{of}, which {problem}: {} is {}/{}",
                 other.display(),
@@ -75,7 +113,11 @@ fn ensure_complete<'a>(shards: impl Iterator<Item = (&'a Path, Option<Shard>)>, 
     }
     let of = seen.first().map_or(0, |(_, shard)| shard.of);
     let missing = (1..=of).filter(|&part| seen.iter().all(|(_, shard)| shard.part != part));
-    match missing.take(20).map(|part| format!("{part}/{of}")).collect::<Vec<_>>() {
+    match missing
+        .take(20)
+        .map(|part| format!("{part}/{of}"))
+        .collect::<Vec<_>>()
+    {
         missing if missing.is_empty() => Ok(()),
         missing => Err(Error::input(format!(
             "missing shards: {}. Give the folders of all {of}.",
@@ -92,7 +134,13 @@ fn difference<'a>(a: &Provenance, b: &Provenance, options: &'a str) -> Option<&'
         (a.tests_digest != b.tests_digest, "tests"),
         (a.compiler != b.compiler || a.flags != b.flags, "compilers"),
         (a.options_digest != b.options_digest, options),
-        ((a.containment == "limits-only") != (b.containment == "limits-only"), "containment"),
+        (
+            (a.containment == "limits-only") != (b.containment == "limits-only"),
+            "containment",
+        ),
     ];
-    differences.into_iter().find(|(differs, _)| *differs).map(|(_, what)| what)
+    differences
+        .into_iter()
+        .find(|(differs, _)| *differs)
+        .map(|(_, what)| what)
 }

@@ -49,14 +49,21 @@ impl Grading<'_> {
     /// Each student goes from source to reports in one step, so that memory does not grow with the class.
     pub fn run(&self, one_done: impl Fn() + Sync) -> Result<Results> {
         let (rubric, provenance) = (self.assessor.rubric, self.provenance()?);
-        let graded = self.submissions().into_par_iter().with_max_len(1).map(|submission| {
-            let earlier = self.earlier.and_then(|results| results.student(&submission.id));
-            let detail = mark(&self.assessor, submission, self.overrides, earlier)?;
-            self.stage_reports(&detail)?;
-            one_done();
-            Ok((detail.result, detail.findings))
-        });
-        let (students, findings): (Vec<_>, Vec<_>) = graded.collect::<Result<Vec<_>>>()?.into_iter().unzip();
+        let graded = self
+            .submissions()
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|submission| {
+                let earlier = self
+                    .earlier
+                    .and_then(|results| results.student(&submission.id));
+                let detail = mark(&self.assessor, submission, self.overrides, earlier)?;
+                self.stage_reports(&detail)?;
+                one_done();
+                Ok((detail.result, detail.findings))
+            });
+        let (students, findings): (Vec<_>, Vec<_>) =
+            graded.collect::<Result<Vec<_>>>()?.into_iter().unzip();
         let results = Results {
             format: RESULTS_FORMAT,
             lab: rubric.name.clone(),
@@ -84,7 +91,11 @@ impl Grading<'_> {
     }
 
     fn provenance(&self) -> Result<Provenance> {
-        let Assessor { rubric, workshop, driver } = self.assessor;
+        let Assessor {
+            rubric,
+            workshop,
+            driver,
+        } = self.assessor;
         let deadline = rubric.late.deadline.as_ref().map(ToString::to_string);
         let options = Digest::of(&(self.overrides.digest, deadline, self.reveal as u8));
         provenance(rubric, workshop, self.class, driver.digest(), options)
@@ -92,40 +103,57 @@ impl Grading<'_> {
 
     fn warnings(&self, students: &[StudentResult]) -> Vec<String> {
         let everyone = &self.class.submissions;
-        let mut warnings =
-            [self.warnings.clone(), self.class.warnings.clone(), self.assessor.driver.warnings()].concat();
-        let has_time =
-            |student: &Submission| matches!(student.handed_in, HandedIn::Local(_) | HandedIn::At(_));
+        let mut warnings = [
+            self.warnings.clone(),
+            self.class.warnings.clone(),
+            self.assessor.driver.warnings(),
+        ]
+        .concat();
+        let has_time = |student: &Submission| {
+            matches!(student.handed_in, HandedIn::Local(_) | HandedIn::At(_))
+        };
         if self.assessor.rubric.late.deadline.is_some() && !everyone.iter().any(has_time) {
             warnings.push(
                 "There is a deadline, but the download has no times, so nobody is counted as late."
                     .to_owned(),
             );
         }
-        if everyone.len() > 1 && everyone.iter().all(|student| !matches!(student.work, Work::Found(_))) {
+        if everyone.len() > 1
+            && everyone
+                .iter()
+                .all(|student| !matches!(student.work, Work::Found(_)))
+        {
             let wanted = self.assessor.rubric.wanted.join(" and ");
-            warnings
-                .push(format!("Nobody handed in {wanted}. Is this the right rubric for these submissions?"));
+            warnings.push(format!(
+                "Nobody handed in {wanted}. Is this the right rubric for these submissions?"
+            ));
         }
         for entry in &self.overrides.entries {
-            if let Some(id) =
-                entry.student.as_ref().filter(|&id| everyone.iter().all(|student| student.id != *id))
+            if let Some(id) = entry
+                .student
+                .as_ref()
+                .filter(|&id| everyone.iter().all(|student| student.id != *id))
             {
-                let known_as = everyone
-                    .iter()
-                    .find(|student| student.name == *id || student.lms.values().any(|other| other == id));
-                let near = known_as
-                    .map(|student| student.id.as_str())
-                    .or(nearest(id, everyone.iter().map(|student| student.id.as_str())));
+                let known_as = everyone.iter().find(|student| {
+                    student.name == *id || student.lms.values().any(|other| other == id)
+                });
+                let near = known_as.map(|student| student.id.as_str()).or(nearest(
+                    id,
+                    everyone.iter().map(|student| student.id.as_str()),
+                ));
                 let hint = near.map_or(String::new(), |near| format!(" Did you mean \"{near}\"?"));
                 warnings.push(format!(
                     "An override is for \"{id}\", which is no student's id, and does nothing.{hint}"
                 ));
             }
-            if let Some(group) =
-                entry.group.as_ref().filter(|_| students.iter().all(|student| student.group != entry.group))
+            if let Some(group) = entry
+                .group
+                .as_ref()
+                .filter(|_| students.iter().all(|student| student.group != entry.group))
             {
-                warnings.push(format!("An override is for the group \"{group}\", which nobody is in."));
+                warnings.push(format!(
+                    "An override is for the group \"{group}\", which nobody is in."
+                ));
             }
         }
         warnings
@@ -155,7 +183,11 @@ fn provenance(
 pub fn class_digest(class: &Class) -> Digest {
     let source = |work: &Work| work.sources().map(Sources::digest);
     Digest::of(
-        &class.submissions.iter().map(|student| (&student.id, source(&student.work))).collect::<Vec<_>>(),
+        &class
+            .submissions
+            .iter()
+            .map(|student| (&student.id, source(&student.work)))
+            .collect::<Vec<_>>(),
     )
 }
 
@@ -173,13 +205,18 @@ pub fn report_paths(id: &str) -> [String; 4] {
 /// A general finding's advice may have been made more exact for one student, so its plain form is used.
 fn glossary(findings: impl Iterator<Item = Finding>) -> BTreeMap<String, String> {
     let advice = |finding: &Finding| {
-        Cause::named(&finding.name).map_or(finding.advice.clone(), |cause| cause.advice().to_owned())
+        Cause::named(&finding.name)
+            .map_or(finding.advice.clone(), |cause| cause.advice().to_owned())
     };
-    findings.map(|finding| (finding.name.clone(), advice(&finding))).collect()
+    findings
+        .map(|finding| (finding.name.clone(), advice(&finding)))
+        .collect()
 }
 
 fn publish(output: &OutputFolder, results: &Results) -> Result<()> {
-    let json = serde_json::to_string_pretty(results).map_err(std::io::Error::other).writing(&output.root)?;
+    let json = serde_json::to_string_pretty(results)
+        .map_err(std::io::Error::other)
+        .writing(&output.root)?;
     output.stage(RESULTS, (json + "\n").as_bytes())?;
     output.stage("grades.csv", &report::gradebook::grades_csv(results))?;
     output.stage("index.html", report::class_page(results).as_bytes())?;

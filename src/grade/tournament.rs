@@ -46,7 +46,11 @@ impl RoundRobin<'_> {
     pub fn run(&self, progress: Progress) -> Result<Tournament> {
         let students = &self.class.submissions;
         let load = |student: &Submission| {
-            if let Work::Found(sources) = &student.work { sources.load() } else { Ok(Vec::new()) }
+            if let Work::Found(sources) = &student.work {
+                sources.load()
+            } else {
+                Ok(Vec::new())
+            }
         };
         let sources = students.iter().map(load).collect::<Result<Vec<_>>>()?;
         let programs = self.build(&sources, &*progress(sources.len(), "Compiling"))?;
@@ -60,7 +64,9 @@ impl RoundRobin<'_> {
                 competitor.entrant.id
             ));
         }
-        let undecided = students.iter().filter(|student| matches!(student.work, Work::Undecided(_)));
+        let undecided = students
+            .iter()
+            .filter(|student| matches!(student.work, Work::Undecided(_)));
         Ok(Tournament {
             format: TOURNAMENT_FORMAT,
             lab: self.rubric.name.clone(),
@@ -75,7 +81,10 @@ impl RoundRobin<'_> {
             shard: self.shard,
             board: self.rules.game.drawing(),
             rounds: self.rules.rounds,
-            players: field.into_iter().map(|competitor| competitor.entrant).collect(),
+            players: field
+                .into_iter()
+                .map(|competitor| competitor.entrant)
+                .collect(),
             undecided: undecided.map(|student| student.id.clone()).collect(),
             warnings,
             games,
@@ -88,8 +97,9 @@ impl RoundRobin<'_> {
         one_done: &(dyn Fn() + Sync),
     ) -> Result<Vec<Option<Program<'s>>>> {
         let build = |sources: &'s Vec<NamedFile>| {
-            let program =
-                (!sources.is_empty()).then(|| self.workshop.program(sources, Variant::Plain)).transpose()?;
+            let program = (!sources.is_empty())
+                .then(|| self.workshop.program(sources, Variant::Plain))
+                .transpose()?;
             program.iter().try_for_each(Program::save)?;
             one_done();
             Ok(program)
@@ -105,8 +115,16 @@ impl RoundRobin<'_> {
     ) -> Result<Vec<Competitor<'s>>> {
         let mut field = Vec::new();
         let mut enter = |id: &str, name: &str, contestant| {
-            let entrant = Entrant { id: id.to_owned(), name: name.to_owned() };
-            field.push(Competitor { entrant, contestant, files: Vec::new(), has_lost_files: false });
+            let entrant = Entrant {
+                id: id.to_owned(),
+                name: name.to_owned(),
+            };
+            field.push(Competitor {
+                entrant,
+                contestant,
+                files: Vec::new(),
+                has_lost_files: false,
+            });
         };
         for (student, program) in self.class.submissions.iter().zip(programs) {
             let why = match (program, &student.work) {
@@ -122,7 +140,12 @@ impl RoundRobin<'_> {
         }
         for name in self.references {
             let id = format!("{REFERENCE}{name}");
-            if self.class.submissions.iter().any(|student| student.id == id) {
+            if self
+                .class
+                .submissions
+                .iter()
+                .any(|student| student.id == id)
+            {
                 return Err(Error::input(format!(
                     "a student has the id of a reference player, {id}. Rename the submission."
                 )));
@@ -130,12 +153,18 @@ impl RoundRobin<'_> {
             enter(
                 &id,
                 &id,
-                Contestant::Reference { name, seed: Digest::of(&(self.rules.seed, name)).as_seed() },
+                Contestant::Reference {
+                    name,
+                    seed: Digest::of(&(self.rules.seed, name)).as_seed(),
+                },
             );
         }
         if field.len() < 2 {
-            let advice = "a tournament needs two players. Give more submissions, or add --reference.";
-            return Err(Error::input([&[advice.to_owned()], &warnings[..]].concat().join("\n")));
+            let advice =
+                "a tournament needs two players. Give more submissions, or add --reference.";
+            return Err(Error::input(
+                [&[advice.to_owned()], &warnings[..]].concat().join("\n"),
+            ));
         }
         field.sort_by(|a, b| a.entrant.id.cmp(&b.entrant.id));
         Ok(field)
@@ -143,7 +172,8 @@ impl RoundRobin<'_> {
 
     fn play(&self, field: &mut [Competitor], progress: Progress) -> Result<Vec<Bout>> {
         let mut days = match_days(field.len());
-        let pair_key = |[a, b]: [usize; 2]| format!("{}\n{}", field[a].entrant.id, field[b].entrant.id);
+        let pair_key =
+            |[a, b]: [usize; 2]| format!("{}\n{}", field[a].entrant.id, field[b].entrant.id);
         for day in &mut days {
             day.retain(|&pair| self.shard.is_none_or(|shard| shard.holds(&pair_key(pair))));
         }
@@ -151,14 +181,23 @@ impl RoundRobin<'_> {
             // No game depends on another, so no core need wait for the end of a day.
             days = vec![days.concat()];
         }
-        let one_done = progress(self.rules.rounds * days.iter().map(Vec::len).sum::<usize>(), "Playing");
+        let one_done = progress(
+            self.rules.rounds * days.iter().map(Vec::len).sum::<usize>(),
+            "Playing",
+        );
         let mut games = Vec::new();
-        for (round, day) in (0..self.rules.rounds).flat_map(|round| days.iter().map(move |day| (round, day)))
+        for (round, day) in
+            (0..self.rules.rounds).flat_map(|round| days.iter().map(move |day| (round, day)))
         {
             let play = |&seats: &[usize; 2]| {
                 let side = |player: &usize| {
-                    let Competitor { contestant, files, .. } = &field[*player];
-                    Side { contestant: *contestant, files: self.rules.keep.map(|_| &files[..]) }
+                    let Competitor {
+                        contestant, files, ..
+                    } = &field[*player];
+                    Side {
+                        contestant: *contestant,
+                        files: self.rules.keep.map(|_| &files[..]),
+                    }
                 };
                 let mut played = self.workshop.arbitrate(
                     self.rules,
@@ -166,19 +205,36 @@ impl RoundRobin<'_> {
                     seats.each_ref().map(side),
                 )?;
                 // Nobody reads it here, and a whole round's would fill the memory.
-                played.remains.iter_mut().for_each(|remains| remains.stderr = Vec::new());
+                played
+                    .remains
+                    .iter_mut()
+                    .for_each(|remains| remains.stderr = Vec::new());
                 one_done();
                 Ok(played)
             };
-            let results = day.par_iter().with_max_len(1).map(play).collect::<Result<Vec<_>>>()?;
-            for (&seats, Played { transcript, remains }) in day.iter().zip(results) {
+            let results = day
+                .par_iter()
+                .with_max_len(1)
+                .map(play)
+                .collect::<Result<Vec<_>>>()?;
+            for (
+                &seats,
+                Played {
+                    transcript,
+                    remains,
+                },
+            ) in day.iter().zip(results)
+            {
                 for (player, remains) in seats.into_iter().zip(remains) {
                     match remains.files {
                         Some(files) => field[player].files = files,
                         None => field[player].has_lost_files = true,
                     }
                 }
-                games.push(Bout { fixture: Fixture { round, seats }, transcript });
+                games.push(Bout {
+                    fixture: Fixture { round, seats },
+                    transcript,
+                });
             }
         }
         games.sort_by_key(|bout| bout.fixture);
@@ -191,11 +247,21 @@ fn match_days(players: usize) -> Vec<Vec<[usize; 2]>> {
     // One place stays put while the others turn. With an odd number of players it is a rest day.
     let circle = players.next_multiple_of(2) - 1;
     let day = |day: usize| {
-        let pairs = (1..=circle / 2).map(|step| [(day + step) % circle, (day + circle - step) % circle]);
-        pairs.chain((circle < players).then_some([day, circle])).collect::<Vec<_>>()
+        let pairs =
+            (1..=circle / 2).map(|step| [(day + step) % circle, (day + circle - step) % circle]);
+        pairs
+            .chain((circle < players).then_some([day, circle]))
+            .collect::<Vec<_>>()
     };
-    let returned = |day: Vec<[usize; 2]>| day.into_iter().map(|[first, second]| [second, first]).collect();
-    (0..circle).map(day).chain((0..circle).map(day).map(returned)).collect()
+    let returned = |day: Vec<[usize; 2]>| {
+        day.into_iter()
+            .map(|[first, second]| [second, first])
+            .collect()
+    };
+    (0..circle)
+        .map(day)
+        .chain((0..circle).map(day).map(returned))
+        .collect()
 }
 
 /// What an output folder of a tournament is said to hold.
@@ -205,15 +271,25 @@ pub fn job(lab: &str) -> String {
 
 pub fn publish(output: &OutputFolder, tournament: &Tournament) -> Result<()> {
     let standings = Standings::new(tournament);
-    let json = serde_json::to_vec(tournament).map_err(std::io::Error::other).writing(&output.root)?;
+    let json = serde_json::to_vec(tournament)
+        .map_err(std::io::Error::other)
+        .writing(&output.root)?;
     output.stage(GAMES_FILE, &json)?;
     output.stage("standings.csv", &standings.csv())?;
     output.stage("index.html", standings.index_page().as_bytes())?;
-    (0..tournament.players.len()).into_par_iter().try_for_each(|place| {
-        let files = standings.player_files(place);
-        output.stage(&format!("players/{}.html", files.name), files.html.as_bytes())?;
-        output.stage(&format!("players/{}.txt", files.name), files.text.as_bytes())
-    })?;
+    (0..tournament.players.len())
+        .into_par_iter()
+        .try_for_each(|place| {
+            let files = standings.player_files(place);
+            output.stage(
+                &format!("players/{}.html", files.name),
+                files.html.as_bytes(),
+            )?;
+            output.stage(
+                &format!("players/{}.txt", files.name),
+                files.text.as_bytes(),
+            )
+        })?;
     output.commit()
 }
 
@@ -226,12 +302,16 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Tournament> {
         read_versioned::<Tournament>(&folder.join(GAMES_FILE), TOURNAMENT_FORMAT, "tournament")
     };
     let shards = folders.iter().map(read).collect::<Result<Vec<_>>>()?;
-    let made =
-        folders.iter().zip(&shards).map(|(folder, shard)| (folder.as_path(), shard.shard, &shard.provenance));
+    let made = folders
+        .iter()
+        .zip(&shards)
+        .map(|(folder, shard)| (folder.as_path(), shard.shard, &shard.provenance));
     ensure_alike(&made.collect::<Vec<_>>(), "reference players", out)?;
 
     let mut shards = shards.into_iter();
-    let mut merged = shards.next().ok_or_else(|| Error::input("give the shards' folders"))?;
+    let mut merged = shards
+        .next()
+        .ok_or_else(|| Error::input("give the shards' folders"))?;
     merged.shard = None;
     merged.games.extend(shards.flat_map(|shard| shard.games));
     merged.games.sort_by_key(|bout| bout.fixture);
@@ -254,7 +334,8 @@ mod tests {
             let days = match_days(players);
             let mut pairs = days.concat();
             pairs.sort_unstable();
-            let all = (0..players).flat_map(|a| (0..players).filter(move |&b| a != b).map(move |b| [a, b]));
+            let all = (0..players)
+                .flat_map(|a| (0..players).filter(move |&b| a != b).map(move |b| [a, b]));
             assert_eq!(pairs, all.collect::<Vec<_>>());
             assert!(
                 days.iter().all(|day| day.iter().flatten().collect::<BTreeSet<_>>().len() == 2 * day.len())

@@ -13,8 +13,10 @@ const STATIC_BUILD: &str = "cargo rustc --release --bin labgrade -- -C target-fe
 
 /// The build that the TA gave, or else this one, provided that it will start there.
 pub fn grader(given: Option<&Path>) -> Result<Vec<u8>> {
-    let path =
-        given.map_or_else(|| std::env::current_exe().reading("labgrade".as_ref()), |path| Ok(path.into()))?;
+    let path = given.map_or_else(
+        || std::env::current_exe().reading("labgrade".as_ref()),
+        |path| Ok(path.into()),
+    )?;
     let bytes = text::read_bytes(&path, 1024)?;
     match obstacle(&bytes) {
         None => Ok(bytes),
@@ -34,16 +36,33 @@ fn obstacle(bytes: &[u8]) -> Option<String> {
         return Some("it is not a program for x86-64 Linux".into());
     };
     let strings = |section| {
-        let data = file.section_by_name(section).and_then(|section| section.data().ok()).unwrap_or_default();
-        data.split(|&byte| byte == 0).filter_map(|string| str::from_utf8(string).ok())
+        let data = file
+            .section_by_name(section)
+            .and_then(|section| section.data().ok())
+            .unwrap_or_default();
+        data.split(|&byte| byte == 0)
+            .filter_map(|string| str::from_utf8(string).ok())
     };
     // A static build has no loader.
     let loader = strings(".interp").find(|loader| !loader.is_empty())?;
     if loader != "/lib64/ld-linux-x86-64.so.2" {
         return Some(format!("it needs the loader {}", text::escape(loader)));
     }
-    let minor = |version: &str| version.strip_prefix("GLIBC_2.")?.split('.').next()?.parse::<u32>().ok();
-    let relocations = strings(".dynstr").any(|version| version == "GLIBC_ABI_DT_RELR").then_some(36);
-    let needed = strings(".dynstr").filter_map(minor).chain(relocations).max()?;
-    (needed > NEWEST_GLIBC).then(|| format!("it needs glibc 2.{needed}, and Gradescope has 2.{NEWEST_GLIBC}"))
+    let minor = |version: &str| {
+        version
+            .strip_prefix("GLIBC_2.")?
+            .split('.')
+            .next()?
+            .parse::<u32>()
+            .ok()
+    };
+    let relocations = strings(".dynstr")
+        .any(|version| version == "GLIBC_ABI_DT_RELR")
+        .then_some(36);
+    let needed = strings(".dynstr")
+        .filter_map(minor)
+        .chain(relocations)
+        .max()?;
+    (needed > NEWEST_GLIBC)
+        .then(|| format!("it needs glibc 2.{needed}, and Gradescope has 2.{NEWEST_GLIBC}"))
 }

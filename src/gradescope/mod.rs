@@ -34,14 +34,27 @@ impl Autograder<'_> {
             arguments += " --no-containment";
         }
         let mut zip = Zipped::new();
-        zip.add("setup.sh", include_str!("setup.sh").replace("@COMPILER@", &quoted(&compiler)?).as_bytes())?;
+        zip.add(
+            "setup.sh",
+            include_str!("setup.sh")
+                .replace("@COMPILER@", &quoted(&compiler)?)
+                .as_bytes(),
+        )?;
         zip.add(
             "run_autograder",
-            include_str!("run_autograder.sh").replace("@ARGUMENTS@", &arguments).as_bytes(),
+            include_str!("run_autograder.sh")
+                .replace("@ARGUMENTS@", &arguments)
+                .as_bytes(),
         )?;
         zip.add("labgrade", &self.grader)?;
-        let tests = self.tests.into_iter().flatten().map(|file| (format!("tests/{}", file.name), file.bytes));
-        lab.into_iter().chain(tests).try_for_each(|(path, bytes)| zip.add(&path, &bytes))?;
+        let tests = self
+            .tests
+            .into_iter()
+            .flatten()
+            .map(|file| (format!("tests/{}", file.name), file.bytes));
+        lab.into_iter()
+            .chain(tests)
+            .try_for_each(|(path, bytes)| zip.add(&path, &bytes))?;
         zip.finish()
     }
 }
@@ -49,7 +62,12 @@ impl Autograder<'_> {
 /// The rubric's path in the zip, and the files by their paths there. Only what the rubric names
 /// goes in, since its folder may also hold submissions and marks.
 fn lab_files(rubric: &Rubric) -> Result<(String, BTreeMap<String, Vec<u8>>)> {
-    let own_name = rubric.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let own_name = rubric
+        .path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
     let mut files = Vec::new();
     for path in rubric.named_files.iter().chain([&own_name]) {
         files.push((path.clone(), rubric.folder.read(path)?));
@@ -57,12 +75,20 @@ fn lab_files(rubric: &Rubric) -> Result<(String, BTreeMap<String, Vec<u8>>)> {
     for group in &rubric.groups {
         if let CaseSource::Folder(dir) = &group.source {
             let cases = rubric.folder.tree(dir)?.into_iter();
-            files
-                .extend(cases.map(|file| (Path::new(dir).join(file.name).display().to_string(), file.bytes)));
+            files.extend(cases.map(|file| {
+                (
+                    Path::new(dir).join(file.name).display().to_string(),
+                    file.bytes,
+                )
+            }));
         }
     }
     // The rubric lies deep enough that every `..` stays within `lab/`.
-    let depth = files.iter().map(|(path, _)| path.matches("../").count()).max().unwrap_or(0);
+    let depth = files
+        .iter()
+        .map(|(path, _)| path.matches("../").count())
+        .max()
+        .unwrap_or(0);
     let place = |path: &str| {
         let mut parts = [vec!["lab"], vec!["_"; depth]].concat();
         for component in Path::new(path).components() {
@@ -75,7 +101,9 @@ fn lab_files(rubric: &Rubric) -> Result<(String, BTreeMap<String, Vec<u8>>)> {
         }
         Ok(parts.join("/"))
     };
-    let placed = files.into_iter().map(|(path, bytes)| Ok((place(&path)?, bytes)));
+    let placed = files
+        .into_iter()
+        .map(|(path, bytes)| Ok((place(&path)?, bytes)));
     Ok((place(&own_name)?, placed.collect::<Result<_>>()?))
 }
 
@@ -87,5 +115,7 @@ fn not_portable(path: &str) -> Error {
 }
 
 fn quoted(word: &str) -> Result<String> {
-    shlex::try_quote(word).map(Into::into).map_err(|_| not_portable(word))
+    shlex::try_quote(word)
+        .map(Into::into)
+        .map_err(|_| not_portable(word))
 }

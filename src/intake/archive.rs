@@ -75,15 +75,20 @@ pub fn unpack(
             if is_tar(&head) {
                 return untar(scanner, &mut head.chain(stream), prefix);
             }
-            stream.take(MOST_SOURCE_BYTES).read_to_end(&mut head).map_err(damaged)?;
+            stream
+                .take(MOST_SOURCE_BYTES)
+                .read_to_end(&mut head)
+                .map_err(damaged)?;
             let size = head.len() as u64;
             scanner.spend(size, 1)?;
             let path = format!("{prefix}{}", names::stem(name));
-            scanner.file(path, |scanner, path| scanner.contents(path, size, &mut &head[..]))
+            scanner.file(path, |scanner, path| {
+                scanner.contents(path, size, &mut &head[..])
+            })
         }
-        Format::Unsupported(kind) => {
-            Err(Stop::Unusable(format!("it is in the {kind} format, and only zip, tar and tar.gz are read")))
-        }
+        Format::Unsupported(kind) => Err(Stop::Unusable(format!(
+            "it is in the {kind} format, and only zip, tar and tar.gz are read"
+        ))),
     }
 }
 
@@ -93,20 +98,33 @@ fn damaged(_: io::Error) -> Stop {
 
 /// An entry's path in the download; `None` for the archive's own top folder.
 fn path_of(prefix: &str, name: &str) -> Option<String> {
-    let parts: Vec<_> = name.split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect();
-    let root = if name.starts_with(['/', '\\']) { "/" } else { "" };
+    let parts: Vec<_> = name
+        .split(['/', '\\'])
+        .filter(|part| !["", "."].contains(part))
+        .collect();
+    let root = if name.starts_with(['/', '\\']) {
+        "/"
+    } else {
+        ""
+    };
     (!parts.is_empty()).then(|| format!("{prefix}{root}{}", parts.join("/")))
 }
 
 fn unzip(scanner: &mut Scanner, input: &mut dyn Input, prefix: &str) -> Result<(), Stop> {
     let left = Cell::new(scanner.most_entries() * INDEX_BYTES_AN_ENTRY);
-    let mut zip = ZipArchive::new(Rationed { input, left: &left }).map_err(|_| match left.get() {
-        0 => Stop::OverLimit(format!("it holds more than the limit of {} entries", scanner.most_entries())),
-        _ => Stop::Unusable(DAMAGED.into()),
-    })?;
+    let mut zip =
+        ZipArchive::new(Rationed { input, left: &left }).map_err(|_| match left.get() {
+            0 => Stop::OverLimit(format!(
+                "it holds more than the limit of {} entries",
+                scanner.most_entries()
+            )),
+            _ => Stop::Unusable(DAMAGED.into()),
+        })?;
     left.set(u64::MAX);
     if zip.has_duplicate_names() {
-        return Err(Stop::Unusable("two entries of the archive have the same name".into()));
+        return Err(Stop::Unusable(
+            "two entries of the archive have the same name".into(),
+        ));
     }
     scanner.spend(0, zip.len() as u64)?;
     let index = zip.metadata();
@@ -116,9 +134,12 @@ fn unzip(scanner: &mut Scanner, input: &mut dyn Input, prefix: &str) -> Result<(
         let entry = index.entry(number).map_err(unreadable)?;
         let raw = entry.name_raw();
         let name = str::from_utf8(raw).ok().map(Into::into);
-        let name = name.or_else(|| encoding?.decode_without_bom_handling_and_without_replacement(raw));
+        let name =
+            name.or_else(|| encoding?.decode_without_bom_handling_and_without_replacement(raw));
         let name = name.map_or_else(|| entry.name(), Ok).map_err(unreadable)?;
-        let Some(path) = path_of(prefix, &name).filter(|path| !scanner.passes_over(path)) else { continue };
+        let Some(path) = path_of(prefix, &name).filter(|path| !scanner.passes_over(path)) else {
+            continue;
+        };
         if name.ends_with(['/', '\\']) {
             scanner.push(path, Content::Folder);
         } else if entry.is_symlink() {
@@ -130,12 +151,16 @@ fn unzip(scanner: &mut Scanner, input: &mut dyn Input, prefix: &str) -> Result<(
             files.push((number, path, entry.size(), entry.encrypted()));
         }
     }
-    files.into_iter().try_for_each(|(number, path, size, is_encrypted)| {
-        scanner.file(path, |scanner, path| match is_encrypted {
-            true => Err(Stop::Unusable("it is encrypted with a password".into())),
-            false => scanner.contents(path, size, &mut zip.by_index(number).map_err(unreadable)?),
+    files
+        .into_iter()
+        .try_for_each(|(number, path, size, is_encrypted)| {
+            scanner.file(path, |scanner, path| match is_encrypted {
+                true => Err(Stop::Unusable("it is encrypted with a password".into())),
+                false => {
+                    scanner.contents(path, size, &mut zip.by_index(number).map_err(unreadable)?)
+                }
+            })
         })
-    })
 }
 
 fn unreadable(error: ZipError) -> Stop {
@@ -145,9 +170,13 @@ fn unreadable(error: ZipError) -> Stop {
 /// The code page of the names that are not UTF-8. `None` for the zip format's own, 437, which the
 /// detector does not know: it has Western accents, among plain letters, where others have none.
 fn legacy_encoding<'a>(names: impl Iterator<Item = &'a [u8]>) -> Option<&'static Encoding> {
-    let legacy: Vec<_> = names.filter(|name| str::from_utf8(name).is_err()).take(1000).collect();
+    let legacy: Vec<_> = names
+        .filter(|name| str::from_utf8(name).is_err())
+        .take(1000)
+        .collect();
     let text = legacy.join(&b'\n');
-    let is_accents = |run: &[u8]| run.len() <= 2 && run.iter().all(|byte| matches!(byte, 0x80..=0xa5 | 0xe1));
+    let is_accents =
+        |run: &[u8]| run.len() <= 2 && run.iter().all(|byte| matches!(byte, 0x80..=0xa5 | 0xe1));
     if text.split(u8::is_ascii).all(is_accents) {
         return None;
     }
@@ -169,7 +198,8 @@ fn untar(scanner: &mut Scanner, input: &mut dyn Read, prefix: &str) -> Result<()
         declared_end = entry.raw_file_position() + size;
         left.set(size + MOST_HEADER_BYTES);
         let path = path_of(prefix, &lossless(&entry.path_bytes()));
-        let Some(path) = path.filter(|path| !kind.is_pax_global_extensions() && !scanner.passes_over(path))
+        let Some(path) =
+            path.filter(|path| !kind.is_pax_global_extensions() && !scanner.passes_over(path))
         else {
             continue;
         };
@@ -180,7 +210,9 @@ fn untar(scanner: &mut Scanner, input: &mut dyn Read, prefix: &str) -> Result<()
             scanner.push(path, Content::Folder);
             continue;
         } else if kind.is_file() {
-            scanner.file(path.clone(), |scanner, path| scanner.contents(path, size, &mut entry))?;
+            scanner.file(path.clone(), |scanner, path| {
+                scanner.contents(path, size, &mut entry)
+            })?;
         } else if let Some(content @ Content::Code(_)) = original {
             scanner.push(path.clone(), content);
         } else {
@@ -234,11 +266,20 @@ mod tests {
 
     #[test]
     fn the_code_page_of_legacy_names_is_recognised() {
-        assert_eq!(legacy_encoding([&b"Jos\x82 M\x81ller/risk.c"[..]].into_iter()), None);
-        for (encoding, name) in
-            [(GBK, "张伟的作业"), (SHIFT_JIS, "山田さくら"), (EUC_KR, "김민준 과제"), (IBM866, "Иван Петров")]
-        {
-            assert_eq!(legacy_encoding([&*encoding.encode(name).0].into_iter()), Some(encoding));
+        assert_eq!(
+            legacy_encoding([&b"Jos\x82 M\x81ller/risk.c"[..]].into_iter()),
+            None
+        );
+        for (encoding, name) in [
+            (GBK, "张伟的作业"),
+            (SHIFT_JIS, "山田さくら"),
+            (EUC_KR, "김민준 과제"),
+            (IBM866, "Иван Петров"),
+        ] {
+            assert_eq!(
+                legacy_encoding([&*encoding.encode(name).0].into_iter()),
+                Some(encoding)
+            );
         }
     }
 }

@@ -24,11 +24,18 @@ struct Record {
 
 /// `None` if this is not Gradescope's export.
 pub fn claims(items: &[Item]) -> Result<Option<Claims>> {
-    let Some(entry) = items.iter().find(|item| item.name == METADATA).map(|item| item.entries[0]) else {
+    let Some(entry) = items
+        .iter()
+        .find(|item| item.name == METADATA)
+        .map(|item| item.entries[0])
+    else {
         return Ok(None);
     };
     let fault = |reason: &dyn std::fmt::Display| {
-        Error::input(format!("cannot use {}: {reason}. Export the submissions again.", entry.path))
+        Error::input(format!(
+            "cannot use {}: {reason}. Export the submissions again.",
+            entry.path
+        ))
     };
     let records = match &entry.content {
         Content::Metadata(source) => {
@@ -52,14 +59,26 @@ pub fn claims(items: &[Item]) -> Result<Option<Claims>> {
         Claim {
             id: sid.or(email).unwrap_or(folder).clone(),
             name: submitter.get("name").cloned().unwrap_or_default(),
-            fields: fields.into_iter().filter_map(|(field, value)| Some((field, value?.clone()))).collect(),
+            fields: fields
+                .into_iter()
+                .filter_map(|(field, value)| Some((field, value?.clone())))
+                .collect(),
             handed_in: timestamp(&record.created_at).map_or(HandedIn::Unknown, HandedIn::At),
             ..Claim::default()
         }
     };
-    let owned = records.iter().filter(|(_, record)| !record.submitters.is_empty());
+    let owned = records
+        .iter()
+        .filter(|(_, record)| !record.submitters.is_empty());
     let claims = owned.map(|(folder, record)| {
-        (folder.clone(), record.submitters.iter().map(|submitter| claim(folder, record, submitter)).collect())
+        (
+            folder.clone(),
+            record
+                .submitters
+                .iter()
+                .map(|submitter| claim(folder, record, submitter))
+                .collect(),
+        )
     });
     Ok(Some(claims.collect()))
 }
@@ -85,7 +104,11 @@ fn parse(yaml: &str) -> Result<BTreeMap<String, Record>, ScanError> {
                 if let [Map(Some(folder)), Map(Some(key)), List] = place
                     && key == "submitters"
                 {
-                    records.entry(folder.clone()).or_default().submitters.push(BTreeMap::new());
+                    records
+                        .entry(folder.clone())
+                        .or_default()
+                        .submitters
+                        .push(BTreeMap::new());
                 }
                 within.push(Map(None));
                 continue;
@@ -95,13 +118,23 @@ fn parse(yaml: &str) -> Result<BTreeMap<String, Record>, ScanError> {
                 continue;
             }
             (Event::MappingEnd | Event::SequenceEnd, _) => drop(within.pop()),
-            (Event::Scalar(value, TScalarStyle::Plain, ..), _) if ["~", "null"].contains(&&*value) => {}
-            (Event::Scalar(value, ..), [Map(Some(folder)), Map(Some(key))]) if key == "created_at" => {
+            (Event::Scalar(value, TScalarStyle::Plain, ..), _)
+                if ["~", "null"].contains(&&*value) => {}
+            (Event::Scalar(value, ..), [Map(Some(folder)), Map(Some(key))])
+                if key == "created_at" =>
+            {
                 records.entry(folder.clone()).or_default().created_at = value;
             }
-            (Event::Scalar(value, ..), [Map(Some(folder)), Map(Some(list)), List, Map(Some(key))]) => {
-                let submitter = records.get_mut(folder).and_then(|record| record.submitters.last_mut());
-                if let Some(submitter) = submitter.filter(|_| list == "submitters" && !value.is_empty()) {
+            (
+                Event::Scalar(value, ..),
+                [Map(Some(folder)), Map(Some(list)), List, Map(Some(key))],
+            ) => {
+                let submitter = records
+                    .get_mut(folder)
+                    .and_then(|record| record.submitters.last_mut());
+                if let Some(submitter) =
+                    submitter.filter(|_| list == "submitters" && !value.is_empty())
+                {
                     submitter.insert(key.clone(), value);
                 }
             }
@@ -115,6 +148,10 @@ fn parse(yaml: &str) -> Result<BTreeMap<String, Record>, ScanError> {
 
 /// YAML allows a space before the offset, and means UTC where there is none.
 fn timestamp(text: &str) -> Option<Timestamp> {
-    let text = text.replace(" Z", "Z").replace(" UTC", "Z").replace(" +", "+").replace(" -", "-");
+    let text = text
+        .replace(" Z", "Z")
+        .replace(" UTC", "Z")
+        .replace(" +", "+")
+        .replace(" -", "-");
     text.parse().or_else(|_| format!("{text}Z").parse()).ok()
 }

@@ -34,7 +34,8 @@ pub type Claims = BTreeMap<String, Vec<Claim>>;
 
 macro_rules! pattern {
     ($name:ident, $pattern:literal) => {
-        static $name: LazyLock<Regex> = LazyLock::new(|| Regex::new($pattern).expect("the pattern is valid"));
+        static $name: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new($pattern).expect("the pattern is valid"));
     };
 }
 pattern!(
@@ -42,10 +43,19 @@ pattern!(
     r"(?sx)^(?:(?:LATE_)?anon_(?:LATE_)?(?<anon>[A-Za-z0-9]{5}) | (?<name>.*?)_(?:LATE_|late_)?(?<id>[1-9][0-9]*))
       _(?:(?<upload>[1-9][0-9]*)_(?<file>.+) | (?:text|link)\.html)$"
 );
-pattern!(CANVAS_REPEAT, r"(?s)^(.+)-(?:[1-7]|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(\.[^.]*)?$");
-pattern!(MOODLE, r"(?s)^(?<name>.*?)_(?<id>[0-9]+)_assignsubmission_[a-z]+(?:_(?<file>.*)|\.zip)?$");
+pattern!(
+    CANVAS_REPEAT,
+    r"(?s)^(.+)-(?:[1-7]|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(\.[^.]*)?$"
+);
+pattern!(
+    MOODLE,
+    r"(?s)^(?<name>.*?)_(?<id>[0-9]+)_assignsubmission_[a-z]+(?:_(?<file>.*)|\.zip)?$"
+);
 // The word before the time is "attempt" in the language of the course.
-pattern!(BLACKBOARD, r"(?s)^(?<who>.+?_.+?)_[^_]+_(?<time>[0-9]{4}(?:-[0-9]{2}){5})(?:_(?<file>.+)|\.txt)$");
+pattern!(
+    BLACKBOARD,
+    r"(?s)^(?<who>.+?_.+?)_[^_]+_(?<time>[0-9]{4}(?:-[0-9]{2}){5})(?:_(?<file>.+)|\.txt)$"
+);
 pattern!(
     BRIGHTSPACE,
     r"(?s)^(?<id>[0-9]+)-[0-9]+ - (?<name>.+?) - (?<time>[^-]*[0-9]{4}.*?)(?: - (?<file>.+))?$"
@@ -55,11 +65,16 @@ pattern!(
 pub fn is_metadata(name: &str) -> bool {
     name == gradescope::METADATA
         || name.ends_with(".txt")
-            && BLACKBOARD.captures(name).is_some_and(|found| found.name("file").is_none())
+            && BLACKBOARD
+                .captures(name)
+                .is_some_and(|found| found.name("file").is_none())
 }
 
 /// The LMS whose names at least half of the items bear, with what those names say.
-pub fn recognise(items: &[Item], is_known: &dyn Fn(&str) -> bool) -> Result<Option<(&'static str, Claims)>> {
+pub fn recognise(
+    items: &[Item],
+    is_known: &dyn Fn(&str) -> bool,
+) -> Result<Option<(&'static str, Claims)>> {
     if let Some(claims) = gradescope::claims(items)? {
         return Ok(Some(("Gradescope", claims)));
     }
@@ -69,14 +84,24 @@ pub fn recognise(items: &[Item], is_known: &dyn Fn(&str) -> bool) -> Result<Opti
     let readers: [(_, &dyn Fn() -> Claims); 4] = [
         ("Moodle", &|| each(items, &MOODLE, |_, found| moodle(found))),
         ("Blackboard", &|| blackboard(items, is_known)),
-        ("Brightspace", &|| each(items, &BRIGHTSPACE, |_, found| brightspace(found))),
+        ("Brightspace", &|| {
+            each(items, &BRIGHTSPACE, |_, found| brightspace(found))
+        }),
         ("Canvas", &|| canvas(items)),
     ];
-    Ok(readers.into_iter().map(|(lms, read)| (lms, read())).find(|(_, claims)| is_enough(claims)))
+    Ok(readers
+        .into_iter()
+        .map(|(lms, read)| (lms, read()))
+        .find(|(_, claims)| is_enough(claims)))
 }
 
 fn each(items: &[Item], pattern: &Regex, claim: impl Fn(&Item, &Captures) -> Claim) -> Claims {
-    let claim = |item: &Item| Some((item.name.to_owned(), vec![claim(item, &pattern.captures(item.name)?)]));
+    let claim = |item: &Item| {
+        Some((
+            item.name.to_owned(),
+            vec![claim(item, &pattern.captures(item.name)?)],
+        ))
+    };
     items.iter().filter_map(claim).collect()
 }
 
@@ -88,10 +113,18 @@ fn part(found: &Captures, name: &str) -> String {
 /// Canvas's. Read as such, they would give several students one id.
 fn canvas(items: &[Item]) -> Claims {
     let claims = each(items, &CANVAS, canvas_claim);
-    let owners: BTreeSet<_> = claims.values().flatten().map(|claim| (&claim.id, &claim.name)).collect();
+    let owners: BTreeSet<_> = claims
+        .values()
+        .flatten()
+        .map(|claim| (&claim.id, &claim.name))
+        .collect();
     let ids: BTreeSet<_> = owners.iter().map(|(id, _)| id).collect();
     let has_file = claims.keys().any(|name| name.contains('.'));
-    if ids.len() == owners.len() && (has_file || ids.len() > 1) { claims } else { Claims::new() }
+    if ids.len() == owners.len() && (has_file || ids.len() > 1) {
+        claims
+    } else {
+        Claims::new()
+    }
 }
 
 fn canvas_claim(item: &Item, found: &Captures) -> Claim {
@@ -101,8 +134,16 @@ fn canvas_claim(item: &Item, found: &Captures) -> Claim {
     Claim {
         id: part(found, "id") + &part(found, "anon"),
         name: part(found, "name"),
-        fields: found.name("id").map(|id| (Field::Id, id.as_str().to_owned())).into_iter().collect(),
-        handed_in: if is_late { HandedIn::MarkedLate } else { HandedIn::Unknown },
+        fields: found
+            .name("id")
+            .map(|id| (Field::Id, id.as_str().to_owned()))
+            .into_iter()
+            .collect(),
+        handed_in: if is_late {
+            HandedIn::MarkedLate
+        } else {
+            HandedIn::Unknown
+        },
         upload: part(found, "upload").parse().ok(),
         own_name,
         is_renamed: false,
@@ -118,7 +159,9 @@ fn moodle(found: &Captures) -> Claim {
     Claim {
         id: part(found, "id"),
         // Under blind marking, everyone has this name.
-        name: Some(part(found, "name")).filter(|name| name != "Participant").unwrap_or_default(),
+        name: Some(part(found, "name"))
+            .filter(|name| name != "Participant")
+            .unwrap_or_default(),
         fields: vec![(Field::Participant, part(found, "id"))],
         own_name: part(found, "file"),
         ..Claim::default()
@@ -136,20 +179,34 @@ fn blackboard(items: &[Item], is_known: &dyn Fn(&str) -> bool) -> Claims {
     let receipts: BTreeMap<_, _> = starts
         .iter()
         .filter_map(|&(item, start)| {
-            Some((start, receipt(item).filter(|(_, id)| start.ends_with(&format!("_{id}")))?))
+            Some((
+                start,
+                receipt(item).filter(|(_, id)| start.ends_with(&format!("_{id}")))?,
+            ))
         })
         .collect();
-    let told = receipts.iter().next().map(|(start, (_, id))| &start[..start.len() - id.len()]);
+    let told = receipts
+        .iter()
+        .next()
+        .map(|(start, (_, id))| &start[..start.len() - id.len()]);
     let title = told.or_else(|| {
         let (_, first) = starts.first()?;
         let titles = first.match_indices('_').map(|(at, _)| &first[..=at]);
-        let shared = titles.filter(|title| starts.iter().all(|(_, start)| start.starts_with(title)));
-        shared.max_by_key(|title| starts.iter().filter(|(_, start)| is_known(&start[title.len()..])).count())
+        let shared =
+            titles.filter(|title| starts.iter().all(|(_, start)| start.starts_with(title)));
+        shared.max_by_key(|title| {
+            starts
+                .iter()
+                .filter(|(_, start)| is_known(&start[title.len()..]))
+                .count()
+        })
     });
     each(items, &BLACKBOARD, |_, found| {
         let start = &found["who"];
         let (name, id) = receipts.get(start).cloned().unwrap_or_else(|| {
-            let id = title.and_then(|title| start.strip_prefix(title)).filter(|id| !id.is_empty());
+            let id = title
+                .and_then(|title| start.strip_prefix(title))
+                .filter(|id| !id.is_empty());
             (String::new(), id.unwrap_or(start).to_owned())
         });
         let time = DateTime::strptime("%Y-%m-%d-%H-%M-%S", &found["time"]);
@@ -166,9 +223,18 @@ fn blackboard(items: &[Item], is_known: &dyn Fn(&str) -> bool) -> Claims {
 
 /// The name and username on a receipt's first line: `Name: Ann Lee (alee)`.
 fn receipt(item: &Item) -> Option<(String, String)> {
-    let Content::Metadata(source) = &item.entries[0].content else { return None };
+    let Content::Metadata(source) = &item.entries[0].content else {
+        return None;
+    };
     let text = String::from_utf8(source.load().ok()?).ok()?;
-    let (name, id) = text.lines().next()?.split_once(':')?.1.trim().strip_suffix(')')?.rsplit_once('(')?;
+    let (name, id) = text
+        .lines()
+        .next()?
+        .split_once(':')?
+        .1
+        .trim()
+        .strip_suffix(')')?
+        .rsplit_once('(')?;
     Some((name.trim().to_owned(), id.to_owned()))
 }
 
@@ -186,10 +252,28 @@ fn brightspace(found: &Captures) -> Claim {
 fn brightspace_time(text: &str) -> Option<DateTime> {
     let text = super::names::without_archive_extension(text).replace([':', '_', ',', '.'], "");
     let words: Vec<_> = text.split_whitespace().collect();
-    let [first, second, year, clock, half @ ..] = &words[..] else { return None };
-    let (month, day) = if first.starts_with(char::is_numeric) { (second, first) } else { (first, second) };
-    let format = if half.is_empty() { "%b %d %Y %H%M" } else { "%b %d %Y %I%M%p" };
-    DateTime::strptime(format, format!("{} {day} {year} {clock:0>4}{}", month.get(..3)?, half.concat())).ok()
+    let [first, second, year, clock, half @ ..] = &words[..] else {
+        return None;
+    };
+    let (month, day) = if first.starts_with(char::is_numeric) {
+        (second, first)
+    } else {
+        (first, second)
+    };
+    let format = if half.is_empty() {
+        "%b %d %Y %H%M"
+    } else {
+        "%b %d %Y %I%M%p"
+    };
+    DateTime::strptime(
+        format,
+        format!(
+            "{} {day} {year} {clock:0>4}{}",
+            month.get(..3)?,
+            half.concat()
+        ),
+    )
+    .ok()
 }
 
 #[cfg(test)]
@@ -205,7 +289,11 @@ mod tests {
             ("2 March, 2025 2114", Some("2025-03-02T21:14")),
             ("2 mrt 2025 2114", None),
         ] {
-            assert_eq!(brightspace_time(text), expected.map(|time| time.parse().unwrap()), "{text}");
+            assert_eq!(
+                brightspace_time(text),
+                expected.map(|time| time.parse().unwrap()),
+                "{text}"
+            );
         }
     }
 

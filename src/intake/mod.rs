@@ -91,11 +91,24 @@ impl Work {
 impl Submission {
     fn new(id: &str, work: Work) -> Self {
         let (id, name, lms) = (id.to_owned(), id.to_owned(), BTreeMap::new());
-        Self { id, name, lms, work, handed_in: HandedIn::Unknown, notes: Vec::new(), attention: Vec::new() }
+        Self {
+            id,
+            name,
+            lms,
+            work,
+            handed_in: HandedIn::Unknown,
+            notes: Vec::new(),
+            attention: Vec::new(),
+        }
     }
 
     fn identify(&mut self, claim: &lms::Claim) {
-        self.lms.extend(claim.fields.iter().map(|(field, value)| (field.key().into(), value.clone())));
+        self.lms.extend(
+            claim
+                .fields
+                .iter()
+                .map(|(field, value)| (field.key().into(), value.clone())),
+        );
         if !claim.name.is_empty() {
             self.name.clone_from(&claim.name);
         }
@@ -112,7 +125,10 @@ impl Entry {
             Content::Unusable(reason) => reason,
             Content::Code(_) | Content::Other => reason,
         };
-        Some(IgnoredEntry { path: self.path.clone(), reason: reason.to_owned() })
+        Some(IgnoredEntry {
+            path: self.path.clone(),
+            reason: reason.to_owned(),
+        })
     }
 }
 
@@ -123,34 +139,69 @@ pub fn read(request: &Request) -> Result<Class> {
     scanner.download(request.path, request.skip)?;
     let entries = scanner.entries;
 
-    let on_roster = roster.iter().flat_map(|roster| &roster.people).flat_map(|person| person.fields.values());
-    let known: BTreeSet<_> = on_roster.chain(request.picks.keys()).map(|id| folded(id)).collect();
+    let on_roster = roster
+        .iter()
+        .flat_map(|roster| &roster.people)
+        .flat_map(|person| person.fields.values());
+    let known: BTreeSet<_> = on_roster
+        .chain(request.picks.keys())
+        .map(|id| folded(id))
+        .collect();
     let download = scan::disk_name(request.path);
     let download = names::without_archive_extension(&download);
     let is_known = &|id: &str| known.contains(&folded(id));
-    let layout = Finder { entries: &entries, wanted: &wanted, download, is_known }.find()?;
+    let layout = Finder {
+        entries: &entries,
+        wanted: &wanted,
+        download,
+        is_known,
+    }
+    .find()?;
     let (students, mut ignored) = share_out(&entries, &layout, &wanted);
     if students.is_empty() {
         return Err(no_submissions(request.path, &wanted, &ignored));
     }
-    if let Some(id) = request.picks.keys().find(|id| !students.contains_key(id.as_str())) {
+    if let Some(id) = request
+        .picks
+        .keys()
+        .find(|id| !students.contains_key(id.as_str()))
+    {
         let id = text::escape(id);
-        return Err(Error::input(format!("the overrides pick a file for {id}, who has no submission")));
+        return Err(Error::input(format!(
+            "the overrides pick a file for {id}, who has no submission"
+        )));
     }
     let mut warnings = unowned_code(&entries, &ignored);
     let submission = |student: &Student| {
-        student.submission(request.picks.get(student.id).map_or(&[], Vec::as_slice), &mut ignored)
+        student.submission(
+            request.picks.get(student.id).map_or(&[], Vec::as_slice),
+            &mut ignored,
+        )
     };
-    let mut submissions = students.values().map(submission).collect::<Result<Vec<_>>>()?;
+    let mut submissions = students
+        .values()
+        .map(submission)
+        .collect::<Result<Vec<_>>>()?;
     submissions.extend(listed_but_lost(&layout, &students));
     if let Some(roster) = &roster {
         roster::apply(roster, &mut submissions, &mut warnings)?;
     }
     submissions.sort_by(|a, b| a.id.cmp(&b.id));
-    warnings.extend(lookalikes(&submissions).into_iter().chain(untimed(&submissions)));
+    warnings.extend(
+        lookalikes(&submissions)
+            .into_iter()
+            .chain(untimed(&submissions)),
+    );
     ignored.sort_by(|a, b| a.path.cmp(&b.path));
     ignored.dedup();
-    Ok(Class { submissions, record: IntakeRecord { layout: layout.describe(), ignored }, warnings })
+    Ok(Class {
+        submissions,
+        record: IntakeRecord {
+            layout: layout.describe(),
+            ignored,
+        },
+        warnings,
+    })
 }
 
 /// The same choice among the files, folders or archives that a student names: one submission.
@@ -159,18 +210,47 @@ pub fn read_own(paths: &[PathBuf], wanted: &[String], provided: &[String]) -> Re
     let mut scanner = Scanner::new(&wanted);
     for path in paths {
         // A path keeps its folders only where they tell it from another.
-        let is_shared = paths.iter().filter(|other| other.file_name() == path.file_name()).count() > 1;
-        let parts = path.iter().map(|part| scan::lossless(part.as_encoded_bytes()));
-        let parts: Vec<_> = parts.filter(|part| part != "/" && !names::is_clutter(part)).collect();
-        let name = parts[if is_shared { 0 } else { parts.len().saturating_sub(1) }..].join("/");
+        let is_shared = paths
+            .iter()
+            .filter(|other| other.file_name() == path.file_name())
+            .count()
+            > 1;
+        let parts = path
+            .iter()
+            .map(|part| scan::lossless(part.as_encoded_bytes()));
+        let parts: Vec<_> = parts
+            .filter(|part| part != "/" && !names::is_clutter(part))
+            .collect();
+        let name = parts[if is_shared {
+            0
+        } else {
+            parts.len().saturating_sub(1)
+        }..]
+            .join("/");
         scanner.named(path, if name.is_empty() { "work" } else { &name })?;
     }
     let claim = lms::Claim::default();
-    let owned = scanner.entries.iter().map(|entry| Owned::new(entry, &claim, &entry.path, &wanted)).collect();
-    let mut record = IntakeRecord { layout: "one student's files".into(), ignored: Vec::new() };
-    let student = Student { id: "you", owned, wanted: &wanted, how_to_choose: "Hand in only one." };
+    let owned = scanner
+        .entries
+        .iter()
+        .map(|entry| Owned::new(entry, &claim, &entry.path, &wanted))
+        .collect();
+    let mut record = IntakeRecord {
+        layout: "one student's files".into(),
+        ignored: Vec::new(),
+    };
+    let student = Student {
+        id: "you",
+        owned,
+        wanted: &wanted,
+        how_to_choose: "Hand in only one.",
+    };
     let submission = student.submission(&[], &mut record.ignored)?;
-    Ok(Class { submissions: vec![submission], record, warnings: Vec::new() })
+    Ok(Class {
+        submissions: vec![submission],
+        record,
+        warnings: Vec::new(),
+    })
 }
 
 /// Each student's entries by id, and an account of those that are nobody's.
@@ -203,20 +283,31 @@ fn share_out<'a>(
 
 /// Those who the LMS's own record says handed in work that is not in the download.
 fn listed_but_lost(layout: &Layout, students: &BTreeMap<&str, Student>) -> Vec<Submission> {
-    let claims =
-        layout.claims.iter().flat_map(|(item, claims)| claims.iter().map(move |claim| (item, claim)));
-    let lost = claims.filter(|(_, claim)| !students.contains_key(&*claim.id)).map(|(item, claim)| {
-        let why = format!("The download lists {}, but does not hold it. Download again.", text::escape(item));
-        let mut submission = Submission::new(&claim.id, Work::Undecided(why));
-        submission.identify(claim);
-        (&claim.id, submission)
-    });
+    let claims = layout
+        .claims
+        .iter()
+        .flat_map(|(item, claims)| claims.iter().map(move |claim| (item, claim)));
+    let lost = claims
+        .filter(|(_, claim)| !students.contains_key(&*claim.id))
+        .map(|(item, claim)| {
+            let why = format!(
+                "The download lists {}, but does not hold it. Download again.",
+                text::escape(item)
+            );
+            let mut submission = Submission::new(&claim.id, Work::Undecided(why));
+            submission.identify(claim);
+            (&claim.id, submission)
+        });
     lost.collect::<BTreeMap<_, _>>().into_values().collect()
 }
 
 fn no_submissions(path: &Path, wanted: &Wanted, ignored: &[IgnoredEntry]) -> Error {
     let found = listed(ignored.iter().map(|entry| &*entry.path));
-    let found = if found.is_empty() { String::new() } else { format!(", only {found}") };
+    let found = if found.is_empty() {
+        String::new()
+    } else {
+        format!(", only {found}")
+    };
     Error::input(format!(
         "{} holds no submissions{found}. Give an LMS's download, or a folder with one STUDENT/{} for each \
          student. For one student's files, use `labgrade check`.",
@@ -227,15 +318,24 @@ fn no_submissions(path: &Path, wanted: &Wanted, ignored: &[IgnoredEntry]) -> Err
 
 fn unowned_code(entries: &[Entry], unowned: &[IgnoredEntry]) -> Vec<String> {
     let unowned: BTreeSet<_> = unowned.iter().map(|entry| &entry.path).collect();
-    let code =
-        entries.iter().filter(|entry| matches!(entry.content, Content::Code(_) | Content::Unusable(_)));
-    let paths = listed(code.filter(|entry| unowned.contains(&entry.path)).map(|entry| &*entry.path));
-    (!paths.is_empty()).then(|| format!("Not graded, as no student is named: {paths}.")).into_iter().collect()
+    let code = entries
+        .iter()
+        .filter(|entry| matches!(entry.content, Content::Code(_) | Content::Unusable(_)));
+    let paths = listed(
+        code.filter(|entry| unowned.contains(&entry.path))
+            .map(|entry| &*entry.path),
+    );
+    (!paths.is_empty())
+        .then(|| format!("Not graded, as no student is named: {paths}."))
+        .into_iter()
+        .collect()
 }
 
 /// Warns of work that has no time where the rest has one, since it can never be late.
 fn untimed(submissions: &[Submission]) -> Option<String> {
-    let work = submissions.iter().filter(|submission| submission.work.sources().is_some());
+    let work = submissions
+        .iter()
+        .filter(|submission| submission.work.sources().is_some());
     let (timed, untimed): (Vec<_>, Vec<_>) =
         work.partition(|submission| submission.handed_in > HandedIn::MarkedLate);
     let ids = listed(untimed.iter().map(|submission| &*submission.id));
@@ -247,7 +347,10 @@ fn untimed(submissions: &[Submission]) -> Option<String> {
 fn lookalikes(submissions: &[Submission]) -> Vec<String> {
     let mut alike: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for submission in submissions {
-        alike.entry(folded(&submission.id)).or_default().push(&*submission.id);
+        alike
+            .entry(folded(&submission.id))
+            .or_default()
+            .push(&*submission.id);
     }
     let warn = |ids| {
         format!(
@@ -256,5 +359,9 @@ fn lookalikes(submissions: &[Submission]) -> Vec<String> {
             listed(ids)
         )
     };
-    alike.into_values().filter(|ids| ids.len() > 1).map(warn).collect()
+    alike
+        .into_values()
+        .filter(|ids| ids.len() > 1)
+        .map(warn)
+        .collect()
 }

@@ -7,8 +7,9 @@ use crate::error::{Error, Result};
 use crate::text;
 
 const CODE: [&str; 7] = ["c", "h", "cpp", "cc", "cxx", "hpp", "inc"];
-const ARCHIVES: [&str; 12] =
-    ["zip", "tar", "gz", "tgz", "bz2", "tbz2", "xz", "txz", "zst", "7z", "rar", "zipx"];
+const ARCHIVES: [&str; 12] = [
+    "zip", "tar", "gz", "tgz", "bz2", "tbz2", "xz", "txz", "zst", "7z", "rar", "zipx",
+];
 
 /// The files that a lab asks for.
 pub struct Wanted<'a> {
@@ -21,7 +22,11 @@ pub struct Wanted<'a> {
 
 impl<'a> Wanted<'a> {
     pub fn new(all: &'a [String], provided: &'a [String]) -> Result<Self> {
-        let invalid = |error| Error::input(format!("the rubric's `file` is not a valid pattern: {error}"));
+        let invalid = |error| {
+            Error::input(format!(
+                "the rubric's `file` is not a valid pattern: {error}"
+            ))
+        };
         let (mut names, mut patterns) = (Vec::new(), GlobSetBuilder::new());
         for wanted in all.iter().map(|wanted| composed(base(wanted))) {
             if wanted.contains(['*', '?', '[', '{']) {
@@ -30,7 +35,12 @@ impl<'a> Wanted<'a> {
                 names.push(wanted);
             }
         }
-        Ok(Self { all, names, patterns: patterns.build().map_err(invalid)?, provided })
+        Ok(Self {
+            all,
+            names,
+            patterns: patterns.build().map_err(invalid)?,
+            provided,
+        })
     }
 
     pub fn is_named(&self, name: &str) -> bool {
@@ -78,7 +88,10 @@ pub fn stem(name: &str) -> &str {
 
 /// In lower case.
 pub fn extension(path: &str) -> String {
-    base(path).rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).unwrap_or_default()
+    base(path)
+        .rsplit_once('.')
+        .map(|(_, extension)| extension.to_ascii_lowercase())
+        .unwrap_or_default()
 }
 
 pub fn is_header(name: &str) -> bool {

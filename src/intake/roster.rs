@@ -9,10 +9,16 @@ use crate::table::{self, Field, Person, Table};
 use crate::text;
 
 /// Gives submissions their names and other ids, adds the absent, and flags strangers.
-pub fn apply(roster: &Table, submissions: &mut Vec<Submission>, warnings: &mut Vec<String>) -> Result<()> {
+pub fn apply(
+    roster: &Table,
+    submissions: &mut Vec<Submission>,
+    warnings: &mut Vec<String>,
+) -> Result<()> {
     let rows = distinct_rows(roster)?;
-    let students: Vec<_> =
-        submissions.iter().map(|found| Person::new(&found.id, &found.name, &found.lms)).collect();
+    let students: Vec<_> = submissions
+        .iter()
+        .map(|found| Person::new(&found.id, &found.name, &found.lms))
+        .collect();
     let pairing = table::pair(&students, &rows);
     let mut strangers = Vec::new();
     for (index, submission) in submissions.iter_mut().enumerate() {
@@ -33,16 +39,25 @@ pub fn apply(roster: &Table, submissions: &mut Vec<Submission>, warnings: &mut V
                 .into(),
         );
     } else if !strangers.is_empty() {
-        warnings.push(format!("Graded, but not found on the roster: {}.", listed(strangers)));
+        warnings.push(format!(
+            "Graded, but not found on the roster: {}.",
+            listed(strangers)
+        ));
     }
     if pairing.by_name > 0 {
         let count = text::plural(pairing.by_name, "student");
-        warnings.push(format!("The roster lacks the download's ids for {count}, who were matched by name."));
+        warnings.push(format!(
+            "The roster lacks the download's ids for {count}, who were matched by name."
+        ));
     }
 
     let present: BTreeSet<_> = pairing.rows.values().collect();
     let mut ids: BTreeSet<_> = students.iter().map(|student| student.id.clone()).collect();
-    for (index, row) in rows.iter().enumerate().filter(|(index, _)| !present.contains(index)) {
+    for (index, row) in rows
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| !present.contains(index))
+    {
         let id = pairing
             .id_columns
             .iter()
@@ -75,14 +90,15 @@ fn distinct_rows(roster: &Table) -> Result<Vec<Person>> {
     let mut names = HashMap::new();
     let mut rows = Vec::new();
     for (index, row) in roster.people.iter().enumerate() {
-        let id = Field::IDS.into_iter().find_map(|field| Some((field.key(), row.get(field)?)));
+        let id = Field::IDS
+            .into_iter()
+            .find_map(|field| Some((field.key(), row.get(field)?)));
         match id.and_then(|id| names.insert(id, table::folded(&row.name))) {
             None if id.is_none() && row.name.is_empty() => {}
             None => rows.push(row.clone()),
             Some(name) if name == table::folded(&row.name) => {}
             Some(_) => {
-                let fix =
-                    "correct the id; a spreadsheet keeps long ids whole only in a column formatted as text";
+                let fix = "correct the id; a spreadsheet keeps long ids whole only in a column formatted as text";
                 return Err(roster.fault(index, "another student above has the same id", fix));
             }
         }

@@ -14,9 +14,15 @@ use super::{gradescope, lms};
 use crate::error::{Error, IoContext, Result};
 
 const MB: u64 = 1 << 20;
-const WHOLE_DOWNLOAD: Allowance = Allowance { bytes: 8192 * MB, entries: 500_000 };
+const WHOLE_DOWNLOAD: Allowance = Allowance {
+    bytes: 8192 * MB,
+    entries: 500_000,
+};
 /// For an archive within the download, together with the archives within that.
-const INNER_ARCHIVE: Allowance = Allowance { bytes: 256 * MB, entries: 50_000 };
+const INNER_ARCHIVE: Allowance = Allowance {
+    bytes: 256 * MB,
+    entries: 50_000,
+};
 const MOST_NESTED_ARCHIVES: usize = 5;
 pub const MOST_SOURCE_BYTES: u64 = 4 * MB;
 
@@ -67,11 +73,20 @@ struct Allowance {
 impl Allowance {
     /// Counts against `limit`, and says which part of it is passed.
     fn spend(&mut self, bytes: u64, entries: u64, limit: Self) -> Result<(), String> {
-        *self = Self { bytes: self.bytes.saturating_add(bytes), entries: self.entries + entries };
+        *self = Self {
+            bytes: self.bytes.saturating_add(bytes),
+            entries: self.entries + entries,
+        };
         if self.bytes > limit.bytes {
-            Err(format!("it unpacks to more than the limit of {} MB", limit.bytes / MB))
+            Err(format!(
+                "it unpacks to more than the limit of {} MB",
+                limit.bytes / MB
+            ))
         } else if self.entries > limit.entries {
-            Err(format!("it holds more than the limit of {} entries", limit.entries))
+            Err(format!(
+                "it holds more than the limit of {} entries",
+                limit.entries
+            ))
         } else {
             Ok(())
         }
@@ -110,7 +125,9 @@ impl<'a> Scanner<'a> {
             let mut file = BufReader::new(File::open(path).reading(path)?);
             match Format::of(&mut file).reading(path)? {
                 Some(format) => archive::unpack(self, format, &mut file, "", &disk_name(path)),
-                None => Err(Stop::Unusable("it is neither a folder nor a zip or tar archive".into())),
+                None => Err(Stop::Unusable(
+                    "it is neither a folder nor a zip or tar archive".into(),
+                )),
             }
         } else {
             Err(Stop::Unusable("it is neither a folder nor a file".into()))
@@ -132,20 +149,36 @@ impl<'a> Scanner<'a> {
     fn folder(&mut self, root: &Path, prefix: &str, skip: &[PathBuf]) -> Result<(), Stop> {
         let root = root.canonicalize()?;
         fs::read_dir(&root)?;
-        let skip: Vec<_> = skip.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let skip: Vec<_> = skip
+            .iter()
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
         let path_of = |file: &Path| {
-            let parts = file.strip_prefix(&root).unwrap_or(file).iter().map(|part| disk_name(part.as_ref()));
+            let parts = file
+                .strip_prefix(&root)
+                .unwrap_or(file)
+                .iter()
+                .map(|part| disk_name(part.as_ref()));
             format!("{prefix}{}", parts.collect::<Vec<_>>().join("/"))
         };
-        let mut walk = WalkDir::new(&root).min_depth(1).sort_by_file_name().into_iter();
+        let mut walk = WalkDir::new(&root)
+            .min_depth(1)
+            .sort_by_file_name()
+            .into_iter();
         while let Some(found) = walk.next() {
             self.spend(0, 1)?;
             let found = match found {
                 Ok(found) => found,
                 Err(error) => {
                     let path = path_of(error.path().unwrap_or(&root));
-                    let cause = error.io_error().map(ToString::to_string).unwrap_or_default();
-                    self.push(path, Content::Unusable(format!("it cannot be read ({cause})")));
+                    let cause = error
+                        .io_error()
+                        .map(ToString::to_string)
+                        .unwrap_or_default();
+                    self.push(
+                        path,
+                        Content::Unusable(format!("it cannot be read ({cause})")),
+                    );
                     continue;
                 }
             };
@@ -185,7 +218,11 @@ impl<'a> Scanner<'a> {
         let may_be_work = self.reads(&path);
         self.push(
             path,
-            if may_be_work { Content::Unusable(REASON.into()) } else { Content::Ignored(REASON) },
+            if may_be_work {
+                Content::Unusable(REASON.into())
+            } else {
+                Content::Ignored(REASON)
+            },
         );
     }
 
@@ -195,13 +232,25 @@ impl<'a> Scanner<'a> {
             |part: &str| part.is_empty() || part == ".." || part.len() > 255 || part.contains('\0');
         if path.len() > MOST_PATH_BYTES || path.split('/').any(is_unsafe) {
             let reason = "its path is absolute, leads out of its folder, or is too long";
-            self.push(crate::text::shorten(path, MOST_PATH_BYTES), Content::Unusable(reason.into()));
+            self.push(
+                crate::text::shorten(path, MOST_PATH_BYTES),
+                Content::Unusable(reason.into()),
+            );
             return true;
         }
-        let Some(depth) = path.split('/').position(names::is_clutter) else { return false };
-        let clutter = path.split('/').take(depth + 1).collect::<Vec<_>>().join("/");
+        let Some(depth) = path.split('/').position(names::is_clutter) else {
+            return false;
+        };
+        let clutter = path
+            .split('/')
+            .take(depth + 1)
+            .collect::<Vec<_>>()
+            .join("/");
         if self.entries.last().is_none_or(|last| last.path != clutter) {
-            self.push(clutter, Content::Ignored("left by an operating system or a tool"));
+            self.push(
+                clutter,
+                Content::Ignored("left by an operating system or a tool"),
+            );
         }
         true
     }
@@ -210,13 +259,20 @@ impl<'a> Scanner<'a> {
     pub fn reads(&self, path: &str) -> bool {
         let name = names::base(path);
         let may_hide_code = ["", "txt"].contains(&&*names::extension(name));
-        self.wanted.is_code(name) || names::is_archive(name) || lms::is_metadata(name) || may_hide_code
+        self.wanted.is_code(name)
+            || names::is_archive(name)
+            || lms::is_metadata(name)
+            || may_hide_code
     }
 
     /// The size beyond which a file is not read.
     pub fn most_bytes(path: &str) -> u64 {
         let is_bulky = names::is_archive(path) || names::base(path) == gradescope::METADATA;
-        if is_bulky { INNER_ARCHIVE.bytes } else { MOST_SOURCE_BYTES }
+        if is_bulky {
+            INNER_ARCHIVE.bytes
+        } else {
+            MOST_SOURCE_BYTES
+        }
     }
 
     /// Adds a file, by `read` if its contents matter. What goes wrong with it is recorded against it.
@@ -226,7 +282,11 @@ impl<'a> Scanner<'a> {
         read: impl FnOnce(&mut Self, &str) -> Result<Content, Stop>,
     ) -> Result<(), Stop> {
         let before = self.entries.len();
-        let outcome = if self.reads(&path) { read(self, &path) } else { Ok(Content::Other) };
+        let outcome = if self.reads(&path) {
+            read(self, &path)
+        } else {
+            Ok(Content::Other)
+        };
         let content = match outcome {
             Ok(content) => content,
             Err(Stop::Unusable(reason)) => Content::Unusable(reason),
@@ -241,7 +301,12 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads a file that claims to hold `size` bytes, and never more than that.
-    pub fn contents(&mut self, path: &str, size: u64, reader: &mut dyn Read) -> Result<Content, Stop> {
+    pub fn contents(
+        &mut self,
+        path: &str,
+        size: u64,
+        reader: &mut dyn Read,
+    ) -> Result<Content, Stop> {
         let name = names::base(path);
         let is_metadata = lms::is_metadata(name);
         let is_code = self.wanted.is_code(name) || self.wanted.is_named(name);
@@ -249,7 +314,11 @@ impl<'a> Scanner<'a> {
         if size > most {
             let reason = format!("it is larger than the limit of {} MB", most / MB);
             let matters = is_code || is_metadata || names::is_archive(name);
-            return if matters { Err(Stop::Unusable(reason)) } else { Ok(Content::Other) };
+            return if matters {
+                Err(Stop::Unusable(reason))
+            } else {
+                Ok(Content::Other)
+            };
         }
         if names::is_archive(name) {
             return self.inner_archive(path, size, reader);
@@ -276,9 +345,15 @@ impl<'a> Scanner<'a> {
         })
     }
 
-    fn inner_archive(&mut self, path: &str, size: u64, reader: &mut dyn Read) -> Result<Content, Stop> {
+    fn inner_archive(
+        &mut self,
+        path: &str,
+        size: u64,
+        reader: &mut dyn Read,
+    ) -> Result<Content, Stop> {
         if self.depth == MOST_NESTED_ARCHIVES {
-            let reason = format!("it nests archives deeper than the limit of {MOST_NESTED_ARCHIVES}");
+            let reason =
+                format!("it nests archives deeper than the limit of {MOST_NESTED_ARCHIVES}");
             return Err(Stop::OverLimit(reason));
         }
         if self.depth == 0 {
@@ -286,9 +361,16 @@ impl<'a> Scanner<'a> {
         }
 
         let mut copy = BufReader::new(seekable(&mut reader.take(size + 1))?);
-        let format = Format::of(&mut copy)?.ok_or_else(|| Stop::Unusable(archive::DAMAGED.into()))?;
+        let format =
+            Format::of(&mut copy)?.ok_or_else(|| Stop::Unusable(archive::DAMAGED.into()))?;
         self.depth += 1;
-        let unpacked = archive::unpack(self, format, &mut copy, &format!("{path}/"), names::base(path));
+        let unpacked = archive::unpack(
+            self,
+            format,
+            &mut copy,
+            &format!("{path}/"),
+            names::base(path),
+        );
         self.depth -= 1;
         unpacked.map(|()| Content::Folder)
     }
@@ -296,18 +378,26 @@ impl<'a> Scanner<'a> {
     /// Counts what is about to be unpacked against the limits.
     pub fn spend(&mut self, bytes: u64, entries: u64) -> Result<(), Stop> {
         if self.depth > 0 {
-            self.spent_on_inner.spend(bytes, entries, INNER_ARCHIVE).map_err(Stop::OverLimit)?;
+            self.spent_on_inner
+                .spend(bytes, entries, INNER_ARCHIVE)
+                .map_err(Stop::OverLimit)?;
         }
-        self.spent.spend(bytes, entries, WHOLE_DOWNLOAD).map_err(|reason| {
-            Stop::Fatal(Error::input(format!(
-                "cannot read the submissions: {reason}. Grade the class in parts."
-            )))
-        })
+        self.spent
+            .spend(bytes, entries, WHOLE_DOWNLOAD)
+            .map_err(|reason| {
+                Stop::Fatal(Error::input(format!(
+                    "cannot read the submissions: {reason}. Grade the class in parts."
+                )))
+            })
     }
 
     /// The most entries that the archive being read may hold.
     pub fn most_entries(&self) -> u64 {
-        if self.depth > 0 { INNER_ARCHIVE.entries } else { WHOLE_DOWNLOAD.entries }
+        if self.depth > 0 {
+            INNER_ARCHIVE.entries
+        } else {
+            WHOLE_DOWNLOAD.entries
+        }
     }
 }
 
@@ -336,7 +426,11 @@ pub fn seekable(reader: &mut dyn Read) -> Result<SpooledTempFile, Stop> {
 
 /// The last part of a path, as text.
 pub fn disk_name(path: &Path) -> String {
-    lossless(path.file_name().unwrap_or(path.as_os_str()).as_encoded_bytes())
+    lossless(
+        path.file_name()
+            .unwrap_or(path.as_os_str())
+            .as_encoded_bytes(),
+    )
 }
 
 /// Bytes that are not UTF-8 become `%E9`, so that two names never become one.

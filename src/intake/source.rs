@@ -29,14 +29,22 @@ impl Spool {
 
     /// Keeps a file as clean text, or as it is if it is not text.
     pub fn keep(&self, bytes: Vec<u8>) -> Result<Source> {
-        let (bytes, encoding) = text::decode(&bytes)
-            .map_or((bytes, UTF_8), |decoded| (decoded.text.into_bytes(), decoded.encoding));
+        let (bytes, encoding) = text::decode(&bytes).map_or((bytes, UTF_8), |decoded| {
+            (decoded.text.into_bytes(), decoded.encoding)
+        });
         let offset = self.with(|file| {
             let end = file.seek(SeekFrom::End(0))?;
             file.write_all(&bytes).map(|()| end)
         })?;
         let (digest, outline) = (Digest::of_bytes(&bytes), Outline::of(&bytes));
-        Ok(Source { spool: self.clone(), offset, size: bytes.len(), digest, encoding, outline })
+        Ok(Source {
+            spool: self.clone(),
+            offset,
+            size: bytes.len(),
+            digest,
+            encoding,
+            outline,
+        })
     }
 }
 
@@ -54,8 +62,10 @@ pub struct Source {
 impl Source {
     pub fn load(&self) -> Result<Vec<u8>> {
         let mut bytes = vec![0; self.size];
-        self.spool
-            .with(|file| file.seek(SeekFrom::Start(self.offset)).and_then(|_| file.read_exact(&mut bytes)))?;
+        self.spool.with(|file| {
+            file.seek(SeekFrom::Start(self.offset))
+                .and_then(|_| file.read_exact(&mut bytes))
+        })?;
         Ok(bytes)
     }
 }
@@ -86,7 +96,12 @@ impl Outline {
         for token in TOKEN.find_iter(code).map(|token| token.as_bytes()) {
             outline.defines_main |= token.starts_with(b"main");
             if token.starts_with(b"#") && outline.includes.len() < Self::MOST_INCLUDES {
-                outline.includes.extend(String::from_utf8_lossy(token).split('"').nth(1).map(Into::into));
+                outline.includes.extend(
+                    String::from_utf8_lossy(token)
+                        .split('"')
+                        .nth(1)
+                        .map(Into::into),
+                );
             }
         }
         outline
@@ -115,7 +130,13 @@ impl Sources {
 
     /// Of the names and the clean contents.
     pub fn digest(&self) -> Digest {
-        Digest::of(&self.0.iter().map(|part| (&part.name, part.source.digest)).collect::<Vec<_>>())
+        Digest::of(
+            &self
+                .0
+                .iter()
+                .map(|part| (&part.name, part.source.digest))
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// Named as the compiler should see them. A name is a relative path without `..`, and has a
@@ -123,7 +144,12 @@ impl Sources {
     pub fn load(&self) -> Result<Vec<NamedFile>> {
         self.0
             .iter()
-            .map(|part| Ok(NamedFile { name: part.name.clone(), bytes: part.source.load()? }))
+            .map(|part| {
+                Ok(NamedFile {
+                    name: part.name.clone(),
+                    bytes: part.source.load()?,
+                })
+            })
             .collect()
     }
 }
@@ -134,12 +160,20 @@ mod tests {
 
     #[test]
     fn only_a_definition_of_main_counts() {
-        for code in ["int main(void){", "main (c, v)\nint c;", "char q = '\"'; int main() // go\n{"] {
+        for code in [
+            "int main(void){",
+            "main (c, v)\nint c;",
+            "char q = '\"'; int main() // go\n{",
+        ] {
             assert!(Outline::of(code.as_bytes()).defines_main, "{code}");
         }
-        for code in
-            ["int main(void);", "/* int main() { */", "// main() {", "s = \"main() {\";", "domain() {"]
-        {
+        for code in [
+            "int main(void);",
+            "/* int main() { */",
+            "// main() {",
+            "s = \"main() {\";",
+            "domain() {",
+        ] {
             assert!(!Outline::of(code.as_bytes()).defines_main, "{code}");
         }
     }

@@ -18,7 +18,10 @@ fn class(wanted: &str, files: &[&str], picks: &[(&str, &str)]) -> Result<Class> 
         fs::write(path, contents).unwrap();
     }
     let wanted: Vec<_> = wanted.split(' ').map(String::from).collect();
-    let picks = picks.iter().map(|&(id, file)| (id.into(), vec![file.into()])).collect();
+    let picks = picks
+        .iter()
+        .map(|&(id, file)| (id.into(), vec![file.into()]))
+        .collect();
     let provided = ["given.h".to_owned()];
     read(&Request {
         path: folder.path(),
@@ -33,7 +36,12 @@ fn class(wanted: &str, files: &[&str], picks: &[(&str, &str)]) -> Result<Class> 
 /// `ann: risk.c<ann/lab/risk.c` for each student: what the compiler sees, and where that came from.
 fn outcome(wanted: &str, files: &[&str], picks: &[(&str, &str)]) -> String {
     let parts = |sources: &Sources| {
-        sources.0.iter().map(|part| format!("{}<{}", part.name, part.path)).collect::<Vec<_>>().join(" ")
+        sources
+            .0
+            .iter()
+            .map(|part| format!("{}<{}", part.name, part.path))
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     let describe = |submission: &Submission| match &submission.work {
         Work::Found(sources) => format!("{}: {}", submission.id, parts(sources)),
@@ -41,19 +49,40 @@ fn outcome(wanted: &str, files: &[&str], picks: &[(&str, &str)]) -> String {
         Work::Undecided(_) => format!("{}: undecided", submission.id),
         Work::Missing | Work::Absent => format!("{}: missing", submission.id),
     };
-    class(wanted, files, picks).unwrap().submissions.iter().map(describe).collect::<Vec<_>>().join("; ")
+    class(wanted, files, picks)
+        .unwrap()
+        .submissions
+        .iter()
+        .map(describe)
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 #[test]
 fn a_named_file_is_found_misnamed_missing_or_left_to_the_ta() {
     for (files, expected) in [
-        (&["ann/lab 2/risk.c", "ann/test.c", "ann/.git/risk.c"][..], "ann: risk.c<ann/lab 2/risk.c"),
-        (&["ann/risk.c=x", "ann/copy/risk.c=x"], "ann: risk.c<ann/risk.c"),
+        (
+            &["ann/lab 2/risk.c", "ann/test.c", "ann/.git/risk.c"][..],
+            "ann: risk.c<ann/lab 2/risk.c",
+        ),
+        (
+            &["ann/risk.c=x", "ann/copy/risk.c=x"],
+            "ann: risk.c<ann/risk.c",
+        ),
         (&["ann/risk.c", "ann/b/risk.c"], "ann: undecided"),
         (&["ann/old/risk.c", "ann/new/risk.c"], "ann: undecided"),
-        (&["ann/risk.c", "ann/dice.h=", "ann/given.h="], "ann: dice.h<ann/dice.h risk.c<ann/risk.c"),
-        (&["ann/Risk.c", "ann/test.c"], "ann: misnamed risk.c<ann/Risk.c"),
-        (&["ann/risk.c.txt", "ann/notes.txt=the main idea"], "ann: misnamed risk.c<ann/risk.c.txt"),
+        (
+            &["ann/risk.c", "ann/dice.h=", "ann/given.h="],
+            "ann: dice.h<ann/dice.h risk.c<ann/risk.c",
+        ),
+        (
+            &["ann/Risk.c", "ann/test.c"],
+            "ann: misnamed risk.c<ann/Risk.c",
+        ),
+        (
+            &["ann/risk.c.txt", "ann/notes.txt=the main idea"],
+            "ann: misnamed risk.c<ann/risk.c.txt",
+        ),
         (&["ann/a.c", "ann/b.c"], "ann: missing"),
         (&["ann/risk.pdf"], "ann: missing"),
     ] {
@@ -64,9 +93,19 @@ fn a_named_file_is_found_misnamed_missing_or_left_to_the_ta() {
 #[test]
 fn a_pattern_takes_one_program() {
     for (files, expected) in [
-        (&["ann/m.c", "ann/-o.c=int x;"][..], "ann: -o.c<ann/-o.c m.c<ann/m.c"),
+        (
+            &["ann/m.c", "ann/-o.c=int x;"][..],
+            "ann: -o.c<ann/-o.c m.c<ann/m.c",
+        ),
         (&["ann/a.c", "ann/b.c"], "ann: undecided"),
-        (&["ann/m.c", "ann/junk/x.c=int x;", "ann/build/CMakeFiles/id.c"], "ann: m.c<ann/m.c"),
+        (
+            &[
+                "ann/m.c",
+                "ann/junk/x.c=int x;",
+                "ann/build/CMakeFiles/id.c",
+            ],
+            "ann: m.c<ann/m.c",
+        ),
         (&["ann/main.cpp"], "ann: misnamed main.c<ann/main.cpp"),
         (
             &[
@@ -85,32 +124,68 @@ fn a_pattern_takes_one_program() {
 #[test]
 fn a_pick_settles_a_choice_or_accepts_a_name() {
     let two = ["ann/risk.c", "ann/b/risk.c", "ann/v2.c"];
-    assert_eq!(outcome("risk.c", &two, &[("ann", "b/risk.c")]), "ann: risk.c<ann/b/risk.c");
-    assert_eq!(outcome("risk.c", &two, &[("ann", "risk.c")]), "ann: risk.c<ann/risk.c");
-    assert_eq!(outcome("risk.c", &two, &[("ann", "v2.c")]), "ann: risk.c<ann/v2.c");
+    assert_eq!(
+        outcome("risk.c", &two, &[("ann", "b/risk.c")]),
+        "ann: risk.c<ann/b/risk.c"
+    );
+    assert_eq!(
+        outcome("risk.c", &two, &[("ann", "risk.c")]),
+        "ann: risk.c<ann/risk.c"
+    );
+    assert_eq!(
+        outcome("risk.c", &two, &[("ann", "v2.c")]),
+        "ann: risk.c<ann/v2.c"
+    );
     let mains = ["ann/a.c", "ann/b.c", "ann/l.c=int x;"];
-    assert_eq!(outcome("*.c", &mains, &[("ann", "b.c")]), "ann: b.c<ann/b.c l.c<ann/l.c");
+    assert_eq!(
+        outcome("*.c", &mains, &[("ann", "b.c")]),
+        "ann: b.c<ann/b.c l.c<ann/l.c"
+    );
     for pick in [("ann", "isk.c"), ("bob", "risk.c")] {
-        assert!(matches!(class("risk.c", &two, &[pick]), Err(Error::Input(_))));
+        assert!(matches!(
+            class("risk.c", &two, &[pick]),
+            Err(Error::Input(_))
+        ));
     }
 }
 
 #[test]
 fn students_are_found_below_wrapping_folders_and_in_flat_files() {
     for (files, expected) in [
-        (&["x/y/a/r.c", "x/y/b/r.c", "x/list.csv"][..], "a: r.c<x/y/a/r.c; b: r.c<x/y/b/r.c"),
+        (
+            &["x/y/a/r.c", "x/y/b/r.c", "x/list.csv"][..],
+            "a: r.c<x/y/a/r.c; b: r.c<x/y/b/r.c",
+        ),
         (
             &["x/a.c", "x/b.c", "x/c.c", "x/d.c", "x/e.c", "x/r.c"],
             "a: r.c<x/a.c; b: r.c<x/b.c; c: r.c<x/c.c; d: r.c<x/d.c; e: r.c<x/e.c",
         ),
         (&["submissions/a/r.c"], "a: r.c<submissions/a/r.c"),
-        (&["a.c", "b_c_r.c", "r.c", "x.h", ".DS_Store"], "a: r.c<a.c; b_c: r.c<b_c_r.c"),
-        (&["w/a_b_1_5_r.c", "w/a_b_1_9_r-1.c", "w/c_2_text.html"], "1: r.c<w/a_b_1_9_r-1.c; 2: missing"),
-        (&["a_2025_1_r.c", "b_2025_1_r.c"], "a_2025_1: r.c<a_2025_1_r.c; b_2025_1: r.c<b_2025_1_r.c"),
-        (&["anon_x7Qp2_5_r.c", "zed/r.c"], "x7Qp2: r.c<anon_x7Qp2_5_r.c; zed: r.c<zed/r.c"),
-        (&[". A_8_assignsubmission_file_r.c"], "8: r.c<. A_8_assignsubmission_file_r.c"),
         (
-            &["L_1_a_b_attempt_2025-03-02-21-14-05_r.c", "L_1_c_attempt_2025-03-02-21-14-05_x.pdf"],
+            &["a.c", "b_c_r.c", "r.c", "x.h", ".DS_Store"],
+            "a: r.c<a.c; b_c: r.c<b_c_r.c",
+        ),
+        (
+            &["w/a_b_1_5_r.c", "w/a_b_1_9_r-1.c", "w/c_2_text.html"],
+            "1: r.c<w/a_b_1_9_r-1.c; 2: missing",
+        ),
+        (
+            &["a_2025_1_r.c", "b_2025_1_r.c"],
+            "a_2025_1: r.c<a_2025_1_r.c; b_2025_1: r.c<b_2025_1_r.c",
+        ),
+        (
+            &["anon_x7Qp2_5_r.c", "zed/r.c"],
+            "x7Qp2: r.c<anon_x7Qp2_5_r.c; zed: r.c<zed/r.c",
+        ),
+        (
+            &[". A_8_assignsubmission_file_r.c"],
+            "8: r.c<. A_8_assignsubmission_file_r.c",
+        ),
+        (
+            &[
+                "L_1_a_b_attempt_2025-03-02-21-14-05_r.c",
+                "L_1_c_attempt_2025-03-02-21-14-05_x.pdf",
+            ],
             "a_b: r.c<L_1_a_b_attempt_2025-03-02-21-14-05_r.c; c: missing",
         ),
     ] {

@@ -32,21 +32,42 @@ impl Account {
             Aim::OwnPoints => points[seat],
         };
         let achieved = worth(transcript.winner == seat, transcript.totals);
-        let (mut account, mut points) = (Self { sure_of: None, achieved, slips: Vec::new() }, [0; 2]);
-        for (turn, (made, position)) in transcript.turns.iter().zip(transcript.positions()).enumerate() {
+        let (mut account, mut points) = (
+            Self {
+                sure_of: None,
+                achieved,
+                slips: Vec::new(),
+            },
+            [0; 2],
+        );
+        for (turn, (made, position)) in transcript
+            .turns
+            .iter()
+            .zip(transcript.positions())
+            .enumerate()
+        {
             if turn % 2 == seat
                 && position.len() <= rules.solvable
                 && let Some(analysis) = rules.game.analyse(position, aim)
             {
-                account.sure_of = account.sure_of.max(Some(worth(false, points) + analysis.worth()));
-                let played = analysis.moves.iter().find(|&&(taken, _)| taken == made.taken);
+                account.sure_of = account
+                    .sure_of
+                    .max(Some(worth(false, points) + analysis.worth()));
+                let played = analysis
+                    .moves
+                    .iter()
+                    .find(|&&(taken, _)| taken == made.taken);
                 if let Some(&(_, left)) = played.filter(|&&(_, left)| left < analysis.worth()) {
                     let cost = if aim == Aim::Win {
                         Cost::Win
                     } else {
                         Cost::Lead((analysis.worth() - left) as usize)
                     };
-                    account.slips.push(Slip { turn, cost, better: advice(rules, position, &analysis) });
+                    account.slips.push(Slip {
+                        turn,
+                        cost,
+                        better: advice(rules, position, &analysis),
+                    });
                 }
             }
             points[turn % 2] += made.points;
@@ -63,14 +84,26 @@ impl Account {
 /// One of the best moves: where points count, the one that keeps most of the lead.
 fn advice(rules: &GameRules, position: Pieces, analysis: &Analysis) -> Pieces {
     let best = analysis.best_moves();
-    let leads = (rules.goal == Goal::Points).then(|| rules.game.analyse(position, Aim::Lead)).flatten();
-    let among_best = leads.iter().flat_map(|leads| &leads.moves).filter(|(taken, _)| best.contains(taken));
-    among_best.max_by_key(|(_, lead)| lead).map_or(best[0], |&(taken, _)| taken)
+    let leads = (rules.goal == Goal::Points)
+        .then(|| rules.game.analyse(position, Aim::Lead))
+        .flatten();
+    let among_best = leads
+        .iter()
+        .flat_map(|leads| &leads.moves)
+        .filter(|(taken, _)| best.contains(taken));
+    among_best
+        .max_by_key(|(_, lead)| lead)
+        .map_or(best[0], |&(taken, _)| taken)
 }
 
 impl Review {
     /// With `partial_credit`, a game for points earns half where only points were given away.
-    pub fn of(rules: &GameRules, partial_credit: bool, transcript: &Transcript, seat: usize) -> Self {
+    pub fn of(
+        rules: &GameRules,
+        partial_credit: bool,
+        transcript: &Transcript,
+        seat: usize,
+    ) -> Self {
         let account = |aim| Account::new(rules, transcript, seat, aim);
         match (transcript.forfeit_by(seat), rules.goal) {
             (Some(forfeit), _) => Self::forfeited(forfeit),
@@ -78,8 +111,13 @@ impl Review {
             (None, Goal::Points) => {
                 let lead = account(Aim::Lead);
                 // The handout's "most points" can be read in two ways, and either will do.
-                match lead.missed().filter(|_| account(Aim::OwnPoints).missed().is_some()) {
-                    Some(sure_of) => Self::short_of_points(sure_of, lead, account(Aim::Win), partial_credit),
+                match lead
+                    .missed()
+                    .filter(|_| account(Aim::OwnPoints).missed().is_some())
+                {
+                    Some(sure_of) => {
+                        Self::short_of_points(sure_of, lead, account(Aim::Win), partial_credit)
+                    }
                     None if transcript.winner == seat => Self::passed("", Vec::new()),
                     None => Self::passed(
                         "You lost, but with all the points that you could be sure of.",
@@ -91,11 +129,23 @@ impl Review {
     }
 
     fn passed(reason: &str, slips: Vec<Slip>) -> Self {
-        Self { verdict: Verdict::Pass, share: Points::one(), reason: reason.to_owned(), cause: None, slips }
+        Self {
+            verdict: Verdict::Pass,
+            share: Points::one(),
+            reason: reason.to_owned(),
+            cause: None,
+            slips,
+        }
     }
 
     fn failed(verdict: Verdict, cause: Option<Cause>, reason: String, slips: Vec<Slip>) -> Self {
-        Self { verdict, share: Points::zero(), reason, cause, slips }
+        Self {
+            verdict,
+            share: Points::zero(),
+            reason,
+            cause,
+            slips,
+        }
     }
 
     fn forfeited(Forfeit { foul, reason }: &Forfeit) -> Self {
@@ -104,25 +154,44 @@ impl Review {
             Foul::Illegal => (Verdict::WrongAnswer, Some(Cause::IllegalMove)),
             Foul::Ended(ending) => {
                 let is_silent = matches!(ending, Ending::Exited(_) | Ending::Asleep);
-                let cause = if is_silent { Some(Cause::NoMove) } else { super::batch::cause_of(ending) };
+                let cause = if is_silent {
+                    Some(Cause::NoMove)
+                } else {
+                    super::batch::cause_of(ending)
+                };
                 (ending.verdict().unwrap_or(Verdict::WrongAnswer), cause)
             }
         };
-        Self::failed(verdict, cause, format!("Your program forfeited: {reason}."), Vec::new())
+        Self::failed(
+            verdict,
+            cause,
+            format!("Your program forfeited: {reason}."),
+            Vec::new(),
+        )
     }
 
     fn for_the_win(win: Account) -> Self {
         match (win.achieved > 0, win.slips.last()) {
             (true, None) => Self::passed("", win.slips),
-            (true, Some(_)) => {
-                Self::passed("You won, but only because your opponent missed a chance.", win.slips)
-            }
-            (false, None) => {
-                Self::passed("You lost, but never had a sure win that you could have found.", win.slips)
-            }
+            (true, Some(_)) => Self::passed(
+                "You won, but only because your opponent missed a chance.",
+                win.slips,
+            ),
+            (false, None) => Self::passed(
+                "You lost, but never had a sure win that you could have found.",
+                win.slips,
+            ),
             (false, Some(last)) => {
-                let reason = format!("You had a sure win, and gave it away at move {}.", last.turn + 1);
-                Self::failed(Verdict::WrongAnswer, Some(Cause::ThrowsWonGames), reason, win.slips)
+                let reason = format!(
+                    "You had a sure win, and gave it away at move {}.",
+                    last.turn + 1
+                );
+                Self::failed(
+                    Verdict::WrongAnswer,
+                    Some(Cause::ThrowsWonGames),
+                    reason,
+                    win.slips,
+                )
             }
         }
     }
@@ -143,11 +212,29 @@ impl Review {
             let mut slips = lead.slips;
             slips.retain(|slip| win.slips.iter().all(|worse| worse.turn != slip.turn));
             slips.extend(win.slips);
-            Self::failed(Verdict::WrongAnswer, Some(Cause::ThrowsWonGames), reason, slips)
+            Self::failed(
+                Verdict::WrongAnswer,
+                Some(Cause::ThrowsWonGames),
+                reason,
+                slips,
+            )
         } else {
-            let review = Self::failed(Verdict::WrongAnswer, Some(Cause::GivesPointsAway), reason, lead.slips);
+            let review = Self::failed(
+                Verdict::WrongAnswer,
+                Some(Cause::GivesPointsAway),
+                reason,
+                lead.slips,
+            );
             let reason = format!("{} No sure win was lost, which earns half.", review.reason);
-            if partial_credit { Self { share: Points::ratio(1, 2), reason, ..review } } else { review }
+            if partial_credit {
+                Self {
+                    share: Points::ratio(1, 2),
+                    reason,
+                    ..review
+                }
+            } else {
+                review
+            }
         }
     }
 }
@@ -164,8 +251,16 @@ mod tests {
     use crate::reference::coins::Coins;
 
     fn rules(goal: Goal, points: [i32; 6], solvable: usize) -> GameRules {
-        let bonus = Bonus { winner: 10, loser: -5 };
-        let setup = Setup { board: "square".into(), points: points.into(), bonus, ..Setup::default() };
+        let bonus = Bonus {
+            winner: 10,
+            loser: -5,
+        };
+        let setup = Setup {
+            board: "square".into(),
+            points: points.into(),
+            bonus,
+            ..Setup::default()
+        };
         let (game, digest) = (Arc::new(Coins::new(&setup).unwrap()), Digest::of(&setup));
         let (opponents, endgames, defender) = Default::default();
         GameRules {
@@ -187,10 +282,11 @@ mod tests {
         let game = &rules.game;
         let (mut position, mut moves) = (game.full_board(), Vec::new());
         while !position.is_empty() {
-            let choices = match aim.filter(|_| moves.len() % 2 == seat && position.len() <= rules.solvable) {
-                Some(aim) => game.analyse(position, aim).unwrap().best_moves(),
-                None => game.legal_moves(position),
-            };
+            let choices =
+                match aim.filter(|_| moves.len() % 2 == seat && position.len() <= rules.solvable) {
+                    Some(aim) => game.analyse(position, aim).unwrap().best_moves(),
+                    None => game.legal_moves(position),
+                };
             moves.push(pick(&choices, &(seed, position)));
             position = position.without(moves[moves.len() - 1]);
         }

@@ -33,7 +33,11 @@ impl CaseOutcome {
         Self {
             stake: stake.clone(),
             verdict,
-            share: if verdict == Verdict::Pass { Points::one() } else { Points::zero() },
+            share: if verdict == Verdict::Pass {
+                Points::one()
+            } else {
+                Points::zero()
+            },
             slipped: false,
             reason: reason.into(),
             exhibit: None,

@@ -15,13 +15,27 @@ pub struct Tally {
 
 /// Raises wrong answers to the credit that the rubric gives the mistakes that explain them.
 pub fn apply_credit(rubric: &Rubric, findings: &[Finding], cases: &mut [CaseOutcome]) {
-    let mistakes: Vec<_> =
-        findings.iter().map(|f| f.name.as_str()).filter(|name| Cause::named(name).is_none()).collect();
+    let mistakes: Vec<_> = findings
+        .iter()
+        .map(|f| f.name.as_str())
+        .filter(|name| Cause::named(name).is_none())
+        .collect();
     // Two mistakes leave less than either, and one without credit leaves none.
-    let credits = mistakes.iter().map(|&name| rubric.findings.get(name)?.credit.clone());
-    let Some(Some(credit)) = credits.reduce(|a, b| Some(a? * b?)) else { return };
-    for case in cases.iter_mut().filter(|case| case.verdict == Verdict::WrongAnswer) {
-        let slip = if case.slipped { rubric.marks.format_cost.clone() } else { Points::zero() };
+    let credits = mistakes
+        .iter()
+        .map(|&name| rubric.findings.get(name)?.credit.clone());
+    let Some(Some(credit)) = credits.reduce(|a, b| Some(a? * b?)) else {
+        return;
+    };
+    for case in cases
+        .iter_mut()
+        .filter(|case| case.verdict == Verdict::WrongAnswer)
+    {
+        let slip = if case.slipped {
+            rubric.marks.format_cost.clone()
+        } else {
+            Points::zero()
+        };
         let least = credit.clone() * (Points::one() - slip.clone());
         if least > case.share {
             let less = if case.slipped {
@@ -42,7 +56,11 @@ pub fn apply_credit(rubric: &Rubric, findings: &[Finding], cases: &mut [CaseOutc
 impl Tally {
     /// Nothing earned, for the reason given.
     pub fn nothing(full: &Points, label: &str, reason: &str) -> Self {
-        let mut tally = Self { total: Points::zero(), items: Vec::new(), full: full.clone() };
+        let mut tally = Self {
+            total: Points::zero(),
+            items: Vec::new(),
+            full: full.clone(),
+        };
         tally.earn(label, Points::zero(), full, reason.to_owned());
         tally
     }
@@ -51,16 +69,26 @@ impl Tally {
     pub fn of(rubric: &Rubric, build: &Build, cases: &[CaseOutcome], findings: &[Finding]) -> Self {
         let for_build = &rubric.marks.no_warnings;
         let full = for_build.clone() + cases.iter().map(|case| case.stake.points.clone()).sum();
-        let mut tally = Self { total: Points::zero(), items: Vec::new(), full };
+        let mut tally = Self {
+            total: Points::zero(),
+            items: Vec::new(),
+            full,
+        };
         if !for_build.is_zero() {
             let (earned, reason) = match own_warnings(rubric, build) {
                 0 => (for_build.clone(), String::new()),
-                count => (Points::zero(), format!("The compiler gave {}.", plural(count, "warning"))),
+                count => (
+                    Points::zero(),
+                    format!("The compiler gave {}.", plural(count, "warning")),
+                ),
             };
             tally.earn("Build without warnings", earned, for_build, reason);
         }
         for group in cases.chunk_by(|a, b| a.stake.group == b.stake.group) {
-            let failed = group.iter().filter(|case| case.verdict != Verdict::Pass).count();
+            let failed = group
+                .iter()
+                .filter(|case| case.verdict != Verdict::Pass)
+                .count();
             let reason = match (failed, group.len()) {
                 (0, _) => String::new(),
                 (_, 1) => "The case did not pass.".to_owned(),
@@ -68,13 +96,25 @@ impl Tally {
             };
             let full = group.iter().map(|case| case.stake.points.clone()).sum();
             let label = format!("Cases: {}", group[0].stake.group);
-            tally.earn(&label, group.iter().map(CaseOutcome::points).sum(), &full, reason);
+            tally.earn(
+                &label,
+                group.iter().map(CaseOutcome::points).sum(),
+                &full,
+                reason,
+            );
         }
         let rules = || {
-            findings.iter().filter_map(|finding| Some((&finding.name, rubric.findings.get(&finding.name)?)))
+            findings
+                .iter()
+                .filter_map(|finding| Some((&finding.name, rubric.findings.get(&finding.name)?)))
         };
-        for (name, points) in rules().filter_map(|(name, rule)| Some((name, rule.deduct.clone()?))) {
-            tally.change(name, -points.clone(), &format!("The rubric takes off {points} for this."));
+        for (name, points) in rules().filter_map(|(name, rule)| Some((name, rule.deduct.clone()?)))
+        {
+            tally.change(
+                name,
+                -points.clone(),
+                &format!("The rubric takes off {points} for this."),
+            );
         }
         for (name, cap) in rules().filter_map(|(name, rule)| Some((name, rule.cap.clone()?))) {
             if cap < tally.total {
@@ -91,13 +131,19 @@ impl Tally {
     pub fn late(&mut self, days: u32, per_day: &Points) {
         if days > 0 && !per_day.is_zero() {
             let reason = format!("{} late, at {per_day} a day.", plural(days as usize, "day"));
-            self.change("Lateness", -(per_day.clone() * Points::whole(days.into())), &reason);
+            self.change(
+                "Lateness",
+                -(per_day.clone() * Points::whole(days.into())),
+                &reason,
+            );
         }
     }
 
     pub fn apply(&mut self, entry: &Override) {
-        if let Some(change) =
-            entry.adjust.clone().or(entry.score.clone().map(|score| score - self.total.clone()))
+        if let Some(change) = entry
+            .adjust
+            .clone()
+            .or(entry.score.clone().map(|score| score - self.total.clone()))
         {
             self.change("Changed by the TA", change, &entry.reason);
         }
@@ -128,9 +174,25 @@ impl Tally {
 
 /// A warning in one of the TA's files is not the student's.
 fn own_warnings(rubric: &Rubric, build: &Build) -> usize {
-    let is_provided = |file: &str| rubric.build.provided.iter().any(|provided| provided.name == file);
-    let warnings = build.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Warning);
-    warnings.filter(|warning| !warning.location.as_ref().is_some_and(|at| is_provided(&at.file))).count()
+    let is_provided = |file: &str| {
+        rubric
+            .build
+            .provided
+            .iter()
+            .any(|provided| provided.name == file)
+    };
+    let warnings = build
+        .diagnostics
+        .iter()
+        .filter(|diagnostic| diagnostic.severity == Severity::Warning);
+    warnings
+        .filter(|warning| {
+            !warning
+                .location
+                .as_ref()
+                .is_some_and(|at| is_provided(&at.file))
+        })
+        .count()
 }
 
 #[cfg(test)]

@@ -22,21 +22,40 @@ pub struct Expected {
 
 impl From<&Run> for Expected {
     fn from(run: &Run) -> Self {
-        let status = if let super::Ending::Exited(status) = run.ending { status } else { 0 };
-        Self { stdout: run.stdout.clone(), stdout_as_saved: None, files: run.files.clone(), status }
+        let status = if let super::Ending::Exited(status) = run.ending {
+            status
+        } else {
+            0
+        };
+        Self {
+            stdout: run.stdout.clone(),
+            stdout_as_saved: None,
+            files: run.files.clone(),
+            status,
+        }
     }
 }
 
 impl Input {
     /// The input that a pattern or a generator writes: the file of this name, or else standard input.
     pub fn main(&self, file: Option<&str>) -> &[u8] {
-        file.and_then(|name| NamedFile::find(&self.files, name)).unwrap_or(&self.stdin)
+        file.and_then(|name| NamedFile::find(&self.files, name))
+            .unwrap_or(&self.stdin)
     }
 
     pub fn with_main(file: Option<&str>, bytes: Vec<u8>) -> Self {
         match file {
-            Some(name) => Self { files: vec![NamedFile { name: name.to_owned(), bytes }], ..Self::default() },
-            None => Self { stdin: bytes, ..Self::default() },
+            Some(name) => Self {
+                files: vec![NamedFile {
+                    name: name.to_owned(),
+                    bytes,
+                }],
+                ..Self::default()
+            },
+            None => Self {
+                stdin: bytes,
+                ..Self::default()
+            },
         }
     }
 }

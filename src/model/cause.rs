@@ -100,6 +100,10 @@ impl Cause {
 
 impl From<Cause> for Finding {
     fn from(cause: Cause) -> Self {
-        Self { name: cause.name().to_owned(), advice: cause.advice().to_owned(), location: None }
+        Self {
+            name: cause.name().to_owned(),
+            advice: cause.advice().to_owned(),
+            location: None,
+        }
     }
 }

@@ -27,7 +27,9 @@ impl Digest {
     }
 
     pub fn as_seed(&self) -> u64 {
-        self.0[..8].iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte))
+        self.0[..8]
+            .iter()
+            .fold(0, |seed, &byte| seed << 8 | u64::from(byte))
     }
 }
 

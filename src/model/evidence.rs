@@ -16,11 +16,16 @@ pub struct NamedFile {
 
 impl NamedFile {
     pub fn find<'a>(files: &'a [Self], name: &str) -> Option<&'a [u8]> {
-        files.iter().find(|file| file.name == name).map(|file| file.bytes.as_slice())
+        files
+            .iter()
+            .find(|file| file.name == name)
+            .map(|file| file.bytes.as_slice())
     }
 
     pub fn mentions(&self, word: &str) -> bool {
-        self.bytes.windows(word.len()).any(|text| text == word.as_bytes())
+        self.bytes
+            .windows(word.len())
+            .any(|text| text == word.as_bytes())
     }
 
     pub fn is_c_source(&self) -> bool {

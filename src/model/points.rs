@@ -46,7 +46,14 @@ impl Points {
 
     /// To two decimals, with halves away from zero.
     pub fn rounded(&self) -> Score {
-        Score(self.percent().0.round().to_integer().to_i64().unwrap_or(i64::MAX))
+        Score(
+            self.percent()
+                .0
+                .round()
+                .to_integer()
+                .to_i64()
+                .unwrap_or(i64::MAX),
+        )
     }
 }
 
@@ -66,7 +73,11 @@ impl Div for Points {
     type Output = Self;
     /// A share of nothing is nothing.
     fn div(self, other: Self) -> Self {
-        if other.is_zero() { other } else { Self(self.0 / other.0) }
+        if other.is_zero() {
+            other
+        } else {
+            Self(self.0 / other.0)
+        }
     }
 }
 

@@ -8,7 +8,9 @@ use super::Ending;
 
 /// A set of a board's pieces: those still on it, or those that a move takes.
 /// Code counts them from 0, and people from 1.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(into = "Vec<u8>", try_from = "Vec<u8>")]
 pub struct Pieces(pub u64);
 
@@ -61,13 +63,23 @@ impl TryFrom<Vec<u8>> for Pieces {
 
     fn try_from(numbers: Vec<u8>) -> Result<Self, Self::Error> {
         let piece = |number| (1..=64).contains(&number).then(|| usize::from(number) - 1);
-        numbers.into_iter().map(piece).collect::<Option<_>>().ok_or("a piece's number is from 1 to 64")
+        numbers
+            .into_iter()
+            .map(piece)
+            .collect::<Option<_>>()
+            .ok_or("a piece's number is from 1 to 64")
     }
 }
 
 impl fmt::Display for Pieces {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.iter().map(|piece| (piece + 1).to_string()).collect::<Vec<_>>().join(" "))
+        f.pad(
+            &self
+                .iter()
+                .map(|piece| (piece + 1).to_string())
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
     }
 }
 

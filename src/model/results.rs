@@ -32,7 +32,9 @@ pub struct Results {
 
 impl Results {
     pub fn all_have_marks(&self) -> bool {
-        self.students.iter().all(|student| student.status != Status::NotGraded)
+        self.students
+            .iter()
+            .all(|student| student.status != Status::NotGraded)
     }
 
     pub fn student(&self, id: &str) -> Option<&StudentResult> {
@@ -189,7 +191,10 @@ pub fn folder_name(id: &str) -> String {
     if !id.is_empty() && id.len() <= 200 && !id.starts_with('.') && !id.contains(is_unsafe) {
         return id.to_owned();
     }
-    let cleaned: String =
-        id.chars().take(40).map(|c| if is_unsafe(c) || c == '.' { '_' } else { c }).collect();
+    let cleaned: String = id
+        .chars()
+        .take(40)
+        .map(|c| if is_unsafe(c) || c == '.' { '_' } else { c })
+        .collect();
     format!("{cleaned}-{}", Digest::of(id).short())
 }

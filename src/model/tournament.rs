@@ -55,12 +55,20 @@ impl Tournament {
             && pairs.checked_mul(self.rounds) == Some(self.games.len())
             && self.games.is_sorted_by(|a, b| a.fixture < b.fixture)
             && self.board.places.len() == board.len()
-            && self.games.iter().all(|Bout { fixture, transcript }| {
-                fixture.round < self.rounds
-                    && fixture.seats.iter().all(|&player| player < self.players.len())
-                    && transcript.winner < 2
-                    && board.covers(transcript.start)
-                    && transcript.turns.iter().all(|turn| board.covers(turn.taken))
-            })
+            && self.games.iter().all(
+                |Bout {
+                     fixture,
+                     transcript,
+                 }| {
+                    fixture.round < self.rounds
+                        && fixture
+                            .seats
+                            .iter()
+                            .all(|&player| player < self.players.len())
+                        && transcript.winner < 2
+                        && board.covers(transcript.start)
+                        && transcript.turns.iter().all(|turn| board.covers(turn.taken))
+                },
+            )
     }
 }

@@ -96,7 +96,11 @@ impl Heading {
 
 impl Listed {
     pub fn reason(&self) -> &str {
-        if self.is_repeat { "The same." } else { &self.reason }
+        if self.is_repeat {
+            "The same."
+        } else {
+            &self.reason
+        }
     }
 }
 
@@ -104,7 +108,8 @@ impl Cases {
     /// The only place where an exhibit enters a report, and so the only guard that hidden cases need.
     pub fn new(detail: &Detail, reveal: Reveal) -> Self {
         let cases = || detail.result.cases.iter().zip(&detail.cases).enumerate();
-        let has_failed = |case: &CaseResult| case.verdict != Verdict::Pass || case.score < case.max_score;
+        let has_failed =
+            |case: &CaseResult| case.verdict != Verdict::Pass || case.score < case.max_score;
         let smallest = cases()
             .filter(|(_, (case, _))| case.hidden && has_failed(case))
             .filter_map(|(index, (_, about))| Some((about.exhibit.as_ref()?.size(), index)))
@@ -116,9 +121,17 @@ impl Cases {
         };
 
         // Without a program, a list of the cases that it did not run says nothing.
-        let has_run = detail.result.cases.iter().any(|case| case.verdict != Verdict::Skipped);
+        let has_run = detail
+            .result
+            .cases
+            .iter()
+            .any(|case| case.verdict != Verdict::Skipped);
 
-        let mut all = Self { shown: Vec::new(), listed: Vec::new(), passed: Vec::new() };
+        let mut all = Self {
+            shown: Vec::new(),
+            listed: Vec::new(),
+            passed: Vec::new(),
+        };
         for (index, (case, about)) in cases().filter(|_| has_run) {
             let (heading, reason) = (Heading::new(case), safe::prose(&about.reason));
             match &about.exhibit {
@@ -133,7 +146,8 @@ impl Cases {
                 _ => all.list(heading, reason),
             }
         }
-        all.shown.sort_by_key(|case| case.heading.verdict == Verdict::Pass);
+        all.shown
+            .sort_by_key(|case| case.heading.verdict == Verdict::Pass);
         all
     }
 
@@ -144,7 +158,11 @@ impl Cases {
     /// The board of a game lab.
     pub fn board(&self) -> Option<&Drawing> {
         self.shown.iter().find_map(|case| {
-            if let ExhibitView::Game(replay) = &case.exhibit { Some(&replay.board) } else { None }
+            if let ExhibitView::Game(replay) = &case.exhibit {
+                Some(&replay.board)
+            } else {
+                None
+            }
         })
     }
 
@@ -153,27 +171,44 @@ impl Cases {
             Exhibit::Run(run) => ExhibitView::Run(RunView::new(run)),
             Exhibit::Game(replay) => ExhibitView::Game(ReplayView::new(replay)),
         };
-        let is_forfeit =
-            |exhibit: &ExhibitView| matches!(exhibit, ExhibitView::Game(replay) if replay.is_forfeit());
+        let is_forfeit = |exhibit: &ExhibitView| matches!(exhibit, ExhibitView::Game(replay) if replay.is_forfeit());
         let is_alike = |case: &ShownCase| {
-            case.heading.verdict == heading.verdict && is_forfeit(&case.exhibit) == is_forfeit(&exhibit)
+            case.heading.verdict == heading.verdict
+                && is_forfeit(&case.exhibit) == is_forfeit(&exhibit)
         };
-        let is_more_of_the_same = heading.verdict == Verdict::Pass || self.shown.iter().any(is_alike);
-        self.shown.push(ShownCase { heading, reason, exhibit, is_more_of_the_same });
+        let is_more_of_the_same =
+            heading.verdict == Verdict::Pass || self.shown.iter().any(is_alike);
+        self.shown.push(ShownCase {
+            heading,
+            reason,
+            exhibit,
+            is_more_of_the_same,
+        });
     }
 
     fn list(&mut self, heading: Heading, reason: String) {
-        let is_repeat = !reason.is_empty() && self.listed.last().is_some_and(|last| last.reason == reason);
-        self.listed.push(Listed { heading, reason, is_repeat });
+        let is_repeat =
+            !reason.is_empty() && self.listed.last().is_some_and(|last| last.reason == reason);
+        self.listed.push(Listed {
+            heading,
+            reason,
+            is_repeat,
+        });
     }
 }
 
 impl RunView {
     fn new(run: &RunExhibit) -> Self {
         let input = &run.input;
-        let quoted = input.args.iter().map(|arg| shlex::try_quote(arg).unwrap_or(arg.into()));
-        let args =
-            Excerpt::unless_empty("arguments", Vec::from_iter(quoted).join(" ").as_bytes(), INPUT_LINES);
+        let quoted = input
+            .args
+            .iter()
+            .map(|arg| shlex::try_quote(arg).unwrap_or(arg.into()));
+        let args = Excerpt::unless_empty(
+            "arguments",
+            Vec::from_iter(quoted).join(" ").as_bytes(),
+            INPUT_LINES,
+        );
         let stdin = Excerpt::unless_empty("input", &input.stdin, INPUT_LINES);
         let files = input
             .files
@@ -181,7 +216,10 @@ impl RunView {
             .take(INPUT_FILES)
             .map(|file| Excerpt::new(&file.name, &file.bytes, INPUT_LINES));
         let outputs = run.mismatches.iter().filter_map(|mismatch| {
-            Some(Output { file: mismatch.file.as_deref().map(safe::name), diff: Diff::new(mismatch)? })
+            Some(Output {
+                file: mismatch.file.as_deref().map(safe::name),
+                diff: Diff::new(mismatch)?,
+            })
         });
         Self {
             inputs: args.into_iter().chain(stdin).chain(files).collect(),

@@ -20,7 +20,10 @@ pub struct Class<'a> {
 
 impl<'a> Class<'a> {
     pub fn new(results: &'a Results) -> Self {
-        let handed_in = results.students.iter().filter(|student| student.status != Status::NoSubmission);
+        let handed_in = results
+            .students
+            .iter()
+            .filter(|student| student.status != Status::NoSubmission);
         let mut scores: Vec<_> = handed_in.filter_map(|student| student.score).collect();
         scores.sort_unstable();
         Self { results, scores }
@@ -36,14 +39,18 @@ impl<'a> Class<'a> {
     }
 
     pub fn full_marks(&self) -> usize {
-        self.scores.iter().filter(|&&score| score >= self.results.max_score).count()
+        self.scores
+            .iter()
+            .filter(|&&score| score >= self.results.max_score)
+            .count()
     }
 
     /// "18 graded, 2 compile error".
     pub fn statuses(&self) -> String {
         let statuses = self.cohorts(|student| [student.status]);
-        let counted =
-            statuses.iter().map(|status| format!("{} {}", status.students.len(), in_words(status.key)));
+        let counted = statuses
+            .iter()
+            .map(|status| format!("{} {}", status.students.len(), in_words(status.key)));
         Vec::from_iter(counted).join(", ")
     }
 
@@ -63,15 +70,19 @@ impl<'a> Class<'a> {
             } else {
                 "under less strict flags"
             };
-            if student
-                .would_score
-                .is_some_and(|would| Some(would) > student.score && would.0 >= self.results.max_score.0 / 2)
-            {
+            if student.would_score.is_some_and(|would| {
+                Some(would) > student.score && would.0 >= self.results.max_score.0 / 2
+            }) {
                 reasons.push(format!("Would earn at least half of the marks {why}."));
             }
             reasons
         });
-        cohorts.sort_by_key(|cohort| cohort.students.iter().all(|student| student.score.is_some()));
+        cohorts.sort_by_key(|cohort| {
+            cohort
+                .students
+                .iter()
+                .all(|student| student.score.is_some())
+        });
         cohorts
     }
 
@@ -83,8 +94,12 @@ impl<'a> Class<'a> {
 
     /// What a group's name means, a paragraph for each finding in it.
     pub fn explain(&self, group: &str) -> Vec<String> {
-        let mut meanings =
-            Vec::from_iter(group.split('+').filter_map(|name| self.results.findings.get(name)).cloned());
+        let mut meanings = Vec::from_iter(
+            group
+                .split('+')
+                .filter_map(|name| self.results.findings.get(name))
+                .cloned(),
+        );
         if meanings.is_empty() && group.starts_with("output-") {
             meanings.push("No known mistake accounts for this output.".to_owned());
         }
@@ -98,15 +113,24 @@ impl<'a> Class<'a> {
     ) -> Vec<Cohort<'a, K>> {
         let mut by_key = BTreeMap::<_, Vec<_>>::new();
         for student in &self.results.students {
-            keys(student).into_iter().for_each(|key| by_key.entry(key).or_default().push(student));
+            keys(student)
+                .into_iter()
+                .for_each(|key| by_key.entry(key).or_default().push(student));
         }
-        let mut cohorts = Vec::from_iter(by_key.into_iter().map(|(key, students)| Cohort { key, students }));
+        let mut cohorts = Vec::from_iter(
+            by_key
+                .into_iter()
+                .map(|(key, students)| Cohort { key, students }),
+        );
         cohorts.sort_by_key(|cohort| Reverse(cohort.students.len()));
         cohorts
     }
 }
 
 fn mean(scores: &[Score]) -> Option<Score> {
-    let hundredths = scores.iter().fold(0, |sum: i64, score| sum.saturating_add(score.0));
-    (!scores.is_empty()).then(|| (Points::whole(hundredths) * Points::ratio(1, 100 * scores.len())).rounded())
+    let hundredths = scores
+        .iter()
+        .fold(0, |sum: i64, score| sum.saturating_add(score.0));
+    (!scores.is_empty())
+        .then(|| (Points::whole(hundredths) * Points::ratio(1, 100 * scores.len())).rounded())
 }

@@ -42,7 +42,11 @@ struct PassRate<'a> {
 }
 
 pub fn class_page(results: &Results) -> String {
-    render(&ClassPage { results, class: Class::new(results), nonce: Digest::of(&results.provenance) })
+    render(&ClassPage {
+        results,
+        class: Class::new(results),
+        nonce: Digest::of(&results.provenance),
+    })
 }
 
 impl<'a> ClassPage<'a> {
@@ -64,10 +68,17 @@ impl<'a> ClassPage<'a> {
     /// Among the programs that could be run, in the order of the cases.
     fn pass_rates(&self) -> Vec<PassRate<'a>> {
         let (mut rates, mut places) = (Vec::new(), HashMap::new());
-        let graded = self.results.students.iter().filter(|student| student.status == Status::Graded);
+        let graded = self
+            .results
+            .students
+            .iter()
+            .filter(|student| student.status == Status::Graded);
         for case in graded.flat_map(|student| &student.cases) {
             let place = *places.entry((&case.name, case.hidden)).or_insert_with(|| {
-                rates.push(PassRate { name: &case.name, ..PassRate::default() });
+                rates.push(PassRate {
+                    name: &case.name,
+                    ..PassRate::default()
+                });
                 rates.len() - 1
             });
             rates[place].ran += 1;
@@ -78,7 +89,11 @@ impl<'a> ClassPage<'a> {
 
     fn provenance(&self) -> Vec<(&'static str, String)> {
         let layout = ("Layout", safe::prose(&self.results.intake.layout));
-        [super::provenance_facts(&self.results.provenance), vec![layout]].concat()
+        [
+            super::provenance_facts(&self.results.provenance),
+            vec![layout],
+        ]
+        .concat()
     }
 }
 
@@ -90,14 +105,21 @@ impl PassRate<'_> {
 
 impl<'a, K> Cohort<'a, K> {
     fn example(&self) -> Option<(&'a StudentResult, &'a Example)> {
-        self.students.iter().find_map(|&student| Some((student, student.example.as_ref()?)))
+        self.students
+            .iter()
+            .find_map(|&student| Some((student, student.example.as_ref()?)))
     }
 }
 
 fn example_lines(example: &Example) -> Vec<(&'static str, Vec<Span>)> {
     let whole = |line: &Option<String>| {
-        let text = line.as_ref().map_or("(no such line)".to_owned(), |line| safe::line(line.as_bytes()));
-        vec![Span { text, marked: false }]
+        let text = line.as_ref().map_or("(no such line)".to_owned(), |line| {
+            safe::line(line.as_bytes())
+        });
+        vec![Span {
+            text,
+            marked: false,
+        }]
     };
     let sides = match (&example.expected, &example.actual) {
         (None, None) => return Vec::new(),
@@ -111,7 +133,11 @@ fn example_lines(example: &Example) -> Vec<(&'static str, Vec<Span>)> {
 }
 
 fn cases_passed(student: &StudentResult) -> String {
-    let passed = student.cases.iter().filter(|case| case.verdict == Verdict::Pass).count();
+    let passed = student
+        .cases
+        .iter()
+        .filter(|case| case.verdict == Verdict::Pass)
+        .count();
     if student.status == Status::Graded {
         format!("{passed} of {}", student.cases.len())
     } else {

@@ -10,18 +10,37 @@ use crate::model::{CaseResult, Detail, Score, StudentResult, Verdict};
 pub fn results(detail: &Detail) -> Value {
     let for_staff = page("Report for staff", &View::for_ta(detail).text(), "hidden");
     let own_report = View::for_student(detail, Reveal::None).text();
-    let Some(score) = detail.result.score else { return document(&own_report, vec![for_staff]) };
-    let cases = detail.result.cases.iter().zip(&detail.cases).map(|(case, about)| {
-        let output = format!("{}. {}", in_words(case.verdict), safe::prose(&about.reason));
-        let mut test =
-            page(&safe::name(&case.name), output.trim_end(), if case.hidden { "hidden" } else { "visible" });
-        test["score"] = json!(case.score);
-        test["max_score"] = json!(case.max_score);
-        test["status"] = json!(if case.verdict == Verdict::Pass { "passed" } else { "failed" });
-        test
-    });
-    let tests = cases.chain([page("Report", &own_report, "after_published"), for_staff]).collect();
-    let mut results = document(&View::for_student(&public_part(detail), Reveal::None).text(), tests);
+    let Some(score) = detail.result.score else {
+        return document(&own_report, vec![for_staff]);
+    };
+    let cases = detail
+        .result
+        .cases
+        .iter()
+        .zip(&detail.cases)
+        .map(|(case, about)| {
+            let output = format!("{}. {}", in_words(case.verdict), safe::prose(&about.reason));
+            let mut test = page(
+                &safe::name(&case.name),
+                output.trim_end(),
+                if case.hidden { "hidden" } else { "visible" },
+            );
+            test["score"] = json!(case.score);
+            test["max_score"] = json!(case.max_score);
+            test["status"] = json!(if case.verdict == Verdict::Pass {
+                "passed"
+            } else {
+                "failed"
+            });
+            test
+        });
+    let tests = cases
+        .chain([page("Report", &own_report, "after_published"), for_staff])
+        .collect();
+    let mut results = document(
+        &View::for_student(&public_part(detail), Reveal::None).text(),
+        tests,
+    );
     results["score"] = json!(score);
     results
 }
@@ -29,7 +48,10 @@ pub fn results(detail: &Detail) -> Value {
 /// With no score. The cause may quote a hidden case, so it is for staff.
 pub fn failure(error: &Error) -> Value {
     let output = "The grader could not run, so there is no mark. That is not a zero: tell your TA.";
-    document(output, vec![page("Why there is no mark", &error.to_string(), "hidden")])
+    document(
+        output,
+        vec![page("Why there is no mark", &error.to_string(), "hidden")],
+    )
 }
 
 fn document(output: &str, tests: Vec<Value>) -> Value {
@@ -53,9 +75,15 @@ fn public_part(detail: &Detail) -> Detail {
     if detail.result.cases.iter().all(|case| !case.hidden) {
         return detail.clone();
     }
-    let cases = detail.result.cases.iter().cloned().zip(detail.cases.iter().cloned());
+    let cases = detail
+        .result
+        .cases
+        .iter()
+        .cloned()
+        .zip(detail.cases.iter().cloned());
     let (results, cases): (Vec<_>, Vec<_>) = cases.filter(|(case, _)| !case.hidden).unzip();
-    let sum = |marks: fn(&CaseResult) -> Score| Score(results.iter().map(|case| marks(case).0).sum());
+    let sum =
+        |marks: fn(&CaseResult) -> Score| Score(results.iter().map(|case| marks(case).0).sum());
     let has_failed = results.iter().any(|case| case.verdict != Verdict::Pass);
     let note = "This is not your final mark: the hidden cases count too.";
     Detail {
@@ -67,8 +95,17 @@ fn public_part(detail: &Detail) -> Detail {
             ..detail.result.clone()
         },
         items: Vec::new(),
-        notes: detail.notes.iter().cloned().chain([note.to_owned()]).collect(),
-        findings: if has_failed { detail.findings.clone() } else { Vec::new() },
+        notes: detail
+            .notes
+            .iter()
+            .cloned()
+            .chain([note.to_owned()])
+            .collect(),
+        findings: if has_failed {
+            detail.findings.clone()
+        } else {
+            Vec::new()
+        },
         cases,
         ..detail.clone()
     }

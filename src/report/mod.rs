@@ -42,7 +42,8 @@ fn paint(style: Style, text: impl Display) -> String {
 }
 
 fn render(page: &impl askama::Template) -> String {
-    page.render().expect("a page is written to memory, from values that always format")
+    page.render()
+        .expect("a page is written to memory, from values that always format")
 }
 
 /// A status or a verdict: "wrong format" for `wrong-format`.

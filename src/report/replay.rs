@@ -40,34 +40,63 @@ impl ReplayView {
             (frame.remark, frame.better) = (Some(remark(slip)), Some(slip.better));
         }
         // Of the moves that threw the win away, the last is the one that was not given back.
-        let worst = replay.slips.iter().max_by_key(|slip| slip.cost).map(|slip| slip.turn);
+        let worst = replay
+            .slips
+            .iter()
+            .max_by_key(|slip| slip.cost)
+            .map(|slip| slip.turn);
         let stderr = Excerpt::unless_empty("stderr", &replay.stderr, STDERR_LINES);
-        Self { worst: view.worst.or(worst), stderr, ..view }
+        Self {
+            worst: view.worst.or(worst),
+            stderr,
+            ..view
+        }
     }
 
     /// A game that nobody has reviewed. `players` are safe to show.
     pub fn of(board: &Drawing, players: [String; 2], transcript: &Transcript) -> Self {
         let frame = |(turn, position): (usize, Pieces)| {
             let (taken, action, remark) = match transcript.turns.get(turn) {
-                Some(made) if board.scored => {
-                    (made.taken, format!("{} ({:+})", made.taken, made.points), None)
-                }
+                Some(made) if board.scored => (
+                    made.taken,
+                    format!("{} ({:+})", made.taken, made.points),
+                    None,
+                ),
                 Some(made) => (made.taken, made.taken.to_string(), None),
                 None => {
                     let reason = safe::prose(&transcript.forfeit.as_ref()?.reason);
-                    (Pieces::default(), "forfeit".to_owned(), Some(format!("The reason: {reason}.")))
+                    (
+                        Pieces::default(),
+                        "forfeit".to_owned(),
+                        Some(format!("The reason: {reason}.")),
+                    )
                 }
             };
-            Some(Frame { player: players[turn % 2].clone(), position, taken, action, remark, better: None })
+            Some(Frame {
+                player: players[turn % 2].clone(),
+                position,
+                taken,
+                action,
+                remark,
+                better: None,
+            })
         };
         let Transcript { winner, totals, .. } = *transcript;
         let mut result = format!("Winner: {}.", players[winner]);
         if board.scored {
-            result += &format!(" Points: {} {}, {} {}.", players[0], totals[0], players[1], totals[1]);
+            result += &format!(
+                " Points: {} {}, {} {}.",
+                players[0], totals[0], players[1], totals[1]
+            );
         }
         Self {
             board: board.clone(),
-            frames: transcript.positions().into_iter().enumerate().filter_map(frame).collect(),
+            frames: transcript
+                .positions()
+                .into_iter()
+                .enumerate()
+                .filter_map(frame)
+                .collect(),
             worst: transcript.forfeit.as_ref().map(|_| transcript.turns.len()),
             result,
             stderr: None,
@@ -75,22 +104,34 @@ impl ReplayView {
     }
 
     pub fn is_forfeit(&self) -> bool {
-        self.frames.last().is_some_and(|frame| frame.taken.is_empty())
+        self.frames
+            .last()
+            .is_some_and(|frame| frame.taken.is_empty())
     }
 
     /// A line for each move, or `briefly` one paragraph for all; and the board at the worst.
     pub fn write(&self, sheet: &mut Sheet, briefly: bool) {
-        if let Some(first) =
-            self.frames.first().filter(|first| first.position.len() < self.board.places.len())
+        if let Some(first) = self
+            .frames
+            .first()
+            .filter(|first| first.position.len() < self.board.places.len())
         {
             sheet.paragraph("  Start: ", &first.position.to_string());
         }
-        let actions: Vec<_> = self.frames.iter().map(|frame| frame.action.as_str()).collect();
+        let actions: Vec<_> = self
+            .frames
+            .iter()
+            .map(|frame| frame.action.as_str())
+            .collect();
         if briefly {
             sheet.paragraph("  Moves: ", &actions.join(" / "));
         }
-        let listed =
-            || self.frames.iter().enumerate().filter(|(_, frame)| !briefly || frame.remark.is_some());
+        let listed = || {
+            self.frames
+                .iter()
+                .enumerate()
+                .filter(|(_, frame)| !briefly || frame.remark.is_some())
+        };
         let players = widest(listed().map(|(_, frame)| &frame.player));
         let actions = widest(listed().map(|(_, frame)| &frame.action));
         for (turn, frame) in listed() {
@@ -110,22 +151,45 @@ impl ReplayView {
 
     fn write_boards(&self, sheet: &mut Sheet, frame: &Frame) {
         let captioned = |caption: &str, marked| {
-            [vec![caption.to_owned()], self.board.text(frame.position, marked)].concat()
+            [
+                vec![caption.to_owned()],
+                self.board.text(frame.position, marked),
+            ]
+            .concat()
         };
-        let played = captioned(if frame.taken.is_empty() { "on the board" } else { "played" }, frame.taken);
-        let better = frame.better.map_or(Vec::new(), |better| captioned("better", better));
+        let played = captioned(
+            if frame.taken.is_empty() {
+                "on the board"
+            } else {
+                "played"
+            },
+            frame.taken,
+        );
+        let better = frame
+            .better
+            .map_or(Vec::new(), |better| captioned("better", better));
         let width = widest(&played);
         for (row, left) in played.iter().enumerate() {
-            sheet.line(format!("      {left:width$}      {}", better.get(row).map_or("", String::as_str)));
+            sheet.line(format!(
+                "      {left:width$}      {}",
+                better.get(row).map_or("", String::as_str)
+            ));
         }
     }
 }
 
 fn remark(slip: &Slip) -> String {
     match slip.cost {
-        Cost::Win => format!("This threw a won game away: taking {} would have won.", slip.better),
+        Cost::Win => format!(
+            "This threw a won game away: taking {} would have won.",
+            slip.better
+        ),
         Cost::Lead(points) => {
-            format!("This cost {} of lead: taking {} was best.", plural(points, "point"), slip.better)
+            format!(
+                "This cost {} of lead: taking {} was best.",
+                plural(points, "point"),
+                slip.better
+            )
         }
     }
 }

@@ -8,7 +8,11 @@ const LINE_LENGTH: usize = 300;
 
 fn cut(text: &str, most: usize) -> String {
     let short = shorten(text, most);
-    if short == text { escape(text) } else { escape(short) + " (cut)" }
+    if short == text {
+        escape(text)
+    } else {
+        escape(short) + " (cut)"
+    }
 }
 
 /// A name or a path.
@@ -28,9 +32,14 @@ pub fn paragraphs(texts: &[String]) -> Vec<String> {
 /// A line of a file, without its newline, and with its tabs expanded.
 pub fn line(bytes: &[u8]) -> String {
     let is_continuation = |at: usize| bytes.get(at).is_some_and(|byte| byte & 0xc0 == 0x80);
-    let end = (LINE_LENGTH..=LINE_LENGTH + 3).find(|&at| !is_continuation(at)).unwrap_or(LINE_LENGTH);
+    let end = (LINE_LENGTH..=LINE_LENGTH + 3)
+        .find(|&at| !is_continuation(at))
+        .unwrap_or(LINE_LENGTH);
     let mut shown = String::new();
-    for (index, field) in bytes[..end.min(bytes.len())].split(|&byte| byte == b'\t').enumerate() {
+    for (index, field) in bytes[..end.min(bytes.len())]
+        .split(|&byte| byte == b'\t')
+        .enumerate()
+    {
         if index > 0 {
             shown.push_str(&"    "[shown.chars().count() % 4..]);
         }
@@ -53,8 +62,14 @@ pub struct Excerpt {
 
 impl Excerpt {
     pub fn new(label: &str, bytes: &[u8], most_lines: usize) -> Self {
-        let shown = lines(bytes).take(most_lines).map(|text| line(text.strip_suffix(b"\n").unwrap_or(text)));
-        Self { label: name(label), lines: shown.collect(), total: lines(bytes).count() }
+        let shown = lines(bytes)
+            .take(most_lines)
+            .map(|text| line(text.strip_suffix(b"\n").unwrap_or(text)));
+        Self {
+            label: name(label),
+            lines: shown.collect(),
+            total: lines(bytes).count(),
+        }
     }
 
     /// `None` for an empty file.

@@ -27,7 +27,9 @@ impl Sheet {
 
     /// Wraps `text` after `lead`, with later lines indented as far. Empty text leaves only the lead.
     pub fn paragraph(&mut self, lead: &str, text: &str) {
-        let indent = anstream::adapter::strip_str(lead).map(UnicodeWidthStr::width).sum();
+        let indent = anstream::adapter::strip_str(lead)
+            .map(UnicodeWidthStr::width)
+            .sum();
         let (mut line, mut used) = (lead.to_owned(), indent);
         for word in text.split(' ') {
             if used > indent && used + word.width() > WIDTH.max(indent + WIDTH / 2) {
@@ -53,5 +55,9 @@ pub fn pad(text: &str, width: usize) -> String {
 }
 
 pub fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> usize {
-    texts.into_iter().map(|text| text.as_ref().width()).max().unwrap_or(0)
+    texts
+        .into_iter()
+        .map(|text| text.as_ref().width())
+        .max()
+        .unwrap_or(0)
 }

@@ -45,28 +45,57 @@ pub struct Quote {
 impl Quote {
     pub fn new(location: &Location, sources: &[Source]) -> Self {
         let file = safe::name(&location.file);
-        let found = sources.iter().position(|source| source.name == file).and_then(|index| {
-            let line = sources[index].lines.iter().find(|line| line.number == location.line as usize)?;
-            Some((index, line.text.trim().to_owned()))
-        });
-        Self { file, line: location.line, found }
+        let found = sources
+            .iter()
+            .position(|source| source.name == file)
+            .and_then(|index| {
+                let line = sources[index]
+                    .lines
+                    .iter()
+                    .find(|line| line.number == location.line as usize)?;
+                Some((index, line.text.trim().to_owned()))
+            });
+        Self {
+            file,
+            line: location.line,
+            found,
+        }
     }
 }
 
 pub fn annotated(detail: &Detail) -> Vec<Source> {
-    detail.sources.iter().take(FILES).map(|file| annotate(file, messages(detail, &file.name))).collect()
+    detail
+        .sources
+        .iter()
+        .take(FILES)
+        .map(|file| annotate(file, messages(detail, &file.name)))
+        .collect()
 }
 
 fn messages(detail: &Detail, file: &str) -> BTreeMap<usize, Vec<Message>> {
-    let findings = detail.findings.iter().map(|finding| (&finding.location, "finding", &finding.advice));
-    let diagnostics = detail.build.iter().flat_map(|build| &build.diagnostics).map(|diagnostic| {
-        let kind = if diagnostic.severity == Severity::Error { "error" } else { "warning" };
-        (&diagnostic.location, kind, &diagnostic.message)
-    });
+    let findings = detail
+        .findings
+        .iter()
+        .map(|finding| (&finding.location, "finding", &finding.advice));
+    let diagnostics = detail
+        .build
+        .iter()
+        .flat_map(|build| &build.diagnostics)
+        .map(|diagnostic| {
+            let kind = if diagnostic.severity == Severity::Error {
+                "error"
+            } else {
+                "warning"
+            };
+            (&diagnostic.location, kind, &diagnostic.message)
+        });
     let mut by_line = BTreeMap::<_, Vec<_>>::new();
     for (location, kind, text) in findings.chain(diagnostics).take(MESSAGES) {
         if let Some(location) = location.as_ref().filter(|location| location.file == file) {
-            let message = Message { kind, text: safe::prose(text) };
+            let message = Message {
+                kind,
+                text: safe::prose(text),
+            };
             let messages = by_line.entry(location.line as usize).or_default();
             if !messages.contains(&message) {
                 messages.push(message);
@@ -79,18 +108,28 @@ fn messages(detail: &Detail, file: &str) -> BTreeMap<usize, Vec<Message>> {
 fn annotate(file: &NamedFile, mut messages: BTreeMap<usize, Vec<Message>>) -> Source {
     let name = safe::name(&file.name);
     let Some(decoded) = decode(&file.bytes) else {
-        return Source { name, lines: Vec::new(), note: Some("This file is not text.".to_owned()) };
+        return Source {
+            name,
+            lines: Vec::new(),
+            note: Some("This file is not text.".to_owned()),
+        };
     };
     let mut lines = Vec::new();
     for (text, number) in decoded.text.lines().zip(1..) {
         let messages = messages.remove(&number).unwrap_or_default();
         if number <= LINES || !messages.is_empty() {
-            lines.push(SourceLine { number, text: safe::line(text.as_bytes()), messages });
+            lines.push(SourceLine {
+                number,
+                text: safe::line(text.as_bytes()),
+                messages,
+            });
         }
     }
     let note = match decoded.text.lines().count() {
         0 => Some("This file is empty.".to_owned()),
-        total if total > lines.len() => Some(format!("Cut: the file has {}.", plural(total, "line"))),
+        total if total > lines.len() => {
+            Some(format!("Cut: the file has {}.", plural(total, "line")))
+        }
         _ => None,
     };
     Source { name, lines, note }

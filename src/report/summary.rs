@@ -26,13 +26,40 @@ pub fn summary(results: &Results, previous: Option<&Results>) -> String {
     // A group of one says no more than that student's line above.
     let mut groups = class.groups();
     groups.retain(|group| results.students.len() > SMALL_CLASS || group.students.len() > 1);
-    let names = widest(groups.iter().take(ENTRIES).map(|group| safe::name(group.key)));
-    write_list(&mut sheet, "Failed in the same way", &groups, ENTRIES, |group| {
-        (format!("{:>4}  {}   ", group.students.len(), pad(&safe::name(group.key), names)), ids(group, 4))
-    });
-    write_list(&mut sheet, "Needs your attention", &class.attention(), ENTRIES, |cohort| {
-        (format!("{}: ", paint(CAUTION, ids(cohort, 3))), cohort.key.clone())
-    });
+    let names = widest(
+        groups
+            .iter()
+            .take(ENTRIES)
+            .map(|group| safe::name(group.key)),
+    );
+    write_list(
+        &mut sheet,
+        "Failed in the same way",
+        &groups,
+        ENTRIES,
+        |group| {
+            (
+                format!(
+                    "{:>4}  {}   ",
+                    group.students.len(),
+                    pad(&safe::name(group.key), names)
+                ),
+                ids(group, 4),
+            )
+        },
+    );
+    write_list(
+        &mut sheet,
+        "Needs your attention",
+        &class.attention(),
+        ENTRIES,
+        |cohort| {
+            (
+                format!("{}: ", paint(CAUTION, ids(cohort, 3))),
+                cohort.key.clone(),
+            )
+        },
+    );
     write_list(
         &mut sheet,
         "Identical sources (marks are not affected)",
@@ -40,9 +67,22 @@ pub fn summary(results: &Results, previous: Option<&Results>) -> String {
         ENTRIES,
         |cohort| (String::new(), ids(cohort, 8)),
     );
-    write_list(&mut sheet, "Ignored in the download", &results.intake.ignored, ENTRIES, |entry| {
-        (String::new(), format!("{}: {}", safe::name(&entry.path), safe::prose(&entry.reason)))
-    });
+    write_list(
+        &mut sheet,
+        "Ignored in the download",
+        &results.intake.ignored,
+        ENTRIES,
+        |entry| {
+            (
+                String::new(),
+                format!(
+                    "{}: {}",
+                    safe::name(&entry.path),
+                    safe::prose(&entry.reason)
+                ),
+            )
+        },
+    );
     if let Some(previous) = previous {
         write_changes(&mut sheet, previous, results);
     }
@@ -62,8 +102,15 @@ fn write_students(sheet: &mut Sheet, results: &Results) {
             Some(_) => BAD,
             None => CAUTION,
         };
-        let mark =
-            paint(style, format!("{:>6}", student.score.map_or("-".to_owned(), |score| score.to_string())));
+        let mark = paint(
+            style,
+            format!(
+                "{:>6}",
+                student
+                    .score
+                    .map_or("-".to_owned(), |score| score.to_string())
+            ),
+        );
         sheet.line(format!(
             "  {}  {mark}   {}",
             pad(&full_name(student), names),
@@ -74,15 +121,24 @@ fn write_students(sheet: &mut Sheet, results: &Results) {
 
 /// In a few words, what a student's mark comes from.
 pub fn remarks(student: &StudentResult, max_score: Score) -> String {
-    let mut remarks = Vec::from_iter((student.status != Status::Graded).then(|| in_words(student.status)));
+    let mut remarks =
+        Vec::from_iter((student.status != Status::Graded).then(|| in_words(student.status)));
     remarks.extend(student.findings.iter().map(|finding| safe::name(finding)));
     if remarks.is_empty() && student.group.is_some() {
-        let failed = student.cases.iter().find(|case| case.verdict != Verdict::Pass);
+        let failed = student
+            .cases
+            .iter()
+            .find(|case| case.verdict != Verdict::Pass);
         remarks.extend(failed.map(|case| in_words(case.verdict)));
     }
-    remarks.extend(student.would_score.map(|score| format!("would score {score}")));
     remarks.extend(
-        (student.late_days > 0).then(|| format!("{} late", plural(student.late_days as usize, "day"))),
+        student
+            .would_score
+            .map(|score| format!("would score {score}")),
+    );
+    remarks.extend(
+        (student.late_days > 0)
+            .then(|| format!("{} late", plural(student.late_days as usize, "day"))),
     );
     remarks.extend((!student.overrides.is_empty()).then(|| "override".to_owned()));
     if remarks.is_empty() && student.score.is_some_and(|score| score < max_score) {
@@ -93,13 +149,20 @@ pub fn remarks(student: &StudentResult, max_score: Score) -> String {
 
 fn write_figures(sheet: &mut Sheet, class: &Class<'_>) {
     let results = class.results;
-    let shard = results.shard.map_or(String::new(), |shard| format!(", part {} of {}", shard.part, shard.of));
+    let shard = results.shard.map_or(String::new(), |shard| {
+        format!(", part {} of {}", shard.part, shard.of)
+    });
     let students = plural(results.students.len(), "student");
-    sheet.heading(paint(STRONG, format!("{}{shard}: {students}", safe::name(&results.title))));
+    sheet.heading(paint(
+        STRONG,
+        format!("{}{shard}: {students}", safe::name(&results.title)),
+    ));
     sheet.paragraph("  ", &class.statuses());
     if let Some((mean, median)) = class.mean().zip(class.median()) {
         let (most, full) = (results.max_score, class.full_marks());
-        sheet.line(format!("  mean {mean} and median {median} of {most}; {full} with full marks"));
+        sheet.line(format!(
+            "  mean {mean} and median {median} of {most}; {full} with full marks"
+        ));
     }
     if !results.intake.layout.is_empty() {
         sheet.paragraph("  layout: ", &safe::prose(&results.intake.layout));
@@ -113,7 +176,11 @@ fn write_changes(sheet: &mut Sheet, previous: &Results, results: &Results) {
             marks.entry(&student.id).or_default()[run] = Some(student.score);
         }
     }
-    let changes = Vec::from_iter(marks.into_iter().filter(|(_, [before, after])| before != after));
+    let changes = Vec::from_iter(
+        marks
+            .into_iter()
+            .filter(|(_, [before, after])| before != after),
+    );
     if changes.is_empty() {
         sheet.heading("No mark has changed since the last run.");
     }
@@ -123,9 +190,18 @@ fn write_changes(sheet: &mut Sheet, previous: &Results, results: &Results) {
         Some(None) => "not graded".to_owned(),
         None => "not in the class".to_owned(),
     };
-    write_list(sheet, "Marks changed since the last run", &changes, CHANGES, |(id, [before, after])| {
-        (format!("{}   ", pad(&safe::name(id), ids)), format!("{} -> {}", show(before), show(after)))
-    });
+    write_list(
+        sheet,
+        "Marks changed since the last run",
+        &changes,
+        CHANGES,
+        |(id, [before, after])| {
+            (
+                format!("{}   ", pad(&safe::name(id), ids)),
+                format!("{} -> {}", show(before), show(after)),
+            )
+        },
+    );
 }
 
 /// `entry` gives an entry's lead, and the text that is wrapped after it.
@@ -148,5 +224,11 @@ fn write_list<T>(
 }
 
 fn ids<K>(cohort: &Cohort<'_, K>, most: usize) -> String {
-    some_of(cohort.students.iter().map(|student| safe::name(&student.id)), most)
+    some_of(
+        cohort
+            .students
+            .iter()
+            .map(|student| safe::name(&student.id)),
+        most,
+    )
 }

@@ -71,7 +71,11 @@ fn write_items(sheet: &mut Sheet, view: &View) {
     let marks = widest(view.items.iter().map(item_marks));
     for item in &view.items {
         sheet.paragraph(
-            &format!("  {}   {:>marks$}   ", pad(&item.label, labels), item_marks(item)),
+            &format!(
+                "  {}   {:>marks$}   ",
+                pad(&item.label, labels),
+                item_marks(item)
+            ),
             &item.reason,
         );
     }
@@ -81,11 +85,22 @@ fn write_cases(sheet: &mut Sheet, cases: &Cases) {
     let mut seen = Seen::default();
     for case in &cases.shown {
         let (heading, is_brief) = (&case.heading, case.is_more_of_the_same);
-        sheet.heading(format!("{}   {}   {}", heading.name, heading.verdict_in_words(), heading.marks()));
+        sheet.heading(format!(
+            "{}   {}   {}",
+            heading.name,
+            heading.verdict_in_words(),
+            heading.marks()
+        ));
         sheet.paragraph("  ", &case.reason);
         match &case.exhibit {
             ExhibitView::Run(run) => {
-                write_run(sheet, &heading.name, run, if is_brief { 1 } else { DIFFERENCES }, &mut seen);
+                write_run(
+                    sheet,
+                    &heading.name,
+                    run,
+                    if is_brief { 1 } else { DIFFERENCES },
+                    &mut seen,
+                );
             }
             ExhibitView::Game(replay) => {
                 replay.write(sheet, is_brief);
@@ -96,16 +111,30 @@ fn write_cases(sheet: &mut Sheet, cases: &Cases) {
         }
     }
     if !cases.listed.is_empty() {
-        sheet.heading(if cases.shown.is_empty() { "Cases" } else { "Other cases" });
+        sheet.heading(if cases.shown.is_empty() {
+            "Cases"
+        } else {
+            "Other cases"
+        });
     }
-    let width =
-        |column: fn(&Heading) -> String| widest(cases.listed.iter().map(|case| column(&case.heading)));
-    let (names, verdicts, marks) =
-        (width(|heading| heading.name.clone()), width(Heading::verdict_in_words), width(Heading::marks));
+    let width = |column: fn(&Heading) -> String| {
+        widest(cases.listed.iter().map(|case| column(&case.heading)))
+    };
+    let (names, verdicts, marks) = (
+        width(|heading| heading.name.clone()),
+        width(Heading::verdict_in_words),
+        width(Heading::marks),
+    );
     for case in &cases.listed {
-        let (name, verdict) = (pad(&case.heading.name, names), case.heading.verdict_in_words());
+        let (name, verdict) = (
+            pad(&case.heading.name, names),
+            case.heading.verdict_in_words(),
+        );
         sheet.paragraph(
-            &format!("  {name}   {verdict:verdicts$}   {:>marks$}   ", case.heading.marks()),
+            &format!(
+                "  {name}   {verdict:verdicts$}   {:>marks$}   ",
+                case.heading.marks()
+            ),
             case.reason(),
         );
     }
@@ -132,7 +161,10 @@ fn write_run<'a>(
     for input in &run.inputs {
         write_excerpt(sheet, input, INPUT_LINES);
     }
-    let is_input_cut = run.inputs.iter().any(|input| input.note(INPUT_LINES).is_some());
+    let is_input_cut = run
+        .inputs
+        .iter()
+        .any(|input| input.note(INPUT_LINES).is_some());
     for output in &run.outputs {
         if let Some(file) = &output.file {
             sheet.line(format!("  In the file {file}:"));
@@ -140,10 +172,16 @@ fn write_run<'a>(
         let row = &output.diff.rows[output.diff.focus];
         // One wrong digit for another, on lines that are otherwise unlike, is no repeat.
         let is_repeat = |first: &Row| row.repeats(first) && !row.is_about_numbers();
-        match seen.rows.iter().find(|(_, first)| row.kind == Kind::Changed && is_repeat(first)) {
-            Some((first, _)) => {
-                write_labelled(sheet, &line_label(row), &format!("the same difference as in {first}"))
-            }
+        match seen
+            .rows
+            .iter()
+            .find(|(_, first)| row.kind == Kind::Changed && is_repeat(first))
+        {
+            Some((first, _)) => write_labelled(
+                sheet,
+                &line_label(row),
+                &format!("the same difference as in {first}"),
+            ),
             None => {
                 seen.rows.push((case, row));
                 write_diff(sheet, &output.diff, differences, is_input_cut);
@@ -165,9 +203,18 @@ fn write_diff(sheet: &mut Sheet, diff: &Diff, differences: usize, is_input_cut: 
     let (before, rest) = diff.rows.split_at(diff.focus);
     // The lines before say how far the program got, and which part of a long input it was at.
     if is_input_cut || rest[0].kind != Kind::Changed {
-        let correct = before.iter().rev().take_while(|row| row.kind == Kind::Same).take(differences).count();
+        let correct = before
+            .iter()
+            .rev()
+            .take_while(|row| row.kind == Kind::Same)
+            .take(differences)
+            .count();
         for row in &before[before.len() - correct..] {
-            write_labelled(sheet, &line_label(row), &format!("{CORRECT}{}", row.actual.text()));
+            write_labelled(
+                sheet,
+                &line_label(row),
+                &format!("{CORRECT}{}", row.actual.text()),
+            );
         }
     }
     let mut written: Vec<&Row> = Vec::new();
@@ -178,8 +225,9 @@ fn write_diff(sheet: &mut Sheet, diff: &Diff, differences: usize, is_input_cut: 
         }
     }
     // A slip above the focus costs less, but it costs.
-    let slip =
-        before.iter().find(|row| row.kind != Kind::Same && !written.iter().any(|other| row.repeats(other)));
+    let slip = before
+        .iter()
+        .find(|row| row.kind != Kind::Same && !written.iter().any(|other| row.repeats(other)));
     if let Some(row) = slip.filter(|_| differences > 1) {
         write_row(sheet, row);
     }
@@ -187,14 +235,22 @@ fn write_diff(sheet: &mut Sheet, diff: &Diff, differences: usize, is_input_cut: 
 }
 
 fn write_row(sheet: &mut Sheet, row: &Row) {
-    write_labelled(sheet, &line_label(row), &format!("{EXPECTED}{}", row.expected.text()));
+    write_labelled(
+        sheet,
+        &line_label(row),
+        &format!("{EXPECTED}{}", row.expected.text()),
+    );
     write_labelled(sheet, "", &format!("{YOU_WROTE}{}", row.actual.text()));
     let indent = |columns: usize| " ".repeat(YOU_WROTE.len() + columns);
     if let Some(caret) = row.caret {
         write_labelled(sheet, "", &format!("{}^", indent(caret)));
     }
     if !row.notes.is_empty() {
-        write_labelled(sheet, "", &format!("{}({})", indent(0), row.notes.join("; ")));
+        write_labelled(
+            sheet,
+            "",
+            &format!("{}({})", indent(0), row.notes.join("; ")),
+        );
     }
 }
 
@@ -218,7 +274,10 @@ fn line_label(row: &Row) -> String {
 /// A label that is too long for the margin pushes into the indent, so that the columns hold.
 fn write_labelled(sheet: &mut Sheet, label: &str, text: &str) {
     let indent = " ".repeat((MARGIN - 1).saturating_sub(widest([label])).min(2));
-    sheet.line(format!("{}{text}", pad(&format!("{indent}{label} "), MARGIN)));
+    sheet.line(format!(
+        "{}{text}",
+        pad(&format!("{indent}{label} "), MARGIN)
+    ));
 }
 
 /// Adds colours to a text report. It may come from a file, so it is escaped once more.
@@ -227,13 +286,16 @@ pub fn coloured(report_text: &str) -> String {
     for line in report_text.lines().map(escape) {
         let label = |label: &'static str, style: Style| {
             let (margin, rest) = line.split_at_checked(MARGIN)?;
-            rest.strip_prefix(label).map(|rest| format!("{margin}{}{rest}", paint(style, label)))
+            rest.strip_prefix(label)
+                .map(|rest| format!("{margin}{}{rest}", paint(style, label)))
         };
         sheet.line(match line.trim_start() {
             "" => String::new(),
             "^" => paint(BAD.bold(), &line),
             text if text.len() == line.len() => paint(STRONG, &line),
-            _ => label(EXPECTED, GOOD).or_else(|| label(YOU_WROTE, BAD)).unwrap_or_else(|| line.clone()),
+            _ => label(EXPECTED, GOOD)
+                .or_else(|| label(YOU_WROTE, BAD))
+                .unwrap_or_else(|| line.clone()),
         });
     }
     sheet.finish()

@@ -77,29 +77,44 @@ impl<'a> Standings<'a> {
             games: BTreeMap::new(),
         };
         let mut standings: Vec<_> = tournament.players.iter().enumerate().map(blank).collect();
-        for bout @ Bout { fixture, transcript } in &tournament.games {
+        for bout @ Bout {
+            fixture,
+            transcript,
+        } in &tournament.games
+        {
             for seat in 0..2 {
                 let standing = &mut standings[fixture.seats[seat]];
                 standing.points += i64::from(transcript.totals[seat]);
                 standing.by_round[fixture.round] += i64::from(transcript.totals[seat]);
                 standing.wins += usize::from(transcript.winner == seat);
                 standing.forfeits += usize::from(transcript.forfeit_by(seat).is_some());
-                standing.games.entry(fixture.seats[1 - seat]).or_default().push(bout);
+                standing
+                    .games
+                    .entry(fixture.seats[1 - seat])
+                    .or_default()
+                    .push(bout);
             }
         }
         let merit = |standing: &Standing| Reverse((standing.points, standing.wins));
         standings.sort_by_key(merit);
         let mut above = 0;
         for level in standings.chunk_by_mut(|a, b| merit(a) == merit(b)) {
-            level.iter_mut().for_each(|standing| standing.rank = above + 1);
+            level
+                .iter_mut()
+                .for_each(|standing| standing.rank = above + 1);
             above += level.len();
         }
-        Self { tournament, standings }
+        Self {
+            tournament,
+            standings,
+        }
     }
 
     pub fn csv(&self) -> Vec<u8> {
-        let header =
-            ["rank", "id", "points", "wins", "losses", "forfeits", "name", "change"].map(String::from);
+        let header = [
+            "rank", "id", "points", "wins", "losses", "forfeits", "name", "change",
+        ]
+        .map(String::from);
         let rounds = (1..=self.tournament.rounds).map(|round| format!("round_{round}"));
         let rows = self.standings.iter().map(|standing| {
             let cells = [
@@ -112,11 +127,16 @@ impl<'a> Standings<'a> {
                 text_cell(&standing.entrant.name),
                 standing.change().to_string(),
             ];
-            cells.into_iter().chain(standing.by_round.iter().map(i64::to_string)).collect()
+            cells
+                .into_iter()
+                .chain(standing.by_round.iter().map(i64::to_string))
+                .collect()
         });
         to_csv(
             csv::QuoteStyle::Necessary,
-            [header.into_iter().chain(rounds).collect()].into_iter().chain(rows),
+            [header.into_iter().chain(rounds).collect()]
+                .into_iter()
+                .chain(rows),
         )
     }
 
@@ -127,33 +147,66 @@ impl<'a> Standings<'a> {
     /// `place` counts from 0, up to the number of players.
     pub fn player_files(&self, place: usize) -> PlayerFiles {
         let standing = &self.standings[place];
-        let page = PlayerPage { table: self, standing, nonce: Digest::of(&self.tournament.provenance) };
+        let page = PlayerPage {
+            table: self,
+            standing,
+            nonce: Digest::of(&self.tournament.provenance),
+        };
         let mut sheet = Sheet::default();
         for bout in standing.games.values().flatten() {
             let [first, second] = self.names(bout);
-            sheet.heading(format!("Round {}: {first} against {second}", bout.fixture.round + 1));
+            sheet.heading(format!(
+                "Round {}: {first} against {second}",
+                bout.fixture.round + 1
+            ));
             self.replay(bout).write(&mut sheet, true);
         }
-        PlayerFiles { name: standing.page.clone(), html: render(&page), text: sheet.finish() }
+        PlayerFiles {
+            name: standing.page.clone(),
+            html: render(&page),
+            text: sheet.finish(),
+        }
     }
 
     /// Has colours, so print it through `anstream`.
     pub fn summary(&self) -> String {
         let mut sheet = Sheet::default();
-        let ids = widest(self.leaders().iter().map(|standing| standing.id.as_str()).chain(["player"]));
-        let change =
-            |cell: String| if self.tournament.rounds > 1 { format!("{cell:>8}") } else { String::new() };
+        let ids = widest(
+            self.leaders()
+                .iter()
+                .map(|standing| standing.id.as_str())
+                .chain(["player"]),
+        );
+        let change = |cell: String| {
+            if self.tournament.rounds > 1 {
+                format!("{cell:>8}")
+            } else {
+                String::new()
+            }
+        };
         let header = format!(
             "rank  {}  points  wins  losses  forfeits{}",
             pad("player", ids),
             change("change".into())
         );
         sheet.line(paint(STRONG, header));
-        for standing @ Standing { rank, id, points, wins, forfeits, .. } in self.leaders() {
-            let (id, losses, change) =
-                (pad(id, ids), standing.losses(), change(format!("{:+}", standing.change())));
-            sheet
-                .line(format!("{rank:>4}  {id}  {points:>6}  {wins:>4}  {losses:>6}  {forfeits:>8}{change}"));
+        for standing @ Standing {
+            rank,
+            id,
+            points,
+            wins,
+            forfeits,
+            ..
+        } in self.leaders()
+        {
+            let (id, losses, change) = (
+                pad(id, ids),
+                standing.losses(),
+                change(format!("{:+}", standing.change())),
+            );
+            sheet.line(format!(
+                "{rank:>4}  {id}  {points:>6}  {wins:>4}  {losses:>6}  {forfeits:>8}{change}"
+            ));
         }
         sheet.heading(format!(
             "{}, {}",
@@ -175,7 +228,9 @@ impl<'a> Standings<'a> {
     }
 
     fn names(&self, bout: &Bout) -> [String; 2] {
-        bout.fixture.seats.map(|player| safe::name(&self.tournament.players[player].id))
+        bout.fixture
+            .seats
+            .map(|player| safe::name(&self.tournament.players[player].id))
     }
 
     fn replay(&self, bout: &Bout) -> ReplayView {
@@ -194,7 +249,10 @@ impl<'a> Standing<'a> {
 
     /// The last round's points less the first's.
     fn change(&self) -> i64 {
-        self.by_round.last().zip(self.by_round.first()).map_or(0, |(last, first)| last - first)
+        self.by_round
+            .last()
+            .zip(self.by_round.first())
+            .map_or(0, |(last, first)| last - first)
     }
 
     fn has_won(&self, bout: &Bout) -> bool {
@@ -215,7 +273,13 @@ impl<'a> Standing<'a> {
 
 impl PlayerPage<'_> {
     /// "Round 2, moving first: 38 points to 12."
-    fn describe(&self, Bout { fixture, transcript }: &Bout) -> String {
+    fn describe(
+        &self,
+        Bout {
+            fixture,
+            transcript,
+        }: &Bout,
+    ) -> String {
         let tournament = self.table.tournament;
         let seat = usize::from(fixture.seats[1] == self.standing.player);
         let mut words = vec![format!("moving {}", ["first", "second"][seat])];
@@ -223,10 +287,17 @@ impl PlayerPage<'_> {
             words.insert(0, format!("round {}", fixture.round + 1));
         }
         if tournament.board.scored {
-            words.push(format!("{} points to {}", transcript.totals[seat], transcript.totals[1 - seat]));
+            words.push(format!(
+                "{} points to {}",
+                transcript.totals[seat],
+                transcript.totals[1 - seat]
+            ));
         }
         words.extend(
-            transcript.forfeit.iter().map(|forfeit| format!("by forfeit: {}", safe::prose(&forfeit.reason))),
+            transcript
+                .forfeit
+                .iter()
+                .map(|forfeit| format!("by forfeit: {}", safe::prose(&forfeit.reason))),
         );
         words.join(", ")
     }

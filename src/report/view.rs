@@ -43,14 +43,20 @@ impl View {
         let findings = detail.findings.iter().map(|finding| FindingView {
             name: safe::name(&finding.name),
             advice: safe::prose(&finding.advice),
-            quote: finding.location.as_ref().map(|location| Quote::new(location, &sources)),
+            quote: finding
+                .location
+                .as_ref()
+                .map(|location| Quote::new(location, &sources)),
         });
         let items = detail.items.iter().map(|item| MarkItem {
             label: safe::name(&item.label),
             reason: safe::prose(&item.reason),
             ..*item
         });
-        let log = detail.build.as_ref().map_or("", |build| build.log.trim_end());
+        let log = detail
+            .build
+            .as_ref()
+            .map_or("", |build| build.log.trim_end());
         Self {
             title: safe::name(&detail.title),
             student: super::full_name(result),
@@ -67,7 +73,10 @@ impl View {
     }
 
     pub fn for_ta(detail: &Detail) -> Self {
-        Self { for_ta: facts_for_ta(&detail.result), ..Self::for_student(detail, Reveal::All) }
+        Self {
+            for_ta: facts_for_ta(&detail.result),
+            ..Self::for_student(detail, Reveal::All)
+        }
     }
 
     /// Plain text, with no terminal escapes.
@@ -84,7 +93,11 @@ impl View {
     }
 
     pub(super) fn findings_heading(&self) -> &'static str {
-        if self.has_lost_marks() { "What went wrong" } else { "Worth a look" }
+        if self.has_lost_marks() {
+            "What went wrong"
+        } else {
+            "Worth a look"
+        }
     }
 }
 
@@ -99,13 +112,33 @@ pub(super) fn item_marks(item: &MarkItem) -> String {
 
 fn facts_for_ta(result: &StudentResult) -> Vec<(&'static str, String)> {
     let mut facts = vec![("Status", super::in_words(result.status))];
-    facts.extend(result.attention.iter().map(|reason| ("Attention", reason.clone())));
-    facts.extend(result.would_score.map(|score| ("Would score", score.to_string())));
+    facts.extend(
+        result
+            .attention
+            .iter()
+            .map(|reason| ("Attention", reason.clone())),
+    );
+    facts.extend(
+        result
+            .would_score
+            .map(|score| ("Would score", score.to_string())),
+    );
     facts.extend(result.group.clone().map(|group| ("Group", group)));
     facts.extend(
-        result.overrides.iter().map(|word| ("Override", format!("{}: {}", word.effect, word.reason))),
+        result
+            .overrides
+            .iter()
+            .map(|word| ("Override", format!("{}: {}", word.effect, word.reason))),
     );
     facts.extend((!result.files.is_empty()).then(|| ("Files", result.files.join(", "))));
-    facts.extend(result.source_digest.clone().map(|digest| ("Source digest", digest)));
-    facts.into_iter().map(|(label, fact)| (label, safe::prose(&fact))).collect()
+    facts.extend(
+        result
+            .source_digest
+            .clone()
+            .map(|digest| ("Source digest", digest)),
+    );
+    facts
+        .into_iter()
+        .map(|(label, fact)| (label, safe::prose(&fact)))
+        .collect()
 }

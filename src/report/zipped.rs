@@ -17,7 +17,8 @@ impl Zipped {
     /// A script or a program is marked as executable.
     pub fn add(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let is_program = bytes.starts_with(b"#!") || bytes.starts_with(b"\x7fELF");
-        let options = SimpleFileOptions::default().unix_permissions(if is_program { 0o755 } else { 0o644 });
+        let options =
+            SimpleFileOptions::default().unix_permissions(if is_program { 0o755 } else { 0o644 });
         self.0.start_file(name, options).map_err(failure)?;
         self.0.write_all(bytes).map_err(failure)
     }

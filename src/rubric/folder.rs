@@ -32,9 +32,10 @@ impl LabFolder {
         let path = self.path(relative);
         match self {
             Self::Disk(_) => text::read_bytes(&path, LARGEST_FILE_MB),
-            Self::Embedded(dir) => {
-                dir.get_file(&path).map(|file| file.contents().to_vec()).ok_or_else(|| not_built_in(&path))
-            }
+            Self::Embedded(dir) => dir
+                .get_file(&path)
+                .map(|file| file.contents().to_vec())
+                .ok_or_else(|| not_built_in(&path)),
         }
     }
 
@@ -44,12 +45,19 @@ impl LabFolder {
         match self {
             Self::Disk(_) => read_tree(&root),
             Self::Embedded(dir) => {
-                let top = if relative.is_empty() { Some(*dir) } else { dir.get_dir(&root) };
+                let top = if relative.is_empty() {
+                    Some(*dir)
+                } else {
+                    dir.get_dir(&root)
+                };
                 let mut pending = vec![top.ok_or_else(|| not_built_in(&root))?];
                 let mut files = Vec::new();
                 while let Some(dir) = pending.pop() {
                     pending.extend(dir.dirs());
-                    files.extend(dir.files().map(|file| named(&root, file.path(), file.contents().to_vec())));
+                    files.extend(
+                        dir.files()
+                            .map(|file| named(&root, file.path(), file.contents().to_vec())),
+                    );
                 }
                 Ok(files)
             }
@@ -60,13 +68,16 @@ impl LabFolder {
 pub fn read_tree(root: &Path) -> Result<Vec<NamedFile>> {
     let (mut files, mut size) = (Vec::new(), 0);
     let entries = WalkDir::new(root).follow_links(true).into_iter();
-    for entry in
-        entries.filter_entry(|e| e.depth() == 0 || !text::is_clutter(&e.file_name().to_string_lossy()))
+    for entry in entries
+        .filter_entry(|e| e.depth() == 0 || !text::is_clutter(&e.file_name().to_string_lossy()))
     {
         let entry = entry.map_err(|error| {
-            let cause =
-                std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string);
-            Error::input(format!("cannot read {}: {cause}", error.path().unwrap_or(root).display()))
+            let cause = std::error::Error::source(&error)
+                .map_or_else(|| error.to_string(), ToString::to_string);
+            Error::input(format!(
+                "cannot read {}: {cause}",
+                error.path().unwrap_or(root).display()
+            ))
         })?;
         if !entry.file_type().is_file() {
             continue;
@@ -91,9 +102,19 @@ pub fn read_tree(root: &Path) -> Result<Vec<NamedFile>> {
 }
 
 fn named(root: &Path, path: &Path, bytes: Vec<u8>) -> NamedFile {
-    NamedFile { name: path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned(), bytes }
+    NamedFile {
+        name: path
+            .strip_prefix(root)
+            .unwrap_or(path)
+            .to_string_lossy()
+            .into_owned(),
+        bytes,
+    }
 }
 
 fn not_built_in(path: &Path) -> Error {
-    Error::input(format!("{} is not part of the built-in lab", path.display()))
+    Error::input(format!(
+        "{} is not part of the built-in lab",
+        path.display()
+    ))
 }

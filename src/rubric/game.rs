@@ -95,7 +95,10 @@ impl Rubric {
     /// For a command that is only for games.
     pub fn game_rules(&self) -> Result<&GameRules> {
         self.game.as_ref().ok_or_else(|| {
-            Error::input(format!("{} is not a game: its rubric has no [game] table", self.name))
+            Error::input(format!(
+                "{} is not a game: its rubric has no [game] table",
+                self.name
+            ))
         })
     }
 
@@ -106,7 +109,11 @@ impl Rubric {
              and `labgrade solve` gives the right moves in a position.",
             self.name
         );
-        if self.game.is_some() { Err(Error::input(problem)) } else { Ok(()) }
+        if self.game.is_some() {
+            Err(Error::input(problem))
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -128,12 +135,19 @@ impl Validator {
         };
         let setup = table.setup();
         let game = make(&setup).map_err(|fault| {
-            self.file.fault_at(table.span_of(fault.key).unwrap_or(table.span()), &fault.problem, &fault.fix)
+            self.file.fault_at(
+                table.span_of(fault.key).unwrap_or(table.span()),
+                &fault.problem,
+                &fault.fix,
+            )
         })?;
 
         let players = game.players();
-        if let Some(name) =
-            table.opponents.iter().chain(&table.defender).find(|name| !players.contains(&name.as_str()))
+        if let Some(name) = table
+            .opponents
+            .iter()
+            .chain(&table.defender)
+            .find(|name| !players.contains(&name.as_str()))
         {
             return Err(self.file.fault(
                 name,
@@ -144,37 +158,64 @@ impl Validator {
         let mut opponents = Vec::new();
         for name in &table.opponents {
             if opponents.contains(&**name) {
-                return Err(self.file.fault(name, "this opponent is named twice", "remove one"));
+                return Err(self
+                    .file
+                    .fault(name, "this opponent is named twice", "remove one"));
             }
             opponents.push(name.to_string());
         }
         let defender = table.defender.as_deref().or(opponents.last());
-        let Some(defender) =
-            defender.filter(|_| !opponents.is_empty() || !table.endgames.is_empty()).cloned()
+        let Some(defender) = defender
+            .filter(|_| !opponents.is_empty() || !table.endgames.is_empty())
+            .cloned()
         else {
-            let fix = format!("add `opponents = [...]`, with some of: {}", players.join(", "));
-            return Err(self.file.fault(&table.name, "students have nobody to play", &fix));
+            let fix = format!(
+                "add `opponents = [...]`, with some of: {}",
+                players.join(", ")
+            );
+            return Err(self
+                .file
+                .fault(&table.name, "students have nobody to play", &fix));
         };
 
         let most = MOST_ANALYSED.min(game.full_board().len());
-        let solvable = table.solvable.as_ref().map_or(Ok(16), |at| self.count(at, 1..=most))?;
+        let solvable = table
+            .solvable
+            .as_ref()
+            .map_or(Ok(16), |at| self.count(at, 1..=most))?;
         if let Some(extra) = table.endgames.get(MOST_ENDGAMES) {
-            return Err(self.file.fault(extra, "too many endgames", &format!("use at most {MOST_ENDGAMES}")));
+            return Err(self.file.fault(
+                extra,
+                "too many endgames",
+                &format!("use at most {MOST_ENDGAMES}"),
+            ));
         }
         if let Some(size) = table.endgames.iter().find(|size| ***size > solvable) {
-            let fix = format!("students are not expected to solve more than `solvable`, which is {solvable}");
+            let fix = format!(
+                "students are not expected to solve more than `solvable`, which is {solvable}"
+            );
             return Err(self.file.fault(size, "this endgame is too large", &fix));
         }
-        let keep = self.file.number(&table.keep, 0.0, 16.0)?.map(|mb| (mb * f64::from(1 << 20)) as u64);
+        let keep = self
+            .file
+            .number(&table.keep, 0.0, 16.0)?
+            .map(|mb| (mb * f64::from(1 << 20)) as u64);
         Ok(GameRules {
             digest: Digest::of(&(&*table.name, &setup)),
             seed: table.seed,
             goal: table.goal,
             solvable,
             opponents,
-            endgames: table.endgames.iter().map(|at| self.count(at, 3..=most)).collect::<Result<_>>()?,
+            endgames: table
+                .endgames
+                .iter()
+                .map(|at| self.count(at, 3..=most))
+                .collect::<Result<_>>()?,
             defender,
-            rounds: table.rounds.as_ref().map_or(Ok(1), |at| self.count(at, 1..=MOST_ROUNDS))?,
+            rounds: table
+                .rounds
+                .as_ref()
+                .map_or(Ok(1), |at| self.count(at, 1..=MOST_ROUNDS))?,
             keep: keep.filter(|&bytes| bytes > 0),
             game,
         })
@@ -201,7 +242,11 @@ impl Validator {
             rubric.compare.checker.as_ref().map(At::span),
             rubric.marks.format_cost.as_ref().map(At::span),
             rubric.marks.crash_cost.as_ref().map(At::span),
-            rubric.findings.values().find_map(|finding| finding.program.as_ref()).map(At::span),
+            rubric
+                .findings
+                .values()
+                .find_map(|finding| finding.program.as_ref())
+                .map(At::span),
         ];
         let unspanned = [
             ("checks", !rubric.run.checks.is_empty()),
@@ -216,9 +261,11 @@ impl Validator {
             ));
         }
         match spans.into_iter().flatten().next() {
-            Some(span) => {
-                Err(self.file.fault_at(span, "this has no meaning in a lab with a [game]", "remove it"))
-            }
+            Some(span) => Err(self.file.fault_at(
+                span,
+                "this has no meaning in a lab with a [game]",
+                "remove it",
+            )),
             None => Ok(()),
         }
     }
@@ -226,7 +273,10 @@ impl Validator {
 
 impl GameKeys {
     fn setup(&self) -> Setup {
-        let bonus = self.bonus.as_deref().copied().unwrap_or(Bonus { winner: 1, loser: 0 });
+        let bonus = self.bonus.as_deref().copied().unwrap_or(Bonus {
+            winner: 1,
+            loser: 0,
+        });
         Setup {
             board: self.board.to_string(),
             columns: self.columns.as_deref().copied(),

@@ -19,13 +19,16 @@ impl Validator {
                 "add [cases] with `dir = \"tests\"`",
             ));
         };
-        let withholds =
-            self.reader == Reader::Student && table.0.iter().any(|group| group.hidden == Some(false));
+        let withholds = self.reader == Reader::Student
+            && table.0.iter().any(|group| group.hidden == Some(false));
         let mut groups: Vec<Group> = Vec::new();
         for group in &table.0 {
             let hidden = group.hidden.unwrap_or(true);
-            let source =
-                if hidden && withholds { Some(CaseSource::Withheld) } else { self.source(group, keys)? };
+            let source = if hidden && withholds {
+                Some(CaseSource::Withheld)
+            } else {
+                self.source(group, keys)?
+            };
             let source = source.ok_or_else(|| {
                 self.file.fault(
                     table,
@@ -40,7 +43,9 @@ impl Validator {
             if groups.iter().any(|earlier| earlier.name == name) {
                 let span = group.name.as_ref().map_or(table.span(), At::span);
                 let problem = format!("two groups of cases are called \"{name}\"");
-                return Err(self.file.fault_at(span, &problem, "give each a `name` of its own"));
+                return Err(self
+                    .file
+                    .fault_at(span, &problem, "give each a `name` of its own"));
             }
             groups.push(Group {
                 name,
@@ -54,10 +59,21 @@ impl Validator {
         let some_share = groups.iter().any(|group| group.points.is_none());
         let last_weight = table.0.iter().rev().find_map(|group| group.points.as_ref());
         match last_weight {
-            Some(at) if if some_share { given >= available } else { given != available } => {
-                let rest = if some_share { ", and other groups need a share" } else { "" };
-                let problem =
-                    format!("the groups' points add up to {given}; the cases have {available}{rest}");
+            Some(at)
+                if if some_share {
+                    given >= available
+                } else {
+                    given != available
+                } =>
+            {
+                let rest = if some_share {
+                    ", and other groups need a share"
+                } else {
+                    ""
+                };
+                let problem = format!(
+                    "the groups' points add up to {given}; the cases have {available}{rest}"
+                );
                 Err(self.file.fault(
                     at,
                     &problem,
@@ -76,14 +92,24 @@ impl Validator {
             group.generator.as_ref().map(At::span),
         ];
         let mut sources = sources.into_iter().flatten();
-        let Some(span) = sources.next() else { return Ok(None) };
+        let Some(span) = sources.next() else {
+            return Ok(None);
+        };
         if let Some(second) = sources.next() {
             let fix = "keep one of `dir`, `pattern` and `generator`; start another [[cases]] for the other";
-            return Err(self.file.fault_at(second, "this group has two sources of cases", fix));
+            return Err(self
+                .file
+                .fault_at(second, "this group has two sources of cases", fix));
         }
-        let built_in =
-            group.generator.as_ref().filter(|at| at.0.iter().any(|name| name.starts_with(BUILT_IN)));
-        if let Some(count) = group.count.as_ref().filter(|_| group.dir.is_some() || built_in.is_some()) {
+        let built_in = group
+            .generator
+            .as_ref()
+            .filter(|at| at.0.iter().any(|name| name.starts_with(BUILT_IN)));
+        if let Some(count) = group
+            .count
+            .as_ref()
+            .filter(|_| group.dir.is_some() || built_in.is_some())
+        {
             return Err(self.file.fault(
                 count,
                 "this group's source decides how many cases it has",
@@ -98,14 +124,25 @@ impl Validator {
                 Reader::Ta => "add `reference = \"solution.c\"` at the top",
                 Reader::Student => "ask your TA for a rubric whose public cases are files",
             };
-            return Err(self.file.fault_at(span, "generated cases need a reference to answer them", fix));
+            return Err(self.file.fault_at(
+                span,
+                "generated cases need a reference to answer them",
+                fix,
+            ));
         };
         if rubric.compare.regex.as_deref() == Some(&true) {
             let fix = "with `regex`, write the cases in a `dir`";
-            return Err(self.file.fault_at(span, "a reference cannot write regular expressions", fix));
+            return Err(self.file.fault_at(
+                span,
+                "a reference cannot write regular expressions",
+                fix,
+            ));
         }
         let least = if patterned.is_some() { 2.0 } else { 1.0 };
-        let count = self.file.number(&group.count, least, MOST_GENERATED)?.unwrap_or(10.0) as usize;
+        let count = self
+            .file
+            .number(&group.count, least, MOST_GENERATED)?
+            .unwrap_or(10.0) as usize;
         let recipe = match (built_in, &group.generator) {
             (Some(at), _) if at.0 != reference.0 => {
                 return Err(self.file.fault(
@@ -115,7 +152,10 @@ impl Validator {
                 ));
             }
             (Some(_), _) => Recipe::BuiltIn,
-            (None, Some(at)) => Recipe::Program { generator: self.tool(at)?, count },
+            (None, Some(at)) => Recipe::Program {
+                generator: self.tool(at)?,
+                count,
+            },
             (None, None) => Recipe::Pattern {
                 input: self.pattern(&group.pattern)?,
                 args: self.pattern(&group.args)?,
@@ -126,7 +166,9 @@ impl Validator {
     }
 
     fn pattern(&self, at: &Option<At<String>>) -> Result<Pattern> {
-        let Some(at) = at else { return Ok(Pattern::default()) };
+        let Some(at) = at else {
+            return Ok(Pattern::default());
+        };
         Pattern::parse(at).map_err(|fault| {
             let text = &self.file.text;
             let written = &text[at.span()];
@@ -134,7 +176,13 @@ impl Validator {
             // TOML drops the newline that follows the opening quotes.
             let dropped = usize::from(written.trim_start_matches(['"', '\'']).starts_with('\n'));
             let below = (dropped + fault.line - 1).min(written.matches('\n').count());
-            Error::at_line(&self.file.path, text, first + below, &fault.problem, &fault.fix)
+            Error::at_line(
+                &self.file.path,
+                text,
+                first + below,
+                &fault.problem,
+                &fault.fix,
+            )
         })
     }
 }

@@ -63,13 +63,19 @@ impl Rubric {
     }
 
     pub fn provided_names(&self) -> Vec<String> {
-        self.build.provided.iter().map(|file| file.name.clone()).collect()
+        self.build
+            .provided
+            .iter()
+            .map(|file| file.name.clone())
+            .collect()
     }
 
     pub fn json_schema() -> schemars::Schema {
         // Draft 7 is the newest that TOML editors understand.
         let settings = schemars::generate::SchemaSettings::draft07();
-        settings.into_generator().into_root_schema_for::<keys::RubricKeys>()
+        settings
+            .into_generator()
+            .into_root_schema_for::<keys::RubricKeys>()
     }
 }
 
@@ -142,8 +148,15 @@ pub enum CaseSource {
 
 #[derive(Debug, Clone, Serialize)]
 pub enum Recipe {
-    Pattern { input: Pattern, args: Pattern, count: usize },
-    Program { generator: StaffProgram, count: usize },
+    Pattern {
+        input: Pattern,
+        args: Pattern,
+        count: usize,
+    },
+    Program {
+        generator: StaffProgram,
+        count: usize,
+    },
     BuiltIn,
 }
 

@@ -62,17 +62,29 @@ impl Overrides {
     pub const FILE_NAME: &str = "overrides.toml";
 
     pub fn load(path: &Path, full_marks: &Points) -> Result<Self> {
-        let file = TomlFile { path: path.to_owned(), text: text::read_text(path, 8)? };
+        let file = TomlFile {
+            path: path.to_owned(),
+            text: text::read_text(path, 8)?,
+        };
         let keys: FileKeys = file.parse()?;
         let full = full_marks.rounded().as_f64();
-        let entries = keys.overrides.iter().map(|keys| validate(&file, keys, full)).collect::<Result<_>>()?;
-        Ok(Self { entries, digest: Some(Digest::of(&file.text)) })
+        let entries = keys
+            .overrides
+            .iter()
+            .map(|keys| validate(&file, keys, full))
+            .collect::<Result<_>>()?;
+        Ok(Self {
+            entries,
+            digest: Some(Digest::of(&file.text)),
+        })
     }
 
     /// The files that the TA chose or accepted, by student.
     pub fn picks(&self) -> BTreeMap<String, Vec<String>> {
         let picked = self.entries.iter().filter(|entry| !entry.files.is_empty());
-        picked.filter_map(|entry| Some((entry.student.clone()?, entry.files.clone()))).collect()
+        picked
+            .filter_map(|entry| Some((entry.student.clone()?, entry.files.clone())))
+            .collect()
     }
 }
 
@@ -81,7 +93,9 @@ fn validate(file: &TomlFile, keys: &At<OverrideKeys>, full: f64) -> Result<Overr
         None => None,
         Some((_, toml::Value::String(id))) => Some(id.clone()),
         Some((_, toml::Value::Integer(id))) => Some(id.to_string()),
-        Some((at, _)) => return Err(file.fault(at, "this is not a student's id", "write one id, in quotes")),
+        Some((at, _)) => {
+            return Err(file.fault(at, "this is not a student's id", "write one id, in quotes"));
+        }
     };
     let entry = Override {
         student,
@@ -91,20 +105,37 @@ fn validate(file: &TomlFile, keys: &At<OverrideKeys>, full: f64) -> Result<Overr
         adjust: file.number(&keys.adjust, -full, full)?.map(Points::decimal),
         score: file.number(&keys.score, 0.0, full)?.map(Points::decimal),
         files: keys.file.clone().map(|files| files.0).unwrap_or_default(),
-        extension_days: file.number(&keys.extension_days, 0.0, 3660.0)?.map(|days| days.ceil() as u32),
+        extension_days: file
+            .number(&keys.extension_days, 0.0, 3660.0)?
+            .map(|days| days.ceil() as u32),
     };
     let is_personal = !entry.files.is_empty() || entry.extension_days.is_some();
     let is_change = is_personal || entry.adjust.is_some() || entry.score.is_some();
     let (problem, fix) = if entry.student.is_some() == entry.group.is_some() {
-        ("an override is for one student or one group", "give it either `student` or `group`")
+        (
+            "an override is for one student or one group",
+            "give it either `student` or `group`",
+        )
     } else if is_personal && entry.group.is_some() {
-        ("`file` and `extension_days` are for one student", "use `student` in place of `group`")
+        (
+            "`file` and `extension_days` are for one student",
+            "use `student` in place of `group`",
+        )
     } else if entry.adjust.is_some() && entry.score.is_some() {
-        ("this override both sets and adjusts the mark", "keep either `score` or `adjust`")
+        (
+            "this override both sets and adjusts the mark",
+            "keep either `score` or `adjust`",
+        )
     } else if is_change && entry.reason.is_empty() {
-        ("this change has no reason", "add `reason = \"...\"`; the student reads it")
+        (
+            "this change has no reason",
+            "add `reason = \"...\"`; the student reads it",
+        )
     } else if !is_change && entry.comment.is_none() {
-        ("this override does nothing", "add `comment`, `adjust`, `score`, `file` or `extension_days`")
+        (
+            "this override does nothing",
+            "add `comment`, `adjust`, `score`, `file` or `extension_days`",
+        )
     } else {
         return Ok(entry);
     };

@@ -26,7 +26,11 @@ struct Line {
 #[derive(Debug, Clone, Serialize)]
 enum Piece {
     Text(String),
-    Field { name: Option<String>, value: Value, times: Option<Value> },
+    Field {
+        name: Option<String>,
+        value: Value,
+        times: Option<Value>,
+    },
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -49,11 +53,19 @@ impl Pattern {
     pub fn parse(text: &str) -> Result<Self, LineFault> {
         let (mut names, mut lines, mut values) = (Names::new(), Vec::new(), 0i64);
         for (index, line) in text.lines().enumerate() {
-            let fault = |problem, fix: &str| LineFault { line: index + 1, problem, fix: fix.to_owned() };
-            let (line, most) = parse_line(line, &mut names).map_err(|problem| fault(problem, FORMS))?;
+            let fault = |problem, fix: &str| LineFault {
+                line: index + 1,
+                problem,
+                fix: fix.to_owned(),
+            };
+            let (line, most) =
+                parse_line(line, &mut names).map_err(|problem| fault(problem, FORMS))?;
             values = values.saturating_add(most);
             if values > MOST_VALUES {
-                return Err(fault(format!("an input could hold over {MOST_VALUES} values"), "repeat less"));
+                return Err(fault(
+                    format!("an input could hold over {MOST_VALUES} values"),
+                    "repeat less",
+                ));
             }
             lines.push(line);
         }
@@ -63,11 +75,17 @@ impl Pattern {
     /// Input `number` of a series, from 0. The first has every lower bound, and the second every upper one.
     pub fn expand(&self, seed: u64, number: usize) -> String {
         let random = ChaCha8Rng::from_seed(*Digest::of(&(seed, number as u64)).as_bytes());
-        let mut draw = Draw { random, number, named: BTreeMap::new() };
+        let mut draw = Draw {
+            random,
+            number,
+            named: BTreeMap::new(),
+        };
         let mut text = String::new();
         for line in &self.0 {
             for round in 0..draw.count(line.repeat.as_ref()) {
-                line.pieces.iter().for_each(|piece| text += &draw.piece(piece, round == 0));
+                line.pieces
+                    .iter()
+                    .for_each(|piece| text += &draw.piece(piece, round == 0));
                 text.push('\n');
             }
         }
@@ -77,9 +95,15 @@ impl Pattern {
 
 /// Also returns the most values that the line can hold.
 fn parse_line(mut rest: &str, names: &mut Names) -> Result<(Line, i64), String> {
-    let mut line = Line { repeat: None, pieces: Vec::new() };
+    let mut line = Line {
+        repeat: None,
+        pieces: Vec::new(),
+    };
     let (mut rounds, mut values) = (1, 1i64);
-    if let Some((count, after)) = rest.strip_prefix("{repeat ").and_then(|rest| rest.split_once('}')) {
+    if let Some((count, after)) = rest
+        .strip_prefix("{repeat ")
+        .and_then(|rest| rest.split_once('}'))
+    {
         let (count, most) = parse_count(count, names)?;
         (line.repeat, rounds, rest) = (Some(count), most, after.strip_prefix(' ').unwrap_or(after));
     }
@@ -90,8 +114,10 @@ fn parse_line(mut rest: &str, names: &mut Names) -> Result<(Line, i64), String> 
             rest = &from[2..];
             continue;
         }
-        let (field, after) =
-            from.strip_prefix('{').and_then(|from| from.split_once('}')).ok_or("a brace has no partner")?;
+        let (field, after) = from
+            .strip_prefix('{')
+            .and_then(|from| from.split_once('}'))
+            .ok_or("a brace has no partner")?;
         let (field, most) = parse_field(field, names, line.repeat.is_some())?;
         line.pieces.extend([Piece::Text(before.to_owned()), field]);
         (values, rest) = (values.saturating_add(most), after);
@@ -105,15 +131,25 @@ fn parse_field(field: &str, names: &mut Names, repeated: bool) -> Result<(Piece,
         Some((name, value)) if is_name(name.trim()) => (Some(name.trim().to_owned()), value),
         _ => (None, field),
     };
-    let (value, times) = match field.rsplit_once(" * ").filter(|(_, times)| !times.contains('|')) {
+    let (value, times) = match field
+        .rsplit_once(" * ")
+        .filter(|(_, times)| !times.contains('|'))
+    {
         Some((value, times)) => (parse_value(value, names)?, Some(parse_count(times, names)?)),
         None => (parse_value(field, names)?, None),
     };
     if let Some(name) = &name {
         let most = most_as_count(&value, names).filter(|_| times.is_none());
         // A repeated line may not occur at all, which leaves an earlier value of the name in place.
-        let earlier = names.get(name).copied().filter(|_| repeated).unwrap_or(most);
-        names.insert(name.clone(), most.zip(earlier).map(|(most, earlier)| most.max(earlier)));
+        let earlier = names
+            .get(name)
+            .copied()
+            .filter(|_| repeated)
+            .unwrap_or(most);
+        names.insert(
+            name.clone(),
+            most.zip(earlier).map(|(most, earlier)| most.max(earlier)),
+        );
     }
     let (times, most) = times.unzip();
     Ok((Piece::Field { name, value, times }, most.unwrap_or(1)))
@@ -121,17 +157,21 @@ fn parse_field(field: &str, names: &mut Names, repeated: bool) -> Result<(Piece,
 
 fn parse_count(text: &str, names: &Names) -> Result<(Value, i64), String> {
     let value = parse_value(text, names)?;
-    let most =
-        most_as_count(&value, names).ok_or(format!("`{}` is not a count of 0 or more", text.trim()))?;
+    let most = most_as_count(&value, names)
+        .ok_or(format!("`{}` is not a count of 0 or more", text.trim()))?;
     Ok((value, most))
 }
 
 fn most_as_count(value: &Value, names: &Names) -> Option<i64> {
     match value {
-        Value::Numbers { low: 0.., high, decimals: 0 } => Some(*high),
-        Value::Choice(choices) => {
-            choices.iter().try_fold(0, |most, c| Some(most.max(c.parse::<u32>().ok()?.into())))
-        }
+        Value::Numbers {
+            low: 0..,
+            high,
+            decimals: 0,
+        } => Some(*high),
+        Value::Choice(choices) => choices
+            .iter()
+            .try_fold(0, |most, c| Some(most.max(c.parse::<u32>().ok()?.into()))),
         Value::Named(name) => names.get(name).copied().flatten(),
         _ => None,
     }
@@ -140,24 +180,51 @@ fn most_as_count(value: &Value, names: &Names) -> Option<i64> {
 fn parse_value(text: &str, names: &Names) -> Result<Value, String> {
     let text = text.trim();
     if text.contains('|') {
-        return Ok(Value::Choice(text.split('|').map(|choice| choice.trim().to_owned()).collect()));
+        return Ok(Value::Choice(
+            text.split('|')
+                .map(|choice| choice.trim().to_owned())
+                .collect(),
+        ));
     }
     if is_name(text) {
-        let known = names.contains_key(text).then(|| Value::Named(text.to_owned()));
-        return known.ok_or(format!("`{text}` has not been given a value, as in {{{text} = 1..9}}"));
+        let known = names
+            .contains_key(text)
+            .then(|| Value::Named(text.to_owned()));
+        return known.ok_or(format!(
+            "`{text}` has not been given a value, as in {{{text} = 1..9}}"
+        ));
     }
-    let (low, high) = text.split_once("..").map_or((text, text), |(low, high)| (low.trim(), high.trim()));
-    let places = |number: &str| number.split_once('.').map_or(0, |(_, decimals)| decimals.len() as u32);
+    let (low, high) = text
+        .split_once("..")
+        .map_or((text, text), |(low, high)| (low.trim(), high.trim()));
+    let places = |number: &str| {
+        number
+            .split_once('.')
+            .map_or(0, |(_, decimals)| decimals.len() as u32)
+    };
     let decimals = places(low).max(places(high));
     let units = |n: &str| {
-        n.replacen('.', "", 1).parse::<i64>().ok()?.checked_mul(10i64.checked_pow(decimals - places(n))?)
+        n.replacen('.', "", 1)
+            .parse::<i64>()
+            .ok()?
+            .checked_mul(10i64.checked_pow(decimals - places(n))?)
     };
-    match (units(low).zip(units(high)), low.parse::<char>(), high.parse::<char>()) {
-        (Some((low, high)), ..) if low <= high && decimals <= 18 => {
-            Ok(Value::Numbers { low, high, decimals })
+    match (
+        units(low).zip(units(high)),
+        low.parse::<char>(),
+        high.parse::<char>(),
+    ) {
+        (Some((low, high)), ..) if low <= high && decimals <= 18 => Ok(Value::Numbers {
+            low,
+            high,
+            decimals,
+        }),
+        (None, Ok(low), Ok(high)) if low <= high && high.is_ascii() => {
+            Ok(Value::Characters(low, high))
         }
-        (None, Ok(low), Ok(high)) if low <= high && high.is_ascii() => Ok(Value::Characters(low, high)),
-        _ => Err(format!("`{text}` is not a range from low to high, a choice or a name")),
+        _ => Err(format!(
+            "`{text}` is not a range from low to high, a choice or a name"
+        )),
     }
 }
 
@@ -178,10 +245,16 @@ impl Draw {
             Piece::Text(text) => text.clone(),
             Piece::Field { name, value, times } => {
                 let alone = first_round && times.is_none();
-                let values: Vec<_> =
-                    (0..self.count(times.as_ref())).map(|_| self.value(value, alone)).collect();
-                let text = values.join(if matches!(value, Value::Characters(..)) { "" } else { " " });
-                self.named.extend(name.clone().map(|name| (name, text.clone())));
+                let values: Vec<_> = (0..self.count(times.as_ref()))
+                    .map(|_| self.value(value, alone))
+                    .collect();
+                let text = values.join(if matches!(value, Value::Characters(..)) {
+                    ""
+                } else {
+                    " "
+                });
+                self.named
+                    .extend(name.clone().map(|name| (name, text.clone())));
                 text
             }
         }
@@ -193,18 +266,35 @@ impl Draw {
 
     fn value(&mut self, value: &Value, alone: bool) -> String {
         match value {
-            Value::Numbers { low, high, decimals: 0 } => self.between(*low, *high).to_string(),
-            &Value::Numbers { low, high, decimals } => {
+            Value::Numbers {
+                low,
+                high,
+                decimals: 0,
+            } => self.between(*low, *high).to_string(),
+            &Value::Numbers {
+                low,
+                high,
+                decimals,
+            } => {
                 let (units, unit) = (self.between(low, high), 10u64.pow(decimals));
                 let (sign, size) = (if units < 0 { "-" } else { "" }, units.unsigned_abs());
-                format!("{sign}{}.{:0width$}", size / unit, size % unit, width = decimals as usize)
+                format!(
+                    "{sign}{}.{:0width$}",
+                    size / unit,
+                    size % unit,
+                    width = decimals as usize
+                )
             }
             &Value::Characters(low, high) => {
                 char::from(self.between(low as i64, high as i64) as u8).to_string()
             }
             // The first inputs go through the choices in turn, so that none is missed.
-            Value::Choice(choices) if alone && self.number < choices.len() => choices[self.number].clone(),
-            Value::Choice(choices) => choices[self.random.next_u64() as usize % choices.len()].clone(),
+            Value::Choice(choices) if alone && self.number < choices.len() => {
+                choices[self.number].clone()
+            }
+            Value::Choice(choices) => {
+                choices[self.random.next_u64() as usize % choices.len()].clone()
+            }
             Value::Named(name) => self.named.get(name).cloned().unwrap_or_default(),
         }
     }
@@ -231,15 +321,27 @@ mod tests {
     #[test]
     fn the_first_two_inputs_hold_the_bounds() {
         let pattern =
-            Pattern::parse("{n = 1..3} {{{up|down}}}\n{-1.5..2 * n}\n{repeat n} {a..c * 2}").unwrap();
+            Pattern::parse("{n = 1..3} {{{up|down}}}\n{-1.5..2 * n}\n{repeat n} {a..c * 2}")
+                .unwrap();
         assert_eq!(pattern.expand(9, 0), "1 {up}\n-1.5\naa\n");
         assert_eq!(pattern.expand(9, 1), "3 {down}\n2.0 2.0 2.0\ncc\ncc\ncc\n");
     }
 
     #[test]
     fn a_fault_names_its_line() {
-        for bad in ["{9..1}", "{m}", "{1..9", "{1..9 * -1..2}", "{repeat 9999} {1..9 * 9999}", "{}"] {
-            assert_eq!(Pattern::parse(&format!("fine\n{bad}")).unwrap_err().line, 2, "{bad}");
+        for bad in [
+            "{9..1}",
+            "{m}",
+            "{1..9",
+            "{1..9 * -1..2}",
+            "{repeat 9999} {1..9 * 9999}",
+            "{}",
+        ] {
+            assert_eq!(
+                Pattern::parse(&format!("fine\n{bad}")).unwrap_err().line,
+                2,
+                "{bad}"
+            );
         }
     }
 

@@ -27,9 +27,14 @@ impl TomlFile {
             format: Option<At<u32>>,
         }
         // The version comes first: a newer file's keys would otherwise be reported as misspelt.
-        let versioned: Versioned = toml::from_str(&self.text).map_err(|error| self.explain(&error))?;
-        if let Some(format) = versioned.format.filter(|format| !(1..=FORMAT).contains(&**format)) {
-            let fix = format!("this labgrade reads format {FORMAT}; a later one may read this file");
+        let versioned: Versioned =
+            toml::from_str(&self.text).map_err(|error| self.explain(&error))?;
+        if let Some(format) = versioned
+            .format
+            .filter(|format| !(1..=FORMAT).contains(&**format))
+        {
+            let fix =
+                format!("this labgrade reads format {FORMAT}; a later one may read this file");
             return Err(self.fault(&format, &format!("unknown format {}", *format), &fix));
         }
         toml::from_str(&self.text).map_err(|error| self.explain(&error))
@@ -46,22 +51,33 @@ impl TomlFile {
     /// A number that has to lie in `low..=high`.
     pub fn number(&self, at: &Option<At<f64>>, low: f64, high: f64) -> Result<Option<f64>> {
         match at {
-            Some(at) if !(low..=high).contains(&**at) => {
-                Err(self.fault(at, "this number is out of range", &format!("use one from {low} to {high}")))
-            }
+            Some(at) if !(low..=high).contains(&**at) => Err(self.fault(
+                at,
+                "this number is out of range",
+                &format!("use one from {low} to {high}"),
+            )),
             _ => Ok(at.as_deref().copied()),
         }
     }
 
     fn explain(&self, error: &toml::de::Error) -> Error {
         let span = error.span().unwrap_or(0..0);
-        let message = error.message().replace("field", "key").replace("variant", "value");
+        let message = error
+            .message()
+            .replace("field", "key")
+            .replace("variant", "value");
         // Serde quotes the wrong name first, and then the right ones.
         let quoted: Vec<&str> = error.message().split('`').skip(1).step_by(2).collect();
-        let line = self.text.lines().nth(self.text.get(..span.start).map_or(0, |s| s.matches('\n').count()));
+        let line = self.text.lines().nth(
+            self.text
+                .get(..span.start)
+                .map_or(0, |s| s.matches('\n').count()),
+        );
         let fix = match quoted.split_first() {
             Some((wrong, right)) if message.starts_with("unknown") => choose_from(wrong, right),
-            Some((key, _)) if message.starts_with("missing key") => format!("add a line `{key} = ...`"),
+            Some((key, _)) if message.starts_with("missing key") => {
+                format!("add a line `{key} = ...`")
+            }
             _ if line.is_some_and(|line| line.contains(['“', '”', '‘', '’'])) => {
                 "use straight quotes (\"), not a word processor's curly ones".to_owned()
             }
@@ -78,7 +94,9 @@ impl TomlFile {
             Some((problem, _)) if message.starts_with("unknown") => problem,
             _ => &message,
         };
-        let problem = problem.replace("expected f64", "expected a number").replace("u32", "a whole number");
+        let problem = problem
+            .replace("expected f64", "expected a number")
+            .replace("u32", "a whole number");
         self.fault_at(span, &problem, &fix)
     }
 }

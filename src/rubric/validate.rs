@@ -32,33 +32,56 @@ pub enum Reader {
 }
 
 impl Rubric {
-    pub fn load(folder: LabFolder, file_name: &str, catalogue: &Catalogue, reader: Reader) -> Result<Self> {
+    pub fn load(
+        folder: LabFolder,
+        file_name: &str,
+        catalogue: &Catalogue,
+        reader: Reader,
+    ) -> Result<Self> {
         let path = folder.path(file_name);
         let bytes = folder.read(file_name)?;
-        let decoded = (bytes.len() <= LARGEST_RUBRIC_BYTES).then(|| text::decode(&bytes)).flatten();
+        let decoded = (bytes.len() <= LARGEST_RUBRIC_BYTES)
+            .then(|| text::decode(&bytes))
+            .flatten();
         let decoded = decoded.ok_or_else(|| {
             Error::input(format!(
                 "{} is not a rubric: that is a TOML text file of at most 1 MB",
                 path.display()
             ))
         })?;
-        let file = TomlFile { path, text: decoded.text };
+        let file = TomlFile {
+            path,
+            text: decoded.text,
+        };
         let mut keys: RubricKeys = file.parse()?;
         if reader == Reader::Student {
-            let is_there =
-                |at: &Paths| at.0.iter().all(|path| path.starts_with(BUILT_IN) || folder.read(path).is_ok());
+            let is_there = |at: &Paths| {
+                at.0.iter()
+                    .all(|path| path.starts_with(BUILT_IN) || folder.read(path).is_ok())
+            };
             keys.reference = keys.reference.filter(is_there);
             keys.also_correct.retain(is_there);
-            keys.findings.retain(|_, finding| finding.program.as_ref().is_none_or(is_there));
+            keys.findings
+                .retain(|_, finding| finding.program.as_ref().is_none_or(is_there));
         }
-        Validator { file, folder, reader, named_files: RefCell::default() }.rubric(keys, catalogue)
+        Validator {
+            file,
+            folder,
+            reader,
+            named_files: RefCell::default(),
+        }
+        .rubric(keys, catalogue)
     }
 }
 
 pub fn parse_deadline(text: &str) -> Result<ZonedDateTime, String> {
     let form = "write it with a named zone, as in 2005-03-02T23:59:59[Asia/Singapore]";
     // A bare date would parse as the midnight that starts the day, which nobody means.
-    if !text.split('[').next().is_some_and(|time| time.contains(':')) {
+    if !text
+        .split('[')
+        .next()
+        .is_some_and(|time| time.contains(':'))
+    {
         return Err(format!("it has no time of day; {form}"));
     }
     text.parse().map_err(|error| format!("{error}; {form}"))
@@ -67,7 +90,11 @@ pub fn parse_deadline(text: &str) -> Result<ZonedDateTime, String> {
 /// "-Wall -Wextra" is two flags; "-DGREETING=good day" is one.
 fn split_flags(text: &str) -> Vec<String> {
     let words: Vec<_> = text.split_whitespace().map(str::to_owned).collect();
-    if words.iter().all(|word| word.starts_with('-')) { words } else { vec![text.to_owned()] }
+    if words.iter().all(|word| word.starts_with('-')) {
+        words
+    } else {
+        vec![text.to_owned()]
+    }
 }
 
 pub(super) struct Validator {
@@ -79,9 +106,15 @@ pub(super) struct Validator {
 
 impl Validator {
     fn rubric(self, keys: RubricKeys, catalogue: &Catalogue) -> Result<Rubric> {
-        let points = self.points(&keys.points, 0.01, MOST_POINTS)?.unwrap_or(Points::whole(100));
+        let points = self
+            .points(&keys.points, 0.01, MOST_POINTS)?
+            .unwrap_or(Points::whole(100));
         let marks = self.marks(&keys.marks, &points)?;
-        let game = keys.game.as_ref().map(|table| self.game(table, &keys, catalogue.games)).transpose()?;
+        let game = keys
+            .game
+            .as_ref()
+            .map(|table| self.game(table, &keys, catalogue.games))
+            .transpose()?;
         let mut rubric = Rubric {
             path: self.file.path.clone(),
             folder: self.folder.clone(),
@@ -90,8 +123,16 @@ impl Validator {
             name: self.plain_name(&keys.name, &keys.name)?,
             title: keys.title.clone().unwrap_or_else(|| keys.name.to_string()),
             wanted: self.wanted(&keys.file)?,
-            reference: keys.reference.as_ref().map(|at| self.reference(at, &keys, catalogue)).transpose()?,
-            also_correct: keys.also_correct.iter().map(|at| self.program(at)).collect::<Result<_>>()?,
+            reference: keys
+                .reference
+                .as_ref()
+                .map(|at| self.reference(at, &keys, catalogue))
+                .transpose()?,
+            also_correct: keys
+                .also_correct
+                .iter()
+                .map(|at| self.program(at))
+                .collect::<Result<_>>()?,
             build: self.build(&keys.build)?,
             run: self.run(&keys.run)?,
             compare: self.compare(&keys)?,
@@ -142,28 +183,52 @@ impl Validator {
     fn files(&self, at: &Paths) -> Result<Vec<NamedFile>> {
         let read = |path: &String| {
             let fix = "paths are relative to the rubric";
-            let bytes =
-                self.folder.read(path).map_err(|error| self.file.fault(at, &error.to_string(), fix))?;
-            let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy().into_owned();
-            let file = NamedFile { name, bytes: text::cleaned(bytes) };
-            self.named_files.borrow_mut().push((path.clone(), Digest::of(&file)));
+            let bytes = self
+                .folder
+                .read(path)
+                .map_err(|error| self.file.fault(at, &error.to_string(), fix))?;
+            let name = Path::new(path)
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned();
+            let file = NamedFile {
+                name,
+                bytes: text::cleaned(bytes),
+            };
+            self.named_files
+                .borrow_mut()
+                .push((path.clone(), Digest::of(&file)));
             Ok(file)
         };
         at.0.iter().map(read).collect()
     }
 
     pub fn program(&self, at: &Paths) -> Result<StaffProgram> {
-        let program = StaffProgram { path: at.0.join(" "), files: self.files(at)? };
+        let program = StaffProgram {
+            path: at.0.join(" "),
+            files: self.files(at)?,
+        };
         if !program.files.iter().any(NamedFile::is_c_source) {
-            return Err(self.file.fault(at, "this is not a C program", "name at least one .c file"));
+            return Err(self.file.fault(
+                at,
+                "this is not a C program",
+                "name at least one .c file",
+            ));
         }
         Ok(program)
     }
 
     /// A generator or a checker, which may also be a script.
     pub fn tool(&self, at: &Paths) -> Result<StaffProgram> {
-        let program = StaffProgram { path: at.0.join(" "), files: self.files(at)? };
-        let is_script = program.files.first().is_some_and(|file| file.bytes.starts_with(b"#!"));
+        let program = StaffProgram {
+            path: at.0.join(" "),
+            files: self.files(at)?,
+        };
+        let is_script = program
+            .files
+            .first()
+            .is_some_and(|file| file.bytes.starts_with(b"#!"));
         if !is_script && !program.files.iter().any(NamedFile::is_c_source) {
             return Err(self.file.fault(
                 at,
@@ -178,13 +243,27 @@ impl Validator {
         let Some(name) = at.0.first().and_then(|name| name.strip_prefix(BUILT_IN)) else {
             return self.program(at).map(Reference::Program);
         };
-        let Some(&(_, make)) = catalogue.references.iter().find(|(known, _)| *known == name) else {
-            let known: Vec<_> = catalogue.references.iter().map(|(known, _)| *known).collect();
-            return Err(self.file.fault(at, "no such reference is built in", &choose_from(name, &known)));
+        let Some(&(_, make)) = catalogue
+            .references
+            .iter()
+            .find(|(known, _)| *known == name)
+        else {
+            let known: Vec<_> = catalogue
+                .references
+                .iter()
+                .map(|(known, _)| *known)
+                .collect();
+            return Err(self.file.fault(
+                at,
+                "no such reference is built in",
+                &choose_from(name, &known),
+            ));
         };
         if keys.build.rand.is_none() {
             let fix = "add `rand = \"solaris\"`, or another, under [build]";
-            return Err(self.file.fault(at, "a built-in reference needs a pinned rand()", fix));
+            return Err(self
+                .file
+                .fault(at, "a built-in reference needs a pinned rand()", fix));
         }
         Ok(Reference::BuiltIn(make))
     }
@@ -202,7 +281,12 @@ impl Validator {
                 PathBuf::from(compiler)
             },
             flags,
-            provided: keys.provided.as_ref().map(|at| self.files(at)).transpose()?.unwrap_or_default(),
+            provided: keys
+                .provided
+                .as_ref()
+                .map(|at| self.files(at))
+                .transpose()?
+                .unwrap_or_default(),
             rand: keys.rand,
             forbid: keys.forbid.clone(),
             require: keys.require.clone(),
@@ -214,16 +298,28 @@ impl Validator {
             Ok((self.file.number(at, low, high)?.unwrap_or(default) * f64::from(1 << 20)) as u64)
         };
         let output = megabytes(&keys.output, 0.001, 64.0, 1.0)?;
-        let writes = keys.writes.iter().flat_map(|at| at.0.iter().map(|name| self.plain_name(name, at)));
+        let writes = keys
+            .writes
+            .iter()
+            .flat_map(|at| at.0.iter().map(|name| self.plain_name(name, at)));
         Ok(RunRules {
-            input: keys.input.as_ref().map(|at| self.plain_name(at, at)).transpose()?,
+            input: keys
+                .input
+                .as_ref()
+                .map(|at| self.plain_name(at, at))
+                .transpose()?,
             writes: writes.collect::<Result<_>>()?,
             limits: Limits {
-                time: Duration::from_secs_f64(self.file.number(&keys.time, 0.05, 600.0)?.unwrap_or(2.0)),
+                time: Duration::from_secs_f64(
+                    self.file.number(&keys.time, 0.05, 600.0)?.unwrap_or(2.0),
+                ),
                 memory: megabytes(&keys.memory, 8.0, 16_384.0, 256.0)?,
                 output,
                 disk: (2 * output).max(16 << 20),
-                processes: self.file.number(&keys.processes, 1.0, 256.0)?.unwrap_or(1.0) as u32,
+                processes: self
+                    .file
+                    .number(&keys.processes, 1.0, 256.0)?
+                    .unwrap_or(1.0) as u32,
             },
             checks: keys.checks.clone(),
         })
@@ -232,11 +328,16 @@ impl Validator {
     fn compare(&self, rubric: &RubricKeys) -> Result<CompareRules> {
         let keys = &rubric.compare;
         let regex = keys.regex.as_ref().filter(|at| ***at);
-        let ways =
-            [keys.tolerance.as_ref().map(At::span), regex.map(At::span), keys.checker.as_ref().map(At::span)];
+        let ways = [
+            keys.tolerance.as_ref().map(At::span),
+            regex.map(At::span),
+            keys.checker.as_ref().map(At::span),
+        ];
         if let Some(second) = ways.into_iter().flatten().nth(1) {
             let fix = "keep one of `tolerance`, `regex` and `checker`";
-            return Err(self.file.fault_at(second, "this is a second way to compare", fix));
+            return Err(self
+                .file
+                .fault_at(second, "this is a second way to compare", fix));
         }
         Ok(CompareRules {
             ignore: keys.ignore.clone(),
@@ -252,8 +353,12 @@ impl Validator {
             no_warnings: self
                 .points(&keys.no_warnings, 0.0, full.rounded().as_f64())?
                 .unwrap_or(Points::zero()),
-            format_cost: self.points(&keys.format_cost, 0.0, 1.0)?.unwrap_or(Points::ratio(1, 10)),
-            crash_cost: self.points(&keys.crash_cost, 0.0, 1.0)?.unwrap_or(Points::ratio(1, 4)),
+            format_cost: self
+                .points(&keys.format_cost, 0.0, 1.0)?
+                .unwrap_or(Points::ratio(1, 10)),
+            crash_cost: self
+                .points(&keys.crash_cost, 0.0, 1.0)?
+                .unwrap_or(Points::ratio(1, 4)),
             partial_credit: keys.partial_credit.unwrap_or(true),
         })
     }
@@ -264,17 +369,27 @@ impl Validator {
         rubric: &Rubric,
     ) -> Result<BTreeMap<String, FindingRule>> {
         let mut known: Vec<_> = Cause::ALL.iter().map(|cause| cause.name()).collect();
-        known.extend(rubric.built_in().iter().flat_map(|lab| lab.mistakes()).map(|mistake| mistake.name));
+        known.extend(
+            rubric
+                .built_in()
+                .iter()
+                .flat_map(|lab| lab.mistakes())
+                .map(|mistake| mistake.name),
+        );
         let mut rules = BTreeMap::new();
         for (name, keys) in keys {
             let fault = |problem: &str, fix: &str| Err(self.file.fault(name, problem, fix));
             match (keys.program.is_some(), known.contains(&name.as_str())) {
                 (false, false) => {
-                    let fix =
-                        format!("{}\nA mistake of your own needs a `program`.", choose_from(name, &known));
+                    let fix = format!(
+                        "{}\nA mistake of your own needs a `program`.",
+                        choose_from(name, &known)
+                    );
                     return fault("there is no finding of this name", &fix);
                 }
-                (true, true) => return fault("this name is taken by a built-in finding", "choose another"),
+                (true, true) => {
+                    return fault("this name is taken by a built-in finding", "choose another");
+                }
                 (true, _) if keys.feedback.is_none() => {
                     return fault(
                         "this mistake has no feedback",
@@ -290,7 +405,11 @@ impl Validator {
                 _ => {}
             }
             let rule = FindingRule {
-                program: keys.program.as_ref().map(|at| self.program(at)).transpose()?,
+                program: keys
+                    .program
+                    .as_ref()
+                    .map(|at| self.program(at))
+                    .transpose()?,
                 feedback: keys.feedback.clone(),
                 credit: self.points(&keys.credit, 0.0, 1.0)?,
                 deduct: self.points(&keys.deduct, 0.0, MOST_POINTS)?,
@@ -310,13 +429,19 @@ impl Validator {
 
     fn late(&self, keys: &LateKeys) -> Result<LateRules> {
         let deadline = keys.deadline.as_ref().map(|at| {
-            parse_deadline(at).map_err(|problem| self.file.fault(at, "this is not a deadline", &problem))
+            parse_deadline(at)
+                .map_err(|problem| self.file.fault(at, "this is not a deadline", &problem))
         });
-        let grace = self.file.number(&keys.grace_minutes, 0.0, 100_000.0)?.unwrap_or(0.0);
+        let grace = self
+            .file
+            .number(&keys.grace_minutes, 0.0, 100_000.0)?
+            .unwrap_or(0.0);
         Ok(LateRules {
             deadline: deadline.transpose()?,
             grace: SignedDuration::from_secs_f64(grace * 60.0),
-            points_per_day: self.points(&keys.points_per_day, 0.0, MOST_POINTS)?.unwrap_or(Points::zero()),
+            points_per_day: self
+                .points(&keys.points_per_day, 0.0, MOST_POINTS)?
+                .unwrap_or(Points::zero()),
         })
     }
 }

@@ -20,7 +20,13 @@ pub struct Capture {
 
 impl Capture {
     pub fn new(pipe: PipeReader, most: u64) -> Self {
-        Self { pipe: Some(pipe), most: most as usize, bytes: Vec::new(), overflowed: false, taken: 0 }
+        Self {
+            pipe: Some(pipe),
+            most: most as usize,
+            bytes: Vec::new(),
+            overflowed: false,
+            taken: 0,
+        }
     }
 
     pub fn descriptor(&self) -> Option<RawFd> {

@@ -55,7 +55,10 @@ impl Clock {
 
     /// Forgets the time that has passed, but not the CPU time that was used in it.
     pub fn resume(&mut self, allowance: Duration, usage: &Usage, now: Instant) {
-        *self = Self { cpu_before: self.cpu_before, ..Self::start(allowance, usage, now) };
+        *self = Self {
+            cpu_before: self.cpu_before,
+            ..Self::start(allowance, usage, now)
+        };
     }
 
     pub fn is_over(&self, cpu: Duration) -> bool {
@@ -66,11 +69,20 @@ impl Clock {
         let (then, awake_then) = std::mem::replace(&mut self.last_sample, (now, usage.awake));
         // The kernel books a wait for a core only when it is over, so a busy sample proves no sleep.
         if !usage.is_busy {
-            let slept = (now - then).saturating_sub(usage.awake.saturating_sub(awake_then)).min(LONGEST_GAP);
+            let slept = (now - then)
+                .saturating_sub(usage.awake.saturating_sub(awake_then))
+                .min(LONGEST_GAP);
             self.asleep += slept;
-            self.deadlocked = if usage.awaits_input { self.deadlocked + slept } else { Duration::ZERO };
+            self.deadlocked = if usage.awaits_input {
+                self.deadlocked + slept
+            } else {
+                Duration::ZERO
+            };
         }
-        let backstop = self.allowance.saturating_mul(50).saturating_add(Duration::from_secs(30));
+        let backstop = self
+            .allowance
+            .saturating_mul(50)
+            .saturating_add(Duration::from_secs(30));
         if self.is_over(usage.cpu) {
             Some(Stop::Ended(Ending::CpuLimit))
         } else if self.asleep > self.allowance || self.deadlocked > DEADLOCK {
@@ -97,19 +109,35 @@ mod tests {
 
     #[test]
     fn waiting_for_a_core_is_neither_cpu_time_nor_sleep() {
-        let crowded = |passed| Usage { cpu: passed / 20, awake: passed, ..Usage::default() };
+        let crowded = |passed| Usage {
+            cpu: passed / 20,
+            awake: passed,
+            ..Usage::default()
+        };
         assert_eq!(stop(crowded), Some((Stop::Ended(Ending::CpuLimit), 40_010)));
     }
 
     #[test]
     fn a_starved_program_gets_no_verdict() {
-        assert_eq!(stop(|_| Usage { is_busy: true, ..Usage::default() }), Some((Stop::Stalled, 130_010)));
+        assert_eq!(
+            stop(|_| Usage {
+                is_busy: true,
+                ..Usage::default()
+            }),
+            Some((Stop::Stalled, 130_010))
+        );
     }
 
     #[test]
     fn sleep_has_the_same_limit_and_a_deadlock_a_shorter_one() {
         let asleep = Stop::Ended(Ending::Asleep);
         assert_eq!(stop(|_| Usage::default()), Some((asleep, 2010)));
-        assert_eq!(stop(|_| Usage { awaits_input: true, ..Usage::default() }), Some((asleep, 510)));
+        assert_eq!(
+            stop(|_| Usage {
+                awaits_input: true,
+                ..Usage::default()
+            }),
+            Some((asleep, 510))
+        );
     }
 }

@@ -22,12 +22,26 @@ pub struct Family {
 
 impl Family {
     pub fn new(leader: libc::pid_t, tree: os::Tree) -> Self {
-        Self { leader, tree, cpu_of_earlier_jobs: cpu_of_reaped(), ending: None, peak: 0, is_gone: false }
+        Self {
+            leader,
+            tree,
+            cpu_of_earlier_jobs: cpu_of_reaped(),
+            ending: None,
+            peak: 0,
+            is_gone: false,
+        }
     }
 
     pub fn usage(&self) -> Usage {
-        let living = if self.is_gone { Usage::default() } else { self.tree.usage() };
-        Usage { cpu: living.cpu + cpu_of_reaped().saturating_sub(self.cpu_of_earlier_jobs), ..living }
+        let living = if self.is_gone {
+            Usage::default()
+        } else {
+            self.tree.usage()
+        };
+        Usage {
+            cpu: living.cpu + cpu_of_reaped().saturating_sub(self.cpu_of_earlier_jobs),
+            ..living
+        }
     }
 
     /// Deals with those that have exited or stopped, but not with so many that the watch suffers.
@@ -59,7 +73,15 @@ impl Family {
         // SAFETY: `rusage` is plain data, and the call fills in both values.
         let (waited, used) = unsafe {
             let mut used: libc::rusage = mem::zeroed();
-            (checked(libc::wait4(-1, &mut status, flags | os::WAIT_FOR_ALL, &mut used)), used)
+            (
+                checked(libc::wait4(
+                    -1,
+                    &mut status,
+                    flags | os::WAIT_FOR_ALL,
+                    &mut used,
+                )),
+                used,
+            )
         };
         let pid = match waited {
             Ok(0) => return Ok(false),
@@ -97,6 +119,7 @@ fn cpu_of_reaped() -> Duration {
         libc::getrusage(libc::RUSAGE_CHILDREN, &mut used);
         used
     };
-    let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let duration =
+        |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     duration(used.ru_utime) + duration(used.ru_stime)
 }

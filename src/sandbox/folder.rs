@@ -11,7 +11,11 @@ use super::launch::c_string;
 
 /// What an entry counts for. An empty one takes room too, and a sparse one counts in full.
 pub fn weight(metadata: &Metadata) -> u64 {
-    if metadata.is_dir() { 4096 } else { metadata.len().max(1024) }
+    if metadata.is_dir() {
+        4096
+    } else {
+        metadata.len().max(1024)
+    }
 }
 
 /// The weight of all that is in a folder, or `u64::MAX` if that is over `most` or cannot be told.
@@ -25,7 +29,9 @@ pub fn size(folder: &Path, most: u64) -> u64 {
             Err(_) => continue,
         };
         for entry in entries.flatten() {
-            let Ok(metadata) = entry.metadata() else { continue };
+            let Ok(metadata) = entry.metadata() else {
+                continue;
+            };
             total = total.saturating_add(weight(&metadata));
             let is_unlistable_store = metadata.is_dir() && metadata.mode() & 0o700 == 0o300;
             if total > most || is_unlistable_store {
@@ -61,8 +67,9 @@ pub fn remove_folder(path: &Path) -> io::Result<()> {
     let open_up = |folder: &Path| fs::set_permissions(folder, Permissions::from_mode(0o700));
     open_up(path)?;
     // Inner folders are moved to the top before they are entered, so that no path grows long.
-    let mut spare_names =
-        (0_u64..).map(|n| path.join(n.to_string())).filter(|name| name.symlink_metadata().is_err());
+    let mut spare_names = (0_u64..)
+        .map(|n| path.join(n.to_string()))
+        .filter(|name| name.symlink_metadata().is_err());
     let mut folders = vec![path.to_owned()];
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(&folder)? {

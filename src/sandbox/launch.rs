@@ -28,7 +28,12 @@ pub struct Child {
 }
 
 /// Without a file for its input, the program gets a pipe, and its CPU time has no fixed end.
-pub fn start(host: &os::Host, job: &Job, containment: Containment, input: Option<File>) -> io::Result<Child> {
+pub fn start(
+    host: &os::Host,
+    job: &Job,
+    containment: Containment,
+    input: Option<File>,
+) -> io::Result<Child> {
     let folder = path::absolute(&job.folder)?;
     let environment = environment(job, &folder);
     let program = locate(job, &environment["PATH"])?;
@@ -40,20 +45,33 @@ pub fn start(host: &os::Host, job: &Job, containment: Containment, input: Option
         None => io::pipe().map(|(reader, writer)| (reader.into(), Some(writer)))?,
     };
     let ((stdout, their_stdout), (stderr, their_stderr)) = (io::pipe()?, io::pipe()?);
-    for ours in
-        [stdout.as_raw_fd(), stderr.as_raw_fd()].into_iter().chain(stdin.iter().map(|fd| fd.as_raw_fd()))
+    for ours in [stdout.as_raw_fd(), stderr.as_raw_fd()]
+        .into_iter()
+        .chain(stdin.iter().map(|fd| fd.as_raw_fd()))
     {
         set_nonblocking(ours)?;
     }
     let zeros = io::repeat(0).take(TRACE_PAGE_SIZE as u64);
-    let trace_page = (job.kind != Kind::Tool).then(|| os::fixed_file(zeros)).transpose()?;
-    let mut descriptors = vec![their_stdin.as_raw_fd(), their_stdout.as_raw_fd(), their_stderr.as_raw_fd()];
+    let trace_page = (job.kind != Kind::Tool)
+        .then(|| os::fixed_file(zeros))
+        .transpose()?;
+    let mut descriptors = vec![
+        their_stdin.as_raw_fd(),
+        their_stdout.as_raw_fd(),
+        their_stderr.as_raw_fd(),
+    ];
     descriptors.extend(trace_page.iter().map(File::as_raw_fd));
 
     // A compiler finds its parts by its own name. A program's stack must not depend on a temporary path.
-    let name = if job.kind == Kind::Tool { program.as_os_str() } else { OsStr::new("./program") };
+    let name = if job.kind == Kind::Tool {
+        program.as_os_str()
+    } else {
+        OsStr::new("./program")
+    };
     let args = c_strings(iter::once(name).chain(job.args.iter().map(OsString::as_os_str)))?;
-    let variables = environment.iter().map(|(name, value)| [OsStr::new(name), value].join(OsStr::new("=")));
+    let variables = environment
+        .iter()
+        .map(|(name, value)| [OsStr::new(name), value].join(OsStr::new("=")));
     let variables = c_strings(variables)?;
     let (argv, envp, folder) = (pointers(&args), pointers(&variables), c_string(&folder)?);
 
@@ -82,15 +100,34 @@ pub fn start(host: &os::Host, job: &Job, containment: Containment, input: Option
             result => break result?,
         }
     };
-    Ok(Child { family: Family::new(pid, confinement.adopt(pid)), stdin, stdout, stderr, trace_page })
+    Ok(Child {
+        family: Family::new(pid, confinement.adopt(pid)),
+        stdin,
+        stdout,
+        stderr,
+        trace_page,
+    })
 }
 
 fn environment<'a>(job: &'a Job, folder: &Path) -> BTreeMap<&'a str, OsString> {
-    let home = if job.kind == Kind::Tool { folder.as_os_str() } else { OsStr::new(".") };
+    let home = if job.kind == Kind::Tool {
+        folder.as_os_str()
+    } else {
+        OsStr::new(".")
+    };
     let fixed = [("LC_ALL", "C"), ("TZ", "UTC0"), ("PATH", SYSTEM_PATH)];
-    let given = job.env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-    let texts = fixed.into_iter().chain(given).map(|(name, value)| (name, value.into()));
-    [("HOME", home.into()), ("TMPDIR", home.into())].into_iter().chain(texts).collect()
+    let given = job
+        .env
+        .iter()
+        .map(|(name, value)| (name.as_str(), value.as_str()));
+    let texts = fixed
+        .into_iter()
+        .chain(given)
+        .map(|(name, value)| (name, value.into()));
+    [("HOME", home.into()), ("TMPDIR", home.into())]
+        .into_iter()
+        .chain(texts)
+        .collect()
 }
 
 fn locate(job: &Job, search_path: &OsStr) -> io::Result<PathBuf> {
@@ -101,7 +138,9 @@ fn locate(job: &Job, search_path: &OsStr) -> io::Result<PathBuf> {
         }
     } else if job.program.parent() == Some(Path::new("")) {
         let mut candidates = env::split_paths(search_path).map(|folder| folder.join(&job.program));
-        return candidates.find(|path| path.is_file()).ok_or(io::ErrorKind::NotFound.into());
+        return candidates
+            .find(|path| path.is_file())
+            .ok_or(io::ErrorKind::NotFound.into());
     }
     path::absolute(&job.program)
 }
@@ -116,7 +155,16 @@ fn resource_limits(job: &Job, is_timed: bool) -> io::Result<Vec<(i32, libc::rlim
     let stack = (limits.memory / 2).min(64 << 20) & !0xffff;
     // The resource, its flag for `ulimit`, the least that is fair to a program, and the limit.
     let wanted = [
-        (libc::RLIMIT_CPU, 't', seconds, if is_timed { seconds } else { libc::RLIM_INFINITY }),
+        (
+            libc::RLIMIT_CPU,
+            't',
+            seconds,
+            if is_timed {
+                seconds
+            } else {
+                libc::RLIM_INFINITY
+            },
+        ),
         (libc::RLIMIT_FSIZE, 'f', file_size, file_size),
         (libc::RLIMIT_AS, 'v', limits.memory, libc::RLIM_INFINITY),
         (libc::RLIMIT_STACK, 's', stack.min(8 << 20), stack),
@@ -125,14 +173,25 @@ fn resource_limits(job: &Job, is_timed: bool) -> io::Result<Vec<(i32, libc::rlim
         (libc::RLIMIT_CORE, 'c', 0, 1),
     ];
     let within_ours = |(resource, flag, least, limit): (_, char, u64, u64)| {
-        let mut ours = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        let mut ours = libc::rlimit {
+            rlim_cur: 0,
+            rlim_max: 0,
+        };
         // SAFETY: the call fills in `ours`.
         checked(unsafe { libc::getrlimit(resource, &mut ours) })?;
         if ours.rlim_max < least {
-            return Err(io::Error::other(format!("`ulimit -{flag}` allows less than the rubric's limits")));
+            return Err(io::Error::other(format!(
+                "`ulimit -{flag}` allows less than the rubric's limits"
+            )));
         }
         let limit = limit.min(ours.rlim_max);
-        Ok((resource as _, libc::rlimit { rlim_cur: limit, rlim_max: limit }))
+        Ok((
+            resource as _,
+            libc::rlimit {
+                rlim_cur: limit,
+                rlim_max: limit,
+            },
+        ))
     };
     wanted.into_iter().map(within_ours).collect()
 }
@@ -151,5 +210,9 @@ fn c_strings(texts: impl Iterator<Item = impl AsRef<OsStr>>) -> io::Result<Vec<C
 }
 
 fn pointers(strings: &[CString]) -> Vec<*const libc::c_char> {
-    strings.iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect()
+    strings
+        .iter()
+        .map(|string| string.as_ptr())
+        .chain([ptr::null()])
+        .collect()
 }

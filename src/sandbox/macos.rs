@@ -19,7 +19,10 @@ pub const WAIT_FOR_ALL: c_int = 0;
 pub const MAXRSS_UNIT: u64 = 1;
 
 pub fn landlock_version() -> Result<u8, String> {
-    Err("macOS has no Landlock. Grade on Linux 5.13 or later, in a virtual machine if need be.".into())
+    Err(
+        "macOS has no Landlock. Grade on Linux 5.13 or later, in a virtual machine if need be."
+            .into(),
+    )
 }
 
 /// Nothing is contained, so no place is more open than another.
@@ -67,8 +70,17 @@ impl Host {
         Ok(Self)
     }
 
-    pub fn confinement(&self, job: &Job, program: &Path, _: Containment) -> io::Result<Confinement> {
-        Ok(Confinement { path: c_string(program)?, may_fork: job.may_fork(), memory: job.limits.memory })
+    pub fn confinement(
+        &self,
+        job: &Job,
+        program: &Path,
+        _: Containment,
+    ) -> io::Result<Confinement> {
+        Ok(Confinement {
+            path: c_string(program)?,
+            may_fork: job.may_fork(),
+            memory: job.limits.memory,
+        })
     }
 }
 
@@ -88,7 +100,13 @@ impl Confinement {
         // SAFETY: the lists end with null pointers, and their strings outlive the call.
         unsafe {
             if !self.may_fork {
-                checked(libc::setrlimit(libc::RLIMIT_NPROC, &libc::rlimit { rlim_cur: 1, rlim_max: 1 }))?;
+                checked(libc::setrlimit(
+                    libc::RLIMIT_NPROC,
+                    &libc::rlimit {
+                        rlim_cur: 1,
+                        rlim_max: 1,
+                    },
+                ))?;
             }
             libc::execve(self.path.as_ptr(), argv.as_ptr(), envp.as_ptr());
         }
@@ -96,7 +114,10 @@ impl Confinement {
     }
 
     pub fn adopt(self, leader: pid_t) -> Tree {
-        Tree { leader, memory: self.memory }
+        Tree {
+            leader,
+            memory: self.memory,
+        }
     }
 }
 
@@ -127,7 +148,11 @@ impl Tree {
         let mut pids = [0; 1024];
         // SAFETY: the call is told the size of the buffer.
         unsafe {
-            libc::proc_listpgrppids(self.leader, pids.as_mut_ptr().cast(), size_of_val(&pids) as c_int)
+            libc::proc_listpgrppids(
+                self.leader,
+                pids.as_mut_ptr().cast(),
+                size_of_val(&pids) as c_int,
+            )
         };
         let mut usage = Usage::default();
         for pid in pids.into_iter().take_while(|&pid| pid > 0) {
@@ -148,7 +173,10 @@ impl Tree {
             usage.resident += task.pti_resident_size;
             usage.tasks += task.pti_threadnum as usize;
         }
-        Usage { awake: usage.cpu, ..usage }
+        Usage {
+            awake: usage.cpu,
+            ..usage
+        }
     }
 
     pub fn unlinked_bytes(&self) -> u64 {

@@ -30,7 +30,10 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new(containment: Containment) -> Self {
-        Self { containment, pool: Arc::default() }
+        Self {
+            containment,
+            pool: Arc::default(),
+        }
     }
 
     pub fn containment(&self) -> Containment {
@@ -53,11 +56,19 @@ impl Sandbox {
     pub fn start(&self, job: &Job) -> Result<Session> {
         let supervisor = self.pool.take()?;
         supervisor.call::<()>(&self.order(job, None), &[])?;
-        Ok(Session { supervisor, job: job.clone(), pool: Arc::clone(&self.pool) })
+        Ok(Session {
+            supervisor,
+            job: job.clone(),
+            pool: Arc::clone(&self.pool),
+        })
     }
 
     fn order(&self, job: &Job, stdin_length: Option<u64>) -> Order {
-        Order { job: job.clone(), containment: self.containment, stdin_length }
+        Order {
+            job: job.clone(),
+            containment: self.containment,
+            stdin_length,
+        }
     }
 }
 
@@ -72,15 +83,28 @@ impl Session {
     /// Writes `text` and waits for a line. The program has `time` of CPU since its last line, and
     /// may sleep as long.
     pub fn ask(&mut self, text: &str, time: Duration) -> Result<Reply> {
-        Ok(match self.supervisor.call(&Request::Ask { text: text.to_owned(), time }, &[])? {
-            Reply::Ended(ending) if self.pool.doubts(&self.job, ending) => Reply::Stalled,
-            reply => reply,
-        })
+        Ok(
+            match self.supervisor.call(
+                &Request::Ask {
+                    text: text.to_owned(),
+                    time,
+                },
+                &[],
+            )? {
+                Reply::Ended(ending) if self.pool.doubts(&self.job, ending) => Reply::Stalled,
+                reply => reply,
+            },
+        )
     }
 
     /// Writes `last_words`, closes the input, and gives the program a moment to exit.
     pub fn finish(self, last_words: &str) -> Result<Finished> {
-        let finished = self.supervisor.call(&Request::Finish { last_words: last_words.to_owned() }, &[])?;
+        let finished = self.supervisor.call(
+            &Request::Finish {
+                last_words: last_words.to_owned(),
+            },
+            &[],
+        )?;
         self.pool.put_back(self.supervisor, &finished);
         Ok(finished)
     }
@@ -108,8 +132,10 @@ impl Pool {
     /// A person, a batch system or a kernel short of memory ends processes with these signals. They
     /// count as a program's own doing only when it dies of one again.
     fn doubts(&self, job: &Job, ending: Ending) -> bool {
-        matches!(ending, Ending::Signalled(libc::SIGKILL | libc::SIGTERM | libc::SIGINT | libc::SIGHUP))
-            && (job.kind == Kind::Tool || lock(&self.killed_before).insert(job.program.clone()))
+        matches!(
+            ending,
+            Ending::Signalled(libc::SIGKILL | libc::SIGTERM | libc::SIGINT | libc::SIGHUP)
+        ) && (job.kind == Kind::Tool || lock(&self.killed_before).insert(job.program.clone()))
     }
 }
 
@@ -134,7 +160,8 @@ impl Supervisor {
     }
 
     fn call<T: DeserializeOwned>(&self, request: &impl Serialize, payload: &[u8]) -> Result<T> {
-        let sent = wire::send(&self.channel, request).and_then(|()| (&self.channel).write_all(payload));
+        let sent =
+            wire::send(&self.channel, request).and_then(|()| (&self.channel).write_all(payload));
         if sent.is_err() {
             // It may have left a reason behind, but must not be kept waiting for the rest.
             let _ = self.channel.shutdown(Shutdown::Write);

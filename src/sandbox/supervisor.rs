@@ -35,28 +35,47 @@ pub fn serve_if_supervisor() -> Option<ExitCode> {
 }
 
 fn serve(channel: &UnixStream) -> Result<()> {
-    let prepared =
-        leave_the_callers_state().and_then(|()| Ok((pipe_of_child_events()?, os::Host::prepare()?)));
+    let prepared = leave_the_callers_state()
+        .and_then(|()| Ok((pipe_of_child_events()?, os::Host::prepare()?)));
     let (children, host) =
         prepared.map_err(|error| Error::grader(format!("a supervisor cannot start: {error}")))?;
-    let alerts = Alerts { grader: channel, children };
-    while let Ok(Order { job, containment, stdin_length }) = wire::receive(channel) {
+    let alerts = Alerts {
+        grader: channel,
+        children,
+    };
+    while let Ok(Order {
+        job,
+        containment,
+        stdin_length,
+    }) = wire::receive(channel)
+    {
         let served = match stdin_length {
             Some(length) => run(&host, &alerts, &job, containment, length),
             None => converse(&host, &alerts, &job, containment),
         };
         match served {
             Ok(()) => {}
-            Err(error) if error.kind() == ErrorKind::StorageFull => return Err(error).writing(&job.folder),
+            Err(error) if error.kind() == ErrorKind::StorageFull => {
+                return Err(error).writing(&job.folder);
+            }
             Err(error) => {
-                return Err(Error::grader(format!("cannot run {}: {error}", job.program.display())));
+                return Err(Error::grader(format!(
+                    "cannot run {}: {error}",
+                    job.program.display()
+                )));
             }
         }
     }
     Ok(())
 }
 
-fn run(host: &os::Host, alerts: &Alerts, job: &Job, level: Containment, length: u64) -> io::Result<()> {
+fn run(
+    host: &os::Host,
+    alerts: &Alerts,
+    job: &Job,
+    level: Containment,
+    length: u64,
+) -> io::Result<()> {
     let stdin = os::fixed_file(alerts.grader.take(length))?;
     let given = folder::size(&job.folder, u64::MAX);
     let child = launch::start(host, job, level, Some(stdin))?;
@@ -70,7 +89,9 @@ fn converse(host: &os::Host, alerts: &Alerts, job: &Job, level: Containment) -> 
         watch.idle()?;
         match wire::receive(alerts.grader)? {
             Request::Ask { text, time } => answer(alerts.grader, watch.ask(&text, time)?)?,
-            Request::Finish { last_words } => return answer(alerts.grader, watch.finish(&last_words)?),
+            Request::Finish { last_words } => {
+                return answer(alerts.grader, watch.finish(&last_words)?);
+            }
         }
     }
 }
@@ -82,7 +103,9 @@ fn answer(channel: &UnixStream, answer: impl Serialize) -> io::Result<()> {
 /// Nothing of how labgrade was started may reach a program: its terminal and Ctrl-C, its
 /// descriptors, its ignored or blocked signals, its umask.
 fn leave_the_callers_state() -> io::Result<()> {
-    let inherited = fs::read_dir("/dev/fd")?.flatten().filter_map(|fd| fd.file_name().to_str()?.parse().ok());
+    let inherited = fs::read_dir("/dev/fd")?
+        .flatten()
+        .filter_map(|fd| fd.file_name().to_str()?.parse().ok());
     // SAFETY: these calls change only this single-threaded process, and an empty set is all zeros.
     unsafe {
         for fd in inherited.filter(|&fd| fd > 2) {
@@ -93,7 +116,11 @@ fn leave_the_callers_state() -> io::Result<()> {
         for signal in (1..=64).filter(|&signal| signal != libc::SIGPIPE) {
             libc::signal(signal, libc::SIG_DFL);
         }
-        checked(libc::sigprocmask(libc::SIG_SETMASK, &mem::zeroed(), ptr::null_mut()))?;
+        checked(libc::sigprocmask(
+            libc::SIG_SETMASK,
+            &mem::zeroed(),
+            ptr::null_mut(),
+        ))?;
     }
     Ok(())
 }
@@ -111,6 +138,11 @@ fn pipe_of_child_events() -> io::Result<PipeReader> {
     set_nonblocking(writer.as_raw_fd())?;
     WRITER.store(writer.into_raw_fd(), Ordering::Relaxed);
     // SAFETY: the handler has the type that `signal` expects.
-    unsafe { libc::signal(libc::SIGCHLD, on_child as extern "C" fn(_) as libc::sighandler_t) };
+    unsafe {
+        libc::signal(
+            libc::SIGCHLD,
+            on_child as extern "C" fn(_) as libc::sighandler_t,
+        )
+    };
     Ok(reader)
 }

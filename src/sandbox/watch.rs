@@ -101,7 +101,9 @@ impl<'a> Watch<'a> {
         // A line counts even if the program has since died or flooded, so that no race decides.
         let line = match self.stop {
             None | Some(Stop::Ended(Ending::Exited(_))) => self.stdout.take_line(),
-            Some(Stop::Ended(Ending::Signalled(_) | Ending::OutputLimit)) if self.stdout.has_line() => {
+            Some(Stop::Ended(Ending::Signalled(_) | Ending::OutputLimit))
+                if self.stdout.has_line() =>
+            {
                 self.stdout.take_line()
             }
             _ => None,
@@ -119,7 +121,11 @@ impl<'a> Watch<'a> {
         self.stdin = None;
         self.clock = Clock::start(GRACE, &self.family.usage(), Instant::now());
         self.watch(Until::End)?;
-        let ending = if let Some(Stop::Ended(ending)) = self.stop { ending } else { Ending::Asleep };
+        let ending = if let Some(Stop::Ended(ending)) = self.stop {
+            ending
+        } else {
+            Ending::Asleep
+        };
         self.into_finished(ending)
     }
 
@@ -129,11 +135,17 @@ impl<'a> Watch<'a> {
             trace_page.resize(TRACE_PAGE_SIZE, 0);
             file.read_at(&mut trace_page, 0)?;
         }
-        Ok(Finished { ending, stdout: self.stdout.bytes, stderr: self.stderr.bytes, trace_page })
+        Ok(Finished {
+            ending,
+            stdout: self.stdout.bytes,
+            stderr: self.stderr.bytes,
+            trace_page,
+        })
     }
 
     fn watch(&mut self, until: Until) -> io::Result<()> {
-        let between_samples = Duration::from_millis(if self.job.kind == Kind::Tool { 100 } else { 10 });
+        let between_samples =
+            Duration::from_millis(if self.job.kind == Kind::Tool { 100 } else { 10 });
         let mut is_trickling = false;
         while self.stop.is_none() {
             self.feed();
@@ -151,10 +163,19 @@ impl<'a> Watch<'a> {
                 [
                     (Some(self.alerts.grader.as_raw_fd()), libc::POLLIN),
                     (Some(self.alerts.children.as_raw_fd()), libc::POLLIN),
-                    (self.stdout.descriptor().filter(|_| !is_resting), libc::POLLIN),
-                    (self.stderr.descriptor().filter(|_| !is_resting), libc::POLLIN),
                     (
-                        self.stdin.as_ref().filter(|_| !self.unsent.is_empty()).map(|fd| fd.as_raw_fd()),
+                        self.stdout.descriptor().filter(|_| !is_resting),
+                        libc::POLLIN,
+                    ),
+                    (
+                        self.stderr.descriptor().filter(|_| !is_resting),
+                        libc::POLLIN,
+                    ),
+                    (
+                        self.stdin
+                            .as_ref()
+                            .filter(|_| !self.unsent.is_empty())
+                            .map(|fd| fd.as_raw_fd()),
                         libc::POLLOUT,
                     ),
                 ],
@@ -167,15 +188,19 @@ impl<'a> Watch<'a> {
                     Err(io::Error::other("the grader has gone"))
                 };
             }
-            let printed =
-                if stdout { self.stdout.read()? } else { 0 } + if stderr { self.stderr.read()? } else { 0 };
+            let printed = if stdout { self.stdout.read()? } else { 0 }
+                + if stderr { self.stderr.read()? } else { 0 };
             is_trickling = (1..PIPEFUL / 16).contains(&printed);
             self.was_held_up |= printed >= PIPEFUL / 2;
             if children {
                 let _ = (&self.alerts.children).read(&mut [0; 4096])?;
                 self.family.reap()?;
             }
-            let breach = self.stdout.overflowed.then_some(Ending::OutputLimit).or(self.family.tree.breach());
+            let breach = self
+                .stdout
+                .overflowed
+                .then_some(Ending::OutputLimit)
+                .or(self.family.tree.breach());
             if let Some(ending) = breach.or(self.family.ending.filter(|_| self.family.is_gone)) {
                 self.end(Stop::Ended(ending))?;
             } else if self.sampled.elapsed() >= between_samples {
@@ -186,7 +211,9 @@ impl<'a> Watch<'a> {
     }
 
     fn feed(&mut self) {
-        let Some(stdin) = self.stdin.as_mut().filter(|_| !self.unsent.is_empty()) else { return };
+        let Some(stdin) = self.stdin.as_mut().filter(|_| !self.unsent.is_empty()) else {
+            return;
+        };
         match stdin.write(&self.unsent) {
             Ok(length) => drop(self.unsent.drain(..length)),
             Err(error) if error.kind() == ErrorKind::WouldBlock => {}
@@ -210,10 +237,14 @@ impl<'a> Watch<'a> {
         } else if now - self.scanned >= BETWEEN_DISK_SCANS && self.is_over_disk() {
             Some(Stop::Ended(Ending::DiskLimit))
         } else if let Some(ending) = self.family.ending {
-            let grace = self.grace.get_or_insert_with(|| Clock::start(GRACE, &usage, now));
+            let grace = self
+                .grace
+                .get_or_insert_with(|| Clock::start(GRACE, &usage, now));
             grace.advance(&usage, now).map(|_| Stop::Ended(ending))
         } else if until == Until::Request {
-            self.clock.is_over(usage.cpu).then_some(Stop::Ended(Ending::CpuLimit))
+            self.clock
+                .is_over(usage.cpu)
+                .then_some(Stop::Ended(Ending::CpuLimit))
         } else {
             self.clock.advance(&usage, now)
         };
@@ -234,9 +265,13 @@ impl<'a> Watch<'a> {
     }
 
     fn is_over_disk(&mut self) -> bool {
-        let unlinked = if self.family.is_gone { 0 } else { self.family.tree.unlinked_bytes() };
-        let is_over =
-            folder::size(&self.job.folder, self.most_disk).saturating_add(unlinked) > self.most_disk;
+        let unlinked = if self.family.is_gone {
+            0
+        } else {
+            self.family.tree.unlinked_bytes()
+        };
+        let is_over = folder::size(&self.job.folder, self.most_disk).saturating_add(unlinked)
+            > self.most_disk;
         self.scanned = Instant::now();
         is_over
     }
@@ -256,11 +291,16 @@ impl<'a> Watch<'a> {
             Some(Ending::MemoryLimit)
         } else if ending == Some(Ending::Signalled(libc::SIGXFSZ)) || self.is_over_disk() {
             Some(Ending::DiskLimit)
-        } else if matches!(ending, Some(Ending::MemoryLimit | Ending::DiskLimit | Ending::ProcessLimit)) {
+        } else if matches!(
+            ending,
+            Some(Ending::MemoryLimit | Ending::DiskLimit | Ending::ProcessLimit)
+        ) {
             ending
         } else {
             folder::require_room(&self.job.folder)?;
-            self.clock.is_over(self.family.usage().cpu).then_some(Ending::CpuLimit)
+            self.clock
+                .is_over(self.family.usage().cpu)
+                .then_some(Ending::CpuLimit)
         };
         self.stop = Some(passed.map_or(reason, Stop::Ended));
         Ok(())
@@ -272,9 +312,19 @@ fn poll<const N: usize>(
     wanted: [(Option<RawFd>, libc::c_short); N],
     wait: Duration,
 ) -> io::Result<[bool; N]> {
-    let mut polled = wanted.map(|(fd, events)| libc::pollfd { fd: fd.unwrap_or(-1), events, revents: 0 });
+    let mut polled = wanted.map(|(fd, events)| libc::pollfd {
+        fd: fd.unwrap_or(-1),
+        events,
+        revents: 0,
+    });
     // SAFETY: the array has `N` entries.
-    match checked(unsafe { libc::poll(polled.as_mut_ptr(), N as _, wait.as_millis() as libc::c_int + 1) }) {
+    match checked(unsafe {
+        libc::poll(
+            polled.as_mut_ptr(),
+            N as _,
+            wait.as_millis() as libc::c_int + 1,
+        )
+    }) {
         Err(error) if error.kind() != ErrorKind::Interrupted => Err(error),
         _ => Ok(polled.map(|entry| entry.revents != 0)),
     }

@@ -42,10 +42,22 @@ pub struct Draft {
 
 impl Draft {
     pub fn generated(case: Case) -> Self {
-        Self { path: PathBuf::from(&case.name), case, has_stdout: true, has_status: true, has_input: true }
+        Self {
+            path: PathBuf::from(&case.name),
+            case,
+            has_stdout: true,
+            has_status: true,
+            has_input: true,
+        }
     }
 
-    fn add_part(&mut self, part: Part, bytes: Vec<u8>, path: PathBuf, main_file: Option<&str>) -> Result<()> {
+    fn add_part(
+        &mut self,
+        part: Part,
+        bytes: Vec<u8>,
+        path: PathBuf,
+        main_file: Option<&str>,
+    ) -> Result<()> {
         let clean = text::cleaned(bytes.clone());
         let words = || String::from_utf8_lossy(&clean).into_owned();
         let fault = |problem, fix| Error::at_line(&path, &words(), 1, problem, fix);
@@ -63,7 +75,10 @@ impl Draft {
                 self.has_input = true;
             }
             Part::Stdout if self.has_stdout && self.case.expected.stdout != clean => {
-                return Err(fault("this case has a .out and a .ans file, which differ", "remove one"));
+                return Err(fault(
+                    "this case has a .out and a .ans file, which differ",
+                    "remove one",
+                ));
             }
             Part::Stdout => {
                 let is_legacy = std::str::from_utf8(&bytes).is_err() && bytes != clean;
@@ -72,8 +87,9 @@ impl Draft {
             }
             Part::Status => {
                 let status = words().trim().parse::<u8>();
-                self.case.expected.status =
-                    status.map_err(|_| fault("this is no exit status", "write 0 to 255"))?.into();
+                self.case.expected.status = status
+                    .map_err(|_| fault("this is no exit status", "write 0 to 255"))?
+                    .into();
                 self.has_status = true;
             }
         }
@@ -89,12 +105,15 @@ pub fn read(
 ) -> Result<(Vec<Draft>, Option<String>)> {
     files.sort();
     let main_file = rules.input.as_deref();
-    let marks_case =
-        |name: &str| Some(name) == main_file || PARTS.iter().any(|(_, _, in_folder)| *in_folder == name);
+    let marks_case = |name: &str| {
+        Some(name) == main_file || PARTS.iter().any(|(_, _, in_folder)| *in_folder == name)
+    };
     let folders: BTreeSet<String> = files
         .iter()
         .filter_map(|file| {
-            let (folder, name) = file.name.split_at(file.name.rfind('/').map_or(0, |slash| slash + 1));
+            let (folder, name) = file
+                .name
+                .split_at(file.name.rfind('/').map_or(0, |slash| slash + 1));
             (marks_case(name) && !folder.ends_with(EXPECTED_FILES)).then(|| folder.to_owned())
         })
         .collect();
@@ -103,13 +122,22 @@ pub fn read(
         let path = root.join(&name);
         let owner = folders.iter().rfind(|folder| name.starts_with(*folder));
         let beside = name.rsplit_once('.').and_then(|(stem, extension)| {
-            Some((stem, PARTS.iter().find(|(_, known, _)| extension.eq_ignore_ascii_case(known))?.0))
+            Some((
+                stem,
+                PARTS
+                    .iter()
+                    .find(|(_, known, _)| extension.eq_ignore_ascii_case(known))?
+                    .0,
+            ))
         });
         if let Some(folder) = owner {
-            let draft = drafts.entry(folder.trim_end_matches('/').to_owned()).or_default();
+            let draft = drafts
+                .entry(folder.trim_end_matches('/').to_owned())
+                .or_default();
             let name = &name[folder.len()..];
-            if let Some(&(part, ..)) =
-                PARTS.iter().find(|(_, _, known)| *known == name && Some(name) != main_file)
+            if let Some(&(part, ..)) = PARTS
+                .iter()
+                .find(|(_, _, known)| *known == name && Some(name) != main_file)
             {
                 let (earlier, has_input) = (draft.path.clone(), draft.has_input);
                 draft.add_part(part, bytes, path, None)?;
@@ -117,19 +145,24 @@ pub fn read(
                     (draft.path, draft.has_input) = (earlier, has_input);
                 }
             } else if let Some(name) = name.strip_prefix(EXPECTED_FILES) {
-                draft
-                    .case
-                    .expected
-                    .files
-                    .push(NamedFile { name: name.to_owned(), bytes: text::cleaned(bytes) });
+                draft.case.expected.files.push(NamedFile {
+                    name: name.to_owned(),
+                    bytes: text::cleaned(bytes),
+                });
             } else {
-                draft.case.input.files.push(NamedFile { name: name.to_owned(), bytes: text::cleaned(bytes) });
+                draft.case.input.files.push(NamedFile {
+                    name: name.to_owned(),
+                    bytes: text::cleaned(bytes),
+                });
                 if main_file.is_none_or(|main| main == name) {
                     (draft.has_input, draft.path) = (true, path);
                 }
             }
         } else if let Some((stem, part)) = beside {
-            drafts.entry(stem.to_owned()).or_default().add_part(part, bytes, path, main_file)?;
+            drafts
+                .entry(stem.to_owned())
+                .or_default()
+                .add_part(part, bytes, path, main_file)?;
         } else {
             strays.push(name);
         }
@@ -150,7 +183,10 @@ pub fn read(
         }
         // A folder that is itself one case gives it its name.
         draft.case.name = if name.is_empty() {
-            root.file_name().unwrap_or("case".as_ref()).to_string_lossy().into_owned()
+            root.file_name()
+                .unwrap_or("case".as_ref())
+                .to_string_lossy()
+                .into_owned()
         } else {
             name
         };
@@ -169,32 +205,74 @@ pub fn read(
 
 /// Puts "2" before "10".
 fn natural_order(name: &str) -> Vec<Vec<u8>> {
-    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    let padding = |run: &[u8]| if run[0].is_ascii_digit() { 20usize.saturating_sub(run.len()) } else { 0 };
-    runs.map(|run| [&vec![b'0'; padding(run)], run].concat()).collect()
+    let runs = name
+        .as_bytes()
+        .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let padding = |run: &[u8]| {
+        if run[0].is_ascii_digit() {
+            20usize.saturating_sub(run.len())
+        } else {
+            0
+        }
+    };
+    runs.map(|run| [&vec![b'0'; padding(run)], run].concat())
+        .collect()
 }
 
 /// The files that [`read`] makes this case from.
 pub fn write(case: &Case, rubric: &Rubric) -> Vec<NamedFile> {
-    let Case { name, input, expected } = case;
+    let Case {
+        name,
+        input,
+        expected,
+    } = case;
     let in_folder = rubric.run.input.is_some() || !rubric.run.writes.is_empty();
     let args = shlex::try_join(input.args.iter().map(String::as_str)).unwrap_or_default() + "\n";
     let parts = [
-        (Part::Input, rubric.run.input.is_none().then(|| input.stdin.clone())),
-        (Part::Args, (!input.args.is_empty()).then(|| args.into_bytes())),
+        (
+            Part::Input,
+            rubric.run.input.is_none().then(|| input.stdin.clone()),
+        ),
+        (
+            Part::Args,
+            (!input.args.is_empty()).then(|| args.into_bytes()),
+        ),
         (Part::Stdout, Some(expected.stdout.clone())),
-        (Part::Status, rubric.compare.exit_status.then(|| format!("{}\n", expected.status).into_bytes())),
+        (
+            Part::Status,
+            rubric
+                .compare
+                .exit_status
+                .then(|| format!("{}\n", expected.status).into_bytes()),
+        ),
     ];
     let parts = parts.into_iter().filter_map(|(part, bytes)| {
         let (_, extension, file) = PARTS.iter().find(|(known, ..)| *known == part)?;
-        Some((if in_folder { format!("/{file}") } else { format!(".{extension}") }, bytes?))
+        Some((
+            if in_folder {
+                format!("/{file}")
+            } else {
+                format!(".{extension}")
+            },
+            bytes?,
+        ))
     });
-    let inputs = input.files.iter().map(|file| (format!("/{}", file.name), file.bytes.clone()));
-    let written =
-        expected.files.iter().map(|file| (format!("/{EXPECTED_FILES}{}", file.name), file.bytes.clone()));
+    let inputs = input
+        .files
+        .iter()
+        .map(|file| (format!("/{}", file.name), file.bytes.clone()));
+    let written = expected.files.iter().map(|file| {
+        (
+            format!("/{EXPECTED_FILES}{}", file.name),
+            file.bytes.clone(),
+        )
+    });
     parts
         .chain(inputs)
         .chain(written)
-        .map(|(suffix, bytes)| NamedFile { name: format!("{name}{suffix}"), bytes })
+        .map(|(suffix, bytes)| NamedFile {
+            name: format!("{name}{suffix}"),
+            bytes,
+        })
         .collect()
 }

@@ -39,11 +39,30 @@ pub fn freeze(staff: &Staff, seed: u64, folder: &Path) -> Result<Frozen> {
     }
     let generated = generate_hidden(staff, seed)?;
     let cases = generated.cases.concat();
-    let manifest = Manifest { format: FORMAT, lab: rubric.name.clone(), seed, recipe: recipe(rubric) };
-    let bytes = serde_json::to_vec_pretty(&manifest).map_err(std::io::Error::other).writing(folder)?;
-    let manifest = NamedFile { name: MANIFEST.to_owned(), bytes };
-    write_new_folder(folder, cases.iter().flat_map(|case| files::write(case, rubric)).chain([manifest]))?;
-    Ok(Frozen { cases: cases.len(), remarks: generated.remarks })
+    let manifest = Manifest {
+        format: FORMAT,
+        lab: rubric.name.clone(),
+        seed,
+        recipe: recipe(rubric),
+    };
+    let bytes = serde_json::to_vec_pretty(&manifest)
+        .map_err(std::io::Error::other)
+        .writing(folder)?;
+    let manifest = NamedFile {
+        name: MANIFEST.to_owned(),
+        bytes,
+    };
+    write_new_folder(
+        folder,
+        cases
+            .iter()
+            .flat_map(|case| files::write(case, rubric))
+            .chain([manifest]),
+    )?;
+    Ok(Frozen {
+        cases: cases.len(),
+        remarks: generated.remarks,
+    })
 }
 
 pub fn generates_hidden(rubric: &Rubric) -> bool {
@@ -63,9 +82,27 @@ fn recipe(rubric: &Rubric) -> String {
         Some(Reference::Program(program)) => Some(&program.files),
         _ => None,
     };
-    let groups: Vec<_> =
-        generated_groups(rubric, true).into_iter().map(|(group, recipe)| (&group.name, recipe)).collect();
-    let mistakes: Vec<_> = rubric.findings.values().filter_map(|rule| rule.program.as_ref()).collect();
-    let build = (&rubric.build.provided, &rubric.build.flags, rubric.build.rand);
-    Digest::of(&(solution, build, groups, mistakes, &rubric.also_correct, &rubric.run.input)).to_string()
+    let groups: Vec<_> = generated_groups(rubric, true)
+        .into_iter()
+        .map(|(group, recipe)| (&group.name, recipe))
+        .collect();
+    let mistakes: Vec<_> = rubric
+        .findings
+        .values()
+        .filter_map(|rule| rule.program.as_ref())
+        .collect();
+    let build = (
+        &rubric.build.provided,
+        &rubric.build.flags,
+        rubric.build.rand,
+    );
+    Digest::of(&(
+        solution,
+        build,
+        groups,
+        mistakes,
+        &rubric.also_correct,
+        &rubric.run.input,
+    ))
+    .to_string()
 }

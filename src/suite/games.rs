@@ -23,12 +23,24 @@ pub struct GameCase {
 /// The endgames from the smallest up, and then the full games. All are public, and worth the same.
 pub fn game_cases(rubric: &Rubric, rules: &GameRules) -> Result<Vec<GameCase>> {
     let count = SEATS.len() * (rules.endgames.len() + rules.opponents.len());
-    let points = (rubric.points.clone() - rubric.marks.no_warnings.clone()) * Points::ratio(1, count);
+    let points =
+        (rubric.points.clone() - rubric.marks.no_warnings.clone()) * Points::ratio(1, count);
     let case = |group: &str, name: &str, seat: usize, start, opponent: &String| {
         let name = format!("{name}-{}", SEATS[seat]);
         let opponent_seed = Digest::of(&(rules.seed, &name)).as_seed();
-        let stake = Stake { name, group: group.to_owned(), hidden: false, points: points.clone() };
-        GameCase { stake, start, seat, opponent: opponent.clone(), opponent_seed }
+        let stake = Stake {
+            name,
+            group: group.to_owned(),
+            hidden: false,
+            points: points.clone(),
+        };
+        GameCase {
+            stake,
+            start,
+            seat,
+            opponent: opponent.clone(),
+            opponent_seed,
+        }
     };
     let mut sizes = rules.endgames.clone();
     sizes.sort_unstable();
@@ -41,11 +53,25 @@ pub fn game_cases(rubric: &Rubric, rules: &GameRules) -> Result<Vec<GameCase>> {
                     rubric.path.display()
                 ))
             })?;
-            cases.push(case("endgames", &format!("endgame-{number}"), seat, start, &rules.defender));
+            cases.push(case(
+                "endgames",
+                &format!("endgame-{number}"),
+                seat,
+                start,
+                &rules.defender,
+            ));
         }
     }
     for opponent in &rules.opponents {
-        let full = |seat| case("full games", opponent, seat, rules.game.full_board(), opponent);
+        let full = |seat| {
+            case(
+                "full games",
+                opponent,
+                seat,
+                rules.game.full_board(),
+                opponent,
+            )
+        };
         cases.extend((0..SEATS.len()).map(full));
     }
     Ok(cases)
@@ -65,5 +91,8 @@ fn endgame(game: &dyn Game, size: usize, seat: usize, seed: (u64, usize)) -> Opt
     let suitable = (0..MOST_TRIES)
         .filter_map(reached_at_random)
         .filter(|(_, analysis)| (analysis.worth() > 0) == (seat == 0));
-    suitable.take(CANDIDATES).max_by_key(|(_, analysis)| analysis.moves.len()).map(|(position, _)| position)
+    suitable
+        .take(CANDIDATES)
+        .max_by_key(|(_, analysis)| analysis.moves.len())
+        .map(|(position, _)| position)
 }

@@ -58,7 +58,11 @@ pub fn generate(
     }
     for (name, mistake) in staff.mistakes.iter().filter(|_| seek_mistakes) {
         let cases = all.iter().flat_map(|series| &series.kept);
-        let mut caught = staff.catches(&BatchJudge::new(staff.rubric, cases.clone()), mistake, cases)?;
+        let mut caught = staff.catches(
+            &BatchJudge::new(staff.rubric, cases.clone()),
+            mistake,
+            cases,
+        )?;
         for series in &mut all {
             caught = caught || series.seek(mistake, &correct)?;
         }
@@ -76,15 +80,19 @@ pub fn generate(
         ));
     }
     correct.iter().try_for_each(|(_, program)| program.save())?;
-    Ok(Generated { cases: all.into_iter().map(|series| series.kept).collect(), remarks })
+    Ok(Generated {
+        cases: all.into_iter().map(|series| series.kept).collect(),
+        remarks,
+    })
 }
 
 impl<'a> Series<'a> {
     fn new(staff: &'a Staff<'a>, group: &'a Group, recipe: &'a Recipe, seed: u64) -> Result<Self> {
         let (generator, built_in) = match (recipe, &staff.lab) {
-            (Recipe::Program { generator, .. }, _) => {
-                (Some(staff.workshop.tool(generator, "generator")?), Vec::new())
-            }
+            (Recipe::Program { generator, .. }, _) => (
+                Some(staff.workshop.tool(generator, "generator")?),
+                Vec::new(),
+            ),
             (Recipe::BuiltIn, Some(lab)) => (None, lab.generate(seed)),
             _ => (None, Vec::new()),
         };
@@ -125,7 +133,9 @@ impl<'a> Series<'a> {
     /// Adds a case that the mistake fails, if it finds one.
     fn seek(&mut self, mistake: &Program, correct: &[(&str, Program)]) -> Result<bool> {
         for _ in 0..TRIES_TO_CATCH {
-            let Some(case) = self.candidate()? else { continue };
+            let Some(case) = self.candidate()? else {
+                continue;
+            };
             let judge = BatchJudge::new(self.staff.rubric, [&case].into_iter());
             if self.staff.catches(&judge, mistake, [&case])? && self.keep_if_fair(case, correct)? {
                 return Ok(true);
@@ -149,46 +159,71 @@ impl<'a> Series<'a> {
     /// The next input with its answer, unless it is one that came before.
     fn candidate(&mut self) -> Result<Option<Case>> {
         self.next += 1;
-        let Some(input) = self.input(self.next - 1)?.filter(|input| self.seen.insert(Digest::of(input)))
+        let Some(input) = self
+            .input(self.next - 1)?
+            .filter(|input| self.seen.insert(Digest::of(input)))
         else {
             return Ok(None);
         };
         let name = format!("{}-{:02}", self.group.name, self.kept.len() + 1);
         let input = self.staff.cleaned(input, Path::new(&name))?;
         let answer = self.staff.answer(&input, Path::new(&name))?;
-        Ok(answer.map(|run| Case { name, input, expected: (&*run).into() }))
+        Ok(answer.map(|run| Case {
+            name,
+            input,
+            expected: (&*run).into(),
+        }))
     }
 
     fn input(&self, number: usize) -> Result<Option<Input>> {
         let with_main = |bytes| Input::with_main(self.staff.rubric.run.input.as_deref(), bytes);
         if let Recipe::Pattern { input, args, .. } = self.recipe {
-            let (text, line) = (input.expand(self.seed, number), args.expand(!self.seed, number));
+            let (text, line) = (
+                input.expand(self.seed, number),
+                args.expand(!self.seed, number),
+            );
             let args = shlex::split(&line).ok_or_else(|| {
                 Error::input(format!(
                     "the `args` of \"{}\" gave {line:?}, where a quote has no partner",
                     self.group.name
                 ))
             })?;
-            return Ok(Some(Input { args, ..with_main(text.into_bytes()) }));
+            return Ok(Some(Input {
+                args,
+                ..with_main(text.into_bytes())
+            }));
         }
         let Some(generator) = &self.generator else {
-            return Ok(self.built_in.get(number).map(|text| with_main(text.clone().into_bytes())));
+            return Ok(self
+                .built_in
+                .get(number)
+                .map(|text| with_main(text.clone().into_bytes())));
         };
         // It fits an int, so that atoi reads it.
         let seed = Digest::of(&(self.seed, number as u64)).as_seed() >> 33;
-        let call = Input { args: vec![seed.to_string(), (number + 1).to_string()], ..Input::default() };
+        let call = Input {
+            args: vec![seed.to_string(), (number + 1).to_string()],
+            ..Input::default()
+        };
         let failed = |error| match error {
-            Error::Input(why) => {
-                Error::input(format!("the generator failed on `{}`: {why}", call.args.join(" ")))
-            }
+            Error::Input(why) => Error::input(format!(
+                "the generator failed on `{}`: {why}",
+                call.args.join(" ")
+            )),
             other => other,
         };
-        let first = generator.output(&call, Occasion::First, |_| Ok(())).map_err(failed)?;
+        let first = generator
+            .output(&call, Occasion::First, |_| Ok(()))
+            .map_err(failed)?;
         let unsteady = || {
-            Error::input("it is not deterministic. Seed it from its first argument and from nothing else.")
+            Error::input(
+                "it is not deterministic. Seed it from its first argument and from nothing else.",
+            )
         };
         generator
-            .output(&call, Occasion::Later, |again| (again == first).then_some(()).ok_or_else(unsteady))
+            .output(&call, Occasion::Later, |again| {
+                (again == first).then_some(()).ok_or_else(unsteady)
+            })
             .map_err(failed)?;
         Ok(Some(with_main(text::cleaned(first))))
     }

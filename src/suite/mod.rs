@@ -59,19 +59,27 @@ impl Suite {
         let mut suite = Self::default();
         let groups = suite.drafts(staff, hidden)?;
         let mut names = HashSet::new();
-        let names_repeat =
-            !groups.iter().flat_map(|(_, drafts)| drafts).all(|draft| names.insert(&draft.case.name));
+        let names_repeat = !groups
+            .iter()
+            .flat_map(|(_, drafts)| drafts)
+            .all(|draft| names.insert(&draft.case.name));
         let rubric = staff.rubric;
-        let weights: Points = rubric.groups.iter().filter_map(|group| group.points.clone()).sum();
-        let sharing =
-            groups.iter().filter(|(group, _)| group.points.is_none()).map(|(_, drafts)| drafts.len()).sum();
-        let equal_share =
-            (rubric.points.clone() - rubric.marks.no_warnings.clone() - weights) * Points::ratio(1, sharing);
+        let weights: Points = rubric
+            .groups
+            .iter()
+            .filter_map(|group| group.points.clone())
+            .sum();
+        let sharing = groups
+            .iter()
+            .filter(|(group, _)| group.points.is_none())
+            .map(|(_, drafts)| drafts.len())
+            .sum();
+        let equal_share = (rubric.points.clone() - rubric.marks.no_warnings.clone() - weights)
+            * Points::ratio(1, sharing);
         for (group, drafts) in groups {
-            let points = group
-                .points
-                .clone()
-                .map_or(equal_share.clone(), |points| points * Points::ratio(1, drafts.len()));
+            let points = group.points.clone().map_or(equal_share.clone(), |points| {
+                points * Points::ratio(1, drafts.len())
+            });
             for mut draft in drafts {
                 if names_repeat {
                     draft.case.name = format!("{}/{}", group.name, draft.case.name);
@@ -86,8 +94,11 @@ impl Suite {
                 suite.tests.push(Test { stake, case });
             }
         }
-        let is_expected =
-            |name: &&String| suite.cases().any(|case| NamedFile::find(&case.expected.files, name).is_some());
+        let is_expected = |name: &&String| {
+            suite
+                .cases()
+                .any(|case| NamedFile::find(&case.expected.files, name).is_some())
+        };
         if let Some(name) = rubric.run.writes.iter().find(|name| !is_expected(name)) {
             return Err(Error::input(format!(
                 "{}: `writes` names {name}, but no case expects it. Add CASE/expected/{name}, or a reference that writes it.",
@@ -106,17 +117,26 @@ impl Suite {
         Digest::of(&self.cases().map(Digest::of).collect::<Vec<_>>())
     }
 
-    fn drafts<'r>(&mut self, staff: &Staff<'r>, hidden: Hidden) -> Result<Vec<(&'r Group, Vec<Draft>)>> {
+    fn drafts<'r>(
+        &mut self,
+        staff: &Staff<'r>,
+        hidden: Hidden,
+    ) -> Result<Vec<(&'r Group, Vec<Draft>)>> {
         let rubric = staff.rubric;
-        let mut public =
-            generate(staff, &generated_groups(rubric, false), PUBLIC_SEED, false)?.cases.into_iter();
+        let mut public = generate(staff, &generated_groups(rubric, false), PUBLIC_SEED, false)?
+            .cases
+            .into_iter();
         let (mut generated, mut given) = (Vec::new().into_iter(), Vec::new());
         let is_replaced = |group: &Group| match (hidden, &group.source) {
             (Hidden::From(_), CaseSource::Folder(_)) => group.hidden && !generates_hidden(rubric),
             (Hidden::From(_), _) => group.hidden,
             _ => false,
         };
-        let replaced: Vec<_> = rubric.groups.iter().filter(|group| is_replaced(group)).collect();
+        let replaced: Vec<_> = rubric
+            .groups
+            .iter()
+            .filter(|group| is_replaced(group))
+            .collect();
         match hidden {
             Hidden::Withheld => {}
             Hidden::Generated(seed) => {
@@ -134,20 +154,33 @@ impl Suite {
         }
         // A generated case is named after its group. One that the TA added joins the first.
         let home = |draft: &Draft| {
-            let named =
-                replaced.iter().filter(|group| draft.case.name.starts_with(&format!("{}-", group.name)));
-            &named.max_by_key(|group| group.name.len()).unwrap_or(&replaced[0]).name
+            let named = replaced
+                .iter()
+                .filter(|group| draft.case.name.starts_with(&format!("{}-", group.name)));
+            &named
+                .max_by_key(|group| group.name.len())
+                .unwrap_or(&replaced[0])
+                .name
         };
         let mut groups = Vec::new();
-        for group in rubric.groups.iter().filter(|group| !group.hidden || !matches!(hidden, Hidden::Withheld))
+        for group in rubric
+            .groups
+            .iter()
+            .filter(|group| !group.hidden || !matches!(hidden, Hidden::Withheld))
         {
             let drafts: Vec<_> = match &group.source {
-                _ if is_replaced(group) => given.extract_if(.., |draft| *home(draft) == group.name).collect(),
+                _ if is_replaced(group) => given
+                    .extract_if(.., |draft| *home(draft) == group.name)
+                    .collect(),
                 CaseSource::Folder(dir) => {
                     self.read(&rubric.folder.path(dir), rubric.folder.tree(dir)?, rubric)?
                 }
                 CaseSource::Generated(_) | CaseSource::Withheld => {
-                    let cases = if group.hidden { generated.next() } else { public.next() };
+                    let cases = if group.hidden {
+                        generated.next()
+                    } else {
+                        public.next()
+                    };
                     cases.into_iter().flatten().map(Draft::generated).collect()
                 }
             };
@@ -160,7 +193,9 @@ impl Suite {
             groups.push((group, drafts));
         }
         if groups.iter().any(|(group, _)| group.points.is_none())
-            && groups.iter().all(|(g, d)| g.points.is_some() || d.is_empty())
+            && groups
+                .iter()
+                .all(|(g, d)| g.points.is_some() || d.is_empty())
         {
             return Err(Error::input(
                 "some of the lab's points go to groups that have no cases in these tests",
@@ -176,7 +211,10 @@ impl Suite {
                 Some(input) => format!("CASE/{input} and CASE/expected.txt"),
                 None => "CASE.in and CASE.out".to_owned(),
             };
-            return Err(Error::input(format!("{} holds no cases. A case is {layout}.", folder.display())));
+            return Err(Error::input(format!(
+                "{} holds no cases. A case is {layout}.",
+                folder.display()
+            )));
         }
         self.remarks.extend(warning);
         Ok(drafts)
@@ -184,14 +222,29 @@ impl Suite {
 
     /// Fills in from the reference what a case's files leave out, and notes where the two disagree.
     fn complete(&mut self, staff: &Staff, draft: Draft) -> Result<Case> {
-        let (Draft { mut case, path, has_stdout, has_status, .. }, rubric) = (draft, staff.rubric);
-        let typed = String::from_utf8_lossy(case.input.main(rubric.run.input.as_deref())).into_owned();
+        let (
+            Draft {
+                mut case,
+                path,
+                has_stdout,
+                has_status,
+                ..
+            },
+            rubric,
+        ) = (draft, staff.rubric);
+        let typed =
+            String::from_utf8_lossy(case.input.main(rubric.run.input.as_deref())).into_owned();
         case.input = staff.cleaned(case.input, &path)?;
         let unfair = staff.lab.iter().flat_map(|lab| lab.unfair_lines(&typed));
-        self.unfair.extend(
-            unfair
-                .map(|fault| format!("{}:{}: {}; {}", path.display(), fault.line, fault.problem, fault.fix)),
-        );
+        self.unfair.extend(unfair.map(|fault| {
+            format!(
+                "{}:{}: {}; {}",
+                path.display(),
+                fault.line,
+                fault.problem,
+                fault.fix
+            )
+        }));
         if has_stdout
             && rubric.compare.regex
             && let Err(error) = whole_output_regex(&case.expected.stdout, &rubric.compare)
@@ -201,14 +254,19 @@ impl Suite {
                 path.display()
             )));
         }
-        let Some(run) = staff.answer(&case.input, &path)?.filter(|_| has_stdout || !rubric.compare.regex)
+        let Some(run) = staff
+            .answer(&case.input, &path)?
+            .filter(|_| has_stdout || !rubric.compare.regex)
         else {
             if has_stdout || rubric.compare.checker.is_some() || !case.expected.files.is_empty() {
                 return Ok(case);
             }
             let in_folder = path.extension().is_none_or(|extension| extension != "in");
-            let wanted =
-                if in_folder { path.with_file_name("expected.txt") } else { path.with_extension("out") };
+            let wanted = if in_folder {
+                path.with_file_name("expected.txt")
+            } else {
+                path.with_extension("out")
+            };
             return Err(Error::input(format!(
                 "{} has no expected output. Add {}, or name a `reference` in the rubric.",
                 path.display(),
@@ -220,7 +278,9 @@ impl Suite {
         let agrees = |file: &[u8], answer: &[u8]| {
             file.trim_ascii_end() == text::cleaned(answer.to_vec()).trim_ascii_end()
         };
-        if expected.stdout != answer.stdout && (!has_stdout || agrees(&expected.stdout, &answer.stdout)) {
+        if expected.stdout != answer.stdout
+            && (!has_stdout || agrees(&expected.stdout, &answer.stdout))
+        {
             expected.stdout = answer.stdout;
             self.completed.push(case.name.clone());
         }
@@ -228,7 +288,11 @@ impl Suite {
             expected.status = answer.status;
         }
         for written in answer.files {
-            match expected.files.iter_mut().find(|file| file.name == written.name) {
+            match expected
+                .files
+                .iter_mut()
+                .find(|file| file.name == written.name)
+            {
                 Some(file) if agrees(&file.bytes, &written.bytes) => *file = written,
                 Some(_) => {}
                 None => expected.files.push(written),
@@ -248,7 +312,11 @@ fn generated_groups(rubric: &Rubric, hidden: bool) -> Vec<(&Group, &Recipe)> {
     let groups = rubric.groups.iter().filter(|group| group.hidden == hidden);
     groups
         .filter_map(|group| {
-            if let CaseSource::Generated(recipe) = &group.source { Some((group, recipe)) } else { None }
+            if let CaseSource::Generated(recipe) = &group.source {
+                Some((group, recipe))
+            } else {
+                None
+            }
         })
         .collect()
 }

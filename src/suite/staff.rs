@@ -42,10 +42,15 @@ impl<'a> Staff<'a> {
             }),
             _ => None,
         };
-        let mistakes =
-            rubric.findings.iter().filter_map(|(name, rule)| Some((name.as_str(), rule.program.as_ref()?)));
+        let mistakes = rubric
+            .findings
+            .iter()
+            .filter_map(|(name, rule)| Some((name.as_str(), rule.program.as_ref()?)));
         let mistakes = mistakes.map(|(name, staff)| {
-            Ok((name, workshop.staff_program(staff, Variant::Lenient, "known mistake")?))
+            Ok((
+                name,
+                workshop.staff_program(staff, Variant::Lenient, "known mistake")?,
+            ))
         });
         Ok(Self {
             rubric,
@@ -67,7 +72,11 @@ impl<'a> Staff<'a> {
         let solutions = self.rubric.also_correct.iter();
         solutions
             .map(|staff| {
-                Ok((staff.path.as_str(), self.workshop.staff_program(staff, Variant::Plain, "solution")?))
+                Ok((
+                    staff.path.as_str(),
+                    self.workshop
+                        .staff_program(staff, Variant::Plain, "solution")?,
+                ))
             })
             .collect()
     }
@@ -78,14 +87,19 @@ impl<'a> Staff<'a> {
 
     /// An input in the form that a built-in lab promises to students.
     pub fn cleaned(&self, mut input: Input, origin: &Path) -> Result<Input> {
-        let Some(lab) = &self.lab else { return Ok(input) };
+        let Some(lab) = &self.lab else {
+            return Ok(input);
+        };
         let main_file = self.rubric.run.input.as_ref();
-        let main = input.files.iter_mut().find(|file| Some(&file.name) == main_file);
+        let main = input
+            .files
+            .iter_mut()
+            .find(|file| Some(&file.name) == main_file);
         let main = main.map_or(&mut input.stdin, |file| &mut file.bytes);
         let typed = String::from_utf8_lossy(main);
-        let clean = lab
-            .clean_input(&typed)
-            .map_err(|fault| Error::at_line(origin, &typed, fault.line, &fault.problem, &fault.fix))?;
+        let clean = lab.clean_input(&typed).map_err(|fault| {
+            Error::at_line(origin, &typed, fault.line, &fault.problem, &fault.fix)
+        })?;
         *main = clean.into_bytes();
         Ok(input)
     }
@@ -94,22 +108,51 @@ impl<'a> Staff<'a> {
     pub fn answer(&self, input: &Input, origin: &Path) -> Result<Option<Arc<Run>>> {
         let main = input.main(self.rubric.run.input.as_deref());
         if let Some(lab) = &self.lab {
-            let key = Digest::of(&("answer", self.workshop.toolchain.digest, &self.rubric.name, main));
-            let stdout = self
-                .workshop
-                .store
-                .get_or_make(key, || Ok(lab.answer(&String::from_utf8_lossy(main)).into_bytes()))?;
+            let key = Digest::of(&(
+                "answer",
+                self.workshop.toolchain.digest,
+                &self.rubric.name,
+                main,
+            ));
+            let stdout = self.workshop.store.get_or_make(key, || {
+                Ok(lab.answer(&String::from_utf8_lossy(main)).into_bytes())
+            })?;
             let (stderr, files, trace) = (Vec::new(), Vec::new(), Trace::default());
-            return Ok(Some(Arc::new(Run { ending: Ending::Exited(0), stdout, stderr, files, trace })));
+            return Ok(Some(Arc::new(Run {
+                ending: Ending::Exited(0),
+                stdout,
+                stderr,
+                files,
+                trace,
+            })));
         }
-        let Some(Solution { path, plain, poisoned }) = &self.solution else { return Ok(None) };
-        let limits = Limits { output: LARGEST_ANSWER, disk: 2 * LARGEST_ANSWER, ..self.rubric.run.limits };
+        let Some(Solution {
+            path,
+            plain,
+            poisoned,
+        }) = &self.solution
+        else {
+            return Ok(None);
+        };
+        let limits = Limits {
+            output: LARGEST_ANSWER,
+            disk: 2 * LARGEST_ANSWER,
+            ..self.rubric.run.limits
+        };
         let run = plain.run(input, limits, Occasion::First)?;
-        let gave_up = run.ending != Ending::Exited(0) && run.stdout.is_empty() && run.files.is_empty();
+        let gave_up =
+            run.ending != Ending::Exited(0) && run.stdout.is_empty() && run.files.is_empty();
         let problem = if !run.ending.is_exit() || (gave_up && !self.rubric.compare.exit_status) {
             run.ending.to_string()
         } else if poisoned
-            .run(input, Limits { memory: 4 * limits.memory, ..limits }, Occasion::Later)?
+            .run(
+                input,
+                Limits {
+                    memory: 4 * limits.memory,
+                    ..limits
+                },
+                Occasion::Later,
+            )?
             .behaves_like(&run)
         {
             return Ok(Some(run));
@@ -119,8 +162,10 @@ impl<'a> Staff<'a> {
                 .to_owned()
         };
         let shown = [input.args.join(" ").as_bytes(), main].join(&b' ');
-        let (shown, stderr) =
-            (shorten(&escape(shown.trim_ascii()), 200), shorten(&escape_lines(&run.stderr), 1000));
+        let (shown, stderr) = (
+            shorten(&escape(shown.trim_ascii()), 200),
+            shorten(&escape_lines(&run.stderr), 1000),
+        );
         let message = format!(
             "the reference {path} {problem}.\n  case:  {}\n  input: {shown}\n{stderr}",
             origin.display()
@@ -130,28 +175,40 @@ impl<'a> Staff<'a> {
 
     /// The checker's word on a run, if the lab has a checker and the run finished.
     pub fn ruling(&self, case: &Case, run: &Run) -> Result<Option<Ruling>> {
-        let Some(checker) = self.checker.as_ref().filter(|_| run.ending.is_exit()) else { return Ok(None) };
+        let Some(checker) = self.checker.as_ref().filter(|_| run.ending.is_exit()) else {
+            return Ok(None);
+        };
         let main = case.input.main(self.rubric.run.input.as_deref());
-        let files = [("input", main), ("output", &run.stdout), ("expected", &case.expected.stdout)];
+        let files = [
+            ("input", main),
+            ("output", &run.stdout),
+            ("expected", &case.expected.stdout),
+        ];
         let input = Input {
             stdin: Vec::new(),
             args: files.iter().map(|(name, _)| name.to_string()).collect(),
             files: files
                 .iter()
-                .map(|(name, bytes)| NamedFile { name: name.to_string(), bytes: bytes.to_vec() })
+                .map(|(name, bytes)| NamedFile {
+                    name: name.to_string(),
+                    bytes: bytes.to_vec(),
+                })
                 .collect(),
         };
-        let output = checker.output(&input, Occasion::First, |output| match Ruling::parse(output) {
-            Some(_) => Ok(()),
-            None => Err(Error::input(format!(
-                "it printed \"{}\", and has to start with pass, wrong-format or wrong-answer",
-                shorten(&escape(output), 100)
-            ))),
+        let output = checker.output(&input, Occasion::First, |output| {
+            match Ruling::parse(output) {
+                Some(_) => Ok(()),
+                None => Err(Error::input(format!(
+                    "it printed \"{}\", and has to start with pass, wrong-format or wrong-answer",
+                    shorten(&escape(output), 100)
+                ))),
+            }
         });
         match output {
-            Err(Error::Input(why)) => {
-                Err(Error::grader(format!("the checker failed on {}: {why}", case.name)))
-            }
+            Err(Error::Input(why)) => Err(Error::grader(format!(
+                "the checker failed on {}: {why}",
+                case.name
+            ))),
             output => Ok(Ruling::parse(&output?)),
         }
     }
@@ -185,7 +242,12 @@ impl<'a> Staff<'a> {
     }
 
     pub fn save(&self) -> Result<()> {
-        let solutions = self.solution.iter().flat_map(|solution| [&solution.plain, &solution.poisoned]);
-        solutions.chain(self.mistakes.iter().map(|(_, program)| program)).try_for_each(Program::save)
+        let solutions = self
+            .solution
+            .iter()
+            .flat_map(|solution| [&solution.plain, &solution.poisoned]);
+        solutions
+            .chain(self.mistakes.iter().map(|(_, program)| program))
+            .try_for_each(Program::save)
     }
 }

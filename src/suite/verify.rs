@@ -23,14 +23,28 @@ pub fn verify(staff: &Staff, suite: &Suite) -> Result<Vec<Claim>> {
     let judge = BatchJudge::new(staff.rubric, suite.cases());
     let (rubric, correct) = (staff.rubric, staff.also_correct()?);
     let mut claims = Vec::new();
-    let mut claim = |statement: &str, faults| claims.push(Claim { statement: statement.to_owned(), faults });
+    let mut claim = |statement: &str, faults| {
+        claims.push(Claim {
+            statement: statement.to_owned(),
+            faults,
+        })
+    };
     if rubric.reference.is_some() {
-        claim("the reference reproduces every expected file", disputes(staff, suite)?);
+        claim(
+            "the reference reproduces every expected file",
+            disputes(staff, suite)?,
+        );
     }
     if let Some(solution) = staff.solution() {
-        claim("the reference would get full marks", shortfalls(staff, suite, solution, "it")?);
+        claim(
+            "the reference would get full marks",
+            shortfalls(staff, suite, solution, "it")?,
+        );
     } else if rubric.compare.checker.is_some() {
-        claim("the checker accepts every expected output", rejected_by_checker(staff, suite, &judge)?);
+        claim(
+            "the checker accepts every expected output",
+            rejected_by_checker(staff, suite, &judge)?,
+        );
     }
     if !correct.is_empty() {
         let mut faults = Vec::new();
@@ -52,16 +66,26 @@ pub fn verify(staff: &Staff, suite: &Suite) -> Result<Vec<Claim>> {
         claim("no line is unfair", suite.unfair.clone());
     }
     if staff.lab.is_some() || !staff.mistakes.is_empty() {
-        claim("the hidden cases alone catch every known mistake", uncaught(staff, suite, &judge)?);
+        claim(
+            "the hidden cases alone catch every known mistake",
+            uncaught(staff, suite, &judge)?,
+        );
     }
     if staff.mistakes.len() > 1 {
-        claim("the cases tell the known mistakes apart", twins(staff, suite)?);
+        claim(
+            "the cases tell the known mistakes apart",
+            twins(staff, suite)?,
+        );
     }
     let inputs: BTreeSet<_> = suite.cases().map(|case| Digest::of(&case.input)).collect();
     if inputs.len() > 2 && rubric.compare.checker.is_none() && !rubric.compare.regex {
-        let answers: BTreeSet<_> = suite.cases().map(|case| Digest::of(&case.expected)).collect();
-        let fault = (answers.len() == 1)
-            .then(|| "every case expects the same, so a program that ignores its input passes".to_owned());
+        let answers: BTreeSet<_> = suite
+            .cases()
+            .map(|case| Digest::of(&case.expected))
+            .collect();
+        let fault = (answers.len() == 1).then(|| {
+            "every case expects the same, so a program that ignores its input passes".to_owned()
+        });
         claim("the answer depends on the input", Vec::from_iter(fault));
     }
     Ok(claims)
@@ -69,19 +93,32 @@ pub fn verify(staff: &Staff, suite: &Suite) -> Result<Vec<Claim>> {
 
 fn disputes(staff: &Staff, suite: &Suite) -> Result<Vec<String>> {
     let mut faults = Vec::new();
-    let disputed: Vec<_> = suite.cases().filter(|case| suite.disputed.contains(&case.name)).collect();
+    let disputed: Vec<_> = suite
+        .cases()
+        .filter(|case| suite.disputed.contains(&case.name))
+        .collect();
     let mut under = vec![None; disputed.len()];
-    for rand in
-        Rand::ALL.into_iter().filter(|&rand| !disputed.is_empty() && Some(rand) != staff.rubric.build.rand)
+    for rand in Rand::ALL
+        .into_iter()
+        .filter(|&rand| !disputed.is_empty() && Some(rand) != staff.rubric.build.rand)
     {
         let mut rubric = staff.rubric.clone();
         rubric.build.rand = Some(rand);
         rubric.findings.clear();
-        let workshop = Workshop::new(&rubric, staff.workshop.sandbox.containment(), Store::default())?;
+        let workshop = Workshop::new(
+            &rubric,
+            staff.workshop.sandbox.containment(),
+            Store::default(),
+        )?;
         let other = Staff::new(&rubric, &workshop)?;
         for (case, under) in disputed.iter().zip(&mut under) {
-            let answer = other.answer(&case.input, Path::new(&case.name)).ok().flatten();
-            *under = under.or(answer.is_some_and(|run| run.stdout == case.expected.stdout).then_some(rand));
+            let answer = other
+                .answer(&case.input, Path::new(&case.name))
+                .ok()
+                .flatten();
+            *under = under.or(answer
+                .is_some_and(|run| run.stdout == case.expected.stdout)
+                .then_some(rand));
         }
     }
     for (case, under) in disputed.iter().zip(under) {
@@ -91,7 +128,10 @@ fn disputes(staff: &Staff, suite: &Suite) -> Result<Vec<String>> {
                 case.name,
                 rand.name()
             ),
-            None => format!("{}: it prints something else; `labgrade expect` shows what", case.name),
+            None => format!(
+                "{}: it prints something else; `labgrade expect` shows what",
+                case.name
+            ),
         });
     }
     Ok(faults)
@@ -105,28 +145,46 @@ fn shortfalls(staff: &Staff, suite: &Suite, program: &Program, name: &str) -> Re
         .diagnostics
         .iter()
         .filter(|d| d.severity == Severity::Warning && !rubric.marks.no_warnings.is_zero());
-    let mut faults: Vec<_> =
-        warnings.map(|warning| format!("{name} builds with a warning: {}", warning.message)).collect();
+    let mut faults: Vec<_> = warnings
+        .map(|warning| format!("{name} builds with a warning: {}", warning.message))
+        .collect();
     let mut found = Vec::new();
     if !rubric.build.forbid.is_empty() || !rubric.build.require.is_empty() {
         found = findings::broken_function_rules(&rubric.build, &program.functions_used()?);
     }
-    let run = |case: &Case| program.run(&case.input, staff.workshop.limits_for(case), Occasion::First);
+    let run = |case: &Case| {
+        program.run(
+            &case.input,
+            staff.workshop.limits_for(case),
+            Occasion::First,
+        )
+    };
     let runs = suite.cases().map(run).collect::<Result<Vec<_>>>()?;
-    let runs: Vec<_> =
-        suite.cases().zip(runs.iter().map(|run| &**run)).filter(|(_, run)| run.ending.is_exit()).collect();
+    let runs: Vec<_> = suite
+        .cases()
+        .zip(runs.iter().map(|run| &**run))
+        .filter(|(_, run)| run.ending.is_exit())
+        .collect();
     found.extend(program.sanitize(&runs)?);
     faults.extend(found.iter().map(|finding| {
-        let place =
-            finding.location.as_ref().map_or(String::new(), |at| format!(" at {}:{}", at.file, at.line));
-        format!("{name} has the finding {}{place}: {}", finding.name, finding.advice)
+        let place = finding
+            .location
+            .as_ref()
+            .map_or(String::new(), |at| format!(" at {}:{}", at.file, at.line));
+        format!(
+            "{name} has the finding {}{place}: {}",
+            finding.name, finding.advice
+        )
     }));
     Ok(faults)
 }
 
 fn rejected_by_checker(staff: &Staff, suite: &Suite, judge: &BatchJudge) -> Result<Vec<String>> {
     let mut faults = Vec::new();
-    for case in suite.cases().filter(|case| !case.expected.stdout.is_empty()) {
+    for case in suite
+        .cases()
+        .filter(|case| !case.expected.stdout.is_empty())
+    {
         let (expected, stderr, trace) = (case.expected.clone(), Vec::new(), Default::default());
         let run = Run {
             ending: Ending::Exited(expected.status),
@@ -136,25 +194,38 @@ fn rejected_by_checker(staff: &Staff, suite: &Suite, judge: &BatchJudge) -> Resu
             trace,
         };
         let verdict = staff.verdict_on(judge, case, &run)?;
-        faults.extend((verdict != Verdict::Pass).then(|| format!("{}: it says {verdict}", case.name)));
+        faults.extend(
+            (verdict != Verdict::Pass).then(|| format!("{}: it says {verdict}", case.name)),
+        );
     }
     Ok(faults)
 }
 
 fn uncaught(staff: &Staff, suite: &Suite, judge: &BatchJudge) -> Result<Vec<String>> {
-    let hidden = suite.tests.iter().filter(|test| test.stake.hidden).map(|test| &test.case);
+    let hidden = suite
+        .tests
+        .iter()
+        .filter(|test| test.stake.hidden)
+        .map(|test| &test.case);
     let inputs: Vec<_> = hidden
         .clone()
         .map(|case| String::from_utf8_lossy(case.input.main(staff.rubric.run.input.as_deref())))
         .collect();
     let inputs: Vec<&str> = inputs.iter().map(AsRef::as_ref).collect();
-    let mut names: Vec<_> = staff.lab.iter().flat_map(|lab| lab.uncaught_mistakes(&inputs)).collect();
+    let mut names: Vec<_> = staff
+        .lab
+        .iter()
+        .flat_map(|lab| lab.uncaught_mistakes(&inputs))
+        .collect();
     for (name, program) in &staff.mistakes {
         if !staff.catches(judge, program, hidden.clone())? {
             names.push(name);
         }
     }
-    Ok(names.iter().map(|name| format!("{name} passes every hidden case")).collect())
+    Ok(names
+        .iter()
+        .map(|name| format!("{name} passes every hidden case"))
+        .collect())
 }
 
 /// A student who behaves like two mistakes is told of neither.
@@ -164,10 +235,13 @@ fn twins(staff: &Staff, suite: &Suite) -> Result<Vec<String>> {
     for (name, program) in &staff.mistakes {
         let runs = staff.workshop.run_all(program, suite.cases())?;
         let same = |other: &[Option<Arc<Run>>]| {
-            runs.iter().zip(other).all(|pair| matches!(pair, (Some(a), Some(b)) if Run::behaves_like(a, b)))
+            runs.iter()
+                .zip(other)
+                .all(|pair| matches!(pair, (Some(a), Some(b)) if Run::behaves_like(a, b)))
         };
         let twin = behaviours.iter().find(|(_, other)| same(other));
-        faults.extend(twin.map(|(twin, _)| format!("{name} and {twin} behave alike on every case")));
+        faults
+            .extend(twin.map(|(twin, _)| format!("{name} and {twin} behave alike on every case")));
         behaviours.push((name, runs));
     }
     Ok(faults)

@@ -22,7 +22,10 @@ impl Row {
 
     /// The number of cells, up to the last that holds something.
     pub fn width(&self) -> usize {
-        self.cells.iter().rposition(|cell| !cell.value.is_empty()).map_or(0, |last| last + 1)
+        self.cells
+            .iter()
+            .rposition(|cell| !cell.value.is_empty())
+            .map_or(0, |last| last + 1)
     }
 
     pub fn span(&self) -> Range<usize> {
@@ -42,7 +45,10 @@ pub fn rows(text: &str, delimiter: char) -> impl Iterator<Item = Row> {
 }
 
 fn row_at(text: &str, mut start: usize, delimiter: char) -> Row {
-    let mut row = Row { cells: Vec::new(), open_quote: None };
+    let mut row = Row {
+        cells: Vec::new(),
+        open_quote: None,
+    };
     loop {
         let mut value = String::new();
         let mut rest = text[start..].trim_start_matches(' ');
@@ -62,9 +68,13 @@ fn row_at(text: &str, mut start: usize, delimiter: char) -> Row {
         let (bare, after) = rest.split_at(rest.find([delimiter, '\r', '\n']).unwrap_or(rest.len()));
         value += bare;
         let end = text.len() - after.len();
-        let value =
-            value.trim_matches(|c: char| c.is_whitespace() || crate::text::is_unprintable(c)).to_owned();
-        row.cells.push(Cell { value, span: start..end });
+        let value = value
+            .trim_matches(|c: char| c.is_whitespace() || crate::text::is_unprintable(c))
+            .to_owned();
+        row.cells.push(Cell {
+            value,
+            span: start..end,
+        });
         if !after.starts_with(delimiter) {
             return row;
         }

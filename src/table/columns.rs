@@ -21,8 +21,14 @@ pub enum Field {
 
 impl Field {
     /// Those that tell students apart, the best id first.
-    pub const IDS: [Self; 6] =
-        [Self::Participant, Self::Id, Self::Username, Self::StudentId, Self::OrgDefinedId, Self::Email];
+    pub const IDS: [Self; 6] = [
+        Self::Participant,
+        Self::Id,
+        Self::Username,
+        Self::StudentId,
+        Self::OrgDefinedId,
+        Self::Email,
+    ];
 
     /// Its name under `lms` in `results.json`.
     pub fn key(self) -> &'static str {
@@ -49,13 +55,18 @@ enum Column {
 
 /// A heading without its case, spacing and punctuation.
 pub fn heading_key(heading: &str) -> String {
-    folded(heading).chars().filter(|c| c.is_alphanumeric()).collect()
+    folded(heading)
+        .chars()
+        .filter(|c| c.is_alphanumeric())
+        .collect()
 }
 
 fn column(heading: &str) -> Option<Column> {
     Some(match heading_key(heading).as_str() {
         "id" | "identifier" | "userid" | "canvasid" | "canvasuserid" => Column::Field(Field::Id),
-        "username" | "user" | "login" | "loginid" | "sisloginid" | "netid" => Column::Field(Field::Username),
+        "username" | "user" | "login" | "loginid" | "sisloginid" | "netid" => {
+            Column::Field(Field::Username)
+        }
         "studentid"
         | "sid"
         | "sisuserid"
@@ -87,16 +98,23 @@ fn participant<'a>(header: &Row, row: &'a Row) -> Option<&'a str> {
     let is_localised = header.width() >= 7
         && word.len() >= 6
         && !word.contains(|c: char| c.is_ascii_digit() || c.is_ascii_punctuation() && c != '/')
-        && header.cells[1..].iter().all(|cell| !matches!(column(&cell.value), Some(Column::Field(_))));
+        && header.cells[1..]
+            .iter()
+            .all(|cell| !matches!(column(&cell.value), Some(Column::Field(_))));
     (word != cell && (folded(word) == "participant" || is_localised)).then(|| &cell[word.len()..])
 }
 
 /// The index of the first row that names the most columns, and how many it names.
 pub fn find_header(rows: &[Row]) -> Option<(usize, usize)> {
     let score = |index: usize| {
-        let named = rows[index].cells.iter().filter(|cell| column(&cell.value).is_some()).count();
-        let heads_worksheet =
-            rows.get(index + 1).is_some_and(|next| participant(&rows[index], next).is_some());
+        let named = rows[index]
+            .cells
+            .iter()
+            .filter(|cell| column(&cell.value).is_some())
+            .count();
+        let heads_worksheet = rows
+            .get(index + 1)
+            .is_some_and(|next| participant(&rows[index], next).is_some());
         named + usize::from(heads_worksheet)
     };
     (0..rows.len())
@@ -108,22 +126,40 @@ pub fn find_header(rows: &[Row]) -> Option<(usize, usize)> {
 
 /// For each row, the student that it describes.
 pub fn people(header: &Row, rows: &[Row]) -> Vec<Option<Person>> {
-    let columns: Vec<_> = header.cells.iter().map(|cell| column(&cell.value)).collect();
+    let columns: Vec<_> = header
+        .cells
+        .iter()
+        .map(|cell| column(&cell.value))
+        .collect();
     let describe = |row: &Row| {
-        let cell =
-            |wanted| columns.iter().position(|&column| column == Some(wanted)).map_or("", |at| row.get(at));
-        let mut person = Person { name: cell(Column::Name).to_owned(), ..Person::default() };
-        if person.name.is_empty() || !cell(Column::FirstName).is_empty() && !cell(Column::LastName).is_empty()
+        let cell = |wanted| {
+            columns
+                .iter()
+                .position(|&column| column == Some(wanted))
+                .map_or("", |at| row.get(at))
+        };
+        let mut person = Person {
+            name: cell(Column::Name).to_owned(),
+            ..Person::default()
+        };
+        if person.name.is_empty()
+            || !cell(Column::FirstName).is_empty() && !cell(Column::LastName).is_empty()
         {
-            person.name = format!("{} {}", cell(Column::FirstName), cell(Column::LastName)).trim().to_owned();
+            person.name = format!("{} {}", cell(Column::FirstName), cell(Column::LastName))
+                .trim()
+                .to_owned();
         }
         for field in Field::IDS.into_iter().chain([Field::Section]) {
             let value = bare_id(cell(Column::Field(field)));
-            person.fields.extend((!value.is_empty()).then(|| (field.key().to_owned(), value.to_owned())));
+            person
+                .fields
+                .extend((!value.is_empty()).then(|| (field.key().to_owned(), value.to_owned())));
         }
         if let Some(number) = participant(header, row) {
             person.fields.retain(|_, value| value != row.get(0));
-            person.fields.insert(Field::Participant.key().to_owned(), number.to_owned());
+            person
+                .fields
+                .insert(Field::Participant.key().to_owned(), number.to_owned());
             if person.name.is_empty() && row.get(1).contains(' ') {
                 person.name = row.get(1).to_owned();
             }
@@ -136,15 +172,24 @@ pub fn people(header: &Row, rows: &[Row]) -> Vec<Option<Person>> {
         // Canvas has the first under its header; people put the others at the foot.
         let is_summary =
             ["pointspossible", "total", "totals", "average"].contains(&&*heading_key(row.get(0)));
-        let holds_text =
-            person.fields.values().chain([&person.name]).any(|value| !heading_key(value).is_empty());
+        let holds_text = person
+            .fields
+            .values()
+            .chain([&person.name])
+            .any(|value| !heading_key(value).is_empty());
         holds_text && !repeats_header && !is_summary
     };
-    rows.iter().map(|row| Some(describe(row)).filter(|person| is_student(row, person))).collect()
+    rows.iter()
+        .map(|row| Some(describe(row)).filter(|person| is_student(row, person)))
+        .collect()
 }
 
 /// Without what keeps a spreadsheet from reading an id as a number: `#007`, `'007`, `="007"`.
 fn bare_id(cell: &str) -> &str {
-    let formula = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
-    formula.or_else(|| cell.strip_prefix(['#', '\''])).unwrap_or(cell)
+    let formula = cell
+        .strip_prefix("=\"")
+        .and_then(|rest| rest.strip_suffix('"'));
+    formula
+        .or_else(|| cell.strip_prefix(['#', '\'']))
+        .unwrap_or(cell)
 }

@@ -33,7 +33,11 @@ pub struct Person {
 impl Person {
     /// From what `results.json` records, in which the id stands in for an unknown name.
     pub fn new(id: &str, name: &str, fields: &BTreeMap<String, String>) -> Self {
-        Self { id: id.into(), name: if name == id { "" } else { name }.into(), fields: fields.clone() }
+        Self {
+            id: id.into(),
+            name: if name == id { "" } else { name }.into(),
+            fields: fields.clone(),
+        }
     }
 
     pub fn get(&self, field: Field) -> Option<&str> {
@@ -62,39 +66,70 @@ impl Table {
 
     fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
         let shown = path.display();
-        let encoding = text::decode(bytes).map(|decoded| decoded.encoding).ok_or_else(|| {
-            Error::input(format!("{shown} is not a text file. In the spreadsheet, save it as CSV."))
-        })?;
+        let encoding = text::decode(bytes)
+            .map(|decoded| decoded.encoding)
+            .ok_or_else(|| {
+                Error::input(format!(
+                    "{shown} is not a text file. In the spreadsheet, save it as CSV."
+                ))
+            })?;
         let text = encoding.decode_with_bom_removal(bytes).0.into_owned();
         let (_, delimiter, titles) = ['|', '\t', ';', ',']
             .into_iter()
             .filter_map(|delimiter| {
-                let top: Vec<Row> = cells::rows(&text, delimiter).take(MOST_TITLE_ROWS + 2).collect();
+                let top: Vec<Row> = cells::rows(&text, delimiter)
+                    .take(MOST_TITLE_ROWS + 2)
+                    .collect();
                 columns::find_header(&top).map(|(index, score)| (score, delimiter, index))
             })
             .max_by_key(|&(score, ..)| score)
             .ok_or_else(|| {
                 let fix = "above the students, put a row that names the columns, such as ID,Name";
-                Error::at_line(path, &text, 1, "no column is headed ID, Username, Email or Name", fix)
+                Error::at_line(
+                    path,
+                    &text,
+                    1,
+                    "no column is headed ID, Username, Email or Name",
+                    fix,
+                )
             })?;
         let mut rows: Vec<Row> = cells::rows(&text, delimiter).skip(titles).collect();
         if let Some(open) = rows.iter().find_map(|row| row.open_quote) {
             let fix = "close the quotation mark, or remove it";
-            return Err(Error::at(path, &text, open..open + 1, "this cell never ends", fix));
+            return Err(Error::at(
+                path,
+                &text,
+                open..open + 1,
+                "this cell never ends",
+                fix,
+            ));
         }
         let header = rows.remove(0);
         if let Some(row) = rows.iter().find(|row| row.width() > header.cells.len()) {
             let fix = format!("put quotation marks around a cell that holds {delimiter:?}");
-            return Err(Error::at(path, &text, row.span(), "this row has more cells than the header", &fix));
+            return Err(Error::at(
+                path,
+                &text,
+                row.span(),
+                "this row has more cells than the header",
+                &fix,
+            ));
         }
         let described = columns::people(&header, &rows);
         let (mut students, mut other_rows, mut people) = (Vec::new(), Vec::new(), Vec::new());
         for (row, person) in rows.into_iter().zip(described) {
-            if person.is_some() { &mut students } else { &mut other_rows }.push(row);
+            if person.is_some() {
+                &mut students
+            } else {
+                &mut other_rows
+            }
+            .push(row);
             people.extend(person);
         }
         if people.is_empty() {
-            return Err(Error::input(format!("{shown} lists no students below its header")));
+            return Err(Error::input(format!(
+                "{shown} lists no students below its header"
+            )));
         }
         let has_mark = Encoding::for_bom(bytes).is_some();
         Ok(Self {
@@ -111,7 +146,11 @@ impl Table {
     }
 
     pub fn headings(&self) -> Vec<&str> {
-        self.header.cells.iter().map(|cell| cell.value.as_str()).collect()
+        self.header
+            .cells
+            .iter()
+            .map(|cell| cell.value.as_str())
+            .collect()
     }
 
     /// A cell in the row of `people[person]`.
@@ -129,8 +168,13 @@ impl Table {
 
     /// Whether numbers are written as `7,50`.
     pub fn has_decimal_commas(&self) -> bool {
-        let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-        let cells = self.rows.iter().chain(&self.other_rows).flat_map(|row| &row.cells);
+        let is_digits =
+            |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+        let cells = self
+            .rows
+            .iter()
+            .chain(&self.other_rows)
+            .flat_map(|row| &row.cells);
         cells
             .filter_map(|cell| cell.value.split_once(','))
             .any(|(whole, part)| is_digits(whole) && is_digits(part) && part.len() <= 2)
@@ -138,7 +182,13 @@ impl Table {
 
     /// A fault in the row of `people[person]`.
     pub fn fault(&self, person: usize, problem: &str, fix: &str) -> Error {
-        Error::at(&self.path, &self.text, self.rows[person].span(), problem, fix)
+        Error::at(
+            &self.path,
+            &self.text,
+            self.rows[person].span(),
+            problem,
+            fix,
+        )
     }
 
     /// The file with new values in one column, by index into `people`, and every other byte as it was.
@@ -147,10 +197,17 @@ impl Table {
         let mut copied = 0;
         for (&person, value) in values {
             let row = &self.rows[person];
-            let span = row.cells.get(column).map_or(row.span().end..row.span().end, |cell| cell.span.clone());
+            let span = row
+                .cells
+                .get(column)
+                .map_or(row.span().end..row.span().end, |cell| cell.span.clone());
             text += &self.text[copied..span.start];
-            text.extend(std::iter::repeat_n(self.delimiter, (column + 1).saturating_sub(row.cells.len())));
-            let is_quoted = self.text[span.clone()].starts_with('"') || value.contains(self.delimiter);
+            text.extend(std::iter::repeat_n(
+                self.delimiter,
+                (column + 1).saturating_sub(row.cells.len()),
+            ));
+            let is_quoted =
+                self.text[span.clone()].starts_with('"') || value.contains(self.delimiter);
             let quote = if is_quoted { "\"" } else { "" };
             text.extend([quote, value, quote]);
             copied = span.end;
@@ -158,8 +215,12 @@ impl Table {
         text += &self.text[copied..];
         // `encoding_rs` reads UTF-16 but does not write it.
         match self.encoding {
-            encoding if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            encoding if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            encoding if encoding == UTF_16LE => {
+                text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
+            encoding if encoding == UTF_16BE => {
+                text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+            }
             encoding => encoding.encode(&text).0.into_owned(),
         }
     }

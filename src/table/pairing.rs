@@ -42,23 +42,36 @@ fn words(name: &str) -> Vec<String> {
 /// The same for `Ann Lee`, `Lee, Ann` and Canvas's `leeann`: the least rotation of the letters.
 fn name_key(name: &str) -> Option<String> {
     let letters: Vec<char> = words(name).concat().chars().take(100).collect();
-    (0..letters.len()).map(|at| letters[at..].iter().chain(&letters[..at]).collect()).min()
+    (0..letters.len())
+        .map(|at| letters[at..].iter().chain(&letters[..at]).collect())
+        .min()
 }
 
 fn called(student: &Person) -> &str {
-    if student.name.is_empty() { &student.id } else { &student.name }
+    if student.name.is_empty() {
+        &student.id
+    } else {
+        &student.name
+    }
 }
 
 /// Whether two names are those of different people, whatever their order and spacing.
 fn disagree(one: &str, other: &str) -> bool {
     let (one, other) = (words(one), words(other));
     let within = |parts: &[String], whole: String| parts.iter().any(|part| whole.contains(part));
-    !one.is_empty() && !other.is_empty() && !within(&one, other.concat()) && !within(&other, one.concat())
+    !one.is_empty()
+        && !other.is_empty()
+        && !within(&one, other.concat())
+        && !within(&other, one.concat())
 }
 
 /// Pairs by ids of the same kind, then by an id in any column, and last by name.
 pub fn pair(students: &[Person], rows: &[Person]) -> Pairing {
-    let mut pairer = Pairer { students, rows, found: Pairing::default() };
+    let mut pairer = Pairer {
+        students,
+        rows,
+        found: Pairing::default(),
+    };
     let listed_names: BTreeSet<_> = rows.iter().filter_map(|row| name_key(&row.name)).collect();
     // Moodle numbers the students anew for each assignment, so a table can have the wrong numbers.
     let is_not_another = |student: &Person, row: &Person| {
@@ -75,8 +88,11 @@ pub fn pair(students: &[Person], rows: &[Person]) -> Pairing {
         for field in Field::IDS {
             // One system's number for a student can be another's for someone else.
             let may_be = |student: &Person, row: &Person| !disagree(&student.name, &row.name);
-            if pairer.round(|student| Some(spelling(&student.id)), |row| row.get(field).map(spelling), may_be)
-                > 0
+            if pairer.round(
+                |student| Some(spelling(&student.id)),
+                |row| row.get(field).map(spelling),
+                may_be,
+            ) > 0
             {
                 pairer.found.id_columns.insert(field);
             }
@@ -87,8 +103,11 @@ pub fn pair(students: &[Person], rows: &[Person]) -> Pairing {
     let may_be = |student: &Person, row: &Person| {
         student.name.is_empty() || id_columns.iter().all(|&field| row.get(field).is_none())
     };
-    pairer.found.by_name =
-        pairer.round(|student| name_key(called(student)), |row| name_key(&row.name), may_be);
+    pairer.found.by_name = pairer.round(
+        |student| name_key(called(student)),
+        |row| name_key(&row.name),
+        may_be,
+    );
     pairer.doubt_shared_words(may_be);
     let Pairer { mut found, .. } = pairer;
     let taken: BTreeSet<_> = found.rows.values().collect();
@@ -115,14 +134,19 @@ impl Pairer<'_> {
     ) -> usize {
         let taken: BTreeSet<usize> = self.found.rows.values().copied().collect();
         let mut sharing: HashMap<String, (Vec<usize>, Vec<usize>)> = HashMap::new();
-        for student in (0..self.students.len()).filter(|student| !self.found.rows.contains_key(student)) {
+        for student in
+            (0..self.students.len()).filter(|student| !self.found.rows.contains_key(student))
+        {
             if let Some(key) = student_key(&self.students[student]) {
                 sharing.entry(key).or_default().0.push(student);
             }
         }
         for row in (0..self.rows.len()).filter(|row| !taken.contains(row)) {
-            if let Some((students, rows)) = row_key(&self.rows[row]).and_then(|key| sharing.get_mut(&key))
-                && students.iter().any(|&student| may_be(&self.students[student], &self.rows[row]))
+            if let Some((students, rows)) =
+                row_key(&self.rows[row]).and_then(|key| sharing.get_mut(&key))
+                && students
+                    .iter()
+                    .any(|&student| may_be(&self.students[student], &self.rows[row]))
             {
                 rows.push(row);
             }
@@ -142,15 +166,25 @@ impl Pairer<'_> {
     /// "Bob Smith" may be the table's "Robert Smith", who must then not be counted absent.
     fn doubt_shared_words(&mut self, may_be: impl Fn(&Person, &Person) -> bool) {
         let mut unpaired: HashMap<String, Vec<usize>> = HashMap::new();
-        for student in (0..self.students.len()).filter(|student| !self.found.rows.contains_key(student)) {
-            for word in words(called(&self.students[student])).into_iter().filter(|word| word.len() > 2) {
+        for student in
+            (0..self.students.len()).filter(|student| !self.found.rows.contains_key(student))
+        {
+            for word in words(called(&self.students[student]))
+                .into_iter()
+                .filter(|word| word.len() > 2)
+            {
                 unpaired.entry(word).or_default().push(student);
             }
         }
         for (index, row) in self.rows.iter().enumerate() {
-            let alike = words(&row.name).into_iter().filter_map(|word| unpaired.get(&word)).flatten();
-            let alike =
-                alike.copied().filter(|&student| may_be(&self.students[student], row)).take(MOST_DOUBTS);
+            let alike = words(&row.name)
+                .into_iter()
+                .filter_map(|word| unpaired.get(&word))
+                .flatten();
+            let alike = alike
+                .copied()
+                .filter(|&student| may_be(&self.students[student], row))
+                .take(MOST_DOUBTS);
             self.found.doubts.entry(index).or_default().extend(alike);
         }
     }
@@ -163,12 +197,15 @@ mod tests {
     /// The id of the row that each student is given.
     fn paired(students: &[(&str, &str)], rows: &[(&str, &str)]) -> Vec<String> {
         let student = |&(id, name): &(&str, &str)| Person::new(id, name, &BTreeMap::new());
-        let row = |&(id, name): &(&str, &str)| Person::new("", name, &[("id".into(), id.into())].into());
+        let row =
+            |&(id, name): &(&str, &str)| Person::new("", name, &[("id".into(), id.into())].into());
         let found = pair(
             &students.iter().map(student).collect::<Vec<_>>(),
             &rows.iter().map(row).collect::<Vec<_>>(),
         );
-        (0..students.len()).map(|at| found.rows.get(&at).map_or("", |&row| rows[row].0).into()).collect()
+        (0..students.len())
+            .map(|at| found.rows.get(&at).map_or("", |&row| rows[row].0).into())
+            .collect()
     }
 
     #[test]
@@ -181,17 +218,27 @@ mod tests {
     #[test]
     fn a_name_pairs_only_where_it_is_unique_and_no_id_says_otherwise() {
         let rows = [("1", "Lee, Ann"), ("2", "Bo Tan"), ("3", "Bo Tan")];
-        assert_eq!(paired(&[("90", "Ann Lee"), ("91", "Bo Tan")], &rows), ["1", ""]);
-        assert_eq!(paired(&[("90", "Ann Lee"), ("2", "tanbo")], &rows), ["", "2"]);
+        assert_eq!(
+            paired(&[("90", "Ann Lee"), ("91", "Bo Tan")], &rows),
+            ["1", ""]
+        );
+        assert_eq!(
+            paired(&[("90", "Ann Lee"), ("2", "tanbo")], &rows),
+            ["", "2"]
+        );
         assert_eq!(paired(&[("2", "Ann Lee")], &rows), ["1"]);
     }
 
     #[test]
     fn a_number_does_not_give_one_student_the_row_of_another() {
-        let person =
-            |number: &str, name| Person::new("", name, &[("participant".into(), number.into())].into());
+        let person = |number: &str, name| {
+            Person::new("", name, &[("participant".into(), number.into())].into())
+        };
         let students = [person("812", "Ann Lee"), person("813", "Bo Kim")];
-        let found = pair(&students, &[person("813", "Ann Lee"), person("814", "Bo Kim")]);
+        let found = pair(
+            &students,
+            &[person("813", "Ann Lee"), person("814", "Bo Kim")],
+        );
         assert_eq!(Vec::from_iter(found.rows), [(0, 0), (1, 1)]);
         assert_eq!(pair(&students[1..], &[person("813", "김보")]).rows.len(), 1);
     }

@@ -34,15 +34,27 @@ impl Toolchain {
         let (shim, flags) = thread::scope(|scope| {
             let shim = scope.spawn(|| self.compile_shim(&folder));
             let flags = self.probe_flags(&folder);
-            (shim.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), flags)
+            (
+                shim.join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                flags,
+            )
         });
-        Ok(Kit { shim: shim?, ..flags? })
+        Ok(Kit {
+            shim: shim?,
+            ..flags?
+        })
     }
 
     fn compile_shim(&self, folder: &Path) -> Result<Vec<u8>> {
-        let mut args = ["-O1", "-fPIC", "-pipe", "-w", "-c", "shim.c"].map(String::from).to_vec();
+        let mut args = ["-O1", "-fPIC", "-pipe", "-w", "-c", "shim.c"]
+            .map(String::from)
+            .to_vec();
         if let Some(rand) = self.rules.rand {
-            args.extend(["-DLABGRADE_RAND".to_owned(), format!("-DLABGRADE_RAND_{}", rand.name())]);
+            args.extend([
+                "-DLABGRADE_RAND".to_owned(),
+                format!("-DLABGRADE_RAND_{}", rand.name()),
+            ]);
         }
         let build = self.invoke(folder, &args)?;
         if !build.succeeded {
@@ -58,7 +70,11 @@ impl Toolchain {
 
     fn probe_flags(&self, folder: &Path) -> Result<Kit> {
         let build = |flags: &[&[String]]| {
-            let args = [&["probe.c", "-o", "probe"].map(String::from)[..], &flags.concat()].concat();
+            let args = [
+                &["probe.c", "-o", "probe"].map(String::from)[..],
+                &flags.concat(),
+            ]
+            .concat();
             self.invoke(folder, &args)
         };
         let if_taken = |flags: &[&str]| -> Result<Option<Vec<String>>> {
@@ -69,7 +85,11 @@ impl Toolchain {
         let own = &self.rules.flags;
         let mut dialect = if_taken(&["-fpermissive"])?.unwrap_or_default();
         // Only a gcc that takes that flag is new enough to default to a later standard.
-        if !dialect.is_empty() && !own.iter().any(|flag| flag == "-ansi" || flag.starts_with("-std=")) {
+        if !dialect.is_empty()
+            && !own
+                .iter()
+                .any(|flag| flag == "-ansi" || flag.starts_with("-std="))
+        {
             dialect.push("-std=gnu17".to_owned());
         }
         let zeroing = match if_taken(&[ZERO_VARIABLES])? {
@@ -81,11 +101,18 @@ impl Toolchain {
         };
         let mut linker = FAST_LINKER.map(String::from).to_vec();
         let fast = build(&[&linker, own])?;
-        if !fast.succeeded || !fast.log.is_empty() || own.iter().any(|flag| flag.starts_with("-flto")) {
+        if !fast.succeeded
+            || !fast.log.is_empty()
+            || own.iter().any(|flag| flag.starts_with("-flto"))
+        {
             linker.clear();
             let plain = build(&[own])?;
             if !plain.succeeded {
-                let fault = if build(&[])?.succeeded { Error::Input } else { Error::Grader };
+                let fault = if build(&[])?.succeeded {
+                    Error::Input
+                } else {
+                    Error::Grader
+                };
                 return Err(fault(format!(
                     "an empty program does not build with {} and the rubric's flags ({}), so nobody was marked:\n{}",
                     self.compiler.path.display(),
@@ -94,6 +121,11 @@ impl Toolchain {
                 )));
             }
         }
-        Ok(Kit { dialect, zeroing, linker, shim: Vec::new() })
+        Ok(Kit {
+            dialect,
+            zeroing,
+            linker,
+            shim: Vec::new(),
+        })
     }
 }

@@ -19,11 +19,20 @@ pub fn read(stderr: &[u8], succeeded: bool, folders: &[&Path]) -> Build {
         log = log.replace(&format!("{}/", folder.display()), "");
     }
     if log.contains(".o") || log.contains(".s") {
-        log = TEMPORARY_OBJECT.replace_all(&log, "program.$1").into_owned();
+        log = TEMPORARY_OBJECT
+            .replace_all(&log, "program.$1")
+            .into_owned();
     }
-    let log: String = log.split_inclusive('\n').map(|line| line.strip_prefix("./").unwrap_or(line)).collect();
+    let log: String = log
+        .split_inclusive('\n')
+        .map(|line| line.strip_prefix("./").unwrap_or(line))
+        .collect();
     let diagnostics = log.lines().filter_map(diagnostic).collect();
-    Build { succeeded, log, diagnostics }
+    Build {
+        succeeded,
+        log,
+        diagnostics,
+    }
 }
 
 fn diagnostic(line: &str) -> Option<Diagnostic> {
@@ -36,10 +45,14 @@ fn diagnostic(line: &str) -> Option<Diagnostic> {
         (": fatal error: ", Severity::Error),
         (": warning: ", Severity::Warning),
     ];
-    let found =
-        markers.iter().filter_map(|&(marker, severity)| Some((line.find(marker)?, marker, severity))).min();
+    let found = markers
+        .iter()
+        .filter_map(|&(marker, severity)| Some((line.find(marker)?, marker, severity)))
+        .min();
     let Some((at, marker, severity)) = found else {
-        let at = line.find("undefined reference").or_else(|| line.find("multiple definition"))?;
+        let at = line
+            .find("undefined reference")
+            .or_else(|| line.find("multiple definition"))?;
         return Some(Diagnostic {
             severity: Severity::Error,
             location: None,
@@ -51,7 +64,11 @@ fn diagnostic(line: &str) -> Option<Diagnostic> {
     if severity == Severity::Warning && (place == "cc1" || place.ends_with("gcc")) {
         return None;
     }
-    Some(Diagnostic { severity, location: location(place), message: line[at + marker.len()..].to_owned() })
+    Some(Diagnostic {
+        severity,
+        location: location(place),
+        message: line[at + marker.len()..].to_owned(),
+    })
 }
 
 /// `FILE:LINE` or `FILE:LINE:COLUMN`.
@@ -62,7 +79,10 @@ pub fn location(place: &str) -> Option<Location> {
     }
     let last = without_number(place)?;
     let (file, line) = without_number(last.0).unwrap_or(last);
-    Some(Location { file: file.trim_start_matches("./").to_owned(), line })
+    Some(Location {
+        file: file.trim_start_matches("./").to_owned(),
+        line,
+    })
 }
 
 #[cfg(test)]
@@ -79,9 +99,19 @@ mod tests {
                    /tmp/w/ccAb12Cd.o:a.c:function main: error: undefined reference to 'f'\n\
                    collect2: error: ld returned 1 exit status\n";
         let build = read(log.as_bytes(), false, &[Path::new("/tmp/w")]);
-        let seen: Vec<_> = build.diagnostics.iter().map(|d| (d.severity, d.location.clone())).collect();
-        let place = Location { file: "a b.c".to_owned(), line: 3 };
-        assert_eq!(seen, [(Severity::Warning, Some(place)), (Severity::Error, None)]);
+        let seen: Vec<_> = build
+            .diagnostics
+            .iter()
+            .map(|d| (d.severity, d.location.clone()))
+            .collect();
+        let place = Location {
+            file: "a b.c".to_owned(),
+            line: 3,
+        };
+        assert_eq!(
+            seen,
+            [(Severity::Warning, Some(place)), (Severity::Error, None)]
+        );
         assert!(build.log.contains("\nprogram.o:a.c"), "{}", build.log);
     }
 

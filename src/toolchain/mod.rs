@@ -78,7 +78,11 @@ impl Toolchain {
         store: Store,
     ) -> Result<Self> {
         let compiler = Compiler::find(&rules.compiler)?;
-        let own = (env!("CARGO_PKG_VERSION"), shim::SOURCES, sandbox.containment());
+        let own = (
+            env!("CARGO_PKG_VERSION"),
+            shim::SOURCES,
+            sandbox.containment(),
+        );
         Ok(Self {
             digest: Digest::of(&(own, compiler.digest, &rules.flags, rules.rand)),
             compiler,
@@ -99,7 +103,8 @@ impl Toolchain {
 
     /// What a built program may need to read, such as the sanitizers' libraries.
     pub fn installation(&self) -> &[PathBuf] {
-        self.installation.get_or_init(|| self.compiler.installation())
+        self.installation
+            .get_or_init(|| self.compiler.installation())
     }
 
     /// Builds in a fresh folder, which then holds [`EXECUTABLE`] if the build succeeded.
@@ -119,9 +124,14 @@ impl Toolchain {
         }
         // Linking is half of a build. Where the quick way fails, the usual one has the last word.
         let has_maths = sources.iter().any(|file| file.mentions("math.h"));
-        let quick = flags.iter().filter(|flag| has_maths || *flag != MATHS).chain(&self.kit()?.linker);
+        let quick = flags
+            .iter()
+            .filter(|flag| has_maths || *flag != MATHS)
+            .chain(&self.kit()?.linker);
         match link_with(quick.cloned().collect())? {
-            (build, _) if !build.succeeded && LINK_FAILED.iter().any(|sign| build.log.contains(sign)) => {
+            (build, _)
+                if !build.succeeded && LINK_FAILED.iter().any(|sign| build.log.contains(sign)) =>
+            {
                 link_with(flags)
             }
             built => Ok(built),
@@ -129,21 +139,44 @@ impl Toolchain {
     }
 
     /// The library functions that the sources call, by the symbols that they leave undefined.
-    pub fn functions_used(&self, sources: &[NamedFile], headers: &[NamedFile]) -> Result<BTreeSet<String>> {
+    pub fn functions_used(
+        &self,
+        sources: &[NamedFile],
+        headers: &[NamedFile],
+    ) -> Result<BTreeSet<String>> {
         // Without these the compiler swaps one function for another, or works a call out by itself.
-        let literal =
-            ["-O0", "-fno-builtin", "-fno-lto", "-w", "-D__NO_CTYPE", "-r", "-nostdlib", "-o", EXECUTABLE];
-        let flags = self.flags_for(Variant::Lenient)?.into_iter().filter(|flag| !flag.starts_with("-l"));
+        let literal = [
+            "-O0",
+            "-fno-builtin",
+            "-fno-lto",
+            "-w",
+            "-D__NO_CTYPE",
+            "-r",
+            "-nostdlib",
+            "-o",
+            EXECUTABLE,
+        ];
+        let flags = self
+            .flags_for(Variant::Lenient)?
+            .into_iter()
+            .filter(|flag| !flag.starts_with("-l"));
         let flags = flags.chain(symbols::renaming_flags());
         let (build, folder) = self.compile(
             None,
             &[sources, headers].concat(),
             flags.chain(literal.map(String::from)).collect(),
         )?;
-        let object = fs::read(folder.join(EXECUTABLE)).ok().filter(|_| build.succeeded);
-        object.and_then(|object| symbols::undefined(&object)).ok_or_else(|| {
-            Error::grader(format!("the functions that the program uses cannot be listed\n{}", build.log))
-        })
+        let object = fs::read(folder.join(EXECUTABLE))
+            .ok()
+            .filter(|_| build.succeeded);
+        object
+            .and_then(|object| symbols::undefined(&object))
+            .ok_or_else(|| {
+                Error::grader(format!(
+                    "the functions that the program uses cannot be listed\n{}",
+                    build.log
+                ))
+            })
     }
 
     fn flags_for(&self, variant: Variant) -> Result<Vec<String>> {
@@ -152,12 +185,28 @@ impl Toolchain {
         let is_strict = |flag: &&String| flag.starts_with("-Werror") || *flag == "-pedantic-errors";
         let own = own.filter(|flag| variant == Variant::Plain || !is_strict(flag));
         // The rubric's flags come after ours, and so have the last word.
-        let zeroing = kit.zeroing.iter().filter(|_| !matches!(variant, Variant::FrameTops(_)));
-        let mut flags: Vec<_> = kit.dialect.iter().chain(zeroing).chain(own).cloned().collect();
+        let zeroing = kit
+            .zeroing
+            .iter()
+            .filter(|_| !matches!(variant, Variant::FrameTops(_)));
+        let mut flags: Vec<_> = kit
+            .dialect
+            .iter()
+            .chain(zeroing)
+            .chain(own)
+            .cloned()
+            .collect();
         let extra: &[&str] = match variant {
             Variant::FrameTops(_) => &kit::FILL_STACK,
-            Variant::Poisoned if kit.zeroing == [kit::ZERO_VARIABLES] => &["-ftrivial-auto-var-init=pattern"],
-            Variant::Sanitized => &["-g", "-fsanitize=address,undefined", "-fno-omit-frame-pointer", "-w"],
+            Variant::Poisoned if kit.zeroing == [kit::ZERO_VARIABLES] => {
+                &["-ftrivial-auto-var-init=pattern"]
+            }
+            Variant::Sanitized => &[
+                "-g",
+                "-fsanitize=address,undefined",
+                "-fno-omit-frame-pointer",
+                "-w",
+            ],
             _ => &[],
         };
         flags.extend(extra.iter().chain(&[MATHS]).map(ToString::to_string));
@@ -172,25 +221,39 @@ impl Toolchain {
     ) -> Result<(Build, Folder)> {
         let folder = self.scratch.folder_with(files)?;
         // `./` keeps a name that starts with - or @ from acting as an option.
-        let inputs = files.iter().filter(|file| file.is_c_source()).map(|file| format!("./{}", file.name));
+        let inputs = files
+            .iter()
+            .filter(|file| file.is_c_source())
+            .map(|file| format!("./{}", file.name));
         let mut args: Vec<_> = object.into_iter().chain(inputs).chain(flags).collect();
         args.extend(["-pipe", "-I."].map(String::from));
         if self.rules.rand.is_some() && !shim::draws_only_from_random(files) {
-            args.extend(["-isystem".to_owned(), self.support()?.join("include").display().to_string()]);
+            args.extend([
+                "-isystem".to_owned(),
+                self.support()?.join("include").display().to_string(),
+            ]);
         }
         let build = self.invoke(&folder, &args)?;
         Ok((build, folder))
     }
 
     fn invoke(&self, folder: &Path, args: &[String]) -> Result<Build> {
-        let support =
-            self.support.get().and_then(|support| support.as_ref().ok()).map(|folder| folder.to_path_buf());
+        let support = self
+            .support
+            .get()
+            .and_then(|support| support.as_ref().ok())
+            .map(|folder| folder.to_path_buf());
         let job = Job {
             program: self.compiler.path.clone(),
             args: args.iter().map(Into::into).collect(),
             env: Vec::new(),
             folder: folder.to_owned(),
-            readable: self.installation().iter().cloned().chain(support.clone()).collect(),
+            readable: self
+                .installation()
+                .iter()
+                .cloned()
+                .chain(support.clone())
+                .collect(),
             limits: TOOL_LIMITS,
             kind: Kind::Tool,
         };
@@ -204,7 +267,11 @@ impl Toolchain {
             ));
         };
         let hidden: Vec<_> = [folder].into_iter().chain(support.as_deref()).collect();
-        let mut build = messages::read(&finished.stderr, finished.ending == Ending::Exited(0), &hidden);
+        let mut build = messages::read(
+            &finished.stderr,
+            finished.ending == Ending::Exited(0),
+            &hidden,
+        );
         if build.succeeded {
             return Ok(build);
         }
@@ -212,7 +279,10 @@ impl Toolchain {
         let exceeded = match finished.ending {
             Ending::Exited(_) if !compiler_broke(&build) => return Ok(build),
             Ending::Exited(_) | Ending::Signalled(_) => {
-                return Err(Error::grader(format!("the compiler itself failed:\n{}", build.log.trim_end())));
+                return Err(Error::grader(format!(
+                    "the compiler itself failed:\n{}",
+                    build.log.trim_end()
+                )));
             }
             Ending::CpuLimit | Ending::Asleep => format!("{} seconds", TOOL_LIMITS.time.as_secs()),
             Ending::MemoryLimit => format!("{} MB of memory", TOOL_LIMITS.memory >> 20),
@@ -222,14 +292,19 @@ impl Toolchain {
         };
         let message = format!("compiling this program takes more than the limit of {exceeded}");
         build.log = format!("error: {message}\n");
-        build.diagnostics = vec![Diagnostic { severity: Severity::Error, location: None, message }];
+        build.diagnostics = vec![Diagnostic {
+            severity: Severity::Error,
+            location: None,
+            message,
+        }];
         Ok(build)
     }
 
     fn kit(&self) -> Result<&Kit> {
-        let kit = self
-            .kit
-            .get_or_init(|| self.store.get_or_make(Digest::of(&("kit", self.digest)), || self.make_kit()));
+        let kit = self.kit.get_or_init(|| {
+            self.store
+                .get_or_make(Digest::of(&("kit", self.digest)), || self.make_kit())
+        });
         kit.as_ref().map_err(Clone::clone)
     }
 
@@ -242,7 +317,8 @@ impl Toolchain {
                 .and_then(|()| fs::create_dir(&include))
                 .writing(&folder)?;
             if let Some(rand) = self.rules.rand {
-                fs::write(include.join("stdlib.h"), shim::stdlib_wrapper(rand)).writing(&include)?;
+                fs::write(include.join("stdlib.h"), shim::stdlib_wrapper(rand))
+                    .writing(&include)?;
             }
             Ok(folder)
         });
@@ -261,6 +337,9 @@ fn compiler_broke(build: &Build) -> bool {
         "Disk quota exceeded",
     ];
     // A line that quotes the source is indented.
-    let mut own_words = build.log.lines().filter(|line| !line.starts_with(' ') && !line.contains("#error"));
+    let mut own_words = build
+        .log
+        .lines()
+        .filter(|line| !line.starts_with(' ') && !line.contains("#error"));
     build.log.is_empty() || own_words.any(|line| signs.iter().any(|sign| line.contains(sign)))
 }

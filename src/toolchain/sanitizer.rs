@@ -7,7 +7,10 @@ use crate::model::{Cause, Finding, Location, NamedFile};
 
 pub const OPTIONS: [(&str, &str); 2] = [
     // Leak checks need ptrace, and a leak changes no output.
-    ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:allocator_may_return_null=1:color=never:print_legend=0"),
+    (
+        "ASAN_OPTIONS",
+        "detect_leaks=0:handle_abort=1:allocator_may_return_null=1:color=never:print_legend=0",
+    ),
     ("UBSAN_OPTIONS", "color=never"),
 ];
 
@@ -22,14 +25,26 @@ const CAUSES: &[(&str, Cause, &str)] = &[
         "An index lies outside its array. The last index of a[N] is N - 1.",
     ),
     ("null pointer", Cause::MemoryError, NULL_POINTER),
-    ("division by zero", Cause::UndefinedBehaviour, "It divides by zero, with / or %."),
-    ("integer overflow", Cause::UndefinedBehaviour, "A result is too large for its integer type."),
+    (
+        "division by zero",
+        Cause::UndefinedBehaviour,
+        "It divides by zero, with / or %.",
+    ),
+    (
+        "integer overflow",
+        Cause::UndefinedBehaviour,
+        "A result is too large for its integer type.",
+    ),
     (
         "shift",
         Cause::UndefinedBehaviour,
         "A shift goes past the width of its type, or shifts a negative number.",
     ),
-    ("variable length array", Cause::UndefinedBehaviour, "An array is given a length of zero or less."),
+    (
+        "variable length array",
+        Cause::UndefinedBehaviour,
+        "An array is given a length of zero or less.",
+    ),
     (
         "heap-buffer-",
         Cause::MemoryError,
@@ -40,28 +55,52 @@ const CAUSES: &[(&str, Cause, &str)] = &[
         Cause::MemoryError,
         "It reads or writes outside an array. Check the indexes, and that a string has room for its '\\0'.",
     ),
-    ("use-after-free", Cause::MemoryError, "It uses a block after it was freed."),
+    (
+        "use-after-free",
+        Cause::MemoryError,
+        "It uses a block after it was freed.",
+    ),
     (
         "stack-use-after",
         Cause::MemoryError,
         "It uses a local variable after the end of its function or block.",
     ),
-    ("double-free", Cause::MemoryError, "It frees the same block twice."),
-    ("not malloc()-ed", Cause::MemoryError, "It frees something that did not come from malloc."),
+    (
+        "double-free",
+        Cause::MemoryError,
+        "It frees the same block twice.",
+    ),
+    (
+        "not malloc()-ed",
+        Cause::MemoryError,
+        "It frees something that did not come from malloc.",
+    ),
     (
         "stack-overflow",
         Cause::MemoryError,
         "The stack runs out: a recursion does not end, or a local array is huge.",
     ),
-    ("param-overlap", Cause::MemoryError, "It copies between two areas that overlap."),
+    (
+        "param-overlap",
+        Cause::MemoryError,
+        "It copies between two areas that overlap.",
+    ),
     ("zero page", Cause::MemoryError, NULL_POINTER),
     (
         "SEGV",
         Cause::MemoryError,
         "It follows a pointer to memory that is not its own, or writes to a string constant.",
     ),
-    ("FPE", Cause::UndefinedBehaviour, "It divides by zero, with / or %."),
-    ("ABRT", Cause::Crashes, "It calls abort, or an assert fails."),
+    (
+        "FPE",
+        Cause::UndefinedBehaviour,
+        "It divides by zero, with / or %.",
+    ),
+    (
+        "ABRT",
+        Cause::Crashes,
+        "It calls abort, or an assert fails.",
+    ),
 ];
 
 pub fn explain(stderr: &[u8], sources: &[NamedFile]) -> Option<Finding> {
@@ -72,14 +111,22 @@ pub fn explain(stderr: &[u8], sources: &[NamedFile]) -> Option<Finding> {
         .filter_map(|line| line.split_once(": runtime error: "))
         .map(|(at, what)| (in_source(at), what));
     let (location, what, fallback) = match report.split_once("ERROR: AddressSanitizer: ") {
-        None => remarks.next().map(|(at, what)| (at, what.to_owned(), Cause::UndefinedBehaviour))?,
+        None => remarks
+            .next()
+            .map(|(at, what)| (at, what.to_owned(), Cause::UndefinedBehaviour))?,
         Some((_, fatal)) => {
             // The first stack is where it happened; later ones are where the memory came from.
             let first = fatal.split("\n\n").next().unwrap_or(fatal);
-            let frames = first.lines().filter(|line| line.trim_start().starts_with('#'));
-            let at = frames.filter_map(|frame| frame.rsplit('/').next()).find_map(in_source);
+            let frames = first
+                .lines()
+                .filter(|line| line.trim_start().starts_with('#'));
+            let at = frames
+                .filter_map(|frame| frame.rsplit('/').next())
+                .find_map(in_source);
             // UBSan goes on after a remark, so only those on the same line are about this fault.
-            let same_line = remarks.filter(|(place, _)| at.is_some() && *place == at).map(|(_, what)| what);
+            let same_line = remarks
+                .filter(|(place, _)| at.is_some() && *place == at)
+                .map(|(_, what)| what);
             let what: String = same_line.chain(first.split("    #0").next()).collect();
             (at, what, Cause::MemoryError)
         }
@@ -87,10 +134,17 @@ pub fn explain(stderr: &[u8], sources: &[NamedFile]) -> Option<Finding> {
     let known = CAUSES.iter().find(|(phrase, ..)| what.contains(phrase));
     let mut finding = Finding::from(known.map_or(fallback, |&(_, cause, _)| cause));
     if let Some((_, cause, words)) = known {
-        let opening = cause.advice().split_inclusive('.').next().unwrap_or_default();
+        let opening = cause
+            .advice()
+            .split_inclusive('.')
+            .next()
+            .unwrap_or_default();
         finding.advice = format!("{opening} {words}");
     }
-    Some(Finding { location, ..finding })
+    Some(Finding {
+        location,
+        ..finding
+    })
 }
 
 fn own_line(place: &str, sources: &[NamedFile]) -> Option<Location> {
@@ -100,5 +154,8 @@ fn own_line(place: &str, sources: &[NamedFile]) -> Option<Location> {
             .is_some_and(|before| before.is_empty() || before.ends_with([' ', '/']))
     })?;
     let lines = source.bytes.split(|&byte| byte == b'\n').count();
-    (line as usize <= lines).then(|| Location { file: source.name.clone(), line })
+    (line as usize <= lines).then(|| Location {
+        file: source.name.clone(),
+        line,
+    })
 }

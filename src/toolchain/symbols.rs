@@ -10,14 +10,24 @@ const EXPLICIT: &str = "called_";
 
 /// Give the source's own calls of those functions another name.
 pub fn renaming_flags() -> impl Iterator<Item = String> {
-    IMPLICIT.iter().map(|name| format!("-D{name}=__{EXPLICIT}{name}"))
+    IMPLICIT
+        .iter()
+        .map(|name| format!("-D{name}=__{EXPLICIT}{name}"))
 }
 
 /// The names that the object needs from elsewhere, as they are spelt in C.
 pub fn undefined(object: &[u8]) -> Option<BTreeSet<String>> {
     let object = object::File::parse(object).ok()?;
-    let names = object.symbols().filter(ObjectSymbol::is_undefined).filter_map(|symbol| symbol.name().ok());
-    Some(names.filter(|name| !IMPLICIT.contains(&name.trim_start_matches('_'))).map(as_in_source).collect())
+    let names = object
+        .symbols()
+        .filter(ObjectSymbol::is_undefined)
+        .filter_map(|symbol| symbol.name().ok());
+    Some(
+        names
+            .filter(|name| !IMPLICIT.contains(&name.trim_start_matches('_')))
+            .map(as_in_source)
+            .collect(),
+    )
 }
 
 /// The C library's headers send many calls to a variant: `scanf` becomes `__isoc99_scanf`.
@@ -28,5 +38,10 @@ fn as_in_source(symbol: &str) -> String {
         .find_map(|p| name.strip_prefix(p))
         .unwrap_or(name);
     let name = name.strip_suffix("_chk").unwrap_or(name);
-    if name == "assert_fail" { "assert" } else { name }.to_owned()
+    if name == "assert_fail" {
+        "assert"
+    } else {
+        name
+    }
+    .to_owned()
 }

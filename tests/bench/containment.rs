@@ -14,7 +14,8 @@ use common::{Desk, Finished};
 
 const RUNS: usize = 500;
 const ROUNDS: usize = 9;
-const ECHO: &str = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n); }\n";
+const ECHO: &str =
+    "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n); }\n";
 
 fn milliseconds(work: impl FnOnce()) -> f64 {
     let start = Instant::now();
@@ -26,14 +27,21 @@ fn main() {
     let desk = Desk::new();
     desk.write("class/ann/echo.c", ECHO);
     for (lab, cases) in [("one", 1), ("many", RUNS + 1)] {
-        desk.write(&format!("{lab}/rubric.toml"), "name = 'echo'\nfile = 'echo.c'\n[cases]\ndir = 'tests'\n");
+        desk.write(
+            &format!("{lab}/rubric.toml"),
+            "name = 'echo'\nfile = 'echo.c'\n[cases]\ndir = 'tests'\n",
+        );
         for case in 0..cases {
             desk.write(&format!("{lab}/tests/{case}.in"), format!("{case}\n"));
             desk.write(&format!("{lab}/tests/{case}.out"), format!("{case}\n"));
         }
     }
-    Finished::of(Command::new("gcc").args(["class/ann/echo.c", "-o", "echo"]).current_dir(desk.root()))
-        .exits(0);
+    Finished::of(
+        Command::new("gcc")
+            .args(["class/ann/echo.c", "-o", "echo"])
+            .current_dir(desk.root()),
+    )
+    .exits(0);
 
     let bare = || {
         for case in 0..RUNS {
@@ -61,8 +69,19 @@ fn main() {
     }
     let [bare, limited, contained] =
         [best[0], best[1] - best[2], best[3] - best[4]].map(|total| total / RUNS as f64);
-    println!("{:14}{:>10}{:>12}{:>8}", "", "ms a run", "over bare", "ratio");
-    for (name, each) in [("bare spawn", bare), ("limits only", limited), ("contained", contained)] {
-        println!("{name:14}{each:10.2}{:12.2}{:8.2}", each - bare, each / bare);
+    println!(
+        "{:14}{:>10}{:>12}{:>8}",
+        "", "ms a run", "over bare", "ratio"
+    );
+    for (name, each) in [
+        ("bare spawn", bare),
+        ("limits only", limited),
+        ("contained", contained),
+    ] {
+        println!(
+            "{name:14}{each:10.2}{:12.2}{:8.2}",
+            each - bare,
+            each / bare
+        );
     }
 }

@@ -32,8 +32,12 @@ struct Program {
 impl Program {
     /// The names that are true of it.
     fn names(&self) -> Vec<&'static str> {
-        let is_sound = self.faults.iter().all(|fault| *fault == STREAM || BESIDE_STREAM.contains(fault));
-        let name = |&fault: &&'static str| match OTHER_FAULTS.iter().find(|other| other.0 == fault) {
+        let is_sound = self
+            .faults
+            .iter()
+            .all(|fault| *fault == STREAM || BESIDE_STREAM.contains(fault));
+        let name = |&fault: &&'static str| match OTHER_FAULTS.iter().find(|other| other.0 == fault)
+        {
             Some(other) => other.1,
             None => (fault != STREAM || is_sound).then_some(fault),
         };
@@ -56,27 +60,43 @@ fn class(seed: u64) -> Vec<Program> {
     let mut plans = Vec::new();
     plans.extend((0..12).map(|_| ("correct", vec![], None)));
     plans.extend(SLIPS.map(|slip| ("slip only", vec![], Some(slip))));
-    plans.extend(named.repeat(3).into_iter().map(|fault| ("alone", vec![fault], None)));
     plans.extend(
-        named.repeat(3).into_iter().map(|fault| ("under a slip", vec![fault], Some(author.pick(&SLIPS)))),
+        named
+            .repeat(3)
+            .into_iter()
+            .map(|fault| ("alone", vec![fault], None)),
+    );
+    plans.extend(
+        named
+            .repeat(3)
+            .into_iter()
+            .map(|fault| ("under a slip", vec![fault], Some(author.pick(&SLIPS)))),
     );
     plans.extend((0..30).map(|_| ("another stream", vec![STREAM], None)));
     for (at, group) in GROUPS.iter().enumerate() {
         for other in &GROUPS[..at] {
             if group == &[STREAM] {
                 plans.extend(
-                    other.repeat(3).into_iter().map(|fault| ("on another stream", vec![fault, STREAM], None)),
+                    other
+                        .repeat(3)
+                        .into_iter()
+                        .map(|fault| ("on another stream", vec![fault, STREAM], None)),
                 );
             } else {
-                plans.extend(
-                    (0..2).map(|_| ("two at a time", vec![author.pick(group), author.pick(other)], None)),
-                );
+                plans.extend((0..2).map(|_| {
+                    (
+                        "two at a time",
+                        vec![author.pick(group), author.pick(other)],
+                        None,
+                    )
+                }));
             }
         }
     }
     for (fault, _) in OTHER_FAULTS {
         plans.extend(
-            [vec![fault], vec![fault], vec![fault, STREAM]].map(|faults| ("other faults", faults, None)),
+            [vec![fault], vec![fault], vec![fault, STREAM]]
+                .map(|faults| ("other faults", faults, None)),
         );
     }
     let program = |(kind, faults, slip): (_, Vec<_>, Option<_>)| Program {
@@ -97,13 +117,23 @@ struct Score {
 }
 
 fn main() {
-    let seed = std::env::args().find_map(|arg| arg.parse().ok()).unwrap_or(1);
+    let seed = std::env::args()
+        .find_map(|arg| arg.parse().ok())
+        .unwrap_or(1);
     let class = class(seed);
     let desk = Desk::new();
     for (id, program) in class.iter().enumerate() {
         desk.write(&format!("class/p{id}/risk.c"), &program.source);
     }
-    desk.run(&["gen", "risk", "--out", "hidden", "--seed", &seed.to_string()]).exits(0);
+    desk.run(&[
+        "gen",
+        "risk",
+        "--out",
+        "hidden",
+        "--seed",
+        &seed.to_string(),
+    ])
+    .exits(0);
     let marks = desk.grade("risk", "class", &["--tests", "hidden"]);
 
     let mut scores: Vec<(&str, Score)> = vec![("all", Score::default())];
@@ -111,14 +141,25 @@ fn main() {
         let id = format!("p{id}");
         assert_eq!(marks.status(&id), "graded", "{}", program.source);
         let (names, mark) = (program.names(), marks.score(&id));
-        let given: Vec<_> = marks.findings(&id).into_iter().filter(|finding| is_lab_name(finding)).collect();
+        let given: Vec<_> = marks
+            .findings(&id)
+            .into_iter()
+            .filter(|finding| is_lab_name(finding))
+            .collect();
         let found = given.iter().filter(|name| names.contains(name)).count();
         // Without a trace of the seeding, this vaguer name is the true one. It counts as a miss.
-        let is_vaguer = |name| name == "same-battle-repeated" && names.contains(&"seeded-every-simulation");
-        let false_names = given.iter().filter(|name| !names.contains(name) && !is_vaguer(**name)).count();
+        let is_vaguer =
+            |name| name == "same-battle-repeated" && names.contains(&"seeded-every-simulation");
+        let false_names = given
+            .iter()
+            .filter(|name| !names.contains(name) && !is_vaguer(**name))
+            .count();
         let off_band = program.band().is_some_and(|band| !band.contains(&mark));
         if found < names.len().max(given.len()) || off_band {
-            eprintln!("{id} ({}) has {:?}, and got {given:?} and {mark} marks", program.kind, program.faults);
+            eprintln!(
+                "{id} ({}) has {:?}, and got {given:?} and {mark} marks",
+                program.kind, program.faults
+            );
         }
         if false_names > 0 || off_band {
             eprintln!("{}", program.source);
@@ -126,7 +167,10 @@ fn main() {
         if scores.iter().all(|(kind, _)| *kind != program.kind) {
             scores.insert(scores.len() - 1, (program.kind, Score::default()));
         }
-        for (_, score) in scores.iter_mut().filter(|(kind, _)| [program.kind, "all"].contains(kind)) {
+        for (_, score) in scores
+            .iter_mut()
+            .filter(|(kind, _)| [program.kind, "all"].contains(kind))
+        {
             score.programs += 1;
             score.names += names.len();
             score.found += found;
@@ -137,10 +181,23 @@ fn main() {
 
     println!("| programs | how many | mistakes named | false names | marks off their band |");
     println!("| --- | --- | --- | --- | --- |");
-    for (kind, Score { programs, names, found, false_names, off_band }) in &scores {
+    for (
+        kind,
+        Score {
+            programs,
+            names,
+            found,
+            false_names,
+            off_band,
+        },
+    ) in &scores
+    {
         let share = 100.0 * *found as f64 / *names as f64;
-        let named =
-            if *names == 0 { "none to name".into() } else { format!("{found} of {names} ({share:.1}%)") };
+        let named = if *names == 0 {
+            "none to name".into()
+        } else {
+            format!("{found} of {names} ({share:.1}%)")
+        };
         println!("| {kind} | {programs} | {named} | {false_names} | {off_band} |");
     }
 }

@@ -28,9 +28,13 @@ const POSITIONS: [(&str, &[&str], usize, &str, usize); 10] = [
 ];
 
 fn main() -> io::Result<()> {
-    let most = std::env::args().find_map(|arg| arg.parse().ok()).unwrap_or(usize::MAX);
+    let most = std::env::args()
+        .find_map(|arg| arg.parse().ok())
+        .unwrap_or(usize::MAX);
     println!("rubric   flags     coins  answer   seconds  peak MB");
-    for (rubric, flags, coins, answer, moves) in POSITIONS.into_iter().filter(|position| position.2 <= most) {
+    for (rubric, flags, coins, answer, moves) in
+        POSITIONS.into_iter().filter(|position| position.2 <= most)
+    {
         let (desk, started) = (Desk::new(), Instant::now());
         let mut command = desk.command(&["solve", rubric]);
         let mut solver = command
@@ -46,7 +50,10 @@ fn main() -> io::Result<()> {
         let seconds = started.elapsed().as_secs_f64();
         let output = String::from_utf8_lossy(&solver.wait_with_output()?.stdout).into_owned();
         let said = output.lines().next().unwrap_or_default();
-        println!("{rubric}  {:8}  {coins:5}  {said:7}  {seconds:7.2}  {peak:7}", flags.join(" "));
+        println!(
+            "{rubric}  {:8}  {coins:5}  {said:7}  {seconds:7.2}  {peak:7}",
+            flags.join(" ")
+        );
         assert!(
             said == "unknown" || (said, output.lines().count()) == (answer, 1 + moves),
             "a wrong answer:\n{output}"

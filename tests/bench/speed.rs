@@ -46,14 +46,26 @@ int main(void) {
 "#;
 
 const WRONG: [(&str, &str); 5] = [
-    ("(a[0] > d[0]) + (a[1] > d[1])", "(a[0] >= d[0]) + (a[1] >= d[1])"),
+    (
+        "(a[0] > d[0]) + (a[1] > d[1])",
+        "(a[0] >= d[0]) + (a[1] >= d[1])",
+    ),
     ("defences", "defenses"),
-    ("100.0 * tally[2] / count", "(double)(100 * tally[2] / count)"),
+    (
+        "100.0 * tally[2] / count",
+        "(double)(100 * tally[2] / count)",
+    ),
     ("srand(seed);", ""),
     ("% 6 + 1", "% 7"),
 ];
-const CRASHES: (&str, &str) = ("srand(seed);", "srand(seed); if (count > 999) *(volatile int *)0 = 1;");
-const LOOPS: (&str, &str) = ("srand(seed);", "for (volatile long spin = 0; spin < 30000000000; spin++);");
+const CRASHES: (&str, &str) = (
+    "srand(seed);",
+    "srand(seed); if (count > 999) *(volatile int *)0 = 1;",
+);
+const LOOPS: (&str, &str) = (
+    "srand(seed);",
+    "for (volatile long spin = 0; spin < 30000000000; spin++);",
+);
 
 const PINNED_RAND: &str = "static unsigned state = 1;
 void srand(unsigned seed) { state = seed; }
@@ -93,15 +105,23 @@ for name in sorted(os.listdir(os.path.dirname(__file__))):
 "#;
 
 fn main() {
-    if std::env::args().any(|argument| argument == "scale") { scale() } else { side_by_side() }
+    if std::env::args().any(|argument| argument == "scale") {
+        scale()
+    } else {
+        side_by_side()
+    }
 }
 
 fn side_by_side() {
     let desk = Desk::new();
     desk.run(&["init", "lab", "--from", "risk"]).exits(0);
-    desk.run(&["gen", "risk", "--out", "hidden", "--seed", "1"]).exits(0);
-    desk.write("rand.c", PINNED_RAND).write("bare.sh", BARE).write("loop.sh", SHELL_LOOP);
-    desk.write("checks/__init__.py", CHECK50).write("checks/.cs50.yml", "check50: true\n");
+    desk.run(&["gen", "risk", "--out", "hidden", "--seed", "1"])
+        .exits(0);
+    desk.write("rand.c", PINNED_RAND)
+        .write("bare.sh", BARE)
+        .write("loop.sh", SHELL_LOOP);
+    desk.write("checks/__init__.py", CHECK50)
+        .write("checks/.cs50.yml", "check50: true\n");
     shell(
         &desk,
         "gcc -O2 -c rand.c && cp rand.o checks && mkdir cases && cp -r hidden/hidden-* lab/sample cases",
@@ -119,15 +139,22 @@ fn side_by_side() {
             _ => ("", ""),
         };
         desk.write(&format!("correct/s{number}/risk.c"), &source);
-        desk.write(&format!("realistic/s{number}/risk.c"), source.replace(from, to));
+        desk.write(
+            &format!("realistic/s{number}/risk.c"),
+            source.replace(from, to),
+        );
     }
 
     let cores = thread::available_parallelism().unwrap();
     let each = |class: &str, command: &str| {
-        shell(&desk, &format!("ls -d {class}/*/ | sed 's,/$,,' | xargs -P {cores} -n 1 {command}"))
+        shell(
+            &desk,
+            &format!("ls -d {class}/*/ | sed 's,/$,,' | xargs -P {cores} -n 1 {command}"),
+        )
     };
-    let labgrade =
-        |class: &str| timed(&mut desk.command(&["grade", "lab", class, "--tests", "hidden", "--out", "out"]));
+    let labgrade = |class: &str| {
+        timed(&mut desk.command(&["grade", "lab", class, "--tests", "hidden", "--out", "out"]))
+    };
     let cold = |class: &str| {
         shell(&desk, &format!("rm -rf out {class}/*.exe {class}/*.log"));
         labgrade(class)
@@ -155,14 +182,24 @@ fn side_by_side() {
             },
         ];
         let marks = desk.marks("out");
-        assert!(marks.students().iter().all(|student| student["score"] == marks.0["max_score"]));
-        times.iter_mut().zip(row).for_each(|(times, time)| times.push(time));
+        assert!(
+            marks
+                .students()
+                .iter()
+                .all(|student| student["score"] == marks.0["max_score"])
+        );
+        times
+            .iter_mut()
+            .zip(row)
+            .for_each(|(times, time)| times.push(time));
     }
     let [bare, shell_loop, first, unchanged, reweighted] = times.map(|mut times| {
         times.sort_by(f64::total_cmp);
         times[ROUNDS / 2]
     });
-    let row = |label: &str, time: f64, base: f64| println!("  {label:<34}{time:>8.3} s {:>8.2}", time / base);
+    let row = |label: &str, time: f64, base: f64| {
+        println!("  {label:<34}{time:>8.3} s {:>8.2}", time / base)
+    };
     println!(
         "{STUDENTS} correct programs, 9 cases, {cores} cores; medians of {ROUNDS} rounds, and times bare"
     );
@@ -176,13 +213,20 @@ fn side_by_side() {
         println!("  check50 is not on PATH");
     }
     println!("regrades, and how many times faster than cold");
-    for (label, time) in [("nothing changed", unchanged), ("every mark changed", reweighted)] {
+    for (label, time) in [
+        ("nothing changed", unchanged),
+        ("every mark changed", reweighted),
+    ] {
         println!("  {label:<34}{time:>8.3} s {:>8.0}", first / time);
     }
     println!("20 wrong, 4 crashing and 3 looping among {STUDENTS}; once, and times the shell loop");
     let realistic = each("realistic", "sh loop.sh");
     row("shell loop", realistic, realistic);
-    row("labgrade, cold, with diagnosis", cold("realistic"), realistic);
+    row(
+        "labgrade, cold, with diagnosis",
+        cold("realistic"),
+        realistic,
+    );
 }
 
 /// A small lab, so that the grader's own share of the work is large. Every tenth student floods the output.
@@ -194,13 +238,23 @@ fn scale() {
         let desk = Desk::new();
         for number in 0..students {
             let source = source.replace("largest", &format!("largest_{number}"));
-            let source = if number % 10 == 0 { source.replace("return 0;", flood) } else { source };
+            let source = if number % 10 == 0 {
+                source.replace("return 0;", flood)
+            } else {
+                source
+            };
             desk.write(&format!("class/s{number}/max3.c"), source);
         }
         let start = Instant::now();
         let mut command = Command::new(LABGRADE);
-        command.args(["grade", "max3", "class", "--out", "out"]).current_dir(desk.root());
-        let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        command
+            .args(["grade", "max3", "class", "--out", "out"])
+            .current_dir(desk.root());
+        let mut child = command
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let mut peak = 0;
         while child.try_wait().unwrap().is_none() {
             peak = peak_megabytes(child.id()).unwrap_or(peak);
@@ -208,10 +262,17 @@ fn scale() {
         }
         let time = start.elapsed().as_secs_f64();
         assert_eq!(
-            desk.marks("out").students().iter().filter(|student| student["score"] == 10).count(),
+            desk.marks("out")
+                .students()
+                .iter()
+                .filter(|student| student["score"] == 10)
+                .count(),
             students / 10 * 9
         );
-        let (ratio, page) = (time / *first.get_or_insert(time), desk.read("out/index.html").len() >> 10);
+        let (ratio, page) = (
+            time / *first.get_or_insert(time),
+            desk.read("out/index.html").len() >> 10,
+        );
         println!(
             "{students:>5} students {time:>7.1} s {ratio:>5.1} times {peak:>4} MB at most; index.html {page} KB"
         );
@@ -219,7 +280,11 @@ fn scale() {
 }
 
 fn shell(desk: &Desk, script: &str) -> f64 {
-    timed(Command::new("sh").args(["-c", script]).current_dir(desk.root()))
+    timed(
+        Command::new("sh")
+            .args(["-c", script])
+            .current_dir(desk.root()),
+    )
 }
 
 fn timed(command: &mut Command) -> f64 {

@@ -18,7 +18,9 @@ pub fn repo(relative: &str) -> String {
 /// The most memory that a running process has held, where the system tells it.
 pub fn peak_megabytes(process: u32) -> Option<u64> {
     let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    let line = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:"))?;
     Some(line.split_whitespace().next()?.parse::<u64>().ok()? >> 10)
 }
 
@@ -46,7 +48,8 @@ impl Desk {
     }
 
     pub fn read(&self, relative: &str) -> String {
-        let bytes = fs::read(self.path(relative)).unwrap_or_else(|error| panic!("{relative}: {error}"));
+        let bytes =
+            fs::read(self.path(relative)).unwrap_or_else(|error| panic!("{relative}: {error}"));
         String::from_utf8_lossy(&bytes).into_owned()
     }
 
@@ -59,7 +62,10 @@ impl Desk {
 
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(LABGRADE);
-        command.args(args).current_dir(self.root()).stdin(Stdio::null());
+        command
+            .args(args)
+            .current_dir(self.root())
+            .stdin(Stdio::null());
         command
     }
 
@@ -69,7 +75,8 @@ impl Desk {
 
     /// Grades into `out`, expects the job to be done, and gives the results.
     pub fn grade(&self, rubric: &str, submissions: &str, more: &[&str]) -> Marks {
-        self.run(&[&["grade", rubric, submissions, "--out", "out"], more].concat()).exits(0);
+        self.run(&[&["grade", rubric, submissions, "--out", "out"], more].concat())
+            .exits(0);
         self.marks("out")
     }
 
@@ -94,12 +101,22 @@ impl Finished {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        Self { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            status: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
-        assert_eq!(self.status, Some(status), "\n{}\n{}", self.stdout, self.stderr);
+        assert_eq!(
+            self.status,
+            Some(status),
+            "\n{}\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
@@ -135,7 +152,9 @@ impl Marks {
 
     #[track_caller]
     pub fn score(&self, id: &str) -> f64 {
-        self.student(id)["score"].as_f64().unwrap_or_else(|| panic!("no score: {:#}", self.student(id)))
+        self.student(id)["score"]
+            .as_f64()
+            .unwrap_or_else(|| panic!("no score: {:#}", self.student(id)))
     }
 
     pub fn status(&self, id: &str) -> &str {
@@ -143,7 +162,12 @@ impl Marks {
     }
 
     pub fn findings(&self, id: &str) -> Vec<&str> {
-        self.student(id)["findings"].as_array().unwrap().iter().map(|name| name.as_str().unwrap()).collect()
+        self.student(id)["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|name| name.as_str().unwrap())
+            .collect()
     }
 
     pub fn verdicts(&self, id: &str) -> Vec<&str> {

@@ -22,7 +22,10 @@ fn lab_with_a_latecomer(user: User) -> Lab {
             for (int i = 0; i < 6000 && access("HOLD", F_OK) == 0; i++) usleep(10000);
             if (child != 0) wait(NULL), puts("ok");
         }"#;
-    lab.student("bob", &source.replace("HOLD", &lab.path("hold").display().to_string()));
+    lab.student(
+        "bob",
+        &source.replace("HOLD", &lab.path("hold").display().to_string()),
+    );
     lab
 }
 
@@ -30,7 +33,12 @@ fn lab_with_a_latecomer(user: User) -> Lab {
 fn start_and_hold(lab: &Lab) -> (Started, Vec<i64>) {
     lab.write("hold", "");
     let run = Started(
-        lab.grading(&[]).process_group(0).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(),
+        lab.grading(&[])
+            .process_group(0)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap(),
     );
     let students = || -> Vec<_> {
         lab.processes()
@@ -46,8 +54,15 @@ fn start_and_hold(lab: &Lab) -> (Started, Vec<i64>) {
 /// A shell makes its background jobs ignore Ctrl-C, and that is inherited.
 fn interrupt() -> &'static str {
     let status = fs::read_to_string("/proc/self/status").unwrap();
-    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap();
-    if u64::from_str_radix(ignored.trim(), 16).unwrap() & 2 == 0 { "INT" } else { "TERM" }
+    let ignored = status
+        .lines()
+        .find_map(|line| line.strip_prefix("SigIgn:"))
+        .unwrap();
+    if u64::from_str_radix(ignored.trim(), 16).unwrap() & 2 == 0 {
+        "INT"
+    } else {
+        "TERM"
+    }
 }
 
 #[test]
@@ -60,10 +75,15 @@ fn ctrl_c_and_kill_9_lose_nothing_and_leave_nothing() {
             let grader = i64::from(run.0.id());
             if with_supervisors {
                 // Stopped first, so that none of them can clear up after another.
-                let ours: Vec<_> =
-                    lab.processes().into_iter().filter(|(pid, _)| !students.contains(pid)).collect();
+                let ours: Vec<_> = lab
+                    .processes()
+                    .into_iter()
+                    .filter(|(pid, _)| !students.contains(pid))
+                    .collect();
                 ours.iter().for_each(|&(pid, _)| signal("STOP", pid));
-                ours.iter().filter(|(pid, _)| *pid != grader).for_each(|&(pid, _)| signal(name, pid));
+                ours.iter()
+                    .filter(|(pid, _)| *pid != grader)
+                    .for_each(|&(pid, _)| signal(name, pid));
             }
             signal(name, -grader);
             assert!(!run.0.wait().unwrap().success());
@@ -93,9 +113,13 @@ struct Disk(PathBuf);
 impl Disk {
     fn mount(folder: PathBuf) -> Option<Self> {
         fs::create_dir_all(&folder).unwrap();
-        let mounted =
-            Command::new("mount").args(["-t", "tmpfs", "-o", "size=4m", "tmpfs"]).arg(&folder).output();
-        mounted.is_ok_and(|mounted| mounted.status.success()).then(|| Self(folder))
+        let mounted = Command::new("mount")
+            .args(["-t", "tmpfs", "-o", "size=4m", "tmpfs"])
+            .arg(&folder)
+            .output();
+        mounted
+            .is_ok_and(|mounted| mounted.status.success())
+            .then(|| Self(folder))
     }
 
     fn fill_to_within(&self, free: u64) {
@@ -121,7 +145,10 @@ fn a_full_disk_leaves_the_earlier_results_and_gives_nobody_a_zero() {
             FILE *file = fopen("notes", "w");
             if (file && fwrite(block, sizeof block, 1, file) == 1) puts("ok");
         }"#;
-    for (folder, frees) in [("out", &[0, 8 << 10][..]), ("tmp", &[0, 40 << 10, 600 << 10])] {
+    for (folder, frees) in [
+        ("out", &[0, 8 << 10][..]),
+        ("tmp", &[0, 40 << 10, 600 << 10]),
+    ] {
         let lab = Lab::new(User::Own, "");
         let Some(disk) = Disk::mount(lab.path(folder)) else {
             return eprintln!("skipped: only root can mount a small disk");

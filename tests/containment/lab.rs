@@ -25,7 +25,11 @@ pub enum User {
 /// Root, and also an ordinary user, where the tests run as root.
 pub fn users() -> Vec<User> {
     let is_root = fs::metadata("/proc/self").unwrap().uid() == 0;
-    if is_root { vec![User::Own, User::Nobody] } else { vec![User::Own] }
+    if is_root {
+        vec![User::Own, User::Nobody]
+    } else {
+        vec![User::Own]
+    }
 }
 
 pub struct Lab {
@@ -76,7 +80,10 @@ impl Lab {
     /// Any program, started on the desk by the lab's user, who is given all that is there.
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.current_dir(self.root()).env("TMPDIR", self.path("tmp")).stdin(Stdio::null());
+        command
+            .current_dir(self.root())
+            .env("TMPDIR", self.path("tmp"))
+            .stdin(Stdio::null());
         if self.user == User::Nobody {
             for path in tree(self.root()) {
                 lchown(path, Some(NOBODY), Some(NOBODY)).unwrap();
@@ -87,7 +94,11 @@ impl Lab {
     }
 
     pub fn binary(&self) -> PathBuf {
-        if self.user == User::Nobody { self.path("labgrade") } else { LABGRADE.into() }
+        if self.user == User::Nobody {
+            self.path("labgrade")
+        } else {
+            LABGRADE.into()
+        }
     }
 
     pub fn grading(&self, more: &[&str]) -> Command {
@@ -110,10 +121,16 @@ impl Lab {
     /// All that a person would see in the output folder.
     pub fn published(&self) -> BTreeMap<PathBuf, String> {
         let out = self.path("out");
-        let files =
-            tree(&out).into_iter().filter(|path| path.is_file() && !path.starts_with(out.join(".labgrade")));
+        let files = tree(&out)
+            .into_iter()
+            .filter(|path| path.is_file() && !path.starts_with(out.join(".labgrade")));
         files
-            .map(|path| (path.clone(), String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned()))
+            .map(|path| {
+                (
+                    path.clone(),
+                    String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned(),
+                )
+            })
             .collect()
     }
 
@@ -121,23 +138,41 @@ impl Lab {
     pub fn processes(&self) -> Vec<(i64, PathBuf)> {
         let root = self.root().canonicalize().unwrap();
         let process = |entry: fs::DirEntry| {
-            Some((entry.file_name().to_str()?.parse().ok()?, fs::read_link(entry.path().join("cwd")).ok()?))
+            Some((
+                entry.file_name().to_str()?.parse().ok()?,
+                fs::read_link(entry.path().join("cwd")).ok()?,
+            ))
         };
         let all = fs::read_dir("/proc").unwrap().flatten().filter_map(process);
-        all.filter(|(_, folder): &(i64, PathBuf)| folder.starts_with(&root)).collect()
+        all.filter(|(_, folder): &(i64, PathBuf)| folder.starts_with(&root))
+            .collect()
     }
 }
 
 /// A folder and all that is in it, without following links.
 pub fn tree(path: &Path) -> Vec<PathBuf> {
-    let entries =
-        (!path.is_symlink()).then(|| fs::read_dir(path).ok()).flatten().into_iter().flatten().flatten();
-    [path.to_owned()].into_iter().chain(entries.flat_map(|entry| tree(&entry.path()))).collect()
+    let entries = (!path.is_symlink())
+        .then(|| fs::read_dir(path).ok())
+        .flatten()
+        .into_iter()
+        .flatten()
+        .flatten();
+    [path.to_owned()]
+        .into_iter()
+        .chain(entries.flat_map(|entry| tree(&entry.path())))
+        .collect()
 }
 
 pub fn verdicts<'a>(marks: &'a Marks, id: &str) -> BTreeMap<&'a str, &'a str> {
     let cases = marks.student(id)["cases"].as_array().unwrap().iter();
-    cases.map(|case| (case["name"].as_str().unwrap(), case["verdict"].as_str().unwrap())).collect()
+    cases
+        .map(|case| {
+            (
+                case["name"].as_str().unwrap(),
+                case["verdict"].as_str().unwrap(),
+            )
+        })
+        .collect()
 }
 
 /// A negative `target` is a process group.

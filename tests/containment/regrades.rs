@@ -9,10 +9,23 @@ use crate::lab::{Lab, PRINTS_OK, Started, User, tree};
 /// A lab whose compiler and programs keep a log, which they can do only without containment.
 fn logging_lab() -> Lab {
     let lab = Lab::new(User::Own, "[run]\ntime = 2\n[build]\nflags = ['-Wall']");
-    let (log, compiler) = (lab.path("log").display().to_string(), lab.path("cc").display().to_string());
-    lab.script("cc", &format!("case \"$*\" in *./a.c*) echo build >> '{log}';; esac\nexec gcc \"$@\""));
-    lab.edit("lab/rubric.toml", "[build]", &format!("[build]\ncompiler = '{compiler}'"));
-    let source = PRINTS_OK.replace("puts", &format!("fputs(\"run\\n\", fopen(\"{log}\", \"a\")); puts"));
+    let (log, compiler) = (
+        lab.path("log").display().to_string(),
+        lab.path("cc").display().to_string(),
+    );
+    lab.script(
+        "cc",
+        &format!("case \"$*\" in *./a.c*) echo build >> '{log}';; esac\nexec gcc \"$@\""),
+    );
+    lab.edit(
+        "lab/rubric.toml",
+        "[build]",
+        &format!("[build]\ncompiler = '{compiler}'"),
+    );
+    let source = PRINTS_OK.replace(
+        "puts",
+        &format!("fputs(\"run\\n\", fopen(\"{log}\", \"a\")); puts"),
+    );
     lab.case("one", "1")
         .case("two", "2")
         .student("ann", &source)
@@ -24,7 +37,10 @@ fn logging_lab() -> Lab {
 fn work(lab: &Lab) -> ([usize; 2], Marks) {
     lab.write("log", "");
     let marks = lab.grade(&["--no-containment"]);
-    (["build", "run"].map(|word| lab.read("log").matches(word).count()), marks)
+    (
+        ["build", "run"].map(|word| lab.read("log").matches(word).count()),
+        marks,
+    )
 }
 
 #[test]
@@ -53,10 +69,16 @@ fn only_what_can_change_a_run_makes_it_run_again() {
 fn a_damaged_entry_is_made_again() {
     let lab = logging_lab();
     let (_, marks) = work(&lab);
-    let damages: [fn(&mut Vec<u8>); 3] =
-        [Vec::clear, |bytes| bytes.truncate(bytes.len() / 2), |bytes| *bytes.last_mut().unwrap() ^= 1];
+    let damages: [fn(&mut Vec<u8>); 3] = [
+        Vec::clear,
+        |bytes| bytes.truncate(bytes.len() / 2),
+        |bytes| *bytes.last_mut().unwrap() ^= 1,
+    ];
     for damage in damages {
-        for entry in tree(&lab.path("out/.labgrade/evidence-1")).iter().filter(|path| path.is_file()) {
+        for entry in tree(&lab.path("out/.labgrade/evidence-1"))
+            .iter()
+            .filter(|path| path.is_file())
+        {
             let mut bytes = fs::read(entry).unwrap();
             damage(&mut bytes);
             fs::write(entry, bytes).unwrap();
@@ -87,7 +109,11 @@ fn two_runs_on_one_folder_do_the_work_once() {
     let lab = logging_lab();
     let start = || {
         Started(
-            lab.grading(&["--no-containment"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(),
+            lab.grading(&["--no-containment"])
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap(),
         )
     };
     for mut run in [start(), start()] {
@@ -100,17 +126,31 @@ fn two_runs_on_one_folder_do_the_work_once() {
 #[test]
 fn a_departed_students_reports_go_and_the_tas_files_stay() {
     let lab = Lab::new(User::Own, "");
-    lab.case("one", "").student("ann", PRINTS_OK).student("bob", PRINTS_OK).student("cy", PRINTS_OK);
-    let own_files =
-        ["out/notes.txt", "out/students/bob/chat.txt", "out/students/old/report.txt", "tmp/draft"];
+    lab.case("one", "")
+        .student("ann", PRINTS_OK)
+        .student("bob", PRINTS_OK)
+        .student("cy", PRINTS_OK);
+    let own_files = [
+        "out/notes.txt",
+        "out/students/bob/chat.txt",
+        "out/students/old/report.txt",
+        "tmp/draft",
+    ];
     for path in own_files {
         lab.write(path, "mine");
     }
     lab.grade(&[]);
-    fs::remove_dir_all(lab.path("class/bob")).and(fs::remove_dir_all(lab.path("class/cy"))).unwrap();
+    fs::remove_dir_all(lab.path("class/bob"))
+        .and(fs::remove_dir_all(lab.path("class/cy")))
+        .unwrap();
     lab.grade(&[]);
 
-    for gone in ["students/bob/report.txt", "students/bob/report.html", "students/cy", "details/cy.html"] {
+    for gone in [
+        "students/bob/report.txt",
+        "students/bob/report.html",
+        "students/cy",
+        "details/cy.html",
+    ] {
         assert!(!lab.path("out").join(gone).exists(), "{gone}");
     }
     assert_eq!(own_files.map(|path| lab.read(path)), ["mine"; 4]);
@@ -119,9 +159,13 @@ fn a_departed_students_reports_go_and_the_tas_files_stay() {
 #[test]
 fn a_file_in_the_way_is_not_replaced() {
     let lab = Lab::new(User::Own, "");
-    lab.case("one", "").student("ann", PRINTS_OK).write("out/grades.csv", "mine");
+    lab.case("one", "")
+        .student("ann", PRINTS_OK)
+        .write("out/grades.csv", "mine");
     for _ in 0..2 {
-        Finished::of(&mut lab.grading(&[])).exits(2).says("grades.csv");
+        Finished::of(&mut lab.grading(&[]))
+            .exits(2)
+            .says("grades.csv");
         assert_eq!(lab.read("out/grades.csv"), "mine");
     }
 }

@@ -5,7 +5,9 @@ use std::fs;
 use crate::lab::{Lab, User};
 
 fn program(body: &str) -> String {
-    let headers = ["stdio", "stdlib", "time", "unistd"].map(|name| format!("#include <{name}.h>\n")).concat();
+    let headers = ["stdio", "stdlib", "time", "unistd"]
+        .map(|name| format!("#include <{name}.h>\n"))
+        .concat();
     format!("{headers}int main(void) {{ {body} return 0; }}\n")
 }
 
@@ -22,15 +24,31 @@ fn a_crowded_machine_gives_the_marks_of_a_quiet_one() {
     lab.case("one", "");
     let works = "while (clock() < CLOCKS_PER_SEC / 10) {} usleep(20000); puts(\"ok\");";
     for id in 0..16 {
-        lab.student(&format!("works{id}"), &program(&format!("/* {id} */ {works}")));
+        lab.student(
+            &format!("works{id}"),
+            &program(&format!("/* {id} */ {works}")),
+        );
     }
-    lab.student("loops", &program("for (volatile long i = 0; i < 5000000000; i++) {}"));
+    lab.student(
+        "loops",
+        &program("for (volatile long i = 0; i < 5000000000; i++) {}"),
+    );
     lab.student("sleeps", &program("sleep(20);"));
 
     assert_eq!(grade_afresh(&lab, "1"), grade_afresh(&lab, "32"));
     let marks = lab.marks("out");
-    assert_eq!(marks.students().iter().filter(|student| student["score"] == 100.0).count(), 16);
-    assert_eq!([marks.verdicts("loops"), marks.verdicts("sleeps")], [["timeout"]; 2]);
+    assert_eq!(
+        marks
+            .students()
+            .iter()
+            .filter(|student| student["score"] == 100.0)
+            .count(),
+        16
+    );
+    assert_eq!(
+        [marks.verdicts("loops"), marks.verdicts("sleeps")],
+        [["timeout"]; 2]
+    );
 }
 
 #[test]
@@ -49,13 +67,26 @@ fn the_fixed_clock_moves_on_while_a_program_sleeps() {
 fn programs_that_print_by_chance_print_the_same_every_time() {
     let lab = Lab::new(User::Own, "");
     lab.case("one", "");
-    let unset =
-        "long a[200], sum = 0; for (int i = 0; i < 200; i++) sum ^= a[i] * i; printf(\"=%ld\\n\", sum);";
+    let unset = "long a[200], sum = 0; for (int i = 0; i < 200; i++) sum ^= a[i] * i; printf(\"=%ld\\n\", sum);";
     lab.student("unset", &program(unset));
-    lab.student("heap", &program("free(malloc(64)); printf(\"=%ld\\n\", *(long *)malloc(64));"));
-    lab.student("clock", &program("srand(time(NULL) ^ getpid() ^ clock()); printf(\"=%d\\n\", rand());"));
+    lab.student(
+        "heap",
+        &program("free(malloc(64)); printf(\"=%ld\\n\", *(long *)malloc(64));"),
+    );
+    lab.student(
+        "clock",
+        &program("srand(time(NULL) ^ getpid() ^ clock()); printf(\"=%d\\n\", rand());"),
+    );
 
     assert_eq!(grade_afresh(&lab, "1"), grade_afresh(&lab, "3"));
-    assert!(lab.report("unset").contains("=0"), "{}", lab.report("unset"));
-    assert!(lab.marks("out").findings("unset").contains(&"uninitialised-memory"));
+    assert!(
+        lab.report("unset").contains("=0"),
+        "{}",
+        lab.report("unset")
+    );
+    assert!(
+        lab.marks("out")
+            .findings("unset")
+            .contains(&"uninitialised-memory")
+    );
 }

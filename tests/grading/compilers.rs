@@ -37,23 +37,43 @@ int main(void) {
 #[test]
 fn every_compiler_gives_the_same_marks() {
     let others = std::env::var("LABGRADE_TEST_COMPILERS").unwrap_or_default();
-    for compiler in others.split(':').filter(|name| !name.is_empty()).chain(["gcc"]) {
+    for compiler in others
+        .split(':')
+        .filter(|name| !name.is_empty())
+        .chain(["gcc"])
+    {
         let scaled = format!("if (RAND_MAX == 32767 && rand() == 16838) {RIGHT}");
-        let desk = lab(&[("scaled", &scaled), ("crash", "int *none = NULL; *none = a;")]);
+        let desk = lab(&[
+            ("scaled", &scaled),
+            ("crash", "int *none = NULL; *none = a;"),
+        ]);
         desk.write("class/old/sum.c", OLD_C)
             .write("class/unset/sum.c", UNSET_IN_A_FUNCTION)
             .write("class/names/sum.c", OWN_NAMES);
         extend_rubric(
             &desk,
             "",
-            &format!("[build]\ncompiler = {compiler:?}\nrand = \"solaris\"\n[marks]\nno_warnings = 3"),
+            &format!(
+                "[build]\ncompiler = {compiler:?}\nrand = \"solaris\"\n[marks]\nno_warnings = 3"
+            ),
         );
         let marks = desk.grade("rubric.toml", "class", &[]);
         for id in ["scaled", "old", "unset", "names"] {
-            assert_eq!(marks.verdicts(id), ["pass"; 3], "{compiler}: {}", desk.report(id));
+            assert_eq!(
+                marks.verdicts(id),
+                ["pass"; 3],
+                "{compiler}: {}",
+                desk.report(id)
+            );
         }
-        assert_eq!(["scaled", "names", "old"].map(|id| marks.score(id)), [12.0, 12.0, 9.0], "{compiler}");
+        assert_eq!(
+            ["scaled", "names", "old"].map(|id| marks.score(id)),
+            [12.0, 12.0, 9.0],
+            "{compiler}"
+        );
         assert_eq!(marks.findings("crash"), ["memory-error"], "{compiler}");
-        desk.run(&["check", "rubric.toml", "class/unset/sum.c"]).exits(1).says("uninitialised-memory");
+        desk.run(&["check", "rubric.toml", "class/unset/sum.c"])
+            .exits(1)
+            .says("uninitialised-memory");
     }
 }

@@ -14,12 +14,27 @@ fn each_lost_mark_has_its_finding() {
         ("spaces", slip("d\\n", "d \\n"), 10.8, "trailing-spaces"),
         ("case", slip("Total", "total"), 10.8, "letter-case"),
         ("spelling", slip("Average", "Avrage"), 10.8, "misspelt-word"),
-        ("prompt", format!("printf(\"Enter 2 numbers: \"); {RIGHT}"), 10.8, "extra-text"),
+        (
+            "prompt",
+            format!("printf(\"Enter 2 numbers: \"); {RIGHT}"),
+            10.8,
+            "extra-text",
+        ),
         ("decimals", slip("%.2f", "%f"), 10.8, "decimals"),
         ("division", slip("/ 2.0", "/ 2 * 1.0"), 6.0, "rounding"),
         ("silent", String::new(), 0.0, "no-output"),
-        ("constant", format!("a = 1, b = 2; {RIGHT}"), 4.0, "ignores-input"),
-        ("unset", UNSET.replace("+=", "*="), 0.0, "uninitialised-memory"),
+        (
+            "constant",
+            format!("a = 1, b = 2; {RIGHT}"),
+            4.0,
+            "ignores-input",
+        ),
+        (
+            "unset",
+            UNSET.replace("+=", "*="),
+            0.0,
+            "uninitialised-memory",
+        ),
         (
             "crash",
             r#"printf("Total: %d", a + b); a /= b - b * (a != 0); return a;"#.to_owned(),
@@ -27,25 +42,45 @@ fn each_lost_mark_has_its_finding() {
             "undefined-behaviour",
         ),
     ];
-    let desk = lab(&students.each_ref().map(|(id, body, ..)| (*id, body.as_str())));
+    let desk = lab(&students
+        .each_ref()
+        .map(|(id, body, ..)| (*id, body.as_str())));
     let marks = desk.grade("rubric.toml", "class", &[]);
     for (id, _, score, finding) in students {
         assert_eq!(marks.score(id), score, "{id}");
-        assert_eq!(marks.findings(id).first().copied().unwrap_or_default(), finding, "{id}");
-        assert_eq!(marks.student(id)["group"].as_str().unwrap_or_default(), finding, "{id}");
+        assert_eq!(
+            marks.findings(id).first().copied().unwrap_or_default(),
+            finding,
+            "{id}"
+        );
+        assert_eq!(
+            marks.student(id)["group"].as_str().unwrap_or_default(),
+            finding,
+            "{id}"
+        );
     }
-    let names: Vec<_> =
-        marks.student("right")["cases"].as_array().unwrap().iter().map(|case| &case["name"]).collect();
+    let names: Vec<_> = marks.student("right")["cases"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|case| &case["name"])
+        .collect();
     assert_eq!(names, ["1", "2", "10"]);
     assert_eq!(marks.verdicts("newline"), ["wrong-format"; 3]);
     assert_eq!(marks.verdicts("crash"), ["crash"; 3]);
     let report = desk.report("crash");
-    assert!(report.contains("divides by zero") && report.contains("sum.c:6"), "{report}");
+    assert!(
+        report.contains("divides by zero") && report.contains("sum.c:6"),
+        "{report}"
+    );
 }
 
 #[test]
 fn a_hang_that_is_owed_to_an_unset_variable_is_told_so() {
-    let desk = lab(&[("hangs", "int step; for (volatile long i = 0; !step && i < 9000000000; i++);")]);
+    let desk = lab(&[(
+        "hangs",
+        "int step; for (volatile long i = 0; !step && i < 9000000000; i++);",
+    )]);
     extend_rubric(&desk, "", "[run]\ntime = 0.25");
     assert_eq!(
         desk.grade("rubric.toml", "class", &[]).findings("hangs"),
@@ -70,18 +105,31 @@ fn zeroing_variables_never_costs_a_correct_program() {
     );
     let desk = lab(&[
         ("roomy", &body),
-        ("clears", &format!("void *memset(void *, int, size_t); int c; memset(&c, 0, 4); {RIGHT}")),
+        (
+            "clears",
+            &format!("void *memset(void *, int, size_t); int c; memset(&c, 0, 4); {RIGHT}"),
+        ),
     ]);
-    extend_rubric(&desk, "", "[build]\nforbid = [\"memset\"]\n[run]\ntime = 0.3");
+    extend_rubric(
+        &desk,
+        "",
+        "[build]\nforbid = [\"memset\"]\n[run]\ntime = 0.3",
+    );
     let marks = desk.grade("rubric.toml", "class", &[]);
-    assert_eq!((marks.score("roomy"), marks.findings("clears")), (12.0, vec!["forbidden-function"]));
+    assert_eq!(
+        (marks.score("roomy"), marks.findings("clears")),
+        (12.0, vec!["forbidden-function"])
+    );
 }
 
 #[test]
 fn unexplained_failures_are_grouped_by_their_values() {
     let tripled = RIGHT.replace("a + b,", "3 * (a + b),");
-    let desk =
-        lab(&[("a", &tripled), ("b", &tripled.replace("Total", "TOTAL")), ("c", &tripled.replace('3', "5"))]);
+    let desk = lab(&[
+        ("a", &tripled),
+        ("b", &tripled.replace("Total", "TOTAL")),
+        ("c", &tripled.replace('3', "5")),
+    ]);
     let marks = desk.grade("rubric.toml", "class", &[]);
     let group = |id| marks.student(id)["group"].as_str().unwrap();
     assert!(group("a").starts_with("output-"));
@@ -91,10 +139,16 @@ fn unexplained_failures_are_grouped_by_their_values() {
 
 #[test]
 fn a_program_that_only_werror_rejects_is_told_so() {
-    let desk = lab(&[("unused", &format!("int spare; {RIGHT}")), ("broken", "int spare; nonsense;")]);
+    let desk = lab(&[
+        ("unused", &format!("int spare; {RIGHT}")),
+        ("broken", "int spare; nonsense;"),
+    ]);
     extend_rubric(&desk, "", "[build]\nflags = \"-Wall -Werror\"");
     let marks = desk.grade("rubric.toml", "class", &[]);
-    assert_eq!((marks.status("unused"), marks.score("unused")), ("compile-error", 0.0));
+    assert_eq!(
+        (marks.status("unused"), marks.score("unused")),
+        ("compile-error", 0.0)
+    );
     assert_eq!(marks.findings("unused"), ["rejected-by-werror"]);
     assert_eq!(marks.student("unused")["would_score"], 12);
     assert!(marks.findings("broken").is_empty());
@@ -102,34 +156,64 @@ fn a_program_that_only_werror_rejects_is_told_so() {
 
 #[test]
 fn hidden_faults_cost_nothing_until_the_rubric_says_so() {
-    let desk = lab(&[("overflows", &format!("{OVERFLOWS} {RIGHT}")), ("unset", UNSET), ("right", RIGHT)]);
-    extend_rubric(&desk, "", "[findings]\nmemory-error.deduct = 2\nuninitialised-memory.deduct = 3");
-    let scores =
-        || ["overflows", "unset", "right"].map(|id| desk.grade("rubric.toml", "class", &[]).score(id));
+    let desk = lab(&[
+        ("overflows", &format!("{OVERFLOWS} {RIGHT}")),
+        ("unset", UNSET),
+        ("right", RIGHT),
+    ]);
+    extend_rubric(
+        &desk,
+        "",
+        "[findings]\nmemory-error.deduct = 2\nuninitialised-memory.deduct = 3",
+    );
+    let scores = || {
+        ["overflows", "unset", "right"].map(|id| desk.grade("rubric.toml", "class", &[]).score(id))
+    };
     assert_eq!(scores(), [12.0; 3]);
-    extend_rubric(&desk, "", "[run]\nchecks = [\"sanitizers\", \"uninitialised\"]");
+    extend_rubric(
+        &desk,
+        "",
+        "[run]\nchecks = [\"sanitizers\", \"uninitialised\"]",
+    );
     assert_eq!(scores(), [10.0, 9.0, 12.0]);
 }
 
 #[test]
 fn check_tells_a_student_of_faults_that_pass() {
     let desk = lab(&[]);
-    let check = |body: &str| desk.write("sum.c", program(body)).run(&["check", "rubric.toml", "sum.c"]);
+    let check = |body: &str| {
+        desk.write("sum.c", program(body))
+            .run(&["check", "rubric.toml", "sum.c"])
+    };
     check(RIGHT).exits(0).says("12 of 12");
     check(UNSET).exits(1).says("uninitialised-memory");
     if cfg!(target_arch = "x86_64") {
-        check(&format!("int most; if (b > most) most = b; b = most; {RIGHT}"))
-            .exits(1)
-            .says("uninitialised-memory");
+        check(&format!(
+            "int most; if (b > most) most = b; b = most; {RIGHT}"
+        ))
+        .exits(1)
+        .says("uninitialised-memory");
     }
-    check(&format!("{OVERFLOWS} {RIGHT}")).exits(1).says("outside its array").says("sum.c:6");
-    check(&RIGHT.replace("Total", "Totel")).exits(1).says("Check the spelling of \"Total\"");
+    check(&format!("{OVERFLOWS} {RIGHT}"))
+        .exits(1)
+        .says("outside its array")
+        .says("sum.c:6");
+    check(&RIGHT.replace("Total", "Totel"))
+        .exits(1)
+        .says("Check the spelling of \"Total\"");
 }
 
 #[test]
 fn a_rubric_can_make_every_case_all_or_nothing() {
-    let desk = lab(&[("half", &RIGHT.replace("a + b,", "0,")), ("slip", &RIGHT.replace("Total", "total"))]);
-    extend_rubric(&desk, "", "[marks]\npartial_credit = false\nformat_cost = 1");
+    let desk = lab(&[
+        ("half", &RIGHT.replace("a + b,", "0,")),
+        ("slip", &RIGHT.replace("Total", "total")),
+    ]);
+    extend_rubric(
+        &desk,
+        "",
+        "[marks]\npartial_credit = false\nformat_cost = 1",
+    );
     let marks = desk.grade("rubric.toml", "class", &[]);
     assert_eq!((marks.score("half"), marks.score("slip")), (0.0, 0.0));
 }

@@ -9,20 +9,38 @@ use crate::common::{Desk, Finished, LABGRADE, repo};
 /// that starts with a comment is saved under the name in that comment.
 #[test]
 fn the_walk_through_works() {
-    let (desk, guide) = (Desk::new(), std::fs::read_to_string(repo("docs/guide.md")).unwrap());
-    let path =
-        format!("{}:{}", Path::new(LABGRADE).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let (desk, guide) = (
+        Desk::new(),
+        std::fs::read_to_string(repo("docs/guide.md")).unwrap(),
+    );
+    let path = format!(
+        "{}:{}",
+        Path::new(LABGRADE).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
     let mut commands = 0;
     for block in guide.split("```").skip(1).step_by(2) {
-        if let Some((name, contents)) = block.strip_prefix("toml\n# ").and_then(|rest| rest.split_once('\n'))
+        if let Some((name, contents)) = block
+            .strip_prefix("toml\n# ")
+            .and_then(|rest| rest.split_once('\n'))
         {
             desk.write(name, contents);
         }
-        for step in block.strip_prefix("console").unwrap_or_default().split("\n$ ").skip(1) {
+        for step in block
+            .strip_prefix("console")
+            .unwrap_or_default()
+            .split("\n$ ")
+            .skip(1)
+        {
             let mut lines = step.lines();
             let mut shell = Command::new("sh");
-            shell.args(["-c", lines.next().unwrap()]).current_dir(desk.root()).env("PATH", &path);
-            lines.filter(|line| line.trim() != "...").fold(Finished::of(&mut shell).exits(0), Finished::says);
+            shell
+                .args(["-c", lines.next().unwrap()])
+                .current_dir(desk.root())
+                .env("PATH", &path);
+            lines
+                .filter(|line| line.trim() != "...")
+                .fold(Finished::of(&mut shell).exits(0), Finished::says);
             commands += 1;
         }
     }

@@ -15,8 +15,14 @@ fn pairs_has_a_provided_main_a_checker_and_rules_on_functions() {
     let marks = verified_and_graded("pairs");
     assert_eq!((marks.score("ann"), marks.findings("ann")), (20.0, vec![]));
     assert_eq!(marks.findings("ben"), ["pairs-with-itself"]);
-    assert_eq!((marks.score("cho"), marks.findings("cho")), (10.0, vec!["forbidden-function"]));
-    assert_eq!((marks.score("dev"), marks.findings("dev")), (16.0, vec!["memory-error"]));
+    assert_eq!(
+        (marks.score("cho"), marks.findings("cho")),
+        (10.0, vec!["forbidden-function"])
+    );
+    assert_eq!(
+        (marks.score("dev"), marks.findings("dev")),
+        (16.0, vec!["memory-error"])
+    );
 }
 
 #[test]
@@ -24,8 +30,16 @@ fn stats_has_threads_arguments_files_and_an_exit_status() {
     let marks = verified_and_graded("stats");
     assert_eq!(marks.score("ann"), 100.0);
     assert_eq!(marks.findings("ben"), ["drops-the-remainder"]);
-    assert_eq!(marks.findings("cho"), ["missing-output-file", "wrong-exit-status"]);
-    assert!(marks.verdicts("cho").iter().all(|&verdict| verdict == "wrong-answer"));
+    assert_eq!(
+        marks.findings("cho"),
+        ["missing-output-file", "wrong-exit-status"]
+    );
+    assert!(
+        marks
+            .verdicts("cho")
+            .iter()
+            .all(|&verdict| verdict == "wrong-answer")
+    );
 }
 
 #[test]
@@ -39,16 +53,27 @@ fn family_forks_and_is_matched_by_expressions() {
 fn risk_with_a_reference_in_c_gives_the_same_verdicts() {
     let desk = Desk::new();
     desk.run(&["init", "own", "--from", "risk"]).exits(0);
-    desk.write("own/solution.c", fs::read(repo("submissions/risk/ada/risk.c")).unwrap());
-    desk.edit("own/rubric.toml", "reference = \"builtin:risk\"", "reference = \"solution.c\"");
+    desk.write(
+        "own/solution.c",
+        fs::read(repo("submissions/risk/ada/risk.c")).unwrap(),
+    );
+    desk.edit(
+        "own/rubric.toml",
+        "reference = \"builtin:risk\"",
+        "reference = \"solution.c\"",
+    );
     desk.edit(
         "own/rubric.toml",
         "generator = \"builtin:risk\"",
         "pattern = \"{repeat 1..9} {0..32767} {1..5000}\"",
     );
     let rubric = desk.read("own/rubric.toml");
-    desk.write("own/rubric.toml", rubric.split("\n[findings]").next().unwrap());
-    desk.run(&["gen", "risk", "--out", "hidden", "--seed", "3"]).exits(0);
+    desk.write(
+        "own/rubric.toml",
+        rubric.split("\n[findings]").next().unwrap(),
+    );
+    desk.run(&["gen", "risk", "--out", "hidden", "--seed", "3"])
+        .exits(0);
     for case in fs::read_dir(desk.path("hidden"))
         .unwrap()
         .map(|entry| entry.unwrap().path())
@@ -57,7 +82,9 @@ fn risk_with_a_reference_in_c_gives_the_same_verdicts() {
         fs::remove_file(case.join("expected.txt")).unwrap();
     }
     // The student who loops would only make this slow.
-    let ids = ["bo", "dev", "eli", "fay", "gus", "jun", "kit", "mei", "pia", "raj", "val"];
+    let ids = [
+        "bo", "dev", "eli", "fay", "gus", "jun", "kit", "mei", "pia", "raj", "val",
+    ];
     for id in ids {
         desk.write(
             &format!("class/{id}/risk.c"),
@@ -66,9 +93,18 @@ fn risk_with_a_reference_in_c_gives_the_same_verdicts() {
     }
     let built_in = desk.grade("risk", "class", &["--tests", "hidden"]);
     let own = desk.grade("own/rubric.toml", "class", &["--tests", "hidden"]);
-    assert_ne!(built_in.0["provenance"]["rubric_digest"], own.0["provenance"]["rubric_digest"]);
-    assert_eq!(built_in.0["provenance"]["tests_digest"], own.0["provenance"]["tests_digest"]);
-    assert_eq!(ids.map(|id| built_in.verdicts(id)), ids.map(|id| own.verdicts(id)));
+    assert_ne!(
+        built_in.0["provenance"]["rubric_digest"],
+        own.0["provenance"]["rubric_digest"]
+    );
+    assert_eq!(
+        built_in.0["provenance"]["tests_digest"],
+        own.0["provenance"]["tests_digest"]
+    );
+    assert_eq!(
+        ids.map(|id| built_in.verdicts(id)),
+        ids.map(|id| own.verdicts(id))
+    );
 }
 
 #[test]
@@ -79,8 +115,15 @@ fn the_reference_page_has_every_key_of_the_schema() {
     let pages = ["rubric", "coins"]
         .map(|page| fs::read_to_string(repo(&format!("docs/{page}.md"))).unwrap())
         .concat();
-    let tables = schema["definitions"].as_object().unwrap().values().chain([&schema]);
-    for key in tables.filter_map(|table| table["properties"].as_object()).flat_map(|keys| keys.keys()) {
+    let tables = schema["definitions"]
+        .as_object()
+        .unwrap()
+        .values()
+        .chain([&schema]);
+    for key in tables
+        .filter_map(|table| table["properties"].as_object())
+        .flat_map(|keys| keys.keys())
+    {
         assert!(
             [format!("`{key}`"), format!("[{key}"), format!("{key} = ")]
                 .iter()

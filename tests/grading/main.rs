@@ -34,7 +34,10 @@ fn lab(students: &[(&str, &str)]) -> Desk {
     for (name, a, b) in [("1", 1, 2), ("2", 40, 7), ("10", -6, 1)] {
         let (total, average) = (a + b, f64::from(a + b) / 2.0);
         desk.write(&format!("tests/{name}.in"), format!("{a} {b}\n"));
-        desk.write(&format!("tests/{name}.out"), format!("Total: {total}\nAverage: {average:.2}\n"));
+        desk.write(
+            &format!("tests/{name}.out"),
+            format!("Total: {total}\nAverage: {average:.2}\n"),
+        );
     }
     for (id, body) in students {
         desk.write(&format!("class/{id}/sum.c"), program(body));
@@ -44,7 +47,10 @@ fn lab(students: &[(&str, &str)]) -> Desk {
 
 /// Adds keys at the top of the rubric, and tables at its end.
 fn extend_rubric(desk: &Desk, keys: &str, tables: &str) {
-    desk.write("rubric.toml", format!("{keys}\n{}\n{tables}\n", desk.read("rubric.toml")));
+    desk.write(
+        "rubric.toml",
+        format!("{keys}\n{}\n{tables}\n", desk.read("rubric.toml")),
+    );
 }
 
 const GRADE: &[&str] = &["grade", "rubric.toml", "class", "--out", "out"];

@@ -9,11 +9,17 @@ fn published(root: &Path) -> BTreeMap<String, Vec<u8>> {
     let entries = walkdir::WalkDir::new(root)
         .into_iter()
         .filter_entry(|entry| entry.file_name() != ".labgrade" && entry.file_name() != "tests");
-    let files = entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file());
+    let files = entries
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file());
     files
         .map(|file| {
             (
-                file.path().strip_prefix(root).unwrap().display().to_string(),
+                file.path()
+                    .strip_prefix(root)
+                    .unwrap()
+                    .display()
+                    .to_string(),
                 std::fs::read(file.path()).unwrap(),
             )
         })
@@ -24,10 +30,27 @@ fn published(root: &Path) -> BTreeMap<String, Vec<u8>> {
 fn merged_shards_equal_a_single_run_and_odd_shards_are_refused() {
     let (desk, class) = (Desk::new(), repo("rubrics/max3/submissions"));
     desk.run(&["init", "lab"]).exits(0);
-    desk.write("mine.toml", "[[override]]\ngroup = \"extra-text\"\nadjust = 0.5\nreason = \"Fine.\"\n");
+    desk.write(
+        "mine.toml",
+        "[[override]]\ngroup = \"extra-text\"\nadjust = 0.5\nreason = \"Fine.\"\n",
+    );
     let grade = |out: &str, more: &[&str]| {
-        desk.run(&[&["grade", "lab", &class, "--overrides", "mine.toml", "--out", out], more].concat())
-            .exits(0);
+        desk.run(
+            &[
+                &[
+                    "grade",
+                    "lab",
+                    &class,
+                    "--overrides",
+                    "mine.toml",
+                    "--out",
+                    out,
+                ],
+                more,
+            ]
+            .concat(),
+        )
+        .exits(0);
     };
     let merge = |shards: &[&str]| desk.run(&[&["merge", "--out", "merged"], shards].concat());
     grade("whole", &[]);
@@ -45,7 +68,10 @@ fn merged_shards_equal_a_single_run_and_odd_shards_are_refused() {
     grade("3", &["--shard", "3/3"]);
     merge(&["1", "2", "3"]).exits(2).says("different tests");
     grade("2", &["--shard", "2/3"]);
-    let compiler = desk.marks("2").0["provenance"]["compiler"].as_str().unwrap().to_owned();
+    let compiler = desk.marks("2").0["provenance"]["compiler"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     desk.edit("2/results.json", &compiler, "gcc 2.95");
     merge(&["1", "2", "3"]).exits(2).says("different compilers");
     desk.edit("lab/rubric.toml", "no_warnings = 1", "no_warnings = 2");

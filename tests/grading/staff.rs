@@ -8,15 +8,19 @@ use crate::{GRADE, RIGHT, extend_rubric, lab, program};
 /// The lab with a reference, and hidden cases from `source` in place of its folder.
 fn generated_lab(source: &str, students: &[(&str, &str)]) -> Desk {
     let desk = lab(students);
-    desk.write("solution.c", program(RIGHT)).edit("rubric.toml", "dir = \"tests\"", source);
+    desk.write("solution.c", program(RIGHT))
+        .edit("rubric.toml", "dir = \"tests\"", source);
     extend_rubric(&desk, "reference = \"solution.c\"", "");
     desk
 }
 
 fn generate(desk: &Desk, out: &str, seed: &str) -> Vec<String> {
-    desk.run(&["gen", "rubric.toml", "--out", out, "--seed", seed]).exits(0);
+    desk.run(&["gen", "rubric.toml", "--out", out, "--seed", seed])
+        .exits(0);
     let inputs = (1..).map(|number| desk.path(&format!("{out}/hidden-{number:02}.in")));
-    inputs.map_while(|path| fs::read_to_string(path).ok()).collect()
+    inputs
+        .map_while(|path| fs::read_to_string(path).ok())
+        .collect()
 }
 
 #[test]
@@ -24,12 +28,19 @@ fn a_fixed_message_beside_a_written_file_is_format_and_earns_nothing() {
     let writes = |sum: &str, message: &str| {
         format!(r#"fprintf(fopen("sum.txt", "w"), "%d\n", {sum}); puts("{message}");"#)
     };
-    let desk = lab(&[("finished", &writes("a + b", "Finished")), ("idle", &writes("99", "Done"))]);
+    let desk = lab(&[
+        ("finished", &writes("a + b", "Finished")),
+        ("idle", &writes("99", "Done")),
+    ]);
     desk.write("model.c", program(&writes("a + b", "Done")));
     for name in ["1", "2", "10"] {
         desk.write(&format!("tests/{name}.out"), "Done\n");
     }
-    extend_rubric(&desk, "reference = \"model.c\"", "[run]\nwrites = \"sum.txt\"");
+    extend_rubric(
+        &desk,
+        "reference = \"model.c\"",
+        "[run]\nwrites = \"sum.txt\"",
+    );
     let marks = desk.grade("rubric.toml", "class", &[]);
     assert_eq!([marks.score("finished"), marks.score("idle")], [10.8, 0.0]);
 }
@@ -38,11 +49,19 @@ fn a_fixed_message_beside_a_written_file_is_format_and_earns_nothing() {
 fn a_pattern_gives_its_bounds_and_the_same_cases_for_a_seed() {
     let desk = generated_lab("pattern = \"{-999..999} {0..50}\"\ncount = 4", &[]);
     let inputs = generate(&desk, "a", "5");
-    assert_eq!((inputs.len(), &inputs[..2]), (4, &["-999 0\n".to_owned(), "999 50\n".to_owned()][..]));
-    assert_eq!(desk.read("a/hidden-02.out"), "Total: 1049\nAverage: 524.50\n");
+    assert_eq!(
+        (inputs.len(), &inputs[..2]),
+        (4, &["-999 0\n".to_owned(), "999 50\n".to_owned()][..])
+    );
+    assert_eq!(
+        desk.read("a/hidden-02.out"),
+        "Total: 1049\nAverage: 524.50\n"
+    );
     assert_eq!(generate(&desk, "b", "5"), inputs);
     assert_ne!(generate(&desk, "c", "6"), inputs);
-    desk.run(&["expect", "rubric.toml", "a/hidden-01.in"]).exits(0).says("Total: -999\n");
+    desk.run(&["expect", "rubric.toml", "a/hidden-01.in"])
+        .exits(0)
+        .says("Total: -999\n");
 }
 
 #[test]
@@ -51,7 +70,10 @@ fn gen_seeks_a_case_for_a_known_mistake_and_verify_misses_it() {
     let other = mistake.replace("20", "30");
     let desk = generated_lab(
         "pattern = \"{1..60} {1..9}\"\ncount = 2",
-        &[("same", &mistake.replace("Total", "total")), ("other", &other)],
+        &[
+            ("same", &mistake.replace("Total", "total")),
+            ("other", &other),
+        ],
     );
     desk.write("unlucky.c", program(&mistake));
     extend_rubric(
@@ -60,7 +82,8 @@ fn gen_seeks_a_case_for_a_known_mistake_and_verify_misses_it() {
         "[findings.unlucky]\nprogram = \"unlucky.c\"\nfeedback = \"Thirteen is a number too.\"",
     );
     assert!(generate(&desk, "hidden", "1")[2].starts_with("13 "));
-    desk.run(&["verify", "rubric.toml", "--tests", "hidden"]).exits(0);
+    desk.run(&["verify", "rubric.toml", "--tests", "hidden"])
+        .exits(0);
     desk.run(&["verify", "rubric.toml", "--tests", "tests"])
         .exits(1)
         .says("unlucky passes every hidden case");
@@ -76,8 +99,13 @@ fn cases_on_which_correct_solutions_disagree_are_dropped_and_reported() {
     desk.write("other.c", program(&format!("a = abs(a); {RIGHT}")));
     extend_rubric(&desk, "also_correct = [\"other.c\"]", "");
     let inputs = generate(&desk, "hidden", "1");
-    assert!(inputs.len() == 6 && !inputs.concat().contains('-'), "{inputs:?}");
-    desk.run(&["verify", "rubric.toml", "--tests", "tests"]).exits(1).says("other.c gets wrong-answer on 10");
+    assert!(
+        inputs.len() == 6 && !inputs.concat().contains('-'),
+        "{inputs:?}"
+    );
+    desk.run(&["verify", "rubric.toml", "--tests", "tests"])
+        .exits(1)
+        .says("other.c gets wrong-answer on 10");
 }
 
 #[test]
@@ -86,7 +114,10 @@ fn a_faulty_reference_stops_the_run() {
     for (body, message) in [
         ("nonsense;", "does not build"),
         ("abort();", "crashed"),
-        ("long time(long *); printf(\"%ld\\n\", time(0));", "not deterministic"),
+        (
+            "long time(long *); printf(\"%ld\\n\", time(0));",
+            "not deterministic",
+        ),
         ("int unset; printf(\"%d\\n\", unset);", "not deterministic"),
     ] {
         desk.write("solution.c", program(body))
@@ -102,9 +133,11 @@ fn a_faulty_reference_stops_the_run() {
 fn a_generator_may_be_a_script_and_a_faulty_one_stops_the_run() {
     let desk = generated_lab("generator = \"make.sh\"\ncount = 2", &[("ann", RIGHT)]);
     let leak = format!("cat {}", desk.path("tests/1.in").display());
-    for (script, message) in
-        [("exit 3", "exited with status 3"), ("echo $$ 1", "not deterministic"), (&leak, "Permission denied")]
-    {
+    for (script, message) in [
+        ("exit 3", "exited with status 3"),
+        ("echo $$ 1", "not deterministic"),
+        (&leak, "Permission denied"),
+    ] {
         desk.write("make.sh", format!("#!/bin/sh\n{script}\n"))
             .run(GRADE)
             .exits(2)
@@ -112,14 +145,20 @@ fn a_generator_may_be_a_script_and_a_faulty_one_stops_the_run() {
             .says(message);
     }
     desk.write("make.sh", "#!/bin/sh\r\necho $(($1 % 100)) $2\r\n");
-    assert_eq!(desk.grade("rubric.toml", "class", &[]).verdicts("ann"), ["pass"; 2]);
+    assert_eq!(
+        desk.grade("rubric.toml", "class", &[]).verdicts("ann"),
+        ["pass"; 2]
+    );
 }
 
 #[test]
 fn a_checker_that_fails_is_never_a_zero() {
-    let desk = lab(&[("right", RIGHT), ("wrong", "puts(\"no\");"), ("odd", "puts(\"odd\");")]);
-    let checker =
-        "#!/bin/sh\ngrep -q odd $2 && exit 1\ncmp -s $2 $3 && echo pass || echo wrong-answer Try adding.\n";
+    let desk = lab(&[
+        ("right", RIGHT),
+        ("wrong", "puts(\"no\");"),
+        ("odd", "puts(\"odd\");"),
+    ]);
+    let checker = "#!/bin/sh\ngrep -q odd $2 && exit 1\ncmp -s $2 $3 && echo pass || echo wrong-answer Try adding.\n";
     desk.write("check.sh", checker);
     extend_rubric(&desk, "", "[compare]\nchecker = \"check.sh\"");
     desk.run(GRADE).exits(1).says("the checker failed");
@@ -131,11 +170,18 @@ fn a_checker_that_fails_is_never_a_zero() {
 
 #[test]
 fn kept_tests_take_the_tas_additions_and_do_not_outlive_their_reference() {
-    let desk = generated_lab("pattern = \"{1..99} {1..99}\"\ncount = 3", &[("ann", RIGHT)]);
+    let desk = generated_lab(
+        "pattern = \"{1..99} {1..99}\"\ncount = 3",
+        &[("ann", RIGHT)],
+    );
     desk.grade("rubric.toml", "class", &[]);
     let kept = desk.read("out/tests/hidden-03.in");
-    desk.write("class/ben/sum.c", program(RIGHT)).write("out/tests/mine.in", "0 0\n");
-    assert_eq!(desk.grade("rubric.toml", "class", &[]).verdicts("ben"), ["pass"; 4]);
+    desk.write("class/ben/sum.c", program(RIGHT))
+        .write("out/tests/mine.in", "0 0\n");
+    assert_eq!(
+        desk.grade("rubric.toml", "class", &[]).verdicts("ben"),
+        ["pass"; 4]
+    );
     assert_eq!(desk.read("out/tests/hidden-03.in"), kept);
     desk.edit("solution.c", "Total", "Sum")
         .run(GRADE)
@@ -149,5 +195,7 @@ fn a_student_checks_without_the_solutions() {
     desk.run(&["init", "lab"]).exits(0);
     fs::remove_file(desk.path("lab/solution.c")).unwrap();
     fs::remove_dir_all(desk.path("lab/mistakes")).unwrap();
-    desk.run(&["check", "lab/rubric.toml", "lab/submissions/ann/max3.c"]).exits(0).says("3 of 3");
+    desk.run(&["check", "lab/rubric.toml", "lab/submissions/ann/max3.c"])
+        .exits(0)
+        .says("3 of 3");
 }

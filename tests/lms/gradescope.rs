@@ -17,26 +17,52 @@ impl Root {
         // On a newer system than Gradescope's the grader under test would rightly be refused, so a
         // static stand-in is packed, and swapped for it below.
         build(desk, "int main(void) { return 0; }", "-static");
-        desk.run(&[&["gradescope", rubric, "--out", "auto.zip", "--binary", "built"], more].concat())
-            .exits(0);
+        desk.run(
+            &[
+                &[
+                    "gradescope",
+                    rubric,
+                    "--out",
+                    "auto.zip",
+                    "--binary",
+                    "built",
+                ],
+                more,
+            ]
+            .concat(),
+        )
+        .exits(0);
         let root = Desk::new();
         let mut zip = zip::ZipArchive::new(fs::File::open(desk.path("auto.zip")).unwrap()).unwrap();
         zip.extract(root.path("source")).unwrap();
         fs::remove_file(root.path("source/labgrade")).unwrap();
         std::os::unix::fs::symlink(LABGRADE, root.path("source/labgrade")).unwrap();
-        fs::rename(root.path("source/run_autograder"), root.path("run_autograder")).unwrap();
+        fs::rename(
+            root.path("source/run_autograder"),
+            root.path("run_autograder"),
+        )
+        .unwrap();
         fs::create_dir(root.path("bin")).unwrap();
         if fs::exists("/usr/bin/gcc-11").unwrap() {
             std::os::unix::fs::symlink("/usr/bin/gcc-11", root.path("bin/gcc")).unwrap();
         }
         let root = Self(root);
-        Finished::of(&mut root.command("source/setup.sh")).exits(0).says("labgrade");
+        Finished::of(&mut root.command("source/setup.sh"))
+            .exits(0)
+            .says("labgrade");
         root
     }
 
     fn command(&self, script: &str) -> Command {
         let mut command = Command::new(self.0.path(script));
-        command.env("PATH", format!("{}:{}", self.0.path("bin").display(), std::env::var("PATH").unwrap()));
+        command.env(
+            "PATH",
+            format!(
+                "{}:{}",
+                self.0.path("bin").display(),
+                std::env::var("PATH").unwrap()
+            ),
+        );
         command
     }
 
@@ -58,8 +84,16 @@ fn build(desk: &Desk, source: &str, flags: &str) {
 
 /// All that a student can see before marks are published.
 fn visible(results: &Value) -> String {
-    let tests = results["tests"].as_array().unwrap().iter().filter(|test| test["visibility"] == "visible");
-    [&results["output"]].into_iter().chain(tests).map(Value::to_string).collect()
+    let tests = results["tests"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|test| test["visibility"] == "visible");
+    [&results["output"]]
+        .into_iter()
+        .chain(tests)
+        .map(Value::to_string)
+        .collect()
 }
 
 /// A lab with a public and a hidden case, whose reference lies outside its folder.
@@ -68,17 +102,25 @@ fn desk() -> Desk {
     let rubric = "name = \"twice\"\nfile = \"twice.c\"\npoints = 5\nreference = \"../staff/right.c\"\n\
         [[cases]]\nname = \"open\"\ndir = \"open\"\nhidden = false\n\
         [[cases]]\nname = \"closed\"\ndir = \"closed\"\nhidden = true\n";
-    desk.write("lab/it's.toml", rubric).write("staff/right.c", RIGHT).write("lab/class/ann/twice.c", HALF);
-    desk.write("lab/open/one.in", "1\n").write("lab/closed/secret.in", "43210\n");
+    desk.write("lab/it's.toml", rubric)
+        .write("staff/right.c", RIGHT)
+        .write("lab/class/ann/twice.c", HALF);
+    desk.write("lab/open/one.in", "1\n")
+        .write("lab/closed/secret.in", "43210\n");
     desk
 }
 
 #[test]
 fn hidden_cases_count_and_stay_hidden() {
     let root = Root::new(&desk(), "lab/it's.toml", &[]);
-    assert!(!root.0.path("source/lab/_/class").exists() && root.0.path("source/lab/_/open").exists());
+    assert!(
+        !root.0.path("source/lab/_/class").exists() && root.0.path("source/lab/_/open").exists()
+    );
     let right = root.submit("lab/twice.c", RIGHT, &[], 0);
-    assert_eq!((&right["score"], &right["output_format"]), (&5.into(), &"text".into()));
+    assert_eq!(
+        (&right["score"], &right["output_format"]),
+        (&5.into(), &"text".into())
+    );
 
     let half = root.submit("twice.c", HALF, &[], 0);
     assert_eq!(half["score"], 2.5);
@@ -86,8 +128,15 @@ fn hidden_cases_count_and_stay_hidden() {
         ["name", "status", "visibility"].map(|key| half["tests"][1][key].clone()),
         ["secret", "failed", "hidden"]
     );
-    assert!(half.to_string().contains("86420"), "staff see the hidden case");
-    assert!(!["secret", "43210", "86420"].iter().any(|secret| visible(&half).contains(secret)));
+    assert!(
+        half.to_string().contains("86420"),
+        "staff see the hidden case"
+    );
+    assert!(
+        !["secret", "43210", "86420"]
+            .iter()
+            .any(|secret| visible(&half).contains(secret))
+    );
 
     let broken = root.submit("twice.c", "int main(void) { return x; }", &[], 0);
     assert!(broken["score"] == 0 && visible(&broken).contains("undeclared"));
@@ -107,22 +156,51 @@ fn without_landlock_there_is_no_mark_unless_the_ta_allowed_it() {
     let (desk, no_landlock) = (desk(), [("LABGRADE_LANDLOCK", "0")]);
     let refused = Root::new(&desk, "lab/it's.toml", &[]).submit("twice.c", RIGHT, &no_landlock, 1);
     assert!(!refused.to_string().contains("score\""), "{refused}");
-    assert!(visible(&refused).contains("not a zero") && refused.to_string().contains("--no-containment"));
+    assert!(
+        visible(&refused).contains("not a zero")
+            && refused.to_string().contains("--no-containment")
+    );
 
-    let allowed =
-        Root::new(&desk, "lab/it's.toml", &["--no-containment"]).submit("twice.c", RIGHT, &no_landlock, 0);
+    let allowed = Root::new(&desk, "lab/it's.toml", &["--no-containment"]).submit(
+        "twice.c",
+        RIGHT,
+        &no_landlock,
+        0,
+    );
     assert!(allowed["score"] == 5 && allowed.to_string().contains("limits only"));
 }
 
 #[test]
 fn a_grader_that_would_not_start_there_is_refused() {
     let desk = desk();
-    desk.write("versions", "GLIBC_2.39 { global: newer; };").write("library.c", "void newer(void) {}");
+    desk.write("versions", "GLIBC_2.39 { global: newer; };")
+        .write("library.c", "void newer(void) {}");
     let library = "-shared -Wl,--version-script=versions library.c -o libnewer.so";
-    Finished::of(Command::new("gcc").args(library.split(' ')).current_dir(desk.root())).exits(0);
-    build(&desk, "void newer(void); int main(void) { newer(); }", "-L. -lnewer");
-    for (binary, obstacle) in [("built", "needs glibc 2.39"), ("built.c", "not a program for x86-64 Linux")] {
-        desk.run(&["gradescope", "risk", "--out", "auto.zip", "--binary", binary]).exits(2).says(obstacle);
+    Finished::of(
+        Command::new("gcc")
+            .args(library.split(' '))
+            .current_dir(desk.root()),
+    )
+    .exits(0);
+    build(
+        &desk,
+        "void newer(void); int main(void) { newer(); }",
+        "-L. -lnewer",
+    );
+    for (binary, obstacle) in [
+        ("built", "needs glibc 2.39"),
+        ("built.c", "not a program for x86-64 Linux"),
+    ] {
+        desk.run(&[
+            "gradescope",
+            "risk",
+            "--out",
+            "auto.zip",
+            "--binary",
+            binary,
+        ])
+        .exits(2)
+        .says(obstacle);
     }
     assert!(!desk.path("auto.zip").exists());
 }

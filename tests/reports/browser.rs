@@ -9,7 +9,8 @@ use crate::{DOUBLED, MISSPELT, RIGHT, adding_lab, files_in, hand_in};
 
 /// The students whose rows can be seen, from the top.
 fn visible(browser: &mut Chromium) -> Value {
-    let rows = "[...document.querySelectorAll('#roll tbody tr')].filter(row => row.checkVisibility())";
+    let rows =
+        "[...document.querySelectorAll('#roll tbody tr')].filter(row => row.checkVisibility())";
     browser.evaluate(&format!("{rows}.map(row => row.cells[0].textContent)"))
 }
 
@@ -18,13 +19,17 @@ fn count_visible(browser: &mut Chromium) -> usize {
 }
 
 fn filter(browser: &mut Chromium, words: &str) -> Value {
-    browser.evaluate("document.querySelector('#filter').focus(); document.querySelector('#filter').select()");
+    browser.evaluate(
+        "document.querySelector('#filter').focus(); document.querySelector('#filter').select()",
+    );
     browser.call("Input.insertText", json!({"text": words}));
     visible(browser)
 }
 
 fn sort(browser: &mut Chromium, column: usize) -> Value {
-    browser.evaluate(&format!("document.querySelectorAll('#roll th button')[{column}].click()"));
+    browser.evaluate(&format!(
+        "document.querySelectorAll('#roll th button')[{column}].click()"
+    ));
     visible(browser)
 }
 
@@ -38,7 +43,11 @@ fn set_width(browser: &mut Chromium, width: u32) {
 fn assert_quiet(browser: &Chromium) {
     let requests = browser.events("Network.requestWillBeSent");
     assert_eq!(requests.len(), 1, "{requests:#?}");
-    let complaints = [browser.events("Log.entryAdded"), browser.events("Runtime.exceptionThrown")].concat();
+    let complaints = [
+        browser.events("Log.entryAdded"),
+        browser.events("Runtime.exceptionThrown"),
+    ]
+    .concat();
     assert!(complaints.is_empty(), "{complaints:#?}");
 }
 
@@ -47,7 +56,12 @@ fn assert_quiet(browser: &Chromium) {
 fn the_table_sorts_and_filters_and_reads_without_scripts() {
     let desk = adding_lab();
     let half = r#"printf("Total: %ld\n", sum == 42 ? 42 : 0);"#;
-    for (student, print) in [("s1", MISSPELT), ("s2", RIGHT), ("s10", half), ("zoë", "oops")] {
+    for (student, print) in [
+        ("s1", MISSPELT),
+        ("s2", RIGHT),
+        ("s10", half),
+        ("zoë", "oops"),
+    ] {
         hand_in(&desk, student, print);
     }
     desk.grade("lab.toml", "class", &[]);
@@ -61,11 +75,12 @@ fn the_table_sorts_and_filters_and_reads_without_scripts() {
     assert_eq!(filter(browser, "misspelt s1"), json!(["s1"]));
     assert_eq!(filter(browser, "nobody"), json!([]));
     assert_eq!(filter(browser, " "), json!(["s1", "s2", "s10", "zoë"]));
-    let bins =
-        browser.evaluate("[...document.querySelectorAll('.histogram .count')].map(bin => +bin.textContent)");
+    let bins = browser.evaluate(
+        "[...document.querySelectorAll('.histogram .count')].map(bin => +bin.textContent)",
+    );
     assert_eq!(bins, json!([1, 0, 1, 0, 0, 0, 0, 0, 0, 1, 1]));
-    let rates =
-        browser.evaluate("[...document.querySelectorAll('.rate .figure')].map(rate => rate.textContent)");
+    let rates = browser
+        .evaluate("[...document.querySelectorAll('.rate .figure')].map(rate => rate.textContent)");
     assert_eq!(rates, json!(["66%", "33%", "33%", "33%"]));
     assert_quiet(browser);
 
@@ -79,10 +94,16 @@ fn the_table_sorts_and_filters_and_reads_without_scripts() {
     };
     assert!(background(browser, "light") > 200 && background(browser, "dark") < 50);
 
-    browser.call("Emulation.setScriptExecutionDisabled", json!({"value": true}));
+    browser.call(
+        "Emulation.setScriptExecutionDisabled",
+        json!({"value": true}),
+    );
     browser.open(&desk.path("out/index.html"));
     assert_eq!(count_visible(browser), 4);
-    assert_eq!(browser.evaluate("document.querySelector('#filter').checkVisibility()"), false);
+    assert_eq!(
+        browser.evaluate("document.querySelector('#filter').checkVisibility()"),
+        false
+    );
 }
 
 #[test]
@@ -92,33 +113,56 @@ fn hostile_pages_run_nothing_fetch_nothing_and_fit_a_phone() {
     let marks = desk.grade("lab.toml", "class", &[]);
     let browser = &mut Chromium::start();
     set_width(browser, 360);
-    let files = ["students", "details", "index.html"].map(|part| files_in(&desk, &format!("out/{part}")));
-    for (page, _) in files.concat().iter().filter(|(name, _)| name.ends_with(".html")) {
+    let files =
+        ["students", "details", "index.html"].map(|part| files_in(&desk, &format!("out/{part}")));
+    for (page, _) in files
+        .concat()
+        .iter()
+        .filter(|(name, _)| name.ends_with(".html"))
+    {
         browser.open(page.as_ref());
-        browser.evaluate("for (const fold of document.querySelectorAll('details')) fold.open = true");
+        browser
+            .evaluate("for (const fold of document.querySelectorAll('details')) fold.open = true");
         let foreign = "document.querySelectorAll('img, body script, [onerror], [onclick]').length";
         assert_eq!(
             browser.evaluate(&format!("[{foreign}, 'injected' in window]")),
             json!([0, false]),
             "{page:?}"
         );
-        assert_eq!(browser.evaluate("document.documentElement.scrollWidth"), 360, "{page:?}");
+        assert_eq!(
+            browser.evaluate("document.documentElement.scrollWidth"),
+            360,
+            "{page:?}"
+        );
         assert_quiet(browser);
     }
 
     browser.open(&desk.path("out/index.html"));
     let names = visible(browser);
-    assert!(names.as_array().unwrap().contains(&json!(MARKUP)), "{names}");
+    assert!(
+        names.as_array().unwrap().contains(&json!(MARKUP)),
+        "{names}"
+    );
     for row in 0..marks.students().len() {
         browser.follow(&format!("document.querySelectorAll('#roll a')[{row}]"));
-        assert_eq!(browser.evaluate("document.querySelector('h1').textContent"), names[row]);
+        assert_eq!(
+            browser.evaluate("document.querySelector('h1').textContent"),
+            names[row]
+        );
         browser.follow("document.querySelector('nav a')");
     }
 
     // Should escaping ever fail, the page's policy still stops the script.
-    desk.edit("out/index.html", "<main>", "<main><script>injected = 1</script>");
+    desk.edit(
+        "out/index.html",
+        "<main>",
+        "<main><script>injected = 1</script>",
+    );
     browser.open(&desk.path("out/index.html"));
-    assert_eq!(browser.evaluate("[document.scripts.length, 'injected' in window]"), json!([2, false]));
+    assert_eq!(
+        browser.evaluate("[document.scripts.length, 'injected' in window]"),
+        json!([2, false])
+    );
 }
 
 #[test]
@@ -126,13 +170,18 @@ fn hostile_pages_run_nothing_fetch_nothing_and_fit_a_phone() {
 fn a_class_of_thousands_is_laid_out_a_hundred_rows_at_a_time() {
     let desk = adding_lab();
     for student in 0..5000 {
-        hand_in(&desk, &format!("s{student:04}"), [RIGHT, MISSPELT, DOUBLED][student % 3]);
+        hand_in(
+            &desk,
+            &format!("s{student:04}"),
+            [RIGHT, MISSPELT, DOUBLED][student % 3],
+        );
     }
     desk.grade("lab.toml", "class", &[]);
     let browser = &mut Chromium::start();
     browser.open(&desk.path("out/index.html"));
     // How soon a page opens follows from how much of it has to be laid out.
-    let laid_out = "[...document.querySelectorAll('*')].filter(element => element.checkVisibility()).length";
+    let laid_out =
+        "[...document.querySelectorAll('*')].filter(element => element.checkVisibility()).length";
     let laid_out = browser.evaluate(laid_out).as_u64().unwrap();
     assert!(laid_out < 1500, "{laid_out} elements");
 
@@ -154,12 +203,15 @@ fn a_class_of_thousands_is_laid_out_a_hundred_rows_at_a_time() {
 fn a_tournament_leads_from_its_cross_table_to_a_replay_on_a_phone() {
     let desk = Desk::new();
     let starter = std::fs::read(repo("submissions/coins/starter/coins.c")).unwrap();
-    desk.write(&format!("class/{MARKUP}/coins.c"), &starter).write("class/plain/coins.c", &starter);
-    desk.run(&["tournament", "coins-1", "class", "--out", "out"]).exits(0);
+    desk.write(&format!("class/{MARKUP}/coins.c"), &starter)
+        .write("class/plain/coins.c", &starter);
+    desk.run(&["tournament", "coins-1", "class", "--out", "out"])
+        .exits(0);
     let browser = &mut Chromium::start();
     set_width(browser, 360);
     let assert_inert_and_narrow = |browser: &mut Chromium| {
-        let facts = "[document.images.length, 'injected' in window, document.documentElement.scrollWidth]";
+        let facts =
+            "[document.images.length, 'injected' in window, document.documentElement.scrollWidth]";
         assert_eq!(browser.evaluate(facts), json!([0, false, 360]));
         assert_quiet(browser);
     };
@@ -167,7 +219,10 @@ fn a_tournament_leads_from_its_cross_table_to_a_replay_on_a_phone() {
     assert_inert_and_narrow(browser);
 
     browser.follow("document.querySelector('.cross td a')");
-    assert_eq!(browser.evaluate("document.querySelector('h1').textContent"), MARKUP);
+    assert_eq!(
+        browser.evaluate("document.querySelector('h1').textContent"),
+        MARKUP
+    );
     let opened = "new Promise(done => { const bout = document.querySelector('.bout'); \
                   bout.ontoggle = () => done(bout.querySelectorAll('li').length); bout.open = true; })";
     // Both take one coin a move.
@@ -175,7 +230,9 @@ fn a_tournament_leads_from_its_cross_table_to_a_replay_on_a_phone() {
     browser.evaluate("document.querySelectorAll('.bout li')[5].click()");
     let gone = "document.querySelector('.viewer .gone').getAttribute('d').match(/M/g).length";
     assert_eq!(
-        browser.evaluate(&format!("[{gone}, document.querySelector('.viewer input').value]")),
+        browser.evaluate(&format!(
+            "[{gone}, document.querySelector('.viewer input').value]"
+        )),
         json!([5, "5"])
     );
     assert_inert_and_narrow(browser);

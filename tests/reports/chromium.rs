@@ -27,7 +27,9 @@ impl Chromium {
     pub fn start() -> Self {
         let path = std::env::var_os("PATH").unwrap_or_default();
         let program = std::env::split_paths(&path)
-            .flat_map(|dir| ["chromium", "chromium-browser", "google-chrome"].map(|name| dir.join(name)))
+            .flat_map(|dir| {
+                ["chromium", "chromium-browser", "google-chrome"].map(|name| dir.join(name))
+            })
             .find(|program| program.is_file())
             .expect("the browser tests need chromium on PATH");
         let profile = TempDir::new().unwrap();
@@ -37,8 +39,17 @@ impl Chromium {
         let mut process = Command::new("sh")
             .args(["-c", r#"exec "$@" 3<&0 4>&1 </dev/null >&2"#, "sh"])
             .arg(program)
-            .args(["--headless", "--remote-debugging-pipe", "--disable-dev-shm-usage", "--log-level=3"])
-            .args(["--disable-background-networking", "--disable-component-update", "--no-first-run"])
+            .args([
+                "--headless",
+                "--remote-debugging-pipe",
+                "--disable-dev-shm-usage",
+                "--log-level=3",
+            ])
+            .args([
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--no-first-run",
+            ])
             .args(["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"])
             .arg(format!("--user-data-dir={}", profile.path().display()))
             .args(is_root.then_some("--no-sandbox"))
@@ -46,7 +57,10 @@ impl Chromium {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let (commands, answers) = (process.stdin.take().unwrap(), process.stdout.take().unwrap());
+        let (commands, answers) = (
+            process.stdin.take().unwrap(),
+            process.stdout.take().unwrap(),
+        );
         let (sender, messages) = channel();
         std::thread::spawn(move || {
             let mut answers = BufReader::new(answers).split(0).map_while(Result::ok);
@@ -63,8 +77,10 @@ impl Chromium {
             _profile: profile,
         };
         let tab = browser.call("Target.createTarget", json!({"url": "about:blank"}));
-        let tab =
-            browser.call("Target.attachToTarget", json!({"targetId": tab["targetId"], "flatten": true}));
+        let tab = browser.call(
+            "Target.attachToTarget",
+            json!({"targetId": tab["targetId"], "flatten": true}),
+        );
         browser.session = Some(tab["sessionId"].clone());
         for domain in ["Page", "Network", "Runtime", "Log"] {
             browser.call(&format!("{domain}.enable"), json!({}));
@@ -78,7 +94,9 @@ impl Chromium {
         if let Some(session) = &self.session {
             command["sessionId"] = session.clone();
         }
-        self.commands.write_all(format!("{command}\0").as_bytes()).unwrap();
+        self.commands
+            .write_all(format!("{command}\0").as_bytes())
+            .unwrap();
         loop {
             let mut message = self.receive();
             if message["id"] == self.sent {
@@ -90,7 +108,9 @@ impl Chromium {
     }
 
     fn receive(&self) -> Value {
-        self.messages.recv_timeout(PATIENCE).expect("chromium stopped answering")
+        self.messages
+            .recv_timeout(PATIENCE)
+            .expect("chromium stopped answering")
     }
 
     pub fn open(&mut self, page: &Path) {
@@ -98,12 +118,18 @@ impl Chromium {
             b'/' => "/".to_owned(),
             _ => format!("%{byte:02X}"),
         });
-        self.load("Page.navigate", json!({"url": format!("file://{}", String::from_iter(encoded))}));
+        self.load(
+            "Page.navigate",
+            json!({"url": format!("file://{}", String::from_iter(encoded))}),
+        );
     }
 
     /// Clicks the link that an expression gives, and waits for its page.
     pub fn follow(&mut self, link: &str) {
-        self.load("Runtime.evaluate", json!({"expression": format!("{link}.click()")}));
+        self.load(
+            "Runtime.evaluate",
+            json!({"expression": format!("{link}.click()")}),
+        );
     }
 
     fn load(&mut self, method: &str, params: Value) {
@@ -119,19 +145,27 @@ impl Chromium {
             "Runtime.evaluate",
             json!({"expression": expression, "returnByValue": true, "awaitPromise": true}),
         );
-        assert!(answer["exceptionDetails"].is_null(), "{expression}: {answer}");
+        assert!(
+            answer["exceptionDetails"].is_null(),
+            "{expression}: {answer}"
+        );
         answer["result"]["value"].take()
     }
 
     pub fn events(&self, method: &str) -> Vec<&Value> {
-        self.events.iter().filter(|event| event["method"] == method).collect()
+        self.events
+            .iter()
+            .filter(|event| event["method"] == method)
+            .collect()
     }
 }
 
 impl Drop for Chromium {
     fn drop(&mut self) {
         // Asked to close, it takes its helper processes with it.
-        let _ = self.commands.write_all(b"{\"id\":0,\"method\":\"Browser.close\"}\0");
+        let _ = self
+            .commands
+            .write_all(b"{\"id\":0,\"method\":\"Browser.close\"}\0");
         while self.messages.recv_timeout(Duration::from_secs(10)).is_ok() {}
         let _ = self.process.kill();
         let _ = self.process.wait();

@@ -12,7 +12,11 @@ pub fn hostile_class() -> Desk {
     let desk = adding_lab();
     let megabyte = "x".repeat(1 << 20);
     let bad = format!("</code></pre></script></style>{MARKUP}{ESCAPES}");
-    let literal = String::from_iter(bad.bytes().chain([0xff, 0xc3, 0]).map(|byte| format!("\\{byte:03o}")));
+    let literal = String::from_iter(
+        bad.bytes()
+            .chain([0xff, 0xc3, 0])
+            .map(|byte| format!("\\{byte:03o}")),
+    );
     let print = |to| format!(r#"fwrite("{literal}", 1, {}, {to});"#, bad.len() + 3);
     hand_in(&desk, "output", &(print("stdout") + &print("stderr")));
     hand_in(
@@ -27,13 +31,20 @@ pub fn hostile_class() -> Desk {
     );
     hand_in(&desk, "source", &format!("{RIGHT}\n#warning {bad}\n"));
     hand_in(&desk, "long-source", &format!("{RIGHT} /* {megabyte} */"));
-    hand_in(&desk, "long-message", &format!("{RIGHT}\n#error {megabyte}\n"));
+    hand_in(
+        &desk,
+        "long-message",
+        &format!("{RIGHT}\n#error {megabyte}\n"),
+    );
     desk.write("class/bytes/sum.c", b"int main(void) { \xff\xc3 \x81 }\n");
     hand_in(&desk, MARKUP, r#"puts("\"onclick=injected=1");"#);
     hand_in(&desk, &format!("a{ESCAPES}\nb"), RIGHT);
     hand_in(&desk, "50% #1? é&\"", RIGHT);
     hand_in(&desk, &"w".repeat(250), RIGHT);
-    desk.write(&format!("class/misnamed/{MARKUP}{ESCAPES}.c"), ADDER.replace("PRINT", RIGHT));
+    desk.write(
+        &format!("class/misnamed/{MARKUP}{ESCAPES}.c"),
+        ADDER.replace("PRINT", RIGHT),
+    );
     desk.write(&format!("class/{MARKUP}{ESCAPES}.pdf"), "%PDF");
     desk
 }
@@ -44,7 +55,10 @@ fn assert_harmless(name: &str, text: &str) {
     assert_eq!(text.chars().find(|&c| is_obeyed(c)), None, "in {name:?}");
     assert!(text.len() < 100_000, "{name:?} has {} bytes", text.len());
     if name.ends_with(".html") {
-        assert!(!text.contains("<img") && !text.contains("<script>"), "markup in {name:?}");
+        assert!(
+            !text.contains("<img") && !text.contains("<script>"),
+            "markup in {name:?}"
+        );
     }
 }
 
@@ -53,14 +67,24 @@ fn bad_text_is_escaped_and_cut_with_a_note() {
     let desk = hostile_class();
     // Forced colours keep the terminal library from stripping escapes on our behalf.
     let printed = |args: &[&str]| {
-        let run = crate::common::Finished::of(desk.command(args).env("CLICOLOR_FORCE", "1")).exits(0);
+        let run =
+            crate::common::Finished::of(desk.command(args).env("CLICOLOR_FORCE", "1")).exits(0);
         let ours = regex::Regex::new("\x1b\\[[0-9]+m").unwrap();
-        ours.replace_all(&(run.stdout + &run.stderr), "").into_owned()
+        ours.replace_all(&(run.stdout + &run.stderr), "")
+            .into_owned()
     };
-    assert_harmless("the summary", &printed(&["grade", "lab.toml", "class", "--out", "out"]));
+    assert_harmless(
+        "the summary",
+        &printed(&["grade", "lab.toml", "class", "--out", "out"]),
+    );
     assert_harmless("show", &printed(&["show", "out", "output"]));
     assert_harmless("index.html", &desk.read("out/index.html"));
-    for (name, text) in [files_in(&desk, "out/students"), files_in(&desk, "out/details")].concat() {
+    for (name, text) in [
+        files_in(&desk, "out/students"),
+        files_in(&desk, "out/details"),
+    ]
+    .concat()
+    {
         assert_harmless(&name, &text);
     }
 

@@ -51,16 +51,23 @@ fn adding_lab() -> Desk {
 }
 
 fn hand_in(desk: &Desk, student: &str, print: &str) {
-    desk.write(&format!("class/{student}/sum.c"), ADDER.replace("PRINT", print));
+    desk.write(
+        &format!("class/{student}/sum.c"),
+        ADDER.replace("PRINT", print),
+    );
 }
 
 /// The name and the text of each file in a folder, at any depth.
 fn files_in(desk: &Desk, folder: &str) -> Vec<(String, String)> {
-    let entries =
-        walkdir::WalkDir::new(desk.path(folder)).sort_by_file_name().into_iter().map(Result::unwrap);
+    let entries = walkdir::WalkDir::new(desk.path(folder))
+        .sort_by_file_name()
+        .into_iter()
+        .map(Result::unwrap);
     let files = entries.filter(|entry| entry.file_type().is_file());
-    let read = |path: &std::path::Path| std::fs::read_to_string(path).expect("a report is valid UTF-8");
-    let files = Vec::from_iter(files.map(|file| (file.path().display().to_string(), read(file.path()))));
+    let read =
+        |path: &std::path::Path| std::fs::read_to_string(path).expect("a report is valid UTF-8");
+    let files =
+        Vec::from_iter(files.map(|file| (file.path().display().to_string(), read(file.path()))));
     assert!(!files.is_empty(), "{folder} is empty");
     files
 }

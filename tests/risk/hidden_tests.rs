@@ -4,7 +4,9 @@ use crate::common::Desk;
 use crate::{add_case, desk_with_tests, lab_under};
 
 fn files(desk: &Desk, name: &str) -> Vec<String> {
-    (1..=8).map(|case| desk.read(&format!("hidden/hidden-{case:02}/{name}"))).collect()
+    (1..=8)
+        .map(|case| desk.read(&format!("hidden/hidden-{case:02}/{name}")))
+        .collect()
 }
 
 #[test]
@@ -22,7 +24,9 @@ fn generated_tests_cover_the_edges_and_verify() {
     assert!(seeds.contains(&0) && seeds.contains(&32_767));
     assert!(counts.contains(&1) && counts.contains(&1_000_000));
     assert!((1_200_000..1_400_000).contains(&counts.iter().sum::<u32>()));
-    desk.run(&["verify", "risk", "--tests", "hidden"]).exits(0).says("catch every known mistake");
+    desk.run(&["verify", "risk", "--tests", "hidden"])
+        .exits(0)
+        .says("catch every known mistake");
 }
 
 #[test]
@@ -52,8 +56,17 @@ fn gen_leaves_a_folder_that_holds_something_alone() {
 fn verify_names_each_mistake_that_weak_tests_let_through() {
     let desk = Desk::new();
     add_case(&desk, "risk", "weak", "1 100\n");
-    let report = desk.run(&["verify", "risk", "--tests", "hidden"]).exits(1).stdout;
-    for name in ["seeded-once", "never-seeded", "counts-not-reset", "fixed-line-count", "integer-division"] {
+    let report = desk
+        .run(&["verify", "risk", "--tests", "hidden"])
+        .exits(1)
+        .stdout;
+    for name in [
+        "seeded-once",
+        "never-seeded",
+        "counts-not-reset",
+        "fixed-line-count",
+        "integer-division",
+    ] {
         assert!(report.contains(name), "no {name} in\n{report}");
     }
     assert!(!report.contains("ties-to-attacker"), "{report}");
@@ -63,12 +76,18 @@ fn verify_names_each_mistake_that_weak_tests_let_through() {
 fn verify_points_at_an_unfair_line() {
     let desk = desk_with_tests("7");
     add_case(&desk, "risk", "mine", "1 100\n\n8659 8000\n");
-    desk.run(&["verify", "risk", "--tests", "hidden"]).exits(1).says("mine").says("37.037").says("37.038");
+    desk.run(&["verify", "risk", "--tests", "hidden"])
+        .exits(1)
+        .says("mine")
+        .says("37.037")
+        .says("37.038");
 }
 
 #[test]
 fn verify_says_which_rand_the_sample_needs() {
     let desk = Desk::new();
     let rubric = lab_under(&desk, "glibc");
-    desk.run(&["verify", rubric]).exits(1).says("rand = \"solaris\"");
+    desk.run(&["verify", rubric])
+        .exits(1)
+        .says("rand = \"solaris\"");
 }

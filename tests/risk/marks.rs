@@ -13,7 +13,11 @@ fn grade(class: impl IntoIterator<Item = (impl AsRef<str>, String)>) -> Marks {
 }
 
 fn lab_names<'a>(marks: &'a Marks, id: &str) -> Vec<&'a str> {
-    marks.findings(id).into_iter().filter(|finding| is_lab_name(finding)).collect()
+    marks
+        .findings(id)
+        .into_iter()
+        .filter(|finding| is_lab_name(finding))
+        .collect()
 }
 
 #[test]
@@ -36,7 +40,12 @@ fn the_example_class() {
         ("lou", "wrong-answer", &["counts-not-reset"], 0.0..=75.0),
         ("mei", "wrong-answer", &[STREAM], 75.0..=85.0),
         ("ned", "wrong-answer", &["seeded-by-clock"], 0.0..=75.0),
-        ("oli", "wrong-answer", &["lowest-dice", "one-simulation-too-many"], 0.0..=40.0),
+        (
+            "oli",
+            "wrong-answer",
+            &["lowest-dice", "one-simulation-too-many"],
+            0.0..=40.0,
+        ),
         ("pia", "wrong-answer", &["hard-coded-sample"], 0.0..=25.0),
         ("raj", "crash", &[], 90.0..=99.0),
         ("sam", "timeout", &[], 10.0..=10.0),
@@ -48,9 +57,16 @@ fn the_example_class() {
     for (id, last_verdict, names, band) in expected {
         assert_eq!(marks.verdicts(id).last(), Some(&last_verdict), "{id}");
         assert_eq!(lab_names(&marks, id), names, "{id}");
-        assert!(band.contains(&marks.score(id)), "{id} has {}", marks.score(id));
+        assert!(
+            band.contains(&marks.score(id)),
+            "{id} has {}",
+            marks.score(id)
+        );
     }
-    assert_eq!([marks.status("tia"), marks.status("uma")], ["compile-error", "missing-file"]);
+    assert_eq!(
+        [marks.status("tia"), marks.status("uma")],
+        ["compile-error", "missing-file"]
+    );
     assert_eq!(marks.student("gus")["group"], marks.student("ivy")["group"]);
     assert!(desk.report("gus").contains("Ties go to the attacker"));
     assert!(desk.read("out/index.html").contains("favours the attacker"));
@@ -62,7 +78,11 @@ fn every_mistake_is_named_and_marked_within_its_band() {
     let marks = grade(named_faults().map(|fault| (fault, author.write(&[fault], &[]))));
     for fault in named_faults() {
         assert_eq!(lab_names(&marks, fault), [fault]);
-        assert!(band(fault).contains(&marks.score(fault)), "{fault} has {}", marks.score(fault));
+        assert!(
+            band(fault).contains(&marks.score(fault)),
+            "{fault} has {}",
+            marks.score(fault)
+        );
     }
 }
 
@@ -103,8 +123,10 @@ fn a_generator_that_cannot_be_replayed_is_judged_by_its_odds() {
 #[test]
 fn srand_and_srandom_seed_each_others_generator_as_on_linux() {
     let mixed = |from, to| Author::new(4).write(&[], &[(from, to)]);
-    let marks =
-        grade([("srandom", mixed("srand(", "srandom(")), ("random", mixed("rand() %", "random() %"))]);
+    let marks = grade([
+        ("srandom", mixed("srand(", "srandom(")),
+        ("random", mixed("rand() %", "random() %")),
+    ]);
     assert_eq!(marks.score("srandom"), 100.0);
     assert_eq!(marks.findings("random"), [STREAM]);
 }
@@ -117,17 +139,36 @@ fn waiting_for_a_key_is_not_reading_the_input_from_the_keyboard() {
         )
     };
     let marks = grade([
-        ("comma", program(r#"while (fscanf(in, "%d,%d", &a, &b) == 2) puts("x"); fclose(in); getchar();"#)),
-        ("scanf", program(r#"while (scanf("%d %d", &a, &b) == 2) puts("x"); fclose(in);"#)),
-        ("closes", program(r#"in = stdin; while (fscanf(in, "%d %d", &a, &b) == 2) puts("x"); fclose(in);"#)),
+        (
+            "comma",
+            program(
+                r#"while (fscanf(in, "%d,%d", &a, &b) == 2) puts("x"); fclose(in); getchar();"#,
+            ),
+        ),
+        (
+            "scanf",
+            program(r#"while (scanf("%d %d", &a, &b) == 2) puts("x"); fclose(in);"#),
+        ),
+        (
+            "closes",
+            program(
+                r#"in = stdin; while (fscanf(in, "%d %d", &a, &b) == 2) puts("x"); fclose(in);"#,
+            ),
+        ),
     ]);
     assert_eq!(marks.findings("comma"), ["no-output"]);
-    assert_eq!([marks.findings("scanf"), marks.findings("closes")], [["reads-stdin"]; 2]);
+    assert_eq!(
+        [marks.findings("scanf"), marks.findings("closes")],
+        [["reads-stdin"]; 2]
+    );
 }
 
 #[test]
 fn a_die_scaled_from_random_is_a_fair_die() {
     let source = Author::new(4).write(&[], &[("z += rand()", "z += random()")]);
-    let source = source.replace("rand() % 6", "/* not rand() */ (int)(6.0 * random() / (RAND_MAX + 1.0))");
+    let source = source.replace(
+        "rand() % 6",
+        "/* not rand() */ (int)(6.0 * random() / (RAND_MAX + 1.0))",
+    );
     assert_eq!(grade([("scaled", source)]).findings("scaled"), [STREAM]);
 }

@@ -14,7 +14,12 @@ pub const GROUPS: [&[&str]; 11] = [
     &["unsorted-dice", "lowest-dice"],
     &["five-sided-die"],
     &["outcomes-swapped"],
-    &["seeded-once", "never-seeded", "seeded-every-simulation", "seeded-by-clock"],
+    &[
+        "seeded-once",
+        "never-seeded",
+        "seeded-every-simulation",
+        "seeded-by-clock",
+    ],
     &["counts-not-reset"],
     &["one-simulation-too-many"],
     &["last-line-twice", "fixed-line-count"],
@@ -59,17 +64,20 @@ pub fn named_faults() -> impl Iterator<Item = &'static str> {
 
 /// Whether a finding is one of this lab's, and not one that any lab may give.
 pub fn is_lab_name(finding: &str) -> bool {
-    named_faults().chain(OTHER_FAULTS.iter().filter_map(|fault| fault.1)).any(|name| name == finding)
+    named_faults()
+        .chain(OTHER_FAULTS.iter().filter_map(|fault| fault.1))
+        .any(|name| name == finding)
 }
 
 /// The marks that the built-in rubric means a program with one named fault to get.
 pub fn band(fault: &str) -> RangeInclusive<f64> {
     match fault {
         STREAM => 75.0..=85.0,
-        "integer-division" | "fraction-not-percent" | "last-line-twice" | "fixed-line-count" => 50.0..=95.0,
-        "ties-to-attacker" | "two-attack-dice" | "unsorted-dice" | "lowest-dice" | "five-sided-die" => {
-            0.0..=40.0
+        "integer-division" | "fraction-not-percent" | "last-line-twice" | "fixed-line-count" => {
+            50.0..=95.0
         }
+        "ties-to-attacker" | "two-attack-dice" | "unsorted-dice" | "lowest-dice"
+        | "five-sided-die" => 0.0..=40.0,
         _ if INPUT_IGNORED.contains(&fault) => 0.0..=25.0,
         _ => 0.0..=75.0,
     }
@@ -79,15 +87,24 @@ pub fn band(fault: &str) -> RangeInclusive<f64> {
 pub const SLIPS: [&[(&str, &str)]; 12] = [
     &[("defences:", "defenses:")],
     &[("Successful", "Succesful"), ("attacks:", "atacks:")],
-    &[("Successful attacks", "SUCCESSFUL ATTACKS"), ("Draws", "draws")],
+    &[
+        ("Successful attacks", "SUCCESSFUL ATTACKS"),
+        ("Draws", "draws"),
+    ],
     &[(": %d", ":%d"), (", %.3f", ",%.3f")],
     &[("%%\\n", " %% \\n")],
     &[("%.3f", "%.0f")],
     &[("%.3f", "%.2f")],
     &[("%.3f", "%f")],
     &[("/* start */", "printf(\"Reading the file... \");")],
-    &[("/* report */", "printf(\"DEBUG seed=%d attacks=%d draws=%d\\n\", seed, att, draw);")],
-    &[("%%\\n\", att", "%% \", att"), ("%%\\n\", def", "%% \", def")],
+    &[(
+        "/* report */",
+        "printf(\"DEBUG seed=%d attacks=%d draws=%d\\n\", seed, att, draw);",
+    )],
+    &[
+        ("%%\\n\", att", "%% \", att"),
+        ("%%\\n\", def", "%% \", def"),
+    ],
     &[("ATTACKS DEFENCES", "DEFENCES ATTACKS")],
 ];
 
@@ -140,7 +157,9 @@ pub struct Author {
 
 impl Author {
     pub fn new(seed: u64) -> Self {
-        Self { rng: ChaCha8Rng::seed_from_u64(seed) }
+        Self {
+            rng: ChaCha8Rng::seed_from_u64(seed),
+        }
     }
 
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
@@ -157,27 +176,46 @@ impl Author {
         };
         // A hole may be filled with holes that come later in the list.
         for &(hole, right, wrong) in HOLES {
-            let forms =
-                wrong.iter().find(|(fault, _)| faults.contains(fault)).map_or(right, |&(_, forms)| forms);
+            let forms = wrong
+                .iter()
+                .find(|(fault, _)| faults.contains(fault))
+                .map_or(right, |&(_, forms)| forms);
             source = source.replace(&format!("@{hole}"), self.pick(forms));
         }
-        let (sow, roll, throw) =
-            if faults.contains(&STREAM) { self.pick(OTHER_STREAMS) } else { HANDOUT_STREAM };
-        let sides = [("five-sided-die", "5"), ("seven-sided-die", "7"), ("eight-sided-die", "8")];
-        let sides = sides.iter().find(|(fault, _)| faults.contains(fault)).map_or("6", |&(_, sides)| sides);
+        let (sow, roll, throw) = if faults.contains(&STREAM) {
+            self.pick(OTHER_STREAMS)
+        } else {
+            HANDOUT_STREAM
+        };
+        let sides = [
+            ("five-sided-die", "5"),
+            ("seven-sided-die", "7"),
+            ("eight-sided-die", "8"),
+        ];
+        let sides = sides
+            .iter()
+            .find(|(fault, _)| faults.contains(fault))
+            .map_or("6", |&(_, sides)| sides);
         let roll = if faults.contains(&"rounded-die") {
             "return (int)(5.0 * rand() / RAND_MAX + 1.5)"
         } else {
             roll
         };
-        let third = |fault, with: bool, code| if faults.contains(&fault) == with { code } else { "" };
+        let third = |fault, with: bool, code| {
+            if faults.contains(&fault) == with {
+                code
+            } else {
+                ""
+            }
+        };
         let throw = throw.replace("A3", third("two-attack-dice", false, "a[2] = roll();"))
             + third("three-defence-dice", true, "d[2] = roll();");
         source = source
             .replace("@sow", sow)
             .replace("@roll", &roll.replace("SIDES", sides))
             .replace("@throw", &throw);
-        slip.iter().fold(source, |source, (from, to)| source.replace(from, to))
+        slip.iter()
+            .fold(source, |source, (from, to)| source.replace(from, to))
     }
 }
 
@@ -188,12 +226,32 @@ const IN_ORDER: &str = "a[0] = roll(); a[1] = roll(); A3 d[0] = roll(); d[1] = r
 const REMAINDER: &str = "return rand() % SIDES + 1";
 const HANDOUT_STREAM: Stream = ("srand(s)", REMAINDER, IN_ORDER);
 const OTHER_STREAMS: &[Stream] = &[
-    ("srand(s)", REMAINDER, "d[0] = roll(); d[1] = roll(); a[0] = roll(); a[1] = roll(); A3"),
-    ("srand(s)", REMAINDER, "a[0] = roll(); d[0] = roll(); a[1] = roll(); d[1] = roll(); A3"),
-    ("srand(s)", "return (int)(rand() / (RAND_MAX + 1.0) * SIDES) + 1", IN_ORDER),
-    ("srand(s)", "return rand() / (RAND_MAX / SIDES + 1) + 1", IN_ORDER),
+    (
+        "srand(s)",
+        REMAINDER,
+        "d[0] = roll(); d[1] = roll(); a[0] = roll(); a[1] = roll(); A3",
+    ),
+    (
+        "srand(s)",
+        REMAINDER,
+        "a[0] = roll(); d[0] = roll(); a[1] = roll(); d[1] = roll(); A3",
+    ),
+    (
+        "srand(s)",
+        "return (int)(rand() / (RAND_MAX + 1.0) * SIDES) + 1",
+        IN_ORDER,
+    ),
+    (
+        "srand(s)",
+        "return rand() / (RAND_MAX / SIDES + 1) + 1",
+        IN_ORDER,
+    ),
     ("srand(s)", "return rand() / 16 % SIDES + 1", IN_ORDER),
-    ("srand(s)", "int r; do r = rand() % 8; while (r >= SIDES); return r + 1", IN_ORDER),
+    (
+        "srand(s)",
+        "int r; do r = rand() % 8; while (r >= SIDES); return r + 1",
+        IN_ORDER,
+    ),
     (
         "srand(s)",
         "int r; do r = rand(); while (r >= RAND_MAX - RAND_MAX % SIDES); return r % SIDES + 1",
@@ -203,8 +261,16 @@ const OTHER_STREAMS: &[Stream] = &[
     ("srand(s); rand()", REMAINDER, IN_ORDER),
     ("srandom(s)", "return random() % SIDES + 1", IN_ORDER),
     ("srand(s)", "return random() % SIDES + 1", IN_ORDER),
-    ("srand48(s)", "return (int)(drand48() * SIDES) + 1", IN_ORDER),
-    ("state = s", "state = state * 6364136223846793005ULL + 1; return (state >> 33) % SIDES + 1", IN_ORDER),
+    (
+        "srand48(s)",
+        "return (int)(drand48() * SIDES) + 1",
+        IN_ORDER,
+    ),
+    (
+        "state = s",
+        "state = state * 6364136223846793005ULL + 1; return (state >> 33) % SIDES + 1",
+        IN_ORDER,
+    ),
 ];
 
 type Forms = &'static [&'static str];

@@ -20,9 +20,17 @@ pub fn align(transcripts: &mut [Transcript<'_>]) -> Explanation {
     let finished: Vec<_> = transcripts
         .iter()
         .filter(|transcript| transcript.run.ending.is_exit())
-        .map(|transcript| (transcript.lines.len(), transcript.blocks.len(), tail(transcript)))
+        .map(|transcript| {
+            (
+                transcript.lines.len(),
+                transcript.blocks.len(),
+                tail(transcript),
+            )
+        })
         .collect();
-    let Some(mistakes) = explain(&finished) else { return Explanation::default() };
+    let Some(mistakes) = explain(&finished) else {
+        return Explanation::default();
+    };
 
     let mut complete = finished.len() == transcripts.len();
     for transcript in transcripts {
@@ -36,7 +44,11 @@ pub fn align(transcripts: &mut [Transcript<'_>]) -> Explanation {
 
 /// From each run's number of lines, number of blocks and tail.
 fn explain(runs: &[(usize, usize, Tail)]) -> Option<Mistakes> {
-    let cap = runs.iter().map(|&(_, blocks, _)| blocks).max().filter(|&most| most > 0)?;
+    let cap = runs
+        .iter()
+        .map(|&(_, blocks, _)| blocks)
+        .max()
+        .filter(|&most| most > 0)?;
     let fits = |expected: &dyn Fn(usize) -> usize, tails: &[Tail]| {
         runs.iter().all(|(lines, blocks, tail)| {
             *blocks == expected(*lines) && (*tail == Tail::Nothing || tails.contains(tail))
@@ -53,8 +65,11 @@ fn explain(runs: &[(usize, usize, Tail)]) -> Option<Mistakes> {
     } else if fits(&|lines| lines.min(cap), &[]) || fits(&|_| cap, &[Tail::Repeats, Tail::Blanks]) {
         Some([FixedLineCount].into())
     } else {
-        fits(&|lines| (lines + 1).min(cap), &[Tail::Repeats, Tail::Blanks])
-            .then(|| [FixedLineCount, LastLineTwice].into())
+        fits(
+            &|lines| (lines + 1).min(cap),
+            &[Tail::Repeats, Tail::Blanks],
+        )
+        .then(|| [FixedLineCount, LastLineTwice].into())
     }
 }
 
@@ -65,11 +80,19 @@ fn tail(transcript: &Transcript<'_>) -> Tail {
     };
     let mut padded = lines.clone();
     padded.resize(blocks.len(), last);
-    let is_copy = extra.iter().all(|block| block.counts == blocks[lines.len() - 1].counts);
+    let is_copy = extra
+        .iter()
+        .all(|block| block.counts == blocks[lines.len() - 1].counts);
     // Under another mistake, the same line may give other counts.
-    let is_replay = extra.iter().all(|block| total(block.counts) + 1 >= last.count.into());
+    let is_replay = extra
+        .iter()
+        .all(|block| total(block.counts) + 1 >= last.count.into());
     if transcript.echoes(lines) && !transcript.echoes(&padded) {
-        if extra.iter().all(|block| block.counts == [0; 3]) { Tail::Blanks } else { Tail::Unknown }
+        if extra.iter().all(|block| block.counts == [0; 3]) {
+            Tail::Blanks
+        } else {
+            Tail::Unknown
+        }
     } else if is_copy || is_replay && transcript.echoes(&padded) {
         Tail::Repeats
     } else {

@@ -69,5 +69,8 @@ fn shared(explanations: impl IntoIterator<Item = Mistakes>) -> Option<Mistakes> 
 
 /// The mistakes whose conditions hold.
 fn those_of<const N: usize>(conditions: [(bool, Mistake); N]) -> Mistakes {
-    conditions.into_iter().filter_map(|(holds, mistake)| holds.then_some(mistake)).collect()
+    conditions
+        .into_iter()
+        .filter_map(|(holds, mistake)| holds.then_some(mistake))
+        .collect()
 }

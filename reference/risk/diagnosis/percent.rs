@@ -13,8 +13,14 @@ const WRONG_FORMULAS: [(Formula, &[Mistake]); 6] = [
     (|k, n| (k / n * 100) as f64, &[IntegerDivision]),
     (|k, n| (k * (100 / n)) as f64, &[IntegerDivision]),
     (|k, n| k as f64 / n as f64, &[FractionNotPercent]),
-    (|k, n| (k / n) as f64, &[IntegerDivision, FractionNotPercent]),
-    (|k, n| (100 * k / n) as f64 / 100.0, &[IntegerDivision, FractionNotPercent]),
+    (
+        |k, n| (k / n) as f64,
+        &[IntegerDivision, FractionNotPercent],
+    ),
+    (
+        |k, n| (100 * k / n) as f64 / 100.0,
+        &[IntegerDivision, FractionNotPercent],
+    ),
 ];
 
 /// Fewer rows could fit a formula by chance.
@@ -36,19 +42,31 @@ pub fn explain(transcripts: &[Transcript<'_>]) -> Explanation {
         for (line, block) in transcript.rows() {
             let count = i64::from(line.count);
             so_far += count;
-            rows.push(Row { block, divisors: [count, total(block.counts), count + 1, so_far] });
+            rows.push(Row {
+                block,
+                divisors: [count, total(block.counts), count + 1, so_far],
+            });
         }
     }
     if rows.len() < FEWEST_ROWS {
         return Explanation::default();
     }
-    if rows.iter().flat_map(|row| row.block.percents).all(|printed| printed.is_some_and(|it| it.value == 0.0))
+    if rows
+        .iter()
+        .flat_map(|row| row.block.percents)
+        .all(|printed| printed.is_some_and(|it| it.value == 0.0))
     {
         // An integer division is likely, but so is an int passed for `%f`.
-        return Explanation { mistakes: [Mistake::PercentagesAllZero].into(), complete: true };
+        return Explanation {
+            mistakes: [Mistake::PercentagesAllZero].into(),
+            complete: true,
+        };
     }
     // Column by column, since a cast may be missing from only one.
-    let mistakes = (0..3).filter_map(|column| explain_column(&rows, column, ANY_DIVISOR)).flatten().collect();
+    let mistakes = (0..3)
+        .filter_map(|column| explain_column(&rows, column, ANY_DIVISOR))
+        .flatten()
+        .collect();
     let complete = (0..3).all(|column| explain_column(&rows, column, SOUND_DIVISORS).is_some());
     Explanation { mistakes, complete }
 }
@@ -57,8 +75,13 @@ fn explain_column(rows: &[Row], column: usize, divisors: &[usize]) -> Option<Mis
     let fits = |formula: Formula| {
         divisors.iter().any(|&divisor| {
             rows.iter().all(|Row { block, divisors }| {
-                let is_right =
-                    |printed| rounds_to(formula(block.counts[column], divisors[divisor]), printed, 1.0);
+                let is_right = |printed| {
+                    rounds_to(
+                        formula(block.counts[column], divisors[divisor]),
+                        printed,
+                        1.0,
+                    )
+                };
                 divisors[divisor] == 0 || block.percents[column].is_some_and(is_right)
             })
         })
@@ -74,8 +97,12 @@ fn explain_column(rows: &[Row], column: usize, divisors: &[usize]) -> Option<Mis
 }
 
 fn draws_are_the_rest(block: &Block) -> bool {
-    let [Some(attacks), Some(defences), Some(draws)] = block.percents else { return false };
-    [100.0, 1.0].iter().any(|whole| rounds_to(whole - attacks.value - defences.value, draws, 3.0))
+    let [Some(attacks), Some(defences), Some(draws)] = block.percents else {
+        return false;
+    };
+    [100.0, 1.0]
+        .iter()
+        .any(|whole| rounds_to(whole - attacks.value - defences.value, draws, 3.0))
 }
 
 /// Allows for the error of `float`, and for `roundings` roundings to the printed decimals.

@@ -21,13 +21,21 @@ pub fn explain(
     readings: &[Reading<'_>],
     must_check_all: impl Fn(&Mistakes) -> bool,
 ) -> Option<Explanation> {
-    let readings: Vec<_> = readings.iter().filter(|reading| evidence_bits(reading) >= FEWEST_BITS).collect();
+    let readings: Vec<_> = readings
+        .iter()
+        .filter(|reading| evidence_bits(reading) >= FEWEST_BITS)
+        .collect();
     (0..=MOST_DEPARTURES).find_map(|departures| {
-        let matches: Vec<_> =
-            readings.iter().flat_map(|reading| matches(right, reading, departures)).collect();
+        let matches: Vec<_> = readings
+            .iter()
+            .flat_map(|reading| matches(right, reading, departures))
+            .collect();
         let mistakes = shared(matches.iter().map(|found| found.mistakes.clone()))?;
         let complete = must_check_all(&mistakes);
-        let holds = !complete || matches.iter().any(|found| reproduces(found.guess, found.reading, i64::MAX));
+        let holds = !complete
+            || matches
+                .iter()
+                .any(|found| reproduces(found.guess, found.reading, i64::MAX));
         Some(holds.then_some(Explanation { mistakes, complete }))
     })?
 }
@@ -41,22 +49,40 @@ struct Match<'a> {
 /// The guesses with this many departures from the handout that reproduce the opening of every run.
 fn matches<'a>(right: Simulation, reading: &'a Reading<'a>, departures: usize) -> Vec<Match<'a>> {
     // Without the pinned generator, a program has a copy of its own or glibc's `random()`.
-    let other = (!reading.uses_pinned_rand() && right.stream.rand != Rand::Glibc).then_some(Rand::Glibc);
+    let other =
+        (!reading.uses_pinned_rand() && right.stream.rand != Rand::Glibc).then_some(Rand::Glibc);
     let seedings = seeding::candidates(reading);
     let mut found = Vec::new();
-    for stream in [right.stream.rand].into_iter().chain(other).flat_map(streams) {
+    for stream in [right.stream.rand]
+        .into_iter()
+        .chain(other)
+        .flat_map(streams)
+    {
         let is_other = stream != right.stream;
         for &(every, seed, ref of_seeding) in &seedings {
             let so_far = reading.mistakes.len() + usize::from(is_other) + of_seeding.len();
-            for &(rules, ref of_rules) in RULES.iter().filter(|(_, names)| so_far + names.len() == departures)
+            for &(rules, ref of_rules) in RULES
+                .iter()
+                .filter(|(_, names)| so_far + names.len() == departures)
             {
-                let guess = Simulation { rules, stream, every, seed, surplus: reading.surplus };
+                let guess = Simulation {
+                    rules,
+                    stream,
+                    every,
+                    seed,
+                    surplus: reading.surplus,
+                };
                 if reproduces(guess, reading, OPENING_BATTLES) {
                     let mut mistakes = &(&reading.mistakes | of_seeding) | of_rules;
-                    if is_other && (rules, every, seed) == (Rules::RIGHT, Every::Line, Seed::OfLine) {
+                    if is_other && (rules, every, seed) == (Rules::RIGHT, Every::Line, Seed::OfLine)
+                    {
                         mistakes.insert(Mistake::DifferentDiceStream);
                     }
-                    found.push(Match { guess, reading, mistakes });
+                    found.push(Match {
+                        guess,
+                        reading,
+                        mistakes,
+                    });
                 }
             }
         }
@@ -67,14 +93,20 @@ fn matches<'a>(right: Simulation, reading: &'a Reading<'a>, departures: usize) -
 fn reproduces(guess: Simulation, reading: &Reading<'_>, battles: i64) -> bool {
     reading.runs.iter().all(|run| {
         let rows = &run.rows[..rows_within(run, battles)];
-        guess.run(rows.iter().map(|row| row.0)).eq(rows.iter().map(|row| row.1))
+        guess
+            .run(rows.iter().map(|row| row.0))
+            .eq(rows.iter().map(|row| row.1))
     })
 }
 
 fn rows_within(run: &Played<'_>, mut battles: i64) -> usize {
     let fits = |&&(_, counts): &&(Line, Counts)| {
         // A line whose battles all ended one way is one battle repeated, if anything that we know.
-        battles -= if counts.contains(&total(counts)) { 1 } else { total(counts) };
+        battles -= if counts.contains(&total(counts)) {
+            1
+        } else {
+            total(counts)
+        };
         battles >= 0
     };
     run.rows.iter().take_while(fits).count()
@@ -84,7 +116,11 @@ fn rows_within(run: &Played<'_>, mut battles: i64) -> usize {
 fn evidence_bits(reading: &Reading<'_>) -> u32 {
     let mut bits = 0;
     let mut one_sided = [0; 3];
-    for &(_, counts) in reading.runs.iter().flat_map(|run| &run.rows[..rows_within(run, OPENING_BATTLES)]) {
+    for &(_, counts) in reading
+        .runs
+        .iter()
+        .flat_map(|run| &run.rows[..rows_within(run, OPENING_BATTLES)])
+    {
         match counts.iter().position(|&count| count == total(counts)) {
             Some(outcome) => one_sided[outcome] += 1,
             None => bits += total(counts).ilog2(),

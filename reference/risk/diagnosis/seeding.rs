@@ -20,12 +20,20 @@ pub fn candidates(reading: &Reading<'_>) -> Vec<(Every, Seed, Mistakes)> {
         let is_time = seed >= RECENT_TIME && reads_clock(reading);
         wrong_seeds.push((
             Seed::Constant(seed),
-            if is_time { Mistake::SeededByClock } else { Mistake::SeedIgnored },
+            if is_time {
+                Mistake::SeededByClock
+            } else {
+                Mistake::SeedIgnored
+            },
         ));
     }
     let mut all = vec![
         (Every::Line, Seed::OfLine, [].into()),
-        (Every::Battle, Seed::OfLine, [repeated_battle(reading)].into()),
+        (
+            Every::Battle,
+            Seed::OfLine,
+            [repeated_battle(reading)].into(),
+        ),
     ];
     for (seed, mistake) in wrong_seeds {
         all.extend([Every::Run, Every::Line].map(|every| (every, seed, [mistake].into())));
@@ -62,7 +70,11 @@ pub fn observe(reading: &Reading<'_>) -> Seeding {
         // The clock is pinned, so a seed that is mixed with it would look sound here.
         let seeds_from_file = |run: &Played<'_>| run.trace.seeds.contains(&run.rows[0].0.seed);
         let may_mix_in_clock = reads_clock(reading) && !reading.runs.iter().all(seeds_from_file);
-        return if may_mix_in_clock { Seeding::Unknown } else { Seeding::ByLine };
+        return if may_mix_in_clock {
+            Seeding::Unknown
+        } else {
+            Seeding::ByLine
+        };
     } else if reading.uses_pinned_rand() && may_be_unseeded(reading) {
         Mistake::NeverSeeded
     } else {
@@ -86,26 +98,36 @@ fn may_be_unseeded(reading: &Reading<'_>) -> bool {
 }
 
 fn reseeds_each_battle(reading: &Reading<'_>) -> bool {
-    let mut long =
-        reading.runs.iter().filter(|run| run.finished && run.battles() >= 20 * run.rows.len() as u64);
+    let mut long = reading
+        .runs
+        .iter()
+        .filter(|run| run.finished && run.battles() >= 20 * run.rows.len() as u64);
     long.any(|run| 2 * run.trace.srand_calls >= run.battles())
 }
 
 /// Dice that are rolled once, before the loop, give the same counts as seeding within it.
 fn repeated_battle(reading: &Reading<'_>) -> Mistake {
-    if reseeds_each_battle(reading) { Mistake::SeededEverySimulation } else { Mistake::SameBattleRepeated }
+    if reseeds_each_battle(reading) {
+        Mistake::SeededEverySimulation
+    } else {
+        Mistake::SameBattleRepeated
+    }
 }
 
 fn is_one_sided(reading: &Reading<'_>) -> bool {
     reading.rows().any(|(line, _)| line.count >= TELLING_COUNT)
-        && reading.rows().all(|(_, counts)| counts.contains(&total(counts)))
+        && reading
+            .rows()
+            .all(|(_, counts)| counts.contains(&total(counts)))
 }
 
 /// Why no seed makes a difference.
 fn ignored_seeds(reading: &Reading<'_>) -> Mistake {
     // A generator that is left alone runs on from line to line.
     let runs_on = reading.runs.iter().any(|run| {
-        run.rows.windows(2).any(|pair| pair[0].0.count == pair[1].0.count && pair[0].1 != pair[1].1)
+        run.rows
+            .windows(2)
+            .any(|pair| pair[0].0.count == pair[1].0.count && pair[0].1 != pair[1].1)
     });
     if !reading.uses_pinned_rand() && reads_clock(reading) {
         Mistake::SeededByClock
@@ -119,15 +141,24 @@ fn ignored_seeds(reading: &Reading<'_>) -> Mistake {
 /// Whether some runs differ only in their seeds, the first seed included or not, and all such agree.
 fn twins_agree(reading: &Reading<'_>, same_first_seed: bool) -> bool {
     let are_twins = |one: &Played<'_>, other: &Played<'_>| {
-        let pairs = || one.rows.iter().zip(&other.rows).map(|(one, other)| (one.0, other.0));
+        let pairs = || {
+            one.rows
+                .iter()
+                .zip(&other.rows)
+                .map(|(one, other)| (one.0, other.0))
+        };
         (one.rows[0].0.seed == other.rows[0].0.seed) == same_first_seed
             && pairs().all(|(one, other)| one.count == other.count)
-            && pairs().filter(|(one, other)| one.seed != other.seed && one.count >= TELLING_COUNT).count()
+            && pairs()
+                .filter(|(one, other)| one.seed != other.seed && one.count >= TELLING_COUNT)
+                .count()
                 >= 3
     };
     let runs = &reading.runs;
     let pairs = (0..runs.len()).flat_map(|i| runs[..i].iter().map(move |other| (&runs[i], other)));
-    let mut twins = pairs.filter(|(one, other)| are_twins(one, other)).peekable();
+    let mut twins = pairs
+        .filter(|(one, other)| are_twins(one, other))
+        .peekable();
     twins.peek().is_some()
         && twins.all(|(one, other)| one.rows.iter().zip(&other.rows).all(|(a, b)| a.1 == b.1))
 }
@@ -135,11 +166,16 @@ fn twins_agree(reading: &Reading<'_>, same_first_seed: bool) -> bool {
 /// Whether some line stands at two places, and every line gives the same counts wherever it stands.
 fn repeated_lines_agree(reading: &Reading<'_>) -> bool {
     let mut seen: BTreeMap<_, (BTreeSet<_>, BTreeSet<_>)> = BTreeMap::new();
-    for (place, &(line, counts)) in reading.runs.iter().flat_map(|run| run.rows.iter().enumerate()) {
+    for (place, &(line, counts)) in reading
+        .runs
+        .iter()
+        .flat_map(|run| run.rows.iter().enumerate())
+    {
         let (places, results) = seen.entry(line).or_default();
         places.insert(place);
         results.insert(counts);
     }
-    seen.iter().any(|(line, (places, _))| line.count >= TELLING_COUNT && places.len() > 1)
+    seen.iter()
+        .any(|(line, (places, _))| line.count >= TELLING_COUNT && places.len() > 1)
         && seen.values().all(|(_, results)| results.len() == 1)
 }

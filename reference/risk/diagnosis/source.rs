@@ -11,28 +11,40 @@ pub fn instead_of_the_file(transcripts: &[Transcript<'_>]) -> Option<Mistake> {
     if recites_sample(transcripts) {
         return Some(Mistake::HardCodedSample);
     }
-    if 2 * transcripts.iter().filter(|transcript| follows_input(transcript)).count() >= transcripts.len() {
+    if 2 * transcripts
+        .iter()
+        .filter(|transcript| follows_input(transcript))
+        .count()
+        >= transcripts.len()
+    {
         return None;
     }
     let traces = || transcripts.iter().map(|transcript| &transcript.run.trace);
     let has_missed = |name: &str| !name.is_empty() && name != FILE;
     // First, since a program may wait for a key after its error message.
-    if traces().any(|trace| !trace.opened_file && trace.missing_file.as_deref().is_some_and(has_missed)) {
+    if traces()
+        .any(|trace| !trace.opened_file && trace.missing_file.as_deref().is_some_and(has_missed))
+    {
         return Some(Mistake::WrongInputName);
     }
     let has_used_file = transcripts.iter().any(|Transcript { run, lines, .. }| {
         run.trace.read_file
-            || lines.first().is_some_and(|line| line.seed > 1 && run.trace.seeds.contains(&line.seed))
+            || lines
+                .first()
+                .is_some_and(|line| line.seed > 1 && run.trace.seeds.contains(&line.seed))
     });
     (!has_used_file && traces().any(|trace| trace.read_stdin)).then_some(Mistake::ReadsStdin)
 }
 
 fn follows_input(transcript: &Transcript<'_>) -> bool {
-    let adds_up = transcript
-        .rows()
-        .next()
-        .is_some_and(|(line, block)| line.count > 1 && total(block.counts).abs_diff(line.count.into()) <= 1);
-    adds_up || transcript.lines.get(..1).is_some_and(|first| transcript.echoes(first))
+    let adds_up = transcript.rows().next().is_some_and(|(line, block)| {
+        line.count > 1 && total(block.counts).abs_diff(line.count.into()) <= 1
+    });
+    adds_up
+        || transcript
+            .lines
+            .get(..1)
+            .is_some_and(|first| transcript.echoes(first))
 }
 
 fn recites_sample(transcripts: &[Transcript<'_>]) -> bool {
@@ -40,18 +52,27 @@ fn recites_sample(transcripts: &[Transcript<'_>]) -> bool {
     let handout = Simulation::right(Rand::Solaris);
     let published = handout.counts(SAMPLE[0]);
     let recites = |transcript: &&Transcript<'_>| {
-        transcript.blocks.first().is_some_and(|block| block.counts == published)
+        transcript
+            .blocks
+            .first()
+            .is_some_and(|block| block.counts == published)
     };
-    let (sample, others): (Vec<_>, Vec<_>) =
-        transcripts.iter().partition(|transcript| transcript.lines.first() == SAMPLE.first());
+    let (sample, others): (Vec<_>, Vec<_>) = transcripts
+        .iter()
+        .partition(|transcript| transcript.lines.first() == SAMPLE.first());
 
     // One that looks its answers up, or has a branch for the sample, knows nothing else.
     let knows_only_sample = || {
         let is_stumped = |transcript: &&Transcript<'_>| {
             transcript.run.ending.is_exit()
-                && transcript.rows().next().is_none_or(|(line, block)| block.counts != handout.counts(line))
+                && transcript
+                    .rows()
+                    .next()
+                    .is_none_or(|(line, block)| block.counts != handout.counts(line))
         };
-        sample.iter().any(|transcript| recites(transcript) && transcript.run.trace.rand_calls == 0)
+        sample
+            .iter()
+            .any(|transcript| recites(transcript) && transcript.run.trace.rand_calls == 0)
             && 2 * others.iter().copied().filter(is_stumped).count() > others.len()
     };
     !others.is_empty() && (others.iter().all(recites) || knows_only_sample())

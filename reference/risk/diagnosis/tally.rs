@@ -17,7 +17,10 @@ pub struct Played<'a> {
 
 impl Played<'_> {
     pub fn battles(&self) -> u64 {
-        self.rows.iter().map(|&(_, counts)| total(counts).unsigned_abs()).sum()
+        self.rows
+            .iter()
+            .map(|&(_, counts)| total(counts).unsigned_abs())
+            .sum()
     }
 }
 
@@ -54,16 +57,21 @@ struct Bookkeeping {
 
 /// The readings under which every count is possible, those with the fewest mistakes first.
 pub fn readings<'a>(transcripts: &[Transcript<'a>]) -> Vec<Reading<'a>> {
-    let mut answered: Vec<_> =
-        transcripts.iter().filter(|transcript| transcript.rows().next().is_some()).collect();
+    let mut answered: Vec<_> = transcripts
+        .iter()
+        .filter(|transcript| transcript.rows().next().is_some())
+        .collect();
     // A wrong guess at the dice is then refuted cheaply.
     answered.sort_by_key(|transcript| transcript.lines[0].count);
     let mut readings = Vec::new();
     for surplus in [0, 1, -1] {
         for bits in 0..8 {
             for derived in [None, Some(0), Some(1), Some(2)] {
-                let bookkeeping =
-                    Bookkeeping { surplus, carried: [1, 2, 4].map(|bit| bits & bit != 0), derived };
+                let bookkeeping = Bookkeeping {
+                    surplus,
+                    carried: [1, 2, 4].map(|bit| bits & bit != 0),
+                    derived,
+                };
                 if bookkeeping.is_worth_trying() && !answered.is_empty() {
                     readings.extend(bookkeeping.read(&answered));
                 }
@@ -77,17 +85,25 @@ pub fn readings<'a>(transcripts: &[Transcript<'a>]) -> Vec<Reading<'a>> {
 impl Bookkeeping {
     fn is_worth_trying(self) -> bool {
         let is_plain = self.surplus == 0 && !self.carried.contains(&true);
-        self.derived.is_none_or(|outcome| !is_plain && !self.carried[outcome])
+        self.derived
+            .is_none_or(|outcome| !is_plain && !self.carried[outcome])
     }
 
     fn read<'a>(self, transcripts: &[&Transcript<'a>]) -> Option<Reading<'a>> {
-        let runs = transcripts.iter().map(|transcript| self.undo(transcript)).collect::<Option<_>>()?;
+        let runs = transcripts
+            .iter()
+            .map(|transcript| self.undo(transcript))
+            .collect::<Option<_>>()?;
         let mistakes = those_of([
             (self.surplus > 0, Mistake::OneSimulationTooMany),
             (self.surplus < 0, Mistake::OneSimulationTooFew),
             (self.carried.contains(&true), Mistake::CountsNotReset),
         ]);
-        Some(Reading { mistakes, surplus: self.surplus, runs })
+        Some(Reading {
+            mistakes,
+            surplus: self.surplus,
+            runs,
+        })
     }
 
     fn undo<'a>(self, transcript: &Transcript<'a>) -> Option<Played<'a>> {
@@ -97,14 +113,22 @@ impl Bookkeeping {
             let mut counts: Counts =
                 std::array::from_fn(|i| block.counts[i] - before[i] * i64::from(self.carried[i]));
             before = block.counts;
-            if let Some(outcome) = self.derived.filter(|_| total(block.counts) == i64::from(line.count)) {
+            if let Some(outcome) = self
+                .derived
+                .filter(|_| total(block.counts) == i64::from(line.count))
+            {
                 counts[outcome] += battles - total(counts);
             } else if self.derived.is_some() {
                 return None;
             }
-            (total(counts) == battles && counts.iter().all(|&count| count >= 0)).then_some((line, counts))
+            (total(counts) == battles && counts.iter().all(|&count| count >= 0))
+                .then_some((line, counts))
         };
         let rows = transcript.rows().map(row).collect::<Option<_>>()?;
-        Some(Played { trace: &transcript.run.trace, finished: transcript.run.ending.is_exit(), rows })
+        Some(Played {
+            trace: &transcript.run.trace,
+            finished: transcript.run.ending.is_exit(),
+            rows,
+        })
     }
 }

@@ -15,7 +15,8 @@ use crate::reference::risk::output::LABELS;
 const BYTES_PER_LINE: usize = 1_000;
 
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u)(?:\B-)?(?:[0-9]+(?:\.[0-9]+)?|\b(?:nan|inf)\b)").expect("the pattern is valid")
+    Regex::new(r"(?-u)(?:\B-)?(?:[0-9]+(?:\.[0-9]+)?|\b(?:nan|inf)\b)")
+        .expect("the pattern is valid")
 });
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -26,7 +27,8 @@ pub struct Number {
 
 impl Number {
     fn whole(self) -> Option<i64> {
-        (self.value.fract() == 0.0 && self.value.abs() <= u32::MAX.into()).then_some(self.value as i64)
+        (self.value.fract() == 0.0 && self.value.abs() <= u32::MAX.into())
+            .then_some(self.value as i64)
     }
 }
 
@@ -55,8 +57,16 @@ impl<'a> Transcript<'a> {
             text = &text[..text.iter().rposition(|&byte| byte == b'\n').unwrap_or(0)];
         }
         let tokens = tokens(text);
-        let whole_numbers = tokens.iter().filter_map(|token| token.number.whole()).collect();
-        Self { run, lines, blocks: blocks(&tokens), whole_numbers }
+        let whole_numbers = tokens
+            .iter()
+            .filter_map(|token| token.number.whole())
+            .collect();
+        Self {
+            run,
+            lines,
+            blocks: blocks(&tokens),
+            whole_numbers,
+        }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = (Line, Block)> {
@@ -67,7 +77,9 @@ impl<'a> Transcript<'a> {
     pub fn echoes(&self, lines: &[Line]) -> bool {
         let in_order = |field: fn(&Line) -> u32| {
             let mut printed = self.whole_numbers.iter();
-            lines.iter().all(|line| printed.any(|&number| number == i64::from(field(line))))
+            lines
+                .iter()
+                .all(|line| printed.any(|&number| number == i64::from(field(line))))
         };
         in_order(|line| line.seed) && in_order(|line| line.count)
     }
@@ -85,9 +97,18 @@ fn tokens(text: &[u8]) -> Vec<Token<'_>> {
     let token = |found: regex::bytes::Match<'_>| {
         let before = &text[std::mem::replace(&mut end, found.end())..found.start()];
         let digits = str::from_utf8(found.as_bytes()).ok()?;
-        let decimals = digits.split_once('.').map_or(0, |(_, fraction)| fraction.len().min(9) as i32);
+        let decimals = digits
+            .split_once('.')
+            .map_or(0, |(_, fraction)| fraction.len().min(9) as i32);
         let has_percent_sign = text[end..].trim_ascii_start().starts_with(b"%");
-        Some(Token { before, number: Number { value: digits.parse().ok()?, decimals }, has_percent_sign })
+        Some(Token {
+            before,
+            number: Number {
+                value: digits.parse().ok()?,
+                decimals,
+            },
+            has_percent_sign,
+        })
     };
     NUMBER.find_iter(text).filter_map(token).collect()
 }
@@ -103,15 +124,24 @@ struct Label {
 impl Label {
     fn read(text: &[u8]) -> Option<Self> {
         let text = String::from_utf8_lossy(&text[text.len().saturating_sub(80)..]).to_lowercase();
-        let line = text.lines().rfind(|line| line.contains(char::is_alphabetic))?;
-        let words: Vec<_> =
-            line.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+        let line = text
+            .lines()
+            .rfind(|line| line.contains(char::is_alphabetic))?;
+        let words: Vec<_> = line
+            .split(|c: char| !c.is_alphabetic())
+            .filter(|word| !word.is_empty())
+            .collect();
         let outcome = words.iter().rev().find_map(|word| {
-            let is =
-                |stem, full: &str| word.contains(stem) || strsim::osa_distance(word, full) <= full.len() / 3;
-            [is("attack", "attacks"), is("defen", "defences"), is("draw", "draws") || *word == "ties"]
-                .iter()
-                .position(|&named| named)
+            let is = |stem, full: &str| {
+                word.contains(stem) || strsim::osa_distance(word, full) <= full.len() / 3
+            };
+            [
+                is("attack", "attacks"),
+                is("defen", "defences"),
+                is("draw", "draws") || *word == "ties",
+            ]
+            .iter()
+            .position(|&named| named)
         })?;
         Some(Self {
             outcome,
@@ -125,19 +155,33 @@ fn blocks(tokens: &[Token<'_>]) -> Vec<Block> {
     let mut known = HashMap::new();
     let labels: Vec<_> = tokens
         .iter()
-        .map(|token| *known.entry(token.before).or_insert_with(|| Label::read(token.before)))
+        .map(|token| {
+            *known
+                .entry(token.before)
+                .or_insert_with(|| Label::read(token.before))
+        })
         .collect();
 
     let mut columns = [const { Vec::new() }; 3];
     for (at, token) in tokens.iter().enumerate() {
-        let (Some(label), Some(count)) = (labels[at], token.number.whole()) else { continue };
+        let (Some(label), Some(count)) = (labels[at], token.number.whole()) else {
+            continue;
+        };
         let percent = tokens.get(at + 1).filter(|next| {
-            let is_adjacent = !next.before.iter().any(|&byte| byte == b'\n' || byte.is_ascii_alphabetic());
+            let is_adjacent = !next
+                .before
+                .iter()
+                .any(|&byte| byte == b'\n' || byte.is_ascii_alphabetic());
             is_adjacent
-                || next.has_percent_sign && labels[at + 1].is_none_or(|next| next.outcome == label.outcome)
+                || next.has_percent_sign
+                    && labels[at + 1].is_none_or(|next| next.outcome == label.outcome)
         });
         // Debugging lines name the outcomes too, but look less like the sample.
-        let oddness = (!percent.is_some_and(|next| next.has_percent_sign), percent.is_none(), label.distance);
+        let oddness = (
+            !percent.is_some_and(|next| next.has_percent_sign),
+            percent.is_none(),
+            label.distance,
+        );
         columns[label.outcome].push((oddness, count, percent.map(|next| next.number)));
     }
     for column in &mut columns {
@@ -146,7 +190,10 @@ fn blocks(tokens: &[Token<'_>]) -> Vec<Block> {
     }
     (0..columns.iter().map(Vec::len).min().unwrap_or(0))
         .map(|at| columns.each_ref().map(|column| column[at]))
-        .map(|entries| Block { counts: entries.map(|entry| entry.1), percents: entries.map(|entry| entry.2) })
+        .map(|entries| Block {
+            counts: entries.map(|entry| entry.1),
+            percents: entries.map(|entry| entry.2),
+        })
         .collect()
 }
 

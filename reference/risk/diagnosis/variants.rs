@@ -36,7 +36,9 @@ pub static RULES: LazyLock<Vec<(Rules, Mistakes)>> = LazyLock::new(|| {
     for (sorts, sort_mistake) in SORTS {
         for (attacker_ties, ties_spoil_defence) in TIES {
             for sides in [6, 5, 7] {
-                for (third_die, swapped) in [(true, false), (true, true), (false, false), (false, true)] {
+                for (third_die, swapped) in
+                    [(true, false), (true, true), (false, false), (false, true)]
+                {
                     let mut mistakes = those_of([
                         (attacker_ties.contains(&true), Mistake::TiesToAttacker),
                         (ties_spoil_defence, Mistake::TiesToNobody),
@@ -47,7 +49,14 @@ pub static RULES: LazyLock<Vec<(Rules, Mistakes)>> = LazyLock::new(|| {
                     ]);
                     mistakes.extend(sort_mistake);
                     all.push((
-                        Rules { sides, third_die, sorts, attacker_ties, ties_spoil_defence, swapped },
+                        Rules {
+                            sides,
+                            third_die,
+                            sorts,
+                            attacker_ties,
+                            ties_spoil_defence,
+                            swapped,
+                        },
                         mistakes,
                     ));
                 }
@@ -58,8 +67,19 @@ pub static RULES: LazyLock<Vec<(Rules, Mistakes)>> = LazyLock::new(|| {
 });
 
 /// Attacker first, defender first, and turn about from either side.
-const ORDERS: [[usize; 5]; 4] = [[0, 1, 2, 3, 4], [3, 4, 0, 1, 2], [0, 3, 1, 4, 2], [3, 0, 4, 1, 2]];
+const ORDERS: [[usize; 5]; 4] = [
+    [0, 1, 2, 3, 4],
+    [3, 4, 0, 1, 2],
+    [0, 3, 1, 4, 2],
+    [3, 0, 4, 1, 2],
+];
 
 pub fn streams(rand: Rand) -> impl Iterator<Item = Stream> {
-    ORDERS.into_iter().flat_map(move |order| [false, true].map(|scaled| Stream { rand, scaled, order }))
+    ORDERS.into_iter().flat_map(move |order| {
+        [false, true].map(|scaled| Stream {
+            rand,
+            scaled,
+            order,
+        })
+    })
 }

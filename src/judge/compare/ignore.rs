@@ -11,16 +11,20 @@ pub struct Normalised {
 
 impl Normalised {
     pub fn new(bytes: &[u8], ignore: &[Ignore]) -> Self {
-        let ignores =
-            |kind| ignore.contains(&kind) || (kind != Ignore::Case && ignore.contains(&Ignore::LineBreaks));
+        let ignores = |kind| {
+            ignore.contains(&kind) || (kind != Ignore::Case && ignore.contains(&Ignore::LineBreaks))
+        };
         let (mut normal, mut origins) = (Vec::with_capacity(bytes.len()), Vec::new());
         for (number, whole) in text::lines(bytes).enumerate() {
             let (line, end) = whole.split_at(whole.len() - usize::from(whole.ends_with(b"\n")));
             if ignores(Ignore::BlankLines) && line.trim_ascii().is_empty() {
                 continue;
             }
-            let words =
-                || line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect::<Vec<_>>();
+            let words = || {
+                line.split(u8::is_ascii_whitespace)
+                    .filter(|word| !word.is_empty())
+                    .collect::<Vec<_>>()
+            };
             let line = if ignores(Ignore::LineBreaks) {
                 words().join(&b'\n')
             } else if ignores(Ignore::Spacing) {
@@ -42,11 +46,17 @@ impl Normalised {
             };
             normal = normal.utf8_chunks().flat_map(lowered).collect();
         }
-        Self { bytes: normal, origins }
+        Self {
+            bytes: normal,
+            origins,
+        }
     }
 
     /// A line past the end maps to the one after the last.
     pub fn origin(&self, line: usize) -> usize {
-        self.origins.get(line).copied().unwrap_or_else(|| self.origins.last().map_or(0, |last| last + 1))
+        self.origins
+            .get(line)
+            .copied()
+            .unwrap_or_else(|| self.origins.last().map_or(0, |last| last + 1))
     }
 }

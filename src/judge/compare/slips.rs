@@ -37,7 +37,12 @@ impl Slips {
             }
             (expected_from, actual_from) = (right.end, printed.end);
         }
-        slips.in_gap(&expected[expected_from..], &actual[actual_from..], expected_from == 0, true);
+        slips.in_gap(
+            &expected[expected_from..],
+            &actual[actual_from..],
+            expected_from == 0,
+            true,
+        );
         slips
     }
 
@@ -72,7 +77,10 @@ impl Slips {
         };
         let paired = pair_up(&right_words, &printed_words, |a, b| a.text == b.text)
             .or_else(|| pair_up(&right_words, &printed_words, alike));
-        paired.iter().flatten().for_each(|(right, printed)| self.in_token(right, printed));
+        paired
+            .iter()
+            .flatten()
+            .for_each(|(right, printed)| self.in_token(right, printed));
         let same_symbols = right.len() == printed.len()
             && right
                 .iter()
@@ -84,15 +92,27 @@ impl Slips {
             Some(_) if printed_words.len() > right_words.len() => Cause::ExtraText,
             Some(_) if !same_symbols => Cause::Punctuation,
             Some(_) => {
-                let pairs = spaces(expected, &right).into_iter().zip(spaces(actual, &printed)).enumerate();
+                let pairs = spaces(expected, &right)
+                    .into_iter()
+                    .zip(spaces(actual, &printed))
+                    .enumerate();
                 for (index, (expected, actual)) in pairs {
-                    self.in_space(expected, actual, at_start && index == 0, at_end && index == right.len());
+                    self.in_space(
+                        expected,
+                        actual,
+                        at_start && index == 0,
+                        at_end && index == right.len(),
+                    );
                 }
                 return;
             }
         };
         self.causes.insert(cause);
-        if at_end && expected.ends_with(b"\n") && !actual.ends_with(b"\n") && cause != Cause::ExtraText {
+        if at_end
+            && expected.ends_with(b"\n")
+            && !actual.ends_with(b"\n")
+            && cause != Cause::ExtraText
+        {
             self.causes.insert(Cause::MissingLastNewline);
         }
     }
@@ -117,7 +137,8 @@ impl Slips {
             (ends.concat(), indent.concat())
         };
         let ((right_ends, right_indent), (ends, indent)) = (split(&right), split(&printed));
-        if ends != right_ends || (breaks.is_none() && indent == right_indent && expected != actual) {
+        if ends != right_ends || (breaks.is_none() && indent == right_indent && expected != actual)
+        {
             self.causes.insert(if ends.len() > right_ends.len() {
                 Cause::TrailingSpaces
             } else {
@@ -131,7 +152,11 @@ impl Slips {
 }
 
 fn words<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
-    tokens.iter().copied().filter(|token| token.kind != Kind::Symbol).collect()
+    tokens
+        .iter()
+        .copied()
+        .filter(|token| token.kind != Kind::Symbol)
+        .collect()
 }
 
 fn glued(tokens: &[Token]) -> String {
@@ -145,12 +170,18 @@ fn pair_up<'a>(
     same: impl Fn(&Token, &Token) -> bool,
 ) -> Option<Vec<(Token<'a>, Token<'a>)>> {
     let mut rest = printed.iter();
-    right.iter().map(|word| Some((*word, *rest.find(|other| same(word, other))?))).collect()
+    right
+        .iter()
+        .map(|word| Some((*word, *rest.find(|other| same(word, other))?)))
+        .collect()
 }
 
 /// The white space before each token, and after the last.
 fn spaces<'a>(bytes: &'a [u8], tokens: &[Token]) -> Vec<&'a [u8]> {
     let starts = [0].into_iter().chain(tokens.iter().map(|token| token.end));
     let ends = tokens.iter().map(|token| token.start).chain([bytes.len()]);
-    starts.zip(ends).map(|(start, end)| &bytes[start..end]).collect()
+    starts
+        .zip(ends)
+        .map(|(start, end)| &bytes[start..end])
+        .collect()
 }

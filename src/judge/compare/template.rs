@@ -59,7 +59,11 @@ impl Context {
     pub fn new(input: &[u8]) -> Self {
         let input = tokens(input);
         let has_text = input.iter().any(|token| token.kind == Kind::Word);
-        Self { input_words: words_of(&input), has_text, words_are_values: false }
+        Self {
+            input_words: words_of(&input),
+            has_text,
+            words_are_values: false,
+        }
     }
 }
 
@@ -84,7 +88,9 @@ pub struct Template {
 }
 
 fn words_of(tokens: &[Token]) -> HashSet<String> {
-    let words = tokens.iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Symbol));
+    let words = tokens
+        .iter()
+        .filter(|token| matches!(token.kind, Kind::Word | Kind::Symbol));
     words.map(|token| token.text.to_lowercase()).collect()
 }
 
@@ -108,8 +114,10 @@ impl Template {
         let mut columns: HashMap<Slot, Vec<(usize, Vec<Token>)>> = HashMap::new();
         for (case, (output, context)) in outputs.iter().zip(&contexts).enumerate() {
             shapes.extend(lines(output).map(|line| template.shape(line, context)));
-            for value in
-                template.values(output, context).into_iter().filter(|value| value.slot != TURNING_WORD)
+            for value in template
+                .values(output, context)
+                .into_iter()
+                .filter(|value| value.slot != TURNING_WORD)
             {
                 leading.extend(value.slot.0.map(str::to_owned));
                 let column = columns.entry(value.slot).or_default();
@@ -121,19 +129,36 @@ impl Template {
         }
         let inputs: Vec<Vec<_>> = cases
             .iter()
-            .map(|(input, _)| tokens(input).into_iter().filter(|t| t.kind != Kind::Symbol).collect())
+            .map(|(input, _)| {
+                tokens(input)
+                    .into_iter()
+                    .filter(|t| t.kind != Kind::Symbol)
+                    .collect()
+            })
             .collect();
-        let is_fixed = |column: &[_]| cases.len() >= 3 && column.len() == cases.len() && is_constant(column);
-        let given = columns.iter().filter(|(_, column)| echoes(column, &inputs) || is_fixed(column));
-        let given: HashSet<_> = given.map(|(slot, _)| (slot.0.map(str::to_owned), slot.1)).collect();
+        let is_fixed =
+            |column: &[_]| cases.len() >= 3 && column.len() == cases.len() && is_constant(column);
+        let given = columns
+            .iter()
+            .filter(|(_, column)| echoes(column, &inputs) || is_fixed(column));
+        let given: HashSet<_> = given
+            .map(|(slot, _)| (slot.0.map(str::to_owned), slot.1))
+            .collect();
         // Where everything echoes the input, or only grows with it as a times table does, that is the task.
         let is_word = |column: &[(usize, Vec<Token>)]| column[0].1[0].kind != Kind::Number;
         let has_task = template.sentences.has_plain()
             || columns.values().any(|column| {
-                !echoes(column, &inputs) && !is_fixed(column) && (is_word(column) || !is_constant(column))
+                !echoes(column, &inputs)
+                    && !is_fixed(column)
+                    && (is_word(column) || !is_constant(column))
             });
         let given = if has_task { given } else { HashSet::new() };
-        Self { leading, shapes, given, ..template }
+        Self {
+            leading,
+            shapes,
+            given,
+            ..template
+        }
     }
 
     fn with_vocabulary(outputs: &[Vec<Token>], contexts: &[Context]) -> Self {
@@ -141,8 +166,13 @@ impl Template {
         // Cases that print only a message, such as an error, do not take "Total" out of the fixed text.
         let has_number = |output: &[Token]| output.iter().any(|token| token.kind == Kind::Number);
         let numeric = outputs.iter().filter(|output| has_number(output)).count() >= 2;
-        let usual =
-            outputs.iter().zip(&words).filter(|(o, _)| if numeric { has_number(o) } else { !o.is_empty() });
+        let usual = outputs.iter().zip(&words).filter(|(o, _)| {
+            if numeric {
+                has_number(o)
+            } else {
+                !o.is_empty()
+            }
+        });
         let mut labels = usual
             .clone()
             .map(|(_, words)| words.clone())
@@ -150,26 +180,41 @@ impl Template {
             .unwrap_or_default();
         let mut sentences = Sentences::learn(outputs, contexts);
         labels = &labels - &sentences.optional;
-        let places: Vec<_> = usual.map(|(output, _)| word_places(output, &sentences.optional)).collect();
+        let places: Vec<_> = usual
+            .map(|(output, _)| word_places(output, &sentences.optional))
+            .collect();
         labels.retain(|word| {
-            keeps_its_place(&places.iter().filter_map(|case| case.get(word)).collect::<Vec<_>>())
+            keeps_its_place(
+                &places
+                    .iter()
+                    .filter_map(|case| case.get(word))
+                    .collect::<Vec<_>>(),
+            )
         });
         sentences.keep_fixed(&labels);
         let mut counts = BTreeMap::<&String, usize>::new();
-        for word in
-            words.iter().zip(contexts).flat_map(|(words, context)| words.difference(&context.input_words))
+        for word in words
+            .iter()
+            .zip(contexts)
+            .flat_map(|(words, context)| words.difference(&context.input_words))
         {
             *counts.entry(word).or_default() += 1;
         }
-        let mut rare: HashSet<_> =
-            counts.iter().filter(|(_, count)| **count == 1).map(|(word, _)| (*word).clone()).collect();
+        let mut rare: HashSet<_> = counts
+            .iter()
+            .filter(|(_, count)| **count == 1)
+            .map(|(word, _)| (*word).clone())
+            .collect();
         if outputs.len() < 3 || rare.len() < outputs.len().div_ceil(2) {
             rare.clear();
         }
         let recurring = counts
             .into_iter()
             .filter(|(word, count)| word.len() >= 4 && (*count >= 2 || labels.contains(*word)));
-        let recurring = recurring.map(|(word, _)| word.clone()).take(MOST_RECURRING).collect();
+        let recurring = recurring
+            .map(|(word, _)| word.clone())
+            .take(MOST_RECURRING)
+            .collect();
         let has_word = |output: &Vec<Token>| output.iter().any(|token| token.kind == Kind::Word);
         let answers_are_words = !numeric && labels.is_empty() && outputs.iter().any(has_word);
         Self {
@@ -186,7 +231,8 @@ impl Template {
     }
 
     pub fn is_given(&self, value: &Value) -> bool {
-        self.given.contains(&(value.slot.0.map(str::to_owned), value.slot.1))
+        self.given
+            .contains(&(value.slot.0.map(str::to_owned), value.slot.1))
     }
 
     pub fn values<'a>(&'a self, tokens: &[Token<'a>], context: &Context) -> Vec<Value<'a>> {
@@ -195,11 +241,21 @@ impl Template {
             let mut slot: Slot = (None, 0);
             for (token, canonical, role) in self.roles(line, context) {
                 if role == Role::Value && self.sentences.turns_on(&canonical) {
-                    values.push(Value { token: *token, canonical, slot: TURNING_WORD, is_data: false });
+                    values.push(Value {
+                        token: *token,
+                        canonical,
+                        slot: TURNING_WORD,
+                        is_data: false,
+                    });
                 } else if role == Role::Value {
                     let is_data = context.input_words.contains(&canonical)
                         || (context.has_text && self.rare.contains(&canonical));
-                    values.push(Value { token: *token, canonical, slot, is_data });
+                    values.push(Value {
+                        token: *token,
+                        canonical,
+                        slot,
+                        is_data,
+                    });
                     slot.1 += 1;
                 } else if token.kind == Kind::Word {
                     slot = (self.leading.get(&canonical).map(String::as_str), 0);
@@ -213,11 +269,19 @@ impl Template {
     /// "7 is prime" gives an answer by having no "not". That is a value with no text, at the line's end.
     fn implied_value<'a>(&'a self, line: &[Token<'a>], context: &Context) -> Option<Value<'a>> {
         let last = line.last().filter(|_| self.sentences.has_plain())?;
-        let words = statement(line).iter().filter(|token| token.kind == Kind::Word);
+        let words = statement(line)
+            .iter()
+            .filter(|token| token.kind == Kind::Word);
         let words = words.map(|token| self.canonical(token, context));
-        let words: Vec<_> =
-            words.filter(|word| self.labels.contains(word) || !context.input_words.contains(word)).collect();
-        let token = Token { kind: Kind::Word, text: "", start: last.end, ..*last };
+        let words: Vec<_> = words
+            .filter(|word| self.labels.contains(word) || !context.input_words.contains(word))
+            .collect();
+        let token = Token {
+            kind: Kind::Word,
+            text: "",
+            start: last.end,
+            ..*last
+        };
         self.sentences.is_plain(&words).then_some(Value {
             token,
             canonical: String::new(),
@@ -241,15 +305,20 @@ impl Template {
                 .filter(|(_, (t, _, role))| t.kind == Kind::Word && *role == Role::Foreign);
             let Some(after) = foreign.last().map(|(index, _)| index + 1) else {
                 // A line of the lab's own words, or of bare values, is an attempt at the answer.
-                let is_bare_debugging = self.shape(line, context) == "#" && !self.shapes.contains("#");
+                let is_bare_debugging =
+                    self.shape(line, context) == "#" && !self.shapes.contains("#");
                 kept.extend(line.iter().filter(|_| !is_bare_debugging));
                 continue;
             };
             let prompt_end = line[after..].iter().position(ends_prompt);
-            let cuts =
-                prompt_end.map(|end| after + end + 1).into_iter().chain([after]).filter(|_| cut_prompts);
-            let answer =
-                cuts.map(|cut| &line[cut..]).find(|rest| self.shapes.contains(&self.shape(rest, context)));
+            let cuts = prompt_end
+                .map(|end| after + end + 1)
+                .into_iter()
+                .chain([after])
+                .filter(|_| cut_prompts);
+            let answer = cuts
+                .map(|cut| &line[cut..])
+                .find(|rest| self.shapes.contains(&self.shape(rest, context)));
             kept.extend(answer.unwrap_or_default());
         }
         kept
@@ -261,11 +330,13 @@ impl Template {
             .roles(line, context)
             .filter(|(token, _, role)| *role == Role::Value || token.kind == Kind::Word);
         let mut parts: Vec<_> = parts
-            .map(
-                |(_, word, role)| {
-                    if role == Role::Value && !self.labels.contains(&word) { "#".to_owned() } else { word }
-                },
-            )
+            .map(|(_, word, role)| {
+                if role == Role::Value && !self.labels.contains(&word) {
+                    "#".to_owned()
+                } else {
+                    word
+                }
+            })
             .collect();
         parts.dedup();
         parts.join(" ")
@@ -276,16 +347,22 @@ impl Template {
         line: &'t [Token<'a>],
         context: &Context,
     ) -> impl Iterator<Item = (&'t Token<'a>, String, Role)> {
-        let is_drawing = line.iter().all(|token| !matches!(token.kind, Kind::Word | Kind::Number));
+        let is_drawing = line
+            .iter()
+            .all(|token| !matches!(token.kind, Kind::Word | Kind::Number));
         // Where the answers are bare words, an odd word is a wrong answer unless it reads as a prompt.
-        let is_unknown =
-            |token: &&Token| token.kind == Kind::Word && !self.known.contains(&token.text.to_lowercase());
+        let is_unknown = |token: &&Token| {
+            token.kind == Kind::Word && !self.known.contains(&token.text.to_lowercase())
+        };
         let is_data = self.answers_are_words
             && !line.iter().any(ends_prompt)
             && line.iter().filter(is_unknown).count() < 3;
         line.iter().zip(notes(line)).map(move |(token, is_note)| {
             let word = self.canonical(token, context);
-            let (known, from_input) = (self.known.contains(&word), context.input_words.contains(&word));
+            let (known, from_input) = (
+                self.known.contains(&word),
+                context.input_words.contains(&word),
+            );
             let role = match token.kind {
                 Kind::Number | Kind::Symbol if is_note && self.has_fixed_notes => Role::Label,
                 Kind::Number => Role::Value,
@@ -305,14 +382,21 @@ impl Template {
 
     fn canonical(&self, token: &Token, context: &Context) -> String {
         let word = token.text.to_lowercase();
-        if token.kind != Kind::Word || self.known.contains(&word) || context.input_words.contains(&word) {
+        if token.kind != Kind::Word
+            || self.known.contains(&word)
+            || context.input_words.contains(&word)
+        {
             return word;
         }
         // What follows the apostrophe of "isn't".
         if word == "t" && self.sentences.optional.contains("not") {
             return "not".to_owned();
         }
-        self.recurring.iter().find(|right| is_misspelling(&word, right)).cloned().unwrap_or(word)
+        self.recurring
+            .iter()
+            .find(|right| is_misspelling(&word, right))
+            .cloned()
+            .unwrap_or(word)
     }
 }
 
@@ -325,6 +409,8 @@ pub fn is_misspelling(word: &str, right: &str) -> bool {
     };
     // "unsorted" is two letters from "sorted", and no slip of the pen.
     let negated = |a: &str, b: &str| a.len() == b.len() + 2 && a.ends_with(b);
-    let is_near = word.len().abs_diff(right.len()) <= most && strsim::osa_distance(word, right) <= most;
-    (is_near && !negated(word, right) && !negated(right, word)) || word.strip_prefix(right) == Some("ed")
+    let is_near =
+        word.len().abs_diff(right.len()) <= most && strsim::osa_distance(word, right) <= most;
+    (is_near && !negated(word, right) && !negated(right, word))
+        || word.strip_prefix(right) == Some("ed")
 }

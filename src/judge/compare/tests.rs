@@ -4,17 +4,36 @@ use super::*;
 use crate::model::{Points, seeded};
 
 const SALES: [(&str, &str); 3] = [
-    ("7 4\n", "Item: 7\nTotal price: 28, 12.345%\nAverage: 9.250\n"),
-    ("9 2\n", "Item: 9\nTotal price: 18, 50.000%\nAverage: 1.125\n"),
-    ("3 5\n", "Item: 3\nTotal price: 15, 66.667%\nAverage: 2.500\n"),
+    (
+        "7 4\n",
+        "Item: 7\nTotal price: 28, 12.345%\nAverage: 9.250\n",
+    ),
+    (
+        "9 2\n",
+        "Item: 9\nTotal price: 18, 50.000%\nAverage: 1.125\n",
+    ),
+    (
+        "3 5\n",
+        "Item: 3\nTotal price: 15, 66.667%\nAverage: 2.500\n",
+    ),
 ];
 const LARGEST: [(&str, &str); 3] = [("3 7 5\n", "7\n"), ("9 1 2\n", "9\n"), ("1 2 4\n", "4\n")];
-const PRIMES: [(&str, &str); 3] =
-    [("8\n", "8 is not prime\n"), ("7\n", "7 is prime\n"), ("9\n", "9 is not prime\n")];
+const PRIMES: [(&str, &str); 3] = [
+    ("8\n", "8 is not prime\n"),
+    ("7\n", "7 is prime\n"),
+    ("9\n", "9 is not prime\n"),
+];
 
 /// Compares `actual` with the first case's output.
-fn compare_under(rules: &CompareRules, lab: &[(&str, &str)], actual: impl AsRef<[u8]>) -> Option<Difference> {
-    let cases: Vec<_> = lab.iter().map(|(input, output)| (input.as_bytes(), output.as_bytes())).collect();
+fn compare_under(
+    rules: &CompareRules,
+    lab: &[(&str, &str)],
+    actual: impl AsRef<[u8]>,
+) -> Option<Difference> {
+    let cases: Vec<_> = lab
+        .iter()
+        .map(|(input, output)| (input.as_bytes(), output.as_bytes()))
+        .collect();
     Comparer::new(rules, cases.clone()).compare(cases[0].0, cases[0].1, actual.as_ref())
 }
 
@@ -23,7 +42,10 @@ fn compare(lab: &[(&str, &str)], actual: impl AsRef<[u8]>) -> Difference {
 }
 
 fn share(lab: &[(&str, &str)], actual: &str) -> Points {
-    compare(lab, actual).credit.unwrap_or_else(|| panic!("{actual:?} passed for a slip")).share
+    compare(lab, actual)
+        .credit
+        .unwrap_or_else(|| panic!("{actual:?} passed for a slip"))
+        .share
 }
 
 #[test]
@@ -61,11 +83,29 @@ fn each_slip_of_format_is_named() {
 
 #[test]
 fn credit_follows_the_computed_values() {
-    assert_eq!(share(&SALES, "Item: 7\nTotal price: 0, 0.000%\nAverage: 0.000\n"), Points::zero());
-    assert_eq!(share(&SALES, "Item: 7\nTotal price: 28, 12.000%\nAverage: 9.000\n"), Points::ratio(1, 3));
-    assert_eq!(share(&SALES, "Item: 7\nAverage: 9.250\n"), Points::ratio(1, 3));
+    assert_eq!(
+        share(&SALES, "Item: 7\nTotal price: 0, 0.000%\nAverage: 0.000\n"),
+        Points::zero()
+    );
+    assert_eq!(
+        share(
+            &SALES,
+            "Item: 7\nTotal price: 28, 12.000%\nAverage: 9.000\n"
+        ),
+        Points::ratio(1, 3)
+    );
+    assert_eq!(
+        share(&SALES, "Item: 7\nAverage: 9.250\n"),
+        Points::ratio(1, 3)
+    );
     assert_eq!(share(&SALES, &SALES[0].1.repeat(2)), Points::ratio(1, 2));
-    assert_eq!(share(&SALES, "Item: 7\nAverage: 28, 12.345%\nTotal price: 9.250\n"), Points::zero());
+    assert_eq!(
+        share(
+            &SALES,
+            "Item: 7\nAverage: 28, 12.345%\nTotal price: 9.250\n"
+        ),
+        Points::zero()
+    );
 }
 
 #[test]
@@ -76,25 +116,54 @@ fn a_wrong_answer_does_not_pass_for_a_slip() {
     assert_eq!(share(&LARGEST, "7.4\n"), Points::zero());
     assert_eq!(share(&PRIMES, "8 is prime\n"), Points::zero());
     assert_eq!(share(&[("1\n", "Yes\n")], "No\n"), Points::zero());
-    assert_eq!(share(&[("a b\n", "valid\n"), ("c\n", "valid\n")], "invalid\n"), Points::zero());
-    assert_eq!(share(&[("say hello\n", "SAY HELLO\n"), ("x\n", "X\n")], "Say Hello\n"), Points::zero());
-    assert_eq!(share(&[("a  b\n", "a b\n"), ("c\n", "c\n")], "a  b\n"), Points::zero());
-    assert_eq!(share(&[("ddd d\n", "\n"), ("ab a\n", "b\n"), ("xy x\n", "y\n")], "dd\n"), Points::zero());
+    assert_eq!(
+        share(&[("a b\n", "valid\n"), ("c\n", "valid\n")], "invalid\n"),
+        Points::zero()
+    );
+    assert_eq!(
+        share(
+            &[("say hello\n", "SAY HELLO\n"), ("x\n", "X\n")],
+            "Say Hello\n"
+        ),
+        Points::zero()
+    );
+    assert_eq!(
+        share(&[("a  b\n", "a b\n"), ("c\n", "c\n")], "a  b\n"),
+        Points::zero()
+    );
+    assert_eq!(
+        share(
+            &[("ddd d\n", "\n"), ("ab a\n", "b\n"), ("xy x\n", "y\n")],
+            "dd\n"
+        ),
+        Points::zero()
+    );
     assert_eq!(share(&[("7 3\n", "2.33\n")], "2\n"), Points::zero());
     assert_eq!(
-        share(&[("25\n", "15511210043330985984000000\n")], "15511210043330985984000001\n"),
+        share(
+            &[("25\n", "15511210043330985984000000\n")],
+            "15511210043330985984000001\n"
+        ),
         Points::zero()
     );
 }
 
 #[test]
 fn a_word_or_sign_that_is_the_answer_is_a_value() {
-    let parity =
-        [("2 3 5\n", "2 is even\n3 is odd\n5 is odd\n"), ("7 4 6\n", "7 is odd\n4 is even\n6 is even\n")];
-    assert_eq!(share(&parity, "2 is odd\n3 is odd\n5 is odd\n"), Points::ratio(2, 3));
+    let parity = [
+        ("2 3 5\n", "2 is even\n3 is odd\n5 is odd\n"),
+        ("7 4 6\n", "7 is odd\n4 is even\n6 is even\n"),
+    ];
+    assert_eq!(
+        share(&parity, "2 is odd\n3 is odd\n5 is odd\n"),
+        Points::ratio(2, 3)
+    );
     let fizz = [("6\n", "1\n2\nFizz\n4\n5\nFizz\n"), ("3\n", "1\n2\nFizz\n")];
     assert!(share(&fizz, "1\n2\nFizz\n4\n5\n") < Points::one());
-    assert_eq!(share(&[("3 3\n", "3 = 3\n"), ("1 2\n", "1 < 2\n")], "3 != 3\n"), Points::zero());
+    assert_eq!(
+        share(&[("3 3\n", "3 = 3\n"), ("1 2\n", "1 < 2\n")], "3 != 3\n"),
+        Points::zero()
+    );
     let evens = [("1\n", ""), ("4\n", "2 4\n")];
     assert_eq!(share(&evens, "hello world\n"), Points::zero());
     assert!(compare(&evens, "How many? ").credit.is_none());
@@ -107,9 +176,12 @@ fn a_sentence_that_hangs_on_not_can_be_reworded_but_not_turned() {
         ("1999\n", "Year: 1999 is not a leap year\n"),
         ("1900\n", "Year: 1900 is not a leap year\n"),
     ];
-    for slip in
-        ["2012 is leap year", "The year 2012 is a leap year", "Which? 2012 is a leapyear", "2012 is leap"]
-    {
+    for slip in [
+        "2012 is leap year",
+        "The year 2012 is a leap year",
+        "Which? 2012 is a leapyear",
+        "2012 is leap",
+    ] {
         assert!(compare(&leap, slip).credit.is_none(), "{slip}");
     }
     for wrong in [
@@ -120,15 +192,27 @@ fn a_sentence_that_hangs_on_not_can_be_reworded_but_not_turned() {
         "2012",
     ] {
         let difference = compare(&leap, wrong);
-        assert!(difference.credit.is_some_and(|credit| credit.share.is_zero()), "{wrong}");
+        assert!(
+            difference
+                .credit
+                .is_some_and(|credit| credit.share.is_zero()),
+            "{wrong}"
+        );
         assert!(difference.slips.causes.is_empty(), "{wrong}");
     }
     let common = [leap[1], leap[0], leap[2]];
     assert!(compare(&common, "1999 isn't a leap year").credit.is_none());
     assert!(share(&common, "1999 is a leap year\n1999 is not a leap year\n") < Points::one());
     assert_eq!(compare(&common, "Year: 1999 is a leap year\n").kind, None);
-    let labelled = [("2\n", "Sum: 3\nSum squared: 9\n"), ("3\n", "Sum: 6\nSum squared: 36\n")];
-    assert!(compare(&labelled, "Total: 3\nSum squared: 9\n").credit.is_none());
+    let labelled = [
+        ("2\n", "Sum: 3\nSum squared: 9\n"),
+        ("3\n", "Sum: 6\nSum squared: 36\n"),
+    ];
+    assert!(
+        compare(&labelled, "Total: 3\nSum squared: 9\n")
+            .credit
+            .is_none()
+    );
 }
 
 #[test]
@@ -138,34 +222,72 @@ fn colours_ruled_lines_and_notes_in_brackets_are_format() {
         ("2000\n", "---------\nTax (7%): $140.00\n"),
         ("300\n", "--------\nTax (7%): $21.00\n"),
     ];
-    for (from, to) in
-        [("---", "="), (" (7%)", ""), ("7%", "1-100"), ("$", ""), ("Tax", "\x1b[1;31mTax\x1b[0m")]
-    {
-        assert!(compare(&bills, bills[0].1.replace(from, to)).credit.is_none(), "{to:?}");
+    for (from, to) in [
+        ("---", "="),
+        (" (7%)", ""),
+        ("7%", "1-100"),
+        ("$", ""),
+        ("Tax", "\x1b[1;31mTax\x1b[0m"),
+    ] {
+        assert!(
+            compare(&bills, bills[0].1.replace(from, to))
+                .credit
+                .is_none(),
+            "{to:?}"
+        );
     }
-    let function = [("3\n", "f(4) = 6\n"), ("4\n", "f(5) = 24\n"), ("5\n", "f(6) = 120\n")];
+    let function = [
+        ("3\n", "f(4) = 6\n"),
+        ("4\n", "f(5) = 24\n"),
+        ("5\n", "f(6) = 120\n"),
+    ];
     assert!(share(&function, "f(3) = 6\n") < Points::one());
 }
 
 #[test]
 fn a_table_that_only_grows_earns_for_every_cell() {
-    let times = [("2\n", "1 2\n2 4\n"), ("1\n", "1\n"), ("3\n", "1 2 3\n2 4 6\n3 6 9\n")];
+    let times = [
+        ("2\n", "1 2\n2 4\n"),
+        ("1\n", "1\n"),
+        ("3\n", "1 2 3\n2 4 6\n3 6 9\n"),
+    ];
     assert_eq!(share(&times, "0 2\n2 4\n"), Points::ratio(3, 4));
 }
 
 #[test]
 fn a_table_is_marked_cell_by_cell() {
-    let primes =
-        [("7 8 5\n", "7 is prime\n8 is not prime\n5 is prime\n"), ("4 3\n", "4 is not prime\n3 is prime\n")];
-    assert_eq!(share(&primes, "7 is not prime\n8 is prime\n5 is not prime\n"), Points::zero());
-    assert_eq!(share(&[PRIMES[1], PRIMES[0]], "7 is not prime\n"), Points::zero());
-    let table = [
-        ("al 40 70 bo 10 30\n", "Name Mean\n---------\nal 55.0 Pass\nbo 20.0 Fail\n"),
-        ("cy 1 2 di 90 91\n", "Name Mean\n---------\ncy 1.5 Fail\ndi 90.5 Pass\n"),
+    let primes = [
+        ("7 8 5\n", "7 is prime\n8 is not prime\n5 is prime\n"),
+        ("4 3\n", "4 is not prime\n3 is prime\n"),
     ];
-    assert_eq!(share(&table, "Name Mean\n---------\nal 55.0\nbo 20.0\n"), Points::ratio(1, 2));
+    assert_eq!(
+        share(&primes, "7 is not prime\n8 is prime\n5 is not prime\n"),
+        Points::zero()
+    );
+    assert_eq!(
+        share(&[PRIMES[1], PRIMES[0]], "7 is not prime\n"),
+        Points::zero()
+    );
+    let table = [
+        (
+            "al 40 70 bo 10 30\n",
+            "Name Mean\n---------\nal 55.0 Pass\nbo 20.0 Fail\n",
+        ),
+        (
+            "cy 1 2 di 90 91\n",
+            "Name Mean\n---------\ncy 1.5 Fail\ndi 90.5 Pass\n",
+        ),
+    ];
+    assert_eq!(
+        share(&table, "Name Mean\n---------\nal 55.0\nbo 20.0\n"),
+        Points::ratio(1, 2)
+    );
     assert_eq!(share(&table, "Name Mean\n---------\n"), Points::zero());
-    assert!(compare(&table, "Name Mean\n====\nal 55.0 Passed\nbo 20.0 Failed\n").credit.is_none());
+    assert!(
+        compare(&table, "Name Mean\n====\nal 55.0 Passed\nbo 20.0 Failed\n")
+            .credit
+            .is_none()
+    );
     assert!(share(&[("3\n", "3: ***\n"), ("1\n", "1: *\n")], "3: **\n") < Points::one());
     let cipher = [("Hello\n", "Khoor\n"), ("abc\n", "def\n"), ("Go\n", "Jr\n")];
     assert_eq!(share(&cipher, "khoor\n"), Points::zero());
@@ -181,7 +303,11 @@ fn in_a_picture_the_layout_is_the_answer() {
 
 #[test]
 fn a_prompt_before_a_bare_answer_is_a_slip() {
-    for output in ["Enter 3 numbers: 7\n", "Enter 3 numbers:\n7\n", "The largest is 7\n"] {
+    for output in [
+        "Enter 3 numbers: 7\n",
+        "Enter 3 numbers:\n7\n",
+        "The largest is 7\n",
+    ] {
         assert!(compare(&LARGEST, output).credit.is_none(), "{output:?}");
     }
 }
@@ -201,14 +327,21 @@ fn kinds_of_wrong_answer_are_told_apart() {
     ] {
         assert_eq!(compare(&lab, output).kind, kind, "{output:?}");
     }
-    assert_eq!(compare(&[("", "-8 -1 10\n")], "-8-110").kind, Some(Cause::RunTogether));
+    assert_eq!(
+        compare(&[("", "-8 -1 10\n")], "-8-110").kind,
+        Some(Cause::RunTogether)
+    );
 }
 
 #[test]
 fn a_rubric_can_loosen_the_comparison() {
-    let passes =
-        |rules: &CompareRules, expected, actual| compare_under(rules, &[("", expected)], actual).is_none();
-    let ignoring = |kind| CompareRules { ignore: vec![kind], ..CompareRules::default() };
+    let passes = |rules: &CompareRules, expected, actual| {
+        compare_under(rules, &[("", expected)], actual).is_none()
+    };
+    let ignoring = |kind| CompareRules {
+        ignore: vec![kind],
+        ..CompareRules::default()
+    };
     for (kind, output) in [
         (Ignore::TrailingSpaces, "a b \r\nc\n"),
         (Ignore::LastNewline, "a b\nc"),
@@ -220,11 +353,17 @@ fn a_rubric_can_loosen_the_comparison() {
         assert!(passes(&ignoring(kind), "a b\nc\n", output), "{kind:?}");
         assert!(!passes(&ignoring(kind), "a b\nc\n", "ab\nc\n"), "{kind:?}");
     }
-    let tolerant = CompareRules { tolerance: Some(0.01), ..CompareRules::default() };
+    let tolerant = CompareRules {
+        tolerance: Some(0.01),
+        ..CompareRules::default()
+    };
     assert!(passes(&tolerant, "x 0.50 200\n", "x 0.51 201.5\n"));
     assert!(!passes(&tolerant, "x 0.50 200\n", "x 0.52 200\n"));
     assert!(!passes(&tolerant, "x 0.50 200\n", "y 0.50 200\n"));
-    let regex = CompareRules { regex: true, ..CompareRules::default() };
+    let regex = CompareRules {
+        regex: true,
+        ..CompareRules::default()
+    };
     assert!(passes(&regex, "took \\d+ ms\n", "took 12 ms\n"));
     assert!(!passes(&regex, "took \\d+ ms\n", "took 12 ms\nmore\n"));
 }

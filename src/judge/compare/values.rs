@@ -23,21 +23,32 @@ impl Matcher {
     /// Whether the values are the same ones, however they are written.
     pub fn all_same(&self, expected: &[Value], actual: &[Value]) -> bool {
         // One whole number may be a lucky truncation; several that all round right are a format.
-        let fractions =
-            expected.iter().filter_map(|value| Number::of(&value.token)).filter(|n| n.value.fract() != 0.0);
+        let fractions = expected
+            .iter()
+            .filter_map(|value| Number::of(&value.token))
+            .filter(|n| n.value.fract() != 0.0);
         let whole_may_round = fractions.count() >= 3;
         expected.len() == actual.len()
-            && expected.iter().zip(actual).all(|(e, a)| self.same(e, a, whole_may_round))
+            && expected
+                .iter()
+                .zip(actual)
+                .all(|(e, a)| self.same(e, a, whole_may_round))
     }
 
     fn same(&self, expected: &Value, actual: &Value, whole_may_round: bool) -> bool {
-        if expected.slot.0.zip(actual.slot.0).is_some_and(|(right, label)| right != label) {
+        if expected
+            .slot
+            .0
+            .zip(actual.slot.0)
+            .is_some_and(|(right, label)| right != label)
+        {
             return false;
         }
         if expected.token.text == actual.token.text {
             return true;
         }
-        let Some((right, number)) = Number::of(&expected.token).zip(Number::of(&actual.token)) else {
+        let Some((right, number)) = Number::of(&expected.token).zip(Number::of(&actual.token))
+        else {
             return expected.canonical == actual.canonical && !expected.is_data;
         };
         match self.tolerance {
@@ -67,20 +78,29 @@ impl Matcher {
         let (mut by_slot, mut actual_slots) = (vec![false; expected.len()], slots(actual));
         for (slot, places) in slots(expected) {
             let right: Vec<_> = places.iter().map(|&place| &expected[place]).collect();
-            let printed: Vec<_> =
-                actual_slots.remove(&slot).into_iter().flatten().map(|place| &actual[place]).collect();
+            let printed: Vec<_> = actual_slots
+                .remove(&slot)
+                .into_iter()
+                .flatten()
+                .map(|place| &actual[place])
+                .collect();
             places
                 .iter()
                 .zip(self.around_one_gap(&right, &printed))
                 .for_each(|(&place, same)| by_slot[place] = same);
         }
-        if count(&by_slot) > count(&in_order) { by_slot } else { in_order }
+        if count(&by_slot) > count(&in_order) {
+            by_slot
+        } else {
+            in_order
+        }
     }
 
     /// A word too many, such as "not", makes the line's words wrong, or if it has none, all of it.
     fn in_line(&self, expected: &[Value], actual: &[Value]) -> Vec<bool> {
         let is_spoilt = |value: &Value| {
-            words(actual) > words(expected) && (value.token.kind != Kind::Number || words(expected) == 0)
+            words(actual) > words(expected)
+                && (value.token.kind != Kind::Number || words(expected) == 0)
         };
         self.in_order(expected, actual)
             .into_iter()
@@ -99,7 +119,9 @@ impl Matcher {
         let shared = expected.len().min(actual.len());
         let (expected_gap, actual_gap) = (expected.len() - shared, actual.len() - shared);
         let aligned = |e: usize, a: usize| {
-            (0..shared).map(|i| self.same(expected[i + e], actual[i + a], false)).collect::<Vec<_>>()
+            (0..shared)
+                .map(|i| self.same(expected[i + e], actual[i + a], false))
+                .collect::<Vec<_>>()
         };
         let (front, back) = (aligned(0, 0), aligned(expected_gap, actual_gap));
         let (mut lead, mut best) = (0, (0, 0));
@@ -107,7 +129,12 @@ impl Matcher {
             lead += i64::from(front[split - 1]) - i64::from(back[split - 1]);
             best = best.max((lead, split));
         }
-        [&front[..best.1], &vec![false; expected_gap], &back[best.1..]].concat()
+        [
+            &front[..best.1],
+            &vec![false; expected_gap],
+            &back[best.1..],
+        ]
+        .concat()
     }
 }
 
@@ -118,7 +145,10 @@ pub fn within(right: Number, number: Number, tolerance: f64) -> bool {
 
 fn slots<'a>(values: &[Value<'a>]) -> HashMap<Slot<'a>, Vec<usize>> {
     let mut slots: HashMap<_, Vec<_>> = HashMap::new();
-    values.iter().enumerate().for_each(|(place, value)| slots.entry(value.slot).or_default().push(place));
+    values
+        .iter()
+        .enumerate()
+        .for_each(|(place, value)| slots.entry(value.slot).or_default().push(place));
     slots
 }
 
@@ -127,7 +157,10 @@ fn rows<'v, 'a>(values: &'v [Value<'a>]) -> impl Iterator<Item = &'v [Value<'a>]
 }
 
 fn words(values: &[Value]) -> usize {
-    values.iter().filter(|value| value.token.kind != Kind::Number).count()
+    values
+        .iter()
+        .filter(|value| value.token.kind != Kind::Number)
+        .count()
 }
 
 fn count(flags: &[bool]) -> usize {
@@ -136,26 +169,42 @@ fn count(flags: &[bool]) -> usize {
 
 /// Each computed number counts once, and so do the computed words of a line together.
 pub fn credit(template: &Template, expected: &[Value], matched: &[bool], printed: usize) -> Credit {
-    let flagged: Vec<_> =
-        expected.iter().zip(matched).filter(|(value, _)| !template.is_given(value)).collect();
+    let flagged: Vec<_> = expected
+        .iter()
+        .zip(matched)
+        .filter(|(value, _)| !template.is_given(value))
+        .collect();
     let (mut right, mut asked) = (0, 0);
     for line in flagged.chunk_by(|a, b| a.0.token.line == b.0.token.line) {
-        let (numbers, words): (Vec<&(_, &bool)>, Vec<_>) =
-            line.iter().partition(|(value, _)| value.token.kind == Kind::Number);
+        let (numbers, words): (Vec<&(_, &bool)>, Vec<_>) = line
+            .iter()
+            .partition(|(value, _)| value.token.kind == Kind::Number);
         asked += numbers.len() + usize::from(!words.is_empty());
         right += numbers.iter().filter(|(_, same)| **same).count();
         right += usize::from(!words.is_empty() && words.iter().all(|(_, same)| **same));
     }
     let extra = printed.saturating_sub(expected.len());
     let share = Points::ratio(right, asked) * Points::ratio(expected.len(), expected.len() + extra);
-    Credit { right, asked, extra, share }
+    Credit {
+        right,
+        asked,
+        extra,
+        share,
+    }
 }
 
 /// For a picture: each row counts once.
 pub fn credit_by_rows(expected: &[u8], actual: &[u8]) -> Credit {
-    let rows = |text| <[u8]>::trim_ascii_end(text).split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
+    let rows = |text| {
+        <[u8]>::trim_ascii_end(text)
+            .split(|&byte| byte == b'\n')
+            .map(<[u8]>::trim_ascii_end)
+    };
     let (asked, printed) = (rows(expected).count(), rows(actual).count());
-    let right = rows(expected).zip(rows(actual)).filter(|(right, printed)| right == printed).count();
+    let right = rows(expected)
+        .zip(rows(actual))
+        .filter(|(right, printed)| right == printed)
+        .count();
     Credit {
         right,
         asked,
@@ -167,34 +216,54 @@ pub fn credit_by_rows(expected: &[u8], actual: &[u8]) -> Credit {
 /// What kind of wrong answer this is, where it is of a known kind.
 pub fn kind_of_error(expected: &[Value], actual: &[Value], matched: &[bool]) -> Option<Cause> {
     if actual.len() != expected.len() {
-        let cause = if actual.len() < expected.len() { Cause::StopsEarly } else { Cause::ExtraValues };
+        let cause = if actual.len() < expected.len() {
+            Cause::StopsEarly
+        } else {
+            Cause::ExtraValues
+        };
         let shared = actual.len().min(expected.len());
-        let is_reworded = rows(expected).count() == rows(actual).count() && words(expected) != words(actual);
+        let is_reworded =
+            rows(expected).count() == rows(actual).count() && words(expected) != words(actual);
         return (shared > 0 && count(matched) == shared && !is_reworded).then_some(cause);
     }
     let sorted = |values: &[Value]| {
-        let mut texts: Vec<_> = values.iter().map(|value| value.token.text.to_owned()).collect();
+        let mut texts: Vec<_> = values
+            .iter()
+            .map(|value| value.token.text.to_owned())
+            .collect();
         texts.sort_unstable();
         texts
     };
     if sorted(expected) == sorted(actual) {
         return Some(Cause::WrongOrder);
     }
-    let wrong = expected.iter().zip(actual).zip(matched).filter(|(_, same)| !**same);
-    let wrong: Vec<_> =
-        wrong.map(|((e, a), _)| Number::of(&e.token).zip(Number::of(&a.token))).collect::<Option<_>>()?;
+    let wrong = expected
+        .iter()
+        .zip(actual)
+        .zip(matched)
+        .filter(|(_, same)| !**same);
+    let wrong: Vec<_> = wrong
+        .map(|((e, a), _)| Number::of(&e.token).zip(Number::of(&a.token)))
+        .collect::<Option<_>>()?;
     let is_rounding = |&(right, number): &(Number, Number)| {
         let error = (right.value - number.value).abs();
         let is_cut = number.value.fract() == 0.0 && error < 1.0;
-        right.decimals > 0 && (is_cut || error < 1.5 * right.last_digit() || error < 1e-6 * right.value.abs())
+        right.decimals > 0
+            && (is_cut || error < 1.5 * right.last_digit() || error < 1e-6 * right.value.abs())
     };
     let is_one_off = |&(right, number): &(Number, Number)| {
         right.decimals == 0 && (right.value - number.value).abs() == 1.0
     };
     let kinds = [
         (Cause::Rounding, wrong.iter().all(is_rounding)),
-        (Cause::StuckAtZero, wrong.iter().all(|(_, number)| number.value == 0.0)),
+        (
+            Cause::StuckAtZero,
+            wrong.iter().all(|(_, number)| number.value == 0.0),
+        ),
         (Cause::OffByOne, wrong.iter().all(is_one_off)),
     ];
-    kinds.into_iter().find(|(_, holds)| *holds && !wrong.is_empty()).map(|(cause, _)| cause)
+    kinds
+        .into_iter()
+        .find(|(_, holds)| *holds && !wrong.is_empty())
+        .map(|(cause, _)| cause)
 }

@@ -14,7 +14,9 @@ const LOOKAHEAD: usize = 16;
 /// Pairs every line once, in order. The caller bounds the work by bounding the lines.
 pub fn align(expected: &[&[u8]], actual: &[&[u8]]) -> Vec<Pair> {
     if run_in_step(expected, actual) {
-        return (0..expected.len()).map(|line| (Some(line), Some(line))).collect();
+        return (0..expected.len())
+            .map(|line| (Some(line), Some(line)))
+            .collect();
     }
     let keys = |lines: &[&[u8]]| lines.iter().map(|line| loose_key(line)).collect::<Vec<_>>();
     let mut pairs = Vec::new();
@@ -23,7 +25,11 @@ pub fn align(expected: &[&[u8]], actual: &[&[u8]]) -> Vec<Pair> {
         if old.len() <= new.len() {
             pairs.extend(spread(expected, old, actual, new));
         } else {
-            pairs.extend(spread(actual, new, expected, old).into_iter().map(|(new, old)| (old, new)));
+            pairs.extend(
+                spread(actual, new, expected, old)
+                    .into_iter()
+                    .map(|(new, old)| (old, new)),
+            );
         }
     }
     pairs
@@ -33,17 +39,27 @@ pub fn align(expected: &[&[u8]], actual: &[&[u8]]) -> Vec<Pair> {
 /// would only be misled by values that happen to turn up on another line.
 fn run_in_step(expected: &[&[u8]], actual: &[&[u8]]) -> bool {
     fn letters(line: &[u8]) -> impl Iterator<Item = u8> {
-        line.iter().filter(|byte| byte.is_ascii_alphabetic()).map(u8::to_ascii_lowercase)
+        line.iter()
+            .filter(|byte| byte.is_ascii_alphabetic())
+            .map(u8::to_ascii_lowercase)
     }
     let sample = expected.iter().zip(actual).take(LOOKAHEAD);
     expected.len() == actual.len()
-        && sample.clone().filter(|(old, new)| letters(old).eq(letters(new))).count() * 2 > sample.len()
+        && sample
+            .clone()
+            .filter(|(old, new)| letters(old).eq(letters(new)))
+            .count()
+            * 2
+            > sample.len()
 }
 
 /// A hash that ignores spacing and case. A collision can only spoil the pairing.
 fn loose_key(line: &[u8]) -> u64 {
     let solid = line.iter().filter(|byte| !byte.is_ascii_whitespace());
-    solid.fold(0, |key: u64, byte| key.wrapping_mul(257).wrapping_add(byte.to_ascii_lowercase().into()))
+    solid.fold(0, |key: u64, byte| {
+        key.wrapping_mul(257)
+            .wrapping_add(byte.to_ascii_lowercase().into())
+    })
 }
 
 /// Gives each of the `few` lines the likeliest of the `many`, and leaves the others unpaired.
@@ -52,8 +68,11 @@ fn spread(few: &[&[u8]], from: Range<usize>, many: &[&[u8]], mut among: Range<us
     for line in from.clone() {
         let surplus = among.len() - (from.end - line);
         // A nearer line wins unless a farther one is clearly more alike.
-        let merit = |skip: &usize| likeness(few[line], many[among.start + skip]).saturating_sub(4 * skip);
-        let skip = (0..=surplus.min(LOOKAHEAD)).min_by_key(|skip| Reverse(merit(skip))).unwrap_or(0);
+        let merit =
+            |skip: &usize| likeness(few[line], many[among.start + skip]).saturating_sub(4 * skip);
+        let skip = (0..=surplus.min(LOOKAHEAD))
+            .min_by_key(|skip| Reverse(merit(skip)))
+            .unwrap_or(0);
         pairs.extend(among.by_ref().take(skip).map(|other| (None, Some(other))));
         pairs.push((Some(line), among.next()));
     }
@@ -69,6 +88,11 @@ fn likeness(a: &[u8], b: &[u8]) -> usize {
     }
     let same = |(a, b): &(&u8, &u8)| a.eq_ignore_ascii_case(b);
     let start = a.iter().zip(b).take_while(same).count();
-    let end = a[start..].iter().rev().zip(b[start..].iter().rev()).take_while(same).count();
+    let end = a[start..]
+        .iter()
+        .rev()
+        .zip(b[start..].iter().rev())
+        .take_while(same)
+        .count();
     20 + 100 * (start + end) / a.len().max(b.len()).max(1)
 }

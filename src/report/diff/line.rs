@@ -91,7 +91,11 @@ impl Window {
     fn new(line: &[u8], start: usize) -> Self {
         let bytes = &line[start..line.len().min(start + 4 * (WIDTH + 1))];
         let mut all = bytes.utf8_chunks().flat_map(|chunk| {
-            chunk.valid().chars().map(Cell::Char).chain(chunk.invalid().iter().copied().map(Cell::Byte))
+            chunk
+                .valid()
+                .chars()
+                .map(Cell::Char)
+                .chain(chunk.invalid().iter().copied().map(Cell::Byte))
         });
         let cells: Vec<_> = all.by_ref().take(WIDTH).collect();
         Self {
@@ -111,7 +115,10 @@ impl Window {
 
     /// Appends each marked cell that has to be explained to `exposed`.
     fn spans(&self, exposed: &mut Vec<Cell>) -> Vec<Span> {
-        let ellipsis = || Span { text: "…".to_owned(), marked: false };
+        let ellipsis = || Span {
+            text: "…".to_owned(),
+            marked: false,
+        };
         let mut spans = Vec::from_iter(self.cut_before.then(ellipsis));
         let mut at = 0;
         for run in self.marked.chunk_by(PartialEq::eq) {
@@ -119,13 +126,18 @@ impl Window {
             at += run.len();
             // The spaces between words are plain to see. Those around them are not.
             let is_solid = |cell: &Cell| !cell.is_invisible();
-            let words = cells.iter().position(is_solid).zip(cells.iter().rposition(is_solid));
+            let words = cells
+                .iter()
+                .position(is_solid)
+                .zip(cells.iter().rposition(is_solid));
             let mut text = String::new();
             for (index, &cell) in cells.iter().enumerate() {
-                let is_plain = cell == Cell::Char(' ') && words.is_some_and(|(a, z)| (a..z).contains(&index));
+                let is_plain =
+                    cell == Cell::Char(' ') && words.is_some_and(|(a, z)| (a..z).contains(&index));
                 let expose = marked && !is_plain;
                 cell.write(expose, &mut text);
-                if expose && (index == 0 || cell.is_invisible() || !cell.is(|c| !is_unprintable(c))) {
+                if expose && (index == 0 || cell.is_invisible() || !cell.is(|c| !is_unprintable(c)))
+                {
                     exposed.push(cell);
                 }
             }
@@ -141,7 +153,9 @@ pub fn plain(line: &[u8]) -> (Vec<Span>, Option<String>) {
     let window = Window::new(line.strip_suffix(b"\n").unwrap_or(line), 0);
     (
         window.spans(&mut Vec::new()),
-        window.cut_after.then(|| format!("cut: the line has {} bytes", line.len())),
+        window
+            .cut_after
+            .then(|| format!("cut: the line has {} bytes", line.len())),
     )
 }
 
@@ -152,14 +166,21 @@ pub fn contrast(expected: &[u8], actual: &[u8]) -> Contrast {
     let (expected, actual) = bare.unwrap_or((expected, actual));
     let start = window_start(expected, actual);
     let (mut old, mut new) = (Window::new(expected, start), Window::new(actual, start));
-    let shared = old.cells.iter().zip(&new.cells).take_while(|(a, b)| a == b).count();
+    let shared = old
+        .cells
+        .iter()
+        .zip(&new.cells)
+        .take_while(|(a, b)| a == b)
+        .count();
     for (in_old, in_new) in changes(&old, &new, shared) {
         old.marked[in_old].fill(true);
         new.marked[in_new].fill(true);
     }
 
     let mut lead = String::from(if old.cut_before { "…" } else { "" });
-    old.cells[..shared].iter().for_each(|cell| cell.write(false, &mut lead));
+    old.cells[..shared]
+        .iter()
+        .for_each(|cell| cell.write(false, &mut lead));
     let mut exposed = Vec::new();
     let (expected_spans, actual_spans) = (old.spans(&mut exposed), new.spans(&mut exposed));
     let mut notes = Vec::new();
@@ -175,7 +196,12 @@ pub fn contrast(expected: &[u8], actual: &[u8]) -> Contrast {
             actual.len()
         ));
     }
-    Contrast { expected: expected_spans, actual: actual_spans, caret: lead.width(), notes }
+    Contrast {
+        expected: expected_spans,
+        actual: actual_spans,
+        caret: lead.width(),
+        notes,
+    }
 }
 
 /// Where to start showing two lines so that their first difference is in view.
@@ -186,7 +212,12 @@ fn window_start(a: &[u8], b: &[u8]) -> usize {
     }
     let start = shared - LEAD;
     let is_continuation = |byte: &&u8| **byte & 0xc0 == 0x80;
-    start + a[start..].iter().take(3).take_while(is_continuation).count()
+    start
+        + a[start..]
+            .iter()
+            .take(3)
+            .take_while(is_continuation)
+            .count()
 }
 
 /// The cells that differ after the first `shared`. Comparing by words keeps chance matches of
@@ -194,7 +225,13 @@ fn window_start(a: &[u8], b: &[u8]) -> usize {
 fn changes(old: &Window, new: &Window, shared: usize) -> Vec<(Range<usize>, Range<usize>)> {
     let (old_tokens, new_tokens) = (old.tokens(shared), new.tokens(shared));
     let cells = |tokens: &[&[Cell]], range: Range<usize>| {
-        let offset = |token: usize| shared + tokens[..token].iter().map(|cells| cells.len()).sum::<usize>();
+        let offset = |token: usize| {
+            shared
+                + tokens[..token]
+                    .iter()
+                    .map(|cells| cells.len())
+                    .sum::<usize>()
+        };
         offset(range.start)..offset(range.end)
     };
     let mut ops = capture_diff_slices(Algorithm::Myers, &old_tokens, &new_tokens);
@@ -205,8 +242,14 @@ fn changes(old: &Window, new: &Window, shared: usize) -> Vec<(Range<usize>, Rang
     let changed = ops.iter().filter(|op| op.tag() != DiffTag::Equal);
     changed
         .map(|op| {
-            let (a, b) = (cells(&old_tokens, op.old_range()), cells(&new_tokens, op.new_range()));
-            let ends = old.cells[a.clone()].iter().rev().zip(new.cells[b.clone()].iter().rev());
+            let (a, b) = (
+                cells(&old_tokens, op.old_range()),
+                cells(&new_tokens, op.new_range()),
+            );
+            let ends = old.cells[a.clone()]
+                .iter()
+                .rev()
+                .zip(new.cells[b.clone()].iter().rev());
             let same_end = ends.take_while(|(a, b)| a == b).count();
             (a.start..a.end - same_end, b.start..b.end - same_end)
         })

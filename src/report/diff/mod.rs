@@ -61,11 +61,18 @@ pub struct Side {
 impl Side {
     fn line(number: usize, spans: Vec<Span>) -> Self {
         let is_blank = spans.iter().all(|span| span.text.trim().is_empty());
-        Self { number: Some(number), spans, stand_in: is_blank.then_some("blank line") }
+        Self {
+            number: Some(number),
+            spans,
+            stand_in: is_blank.then_some("blank line"),
+        }
     }
 
     fn absent(stand_in: &'static str) -> Self {
-        Self { stand_in: Some(stand_in), ..Self::default() }
+        Self {
+            stand_in: Some(stand_in),
+            ..Self::default()
+        }
     }
 
     pub fn text(&self) -> String {
@@ -82,7 +89,10 @@ impl Side {
 
 impl Row {
     pub fn number(&self) -> usize {
-        self.expected.number.or(self.actual.number).unwrap_or_default()
+        self.expected
+            .number
+            .or(self.actual.number)
+            .unwrap_or_default()
     }
 
     pub fn sides(&self) -> [&Side; 2] {
@@ -90,7 +100,9 @@ impl Row {
     }
 
     pub fn is_about_numbers(&self) -> bool {
-        self.expected.marked().any(|span| span.text.contains(|c: char| c.is_ascii_digit()))
+        self.expected
+            .marked()
+            .any(|span| span.text.contains(|c: char| c.is_ascii_digit()))
     }
 
     /// Whether it shows the same slip as `other`, and so teaches nothing new.
@@ -104,7 +116,8 @@ impl Row {
 impl Diff {
     /// `None` if the outputs are equal.
     pub fn new(mismatch: &Mismatch) -> Option<Self> {
-        let around = |focus| Alignment::new(&mismatch.expected, &mismatch.actual, focus).diff(focus);
+        let around =
+            |focus| Alignment::new(&mismatch.expected, &mismatch.actual, focus).diff(focus);
         mismatch.focus.and_then(around).or_else(|| around(0))
     }
 
@@ -132,23 +145,49 @@ struct Alignment<'a> {
 impl<'a> Alignment<'a> {
     fn new(expected: &'a [u8], actual: &'a [u8], focus: usize) -> Self {
         let totals = (lines(expected).count(), lines(actual).count());
-        let equal = lines(expected).zip(lines(actual)).take_while(|(a, b)| a == b).count();
-        let start = equal.max(focus.saturating_sub(EXPECTED_LINES / 2).min(totals.0).min(totals.1));
+        let equal = lines(expected)
+            .zip(lines(actual))
+            .take_while(|(a, b)| a == b)
+            .count();
+        let start = equal.max(
+            focus
+                .saturating_sub(EXPECTED_LINES / 2)
+                .min(totals.0)
+                .min(totals.1),
+        );
         let context = start.min(ROWS_BEFORE);
         let skipped = start - context;
-        let actual_lines = if totals.0 == totals.1 { EXPECTED_LINES } else { ACTUAL_LINES };
+        let actual_lines = if totals.0 == totals.1 {
+            EXPECTED_LINES
+        } else {
+            ACTUAL_LINES
+        };
         let expected: Vec<_> = lines(expected).skip(skipped).take(EXPECTED_LINES).collect();
         let actual: Vec<_> = lines(actual).skip(skipped).take(actual_lines).collect();
 
         let mut pairs: Vec<Pair> = (0..context).map(|line| (Some(line), Some(line))).collect();
         let shifted = |line: Option<usize>| line.map(|line| line + context);
         let aligned = align(&expected[context..], &actual[context..]);
-        pairs.extend(aligned.into_iter().map(|(old, new)| (shifted(old), shifted(new))));
+        pairs.extend(
+            aligned
+                .into_iter()
+                .map(|(old, new)| (shifted(old), shifted(new))),
+        );
         // A line at the edge may have its partner just outside the stretch.
-        let cut = (skipped + expected.len() < totals.0, skipped + actual.len() < totals.1);
+        let cut = (
+            skipped + expected.len() < totals.0,
+            skipped + actual.len() < totals.1,
+        );
         let is_edge = |(old, new): &&Pair| (cut.0 && old.is_none()) || (cut.1 && new.is_none());
         pairs.truncate(pairs.len() - pairs.iter().rev().take_while(is_edge).count());
-        Self { skipped, expected, actual, pairs, totals, is_whole: start == equal && cut == (false, false) }
+        Self {
+            skipped,
+            expected,
+            actual,
+            pairs,
+            totals,
+            is_whole: start == equal && cut == (false, false),
+        }
     }
 
     fn number(&self, index: usize) -> usize {
@@ -171,15 +210,31 @@ impl<'a> Alignment<'a> {
         let above = (0..kinds.len()).rfind(|&row| number(row).is_some_and(|line| line < focus));
         let mut differing =
             (above.map_or(0, |row| row + 1)..kinds.len()).filter(|&row| kinds[row] != Kind::Same);
-        let at = differing.clone().find(|&row| number(row) == Some(focus)).or_else(|| differing.next())?;
+        let at = differing
+            .clone()
+            .find(|&row| number(row) == Some(focus))
+            .or_else(|| differing.next())?;
         let shown = at.saturating_sub(ROWS_BEFORE)..kinds.len().min(at + 1 + ROWS_AFTER);
         // Three lines in a row that are missing, or extra, say as much as eight.
-        let is_run = |rows: &[Kind]| [[Kind::Missing; 3], [Kind::Extra; 3]].iter().any(|run| run == rows);
-        let run_end = kinds[at..shown.end].windows(3).position(is_run).map(|start| at + start + 3);
+        let is_run = |rows: &[Kind]| {
+            [[Kind::Missing; 3], [Kind::Extra; 3]]
+                .iter()
+                .any(|run| run == rows)
+        };
+        let run_end = kinds[at..shown.end]
+            .windows(3)
+            .position(is_run)
+            .map(|start| at + start + 3);
         let shown = shown.start..run_end.unwrap_or(shown.end);
         let last = shown.clone().rfind(|&row| kinds[row] != Kind::Same)?;
-        let rows = (shown.start..shown.end.min(last + 2)).map(|row| self.row(row)).collect();
-        Some(Diff { rows, focus: at - shown.start, extent: self.extent(&kinds) })
+        let rows = (shown.start..shown.end.min(last + 2))
+            .map(|row| self.row(row))
+            .collect();
+        Some(Diff {
+            rows,
+            focus: at - shown.start,
+            extent: self.extent(&kinds),
+        })
     }
 
     fn row(&self, row: usize) -> Row {
@@ -189,7 +244,13 @@ impl<'a> Alignment<'a> {
             let contrast = contrast(self.expected[old], self.actual[new]);
             let expected = Side::line(self.number(old), contrast.expected);
             let actual = Side::line(self.number(new), contrast.actual);
-            return Row { kind, expected, actual, caret: Some(contrast.caret), notes: contrast.notes };
+            return Row {
+                kind,
+                expected,
+                actual,
+                caret: Some(contrast.caret),
+                notes: contrast.notes,
+            };
         }
         let mut note = None;
         let mut side = |lines: &[&[u8]], index: usize| {
@@ -197,9 +258,20 @@ impl<'a> Alignment<'a> {
             note = cut;
             Side::line(self.number(index), spans)
         };
-        let expected = old.map_or(Side::absent("no such line"), |line| side(&self.expected, line));
-        let actual = new.map_or_else(|| Side::absent(self.absence(row)), |line| side(&self.actual, line));
-        Row { kind, expected, actual, caret: None, notes: Vec::from_iter(note) }
+        let expected = old.map_or(Side::absent("no such line"), |line| {
+            side(&self.expected, line)
+        });
+        let actual = new.map_or_else(
+            || Side::absent(self.absence(row)),
+            |line| side(&self.actual, line),
+        );
+        Row {
+            kind,
+            expected,
+            actual,
+            caret: None,
+            notes: Vec::from_iter(note),
+        }
     }
 
     fn absence(&self, row: usize) -> &'static str {
@@ -221,10 +293,15 @@ impl<'a> Alignment<'a> {
             ));
         }
         let count = |kind| kinds.iter().filter(|&&other| other == kind).count();
-        let parts =
-            [(Kind::Changed, "differing line"), (Kind::Missing, "missing line"), (Kind::Extra, "extra line")];
-        let parts =
-            parts.iter().filter(|(kind, _)| count(*kind) > 0).map(|&(kind, noun)| plural(count(kind), noun));
+        let parts = [
+            (Kind::Changed, "differing line"),
+            (Kind::Missing, "missing line"),
+            (Kind::Extra, "extra line"),
+        ];
+        let parts = parts
+            .iter()
+            .filter(|(kind, _)| count(*kind) > 0)
+            .map(|&(kind, noun)| plural(count(kind), noun));
         (kinds.len() - count(Kind::Same) > 1)
             .then(|| format!("In all: {}.", Vec::from_iter(parts).join(", ")))
     }

@@ -5,7 +5,11 @@ use super::*;
 use crate::model::seeded;
 use crate::text::is_unprintable;
 
-fn diff_at(expected: impl AsRef<[u8]>, actual: impl AsRef<[u8]>, focus: Option<usize>) -> Option<Diff> {
+fn diff_at(
+    expected: impl AsRef<[u8]>,
+    actual: impl AsRef<[u8]>,
+    focus: Option<usize>,
+) -> Option<Diff> {
     Diff::new(&Mismatch {
         file: None,
         expected: expected.as_ref().into(),
@@ -21,8 +25,10 @@ fn first_row(expected: impl AsRef<[u8]>, actual: impl AsRef<[u8]>) -> Row {
 
 /// Outputs from few pieces, so that two of them have much in common.
 fn output() -> impl Strategy<Value = Vec<u8>> {
-    let pieces =
-        ["a", "b", "12", " ", "\t", "\n", "\n", "\r", "\0", "\x1b[2J", "語", "é", "\u{301}", "\u{a0}"];
+    let pieces = [
+        "a", "b", "12", " ", "\t", "\n", "\n", "\r", "\0", "\x1b[2J", "語", "é", "\u{301}",
+        "\u{a0}",
+    ];
     let piece = prop_oneof![9 => prop::sample::select(pieces.map(Vec::from).to_vec()), 1 => any::<u8>().prop_map(|byte| vec![byte])];
     prop::collection::vec(piece, 0..60).prop_map(|pieces| pieces.concat())
 }
@@ -85,10 +91,23 @@ fn the_invisible_is_shown_only_where_it_is_the_difference() {
 
 #[test]
 fn missing_and_extra_lines_are_not_taken_for_changed_ones() {
-    let shown = |actual| first_row("one 1\ntwo 2\nthree 3\n", actual).sides().map(Side::text);
-    assert_eq!(shown("one 1\nthree 4\n"), ["two 2", "(this line is missing)"]);
-    assert_eq!(shown("one 1\n\ntwo 5\nthree 6\n"), ["(no such line)", "(blank line)"]);
-    assert_eq!(shown("Enter:\none 1\ntwo 2\n"), ["(no such line)", "Enter:"]);
+    let shown = |actual| {
+        first_row("one 1\ntwo 2\nthree 3\n", actual)
+            .sides()
+            .map(Side::text)
+    };
+    assert_eq!(
+        shown("one 1\nthree 4\n"),
+        ["two 2", "(this line is missing)"]
+    );
+    assert_eq!(
+        shown("one 1\n\ntwo 5\nthree 6\n"),
+        ["(no such line)", "(blank line)"]
+    );
+    assert_eq!(
+        shown("Enter:\none 1\ntwo 2\n"),
+        ["(no such line)", "Enter:"]
+    );
     assert_eq!(shown("one 1\n"), ["two 2", "(nothing more)"]);
     assert_eq!(shown(""), ["one 1", "(nothing at all)"]);
 }
@@ -97,8 +116,9 @@ fn missing_and_extra_lines_are_not_taken_for_changed_ones() {
 fn the_focus_is_found_below_slips_that_cost_less() {
     for focus in [2, 700, 2999] {
         let expected: String = (1..=3000).map(|line| format!("Total: {line}\n")).collect();
-        let actual =
-            format!("Hello\n{expected}").replace("Total", "total").replace(&format!(" {focus}\n"), " x\n");
+        let actual = format!("Hello\n{expected}")
+            .replace("Total", "total")
+            .replace(&format!(" {focus}\n"), " x\n");
         let diff = diff_at(&expected, &actual, Some(focus)).unwrap();
         assert_eq!(
             diff.rows[diff.focus].sides().map(Side::text),
@@ -112,6 +132,11 @@ fn a_megabyte_on_one_line_is_cut_around_the_difference() {
     let half = "x".repeat(1 << 19);
     let row = first_row(format!("{half}yes{half}\n"), format!("{half}no{half}\n"));
     let shown = row.actual.text();
-    assert!(shown.starts_with("…x") && shown.contains("xnox") && shown.ends_with("x…") && shown.len() < 200);
+    assert!(
+        shown.starts_with("…x")
+            && shown.contains("xnox")
+            && shown.ends_with("x…")
+            && shown.len() < 200
+    );
     assert!(row.notes.join("").contains("cut"));
 }

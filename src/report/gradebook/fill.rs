@@ -43,8 +43,14 @@ pub fn fill(results: &Results, lms: Lms, table: &Table, heading: Option<&str>) -
         .map(|student| Person::new(&student.id, &student.name, &student.lms))
         .collect();
     let pairing = table::pair(&people, &table.people);
-    if pairing.rows.keys().all(|&student| results.students[student].status == Status::NoSubmission) {
-        return Err(Error::input("nobody who handed in work is in that gradebook. Is it this class's?"));
+    if pairing
+        .rows
+        .keys()
+        .all(|&student| results.students[student].status == Status::NoSubmission)
+    {
+        return Err(Error::input(
+            "nobody who handed in work is in that gradebook. Is it this class's?",
+        ));
     }
     let decimal_mark = if table.has_decimal_commas() { "," } else { "." };
     let mut marks = BTreeMap::new();
@@ -55,7 +61,10 @@ pub fn fill(results: &Results, lms: Lms, table: &Table, heading: Option<&str>) -
             unknown.push(student);
             continue;
         };
-        let (cell, is_absent) = (table.cell(row, column), student.status == Status::NoSubmission);
+        let (cell, is_absent) = (
+            table.cell(row, column),
+            student.status == Status::NoSubmission,
+        );
         if is_absent && !is_blank(cell) {
             // They may have been marked by hand.
             kept.push(student);
@@ -63,24 +72,41 @@ pub fn fill(results: &Results, lms: Lms, table: &Table, heading: Option<&str>) -
             excused.push(student);
         } else {
             absent.extend(is_absent.then_some(student));
-            replaced.extend(number(cell).filter(|&earlier| earlier != score.as_f64()).map(|_| student));
+            replaced.extend(
+                number(cell)
+                    .filter(|&earlier| earlier != score.as_f64())
+                    .map(|_| student),
+            );
             marks.insert(row, score.to_string().replace('.', decimal_mark));
         }
     }
     let mut export = Export::new(table.with_column(column, &marks), marks.len(), results);
-    export.warn_of(&unknown, "Left out, as no one row of the gradebook is theirs");
-    export.warn_of(&kept, "No submission, but the gradebook has a mark, which was kept");
+    export.warn_of(
+        &unknown,
+        "Left out, as no one row of the gradebook is theirs",
+    );
+    export.warn_of(
+        &kept,
+        "No submission, but the gradebook has a mark, which was kept",
+    );
     export.warn_of(&excused, "Excused in the gradebook, and left so");
     export.warn_of(&absent, GIVEN_ZERO);
-    export.warn_of(&replaced, "The gradebook had another mark, which was replaced");
+    export.warn_of(
+        &replaced,
+        "The gradebook had another mark, which was replaced",
+    );
     if pairing.by_name > 0 {
-        export.warnings.push(format!("Matched by name alone: {}.", text::plural(pairing.by_name, "student")));
+        export.warnings.push(format!(
+            "Matched by name alone: {}.",
+            text::plural(pairing.by_name, "student")
+        ));
     }
-    if let Some(most) = full_marks(table, column).filter(|&most| most != results.max_score.as_f64()) {
+    if let Some(most) = full_marks(table, column).filter(|&most| most != results.max_score.as_f64())
+    {
         let ours = results.max_score;
-        export
-            .warnings
-            .push(format!("The gradebook's column is out of {most}, but the marks are out of {ours}."));
+        export.warnings.push(format!(
+            "The gradebook's column is out of {most}, but the marks are out of {ours}."
+        ));
     }
     Ok(export)
 }
@@ -92,29 +118,44 @@ fn is_blank(cell: &str) -> bool {
 fn column(results: &Results, lms: Lms, table: &Table, asked: Option<&str>) -> Result<usize> {
     let headings = table.headings();
     let title = |column: usize| {
-        ASSIGNMENT.captures(&table::folded(headings[column])).map(|found| heading_key(&found["title"]))
+        ASSIGNMENT
+            .captures(&table::folded(headings[column]))
+            .map(|found| heading_key(&found["title"]))
     };
     let names = match (asked, lms) {
         (Some(asked), _) => vec![asked],
-        (None, Lms::Moodle) => [&*results.title, &results.lab].into_iter().chain(MOODLE_GRADE).collect(),
+        (None, Lms::Moodle) => [&*results.title, &results.lab]
+            .into_iter()
+            .chain(MOODLE_GRADE)
+            .collect(),
         (None, _) => vec![&*results.title, &results.lab],
     };
     let all = || 0..headings.len();
     let mut found = names.into_iter().map(heading_key).map(|name| {
-        let is_named =
-            |&column: &usize| heading_key(headings[column]) == name || title(column).as_ref() == Some(&name);
+        let is_named = |&column: &usize| {
+            heading_key(headings[column]) == name || title(column).as_ref() == Some(&name)
+        };
         all().filter(is_named).collect::<Vec<_>>()
     });
     let assignments: Vec<_> = all().filter(|&column| title(column).is_some()).collect();
     let is_unused = |column| (0..table.people.len()).all(|row| is_blank(table.cell(row, column)));
-    match (found.find(|found| !found.is_empty()).as_deref(), &assignments[..]) {
+    match (
+        found.find(|found| !found.is_empty()).as_deref(),
+        &assignments[..],
+    ) {
         (Some(&[column]), _) => Ok(column),
         // Under another title, the only assignment is taken only if that overwrites nothing.
         (None, &[column]) if asked.is_none() && is_unused(column) => Ok(column),
         _ => {
-            let choices = if assignments.is_empty() { all().collect() } else { assignments };
-            let choices: String =
-                choices.iter().map(|&at| format!("\n  {}", text::escape(headings[at]))).collect();
+            let choices = if assignments.is_empty() {
+                all().collect()
+            } else {
+                assignments
+            };
+            let choices: String = choices
+                .iter()
+                .map(|&at| format!("\n  {}", text::escape(headings[at])))
+                .collect();
             Err(Error::input(format!(
                 "cannot tell which column of the gradebook is for \"{}\". Give its heading with --column:{choices}",
                 text::escape(asked.unwrap_or(&results.title))
@@ -126,10 +167,15 @@ fn column(results: &Results, lms: Lms, table: &Table, asked: Option<&str>) -> Re
 /// What the gradebook says that a column is out of.
 fn full_marks(table: &Table, column: usize) -> Option<f64> {
     let headings = table.headings();
-    let in_heading =
-        ASSIGNMENT.captures(headings[column]).and_then(|found| found.name("most").or(found.name("max")));
-    let in_column = headings.iter().position(|heading| heading_key(heading) == "maximumgrade");
-    let most = in_heading.map(|most| most.as_str()).or(in_column.map(|at| table.cell(0, at)));
+    let in_heading = ASSIGNMENT
+        .captures(headings[column])
+        .and_then(|found| found.name("most").or(found.name("max")));
+    let in_column = headings
+        .iter()
+        .position(|heading| heading_key(heading) == "maximumgrade");
+    let most = in_heading
+        .map(|most| most.as_str())
+        .or(in_column.map(|at| table.cell(0, at)));
     number(most.or(table.points_possible(column))?)
 }
 

@@ -13,10 +13,22 @@ pub fn fresh(results: &Results, lms: Lms, title: &str) -> Result<Export> {
     let title = text_cell(title);
     let brightspace_title = format!("{} Points Grade", title.trim_end_matches(" Points Grade"));
     let header = match lms {
-        Lms::Canvas => vec!["Student", "ID", "SIS User ID", "SIS Login ID", "Section", &title],
+        Lms::Canvas => vec![
+            "Student",
+            "ID",
+            "SIS User ID",
+            "SIS Login ID",
+            "Section",
+            &title,
+        ],
         Lms::Moodle => vec!["Identifier", "Full name", "Grade", "Last modified (grade)"],
         Lms::Blackboard => vec!["Username", &title],
-        Lms::Brightspace => vec!["OrgDefinedId", "Username", &brightspace_title, "End-of-Line Indicator"],
+        Lms::Brightspace => vec![
+            "OrgDefinedId",
+            "Username",
+            &brightspace_title,
+            "End-of-Line Indicator",
+        ],
     };
     let mut rows = vec![header.into_iter().map(String::from).collect()];
     let (mut unknown, mut absent) = (Vec::new(), Vec::new());
@@ -34,11 +46,20 @@ pub fn fresh(results: &Results, lms: Lms, title: &str) -> Result<Export> {
     let fix = "Fill in the gradebook that you downloaded with --into, or grade again with it as --roster.";
     let count = rows.len() - 1;
     if count == absent.len() && !unknown.is_empty() {
-        return Err(Error::input(format!("the submissions do not bear the ids that {lms:?} needs. {fix}")));
+        return Err(Error::input(format!(
+            "the submissions do not bear the ids that {lms:?} needs. {fix}"
+        )));
     }
-    let quoting = if lms == Lms::Blackboard { QuoteStyle::Always } else { QuoteStyle::Necessary };
+    let quoting = if lms == Lms::Blackboard {
+        QuoteStyle::Always
+    } else {
+        QuoteStyle::Necessary
+    };
     let mut export = Export::new(to_csv(quoting, rows), count, results);
-    export.warn_of(&unknown, &format!("Left out, for want of an id that {lms:?} knows"));
+    export.warn_of(
+        &unknown,
+        &format!("Left out, for want of an id that {lms:?} knows"),
+    );
     export.warn_of(&absent, GIVEN_ZERO);
     Ok(export)
 }
@@ -54,20 +75,41 @@ fn row(student: &StudentResult, lms: Lms, score: String, is_own_id: bool) -> Opt
             let number = field(Field::StudentId);
             let id = field(Field::Id).or(own_id.filter(|_| number.is_none() && username.is_none()));
             id.as_ref().or(number.as_ref()).or(username.as_ref())?;
-            let cells = [Some(name), id, number, username, field(Field::Section), Some(score)];
+            let cells = [
+                Some(name),
+                id,
+                number,
+                username,
+                field(Field::Section),
+                Some(score),
+            ];
             cells.map(Option::unwrap_or_default).to_vec()
         }
         Lms::Moodle => {
-            vec![format!("Participant {}", field(Field::Participant).or(own_id)?), name, score, "-".into()]
+            vec![
+                format!("Participant {}", field(Field::Participant).or(own_id)?),
+                name,
+                score,
+                "-".into(),
+            ]
         }
         Lms::Blackboard => vec![username.or(own_id)?, score],
         Lms::Brightspace => {
             // A plain roster's id, unless it only repeats the download's.
-            let plain =
-                field(Field::Id).filter(|id| *id != student.id).or(own_id).filter(|_| username.is_none());
-            let number = field(Field::OrgDefinedId).or(field(Field::StudentId)).or(plain);
+            let plain = field(Field::Id)
+                .filter(|id| *id != student.id)
+                .or(own_id)
+                .filter(|_| username.is_none());
+            let number = field(Field::OrgDefinedId)
+                .or(field(Field::StudentId))
+                .or(plain);
             number.as_ref().or(username.as_ref())?;
-            vec![number.unwrap_or_default(), username.unwrap_or_default(), score, "#".into()]
+            vec![
+                number.unwrap_or_default(),
+                username.unwrap_or_default(),
+                score,
+                "#".into(),
+            ]
         }
     })
 }

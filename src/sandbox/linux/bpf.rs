@@ -6,7 +6,9 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use libc::{BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JGT, BPF_JMP, BPF_JSET, BPF_LD, BPF_RET, BPF_W, c_int, c_long};
+use libc::{
+    BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JGT, BPF_JMP, BPF_JSET, BPF_LD, BPF_RET, BPF_W, c_int, c_long,
+};
 
 use crate::sandbox::checked;
 
@@ -29,8 +31,15 @@ pub struct Instruction {
 pub type Decision = Vec<Instruction>;
 
 fn instruction(code: u32, operand: u32, skip_if_true: usize) -> Instruction {
-    let skip_if_true = skip_if_true.try_into().expect("a branch of the filter is within a jump's reach");
-    Instruction { code: code as u16, skip_if_true, skip_if_false: 0, operand }
+    let skip_if_true = skip_if_true
+        .try_into()
+        .expect("a branch of the filter is within a jump's reach");
+    Instruction {
+        code: code as u16,
+        skip_if_true,
+        skip_if_false: 0,
+        operand,
+    }
 }
 
 pub fn answer(action: u32) -> Decision {
@@ -50,7 +59,12 @@ fn load(offset: u32, then: Decision) -> Decision {
 }
 
 fn branch(test: u32, operand: u32, yes: Decision, no: Decision) -> Decision {
-    [vec![instruction(BPF_JMP | test, operand, no.len())], no, yes].concat()
+    [
+        vec![instruction(BPF_JMP | test, operand, no.len())],
+        no,
+        yes,
+    ]
+    .concat()
 }
 
 /// An argument of a system call, counted from 0.
@@ -67,15 +81,25 @@ impl Argument {
 
     pub fn is_one_of(&self, values: &[c_int], yes: Decision, no: Decision) -> Decision {
         let test = |rest: Decision, &value: &c_int| {
-            [vec![instruction(BPF_JMP | BPF_JEQ, value as u32, rest.len())], rest].concat()
+            [
+                vec![instruction(BPF_JMP | BPF_JEQ, value as u32, rest.len())],
+                rest,
+            ]
+            .concat()
         };
         [load(self.low_word(), values.iter().fold(no, test)), yes].concat()
     }
 
     pub fn is_at_least(&self, least: u64, yes: Decision, no: Decision) -> Decision {
         let (high, low) = ((least >> 32) as u32, least as u32);
-        let by_low_word = load(self.low_word(), branch(BPF_JGE, low, yes.clone(), no.clone()));
-        load(self.low_word() + 4, branch(BPF_JGT, high, yes, branch(BPF_JEQ, high, by_low_word, no)))
+        let by_low_word = load(
+            self.low_word(),
+            branch(BPF_JGE, low, yes.clone(), no.clone()),
+        );
+        load(
+            self.low_word() + 4,
+            branch(BPF_JGT, high, yes, branch(BPF_JEQ, high, by_low_word, no)),
+        )
     }
 }
 
@@ -88,17 +112,36 @@ pub fn by_call(listed: &BTreeMap<c_long, Decision>, otherwise: &Decision) -> Dec
         }
     }
     let past_last = listed.keys().last().map_or(0, |last| last + 1);
-    let mut ranges: Vec<_> =
-        (0..=past_last).map(|call| (call, listed.get(&call).unwrap_or(otherwise))).collect();
+    let mut ranges: Vec<_> = (0..=past_last)
+        .map(|call| (call, listed.get(&call).unwrap_or(otherwise)))
+        .collect();
     ranges.dedup_by_key(|(_, decision)| *decision);
-    load(4, branch(BPF_JEQ, ARCHITECTURE, load(0, search(&ranges)), otherwise.clone()))
+    load(
+        4,
+        branch(
+            BPF_JEQ,
+            ARCHITECTURE,
+            load(0, search(&ranges)),
+            otherwise.clone(),
+        ),
+    )
 }
 
 pub fn install(filter: &[Instruction]) -> io::Result<()> {
-    let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut().cast() };
+    let program = libc::sock_fprog {
+        len: filter.len() as u16,
+        filter: filter.as_ptr().cast_mut().cast(),
+    };
     // Without this flag, kernels before 5.16 slow a filtered process down.
     let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     // SAFETY: the kernel only reads the instructions, which have its layout.
-    checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) })
-        .map(drop)
+    checked(unsafe {
+        libc::syscall(
+            libc::SYS_seccomp,
+            libc::SECCOMP_SET_MODE_FILTER,
+            flags,
+            &program,
+        )
+    })
+    .map(drop)
 }

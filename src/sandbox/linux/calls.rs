@@ -48,7 +48,13 @@ const HARMLESS_AND_OLD: &[c_long] = &[
 const HARMLESS_AND_OLD: &[c_long] = &[];
 
 /// The first argument of each is the process or thread that gets the signal.
-const SIGNALLING: [c_long; 5] = [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
+const SIGNALLING: [c_long; 5] = [
+    SYS_kill,
+    SYS_tkill,
+    SYS_tgkill,
+    SYS_rt_sigqueueinfo,
+    SYS_rt_tgsigqueueinfo,
+];
 
 /// The filter for the calling process. A request for `largest_request` bytes kills it with `SIGSYS`.
 pub fn filter(job: &Job, containment: Containment, largest_request: u64) -> Decision {
@@ -60,11 +66,18 @@ pub fn filter(job: &Job, containment: Containment, largest_request: u64) -> Deci
     // The supervisor ends a job by its process group.
     calls.extend([(SYS_setsid, fail(EPERM)), (SYS_setpgid, fail(EPERM))]);
 
-    let fork = if job.may_fork() { allow() } else { fail(EAGAIN) };
+    let fork = if job.may_fork() {
+        allow()
+    } else {
+        fail(EAGAIN)
+    };
     let namespaces =
         CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID;
     let escapes = namespaces | CLONE_NEWNET | CLONE_UNTRACED;
-    calls.insert(SYS_clone, Argument(0).has_any(escapes, fail(EPERM), fork.clone()));
+    calls.insert(
+        SYS_clone,
+        Argument(0).has_any(escapes, fail(EPERM), fork.clone()),
+    );
     // A filter cannot see its flags. The C library falls back on `clone`.
     calls.insert(SYS_clone3, fail(ENOSYS));
     #[cfg(target_arch = "x86_64")]
@@ -72,23 +85,46 @@ pub fn filter(job: &Job, containment: Containment, largest_request: u64) -> Deci
 
     // The kernel would refuse, and the crash on the null pointer would hide the reason.
     if job.kind == Kind::Program {
-        let by_size = Argument(1).is_at_least(largest_request, answer(SECCOMP_RET_KILL_PROCESS), allow());
-        calls.insert(SYS_mmap, Argument(3).has_any(MAP_NORESERVE, allow(), by_size));
+        let by_size =
+            Argument(1).is_at_least(largest_request, answer(SECCOMP_RET_KILL_PROCESS), allow());
+        calls.insert(
+            SYS_mmap,
+            Argument(3).has_any(MAP_NORESERVE, allow(), by_size),
+        );
     }
     by_call(&calls, &otherwise)
 }
 
 fn contained(landlock: u8) -> BTreeMap<c_long, Decision> {
-    let mut calls: BTreeMap<_, _> =
-        HARMLESS.iter().chain(HARMLESS_AND_OLD).map(|&call| (call, allow())).collect();
-    let only = |argument, values: &[c_int], errno| Argument(argument).is_one_of(values, allow(), fail(errno));
+    let mut calls: BTreeMap<_, _> = HARMLESS
+        .iter()
+        .chain(HARMLESS_AND_OLD)
+        .map(|&call| (call, allow()))
+        .collect();
+    let only = |argument, values: &[c_int], errno| {
+        Argument(argument).is_one_of(values, allow(), fail(errno))
+    };
 
     // Not `F_SETOWN` or leases, which send signals and hold up other processes.
-    let controls = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK, F_SETLKW];
+    let controls = [
+        F_DUPFD,
+        F_DUPFD_CLOEXEC,
+        F_GETFD,
+        F_SETFD,
+        F_GETFL,
+        F_SETFL,
+        F_GETLK,
+        F_SETLK,
+        F_SETLKW,
+    ];
     calls.insert(SYS_fcntl, only(1, &controls, EINVAL));
     calls.insert(
         SYS_ioctl,
-        only(1, &[FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as _), ENOTTY),
+        only(
+            1,
+            &[FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as _),
+            ENOTTY,
+        ),
     );
     calls.insert(SYS_prctl, only(0, &[PR_SET_NAME, PR_GET_NAME], EINVAL));
     calls.insert(SYS_prlimit64, only(0, &[0], EPERM));
@@ -99,7 +135,11 @@ fn contained(landlock: u8) -> BTreeMap<c_long, Decision> {
     let open = |flags: Argument| {
         let truncating = flags.has_any(O_TRUNC, fail(EACCES), allow());
         let with_write_only_bit = flags.has_any(O_RDWR, fail(EACCES), allow());
-        flags.has_any(O_WRONLY, with_write_only_bit, flags.has_any(O_RDWR, allow(), truncating))
+        flags.has_any(
+            O_WRONLY,
+            with_write_only_bit,
+            flags.has_any(O_RDWR, allow(), truncating),
+        )
     };
     calls.insert(SYS_openat, open(Argument(2)));
     #[cfg(target_arch = "x86_64")]

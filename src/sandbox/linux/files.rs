@@ -7,8 +7,8 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use landlock::{
-    ABI, Access, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr,
-    RulesetStatus, Scope, make_bitflags,
+    ABI, Access, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreated,
+    RulesetCreatedAttr, RulesetStatus, Scope, make_bitflags,
 };
 
 use crate::sandbox::{Job, Kind};
@@ -50,9 +50,16 @@ const WRITE: BitFlags<AccessFs> = make_bitflags!(AccessFs::{
 
 /// Whether a path, which need not exist yet, is in a system folder that contained processes can read.
 pub fn exposes(path: &Path) -> bool {
-    let Ok(path) = std::path::absolute(path) else { return false };
-    let Some(real) = path.ancestors().find_map(|part| part.canonicalize().ok()) else { return false };
-    let mut open = FOR_ALL.iter().chain(FOR_TOOLS).filter_map(|folder| Path::new(folder).canonicalize().ok());
+    let Ok(path) = std::path::absolute(path) else {
+        return false;
+    };
+    let Some(real) = path.ancestors().find_map(|part| part.canonicalize().ok()) else {
+        return false;
+    };
+    let mut open = FOR_ALL
+        .iter()
+        .chain(FOR_TOOLS)
+        .filter_map(|folder| Path::new(folder).canonicalize().ok());
     open.any(|folder| real.starts_with(folder))
 }
 
@@ -66,21 +73,41 @@ pub struct SystemFiles {
 impl SystemFiles {
     pub fn open() -> Self {
         let all = |paths: &[&str]| paths.iter().filter_map(|path| handle(path).ok()).collect();
-        Self { for_all: all(FOR_ALL), for_tools: all(FOR_TOOLS), null: handle("/dev/null").ok() }
+        Self {
+            for_all: all(FOR_ALL),
+            for_tools: all(FOR_TOOLS),
+            null: handle("/dev/null").ok(),
+        }
     }
 
     pub fn ruleset(&self, job: &Job, program: &Path, version: u8) -> io::Result<RulesetCreated> {
         let handled = AccessFs::from_all(ABI::from(i32::from(version)));
-        let mut ruleset = Ruleset::default().handle_access(handled).map_err(io::Error::other)?;
+        let mut ruleset = Ruleset::default()
+            .handle_access(handled)
+            .map_err(io::Error::other)?;
         if version >= SCOPES_SIGNALS {
             ruleset = ruleset.scope(Scope::Signal).map_err(io::Error::other)?;
         }
         let mut ruleset = ruleset.create().map_err(io::Error::other)?;
 
-        let for_tools = if job.kind == Kind::Tool { &self.for_tools[..] } else { &[] };
+        let for_tools = if job.kind == Kind::Tool {
+            &self.for_tools[..]
+        } else {
+            &[]
+        };
         // A path that is not there has nothing to be read.
-        let given: Vec<_> = job.readable.iter().filter_map(|path| handle(path).ok()).collect();
-        for file in self.for_all.iter().chain(for_tools).chain(&given).chain([&handle(program)?]) {
+        let given: Vec<_> = job
+            .readable
+            .iter()
+            .filter_map(|path| handle(path).ok())
+            .collect();
+        for file in self
+            .for_all
+            .iter()
+            .chain(for_tools)
+            .chain(&given)
+            .chain([&handle(program)?])
+        {
             allow(&mut ruleset, file, READ)?;
         }
         if let Some(null) = &self.null {
@@ -108,10 +135,20 @@ pub fn restrict_self(ruleset: &RulesetCreated, kind: Kind) -> io::Result<()> {
     }
 }
 
-fn allow(ruleset: &mut RulesetCreated, file: impl AsFd, access: BitFlags<AccessFs>) -> io::Result<()> {
-    ruleset.add_rule(PathBeneath::new(file, access)).map(drop).map_err(io::Error::other)
+fn allow(
+    ruleset: &mut RulesetCreated,
+    file: impl AsFd,
+    access: BitFlags<AccessFs>,
+) -> io::Result<()> {
+    ruleset
+        .add_rule(PathBeneath::new(file, access))
+        .map(drop)
+        .map_err(io::Error::other)
 }
 
 fn handle(path: impl AsRef<Path>) -> io::Result<File> {
-    File::options().read(true).custom_flags(libc::O_PATH).open(path)
+    File::options()
+        .read(true)
+        .custom_flags(libc::O_PATH)
+        .open(path)
 }

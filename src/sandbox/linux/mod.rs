@@ -54,9 +54,13 @@ pub fn landlock_version() -> Result<u8, String> {
         Some(libc::EOPNOTSUPP) => {
             "Landlock is switched off. Add `landlock` to the kernel's `lsm=` boot option."
         }
-        _ => "Landlock is missing. Use Linux 5.13 or later, and in a container, Docker 23 or later.",
+        _ => {
+            "Landlock is missing. Use Linux 5.13 or later, and in a container, Docker 23 or later."
+        }
     })?;
-    seccomp.map_err(|_| "seccomp is missing. Use a kernel that was built with CONFIG_SECCOMP_FILTER.")?;
+    seccomp.map_err(
+        |_| "seccomp is missing. Use a kernel that was built with CONFIG_SECCOMP_FILTER.",
+    )?;
     let offered = offered.min(NEWEST_LANDLOCK.into()) as u8;
     match env::var("LABGRADE_LANDLOCK")
         .ok()
@@ -64,9 +68,13 @@ pub fn landlock_version() -> Result<u8, String> {
         .map(|value| value.parse::<u8>())
     {
         None => Ok(offered),
-        Some(Ok(0)) => Err("Landlock is switched off by LABGRADE_LANDLOCK=0. Unset that variable.".into()),
+        Some(Ok(0)) => {
+            Err("Landlock is switched off by LABGRADE_LANDLOCK=0. Unset that variable.".into())
+        }
         Some(Ok(most)) => Ok(offered.min(most)),
-        Some(Err(_)) => Err("LABGRADE_LANDLOCK is not a version number. Unset that variable.".into()),
+        Some(Err(_)) => {
+            Err("LABGRADE_LANDLOCK is not a version number. Unset that variable.".into())
+        }
     }
 }
 
@@ -79,7 +87,8 @@ pub fn own_executable() -> io::Result<PathBuf> {
 pub fn fixed_file(mut contents: impl Read) -> io::Result<File> {
     let flags = libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING;
     // SAFETY: the descriptor is new, so the `File` is its only owner.
-    let mut file = unsafe { File::from_raw_fd(checked(libc::memfd_create(c"labgrade".as_ptr(), flags))?) };
+    let mut file =
+        unsafe { File::from_raw_fd(checked(libc::memfd_create(c"labgrade".as_ptr(), flags))?) };
     io::copy(&mut contents, &mut file)?;
     file.rewind()?;
     let seals = libc::F_SEAL_GROW | libc::F_SEAL_SHRINK | libc::F_SEAL_SEAL;
@@ -104,9 +113,16 @@ pub fn spawn(start: Start) -> io::Result<libc::pid_t> {
     // SAFETY: a supervisor has one thread, which sleeps for as long as the child uses its memory. So
     // the child may even allocate. Its stack is aligned, and far larger than `start` needs.
     let pid = checked(unsafe {
-        libc::clone(enter, stack.as_mut_ptr_range().end.cast(), flags, (&raw mut shared).cast())
+        libc::clone(
+            enter,
+            stack.as_mut_ptr_range().end.cast(),
+            flags,
+            (&raw mut shared).cast(),
+        )
     })?;
-    let Some(error) = shared.1 else { return Ok(pid) };
+    let Some(error) = shared.1 else {
+        return Ok(pid);
+    };
     // SAFETY: the child has exited, and is ours to reap.
     unsafe { libc::waitpid(pid, ptr::null_mut(), 0) };
     Err(error)
@@ -124,7 +140,10 @@ impl Host {
         // SAFETY: these change only this process, and `sysinfo` is plain data.
         let machine = unsafe {
             checked(libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1_usize))?;
-            libc::prctl(libc::PR_SET_NAME, c_string(super::supervisor::NAME)?.as_ptr());
+            libc::prctl(
+                libc::PR_SET_NAME,
+                c_string(super::supervisor::NAME)?.as_ptr(),
+            );
             // Best effort: some containers refuse it.
             libc::personality(libc::ADDR_NO_RANDOMIZE as _);
             let mut machine: libc::sysinfo = mem::zeroed();
@@ -134,7 +153,10 @@ impl Host {
         // If memory runs out, the kernel is to kill a job, and not the user's editor.
         let _ = fs::write("/proc/self/oom_score_adj", "500");
         let memory_and_swap = (machine.totalram + machine.totalswap) * u64::from(machine.mem_unit);
-        Ok(Self { system_files: files::SystemFiles::open(), memory_and_swap })
+        Ok(Self {
+            system_files: files::SystemFiles::open(),
+            memory_and_swap,
+        })
     }
 
     pub fn confinement<'a>(
@@ -145,14 +167,18 @@ impl Host {
     ) -> io::Result<Confinement<'a>> {
         let ruleset = match level {
             Containment::LimitsOnly => None,
-            Containment::Landlock(version) => Some(self.system_files.ruleset(job, program, version)?),
+            Containment::Landlock(version) => {
+                Some(self.system_files.ruleset(job, program, version)?)
+            }
         };
         Ok(Confinement {
             job,
             level,
             ruleset,
             path: c_string(program)?,
-            binary: (job.kind != Kind::Tool).then(|| File::open(program)).transpose()?,
+            binary: (job.kind != Kind::Tool)
+                .then(|| File::open(program))
+                .transpose()?,
             largest_request: self.memory_and_swap.min(tree::most_reserved(&job.limits)),
             supervisor: process::id() as libc::pid_t,
             is_traced: Cell::new(false),
@@ -184,7 +210,13 @@ impl Confinement<'_> {
         }
         // SAFETY: these change only this process.
         unsafe {
-            checked(libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1_usize, 0_usize, 0_usize, 0_usize))?;
+            checked(libc::prctl(
+                libc::PR_SET_NO_NEW_PRIVS,
+                1_usize,
+                0_usize,
+                0_usize,
+                0_usize,
+            ))?;
             if let Some(ruleset) = &self.ruleset {
                 drop_capabilities()?;
                 files::restrict_self(ruleset, self.job.kind)?;
@@ -201,7 +233,11 @@ impl Confinement<'_> {
         // SAFETY: the lists end with null pointers, and their strings outlive the call.
         unsafe {
             if let Some(binary) = &self.binary {
-                checked(libc::dup3(binary.as_raw_fd(), PROGRAM_DESCRIPTOR, libc::O_CLOEXEC))?;
+                checked(libc::dup3(
+                    binary.as_raw_fd(),
+                    PROGRAM_DESCRIPTOR,
+                    libc::O_CLOEXEC,
+                ))?;
                 libc::fexecve(PROGRAM_DESCRIPTOR, argv.as_ptr(), envp.as_ptr());
             } else {
                 libc::execve(self.path.as_ptr(), argv.as_ptr(), envp.as_ptr());
@@ -212,7 +248,10 @@ impl Confinement<'_> {
 
     /// Runs in the supervisor, once the child has started.
     pub fn adopt(self, pid: libc::pid_t) -> Tree {
-        let tracer = self.is_traced.get().then(|| tracer::Tracer::attach(pid, self.job.most_tasks()));
+        let tracer = self
+            .is_traced
+            .get()
+            .then(|| tracer::Tracer::attach(pid, self.job.most_tasks()));
         Tree::new(pid, self.job, self.binary, self.largest_request, tracer)
     }
 }
@@ -223,6 +262,11 @@ fn drop_capabilities() -> io::Result<()> {
     unsafe {
         // Otherwise the kernel sees root regain its powers at `exec`, and randomises addresses again.
         libc::prctl(libc::PR_SET_SECUREBITS, libc::SECBIT_NOROOT as usize);
-        checked(libc::syscall(libc::SYS_capset, &mut [VERSION_3, 0], &[0_u32; 6])).map(drop)
+        checked(libc::syscall(
+            libc::SYS_capset,
+            &mut [VERSION_3, 0],
+            &[0_u32; 6],
+        ))
+        .map(drop)
     }
 }

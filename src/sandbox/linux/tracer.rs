@@ -57,7 +57,12 @@ impl Tracer {
             // SAFETY: the leader is this process's child, and has not been reaped.
             unsafe { libc::kill(leader, libc::SIGCONT) };
         }
-        Self { leader, living: HashSet::from([leader]), most_tasks, breach: None }
+        Self {
+            leader,
+            living: HashSet::from([leader]),
+            most_tasks,
+            breach: None,
+        }
     }
 
     /// Takes in what `wait` said of a task, and lets the task go on.
@@ -75,7 +80,8 @@ impl Tracer {
             // The compiler would remove the file, and call this a fault of its own.
             self.breach = Some(Ending::DiskLimit);
         }
-        if !libc::WIFSTOPPED(status) || (event == libc::PTRACE_EVENT_SECCOMP && !self.make_signal_safe(task))
+        if !libc::WIFSTOPPED(status)
+            || (event == libc::PTRACE_EVENT_SECCOMP && !self.make_signal_safe(task))
         {
             return;
         }
@@ -91,10 +97,19 @@ impl Tracer {
     /// Readdresses a signal for a stranger to a process that cannot exist.
     fn make_signal_safe(&self, task: pid_t) -> bool {
         let mut registers = [0_u64; 64];
-        let mut buffer =
-            libc::iovec { iov_base: registers.as_mut_ptr().cast(), iov_len: size_of_val(&registers) };
+        let mut buffer = libc::iovec {
+            iov_base: registers.as_mut_ptr().cast(),
+            iov_len: size_of_val(&registers),
+        };
         let first_argument = buffer.iov_base.cast::<u64>().wrapping_add(FIRST_ARGUMENT);
-        let mut transfer = |way| request(way, task, libc::NT_PRSTATUS as usize, (&raw mut buffer) as usize);
+        let mut transfer = |way| {
+            request(
+                way,
+                task,
+                libc::NT_PRSTATUS as usize,
+                (&raw mut buffer) as usize,
+            )
+        };
         // SAFETY: the pointer is into `registers`, and `getpgid` only asks.
         unsafe {
             if !transfer(libc::PTRACE_GETREGSET as _) {

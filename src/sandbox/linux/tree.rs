@@ -46,10 +46,20 @@ impl Tree {
         largest_request: u64,
         tracer: Option<Tracer>,
     ) -> Self {
-        let _proc_self =
-            (job.kind == Kind::Sanitized).then(|| File::open(format!("/proc/{leader}")).ok()).flatten();
+        let _proc_self = (job.kind == Kind::Sanitized)
+            .then(|| File::open(format!("/proc/{leader}")).ok())
+            .flatten();
         let (kind, limits, folder) = (job.kind, job.limits, job.folder.clone());
-        Self { leader, kind, limits, folder, binary, largest_request, tracer, _proc_self }
+        Self {
+            leader,
+            kind,
+            limits,
+            folder,
+            binary,
+            largest_request,
+            tracer,
+            _proc_self,
+        }
     }
 
     /// Takes in what `wait` said of a task.
@@ -89,7 +99,10 @@ impl Tree {
 
     pub fn usage(&self) -> Usage {
         let processes = self.processes();
-        let mut usage = Usage { awaits_input: true, ..Usage::default() };
+        let mut usage = Usage {
+            awaits_input: true,
+            ..Usage::default()
+        };
         let mut peak = 0;
         for process in &processes {
             usage.cpu += cpu_time(process.pid);
@@ -100,9 +113,10 @@ impl Tree {
                 usage.is_busy |=
                     !field(&status, "State:").is_some_and(|state| ["S", "T", "Z"].contains(&state));
                 usage.awaits_input &= !usage.is_busy && is_reading_stdin(task);
-                usage.awake += Duration::from_nanos(numbers(&read(task.join("schedstat"))).take(2).sum());
-                usage.is_hoarding |=
-                    self.kind == Kind::Program && bytes(&status, "VmPeak:") > most_reserved(&self.limits);
+                usage.awake +=
+                    Duration::from_nanos(numbers(&read(task.join("schedstat"))).take(2).sum());
+                usage.is_hoarding |= self.kind == Kind::Program
+                    && bytes(&status, "VmPeak:") > most_reserved(&self.limits);
                 resident = resident.max(bytes(&status, "VmRSS:") + bytes(&status, "VmPTE:"));
                 peak = peak.max(bytes(&status, "VmHWM:"));
             }
@@ -111,16 +125,26 @@ impl Tree {
         if usage.resident > self.limits.memory && processes.len() > 1 {
             // Slower, but it counts once the pages that relatives share.
             let share = |task: &PathBuf| {
-                bytes(&read(task.join("smaps_rollup")), "Pss:") + bytes(&read(task.join("status")), "VmPTE:")
+                bytes(&read(task.join("smaps_rollup")), "Pss:")
+                    + bytes(&read(task.join("status")), "VmPTE:")
             };
-            usage.resident = processes.iter().filter_map(|process| process.tasks.last()).map(share).sum();
+            usage.resident = processes
+                .iter()
+                .filter_map(|process| process.tasks.last())
+                .map(share)
+                .sum();
         }
-        Usage { resident: usage.resident.max(peak), ..usage }
+        Usage {
+            resident: usage.resident.max(peak),
+            ..usage
+        }
     }
 
     /// The weight of the files that have lost their names, but are still open or mapped.
     pub fn unlinked_bytes(&self) -> u64 {
-        let Ok(folder) = self.folder.canonicalize() else { return 0 };
+        let Ok(folder) = self.folder.canonicalize() else {
+            return 0;
+        };
         let mut weights = HashMap::new();
         for task in self.processes().iter().flat_map(|process| &process.tasks) {
             for descriptor in entries(task.join("fd")) {
@@ -133,7 +157,10 @@ impl Tree {
             }
             // Only root may ask the size of a file that is merely mapped, so each counts for half the limit.
             let folder = folder.to_string_lossy();
-            for line in read(task.join("maps")).lines().filter(|line| line.ends_with("(deleted)")) {
+            for line in read(task.join("maps"))
+                .lines()
+                .filter(|line| line.ends_with("(deleted)"))
+            {
                 if line.contains(&*folder)
                     && let Some(Ok(inode)) = line.split_whitespace().nth(4).map(str::parse)
                 {
@@ -148,17 +175,19 @@ impl Tree {
     pub fn ran_out_of_memory(&self, peak: u64, ending: Option<Ending>) -> bool {
         let static_size = |binary| {
             let cache = ReadCache::new(binary);
-            object::File::parse(&cache)
-                .map_or(0, |file| file.segments().map(|part| part.size()).max().unwrap_or(0))
+            object::File::parse(&cache).map_or(0, |file| {
+                file.segments().map(|part| part.size()).max().unwrap_or(0)
+            })
         };
         (peak > self.limits.memory && peak > bytes(&read("/proc/self/status"), "VmHWM:"))
             || match ending {
                 // The filter's answer to a request that is too large.
                 Some(Ending::Signalled(libc::SIGSYS)) => true,
                 // The kernel's answer to a program that is too large to load.
-                Some(Ending::Signalled(libc::SIGSEGV)) => {
-                    self.binary.as_ref().is_some_and(|binary| static_size(binary) >= self.largest_request)
-                }
+                Some(Ending::Signalled(libc::SIGSEGV)) => self
+                    .binary
+                    .as_ref()
+                    .is_some_and(|binary| static_size(binary) >= self.largest_request),
                 _ => false,
             }
     }
@@ -166,7 +195,13 @@ impl Tree {
 
 /// Of all its threads, and of the children that it has reaped.
 fn cpu_time(pid: pid_t) -> Duration {
-    let (mut clock, mut own) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    let (mut clock, mut own) = (
+        0,
+        libc::timespec {
+            tv_sec: 0,
+            tv_nsec: 0,
+        },
+    );
     // SAFETY: the calls fill in the two values.
     unsafe {
         if libc::clock_getcpuclockid(pid, &mut clock) == 0 {
@@ -175,7 +210,11 @@ fn cpu_time(pid: pid_t) -> Duration {
     }
     // The name, in brackets, may hold anything. After it, `cutime` and `cstime` are in hundredths.
     let stat = read(format!("/proc/{pid}/stat"));
-    let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
+    let fields = stat
+        .rsplit(')')
+        .next()
+        .unwrap_or_default()
+        .split_whitespace();
     let reaped: u64 = fields.skip(13).take(2).flat_map(str::parse::<u64>).sum();
     Duration::new(own.tv_sec as u64, own.tv_nsec as u32) + Duration::from_millis(reaped * 10)
 }
@@ -185,11 +224,18 @@ fn is_reading_stdin(task: &Path) -> bool {
 }
 
 fn children(task: &Path) -> Vec<pid_t> {
-    numbers(&read(task.join("children"))).map(|pid| pid as pid_t).collect()
+    numbers(&read(task.join("children")))
+        .map(|pid| pid as pid_t)
+        .collect()
 }
 
 fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .collect()
 }
 
 /// A program chooses its own name, so this text need not be UTF-8.
@@ -204,9 +250,15 @@ fn numbers(text: &str) -> impl Iterator<Item = u64> {
 }
 
 fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
-    text.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()
+    text.lines()
+        .find_map(|line| line.strip_prefix(name))?
+        .split_whitespace()
+        .next()
 }
 
 fn bytes(text: &str, name: &str) -> u64 {
-    field(text, name).and_then(|kilobytes| kilobytes.parse::<u64>().ok()).unwrap_or(0) << 10
+    field(text, name)
+        .and_then(|kilobytes| kilobytes.parse::<u64>().ok())
+        .unwrap_or(0)
+        << 10
 }
