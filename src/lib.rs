@@ -18,25 +18,21 @@ mod reference;
 
 mod rubric;
 
-mod sandbox;
-
-mod scratch;
-
-mod store;
-
-mod output;
+mod run;
 
 mod intake;
 
-mod toolchain;
-
-mod exercise;
-
-mod judge;
+mod compare;
 
 mod suite;
 
+mod examine;
+
+mod mark;
+
 mod report;
+
+mod folder;
 
 mod grade;
 

@@ -42,8 +42,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
             "Handed in so, it gets no marks. This is its report once it is renamed.".to_owned(),
         );
     }
-    let workshop = machine::own_workshop(&rubric)?;
-    workshop.toolchain.flags()?;
+    let runner = machine::own_runner(&rubric)?;
+    runner.toolchain.flags()?;
     // Whoever has the cases of a lab with no public ones can read them anyway.
     let has_public = rubric.groups.iter().any(|group| !group.hidden);
     let suite = |staff: &Staff| {
@@ -56,11 +56,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
             },
         )
     };
-    let detail = labs::with_driver(&rubric, &workshop, suite, |driver| {
+    let detail = labs::with_driver(&rubric, &runner, suite, |driver| {
         grade::mark(
             &Assessor {
                 rubric: &rubric,
-                workshop: &workshop,
+                runner: &runner,
                 driver,
             },
             &submission,

@@ -7,12 +7,12 @@ use anstyle::AnsiColor;
 
 use super::{labs, machine, print, status};
 use crate::error::{Error, Result};
-use crate::exercise::{Occasion, Workshop};
 use crate::model::{Ending, Input, Limits, NamedFile};
 use crate::rubric::Reader;
-use crate::sandbox::Containment;
+use crate::run::sandbox::Containment;
+use crate::run::toolchain::{TOOL_LIMITS, Variant};
+use crate::run::{Repeat, Runner};
 use crate::text::escape_lines;
-use crate::toolchain::{TOOL_LIMITS, Variant};
 
 /// Try this machine's compiler and containment, and say how to mend each gap
 #[derive(clap::Args)]
@@ -64,8 +64,8 @@ pub fn run() -> Result<ExitCode> {
             ),
         },
     }];
-    let workshop = machine::own_workshop(&labs::load(Path::new("risk"), Reader::Ta)?);
-    match workshop.and_then(|workshop| try_programs(&workshop)) {
+    let runner = machine::own_runner(&labs::load(Path::new("risk"), Reader::Ta)?);
+    match runner.and_then(|runner| try_programs(&runner)) {
         Ok(more) => rows.extend(more),
         Err(error) => rows.push(Row {
             subject: "compiler",
@@ -77,12 +77,12 @@ pub fn run() -> Result<ExitCode> {
     status(rows.iter().all(|row| row.state != State::Broken))
 }
 
-fn try_programs(workshop: &Workshop) -> Result<Vec<Row>> {
+fn try_programs(runner: &Runner) -> Result<Vec<Row>> {
     let sources = [NamedFile {
         name: "probe.c".to_owned(),
         bytes: PROBE.into(),
     }];
-    let probe = workshop.program(&sources, Variant::Plain)?;
+    let probe = runner.program(&sources, Variant::Plain)?;
     if !probe.build.succeeded {
         return Err(Error::grader(format!(
             "a correct program does not build:\n{}",
@@ -96,7 +96,7 @@ fn try_programs(workshop: &Workshop) -> Result<Vec<Row>> {
                 processes,
                 ..TOOL_LIMITS
             },
-            Occasion::First,
+            Repeat::First,
         )
     };
     let (single, forking) = (run(1)?, run(2)?);
@@ -119,7 +119,7 @@ fn try_programs(workshop: &Workshop) -> Result<Vec<Row>> {
             words: gap.to_owned(),
         },
     };
-    let compiler = &workshop.toolchain.compiler;
+    let compiler = &runner.toolchain.compiler;
     Ok(vec![
         Row {
             subject: "compiler",
@@ -128,7 +128,7 @@ fn try_programs(workshop: &Workshop) -> Result<Vec<Row>> {
         },
         row(
             "sanitizers",
-            workshop.has_sanitizers()?,
+            runner.has_sanitizers()?,
             "a crash is traced to its line",
             "They do not work, so a crash is not traced to its line.\nInstall the compiler's libasan and libubsan.",
         ),

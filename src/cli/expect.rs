@@ -33,8 +33,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         args: args.args,
         ..Input::with_main(rubric.run.input.as_deref(), bytes)
     };
-    let workshop = machine::own_workshop(&rubric)?;
-    let staff = Staff::new(&rubric, &workshop)?;
+    let runner = machine::own_runner(&rubric)?;
+    let staff = Staff::new(&rubric, &runner)?;
     let answer = staff.answer(&staff.cleaned(input, &args.input)?, &args.input)?;
     let no_reference = || {
         Error::input(format!(

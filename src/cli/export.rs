@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use super::tell;
 use crate::error::{IoContext, Result};
+use crate::folder::{read_results, write_file};
 use crate::grade::report_paths;
-use crate::output::{read_results, write_file};
 use crate::report::gradebook::{self, Export, Lms};
 use crate::table::Table;
 use crate::text::plural;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use super::{labs, machine, tell};
 use crate::error::Result;
-use crate::output::ensure_unused;
+use crate::folder::ensure_unused;
 use crate::rubric::Reader;
 use crate::suite::{self, Staff};
 use crate::text::plural;
@@ -30,8 +30,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     rubric.ensure_has_cases("`gen`")?;
     ensure_unused(&args.out)?;
     let seed = args.seed.unwrap_or_else(fresh_seed);
-    let workshop = machine::own_workshop(&rubric)?;
-    let frozen = suite::freeze(&Staff::new(&rubric, &workshop)?, seed, &args.out)?;
+    let runner = machine::own_runner(&rubric)?;
+    let frozen = suite::freeze(&Staff::new(&rubric, &runner)?, seed, &args.out)?;
     frozen.remarks.iter().for_each(tell);
     tell(format_args!(
         "Wrote {} to {}, from seed {seed}.",

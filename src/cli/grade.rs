@@ -6,14 +6,14 @@ use std::process::ExitCode;
 use super::machine::{self, Machine};
 use super::{labs, print, status, tell};
 use crate::error::{Error, Result};
-use crate::exercise::Workshop;
+use crate::folder::{OutputFolder, holds_other, read_results};
 use crate::grade::{self, Assessor, Grading};
 use crate::intake::{self, Class, Work};
 use crate::model::{Digest, Shard};
-use crate::output::{OutputFolder, holds_other, read_results};
 use crate::report::{self, Reveal};
 use crate::rubric::{LabFolder, Overrides, Reader, Rubric, parse_deadline};
-use crate::store::Store;
+use crate::run::Runner;
+use crate::run::store::Store;
 use crate::suite::{self, Hidden, Staff, Suite};
 use crate::text::{escape, plural};
 
@@ -97,8 +97,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         .machine
         .prepare(&secrets.into_iter().flatten().collect::<Vec<_>>())?;
     let output = OutputFolder::open(&out, &grade::job(&rubric.name))?;
-    let workshop = Workshop::new(&rubric, containment, output.store.clone())?;
-    workshop.ensure_checks_work()?;
+    let runner = Runner::new(&rubric, containment, output.store.clone())?;
+    runner.ensure_checks_work()?;
     let earlier = read_results(&out).ok();
     if let Some(other) = earlier
         .as_ref()
@@ -115,11 +115,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
             grade::class_digest(&class).as_seed(),
         ),
     };
-    let results = labs::with_driver(&rubric, &workshop, suite, |driver| {
+    let results = labs::with_driver(&rubric, &runner, suite, |driver| {
         let grading = Grading {
             assessor: Assessor {
                 rubric: &rubric,
-                workshop: &workshop,
+                runner: &runner,
                 driver,
             },
             class: &class,
@@ -227,7 +227,7 @@ fn kept_suite(staff: &Staff, folder: &Path, seed: u64) -> Result<Suite> {
     if !suite::generates_hidden(rubric) {
         return Suite::load(staff, Hidden::Generated(seed));
     }
-    if crate::output::ensure_unused(folder).is_ok() {
+    if crate::folder::ensure_unused(folder).is_ok() {
         suite::freeze(staff, seed, folder)?
             .remarks
             .iter()

@@ -5,16 +5,16 @@ use std::process::ExitCode;
 
 use super::{generate, labs, machine, status, tell};
 use crate::error::{Error, IoContext, Result};
-use crate::exercise::Workshop;
+use crate::folder::write_file;
 use crate::grade::{self, Assessor};
 use crate::gradescope::{self, Autograder};
 use crate::intake;
 use crate::model::{Detail, Status};
-use crate::output::write_file;
 use crate::report;
 use crate::rubric::{Overrides, Reader, read_tree};
-use crate::sandbox::Containment;
-use crate::store::Store;
+use crate::run::Runner;
+use crate::run::sandbox::Containment;
+use crate::run::store::Store;
 use crate::suite::{self, Staff, Suite};
 use crate::text::plural;
 
@@ -42,12 +42,12 @@ pub struct Args {
 pub fn pack(args: Args) -> Result<ExitCode> {
     let rubric = labs::load(&args.rubric, Reader::Ta)?;
     let grader = gradescope::grader(args.binary.as_deref())?;
-    let workshop = machine::own_workshop(&rubric)?;
+    let runner = machine::own_runner(&rubric)?;
     let scratch = tempfile::tempdir().writing(&std::env::temp_dir())?;
     let mut tests = args.tests;
     if tests.is_none() && suite::generates_hidden(&rubric) {
         let frozen = suite::freeze(
-            &Staff::new(&rubric, &workshop)?,
+            &Staff::new(&rubric, &runner)?,
             generate::fresh_seed(),
             scratch.path(),
         )?;
@@ -56,7 +56,7 @@ pub fn pack(args: Args) -> Result<ExitCode> {
     }
     // A fault in the lab is better met here than by the first student.
     let suite = |staff: &Staff| Suite::load(staff, labs::hidden(tests.as_deref()));
-    let cases = labs::with_driver(&rubric, &workshop, suite, |driver| {
+    let cases = labs::with_driver(&rubric, &runner, suite, |driver| {
         driver.warnings().iter().for_each(tell);
         Ok(driver.stakes().len())
     })?;
@@ -143,13 +143,13 @@ fn mark(args: &AutogradeArgs) -> Result<Detail> {
             )));
         }
     };
-    let workshop = Workshop::new(&rubric, containment, Store::default())?;
-    workshop.ensure_checks_work()?;
+    let runner = Runner::new(&rubric, containment, Store::default())?;
+    runner.ensure_checks_work()?;
     let suite = |staff: &Staff| Suite::load(staff, labs::hidden(args.tests.as_deref()));
-    labs::with_driver(&rubric, &workshop, suite, |driver| {
+    labs::with_driver(&rubric, &runner, suite, |driver| {
         let assessor = Assessor {
             rubric: &rubric,
-            workshop: &workshop,
+            runner: &runner,
             driver,
         };
         grade::mark(&assessor, &submission, &Overrides::default(), None)

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use super::{labs, schema, tell};
 use crate::error::Result;
+use crate::folder::write_new_folder;
 use crate::model::NamedFile;
-use crate::output::write_new_folder;
 use crate::rubric;
 
 const STARTER: &str = "max3";

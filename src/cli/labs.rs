@@ -6,13 +6,13 @@ use std::sync::Arc;
 use include_dir::{Dir, include_dir};
 
 use crate::error::{Error, Result, nearest};
-use crate::exercise::Workshop;
 use crate::game::Game;
 use crate::grade::{BatchDriver, Driver, GameDriver};
 use crate::model::Pieces;
 use crate::reference::coins::Coins;
 use crate::reference::risk::Risk;
 use crate::rubric::{self, Catalogue, LabFolder, Reader, Rubric, choose_from};
+use crate::run::Runner;
 use crate::suite::{Hidden, Staff, Suite};
 
 static RUBRICS: Dir = include_dir!("$CARGO_MANIFEST_DIR/rubrics");
@@ -85,14 +85,14 @@ pub fn load_before(rubric: &Path, next: &Path, reader: Reader) -> Result<Rubric>
 /// Hands `job` the rubric's driver. `suite` loads a batch lab's cases.
 pub fn with_driver<T>(
     rubric: &Rubric,
-    workshop: &Workshop,
+    runner: &Runner,
     suite: impl FnOnce(&Staff) -> Result<Suite>,
     job: impl FnOnce(&dyn Driver) -> Result<T>,
 ) -> Result<T> {
     if let Some(rules) = &rubric.game {
-        return job(&GameDriver::new(rubric, rules, workshop)?);
+        return job(&GameDriver::new(rubric, rules, runner)?);
     }
-    let staff = Staff::new(rubric, workshop)?;
+    let staff = Staff::new(rubric, runner)?;
     let suite = suite(&staff)?;
     job(&BatchDriver::new(&staff, &suite)?)
 }

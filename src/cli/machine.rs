@@ -5,11 +5,11 @@ use std::path::Path;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::error::{Error, Result};
-use crate::exercise::Workshop;
 use crate::model::Shard;
 use crate::rubric::Rubric;
-use crate::sandbox::{self, Containment};
-use crate::store::Store;
+use crate::run::Runner;
+use crate::run::sandbox::{self, Containment};
+use crate::run::store::Store;
 
 #[derive(clap::Args)]
 pub struct Machine {
@@ -60,8 +60,8 @@ pub fn warnings(containment: Containment) -> Vec<String> {
 }
 
 /// For running the user's own programs: contained where that is possible, and nothing is stored.
-pub fn own_workshop(rubric: &Rubric) -> Result<Workshop> {
-    Workshop::new(
+pub fn own_runner(rubric: &Rubric) -> Result<Runner> {
+    Runner::new(
         rubric,
         Containment::probe().unwrap_or(Containment::LimitsOnly),
         Store::default(),

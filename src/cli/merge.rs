@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::{print, status};
 use crate::error::Result;
-use crate::output::read_results;
+use crate::folder::read_results;
 use crate::{grade, report};
 
 /// Join the shards of a run

@@ -73,7 +73,7 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    if let Some(status) = crate::sandbox::serve_if_supervisor() {
+    if let Some(status) = crate::run::sandbox::serve_if_supervisor() {
         return status;
     }
     run(Cli::parse().command).unwrap_or_else(|error| {

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 
 use super::{labs, print, tell};
 use crate::error::{Error, Result};
+use crate::examine::Review;
 use crate::game::Game;
-use crate::judge::Review;
 use crate::model::{Pieces, Replay};
 use crate::report;
 use crate::rubric::Reader;

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use super::print;
 use crate::error::{Error, Result, nearest};
+use crate::folder::read_results;
 use crate::grade::report_paths;
-use crate::output::read_results;
 use crate::{report, text};
 
 /// Print one student's full report, hidden cases included

@@ -6,12 +6,12 @@ use std::process::ExitCode;
 use super::machine::{self, Machine};
 use super::{grade, labs, print, status, tell};
 use crate::error::{Error, Result};
-use crate::exercise::Workshop;
+use crate::folder::OutputFolder;
 use crate::grade::tournament::{self, RoundRobin};
 use crate::model::{Shard, Tournament};
-use crate::output::OutputFolder;
 use crate::report::Standings;
 use crate::rubric::Reader;
+use crate::run::Runner;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -72,7 +72,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let round_robin = RoundRobin {
         rubric: &rubric,
         rules,
-        workshop: &Workshop::new(&rubric, containment, output.store.clone())?,
+        runner: &Runner::new(&rubric, containment, output.store.clone())?,
         class: &class,
         references: &args.reference.into_iter().collect(),
         shard: args.shard,

@@ -30,14 +30,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if args.tests.is_some() {
         rubric.ensure_has_cases("--tests")?;
     }
-    let workshop = machine::own_workshop(&rubric)?;
-    workshop.toolchain.flags()?;
-    workshop.ensure_checks_work()?;
+    let runner = machine::own_runner(&rubric)?;
+    runner.toolchain.flags()?;
+    runner.ensure_checks_work()?;
     let (stakes, (claims, remarks)) = if let Some(rules) = &rubric.game {
-        let driver = GameDriver::new(&rubric, rules, &workshop)?;
+        let driver = GameDriver::new(&rubric, rules, &runner)?;
         (driver.stakes(), driver.verify()?)
     } else {
-        let staff = Staff::new(&rubric, &workshop)?;
+        let staff = Staff::new(&rubric, &runner)?;
         let suite = Suite::load(&staff, labs::hidden(args.tests.as_deref()))?;
         let claims = suite::verify(&staff, &suite)?;
         let public = suite.tests.iter().filter(|test| !test.stake.hidden);

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::{job, publish, report_paths};
 use crate::error::{Error, IoContext, Result};
+use crate::folder::{OutputFolder, read_results};
 use crate::model::{Provenance, Results, Shard};
-use crate::output::{OutputFolder, read_results};
 
 pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Results> {
     let shards = folders

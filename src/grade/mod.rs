@@ -1,30 +1,25 @@
 //! The pipeline: from a class and a driver to marks and reports.
 
-mod assess;
-mod batch;
-mod driver;
-mod game;
 mod merge;
-mod student;
 pub mod tournament;
 
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-pub use self::assess::Assessor;
-pub use self::batch::BatchDriver;
-pub use self::driver::Driver;
-pub use self::game::GameDriver;
 pub use self::merge::merge;
-pub use self::student::mark;
 use crate::error::{IoContext, Result, nearest};
-use crate::exercise::Workshop;
+pub use crate::examine::Assessor;
+pub use crate::examine::BatchDriver;
+pub use crate::examine::Driver;
+pub use crate::examine::GameDriver;
+use crate::folder::{OutputFolder, RESULTS};
 use crate::intake::{Class, Sources, Submission, Work};
+pub use crate::mark::mark;
 use crate::model::*;
-use crate::output::{OutputFolder, RESULTS};
 use crate::report::{self, Reveal, View};
 use crate::rubric::{Overrides, Rubric};
+use crate::run::Runner;
 
 pub struct Grading<'a> {
     pub assessor: Assessor<'a>,
@@ -93,12 +88,12 @@ impl Grading<'_> {
     fn provenance(&self) -> Result<Provenance> {
         let Assessor {
             rubric,
-            workshop,
+            runner,
             driver,
         } = self.assessor;
         let deadline = rubric.late.deadline.as_ref().map(ToString::to_string);
         let options = Digest::of(&(self.overrides.digest, deadline, self.reveal as u8));
-        provenance(rubric, workshop, self.class, driver.digest(), options)
+        provenance(rubric, runner, self.class, driver.digest(), options)
     }
 
     fn warnings(&self, students: &[StudentResult]) -> Vec<String> {
@@ -162,7 +157,7 @@ impl Grading<'_> {
 
 fn provenance(
     rubric: &Rubric,
-    workshop: &Workshop,
+    runner: &Runner,
     class: &Class,
     tests: Digest,
     options: Digest,
@@ -173,9 +168,9 @@ fn provenance(
         tests_digest: tests.to_string(),
         class_digest: class_digest(class).to_string(),
         options_digest: options.to_string(),
-        compiler: workshop.toolchain.compiler.version.clone(),
-        flags: workshop.toolchain.flags()?,
-        containment: workshop.sandbox.containment().to_string(),
+        compiler: runner.toolchain.compiler.version.clone(),
+        flags: runner.toolchain.flags()?,
+        containment: runner.sandbox.containment().to_string(),
     })
 }
 

@@ -9,13 +9,13 @@ use rayon::prelude::*;
 use super::merge::ensure_alike;
 use super::provenance;
 use crate::error::{Error, IoContext, Result};
-use crate::exercise::{Contestant, Played, Program, Side, Workshop};
+use crate::folder::{OutputFolder, read_versioned};
 use crate::intake::{Class, Submission, Work};
 use crate::model::*;
-use crate::output::{OutputFolder, read_versioned};
 use crate::report::Standings;
 use crate::rubric::{GameRules, Rubric};
-use crate::toolchain::Variant;
+use crate::run::toolchain::Variant;
+use crate::run::{Contestant, Played, Program, Runner, Side};
 
 const GAMES_FILE: &str = "tournament.json";
 /// Before a reference player's name, in its id.
@@ -24,7 +24,7 @@ const REFERENCE: &str = "builtin:";
 pub struct RoundRobin<'a> {
     pub rubric: &'a Rubric,
     pub rules: &'a GameRules,
-    pub workshop: &'a Workshop,
+    pub runner: &'a Runner,
     pub class: &'a Class,
     /// The reference players that take part.
     pub references: &'a BTreeSet<String>,
@@ -73,7 +73,7 @@ impl RoundRobin<'_> {
             title: self.rubric.title.clone(),
             provenance: provenance(
                 self.rubric,
-                self.workshop,
+                self.runner,
                 self.class,
                 self.rules.digest,
                 Digest::of(self.references),
@@ -98,7 +98,7 @@ impl RoundRobin<'_> {
     ) -> Result<Vec<Option<Program<'s>>>> {
         let build = |sources: &'s Vec<NamedFile>| {
             let program = (!sources.is_empty())
-                .then(|| self.workshop.program(sources, Variant::Plain))
+                .then(|| self.runner.program(sources, Variant::Plain))
                 .transpose()?;
             program.iter().try_for_each(Program::save)?;
             one_done();
@@ -199,7 +199,7 @@ impl RoundRobin<'_> {
                         files: self.rules.keep.map(|_| &files[..]),
                     }
                 };
-                let mut played = self.workshop.arbitrate(
+                let mut played = self.runner.arbitrate(
                     self.rules,
                     self.rules.game.full_board(),
                     seats.each_ref().map(side),

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::files::{self, MANIFEST};
 use super::{Staff, generate_hidden, generated_groups};
 use crate::error::{Error, IoContext, Result};
+use crate::folder::write_new_folder;
 use crate::model::{Digest, NamedFile};
-use crate::output::write_new_folder;
 use crate::rubric::{Reference, Rubric};
 
 const FORMAT: u32 = 1;

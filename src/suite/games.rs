@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::game::{Aim, Game, pick};
-use crate::judge::Stake;
+use crate::model::Stake;
 use crate::model::{Digest, Pieces, Points};
 use crate::rubric::{GameRules, Rubric};
 

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::Staff;
+use crate::compare::BatchJudge;
 use crate::error::{Error, Result};
-use crate::exercise::{Occasion, Program, Tool};
-use crate::judge::BatchJudge;
 use crate::model::{Case, Digest, Input, Verdict};
 use crate::rubric::{Group, Recipe};
+use crate::run::{Program, Repeat, Tool};
 use crate::text::{self, plural};
 
 /// How many more inputs are tried for each that is wanted, in place of unfair or repeated ones.
@@ -89,10 +89,9 @@ pub fn generate(
 impl<'a> Series<'a> {
     fn new(staff: &'a Staff<'a>, group: &'a Group, recipe: &'a Recipe, seed: u64) -> Result<Self> {
         let (generator, built_in) = match (recipe, &staff.lab) {
-            (Recipe::Program { generator, .. }, _) => (
-                Some(staff.workshop.tool(generator, "generator")?),
-                Vec::new(),
-            ),
+            (Recipe::Program { generator, .. }, _) => {
+                (Some(staff.runner.tool(generator, "generator")?), Vec::new())
+            }
             (Recipe::BuiltIn, Some(lab)) => (None, lab.generate(seed)),
             _ => (None, Vec::new()),
         };
@@ -213,7 +212,7 @@ impl<'a> Series<'a> {
             other => other,
         };
         let first = generator
-            .output(&call, Occasion::First, |_| Ok(()))
+            .output(&call, Repeat::First, |_| Ok(()))
             .map_err(failed)?;
         let unsteady = || {
             Error::input(
@@ -221,7 +220,7 @@ impl<'a> Series<'a> {
             )
         };
         generator
-            .output(&call, Occasion::Later, |again| {
+            .output(&call, Repeat::Later, |again| {
                 (again == first).then_some(()).ok_or_else(unsteady)
             })
             .map_err(failed)?;

@@ -3,20 +3,21 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::compare::BatchJudge;
+use crate::compare::Ruling;
 use crate::error::{Error, Result};
-use crate::exercise::{Occasion, Program, Tool, Workshop};
-use crate::judge::{BatchJudge, Ruling};
 use crate::lab::BatchLab;
 use crate::model::{Case, Digest, Ending, Input, Limits, NamedFile, Run, Trace, Verdict};
 use crate::rubric::{Reference, Rubric};
+use crate::run::toolchain::Variant;
+use crate::run::{Program, Repeat, Runner, Tool};
 use crate::text::{escape, escape_lines, shorten};
-use crate::toolchain::Variant;
 
 const LARGEST_ANSWER: u64 = 32 << 20;
 
 pub struct Staff<'a> {
     pub rubric: &'a Rubric,
-    pub workshop: &'a Workshop,
+    pub runner: &'a Runner,
     pub lab: Option<Box<dyn BatchLab>>,
     /// By name.
     pub mistakes: Vec<(&'a str, Program<'a>)>,
@@ -33,12 +34,12 @@ struct Solution<'a> {
 
 impl<'a> Staff<'a> {
     /// Builds what marking needs, so that a fault in it stops the run before anyone is marked.
-    pub fn new(rubric: &'a Rubric, workshop: &'a Workshop) -> Result<Self> {
+    pub fn new(rubric: &'a Rubric, runner: &'a Runner) -> Result<Self> {
         let solution = match &rubric.reference {
             Some(Reference::Program(staff)) => Some(Solution {
                 path: &staff.path,
-                plain: workshop.staff_program(staff, Variant::Plain, "reference")?,
-                poisoned: workshop.staff_program(staff, Variant::Poisoned, "reference")?,
+                plain: runner.staff_program(staff, Variant::Plain, "reference")?,
+                poisoned: runner.staff_program(staff, Variant::Poisoned, "reference")?,
             }),
             _ => None,
         };
@@ -49,12 +50,12 @@ impl<'a> Staff<'a> {
         let mistakes = mistakes.map(|(name, staff)| {
             Ok((
                 name,
-                workshop.staff_program(staff, Variant::Lenient, "known mistake")?,
+                runner.staff_program(staff, Variant::Lenient, "known mistake")?,
             ))
         });
         Ok(Self {
             rubric,
-            workshop,
+            runner,
             lab: rubric.built_in(),
             solution,
             mistakes: mistakes.collect::<Result<_>>()?,
@@ -62,7 +63,7 @@ impl<'a> Staff<'a> {
                 .compare
                 .checker
                 .as_ref()
-                .map(|staff| workshop.tool(staff, "checker"))
+                .map(|staff| runner.tool(staff, "checker"))
                 .transpose()?,
         })
     }
@@ -74,7 +75,7 @@ impl<'a> Staff<'a> {
             .map(|staff| {
                 Ok((
                     staff.path.as_str(),
-                    self.workshop
+                    self.runner
                         .staff_program(staff, Variant::Plain, "solution")?,
                 ))
             })
@@ -110,11 +111,11 @@ impl<'a> Staff<'a> {
         if let Some(lab) = &self.lab {
             let key = Digest::of(&(
                 "answer",
-                self.workshop.toolchain.digest,
+                self.runner.toolchain.digest,
                 &self.rubric.name,
                 main,
             ));
-            let stdout = self.workshop.store.get_or_make(key, || {
+            let stdout = self.runner.store.get_or_make(key, || {
                 Ok(lab.answer(&String::from_utf8_lossy(main)).into_bytes())
             })?;
             let (stderr, files, trace) = (Vec::new(), Vec::new(), Trace::default());
@@ -139,7 +140,7 @@ impl<'a> Staff<'a> {
             disk: 2 * LARGEST_ANSWER,
             ..self.rubric.run.limits
         };
-        let run = plain.run(input, limits, Occasion::First)?;
+        let run = plain.run(input, limits, Repeat::First)?;
         let gave_up =
             run.ending != Ending::Exited(0) && run.stdout.is_empty() && run.files.is_empty();
         let problem = if !run.ending.is_exit() || (gave_up && !self.rubric.compare.exit_status) {
@@ -151,7 +152,7 @@ impl<'a> Staff<'a> {
                     memory: 4 * limits.memory,
                     ..limits
                 },
-                Occasion::Later,
+                Repeat::Later,
             )?
             .behaves_like(&run)
         {
@@ -195,7 +196,7 @@ impl<'a> Staff<'a> {
                 })
                 .collect(),
         };
-        let output = checker.output(&input, Occasion::First, |output| {
+        let output = checker.output(&input, Repeat::First, |output| {
             match Ruling::parse(output) {
                 Some(_) => Ok(()),
                 None => Err(Error::input(format!(
@@ -222,7 +223,7 @@ impl<'a> Staff<'a> {
         self.verdict_on(
             judge,
             case,
-            &*program.run(&case.input, self.workshop.limits_for(case), Occasion::First)?,
+            &*program.run(&case.input, self.runner.limits_for(case), Repeat::First)?,
         )
     }
 

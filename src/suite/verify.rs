@@ -5,12 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Staff, Suite};
+use crate::compare::BatchJudge;
+use crate::compare::findings;
 use crate::error::Result;
-use crate::exercise::{Occasion, Program, Workshop};
-use crate::judge::{BatchJudge, findings};
 use crate::lab::Rand;
 use crate::model::{Case, Digest, Ending, Run, Severity, Verdict};
-use crate::store::Store;
+use crate::run::store::Store;
+use crate::run::{Program, Repeat, Runner};
 
 /// Something that should be true of a lab, and each way in which it is not.
 pub struct Claim {
@@ -105,12 +106,12 @@ fn disputes(staff: &Staff, suite: &Suite) -> Result<Vec<String>> {
         let mut rubric = staff.rubric.clone();
         rubric.build.rand = Some(rand);
         rubric.findings.clear();
-        let workshop = Workshop::new(
+        let runner = Runner::new(
             &rubric,
-            staff.workshop.sandbox.containment(),
+            staff.runner.sandbox.containment(),
             Store::default(),
         )?;
-        let other = Staff::new(&rubric, &workshop)?;
+        let other = Staff::new(&rubric, &runner)?;
         for (case, under) in disputed.iter().zip(&mut under) {
             let answer = other
                 .answer(&case.input, Path::new(&case.name))
@@ -152,13 +153,7 @@ fn shortfalls(staff: &Staff, suite: &Suite, program: &Program, name: &str) -> Re
     if !rubric.build.forbid.is_empty() || !rubric.build.require.is_empty() {
         found = findings::broken_function_rules(&rubric.build, &program.functions_used()?);
     }
-    let run = |case: &Case| {
-        program.run(
-            &case.input,
-            staff.workshop.limits_for(case),
-            Occasion::First,
-        )
-    };
+    let run = |case: &Case| program.run(&case.input, staff.runner.limits_for(case), Repeat::First);
     let runs = suite.cases().map(run).collect::<Result<Vec<_>>>()?;
     let runs: Vec<_> = suite
         .cases()
@@ -233,7 +228,7 @@ fn twins(staff: &Staff, suite: &Suite) -> Result<Vec<String>> {
     let mut behaviours: Vec<(&str, Vec<_>)> = Vec::new();
     let mut faults = Vec::new();
     for (name, program) in &staff.mistakes {
-        let runs = staff.workshop.run_all(program, suite.cases())?;
+        let runs = staff.runner.run_all(program, suite.cases())?;
         let same = |other: &[Option<Arc<Run>>]| {
             runs.iter()
                 .zip(other)

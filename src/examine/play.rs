@@ -1,0 +1,321 @@
+//! Judging one side of a game against what best play was sure of.
+//!
+//! A player answers only for what was in its hands: from each of its turns in a position small
+//! enough to solve, it has to end with at least what it could then have made sure of.
+
+use crate::game::{Aim, Analysis};
+use crate::model::{Cause, Cost, Ending, Forfeit, Foul, Pieces, Points, Slip, Transcript, Verdict};
+use crate::rubric::{GameRules, Goal};
+
+pub struct Review {
+    pub verdict: Verdict,
+    pub share: Points,
+    /// Empty for a plain win.
+    pub reason: String,
+    pub cause: Option<Cause>,
+    pub slips: Vec<Slip>,
+}
+
+/// How a player did by one aim.
+struct Account {
+    /// The most that it was sure of at any judged turn.
+    sure_of: Option<i32>,
+    achieved: i32,
+    slips: Vec<Slip>,
+}
+
+impl Account {
+    fn new(rules: &GameRules, transcript: &Transcript, seat: usize, aim: Aim) -> Self {
+        let worth = |won: bool, points: [i32; 2]| match aim {
+            Aim::Win => i32::from(won),
+            Aim::Lead => points[seat] - points[1 - seat],
+            Aim::OwnPoints => points[seat],
+        };
+        let achieved = worth(transcript.winner == seat, transcript.totals);
+        let (mut account, mut points) = (
+            Self {
+                sure_of: None,
+                achieved,
+                slips: Vec::new(),
+            },
+            [0; 2],
+        );
+        for (turn, (made, position)) in transcript
+            .turns
+            .iter()
+            .zip(transcript.positions())
+            .enumerate()
+        {
+            if turn % 2 == seat
+                && position.len() <= rules.solvable
+                && let Some(analysis) = rules.game.analyse(position, aim)
+            {
+                account.sure_of = account
+                    .sure_of
+                    .max(Some(worth(false, points) + analysis.worth()));
+                let played = analysis
+                    .moves
+                    .iter()
+                    .find(|&&(taken, _)| taken == made.taken);
+                if let Some(&(_, left)) = played.filter(|&&(_, left)| left < analysis.worth()) {
+                    let cost = if aim == Aim::Win {
+                        Cost::Win
+                    } else {
+                        Cost::Lead((analysis.worth() - left) as usize)
+                    };
+                    account.slips.push(Slip {
+                        turn,
+                        cost,
+                        better: advice(rules, position, &analysis),
+                    });
+                }
+            }
+            points[turn % 2] += made.points;
+        }
+        account
+    }
+
+    /// What it was sure of and did not get.
+    fn missed(&self) -> Option<i32> {
+        self.sure_of.filter(|&sure_of| sure_of > self.achieved)
+    }
+}
+
+/// One of the best moves: where points count, the one that keeps most of the lead.
+fn advice(rules: &GameRules, position: Pieces, analysis: &Analysis) -> Pieces {
+    let best = analysis.best_moves();
+    let leads = (rules.goal == Goal::Points)
+        .then(|| rules.game.analyse(position, Aim::Lead))
+        .flatten();
+    let among_best = leads
+        .iter()
+        .flat_map(|leads| &leads.moves)
+        .filter(|(taken, _)| best.contains(taken));
+    among_best
+        .max_by_key(|(_, lead)| lead)
+        .map_or(best[0], |&(taken, _)| taken)
+}
+
+impl Review {
+    /// With `partial_credit`, a game for points earns half where only points were given away.
+    pub fn of(
+        rules: &GameRules,
+        partial_credit: bool,
+        transcript: &Transcript,
+        seat: usize,
+    ) -> Self {
+        let account = |aim| Account::new(rules, transcript, seat, aim);
+        match (transcript.forfeit_by(seat), rules.goal) {
+            (Some(forfeit), _) => Self::forfeited(forfeit),
+            (None, Goal::Win) => Self::for_the_win(account(Aim::Win)),
+            (None, Goal::Points) => {
+                let lead = account(Aim::Lead);
+                // The handout's "most points" can be read in two ways, and either will do.
+                match lead
+                    .missed()
+                    .filter(|_| account(Aim::OwnPoints).missed().is_some())
+                {
+                    Some(sure_of) => {
+                        Self::short_of_points(sure_of, lead, account(Aim::Win), partial_credit)
+                    }
+                    None if transcript.winner == seat => Self::passed("", Vec::new()),
+                    None => Self::passed(
+                        "You lost, but with all the points that you could be sure of.",
+                        Vec::new(),
+                    ),
+                }
+            }
+        }
+    }
+
+    fn passed(reason: &str, slips: Vec<Slip>) -> Self {
+        Self {
+            verdict: Verdict::Pass,
+            share: Points::one(),
+            reason: reason.to_owned(),
+            cause: None,
+            slips,
+        }
+    }
+
+    fn failed(verdict: Verdict, cause: Option<Cause>, reason: String, slips: Vec<Slip>) -> Self {
+        Self {
+            verdict,
+            share: Points::zero(),
+            reason,
+            cause,
+            slips,
+        }
+    }
+
+    fn forfeited(Forfeit { foul, reason }: &Forfeit) -> Self {
+        let (verdict, cause) = match *foul {
+            Foul::Malformed => (Verdict::WrongFormat, Some(Cause::MalformedMove)),
+            Foul::Illegal => (Verdict::WrongAnswer, Some(Cause::IllegalMove)),
+            Foul::Ended(ending) => {
+                let is_silent = matches!(ending, Ending::Exited(_) | Ending::Asleep);
+                let cause = if is_silent {
+                    Some(Cause::NoMove)
+                } else {
+                    crate::compare::cause_of(ending)
+                };
+                (ending.verdict().unwrap_or(Verdict::WrongAnswer), cause)
+            }
+        };
+        Self::failed(
+            verdict,
+            cause,
+            format!("Your program forfeited: {reason}."),
+            Vec::new(),
+        )
+    }
+
+    fn for_the_win(win: Account) -> Self {
+        match (win.achieved > 0, win.slips.last()) {
+            (true, None) => Self::passed("", win.slips),
+            (true, Some(_)) => Self::passed(
+                "You won, but only because your opponent missed a chance.",
+                win.slips,
+            ),
+            (false, None) => Self::passed(
+                "You lost, but never had a sure win that you could have found.",
+                win.slips,
+            ),
+            (false, Some(last)) => {
+                let reason = format!(
+                    "You had a sure win, and gave it away at move {}.",
+                    last.turn + 1
+                );
+                Self::failed(
+                    Verdict::WrongAnswer,
+                    Some(Cause::ThrowsWonGames),
+                    reason,
+                    win.slips,
+                )
+            }
+        }
+    }
+
+    fn short_of_points(sure_of: i32, lead: Account, win: Account, partial_credit: bool) -> Self {
+        let in_words = |lead: i32| match lead {
+            0 => "level".to_owned(),
+            ..0 => format!("{} behind", -lead),
+            _ => format!("{lead} ahead"),
+        };
+        let reason = format!(
+            "You ended {}, and could have been sure of ending {}.",
+            in_words(lead.achieved),
+            in_words(sure_of)
+        );
+        if win.missed().is_some() {
+            let reason = reason + " You also lost a game that you could have been sure to win.";
+            let mut slips = lead.slips;
+            slips.retain(|slip| win.slips.iter().all(|worse| worse.turn != slip.turn));
+            slips.extend(win.slips);
+            Self::failed(
+                Verdict::WrongAnswer,
+                Some(Cause::ThrowsWonGames),
+                reason,
+                slips,
+            )
+        } else {
+            let review = Self::failed(
+                Verdict::WrongAnswer,
+                Some(Cause::GivesPointsAway),
+                reason,
+                lead.slips,
+            );
+            let reason = format!("{} No sure win was lost, which earns half.", review.reason);
+            if partial_credit {
+                Self {
+                    share: Points::ratio(1, 2),
+                    reason,
+                    ..review
+                }
+            } else {
+                review
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::game::{Bonus, Setup, pick};
+    use crate::model::{Digest, seeded};
+    use crate::reference::coins::Coins;
+
+    fn rules(goal: Goal, points: [i32; 6], solvable: usize) -> GameRules {
+        let bonus = Bonus {
+            winner: 10,
+            loser: -5,
+        };
+        let setup = Setup {
+            board: "square".into(),
+            points: points.into(),
+            bonus,
+            ..Setup::default()
+        };
+        let (game, digest) = (Arc::new(Coins::new(&setup).unwrap()), Digest::of(&setup));
+        let (opponents, endgames, defender) = Default::default();
+        GameRules {
+            game,
+            digest,
+            seed: 0,
+            goal,
+            solvable,
+            opponents,
+            endgames,
+            defender,
+            rounds: 1,
+            keep: None,
+        }
+    }
+
+    /// A game at random, but for `seat`'s judged turns, in which it plays its best for `aim` if it has one.
+    fn play(rules: &GameRules, seat: usize, aim: Option<Aim>, seed: u64) -> Transcript {
+        let game = &rules.game;
+        let (mut position, mut moves) = (game.full_board(), Vec::new());
+        while !position.is_empty() {
+            let choices =
+                match aim.filter(|_| moves.len() % 2 == seat && position.len() <= rules.solvable) {
+                    Some(aim) => game.analyse(position, aim).unwrap().best_moves(),
+                    None => game.legal_moves(position),
+                };
+            moves.push(pick(&choices, &(seed, position)));
+            position = position.without(moves[moves.len() - 1]);
+        }
+        game.transcript(game.full_board(), &moves, None)
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn best_play_passes_and_every_failure_shows_a_better_move(
+            aim in prop::sample::select(vec![Aim::Win, Aim::Lead, Aim::OwnPoints]),
+            points in prop::array::uniform6(-20..20),
+            solvable in 1..13usize,
+            seat in 0..2usize,
+            seed: u64,
+        ) {
+            let rules = rules(if aim == Aim::Win { Goal::Win } else { Goal::Points }, points, solvable);
+            let best = Review::of(&rules, true, &play(&rules, seat, Some(aim), seed), seat);
+            prop_assert!(best.share == Points::one() && best.slips.is_empty(), "{}", best.reason);
+
+            let careless = play(&rules, seat, None, seed);
+            let Review { verdict, slips, .. } = Review::of(&rules, true, &careless, seat);
+            prop_assert!(verdict == Verdict::Pass || !slips.is_empty());
+            for Slip { turn, better, .. } in slips {
+                let position = careless.positions()[turn];
+                prop_assert!(turn % 2 == seat && position.len() <= solvable && better != careless.turns[turn].taken);
+                prop_assert!(rules.game.legal_moves(position).contains(&better));
+            }
+        }
+    }
+}

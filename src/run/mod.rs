@@ -1,0 +1,75 @@
+//! Building and running programs, to get evidence. What the store has is not run again.
+
+mod arbiter;
+mod cases;
+mod faults;
+mod program;
+pub mod sandbox;
+pub mod scratch;
+pub mod store;
+mod tool;
+pub mod toolchain;
+
+use std::sync::{Arc, PoisonError, RwLock};
+
+pub use self::arbiter::{Contestant, Played, Side};
+pub use self::cases::TIMEOUTS_IN_FULL;
+pub use self::program::{Program, Repeat};
+pub use self::tool::Tool;
+use crate::error::{Error, Result};
+use crate::model::NamedFile;
+use crate::rubric::{Rubric, RunRules};
+use crate::run::sandbox::{Containment, Sandbox};
+use crate::run::scratch::Scratch;
+use crate::run::store::Store;
+use crate::run::toolchain::Toolchain;
+
+/// All that it takes to exercise programs under one rubric.
+pub struct Runner {
+    pub toolchain: Toolchain,
+    pub sandbox: Arc<Sandbox>,
+    pub scratch: Arc<Scratch>,
+    pub store: Store,
+    rules: RunRules,
+    provided: Vec<NamedFile>,
+    /// Every run shares it; one that is tried again has it alone.
+    machine: RwLock<()>,
+}
+
+impl Runner {
+    pub fn new(rubric: &Rubric, containment: Containment, store: Store) -> Result<Self> {
+        let (sandbox, scratch) = (
+            Arc::new(Sandbox::new(containment)),
+            Arc::new(Scratch::new()?),
+        );
+        Ok(Self {
+            toolchain: Toolchain::new(
+                &rubric.build,
+                sandbox.clone(),
+                scratch.clone(),
+                store.clone(),
+            )?,
+            sandbox,
+            scratch,
+            store,
+            rules: rubric.run.clone(),
+            provided: rubric.build.provided.clone(),
+            machine: RwLock::new(()),
+        })
+    }
+
+    /// Makes an attempt beside the others, and again alone if it stalls, which it says with `None`.
+    pub fn fairly<T>(&self, attempt: impl Fn() -> Result<Option<T>>) -> Result<T> {
+        let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        if let Some(done) = attempt()? {
+            return Ok(done);
+        }
+        drop(shared);
+        let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
+        attempt()?.ok_or_else(|| {
+            Error::grader(
+                "the machine is too busy to give the program its time; grade again when it is quieter",
+            )
+        })
+    }
+}

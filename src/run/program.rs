@@ -1,0 +1,305 @@
+//! One program: its build and its runs, from the store where it has them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use super::Runner;
+use crate::error::{Error, Result};
+use crate::model::{Build, Digest, Ending, Input, Limits, NamedFile, Run};
+use crate::run::sandbox::{Job, Kind, Outcome};
+use crate::run::scratch::Folder;
+use crate::run::toolchain::{Conditions, EXECUTABLE, Fill, Variant, read_trace, sanitizer};
+
+/// How much is kept of output that did not end by itself. The rest would depend on timing, and fill the disk.
+const KEPT_OF_ENDLESS_OUTPUT: usize = 64 << 10;
+const MOST_OUTPUT_BY_LINE: u64 = 1 << 20;
+pub(super) const KEPT_OF_STDERR: usize = 4 << 10;
+
+/// Tells runs on one input apart.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub enum Repeat {
+    First,
+    /// A second run, under the same conditions.
+    Again,
+    /// With another clock and process id.
+    Later,
+}
+
+/// One entry of the store.
+#[derive(Serialize, Deserialize)]
+struct Record {
+    build: Build,
+    runs: BTreeMap<Digest, Arc<Run>>,
+}
+
+pub struct Program<'a> {
+    pub runner: &'a Runner,
+    /// Its own files, without the provided ones.
+    pub sources: &'a [NamedFile],
+    /// Of all that can change the built program.
+    pub digest: Digest,
+    pub build: Build,
+    provided: &'a [NamedFile],
+    variant: Variant,
+    runs: Mutex<Runs>,
+    /// Built only when a run is not in the store.
+    folder: OnceLock<Result<Folder>>,
+}
+
+struct Runs {
+    by_key: BTreeMap<Digest, Arc<Run>>,
+    unsaved: bool,
+}
+
+impl Runner {
+    pub fn program<'a>(
+        &'a self,
+        sources: &'a [NamedFile],
+        variant: Variant,
+    ) -> Result<Program<'a>> {
+        self.program_with(
+            sources,
+            if variant == Variant::Tool {
+                &[]
+            } else {
+                &self.provided
+            },
+            variant,
+        )
+    }
+
+    pub(super) fn program_with<'a>(
+        &'a self,
+        sources: &'a [NamedFile],
+        provided: &'a [NamedFile],
+        variant: Variant,
+    ) -> Result<Program<'a>> {
+        let digest = Digest::of(&("program", self.toolchain.digest, variant, sources, provided));
+        let (record, folder) = match self.store.get::<Record>(digest) {
+            Some(record) => (record, OnceLock::new()),
+            None => {
+                let (build, folder) = self.build(sources, provided, variant)?;
+                (
+                    Record {
+                        build,
+                        runs: BTreeMap::new(),
+                    },
+                    OnceLock::from(Ok(folder)),
+                )
+            }
+        };
+        let runs = Mutex::new(Runs {
+            by_key: record.runs,
+            unsaved: folder.get().is_some(),
+        });
+        Ok(Program {
+            runner: self,
+            sources,
+            provided,
+            digest,
+            build: record.build,
+            variant,
+            runs,
+            folder,
+        })
+    }
+
+    fn build(
+        &self,
+        sources: &[NamedFile],
+        provided: &[NamedFile],
+        variant: Variant,
+    ) -> Result<(Build, Folder)> {
+        let own = sources
+            .iter()
+            .filter(|file| NamedFile::find(provided, &file.name).is_none());
+        self.toolchain
+            .build(&own.chain(provided).cloned().collect::<Vec<_>>(), variant)
+    }
+}
+
+impl<'a> Program<'a> {
+    /// The same source, built another way.
+    pub fn rebuilt(&self, variant: Variant) -> Result<Program<'a>> {
+        self.runner.program(self.sources, variant)
+    }
+
+    pub fn functions_used(&self) -> Result<BTreeSet<String>> {
+        let Runner {
+            store,
+            toolchain,
+            provided,
+            ..
+        } = self.runner;
+        let headers: Vec<_> = provided
+            .iter()
+            .filter(|file| !file.is_c_source())
+            .cloned()
+            .collect();
+        store.get_or_make(Digest::of(&("functions", self.digest)), || {
+            toolchain.functions_used(self.sources, &headers)
+        })
+    }
+
+    pub fn run(&self, input: &Input, limits: Limits, repeat: Repeat) -> Result<Arc<Run>> {
+        let key = Digest::of(&(input, limits, repeat, &self.runner.rules.writes));
+        if let Some(run) = self.runs().by_key.get(&key) {
+            return Ok(run.clone());
+        }
+        let (later, prints_much) = (repeat == Repeat::Later, limits.output > MOST_OUTPUT_BY_LINE);
+        let conditions = Conditions {
+            later,
+            prints_much,
+            ..Conditions::default()
+        };
+        let run = Arc::new(
+            self.runner
+                .fairly(|| self.attempt(input, limits, conditions))?,
+        );
+        let mut runs = self.runs();
+        runs.by_key.insert(key, run.clone());
+        runs.unsaved = true;
+        Ok(run)
+    }
+
+    /// Stores the build and the runs so far.
+    pub fn save(&self) -> Result<()> {
+        let mut runs = self.runs();
+        if std::mem::take(&mut runs.unsaved) {
+            self.runner.store.put(
+                self.digest,
+                &Record {
+                    build: self.build.clone(),
+                    runs: runs.by_key.clone(),
+                },
+            )?;
+        }
+        Ok(())
+    }
+
+    /// How to start the program in `folder`.
+    pub fn job(
+        &self,
+        folder: &Path,
+        args: &[String],
+        limits: Limits,
+        conditions: Conditions,
+    ) -> Result<Job> {
+        let program = self.built_folder()?.join(EXECUTABLE);
+        let fill = match self.variant {
+            Variant::Poisoned => Fill::Negative,
+            Variant::FrameTops(fill) => fill,
+            _ => Fill::Zero,
+        };
+        let mut env = Conditions {
+            fill,
+            forks: limits.processes > 1,
+            ..conditions
+        }
+        .environment();
+        let mut kind = Kind::Program;
+        if self.variant == Variant::Sanitized {
+            env.extend(sanitizer::OPTIONS.map(|(name, value)| (name.to_owned(), value.to_owned())));
+            kind = Kind::Sanitized;
+        }
+        let readable = self.runner.toolchain.installation().to_vec();
+        Ok(Job {
+            program,
+            args: args.iter().map(Into::into).collect(),
+            env,
+            folder: folder.to_owned(),
+            readable,
+            limits,
+            kind,
+        })
+    }
+
+    /// The provided files that it finds in its folder.
+    pub(super) fn data_files(&self) -> impl Iterator<Item = &NamedFile> {
+        self.provided
+            .iter()
+            .filter(|file| !file.is_c_source() && !file.name.ends_with(".h"))
+    }
+
+    fn attempt(
+        &self,
+        input: &Input,
+        limits: Limits,
+        conditions: Conditions,
+    ) -> Result<Option<Run>> {
+        let Runner {
+            sandbox,
+            scratch,
+            rules,
+            ..
+        } = self.runner;
+        let folder = scratch.folder_with(self.data_files().chain(&input.files))?;
+        let job = self.job(&folder, &input.args, limits, conditions)?;
+        let Outcome::Finished(mut finished) = sandbox.run(&job, &input.stdin)? else {
+            return Ok(None);
+        };
+        if !rules.writes.is_empty() || matches!(finished.ending, Ending::Signalled(_)) {
+            scratch.ensure_room()?;
+        }
+        if finished.ending == Ending::OutputLimit {
+            finished.stdout.truncate(KEPT_OF_ENDLESS_OUTPUT);
+        }
+        if self.variant != Variant::Sanitized {
+            finished.stderr.truncate(KEPT_OF_STDERR);
+        }
+        Ok(Some(Run {
+            ending: finished.ending,
+            stdout: finished.stdout,
+            stderr: finished.stderr,
+            files: rules
+                .writes
+                .iter()
+                .filter_map(|name| written_file(&folder, name, limits.output))
+                .collect(),
+            trace: read_trace(&finished.trace_page),
+        }))
+    }
+
+    fn built_folder(&self) -> Result<&Folder> {
+        let folder = self.folder.get_or_init(|| {
+            match self
+                .runner
+                .build(self.sources, self.provided, self.variant)?
+            {
+                (build, folder) if build.succeeded => Ok(folder),
+                (build, _) => Err(Error::grader(format!(
+                    "the program built before, and now does not:\n{}",
+                    build.log
+                ))),
+            }
+        });
+        folder.as_ref().map_err(Clone::clone)
+    }
+
+    fn runs(&self) -> MutexGuard<'_, Runs> {
+        self.runs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(super) fn written_file(folder: &Path, name: &str, most: u64) -> Option<NamedFile> {
+    let path = folder.join(name);
+    // A link would let the program hand in a file that it may not read.
+    fs::symlink_metadata(&path)
+        .ok()
+        .filter(fs::Metadata::is_file)?;
+    let mut bytes = Vec::new();
+    File::open(path)
+        .ok()?
+        .take(most)
+        .read_to_end(&mut bytes)
+        .ok()?;
+    Some(NamedFile {
+        name: name.to_owned(),
+        bytes,
+    })
+}

@@ -1,0 +1,158 @@
+//! Which system calls a process may make. Any other fails with an error, and the program goes on.
+
+use std::collections::BTreeMap;
+
+use libc::*;
+
+use super::bpf::{Argument, Decision, allow, answer, by_call, fail};
+use super::files::SCOPES_SIGNALS;
+use crate::run::sandbox::{Containment, Job, Kind};
+
+/// These touch only the caller, or files that Landlock guards in every version.
+#[rustfmt::skip]
+const HARMLESS: &[c_long] = &[
+    // Descriptors
+    SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev, SYS_lseek,
+    SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_ppoll, SYS_pselect6, SYS_flock, SYS_fsync,
+    SYS_fdatasync, SYS_ftruncate, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_eventfd2,
+    // Files
+    SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
+    SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_mknodat, SYS_unlinkat, SYS_renameat,
+    SYS_renameat2, SYS_linkat, SYS_symlinkat, SYS_umask,
+    // Memory
+    SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
+    // Signals and time
+    SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend,
+    SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_restart_syscall, SYS_nanosleep, SYS_clock_nanosleep,
+    SYS_clock_gettime, SYS_clock_getres, SYS_gettimeofday, SYS_times, SYS_getitimer, SYS_setitimer,
+    SYS_timer_create, SYS_timer_settime, SYS_timer_gettime, SYS_timer_getoverrun, SYS_timer_delete,
+    // Processes and threads
+    SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_futex, SYS_set_tid_address,
+    SYS_set_robust_list, SYS_rseq, SYS_sched_yield, SYS_sched_getaffinity, SYS_sched_getparam,
+    SYS_sched_getscheduler, SYS_sched_get_priority_max, SYS_sched_get_priority_min,
+    // Questions
+    SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid, SYS_getgid,
+    SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_getrusage, SYS_getcpu, SYS_getrandom,
+    SYS_uname, SYS_sysinfo,
+];
+
+/// Older forms of the calls above, which newer architectures do without.
+#[cfg(target_arch = "x86_64")]
+#[rustfmt::skip]
+const HARMLESS_AND_OLD: &[c_long] = &[
+    SYS_creat, SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_wait, SYS_stat, SYS_lstat, SYS_access,
+    SYS_readlink, SYS_getdents, SYS_mkdir, SYS_rmdir, SYS_mknod, SYS_unlink, SYS_rename, SYS_link, SYS_symlink,
+    SYS_pause, SYS_alarm, SYS_time, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit, SYS_arch_prctl,
+];
+#[cfg(not(target_arch = "x86_64"))]
+const HARMLESS_AND_OLD: &[c_long] = &[];
+
+/// The first argument of each is the process or thread that gets the signal.
+const SIGNALLING: [c_long; 5] = [
+    SYS_kill,
+    SYS_tkill,
+    SYS_tgkill,
+    SYS_rt_sigqueueinfo,
+    SYS_rt_tgsigqueueinfo,
+];
+
+/// The filter for the calling process. A request for `largest_request` bytes kills it with `SIGSYS`.
+pub fn filter(job: &Job, containment: Containment, largest_request: u64) -> Decision {
+    let (mut calls, otherwise) = match containment {
+        Containment::LimitsOnly => (BTreeMap::new(), allow()),
+        Containment::Landlock(version) => (contained(version), fail(ENOSYS)),
+    };
+
+    // The supervisor ends a job by its process group.
+    calls.extend([(SYS_setsid, fail(EPERM)), (SYS_setpgid, fail(EPERM))]);
+
+    let fork = if job.may_fork() {
+        allow()
+    } else {
+        fail(EAGAIN)
+    };
+    let namespaces =
+        CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID;
+    let escapes = namespaces | CLONE_NEWNET | CLONE_UNTRACED;
+    calls.insert(
+        SYS_clone,
+        Argument(0).has_any(escapes, fail(EPERM), fork.clone()),
+    );
+    // A filter cannot see its flags. The C library falls back on `clone`.
+    calls.insert(SYS_clone3, fail(ENOSYS));
+    #[cfg(target_arch = "x86_64")]
+    calls.extend([(SYS_fork, fork.clone()), (SYS_vfork, fork)]);
+
+    // The kernel would refuse, and the crash on the null pointer would hide the reason.
+    if job.kind == Kind::Program {
+        let by_size =
+            Argument(1).is_at_least(largest_request, answer(SECCOMP_RET_KILL_PROCESS), allow());
+        calls.insert(
+            SYS_mmap,
+            Argument(3).has_any(MAP_NORESERVE, allow(), by_size),
+        );
+    }
+    by_call(&calls, &otherwise)
+}
+
+fn contained(landlock: u8) -> BTreeMap<c_long, Decision> {
+    let mut calls: BTreeMap<_, _> = HARMLESS
+        .iter()
+        .chain(HARMLESS_AND_OLD)
+        .map(|&call| (call, allow()))
+        .collect();
+    let only = |argument, values: &[c_int], errno| {
+        Argument(argument).is_one_of(values, allow(), fail(errno))
+    };
+
+    // Not `F_SETOWN` or leases, which send signals and hold up other processes.
+    let controls = [
+        F_DUPFD,
+        F_DUPFD_CLOEXEC,
+        F_GETFD,
+        F_SETFD,
+        F_GETFL,
+        F_SETFL,
+        F_GETLK,
+        F_SETLK,
+        F_SETLKW,
+    ];
+    calls.insert(SYS_fcntl, only(1, &controls, EINVAL));
+    calls.insert(
+        SYS_ioctl,
+        only(
+            1,
+            &[FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as _),
+            ENOTTY,
+        ),
+    );
+    calls.insert(SYS_prctl, only(0, &[PR_SET_NAME, PR_GET_NAME], EINVAL));
+    calls.insert(SYS_prlimit64, only(0, &[0], EPERM));
+    // Other modes take disk space without making the file larger.
+    calls.insert(SYS_fallocate, only(1, &[0], EOPNOTSUPP));
+
+    // Before version 3, Landlock misses a truncation by an `open` that does not ask to write.
+    let open = |flags: Argument| {
+        let truncating = flags.has_any(O_TRUNC, fail(EACCES), allow());
+        let with_write_only_bit = flags.has_any(O_RDWR, fail(EACCES), allow());
+        flags.has_any(
+            O_WRONLY,
+            with_write_only_bit,
+            flags.has_any(O_RDWR, allow(), truncating),
+        )
+    };
+    calls.insert(SYS_openat, open(Argument(2)));
+    #[cfg(target_arch = "x86_64")]
+    calls.insert(SYS_open, open(Argument(1)));
+
+    // Without Landlock's help, any target but the job's leader or group is for the tracer to
+    // decide. If there is no tracer, the call fails.
+    let leader = std::process::id() as c_int;
+    let signal = if landlock >= SCOPES_SIGNALS {
+        allow()
+    } else {
+        Argument(0).is_one_of(&[0, leader, -leader], allow(), answer(SECCOMP_RET_TRACE))
+    };
+    calls.extend(SIGNALLING.map(|call| (call, signal.clone())));
+    calls
+}

@@ -1,0 +1,120 @@
+//! A generator or a checker of the TA's: a C program or a script, contained like any other.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use super::{Program, Repeat, Runner};
+use crate::error::{Error, IoContext, Result};
+use crate::model::{Digest, Ending, Input, Limits};
+use crate::rubric::StaffProgram;
+use crate::run::sandbox::{Finished, Job, Kind, Outcome};
+use crate::run::toolchain::{Conditions, TOOL_LIMITS, Variant};
+use crate::text;
+
+pub struct Tool<'a> {
+    runner: &'a Runner,
+    staff: &'a StaffProgram,
+    /// `None` for a script.
+    program: Option<Program<'a>>,
+    digest: Digest,
+}
+
+impl Runner {
+    /// Builds a program of the TA's. `role` says in a message what it is for.
+    pub fn staff_program<'a>(
+        &'a self,
+        staff: &'a StaffProgram,
+        variant: Variant,
+        role: &str,
+    ) -> Result<Program<'a>> {
+        let program = self.program(&staff.files, variant)?;
+        if !program.build.succeeded {
+            let log = text::escape_lines(&program.build.log);
+            return Err(Error::input(format!(
+                "the {role} {} does not build:\n{log}",
+                staff.path
+            )));
+        }
+        program.save()?;
+        Ok(program)
+    }
+
+    pub fn tool<'a>(&'a self, staff: &'a StaffProgram, role: &str) -> Result<Tool<'a>> {
+        let is_c = staff.files.iter().any(|file| file.is_c_source());
+        let program = is_c
+            .then(|| self.staff_program(staff, Variant::Tool, role))
+            .transpose()?;
+        Ok(Tool {
+            runner: self,
+            staff,
+            program,
+            digest: Digest::of(&("tool", self.toolchain.digest, &staff.files)),
+        })
+    }
+}
+
+impl Tool<'_> {
+    /// What the tool printed, where `accept` finds it in order. Otherwise what went wrong, which is not stored.
+    pub fn output(
+        &self,
+        input: &Input,
+        repeat: Repeat,
+        accept: impl Fn(&[u8]) -> Result<()>,
+    ) -> Result<Vec<u8>> {
+        self.runner
+            .store
+            .get_or_make(Digest::of(&(self.digest, input, repeat)), || {
+                let run = self.runner.fairly(|| self.attempt(input, repeat))?;
+                if run.ending != Ending::Exited(0) {
+                    let stderr = text::shorten(&text::escape_lines(&run.stderr), 2000);
+                    return Err(Error::input(
+                        format!("{} {}\n{stderr}", self.staff.path, run.ending).trim_end(),
+                    ));
+                }
+                accept(&run.stdout)?;
+                Ok(run.stdout)
+            })
+    }
+
+    fn attempt(&self, input: &Input, repeat: Repeat) -> Result<Option<Finished>> {
+        let folder = self
+            .runner
+            .scratch
+            .folder_with(self.staff.files.iter().chain(&input.files))?;
+        let limits = Limits {
+            processes: 1,
+            ..TOOL_LIMITS
+        };
+        let job = match &self.program {
+            Some(program) => {
+                let conditions = Conditions {
+                    later: repeat == Repeat::Later,
+                    ..Conditions::default()
+                };
+                program.job(&folder, &input.args, limits, conditions)?
+            }
+            None => {
+                let program = folder.join(&self.staff.files[0].name);
+                fs::set_permissions(&program, fs::Permissions::from_mode(0o700))
+                    .writing(&program)?;
+                let (args, folder) = (
+                    input.args.iter().map(Into::into).collect(),
+                    folder.to_path_buf(),
+                );
+                Job {
+                    program,
+                    args,
+                    env: Vec::new(),
+                    folder,
+                    readable: Vec::new(),
+                    limits: TOOL_LIMITS,
+                    kind: Kind::Tool,
+                }
+            }
+        };
+        let Outcome::Finished(done) = self.runner.sandbox.run(&job, &input.stdin)? else {
+            return Ok(None);
+        };
+        Ok(Some(done))
+    }
+}

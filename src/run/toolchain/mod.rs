@@ -1,0 +1,345 @@
+//! The compiler, contained like any program, and the shim that it links in.
+
+mod compiler;
+mod kit;
+mod messages;
+pub mod sanitizer;
+mod shim;
+mod symbols;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use serde::Serialize;
+
+pub use self::compiler::Compiler;
+use self::kit::Kit;
+pub use self::shim::{Conditions, Fill, read_trace};
+use crate::error::{Error, IoContext, Result};
+use crate::model::{Build, Diagnostic, Digest, Ending, Limits, NamedFile, Severity};
+use crate::rubric::BuildRules;
+use crate::run::sandbox::{Job, Kind, Outcome, Sandbox};
+use crate::run::scratch::{Folder, Scratch};
+use crate::run::store::Store;
+
+/// The name of the built program within its folder. No source can have it.
+pub const EXECUTABLE: &str = ".program";
+
+const MATHS: &str = "-lm";
+/// As gcc and clang say it.
+const LINK_FAILED: [&str; 2] = ["ld returned", "linker command failed"];
+
+pub const TOOL_LIMITS: Limits = Limits {
+    time: Duration::from_secs(10),
+    memory: 1 << 30,
+    output: 64 << 20,
+    disk: 256 << 20,
+    processes: 16,
+};
+
+/// The ways in which one source is built.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub enum Variant {
+    /// As the rubric says. This one is marked.
+    Plain,
+    /// With warnings left as warnings.
+    Lenient,
+    /// Variables that are never set hold a pattern.
+    Poisoned,
+    /// The shim, and not gcc, fills them: only the top of each frame, and only on x86-64.
+    FrameTops(Fill),
+    Sanitized,
+    /// A generator or a checker, to which the lab's flags and provided files do not apply.
+    Tool,
+}
+
+pub struct Toolchain {
+    pub compiler: Compiler,
+    /// Of all that can change a build, but the source.
+    pub digest: Digest,
+    rules: BuildRules,
+    sandbox: Arc<Sandbox>,
+    scratch: Arc<Scratch>,
+    store: Store,
+    // A regrade that builds nothing makes none of these.
+    kit: OnceLock<Result<Kit>>,
+    support: OnceLock<Result<Folder>>,
+    installation: OnceLock<Vec<PathBuf>>,
+}
+
+impl Toolchain {
+    pub fn new(
+        rules: &BuildRules,
+        sandbox: Arc<Sandbox>,
+        scratch: Arc<Scratch>,
+        store: Store,
+    ) -> Result<Self> {
+        let compiler = Compiler::find(&rules.compiler)?;
+        let own = (
+            env!("CARGO_PKG_VERSION"),
+            shim::SOURCES,
+            sandbox.containment(),
+        );
+        Ok(Self {
+            digest: Digest::of(&(own, compiler.digest, &rules.flags, rules.rand)),
+            compiler,
+            rules: rules.clone(),
+            sandbox,
+            scratch,
+            store,
+            kit: OnceLock::new(),
+            support: OnceLock::new(),
+            installation: OnceLock::new(),
+        })
+    }
+
+    /// The flags that give a marked build its meaning. Fails if the compiler cannot build at all.
+    pub fn flags(&self) -> Result<Vec<String>> {
+        self.flags_for(Variant::Plain)
+    }
+
+    /// What a built program may need to read, such as the sanitizers' libraries.
+    pub fn installation(&self) -> &[PathBuf] {
+        self.installation
+            .get_or_init(|| self.compiler.installation())
+    }
+
+    /// Builds in a fresh folder, which then holds [`EXECUTABLE`] if the build succeeded.
+    pub fn build(&self, sources: &[NamedFile], variant: Variant) -> Result<(Build, Folder)> {
+        let shim = self.support()?.join("shim.o").display().to_string();
+        // The shim comes first: behind an array of gigabytes, its variables would be out of reach.
+        let link_with = |flags: Vec<String>| {
+            self.compile(
+                Some(shim.clone()),
+                sources,
+                [flags, vec!["-o".to_owned(), EXECUTABLE.to_owned()]].concat(),
+            )
+        };
+        let flags = self.flags_for(variant)?;
+        if variant == Variant::Sanitized {
+            return link_with(flags);
+        }
+        // Linking is half of a build. Where the quick way fails, the usual one has the last word.
+        let has_maths = sources.iter().any(|file| file.mentions("math.h"));
+        let quick = flags
+            .iter()
+            .filter(|flag| has_maths || *flag != MATHS)
+            .chain(&self.kit()?.linker);
+        match link_with(quick.cloned().collect())? {
+            (build, _)
+                if !build.succeeded && LINK_FAILED.iter().any(|sign| build.log.contains(sign)) =>
+            {
+                link_with(flags)
+            }
+            built => Ok(built),
+        }
+    }
+
+    /// The library functions that the sources call, by the symbols that they leave undefined.
+    pub fn functions_used(
+        &self,
+        sources: &[NamedFile],
+        headers: &[NamedFile],
+    ) -> Result<BTreeSet<String>> {
+        // Without these the compiler swaps one function for another, or works a call out by itself.
+        let literal = [
+            "-O0",
+            "-fno-builtin",
+            "-fno-lto",
+            "-w",
+            "-D__NO_CTYPE",
+            "-r",
+            "-nostdlib",
+            "-o",
+            EXECUTABLE,
+        ];
+        let flags = self
+            .flags_for(Variant::Lenient)?
+            .into_iter()
+            .filter(|flag| !flag.starts_with("-l"));
+        let flags = flags.chain(symbols::renaming_flags());
+        let (build, folder) = self.compile(
+            None,
+            &[sources, headers].concat(),
+            flags.chain(literal.map(String::from)).collect(),
+        )?;
+        let object = fs::read(folder.join(EXECUTABLE))
+            .ok()
+            .filter(|_| build.succeeded);
+        object
+            .and_then(|object| symbols::undefined(&object))
+            .ok_or_else(|| {
+                Error::grader(format!(
+                    "the functions that the program uses cannot be listed\n{}",
+                    build.log
+                ))
+            })
+    }
+
+    fn flags_for(&self, variant: Variant) -> Result<Vec<String>> {
+        let kit = self.kit()?;
+        let own = self.rules.flags.iter().filter(|_| variant != Variant::Tool);
+        let is_strict = |flag: &&String| flag.starts_with("-Werror") || *flag == "-pedantic-errors";
+        let own = own.filter(|flag| variant == Variant::Plain || !is_strict(flag));
+        // The rubric's flags come after ours, and so have the last word.
+        let zeroing = kit
+            .zeroing
+            .iter()
+            .filter(|_| !matches!(variant, Variant::FrameTops(_)));
+        let mut flags: Vec<_> = kit
+            .dialect
+            .iter()
+            .chain(zeroing)
+            .chain(own)
+            .cloned()
+            .collect();
+        let extra: &[&str] = match variant {
+            Variant::FrameTops(_) => &kit::FILL_STACK,
+            Variant::Poisoned if kit.zeroing == [kit::ZERO_VARIABLES] => {
+                &["-ftrivial-auto-var-init=pattern"]
+            }
+            Variant::Sanitized => &[
+                "-g",
+                "-fsanitize=address,undefined",
+                "-fno-omit-frame-pointer",
+                "-w",
+            ],
+            _ => &[],
+        };
+        flags.extend(extra.iter().chain(&[MATHS]).map(ToString::to_string));
+        Ok(flags)
+    }
+
+    fn compile(
+        &self,
+        object: Option<String>,
+        files: &[NamedFile],
+        flags: Vec<String>,
+    ) -> Result<(Build, Folder)> {
+        let folder = self.scratch.folder_with(files)?;
+        // `./` keeps a name that starts with - or @ from acting as an option.
+        let inputs = files
+            .iter()
+            .filter(|file| file.is_c_source())
+            .map(|file| format!("./{}", file.name));
+        let mut args: Vec<_> = object.into_iter().chain(inputs).chain(flags).collect();
+        args.extend(["-pipe", "-I."].map(String::from));
+        if self.rules.rand.is_some() && !shim::draws_only_from_random(files) {
+            args.extend([
+                "-isystem".to_owned(),
+                self.support()?.join("include").display().to_string(),
+            ]);
+        }
+        let build = self.invoke(&folder, &args)?;
+        Ok((build, folder))
+    }
+
+    fn invoke(&self, folder: &Path, args: &[String]) -> Result<Build> {
+        let support = self
+            .support
+            .get()
+            .and_then(|support| support.as_ref().ok())
+            .map(|folder| folder.to_path_buf());
+        let job = Job {
+            program: self.compiler.path.clone(),
+            args: args.iter().map(Into::into).collect(),
+            env: Vec::new(),
+            folder: folder.to_owned(),
+            readable: self
+                .installation()
+                .iter()
+                .cloned()
+                .chain(support.clone())
+                .collect(),
+            limits: TOOL_LIMITS,
+            kind: Kind::Tool,
+        };
+        let outcome = match self.sandbox.run(&job, &[])? {
+            Outcome::Stalled => self.sandbox.run(&job, &[])?,
+            finished => finished,
+        };
+        let Outcome::Finished(finished) = outcome else {
+            return Err(Error::grader(
+                "the machine is too busy to finish a compilation; run the same command again",
+            ));
+        };
+        let hidden: Vec<_> = [folder].into_iter().chain(support.as_deref()).collect();
+        let mut build = messages::read(
+            &finished.stderr,
+            finished.ending == Ending::Exited(0),
+            &hidden,
+        );
+        if build.succeeded {
+            return Ok(build);
+        }
+        self.scratch.ensure_room()?;
+        let exceeded = match finished.ending {
+            Ending::Exited(_) if !compiler_broke(&build) => return Ok(build),
+            Ending::Exited(_) | Ending::Signalled(_) => {
+                return Err(Error::grader(format!(
+                    "the compiler itself failed:\n{}",
+                    build.log.trim_end()
+                )));
+            }
+            Ending::CpuLimit | Ending::Asleep => format!("{} seconds", TOOL_LIMITS.time.as_secs()),
+            Ending::MemoryLimit => format!("{} MB of memory", TOOL_LIMITS.memory >> 20),
+            Ending::OutputLimit | Ending::DiskLimit | Ending::ProcessLimit => {
+                format!("{} MB of files", TOOL_LIMITS.disk >> 20)
+            }
+        };
+        let message = format!("compiling this program takes more than the limit of {exceeded}");
+        build.log = format!("error: {message}\n");
+        build.diagnostics = vec![Diagnostic {
+            severity: Severity::Error,
+            location: None,
+            message,
+        }];
+        Ok(build)
+    }
+
+    fn kit(&self) -> Result<&Kit> {
+        let kit = self.kit.get_or_init(|| {
+            self.store
+                .get_or_make(Digest::of(&("kit", self.digest)), || self.make_kit())
+        });
+        kit.as_ref().map_err(Clone::clone)
+    }
+
+    /// A folder with the shim's object and header, which every build may read.
+    fn support(&self) -> Result<&Folder> {
+        let support = self.support.get_or_init(|| {
+            let folder = self.scratch.folder()?;
+            let include = folder.join("include");
+            fs::write(folder.join("shim.o"), &self.kit()?.shim)
+                .and_then(|()| fs::create_dir(&include))
+                .writing(&folder)?;
+            if let Some(rand) = self.rules.rand {
+                fs::write(include.join("stdlib.h"), shim::stdlib_wrapper(rand))
+                    .writing(&include)?;
+            }
+            Ok(folder)
+        });
+        support.as_ref().map_err(Clone::clone)
+    }
+}
+
+/// Whether a build failed for a reason that is not the source's.
+fn compiler_broke(build: &Build) -> bool {
+    let signs = [
+        "internal compiler error",
+        "signal terminated program",
+        "terminated with signal",
+        "cannot execute",
+        "No space left on device",
+        "Disk quota exceeded",
+    ];
+    // A line that quotes the source is indented.
+    let mut own_words = build
+        .log
+        .lines()
+        .filter(|line| !line.starts_with(' ') && !line.contains("#error"));
+    build.log.is_empty() || own_words.any(|line| signs.iter().any(|sign| line.contains(sign)))
+}
