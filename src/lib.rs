@@ -16,6 +16,9 @@ mod game;
 #[path = "../reference/mod.rs"]
 mod reference;
 
+#[allow(dead_code, unused_imports)]
+mod syntax;
+
 mod rubric;
 
 mod run;
