@@ -138,6 +138,43 @@ pub struct Trace {
     pub read_file: bool,
     /// The first file that `fopen` or `freopen` could not open for reading.
     pub missing_file: Option<String>,
+    /// Whether it called `getpid`.
+    #[serde(default)]
+    pub asked_pid: bool,
+    /// Its first read of standard input, and each later one that followed new output. Only the
+    /// first few hundred are seen, and none without glibc.
+    #[serde(default)]
+    pub reads: Vec<Read>,
+}
+
+/// A moment at which a program went on to read standard input.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Read {
+    /// The bytes that it had put on standard output, those in its buffer included.
+    pub printed: u32,
+    /// The bytes of standard input that it had used up before.
+    pub taken: u32,
+}
+
+impl Trace {
+    /// Whether it asked for something that the shim pins: the time, or its process id.
+    pub fn used_pinned_values(&self) -> bool {
+        self.clock_calls > 0 || self.asked_pid
+    }
+
+    /// Leaves only reads that are in order, and lie within an output and an input of these lengths.
+    pub fn keep_reads_within(&mut self, printed: usize, given: usize) {
+        let mut last: Option<Read> = None;
+        self.reads.retain(|&read| {
+            let fits = read.printed as usize <= printed
+                && read.taken as usize <= given
+                && last.is_none_or(|last| last.printed < read.printed && last.taken <= read.taken);
+            if fits {
+                last = Some(read);
+            }
+            fits
+        });
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -137,15 +137,7 @@ impl<'a> Arbiter<'a> {
                     .runner
                     .scratch
                     .folder_with(program.data_files().chain(files))?;
-                let job = program.job(
-                    &folder,
-                    &[],
-                    self.limits,
-                    Conditions {
-                        live_clock: true,
-                        ..Conditions::default()
-                    },
-                )?;
+                let job = program.job(&folder, &[], self.limits, Conditions::default())?;
                 Ok(Seat::Program {
                     session: Box::new(self.runner.sandbox.start(&job)?),
                     folder,

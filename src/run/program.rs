@@ -13,7 +13,9 @@ use crate::error::{Error, Result};
 use crate::model::{Build, Digest, Ending, Input, Limits, NamedFile, Run};
 use crate::run::sandbox::{Job, Kind, Outcome};
 use crate::run::scratch::Folder;
-use crate::run::toolchain::{Conditions, EXECUTABLE, Fill, Variant, read_trace, sanitizer};
+use crate::run::toolchain::{
+    Conditions, EXECUTABLE, Fill, Variant, read_trace, sanitizer, symbols,
+};
 
 /// How much is kept of output that did not end by itself. The rest would depend on timing, and fill the disk.
 const KEPT_OF_ENDLESS_OUTPUT: usize = 64 << 10;
@@ -151,10 +153,9 @@ impl<'a> Program<'a> {
         if let Some(run) = self.runs().by_key.get(&key) {
             return Ok(run.clone());
         }
-        let (later, prints_much) = (repeat == Repeat::Later, limits.output > MOST_OUTPUT_BY_LINE);
         let conditions = Conditions {
-            later,
-            prints_much,
+            epoch: (repeat == Repeat::Later).into(),
+            prints_much: limits.output > MOST_OUTPUT_BY_LINE,
             ..Conditions::default()
         };
         let run = Arc::new(
@@ -187,7 +188,7 @@ impl<'a> Program<'a> {
         &self,
         folder: &Path,
         args: &[String],
-        limits: Limits,
+        mut limits: Limits,
         conditions: Conditions,
     ) -> Result<Job> {
         let program = self.built_folder()?.join(EXECUTABLE);
@@ -199,13 +200,18 @@ impl<'a> Program<'a> {
         let mut env = Conditions {
             fill,
             forks: limits.processes > 1,
+            real_clock: limits.processes > 1 && symbols::sets_deadlines(&program),
+            mutes_stderr: self.variant == Variant::Sanitized,
             ..conditions
         }
         .environment();
         let mut kind = Kind::Program;
-        if self.variant == Variant::Sanitized {
-            env.extend(sanitizer::OPTIONS.map(|(name, value)| (name.to_owned(), value.to_owned())));
+        if self.runner.toolchain.sanitizes(self.variant) {
+            env.extend(sanitizer::environment());
             kind = Kind::Sanitized;
+            if self.variant != Variant::Sanitized {
+                limits = sanitizer::with_overhead(limits);
+            }
         }
         let readable = self.runner.toolchain.installation().to_vec();
         Ok(Job {
@@ -252,6 +258,8 @@ impl<'a> Program<'a> {
         if self.variant != Variant::Sanitized {
             finished.stderr.truncate(KEPT_OF_STDERR);
         }
+        let mut trace = read_trace(&finished.trace_page);
+        trace.keep_reads_within(finished.stdout.len(), input.stdin.len());
         Ok(Some(Run {
             ending: finished.ending,
             stdout: finished.stdout,
@@ -261,7 +269,7 @@ impl<'a> Program<'a> {
                 .iter()
                 .filter_map(|name| written_file(&folder, name, limits.output))
                 .collect(),
-            trace: read_trace(&finished.trace_page),
+            trace,
         }))
     }
 

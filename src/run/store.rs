@@ -11,7 +11,7 @@ use crate::error::{IoContext, Result};
 use crate::model::Digest;
 
 /// The name of the entries' folder. Entries of another version are never read, only made again.
-const FORMAT: &str = "evidence-1";
+const FORMAT: &str = "evidence-2";
 
 /// The default store keeps nothing.
 #[derive(Debug, Clone, Default)]

@@ -88,7 +88,7 @@ impl Tool<'_> {
         let job = match &self.program {
             Some(program) => {
                 let conditions = Conditions {
-                    later: repeat == Repeat::Later,
+                    epoch: (repeat == Repeat::Later).into(),
                     ..Conditions::default()
                 };
                 program.job(&folder, &input.args, limits, conditions)?

@@ -56,8 +56,11 @@ fn the_fixed_clock_moves_on_while_a_program_sleeps() {
     let lab = Lab::new(User::Own, "");
     lab.case("one", "");
     let timed = "time_t start = time(NULL); struct timespec before, after; sleep(1); \
-                 clock_gettime(CLOCK_MONOTONIC, &before); usleep(2000); clock_gettime(CLOCK_MONOTONIC, &after); \
-                 if (time(NULL) - start == 1 && after.tv_nsec - before.tv_nsec == 2000000 && !clock()) puts(\"ok\");";
+                 clock_gettime(CLOCK_MONOTONIC, &before); usleep(2000); \
+                 clock_gettime(CLOCK_MONOTONIC, &after); \
+                 long passed = (after.tv_sec - before.tv_sec) * 1000000000L \
+                               + after.tv_nsec - before.tv_nsec; \
+                 if (start == 1109779199 && time(NULL) > start && passed >= 2000000) puts(\"ok\");";
     lab.student("timed", &program(timed));
     lab.grade(&[]);
     assert_eq!(lab.marks("out").verdicts("timed"), ["pass"]);

@@ -168,7 +168,7 @@ fn resource_limits(job: &Job, is_timed: bool) -> io::Result<Vec<(i32, libc::rlim
         (libc::RLIMIT_FSIZE, 'f', file_size, file_size),
         (libc::RLIMIT_AS, 'v', limits.memory, libc::RLIM_INFINITY),
         (libc::RLIMIT_STACK, 's', stack.min(8 << 20), stack),
-        (libc::RLIMIT_NOFILE, 'n', 0, 256),
+        (libc::RLIMIT_NOFILE, 'n', 0, 1024),
         // Too small for a core file, and unlike 0 it also keeps a crash reporter from starting.
         (libc::RLIMIT_CORE, 'c', 0, 1),
     ];

@@ -15,6 +15,8 @@ use super::launch::{Child, TRACE_PAGE_SIZE};
 use super::{Finished, Job, Kind, Outcome, Reply, checked, folder};
 use crate::model::Ending;
 
+/// Stands first in the trace page while the count of bytes taken is not known.
+const BEING_TAKEN: u64 = u64::MAX;
 const MOST_STDERR: u64 = 64 << 10;
 /// For a player to save its files, and for children to finish after their parent.
 const GRACE: Duration = Duration::from_millis(250);
@@ -188,7 +190,7 @@ impl<'a> Watch<'a> {
                     Err(io::Error::other("the grader has gone"))
                 };
             }
-            let printed = if stdout { self.stdout.read()? } else { 0 }
+            let printed = if stdout { self.read_stdout()? } else { 0 }
                 + if stderr { self.stderr.read()? } else { 0 };
             is_trickling = (1..PIPEFUL / 16).contains(&printed);
             self.was_held_up |= printed >= PIPEFUL / 2;
@@ -208,6 +210,17 @@ impl<'a> Watch<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Tells the shim how much has left the pipe, so that it can work out how much was printed.
+    fn read_stdout(&mut self) -> io::Result<usize> {
+        let Some(page) = &self.trace_page else {
+            return self.stdout.read();
+        };
+        page.write_all_at(&BEING_TAKEN.to_ne_bytes(), 0)?;
+        let length = self.stdout.read()?;
+        page.write_all_at(&(self.stdout.bytes.len() as u64).to_ne_bytes(), 0)?;
+        Ok(length)
     }
 
     fn feed(&mut self) {

@@ -20,8 +20,9 @@ impl Compiler {
     pub fn find(name: &Path) -> Result<Self> {
         let unusable = |why: &str| {
             Error::grader(format!(
-                "the compiler `{}` {why}, so nobody was marked.\nInstall it (on Debian or Ubuntu: `apt install \
-                 build-essential`), or name another with `compiler` under [build] in the rubric.",
+                "the compiler `{}` {why}, so nobody was marked.\nInstall it (on Debian or Ubuntu: \
+                 `apt install build-essential`), or name another with `compiler` under [build] in \
+                 the rubric.",
                 name.display()
             ))
         };
@@ -45,17 +46,28 @@ impl Compiler {
         })
     }
 
+    pub fn is_clang(&self) -> bool {
+        self.version.contains("clang")
+    }
+
+    /// PREFIX, if the compiler keeps its own files in PREFIX/lib/gcc/TARGET/VERSION or in
+    /// PREFIX/lib/clang/VERSION, and its target's name.
+    fn prefix_and_target(&self) -> Option<(PathBuf, PathBuf)> {
+        if self.is_clang() {
+            let private = fs::canonicalize(ask(&self.path, "-print-resource-dir")?.trim()).ok()?;
+            let target = ask(&self.path, "-dumpmachine")?;
+            return Some((private.ancestors().nth(3)?.into(), target.trim().into()));
+        }
+        let folders = ask(&self.path, "-print-search-dirs")?;
+        let private = fs::canonicalize(folders.lines().next()?.strip_prefix("install: ")?).ok()?;
+        let target = private.parent()?.file_name()?;
+        Some((private.ancestors().nth(4)?.into(), target.into()))
+    }
+
     /// The parts of its installation that lie outside the system's folders.
     pub fn installation(&self) -> Vec<PathBuf> {
         let mut paths = vec![self.path.clone()];
-        // PREFIX/lib/gcc/TARGET/VERSION
-        let private = ask(&self.path, "-print-search-dirs").and_then(|dirs| {
-            fs::canonicalize(dirs.lines().next()?.strip_prefix("install: ")?).ok()
-        });
-        if let Some(private) = &private
-            && let Some(prefix) = private.ancestors().nth(4)
-            && let Some(target) = private.parent().and_then(Path::file_name)
-        {
+        if let Some((prefix, target)) = self.prefix_and_target() {
             paths.extend(
                 ["bin", "lib", "lib64", "libexec", "include"].map(|part| prefix.join(part)),
             );

@@ -5,7 +5,7 @@ mod kit;
 mod messages;
 pub mod sanitizer;
 mod shim;
-mod symbols;
+pub mod symbols;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -107,6 +107,15 @@ impl Toolchain {
             .get_or_init(|| self.compiler.installation())
     }
 
+    /// Whether this variant is built with a sanitizer, ours or one in the rubric's flags.
+    pub fn sanitizes(&self, variant: Variant) -> bool {
+        match variant {
+            Variant::Sanitized => true,
+            Variant::Tool => false,
+            _ => self.rules.flags.iter().any(|flag| asks_for_sanitizer(flag)),
+        }
+    }
+
     /// Builds in a fresh folder, which then holds [`EXECUTABLE`] if the build succeeded.
     pub fn build(&self, sources: &[NamedFile], variant: Variant) -> Result<(Build, Folder)> {
         let shim = self.support()?.join("shim.o").display().to_string();
@@ -119,7 +128,7 @@ impl Toolchain {
             )
         };
         let flags = self.flags_for(variant)?;
-        if variant == Variant::Sanitized {
+        if self.sanitizes(variant) {
             return link_with(flags);
         }
         // Linking is half of a build. Where the quick way fails, the usual one has the last word.
@@ -149,6 +158,7 @@ impl Toolchain {
             "-O0",
             "-fno-builtin",
             "-fno-lto",
+            "-fno-sanitize=all",
             "-w",
             "-D__NO_CTYPE",
             "-r",
@@ -181,24 +191,28 @@ impl Toolchain {
 
     fn flags_for(&self, variant: Variant) -> Result<Vec<String>> {
         let kit = self.kit()?;
-        let own = self.rules.flags.iter().filter(|_| variant != Variant::Tool);
-        let is_strict = |flag: &&String| flag.starts_with("-Werror") || *flag == "-pedantic-errors";
-        let own = own.filter(|flag| variant == Variant::Plain || !is_strict(flag));
-        // The rubric's flags come after ours, and so have the last word.
+        let own: Vec<_> = self
+            .rules
+            .flags
+            .iter()
+            .filter(|flag| applies(flag, variant))
+            .collect();
         let zeroing = kit
             .zeroing
             .iter()
             .filter(|_| !matches!(variant, Variant::FrameTops(_)));
+        // The rubric's flags come after ours, and so have the last word.
         let mut flags: Vec<_> = kit
             .dialect
             .iter()
+            .filter(|ours| !own.iter().any(|flag| kit::would_cancel(ours, flag)))
             .chain(zeroing)
-            .chain(own)
+            .chain(own.iter().copied())
             .cloned()
             .collect();
         let extra: &[&str] = match variant {
             Variant::FrameTops(_) => &kit::FILL_STACK,
-            Variant::Poisoned if kit.zeroing == [kit::ZERO_VARIABLES] => {
+            Variant::Poisoned if kit.zeroing.iter().any(|flag| flag == kit::ZERO_VARIABLES) => {
                 &["-ftrivial-auto-var-init=pattern"]
             }
             Variant::Sanitized => &[
@@ -324,6 +338,22 @@ impl Toolchain {
         });
         support.as_ref().map_err(Clone::clone)
     }
+}
+
+/// Whether one of the rubric's flags is used for a variant.
+fn applies(flag: &str, variant: Variant) -> bool {
+    let is_strict = flag.starts_with("-Werror") || flag == "-pedantic-errors";
+    match variant {
+        Variant::Plain => true,
+        Variant::Tool => false,
+        // Most sanitizers cannot be combined.
+        Variant::Sanitized => !is_strict && !asks_for_sanitizer(flag),
+        _ => !is_strict,
+    }
+}
+
+fn asks_for_sanitizer(flag: &str) -> bool {
+    flag.starts_with("-fsanitize=")
 }
 
 /// Whether a build failed for a reason that is not the source's.

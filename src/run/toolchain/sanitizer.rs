@@ -3,16 +3,27 @@
 //! The words are fixed ones: the report's own may quote a hidden input.
 
 use super::messages::location;
-use crate::model::{Cause, Finding, Location, NamedFile};
+use crate::model::{Cause, Finding, Limits, Location, NamedFile};
 
-pub const OPTIONS: [(&str, &str); 2] = [
-    // Leak checks need ptrace, and a leak changes no output.
-    (
-        "ASAN_OPTIONS",
-        "detect_leaks=0:handle_abort=1:allocator_may_return_null=1:color=never:print_legend=0",
-    ),
-    ("UBSAN_OPTIONS", "color=never"),
-];
+/// Leak checks need ptrace, and a leak changes no output. clang's symbolizer is another program.
+const OPTIONS: &str = "detect_leaks=0:abort_on_error=1:handle_abort=1:allocator_may_return_null=1:\
+                       color=never:print_legend=0:external_symbolizer_path=";
+
+/// What a program that was built with any sanitizer is run with.
+pub fn environment() -> impl Iterator<Item = (String, String)> {
+    ["ASAN", "LSAN", "MSAN", "TSAN", "UBSAN"]
+        .into_iter()
+        .map(|sanitizer| (format!("{sanitizer}_OPTIONS"), OPTIONS.to_owned()))
+}
+
+/// Room for a sanitizer's record of each block, the freed blocks that it holds back, and its thread.
+pub fn with_overhead(limits: Limits) -> Limits {
+    Limits {
+        memory: limits.memory * 5 + (384 << 20),
+        processes: limits.processes + u32::from(limits.processes > 1),
+        ..limits
+    }
+}
 
 const NULL_POINTER: &str = "It follows a pointer that is NULL or was never set. Check what fopen and malloc return, \
                             and the & in calls of scanf.";

@@ -1,6 +1,8 @@
 //! Which library functions a program uses, from its object file.
 
 use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
 
 use object::{Object, ObjectSymbol};
 
@@ -28,6 +30,29 @@ pub fn undefined(object: &[u8]) -> Option<BTreeSet<String>> {
             .map(as_in_source)
             .collect(),
     )
+}
+
+/// Whether a program hands the kernel a time of day to wait for, which has to be the real one.
+pub fn sets_deadlines(executable: &Path) -> bool {
+    let parts = [
+        "_timed",
+        "_clockwait",
+        "_clocklock",
+        "clock_nanosleep",
+        "_settime",
+    ];
+    imports_any(executable, &parts)
+}
+
+/// Whether an executable takes a function from a library whose name has one of these parts.
+fn imports_any(executable: &Path, parts: &[&str]) -> bool {
+    let names = fs::read(executable)
+        .ok()
+        .and_then(|bytes| undefined(&bytes));
+    names
+        .iter()
+        .flatten()
+        .any(|name| parts.iter().any(|part| name.contains(part)))
 }
 
 /// The C library's headers send many calls to a variant: `scanf` becomes `__isoc99_scanf`.
