@@ -5,7 +5,11 @@ mod error;
 
 mod text;
 
+mod console;
+
 mod model;
+
+mod files;
 
 mod table;
 
@@ -20,6 +24,8 @@ mod reference;
 mod syntax;
 
 mod rubric;
+
+mod catalogue;
 
 mod run;
 

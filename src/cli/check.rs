@@ -5,11 +5,10 @@ use std::process::ExitCode;
 
 use super::{labs, machine, print, status, tell};
 use crate::error::{Error, Result};
-use crate::grade::{self, Assessor};
-use crate::intake::{self, Work};
-use crate::model::{Status, Verdict};
-use crate::report::{self, Reveal, View};
-use crate::rubric::{Check, Overrides, Reader};
+use crate::grade;
+use crate::model::{CaseResult, Marksheet, Record, Reveal, Status, Verdict, Work};
+use crate::report::View;
+use crate::rubric::{Check, Reader, Rubric};
 use crate::suite::{Hidden, Staff, Suite};
 
 /// Check your own program on the public cases, as a student
@@ -27,70 +26,68 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let mut rubric = labs::load_before(&args.rubric, &args.files[0], Reader::Student)?;
-    rubric.run.checks = vec![Check::Sanitizers, Check::Uninitialised];
-    rubric.late.deadline = None;
-    let class = intake::read_own(&args.files, &rubric.wanted, &rubric.provided_names())?;
-    let mut submission = class
-        .submissions
-        .into_iter()
-        .next()
-        .ok_or_else(|| Error::input("give your source files"))?;
-    let is_misnamed = matches!(submission.work, Work::Misnamed(_));
-    if let Work::Misnamed(sources) = submission.work {
-        submission.work = Work::Found(sources);
-        submission.notes.push(
-            "Handed in so, it gets no marks. This is its report once it is renamed.".to_owned(),
-        );
+    for program in rubric.programs_mut() {
+        program
+            .run
+            .checks
+            .extend([Check::Sanitizers, Check::Uninitialised]);
     }
-    let runner = machine::own_runner(&rubric)?;
-    runner.toolchain.flags()?;
-    // Whoever has the cases of a lab with no public ones can read them anyway.
-    let has_public = rubric.groups.iter().any(|group| !group.hidden);
-    let suite = |staff: &Staff| {
-        Suite::load(
-            staff,
-            if has_public {
-                Hidden::Withheld
-            } else {
-                labs::hidden(None)
-            },
-        )
-    };
-    let detail = labs::with_driver(&rubric, &runner, suite, |driver| {
-        grade::mark(
-            &Assessor {
-                rubric: &rubric,
-                runner: &runner,
-                driver,
-            },
-            &submission,
-            &Overrides::default(),
-            None,
-        )
-    })?;
-    let result = &detail.result;
-    if result.status == Status::NotGraded {
-        return Err(Error::grader(result.attention.join("\n")));
+    let mut record = grade::read_own(&rubric, &args.files)?;
+    let to_rename = accept_misnamed(&mut record, &rubric);
+    let sheet = grade::mark_own(&rubric, record, machine::own_containment(), public_cases)?;
+    if sheet.result.status == Status::NotGraded {
+        return Err(Error::grader(sheet.result.attention.join("\n")));
     }
-    print(report::coloured(
-        &View::for_student(&detail, Reveal::All).text(),
-    ))?;
-    if detail.max_score != rubric.points.rounded() {
+    print(View::for_student(&sheet, Reveal::All).coloured())?;
+    tell_of_hidden_cases(&sheet, &rubric);
+    for wanted in &to_rename {
+        tell(format_args!(
+            "\nRename your work to {wanted} before you hand it in."
+        ));
+    }
+    let result = &sheet.result;
+    status(to_rename.is_empty() && result.findings.is_empty() && result.cases.iter().all(is_fine))
+}
+
+/// Gives the names that the misnamed files should have.
+fn accept_misnamed(record: &mut Record, rubric: &Rubric) -> Vec<String> {
+    let mut wanted = Vec::new();
+    for (part, rubric) in record.parts.iter_mut().zip(rubric.programs()) {
+        if let Work::Misnamed(files) = &part.work {
+            part.work = Work::Found(files.clone());
+            wanted.push(rubric.wanted.join(" and "));
+        }
+    }
+    if !wanted.is_empty() {
+        let note = "Handed in so, it gets no marks. This is its report once it is renamed.";
+        record.notes.push(note.to_owned());
+    }
+    wanted
+}
+
+/// Whoever has the cases of a lab with no public ones can read them anyway.
+fn public_cases(staff: &Staff) -> Result<Suite> {
+    match staff.rubric.groups.iter().any(|set| !set.hidden) {
+        true => Suite::load(staff, Hidden::Withheld),
+        false => Suite::load(staff, labs::hidden(None)),
+    }
+}
+
+fn tell_of_hidden_cases(sheet: &Marksheet, rubric: &Rubric) {
+    if rubric.programs().iter().any(Rubric::shares_with_withheld) {
+        tell(format_args!(
+            "\nThese are the public cases only, at 1 point each. The lab's {} points are shared \
+             with hidden cases.",
+            rubric.points
+        ));
+    } else if sheet.max_score != rubric.points.rounded() {
         tell(format_args!(
             "\nThese are the public cases only. With the hidden ones, the lab is out of {}.",
             rubric.points
         ));
     }
-    if is_misnamed {
-        tell(format_args!(
-            "\nRename your work to {} before you hand it in.",
-            rubric.wanted.join(" and ")
-        ));
-    }
-    let passes = result.findings.is_empty()
-        && result
-            .cases
-            .iter()
-            .all(|case| case.verdict == Verdict::Pass);
-    status(passes && !is_misnamed)
+}
+
+fn is_fine(case: &CaseResult) -> bool {
+    case.verdict == Verdict::Pass || case.extra
 }

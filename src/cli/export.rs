@@ -5,8 +5,9 @@ use std::process::ExitCode;
 
 use super::tell;
 use crate::error::{IoContext, Result};
-use crate::folder::{read_results, write_file};
-use crate::grade::report_paths;
+use crate::files::write_file;
+use crate::folder::ReportPaths;
+use crate::grade;
 use crate::report::gradebook::{self, Export, Lms};
 use crate::table::Table;
 use crate::text::plural;
@@ -39,7 +40,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let results = read_results(&args.dir)?;
+    let results = grade::refresh(&args.dir)?;
     let column = args.column.as_deref();
     let marks = match &args.into {
         Some(path) => gradebook::fill(&results, args.to, &Table::read(path)?, column)?,
@@ -47,7 +48,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     if let Some(path) = &args.feedback {
         let report = |id: &str| {
-            let [own_text, ..] = report_paths(id).map(|path| args.dir.join(path));
+            let own_text = args.dir.join(ReportPaths::of(id).student_text);
             std::fs::read(&own_text).reading(&own_text)
         };
         save(

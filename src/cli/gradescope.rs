@@ -1,22 +1,19 @@
 //! `labgrade gradescope`, and `labgrade autograde`, which the zip that it makes runs there.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::{generate, labs, machine, status, tell};
 use crate::error::{Error, IoContext, Result};
-use crate::folder::write_file;
-use crate::grade::{self, Assessor};
+use crate::examine::with_driver;
+use crate::files::{write_file, write_new_folder};
 use crate::gradescope::{self, Autograder};
-use crate::intake;
-use crate::model::{Detail, Status};
-use crate::report;
-use crate::rubric::{Overrides, Reader, read_tree};
-use crate::run::Runner;
+use crate::model::{Marksheet, Record, Status, Work};
+use crate::rubric::{Reader, Rubric, read_tree};
 use crate::run::sandbox::Containment;
-use crate::run::store::Store;
 use crate::suite::{self, Staff, Suite};
 use crate::text::plural;
+use crate::{grade, report};
 
 /// Pack a rubric, its hidden tests and the grader as an autograder for Gradescope
 #[derive(clap::Args)]
@@ -42,25 +39,18 @@ pub struct Args {
 pub fn pack(args: Args) -> Result<ExitCode> {
     let rubric = labs::load(&args.rubric, Reader::Ta)?;
     let grader = gradescope::grader(args.binary.as_deref())?;
-    let runner = machine::own_runner(&rubric)?;
     let scratch = tempfile::tempdir().writing(&std::env::temp_dir())?;
-    let mut tests = args.tests;
-    if tests.is_none() && suite::generates_hidden(&rubric) {
-        let frozen = suite::freeze(
-            &Staff::new(&rubric, &runner)?,
-            generate::fresh_seed(),
-            scratch.path(),
+    let mut cases = 0;
+    for part in rubric.programs() {
+        let given = args.tests.as_deref();
+        let given = given.and_then(|folder| rubric.given_tests_of(part, folder));
+        cases += gather_tests(
+            part,
+            given.as_deref(),
+            &rubric.tests_of(part, scratch.path()),
         )?;
-        frozen.remarks.iter().for_each(tell);
-        tests = Some(scratch.path().to_owned());
     }
-    // A fault in the lab is better met here than by the first student.
-    let suite = |staff: &Staff| Suite::load(staff, labs::hidden(tests.as_deref()));
-    let cases = labs::with_driver(&rubric, &runner, suite, |driver| {
-        driver.warnings().iter().for_each(tell);
-        Ok(driver.stakes().len())
-    })?;
-    let tests = tests.as_deref().map(read_tree).transpose()?;
+    let tests = Some(read_tree(scratch.path())?).filter(|files| !files.is_empty());
     let autograder = Autograder {
         rubric: &rubric,
         tests,
@@ -85,6 +75,30 @@ pub fn pack(args: Args) -> Result<ExitCode> {
         );
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Copies or generates one program's hidden tests into `folder`, and counts all of its cases.
+fn gather_tests(rubric: &Rubric, given: Option<&Path>, folder: &Path) -> Result<usize> {
+    let runner = machine::own_runner(rubric)?;
+    let mut tests = given;
+    if let Some(given) = given {
+        write_new_folder(folder, read_tree(given)?)?;
+    } else if suite::generates_hidden(rubric) {
+        let staff = Staff::new(rubric, &runner)?;
+        let frozen = suite::freeze(&staff, generate::fresh_seed(), folder)?;
+        frozen.remarks.iter().for_each(tell);
+        tests = Some(folder);
+    }
+    // A fault in the lab is better met here than by the first student.
+    with_driver(
+        rubric,
+        &runner,
+        |staff| Suite::load(staff, labs::hidden(tests)),
+        |driver| {
+            driver.warnings().iter().for_each(tell);
+            Ok(driver.stakes().len())
+        },
+    )
 }
 
 /// Mark the submission in an autograder's folder
@@ -112,46 +126,34 @@ pub fn autograde(args: AutogradeArgs) -> Result<ExitCode> {
     status(marked?.result.status != Status::NotGraded)
 }
 
-fn mark(args: &AutogradeArgs) -> Result<Detail> {
-    let mut rubric = labs::load(&args.rubric, Reader::Ta)?;
-    rubric.late.deadline = None;
-    let class = intake::read_own(
-        &[args.root.join("submission")],
-        &rubric.wanted,
-        &rubric.provided_names(),
-    )?;
-    let mut submission = class
-        .submissions
-        .into_iter()
-        .next()
-        .ok_or_else(|| Error::input("nothing to mark"))?;
-    if let intake::Work::Undecided(why) = &submission.work {
-        submission.notes.push(why.clone());
+fn mark(args: &AutogradeArgs) -> Result<Marksheet> {
+    let rubric = labs::load(&args.rubric, Reader::Ta)?;
+    let mut record = grade::read_own(&rubric, &[args.root.join("submission")])?;
+    for part in &record.parts {
+        if let Work::Undecided(why) = &part.work {
+            record.notes.push(why.clone());
+        }
     }
-    let containment = match Containment::probe() {
-        Ok(containment) => containment,
-        Err(why) if args.no_containment => {
-            submission.attention.push(format!(
-                "It ran with limits only, and could have read the tests. {why}"
-            ));
-            Containment::LimitsOnly
-        }
-        Err(why) => {
-            return Err(Error::grader(format!(
-                "submissions cannot be contained here. {why}\nTo run them with limits only, pack the \
-                 autograder again with --no-containment."
-            )));
-        }
-    };
-    let runner = Runner::new(&rubric, containment, Store::default())?;
-    runner.ensure_checks_work()?;
-    let suite = |staff: &Staff| Suite::load(staff, labs::hidden(args.tests.as_deref()));
-    labs::with_driver(&rubric, &runner, suite, |driver| {
-        let assessor = Assessor {
-            rubric: &rubric,
-            runner: &runner,
-            driver,
-        };
-        grade::mark(&assessor, &submission, &Overrides::default(), None)
+    let containment = containment(args, &mut record)?;
+    grade::mark_own(&rubric, record, containment, |staff| {
+        staff.runner.ensure_checks_work()?;
+        let given = args.tests.as_deref();
+        let tests = given.and_then(|folder| rubric.given_tests_of(staff.rubric, folder));
+        Suite::load(staff, labs::hidden(tests.as_deref()))
     })
+}
+
+fn containment(args: &AutogradeArgs, record: &mut Record) -> Result<Containment> {
+    match Containment::probe() {
+        Ok(containment) => Ok(containment),
+        Err(why) if args.no_containment => {
+            let risk = format!("It ran with limits only, and could have read the tests. {why}");
+            record.attention.push(risk);
+            Ok(Containment::LimitsOnly)
+        }
+        Err(why) => Err(Error::grader(format!(
+            "submissions cannot be contained here. {why}\nTo run them with limits only, pack the \
+             autograder again with --no-containment."
+        ))),
+    }
 }

@@ -3,10 +3,8 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{print, status};
 use crate::error::Result;
-use crate::folder::read_results;
-use crate::{grade, report};
+use crate::grade;
 
 /// Join the shards of a run
 #[derive(clap::Args)]
@@ -28,8 +26,5 @@ pub fn run(args: Args) -> Result<ExitCode> {
     {
         return super::tournament::announce(&grade::tournament::merge(&args.shards, &args.out)?);
     }
-    let earlier = read_results(&args.out).ok();
-    let results = grade::merge(&args.shards, &args.out)?;
-    print(report::summary(&results, earlier.as_ref()))?;
-    status(results.all_have_marks())
+    super::grade::announce(&grade::merge(&args.shards, &args.out)?)
 }

@@ -12,6 +12,7 @@ mod labs;
 mod machine;
 mod merge;
 mod play;
+mod regrade;
 mod show;
 mod solve;
 mod tournament;
@@ -23,6 +24,7 @@ use std::process::ExitCode;
 use anstyle::{AnsiColor, Style};
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::console::{start_debug_log, tell};
 use crate::error::{Error, Result};
 use crate::rubric::Rubric;
 
@@ -42,11 +44,15 @@ could not be graded; 2 when the call or an input is wrong.";
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Log each step on standard error
+    #[arg(long, short, global = true, display_order = 100)]
+    verbose: bool,
 }
 
 #[derive(Subcommand)]
 enum Command {
     Grade(grade::Args),
+    Regrade(regrade::Args),
     Show(show::Args),
     Check(check::Args),
     Init(init::Args),
@@ -76,7 +82,11 @@ pub fn main() -> ExitCode {
     if let Some(status) = crate::run::sandbox::serve_if_supervisor() {
         return status;
     }
-    run(Cli::parse().command).unwrap_or_else(|error| {
+    let cli = Cli::parse();
+    if cli.verbose {
+        start_debug_log();
+    }
+    run(cli.command).unwrap_or_else(|error| {
         const ERROR: Style = AnsiColor::Red.on_default().bold();
         let message = crate::text::escape_lines(error.to_string().replace('\t', " "));
         tell(format_args!(
@@ -90,6 +100,7 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Grade(args) => grade::run(args),
+        Command::Regrade(args) => regrade::run(args),
         Command::Show(args) => show::run(args),
         Command::Check(args) => check::run(args),
         Command::Init(args) => init::run(args),
@@ -135,11 +146,6 @@ fn printed(result: std::io::Result<()>) -> Result<ExitCode> {
         }
         _ => Ok(ExitCode::SUCCESS),
     }
-}
-
-/// A message, on standard error. One that cannot be shown is no reason to stop.
-fn tell(message: impl std::fmt::Display) {
-    let _ = writeln!(anstream::stderr(), "{message}");
 }
 
 fn status(succeeded: bool) -> Result<ExitCode> {

@@ -66,7 +66,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
 
     let transcript = game.transcript(start, &moves, None);
-    let review = Review::of(rules, false, &transcript, seat);
+    let review = Review::of(rules, &transcript, seat);
     let mut players = ["you".to_owned(), name.clone()];
     players.rotate_left(seat);
     let replay = Replay {

@@ -1,13 +1,14 @@
 //! `labgrade show`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::print;
 use crate::error::{Error, Result, nearest};
-use crate::folder::read_results;
-use crate::grade::report_paths;
-use crate::{report, text};
+use crate::folder::ReportPaths;
+use crate::model::{Results, StudentResult};
+use crate::report::View;
+use crate::{grade, text};
 
 /// Print one student's full report, hidden cases included
 #[derive(clap::Args)]
@@ -19,54 +20,47 @@ pub struct Args {
     student: String,
 }
 
-pub fn run(
-    Args {
-        dir,
-        student: wanted,
-    }: Args,
-) -> Result<ExitCode> {
-    let results = read_results(&dir)?;
-    let is_called = |name: &str| name.to_lowercase() == wanted.to_lowercase();
-    let mut found: Vec<_> = results.student(&wanted).into_iter().collect();
-    if found.is_empty() {
-        found = results
-            .students
-            .iter()
-            .filter(|student| {
-                is_called(&student.id)
-                    || is_called(&student.name)
-                    || student.lms.values().any(|other| is_called(other))
-            })
-            .collect();
+pub fn run(args: Args) -> Result<ExitCode> {
+    let results = grade::refresh(&args.dir)?;
+    let student = find(&results, &args.student, &args.dir)?;
+    if let Some(sheet) = grade::marksheet(&args.dir, student)? {
+        return print(View::for_ta(&sheet).coloured());
     }
-    match found[..] {
-        [student] => {
-            let [_, _, full_text, _] = report_paths(&student.id);
-            print(report::coloured(&text::read_text(
-                &dir.join(full_text),
-                64,
-            )?))
-        }
+    // The first release kept reports and no records.
+    let report = args.dir.join(ReportPaths::of(&student.id).staff_text);
+    print(text::escape_lines(text::read_text(&report, 64)?))
+}
+
+fn find<'a>(results: &'a Results, wanted: &str, folder: &Path) -> Result<&'a StudentResult> {
+    if let Some(student) = results.student(wanted) {
+        return Ok(student);
+    }
+    let students = results.students.iter();
+    let found: Vec<_> = (students.clone())
+        .filter(|student| is_called(student, wanted))
+        .collect();
+    let problem = match found[..] {
+        [student] => return Ok(student),
         [] => {
-            let known = results
-                .students
-                .iter()
-                .flat_map(|student| [student.id.as_str(), &student.name]);
-            let hint = nearest(&wanted, known)
-                .map_or("The ids are in grades.csv.".to_owned(), |near| {
-                    format!("Did you mean \"{near}\"?")
-                });
-            Err(Error::input(format!(
-                "{} has no student \"{wanted}\". {hint}",
-                dir.display()
-            )))
+            let known = students.flat_map(|student| [student.id.as_str(), &student.name]);
+            let hint = match nearest(wanted, known) {
+                Some(near) => format!("Did you mean \"{near}\"?"),
+                None => "The ids are in grades.csv.".to_owned(),
+            };
+            format!("{} has no student \"{wanted}\". {hint}", folder.display())
         }
         _ => {
             let ids: Vec<_> = found.iter().map(|student| student.id.as_str()).collect();
-            Err(Error::input(format!(
-                "several students are called \"{wanted}\". Give one id: {}",
-                ids.join(", ")
-            )))
+            let ids = ids.join(", ");
+            format!("several students are called \"{wanted}\". Give one id: {ids}")
         }
-    }
+    };
+    Err(Error::input(problem))
+}
+
+fn is_called(student: &StudentResult, wanted: &str) -> bool {
+    let mut names = [&student.id, &student.name]
+        .into_iter()
+        .chain(student.lms.values());
+    names.any(|name| name.to_lowercase() == wanted.to_lowercase())
 }

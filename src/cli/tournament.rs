@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::machine::{self, Machine};
-use super::{grade, labs, print, status, tell};
+use super::{labs, print, status, tell};
 use crate::error::{Error, Result};
-use crate::folder::OutputFolder;
+use crate::folder::{Options, OutputFolder, read_entries};
+use crate::grade;
 use crate::grade::tournament::{self, RoundRobin};
 use crate::model::{Shard, Tournament};
 use crate::report::Standings;
@@ -58,16 +59,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
              split. Leave out --shard, or remove `keep` from the rubric.",
         ));
     }
-    let overrides = grade::overrides(args.overrides.as_deref(), &args.out, &rubric)?;
-    let class = grade::class(
-        &rubric,
-        &args.submissions,
-        &overrides,
-        None,
-        &args.out,
-        None,
-    )?;
-    let containment = args.machine.prepare(&[&args.submissions, &args.out])?;
+    let options = Options {
+        submissions: args.submissions.clone().into(),
+        overrides: args.overrides.map(Into::into),
+        ..Options::default()
+    };
+    let entries = read_entries(&options, &args.out, &rubric.ceiling())?;
+    let class = grade::read_class(&rubric, &options, &entries.overrides, &args.out)?;
+    args.machine.start_jobs()?;
+    let secrets = [args.submissions.as_path(), &args.out];
+    let containment = grade::containment(args.machine.no_containment, &secrets)?;
     let output = OutputFolder::open(&args.out, &tournament::job(&rubric.name))?;
     let round_robin = RoundRobin {
         rubric: &rubric,
@@ -76,10 +77,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         class: &class,
         references: &args.reference.into_iter().collect(),
         shard: args.shard,
-        warnings: machine::warnings(containment),
     };
     let played = round_robin.run(&|steps, verb| {
-        let bar = machine::progress(steps, verb);
+        let bar = crate::console::progress(steps, verb);
         Box::new(move || bar.inc(1))
     })?;
     tournament::publish(&output, &played)?;

@@ -1,17 +1,26 @@
-//! From what went wrong on each case to what is wrong with the program, and who else did the same.
+//! From what went wrong on each case to what is wrong with the program.
 
 use std::collections::BTreeSet;
 
 use super::judge::Judgement;
-use crate::model::CaseOutcome;
-use crate::model::{Build, Case, Cause, Digest, Finding, Run, Severity, Status, Verdict};
-use crate::rubric::{BuildRules, Rubric};
+use crate::model::{Build, Case, Cause, Finding, Run, Severity, Verdict};
+use crate::rubric::BuildRules;
 
-/// Starts the name of a group whose failure has no finding.
-pub const BY_OUTPUT: &str = "output-";
+/// The general findings of a program, each with the cases that show it. `runs` are those that were
+/// not skipped.
+pub fn general(judgements: &[Judgement], runs: &[(&Case, &Run)]) -> Vec<Finding> {
+    let findings = general_causes(judgements, runs).into_iter().map(|cause| {
+        // It takes several cases to show that the input is ignored, so no one case has that cause.
+        let showing = judgements.iter().filter(|judgement| match cause {
+            Cause::IgnoresInput => judgement.outcome.is_wrong(),
+            _ => judgement.causes.contains(&cause),
+        });
+        Finding::from(cause).shown_by(showing.map(|judgement| &judgement.outcome.label.name))
+    });
+    findings.collect()
+}
 
-/// The causes that hold for the program as a whole. `runs` are those that were not skipped.
-pub fn general_causes(judgements: &[Judgement], runs: &[(&Case, &Run)]) -> BTreeSet<Cause> {
+fn general_causes(judgements: &[Judgement], runs: &[(&Case, &Run)]) -> BTreeSet<Cause> {
     let wrong: Vec<_> = judgements
         .iter()
         .filter(|j| j.outcome.verdict == Verdict::WrongAnswer)
@@ -48,34 +57,16 @@ pub fn general_causes(judgements: &[Judgement], runs: &[(&Case, &Run)]) -> BTree
 pub fn arrange(
     mistakes: Vec<Finding>,
     faults: Vec<Finding>,
-    causes: BTreeSet<Cause>,
+    mut general: Vec<Finding>,
 ) -> Vec<Finding> {
     let has_cause = faults
         .iter()
-        .any(|fault| fault.name != Cause::UninitialisedMemory.name());
-    let is_superseded = |cause: Cause| match cause {
-        Cause::Crashes => has_cause,
-        _ => !mistakes.is_empty() && cause.describes_values(),
-    };
-    let general: Vec<_> = causes
-        .into_iter()
-        .filter(|&cause| !is_superseded(cause))
-        .map(Finding::from)
-        .collect();
+        .any(|fault| fault.cause() != Some(Cause::UninitialisedMemory));
+    general.retain(|finding| match finding.cause() {
+        Some(Cause::Crashes) => !has_cause,
+        cause => mistakes.is_empty() || !cause.is_some_and(Cause::describes_values),
+    });
     [mistakes, faults, general].concat()
-}
-
-/// Replaces a finding's advice with the rubric's own, where it has some.
-pub fn reword(findings: &mut [Finding], rubric: &Rubric) {
-    for finding in findings {
-        if let Some(feedback) = rubric
-            .findings
-            .get(&finding.name)
-            .and_then(|rule| rule.feedback.as_ref())
-        {
-            finding.advice.clone_from(feedback);
-        }
-    }
 }
 
 pub fn broken_function_rules(rules: &BuildRules, used: &BTreeSet<String>) -> Vec<Finding> {
@@ -125,54 +116,4 @@ pub fn may_be_only_strictness(build: &Build) -> bool {
     };
     build.log.contains("treated as errors")
         || (errors.peek().is_some() && errors.all(|error| is_promoted(&error.message)))
-}
-
-/// The same name for students who failed in the same way: by finding first, and then by output.
-pub fn group(status: Status, findings: &[Finding], cases: &[CaseOutcome]) -> Option<String> {
-    let causes: Vec<_> = findings
-        .iter()
-        .filter_map(|finding| Cause::named(&finding.name))
-        .collect();
-    if status != Status::Graded {
-        let strict = status == Status::CompileError && causes.contains(&Cause::RejectedByWerror);
-        return Some(if strict {
-            Cause::RejectedByWerror.name().to_owned()
-        } else {
-            status.to_string()
-        });
-    }
-    if cases.iter().all(|case| case.verdict == Verdict::Pass) {
-        return None;
-    }
-    let mut names: Vec<_> = findings
-        .iter()
-        .map(|f| f.name.as_str())
-        .filter(|name| Cause::named(name).is_none())
-        .collect();
-    names.sort_unstable();
-    if names.is_empty() && cases.iter().any(CaseOutcome::is_wrong) {
-        // A broken rule on functions is not why a case fails.
-        names.extend(
-            causes
-                .iter()
-                .filter(|&&c| c > Cause::MissingFunction && !c.is_format())
-                .min()
-                .map(|c| c.name()),
-        );
-    } else if names.is_empty() {
-        let slips = causes
-            .iter()
-            .filter(|&&cause| cause.is_format() || cause == Cause::MalformedMove);
-        names.extend(slips.map(|cause| cause.name()));
-    }
-    if names.is_empty() {
-        let wrong = cases
-            .iter()
-            .map(|case| case.is_wrong().then_some(case.signature));
-        return Some(format!(
-            "{BY_OUTPUT}{}",
-            Digest::of(&wrong.collect::<Vec<_>>()).short()
-        ));
-    }
-    Some(names.join("+"))
 }

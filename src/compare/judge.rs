@@ -166,16 +166,16 @@ impl<'a> BatchJudge<'a> {
 
     pub fn judge(
         &self,
-        stake: &Stake,
+        label: &CaseLabel,
         case: &Case,
         run: &Run,
         ruling: Option<&Ruling>,
     ) -> Judgement {
         let streams = self.compare(&case.input, &case.expected, run, ruling);
         let verdict = self.verdict_of(&streams, &case.expected, run);
-        let mut outcome = CaseOutcome::new(stake, verdict, "");
+        let mut outcome = CaseOutcome::new(label, verdict, "");
         if verdict == Verdict::Pass {
-            if run.ending != Ending::Exited(case.expected.status) && !stake.hidden {
+            if run.ending != Ending::Exited(case.expected.status) && !label.hidden {
                 outcome.reason =
                     format!("Your program {}, which this lab does not mark.", run.ending);
             }
@@ -229,13 +229,14 @@ impl<'a> BatchJudge<'a> {
                 .then_some(Cause::ReadsKeyboard),
             );
         }
-        outcome.share = self.share(&streams, &outcome, case, run);
-        outcome.reason = self.reason(&streams, &outcome, case, run);
+        outcome.ended_badly = !run.ending.is_exit() || self.has_wrong_status(&case.expected, run);
+        outcome.right = self.share_right(&streams, verdict, run);
+        explain(&mut outcome, &streams, run);
         outcome.signature = Digest::of(&(
             verdict,
             differing.iter().map(|(_, d)| d.values).collect::<Vec<_>>(),
         ));
-        outcome.example = Some(example(&stake.name, differing.first().copied(), run));
+        outcome.example = Some(example(&label.name, differing.first().copied(), run));
         outcome.exhibit = Some(Exhibit::Run(RunExhibit {
             input: case.input.clone(),
             mismatches: differing
@@ -333,15 +334,12 @@ impl<'a> BatchJudge<'a> {
         }
     }
 
-    fn share(&self, streams: &[Stream], outcome: &CaseOutcome, case: &Case, run: &Run) -> Points {
-        let marks = &self.rubric.marks;
-        let after_slip = Points::one() - marks.format_cost.clone();
-        if outcome.verdict == Verdict::WrongFormat {
-            return after_slip;
+    fn share_right(&self, streams: &[Stream], verdict: Verdict, run: &Run) -> Points {
+        if verdict == Verdict::WrongFormat {
+            return Points::one();
         }
         // A checker is not asked about a run that did not finish.
-        if !marks.partial_credit || (self.rubric.compare.checker.is_some() && !run.ending.is_exit())
-        {
+        if self.rubric.compare.checker.is_some() && !run.ending.is_exit() {
             return Points::zero();
         }
         // Printing nothing where nothing is asked for earns nothing.
@@ -359,56 +357,7 @@ impl<'a> BatchJudge<'a> {
         if has_wrong_values(streams) {
             share = share.min(Points::ratio(MOST_PERCENT_FOR_WRONG, 100));
         }
-        if outcome.slipped {
-            share = share * after_slip;
-        }
-        if !run.ending.is_exit() || self.has_wrong_status(&case.expected, run) {
-            share = share * (Points::one() - marks.crash_cost.clone());
-        }
         share
-    }
-
-    fn reason(&self, streams: &[Stream], outcome: &CaseOutcome, case: &Case, run: &Run) -> String {
-        let format_cost = self.rubric.marks.format_cost.percent();
-        if outcome.verdict == Verdict::WrongFormat {
-            return format!(
-                "Your values are right. The format is not, which costs {format_cost}% of the case."
-            );
-        }
-        let mut sentences = Vec::new();
-        let wrong_status = self.has_wrong_status(&case.expected, run);
-        if !run.ending.is_exit() {
-            sentences.push(format!("Your program {}.", run.ending));
-        } else if wrong_status {
-            sentences.push("The exit status is wrong.".to_owned());
-        }
-        if run.ending.is_exit() || !outcome.share.is_zero() {
-            sentences.extend(
-                streams
-                    .iter()
-                    .filter_map(|stream| stream.summary(!outcome.stake.hidden)),
-            );
-        }
-        if outcome.share == Points::ratio(MOST_PERCENT_FOR_WRONG, 100) && has_wrong_values(streams)
-        {
-            sentences.push(format!(
-                "A wrong answer earns at most {MOST_PERCENT_FOR_WRONG}%."
-            ));
-        }
-        if !outcome.share.is_zero() {
-            if outcome.slipped {
-                sentences.push(format!(
-                    "The format is also off, which costs {format_cost}%."
-                ));
-            }
-            if !run.ending.is_exit() || wrong_status {
-                sentences.push(format!(
-                    "What it printed counts, less {}%.",
-                    self.rubric.marks.crash_cost.percent()
-                ));
-            }
-        }
-        sentences.join(" ")
     }
 
     fn hints(
@@ -452,6 +401,33 @@ impl<'a> BatchJudge<'a> {
         }
         hints
     }
+}
+
+/// Says what went wrong. `mark` adds what that costs.
+fn explain(outcome: &mut CaseOutcome, streams: &[Stream], run: &Run) {
+    if outcome.verdict == Verdict::WrongFormat {
+        outcome.reason = "Your values are right.".to_owned();
+        return;
+    }
+    let summaries = streams
+        .iter()
+        .filter_map(|stream| stream.summary(!outcome.label.hidden));
+    let mut reason = Vec::new();
+    let mut earned_for = Vec::new();
+    if run.ending.is_exit() {
+        reason.extend((outcome.ended_badly).then(|| "The exit status is wrong.".to_owned()));
+        reason.extend(summaries);
+    } else {
+        reason.push(format!("Your program {}.", run.ending));
+        earned_for.extend(summaries);
+    }
+    if outcome.right == Points::ratio(MOST_PERCENT_FOR_WRONG, 100) && has_wrong_values(streams) {
+        earned_for.push(format!(
+            "A wrong answer earns at most {MOST_PERCENT_FOR_WRONG}%."
+        ));
+    }
+    outcome.reason = reason.join(" ");
+    outcome.earned_for = earned_for.join(" ");
 }
 
 pub fn cause_of(ending: Ending) -> Option<Cause> {

@@ -1,24 +1,23 @@
-//! What the pipeline needs from a way of exercising programs: batch runs, or games.
+//! What examining needs from a way of exercising programs: batch runs, or games.
 
 use crate::error::Result;
-use crate::model::CaseOutcome;
-use crate::model::Stake;
-use crate::model::{Digest, Finding};
+use crate::model::{CaseLabel, CaseOutcome, Digest, Finding};
 use crate::run::Program;
 
-pub struct Examination {
-    /// One for each stake, in order.
+/// What a driver found out about a program.
+pub struct Exercised {
+    /// One for each of the driver's cases, in order.
     pub cases: Vec<CaseOutcome>,
     /// In the order of a report.
     pub findings: Vec<Finding>,
 }
 
 pub trait Driver: Sync {
-    /// Group by group.
-    fn stakes(&self) -> Vec<Stake>;
+    /// Set by set.
+    fn stakes(&self) -> Vec<CaseLabel>;
 
     /// For a program that built. An error makes the student `not-graded`.
-    fn examine(&self, program: &Program) -> Result<Examination>;
+    fn exercise(&self, program: &Program) -> Result<Exercised>;
 
     /// Of the cases.
     fn digest(&self) -> Digest;

@@ -1,19 +1,20 @@
 //! The driver for a lab whose program plays a game.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use super::driver::{Driver, Examination};
+use super::driver::{Driver, Exercised};
+use super::play::Review;
 use crate::compare::findings;
 use crate::error::Result;
-use crate::examine::Review;
-use crate::model::CaseOutcome;
-use crate::model::Stake;
+
 use crate::model::*;
 use crate::rubric::{GameRules, Goal, Rubric};
 use crate::run::{Contestant, Played, Program, Repeat, Runner, Side, TIMEOUTS_IN_FULL};
 use crate::suite::{Claim, GameCase, game_cases};
 
 const STUDENT: &str = "you";
+const SKIPPED: &str =
+    "Not played: your program ran out of time in the games just before, which were no larger.";
 
 pub struct GameDriver<'a> {
     rubric: &'a Rubric,
@@ -34,40 +35,36 @@ impl<'a> GameDriver<'a> {
 
     /// Whether the games tell skill from luck, and a remark on what each reference player would get.
     pub fn verify(&self) -> Result<(Vec<Claim>, Vec<String>)> {
-        let full: Points = self
-            .cases
-            .iter()
-            .map(|case| case.stake.points.clone())
-            .sum();
-        let mut marks = Vec::new();
-        for name in self.rules.game.players() {
-            let player = Contestant::Reference {
-                name,
-                seed: self.rules.seed,
-            };
-            let earned = |case: &GameCase| {
-                Ok(self.review(case, &self.play(case, player)?).share * case.stake.points.clone())
-            };
-            marks.push((name, self.cases.iter().map(earned).sum::<Result<Points>>()?));
+        let full = self.rubric.points_for_cases();
+        let mut faults = Vec::new();
+        let mut remarks = Vec::new();
+        for (rank, name) in self.rules.game.players().into_iter().enumerate() {
+            let mark = self.share_of(name)? * full.clone();
+            if rank == 0 && mark.clone() * Points::whole(2) > full {
+                faults.push(format!(
+                    "{name} gets {mark} of {full}: raise `solvable`, or add larger `endgames`"
+                ));
+            }
+            remarks.push(format!("{name} would get {mark} of {full}"));
         }
-        let lucky = marks
-            .first()
-            .filter(|(_, mark)| mark.clone() * Points::whole(2) > full);
-        let fault = |(name, mark): &(&str, Points)| {
-            format!("{name} gets {mark} of {full}: raise `solvable`, or add larger `endgames`")
-        };
         let statement = "the weakest reference player gets at most half of the marks".to_owned();
-        let remarks = marks
-            .iter()
-            .map(|(name, mark)| format!("{name} would get {mark} of {full}"))
-            .collect();
-        Ok((
-            vec![Claim {
-                statement,
-                faults: lucky.iter().copied().map(fault).collect(),
-            }],
-            remarks,
-        ))
+        Ok((vec![Claim { statement, faults }], remarks))
+    }
+
+    /// The share of the games' points that a reference player would get.
+    fn share_of(&self, name: &str) -> Result<Points> {
+        let seed = self.rules.seed;
+        let mut earned = Points::zero();
+        for case in &self.cases {
+            let review = self.review(
+                case,
+                &self.play(case, Contestant::Reference { name, seed })?,
+            );
+            if review.verdict == Verdict::Pass || self.rubric.marks.partial_credit {
+                earned = earned + review.share;
+            }
+        }
+        Ok(earned * Points::ratio(1, self.cases.len()))
     }
 
     fn play(&self, case: &GameCase, student: Contestant) -> Result<Played> {
@@ -90,12 +87,7 @@ impl<'a> GameDriver<'a> {
     }
 
     fn review(&self, case: &GameCase, played: &Played) -> Review {
-        Review::of(
-            self.rules,
-            self.rubric.marks.partial_credit,
-            &played.transcript,
-            case.seat,
-        )
+        Review::of(self.rules, &played.transcript, case.seat)
     }
 
     fn outcome(&self, case: &GameCase, played: Played, review: Review) -> CaseOutcome {
@@ -110,7 +102,8 @@ impl<'a> GameDriver<'a> {
             slips: review.slips,
         };
         CaseOutcome {
-            share: review.share,
+            earned_for: review.earned_for.to_owned(),
+            right: review.share,
             exhibit: Some(Exhibit::Game(replay)),
             example: (review.verdict != Verdict::Pass).then_some(Example {
                 place,
@@ -126,17 +119,18 @@ impl<'a> GameDriver<'a> {
         &self,
         program: &Program,
         transcript: &Transcript,
-        seat: usize,
+        game_case: &GameCase,
     ) -> Result<Option<Finding>> {
         let game = &self.rules.game;
         let prompts = transcript
             .positions()
             .into_iter()
-            .skip(seat)
+            .skip(game_case.seat)
             .step_by(2)
             .map(|position| game.prompt(position));
         let dialogue = game.greeting() + &prompts.collect::<String>();
         let case = Case {
+            name: game_case.stake.name.clone(),
             input: Input::with_main(None, dialogue.into_bytes()),
             ..Case::default()
         };
@@ -150,42 +144,46 @@ impl<'a> GameDriver<'a> {
 }
 
 impl Driver for GameDriver<'_> {
-    fn stakes(&self) -> Vec<Stake> {
+    fn stakes(&self) -> Vec<CaseLabel> {
         self.cases.iter().map(|case| case.stake.clone()).collect()
     }
 
-    fn examine(&self, program: &Program) -> Result<Examination> {
-        let (mut cases, mut causes, mut faults) = (Vec::new(), BTreeSet::new(), Vec::new());
+    fn exercise(&self, program: &Program) -> Result<Exercised> {
+        let mut cases = Vec::new();
+        let mut faults = Vec::new();
+        let mut games_by_cause = BTreeMap::<_, Vec<_>>::new();
         let mut timeouts_in_a_row = 0;
-        for group in self.cases.chunk_by(|a, b| a.stake.group == b.stake.group) {
+        for set in self.cases.chunk_by(|a, b| a.stake.set == b.stake.set) {
             // A move may take minutes, so an endless loop cannot be given every game. But a program
             // that is lost in one kind of game may be at home in the next.
             timeouts_in_a_row = timeouts_in_a_row.min(TIMEOUTS_IN_FULL - 1);
-            for case in group {
+            for case in set {
                 if timeouts_in_a_row >= TIMEOUTS_IN_FULL {
-                    let reason = "Not played: your program ran out of time in the games just before, which were no larger.";
-                    cases.push(CaseOutcome::new(&case.stake, Verdict::Skipped, reason));
+                    cases.push(CaseOutcome::new(&case.stake, Verdict::Skipped, SKIPPED));
                     continue;
                 }
                 let played = self.play(case, Contestant::Program(program))?;
                 let review = self.review(case, &played);
-                timeouts_in_a_row = if review.verdict == Verdict::Timeout {
-                    timeouts_in_a_row + 1
-                } else {
-                    0
+                timeouts_in_a_row = match review.verdict {
+                    Verdict::Timeout => timeouts_in_a_row + 1,
+                    _ => 0,
                 };
-                if review
-                    .cause
-                    .is_some_and(|cause| causes.insert(cause) && cause == Cause::Crashes)
-                {
-                    faults.extend(self.explain_crash(program, &played.transcript, case.seat)?);
+                if let Some(cause) = review.cause {
+                    let games = games_by_cause.entry(cause).or_default();
+                    if cause == Cause::Crashes && games.is_empty() {
+                        faults.extend(self.explain_crash(program, &played.transcript, case)?);
+                    }
+                    games.push(&case.stake.name);
                 }
                 cases.push(self.outcome(case, played, review));
             }
         }
-        Ok(Examination {
+        let general = games_by_cause
+            .into_iter()
+            .map(|(cause, games)| Finding::from(cause).shown_by(games));
+        Ok(Exercised {
             cases,
-            findings: findings::arrange(Vec::new(), faults, causes),
+            findings: findings::arrange(Vec::new(), faults, general.collect()),
         })
     }
 
@@ -210,9 +208,9 @@ impl Driver for GameDriver<'_> {
             }
         };
         vec![format!(
-            "Every student plays the same games against reference players, so no mark depends on a classmate. A \
-             program gets full marks if it {due}. Only positions of size {} or less count towards that; in larger \
-             ones a move has only to be legal and in time.",
+            "Every student plays the same games against reference players, so no mark depends on a \
+             classmate. A program gets full marks if it {due}. Only positions of size {} or less \
+             count towards that; in larger ones a move has only to be legal and in time.",
             self.rules.solvable
         )]
     }

@@ -1,13 +1,16 @@
-//! Examining one student's work.
+//! Building and running one student's program, to learn what its record holds.
 
-mod assess;
+mod basis;
 mod batch;
 mod driver;
+mod examiner;
+mod faults;
 mod game;
+mod mistakes;
 mod play;
 
-pub use self::assess::{Assessment, Assessor};
-pub use self::batch::BatchDriver;
+pub use self::basis::{lab_digest, machine_digest};
 pub use self::driver::Driver;
+pub use self::examiner::{Examiner, with_driver};
 pub use self::game::GameDriver;
 pub use self::play::Review;

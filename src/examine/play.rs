@@ -12,6 +12,8 @@ pub struct Review {
     pub share: Points,
     /// Empty for a plain win.
     pub reason: String,
+    /// Why a game that did not pass has a share.
+    pub earned_for: &'static str,
     pub cause: Option<Cause>,
     pub slips: Vec<Slip>,
 }
@@ -97,13 +99,8 @@ fn advice(rules: &GameRules, position: Pieces, analysis: &Analysis) -> Pieces {
 }
 
 impl Review {
-    /// With `partial_credit`, a game for points earns half where only points were given away.
-    pub fn of(
-        rules: &GameRules,
-        partial_credit: bool,
-        transcript: &Transcript,
-        seat: usize,
-    ) -> Self {
+    /// In a game for points, half is right where only points were given away.
+    pub fn of(rules: &GameRules, transcript: &Transcript, seat: usize) -> Self {
         let account = |aim| Account::new(rules, transcript, seat, aim);
         match (transcript.forfeit_by(seat), rules.goal) {
             (Some(forfeit), _) => Self::forfeited(forfeit),
@@ -115,9 +112,7 @@ impl Review {
                     .missed()
                     .filter(|_| account(Aim::OwnPoints).missed().is_some())
                 {
-                    Some(sure_of) => {
-                        Self::short_of_points(sure_of, lead, account(Aim::Win), partial_credit)
-                    }
+                    Some(sure_of) => Self::short_of_points(sure_of, lead, account(Aim::Win)),
                     None if transcript.winner == seat => Self::passed("", Vec::new()),
                     None => Self::passed(
                         "You lost, but with all the points that you could be sure of.",
@@ -133,6 +128,7 @@ impl Review {
             verdict: Verdict::Pass,
             share: Points::one(),
             reason: reason.to_owned(),
+            earned_for: "",
             cause: None,
             slips,
         }
@@ -143,6 +139,7 @@ impl Review {
             verdict,
             share: Points::zero(),
             reason,
+            earned_for: "",
             cause,
             slips,
         }
@@ -196,7 +193,7 @@ impl Review {
         }
     }
 
-    fn short_of_points(sure_of: i32, lead: Account, win: Account, partial_credit: bool) -> Self {
+    fn short_of_points(sure_of: i32, lead: Account, win: Account) -> Self {
         let in_words = |lead: i32| match lead {
             0 => "level".to_owned(),
             ..0 => format!("{} behind", -lead),
@@ -225,15 +222,10 @@ impl Review {
                 reason,
                 lead.slips,
             );
-            let reason = format!("{} No sure win was lost, which earns half.", review.reason);
-            if partial_credit {
-                Self {
-                    share: Points::ratio(1, 2),
-                    reason,
-                    ..review
-                }
-            } else {
-                review
+            Self {
+                share: Points::ratio(1, 2),
+                earned_for: "No sure win was lost, which earns half.",
+                ..review
             }
         }
     }
@@ -305,11 +297,11 @@ mod tests {
             seed: u64,
         ) {
             let rules = rules(if aim == Aim::Win { Goal::Win } else { Goal::Points }, points, solvable);
-            let best = Review::of(&rules, true, &play(&rules, seat, Some(aim), seed), seat);
+            let best = Review::of(&rules, &play(&rules, seat, Some(aim), seed), seat);
             prop_assert!(best.share == Points::one() && best.slips.is_empty(), "{}", best.reason);
 
             let careless = play(&rules, seat, None, seed);
-            let Review { verdict, slips, .. } = Review::of(&rules, true, &careless, seat);
+            let Review { verdict, slips, .. } = Review::of(&rules, &careless, seat);
             prop_assert!(verdict == Verdict::Pass || !slips.is_empty());
             for Slip { turn, better, .. } in slips {
                 let position = careless.positions()[turn];

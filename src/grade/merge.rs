@@ -1,146 +1,78 @@
-//! Joining the shards of a run. A student's files do not depend on classmates, so they are copied.
+//! Joining the shards of a run: their records go into one folder, which is then published.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{job, publish, report_paths};
+use super::grading::Graded;
+use super::publish::{job, publish, publish_results};
+use super::shards::ensure_alike;
 use crate::error::{Error, IoContext, Result};
-use crate::folder::{OutputFolder, read_results};
-use crate::model::{Provenance, Results, Shard};
+use crate::files::{ensure_unused, write_new_folder};
+use crate::folder::*;
+use crate::model::Results;
+use crate::rubric::read_tree;
 
-pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Results> {
-    let shards = folders
-        .iter()
-        .map(|folder| Ok((folder, read_results(folder)?)))
-        .collect::<Result<Vec<_>>>()?;
-    let made = shards
-        .iter()
-        .map(|(folder, results)| (folder.as_path(), results.shard, &results.provenance));
-    ensure_alike(
-        &made.collect::<Vec<_>>(),
-        "overrides, deadlines or --reveal",
-        out,
-    )?;
-    let (_, first) = shards
-        .first()
-        .ok_or_else(|| Error::input("give the shards' folders"))?;
+pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Graded> {
+    let shards = folders.iter().map(|folder| read_results(folder));
+    let shards = shards.collect::<Result<Vec<_>>>()?;
+    let made: Vec<_> = (folders.iter().zip(&shards))
+        .map(|(folder, results)| (folder.as_path(), results.shard, &results.provenance))
+        .collect();
+    ensure_alike(&made, "overrides, deadlines or --reveal", out)?;
+    let first = (shards.first()).ok_or_else(|| Error::input("give the shards' folders"))?;
 
     let output = OutputFolder::open(out, &job(&first.lab))?;
+    let earlier = read_results(out).ok();
+    let states = folders.iter().map(|folder| State::read(folder));
+    let results = match states.collect::<Result<Option<Vec<_>>>>()? {
+        Some(states) => publish(&output, &join_records(folders, states, out)?, &shards)?,
+        None => copy_reports(folders, &shards, &output)?,
+    };
+    Ok(Graded { results, earlier })
+}
+
+/// There is at least one shard.
+fn join_records(folders: &[PathBuf], states: Vec<State>, out: &Path) -> Result<State> {
+    let mut merged = states[0].clone();
+    merged.options.shard = None;
+    let overrides = overrides_file(merged.options.overrides.as_deref(), &folders[0]);
+    merged.options.overrides = overrides.map(Into::into);
+    merged.options = merged.options.anchored();
+    let records = Records::of(out);
+    for (folder, state) in folders.iter().zip(states) {
+        for (id, name) in state.roll {
+            let record = Records::of(folder).read(name)?;
+            merged.roll.insert(id, records.write(&record)?);
+        }
+    }
+    // A regrade of the whole has to meet the same hidden tests.
+    let generated = folders[0].join(GENERATED_TESTS);
+    let copy = out.join(GENERATED_TESTS);
+    if generated.is_dir() && ensure_unused(&copy).is_ok() {
+        write_new_folder(&copy, read_tree(&generated)?)?;
+    }
+    Ok(merged)
+}
+
+/// The first release's shards have reports and no records.
+fn copy_reports(folders: &[PathBuf], shards: &[Results], output: &OutputFolder) -> Result<Results> {
     let mut merged = Results {
         shard: None,
         students: Vec::new(),
-        ..first.clone()
+        ..shards[0].clone()
     };
-    for (folder, results) in shards {
-        for relative in results
-            .students
-            .iter()
-            .flat_map(|student| report_paths(&student.id))
-        {
+    for (folder, results) in folders.iter().zip(shards) {
+        let students = results.students.iter();
+        for relative in students.flat_map(|student| ReportPaths::of(&student.id).all()) {
             let path = folder.join(&relative);
             output.stage(&relative, &fs::read(&path).reading(&path)?)?;
         }
         // What holds for the whole class is said by every shard.
-        merged
-            .warnings
-            .retain(|warning| results.warnings.contains(warning));
-        merged.findings.extend(results.findings);
-        merged.students.extend(results.students);
+        (merged.warnings).retain(|warning| results.warnings.contains(warning));
+        merged.findings.extend(results.findings.clone());
+        merged.students.extend_from_slice(&results.students);
     }
     merged.students.sort_by(|a, b| a.id.cmp(&b.id));
-    publish(&output, &merged)?;
+    publish_results(output, &merged)?;
     Ok(merged)
-}
-
-/// Fails unless the shards are complete and were made in the same way. `options` names what their
-/// `options_digest` covers.
-pub fn ensure_alike(
-    shards: &[(&Path, Option<Shard>, &Provenance)],
-    options: &str,
-    out: &Path,
-) -> Result<()> {
-    ensure_complete(
-        shards.iter().map(|&(folder, shard, _)| (folder, shard)),
-        out,
-    )?;
-    for ((one, _, a), (other, _, b)) in shards.iter().zip(shards.iter().skip(1)) {
-        if let Some(what) = difference(a, b, options) {
-            return Err(Error::input(format!(
-                "{} and {} were made with different {what}. Make every shard with the same command and files.",
-                one.display(),
-                other.display()
-            )));
-        }
-    }
-    Ok(())
-}
-
-/// Fails unless the folders hold each part of one run once, and `out` is none of them.
-fn ensure_complete<'a>(
-    shards: impl Iterator<Item = (&'a Path, Option<Shard>)>,
-    out: &Path,
-) -> Result<()> {
-    let mut seen: Vec<(&Path, Shard)> = Vec::new();
-    for (folder, shard) in shards {
-        let fault = |problem: String| Err(Error::input(format!("{} {problem}", folder.display())));
-        let Some(shard) = shard else {
-            return fault("is not a shard: it was made without --shard".to_owned());
-        };
-        if out
-            .canonicalize()
-            .is_ok_and(|out| folder.canonicalize().is_ok_and(|folder| folder == out))
-        {
-            return fault("is one of the shards. Give another folder with --out.".to_owned());
-        }
-        if let Some((other, earlier)) = seen
-            .iter()
-            .find(|(_, earlier)| earlier.of != shard.of || earlier.part == shard.part)
-        {
-            let Shard { part, of } = shard;
-            let problem = if earlier.of == of {
-                "is repeated"
-            } else {
-                "is from another split"
-            };
-            return fault(format!(
-                "is shard {part}/{of}, which {problem}: {} is {}/{}",
-                other.display(),
-                earlier.part,
-                earlier.of
-            ));
-        }
-        seen.push((folder, shard));
-    }
-    let of = seen.first().map_or(0, |(_, shard)| shard.of);
-    let missing = (1..=of).filter(|&part| seen.iter().all(|(_, shard)| shard.part != part));
-    match missing
-        .take(20)
-        .map(|part| format!("{part}/{of}"))
-        .collect::<Vec<_>>()
-    {
-        missing if missing.is_empty() => Ok(()),
-        missing => Err(Error::input(format!(
-            "missing shards: {}. Give the folders of all {of}.",
-            missing.join(", ")
-        ))),
-    }
-}
-
-fn difference<'a>(a: &Provenance, b: &Provenance, options: &'a str) -> Option<&'a str> {
-    let differences = [
-        (a.labgrade != b.labgrade, "versions of labgrade"),
-        (a.rubric_digest != b.rubric_digest, "rubrics"),
-        (a.class_digest != b.class_digest, "submissions"),
-        (a.tests_digest != b.tests_digest, "tests"),
-        (a.compiler != b.compiler || a.flags != b.flags, "compilers"),
-        (a.options_digest != b.options_digest, options),
-        (
-            (a.containment == "limits-only") != (b.containment == "limits-only"),
-            "containment",
-        ),
-    ];
-    differences
-        .into_iter()
-        .find(|(differs, _)| *differs)
-        .map(|(_, what)| what)
 }

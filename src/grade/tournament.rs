@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::merge::ensure_alike;
-use super::provenance;
+use super::containment;
+use super::inputs::class_digest;
+use super::shards::ensure_alike;
 use crate::error::{Error, IoContext, Result};
 use crate::folder::{OutputFolder, read_versioned};
 use crate::intake::{Class, Submission, Work};
@@ -29,7 +30,6 @@ pub struct RoundRobin<'a> {
     /// The reference players that take part.
     pub references: &'a BTreeSet<String>,
     pub shard: Option<Shard>,
-    pub warnings: Vec<String>,
 }
 
 /// Told how many steps a stage has, and returns what to call after each.
@@ -54,7 +54,9 @@ impl RoundRobin<'_> {
         };
         let sources = students.iter().map(load).collect::<Result<Vec<_>>>()?;
         let programs = self.build(&sources, &*progress(sources.len(), "Compiling"))?;
-        let mut warnings = [self.warnings.clone(), self.class.warnings.clone()].concat();
+        let level = self.runner.sandbox.containment().to_string();
+        let mut warnings = Vec::from_iter(containment::warning(&level));
+        warnings.extend_from_slice(&self.class.warnings);
         let mut field = self.field(&programs, &mut warnings)?;
         let games = self.play(&mut field, progress)?;
         for competitor in field.iter().filter(|competitor| competitor.has_lost_files) {
@@ -71,13 +73,7 @@ impl RoundRobin<'_> {
             format: TOURNAMENT_FORMAT,
             lab: self.rubric.name.clone(),
             title: self.rubric.title.clone(),
-            provenance: provenance(
-                self.rubric,
-                self.runner,
-                self.class,
-                self.rules.digest,
-                Digest::of(self.references),
-            )?,
+            provenance: self.provenance()?,
             shard: self.shard,
             board: self.rules.game.drawing(),
             rounds: self.rules.rounds,
@@ -88,6 +84,19 @@ impl RoundRobin<'_> {
             undecided: undecided.map(|student| student.id.clone()).collect(),
             warnings,
             games,
+        })
+    }
+
+    fn provenance(&self) -> Result<Provenance> {
+        Ok(Provenance {
+            labgrade: env!("CARGO_PKG_VERSION").to_owned(),
+            rubric_digest: self.rubric.digest.to_string(),
+            tests_digest: self.rules.digest.to_string(),
+            class_digest: class_digest(self.class).to_string(),
+            options_digest: Digest::of(self.references).to_string(),
+            compiler: self.runner.toolchain.compiler.version.clone(),
+            flags: self.runner.toolchain.flags()?,
+            containment: self.runner.sandbox.containment().to_string(),
         })
     }
 

@@ -1,8 +1,15 @@
-//! Working out a mark.
+//! From a record, the rubric's scheme and the TA's entries to a marksheet. Pure functions only.
 
-pub mod lateness;
-mod score;
+mod cases;
+mod criteria;
+mod entries;
+mod lateness;
+mod overrides;
+mod part;
+mod scheme;
 mod student;
+mod tally;
 
-pub use self::score::{Tally, apply_credit};
+pub use self::entries::Entries;
+pub use self::scheme::Scheme;
 pub use self::student::mark;

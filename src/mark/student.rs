@@ -1,276 +1,261 @@
-//! One student's mark: the assessment, then lateness, then the TA's word.
+//! One student's mark: what each part earns, then lateness, then the TA's word.
+
+use std::collections::BTreeSet;
 
 use jiff::Span;
 
-use crate::compare::findings;
-use crate::error::Result;
-use crate::examine::{Assessment, Assessor};
-use crate::intake::Submission;
-use crate::mark::lateness;
-use crate::model::CaseOutcome;
+use super::entries::Entries;
+use super::part::MarkedPart;
+use super::scheme::Scheme;
+use super::tally::Tally;
+use super::{lateness, overrides};
 use crate::model::*;
-use crate::rubric::{LateRules, Override, Overrides};
-use crate::text::{escape, plural, shorten};
+use crate::rubric::{LateRules, Override};
+use crate::text::plural;
 
 /// `earlier` is the student's result from the run before, which dates the overrides.
 pub fn mark(
-    assessor: &Assessor,
-    submission: &Submission,
-    overrides: &Overrides,
+    record: &Record,
+    scheme: &Scheme,
+    entries: &Entries,
     earlier: Option<&StudentResult>,
-) -> Result<Detail> {
-    let Assessment {
-        mut status,
-        mut tally,
-        cases,
-        findings,
-        build,
-        sources,
-        would_score,
-        failure,
-    } = assessor.assess(&submission.work)?;
-    let (rubric, mut notes, mut attention) = (
-        assessor.rubric,
-        submission.notes.clone(),
-        submission.attention.clone(),
-    );
-    let handed_in = submission.work.sources();
-    let source_digest = handed_in.map(|sources| sources.digest().to_string());
-    let group = findings::group(status, &findings, &cases);
-    let entries: Vec<_> = overrides
-        .entries
-        .iter()
-        .filter(|entry| entry.applies_to(&submission.id, group.as_deref()))
-        .collect();
+) -> Marksheet {
+    let parts = mark_parts(record, scheme);
+    let mut tally = Tally::new(scheme.ceiling());
+    for part in &parts {
+        tally.total = tally.total + part.tally.total.clone();
+        tally.items.extend_from_slice(&part.tally.items);
+    }
+    let mut sheet = gather(record, scheme, parts);
 
-    let late_days = late_days(&rubric.late, submission, &entries, &mut attention);
-    if status == Status::Graded {
-        tally.late(late_days, &rubric.late.points_per_day);
-    }
-    if status == Status::NotGraded && entries.iter().any(|entry| entry.score.is_some()) {
-        status = Status::Graded;
-    }
-    entries
-        .iter()
-        .filter(|_| status != Status::NotGraded)
-        .for_each(|entry| tally.apply(entry));
-    let applied: Vec<_> = entries
-        .iter()
-        .flat_map(|entry| record(entry, source_digest.as_ref(), earlier))
+    let group = sheet.result.group.clone();
+    let all = entries.overrides.entries.iter();
+    let overrides: Vec<_> = all
+        .filter(|entry| entry.applies_to(&record.id, group.as_deref()))
         .collect();
-    // A change of marks has its own line among the items.
-    for entry in &entries {
-        notes.extend(
-            entry
-                .comment
-                .iter()
-                .map(|comment| format!("From the TA: {comment}")),
-        );
-        notes.extend(
-            concessions(entry).map(|effect| format!("From the TA: {effect}. {}", entry.reason)),
-        );
-    }
-    for stale in applied
-        .iter()
-        .filter(|entry| entry.written_for != source_digest)
-    {
-        attention.push(format!(
-            "Has resubmitted since this override was written: {} ({})",
-            stale.effect, stale.reason
-        ));
-    }
-    if let Some(why) = failure.filter(|_| status == Status::NotGraded) {
-        attention.push(why);
-        notes.push(
+    charge_lateness(record, &scheme.late, &overrides, &mut sheet, &mut tally);
+    apply_overrides(&overrides, earlier, &mut sheet, &mut tally);
+
+    if sheet.result.status == Status::NotGraded {
+        let failures = record.parts.iter().filter_map(PartRecord::failure);
+        sheet.result.attention.extend(failures.map(str::to_owned));
+        sheet.notes.push(
             "This submission has no mark yet: a TA has to look at it. That is not a zero."
                 .to_owned(),
         );
+    } else {
+        sheet.result.score = Some(tally.total.rounded());
     }
-
-    if group
-        .as_ref()
-        .is_some_and(|group| group.starts_with(findings::BY_OUTPUT))
-        && !findings.is_empty()
-    {
-        notes.push(
-            "Some of your answers are wrong, for a reason that labgrade cannot name. Look at those first."
+    if matches!(sheet.group, Some(Group::Output(_))) && !sheet.findings.is_empty() {
+        sheet.notes.push(
+            "Some of your answers are wrong, for a reason that labgrade cannot name. Look at \
+             those first."
                 .to_owned(),
         );
     }
-
-    let example = example(build.as_ref(), &cases);
-    let (results, cases) = cases.into_iter().map(split).unzip();
-    let result = StudentResult {
-        id: submission.id.clone(),
-        name: submission.name.clone(),
-        status,
-        score: (status != Status::NotGraded).then(|| tally.total.rounded()),
-        late_days,
-        findings: findings
-            .iter()
-            .map(|finding| finding.name.clone())
-            .collect(),
-        group,
-        cases: results,
-        would_score: would_score.map(|points| points.rounded()),
-        files: handed_in.map(|sources| sources.paths()).unwrap_or_default(),
-        source_digest,
-        lms: submission.lms.clone(),
-        attention,
-        overrides: applied,
-        example,
-    };
-    let (title, max_score) = (rubric.title.clone(), assessor.full_marks().rounded());
-    Ok(Detail {
-        title,
-        max_score,
-        result,
-        items: tally.items,
-        notes,
-        findings,
-        sources,
-        build,
-        cases,
-    })
+    sheet.items = tally.items;
+    sheet
 }
 
-fn late_days(
-    rules: &LateRules,
-    submission: &Submission,
-    entries: &[&Override],
-    attention: &mut Vec<String>,
-) -> u32 {
-    let extension = entries
+fn mark_parts(record: &Record, scheme: &Scheme) -> Vec<MarkedPart> {
+    let mut names = BTreeSet::new();
+    let mut sources = record.files().flat_map(|files| &files.sources);
+    let names_repeat = !sources.all(|file| names.insert(&file.name));
+    let parts = record
+        .parts
         .iter()
-        .rev()
-        .find_map(|entry| entry.extension_days)
-        .unwrap_or(0);
-    let deadline = rules
-        .deadline
-        .as_ref()
-        .map(|deadline| deadline.saturating_add(Span::new().days(extension)));
-    if submission.handed_in == HandedIn::MarkedLate
-        && !entries
+        .zip(&scheme.parts)
+        .map(|(part, scheme)| {
+            let mut marked = MarkedPart::new(part, scheme);
+            if let Some(name) = &scheme.name {
+                marked.label_with(name);
+                if names_repeat {
+                    marked.move_files_to(name);
+                }
+            }
+            marked
+        });
+    parts.collect()
+}
+
+/// The parts as one marksheet, which has no score and no items yet.
+fn gather(record: &Record, scheme: &Scheme, parts: Vec<MarkedPart>) -> Marksheet {
+    let group = group_of(&parts, scheme);
+    let result = StudentResult {
+        id: record.id.clone(),
+        name: record.name.clone(),
+        status: status_of(&parts),
+        score: None,
+        late_days: 0,
+        findings: Vec::new(),
+        group: group.as_ref().map(Group::to_string),
+        cases: Vec::new(),
+        would_score: would_score(&parts),
+        parts: part_results(&parts, scheme),
+        files: record
+            .files()
+            .flat_map(|files| files.paths.clone())
+            .collect(),
+        source_digest: record.source_digest().map(|digest| digest.to_string()),
+        lms: record.lms.clone(),
+        attention: record.attention.clone(),
+        overrides: Vec::new(),
+        example: parts.iter().find_map(|part| part.example.clone()),
+    };
+    let mut sheet = Marksheet {
+        title: scheme.title.clone(),
+        max_score: scheme.full_marks().rounded(),
+        result,
+        group,
+        items: Vec::new(),
+        notes: record.notes.clone(),
+        findings: Vec::new(),
+        sources: Vec::new(),
+        build: parts
             .iter()
-            .any(|entry| entry.student.is_some() && !entry.reason.is_empty())
-    {
-        attention.push(
+            .filter_map(|part| part.build.clone())
+            .reduce(join_builds),
+        cases: Vec::new(),
+    };
+    for part in parts {
+        sheet.result.cases.extend(part.results);
+        sheet.cases.extend(part.cases);
+        sheet.findings.extend(part.findings);
+        sheet.sources.extend(part.sources);
+    }
+    for name in sheet.findings.iter().map(|found| found.name.to_string()) {
+        if !sheet.result.findings.contains(&name) {
+            sheet.result.findings.push(name);
+        }
+    }
+    sheet
+}
+
+/// One part without a mark leaves the whole without one. Otherwise the part that got furthest counts.
+fn status_of(parts: &[MarkedPart]) -> Status {
+    let statuses = parts.iter().map(|part| part.status);
+    match statuses.clone().any(|status| status == Status::NotGraded) {
+        true => Status::NotGraded,
+        false => statuses.min().unwrap_or(Status::NoSubmission),
+    }
+}
+
+fn group_of(parts: &[MarkedPart], scheme: &Scheme) -> Option<Group> {
+    let status = status_of(parts);
+    if status == Status::NotGraded || status == Status::NoSubmission {
+        return Some(Group::Status(status));
+    }
+    let mut failed = Vec::new();
+    for (part, scheme) in parts.iter().zip(&scheme.parts) {
+        let Some(name) = &scheme.name else {
+            return part.group.clone();
+        };
+        failed.extend(part.group.clone().map(|group| (name.clone(), group)));
+    }
+    (!failed.is_empty()).then_some(Group::Parts(failed))
+}
+
+fn would_score(parts: &[MarkedPart]) -> Option<Score> {
+    let supposed = parts
+        .iter()
+        .map(|part| part.would_score.as_ref().unwrap_or(&part.tally.total));
+    let is_different = parts.iter().any(|part| part.would_score.is_some());
+    is_different.then(|| supposed.cloned().sum::<Points>().rounded())
+}
+
+fn part_results(parts: &[MarkedPart], scheme: &Scheme) -> Vec<PartResult> {
+    let results = parts
+        .iter()
+        .zip(&scheme.parts)
+        .filter_map(|(part, scheme)| {
+            Some(PartResult {
+                name: scheme.name.clone()?,
+                status: part.status,
+                score: (part.status != Status::NotGraded).then(|| part.tally.total.rounded()),
+                max_score: scheme.full_marks().rounded(),
+            })
+        });
+    results.collect()
+}
+
+fn join_builds(mut first: Build, second: Build) -> Build {
+    first.succeeded &= second.succeeded;
+    first.log += &second.log;
+    first.diagnostics.extend(second.diagnostics);
+    first
+}
+
+fn charge_lateness(
+    record: &Record,
+    rules: &LateRules,
+    overrides: &[&Override],
+    sheet: &mut Marksheet,
+    tally: &mut Tally,
+) {
+    let is_dealt_with = overrides
+        .iter()
+        .any(|entry| entry.student.is_some() && !entry.reason.is_empty());
+    if record.handed_in == HandedIn::MarkedLate && !is_dealt_with {
+        sheet.result.attention.push(
             "The download marks this as late but gives no time, so nothing was taken off."
                 .to_owned(),
         );
     }
-    deadline
-        .and_then(|deadline| lateness::late_days(&submission.handed_in, &deadline, rules.grace))
-        .unwrap_or(0)
+    let Some(deadline) = &rules.deadline else {
+        return;
+    };
+    let extension = overrides
+        .iter()
+        .rev()
+        .find_map(|entry| entry.extension_days);
+    let deadline = deadline.saturating_add(Span::new().days(extension.unwrap_or(0)));
+    let days = lateness::late_days(&record.handed_in, &deadline, rules.grace).unwrap_or(0);
+    sheet.result.late_days = days;
+    let per_day = &rules.points_per_day;
+    if sheet.result.status == Status::Graded && days > 0 && !per_day.is_zero() {
+        let reason = format!("{} late, at {per_day} a day.", plural(days as usize, "day"));
+        let cost = per_day.clone() * Points::whole(days.into());
+        tally.change("Lateness", &-cost, &reason);
+    }
 }
 
-/// What an override grants, apart from marks.
-fn concessions(entry: &Override) -> impl Iterator<Item = String> {
-    let accepted =
-        (!entry.files.is_empty()).then(|| format!("accepted {}", entry.files.join(", ")));
-    accepted.into_iter().chain(
-        entry
-            .extension_days
-            .map(|days| format!("an extension of {}", plural(days as usize, "day"))),
-    )
-}
-
-fn record(
-    entry: &Override,
-    source: Option<&String>,
+fn apply_overrides(
+    entries: &[&Override],
     earlier: Option<&StudentResult>,
-) -> Vec<AppliedOverride> {
-    let signed = |points: &Points| {
-        format!(
-            "{}{points} marks",
-            if *points < Points::zero() { "" } else { "+" }
-        )
-    };
-    let marks = entry.adjust.iter().map(signed).chain(
-        entry
-            .score
-            .iter()
-            .map(|score| format!("mark set to {score}")),
-    );
-    let changes = concessions(entry)
-        .chain(marks)
-        .map(|effect| (effect, entry.reason.clone()));
-    let applied = |(effect, reason): (String, String)| {
-        // A new override was written about the work that the TA last saw.
-        let written_for = earlier.map_or(source.cloned(), |earlier| {
-            let same = earlier
-                .overrides
-                .iter()
-                .find(|old| old.effect == effect && old.reason == reason);
-            same.map_or(earlier.source_digest.clone().or(source.cloned()), |old| {
-                old.written_for.clone()
-            })
-        });
-        // Choosing a file changes the source by itself, and an extension expects a resubmission.
-        let is_new =
-            earlier.is_none_or(|earlier| earlier.overrides.iter().all(|old| old.effect != effect));
-        let follows_source = entry.extension_days.is_some()
-            || (is_new && (!entry.files.is_empty() || entry.group.is_some()));
-        AppliedOverride {
-            written_for: if follows_source {
-                source.cloned()
-            } else {
-                written_for
-            },
-            effect,
-            reason,
+    sheet: &mut Marksheet,
+    tally: &mut Tally,
+) {
+    let result = &mut sheet.result;
+    if entries
+        .iter()
+        .any(|entry| supplies_mark(entry, result.status))
+    {
+        result.status = Status::Graded;
+        result.group = None;
+    }
+    for entry in entries {
+        if result.status != Status::NotGraded {
+            overrides::apply(entry, tally);
         }
-    };
-    changes
-        .chain(
-            entry
-                .comment
-                .clone()
-                .map(|comment| ("comment".to_owned(), comment)),
-        )
-        .map(applied)
-        .collect()
+        sheet.notes.extend(overrides::notes(entry));
+        let listed = overrides::listed(entry, result.source_digest.as_ref(), earlier);
+        result.overrides.extend(listed);
+    }
+    for entry in &result.overrides {
+        if entry.written_for != result.source_digest {
+            result.attention.push(format!(
+                "Has resubmitted since this override was written: {} ({})",
+                entry.effect, entry.reason
+            ));
+        }
+    }
 }
 
-fn example(build: Option<&Build>, cases: &[CaseOutcome]) -> Option<Example> {
-    let error = build
-        .filter(|build| !build.succeeded)
-        .and_then(|build| build.diagnostics.iter().min_by_key(|d| d.severity));
-    let from_build = error.map(|error| {
-        let place = error
-            .location
-            .as_ref()
-            .map_or(String::new(), |at| format!("{}:{}: ", at.file, at.line));
-        Example {
-            place: shorten(&escape(place + &error.message), 200),
-            expected: None,
-            actual: None,
-        }
-    });
-    from_build.or_else(|| {
-        cases
-            .iter()
-            .filter(|case| case.example.is_some())
-            .min_by_key(|case| !case.is_wrong())?
-            .example
-            .clone()
-    })
-}
-
-fn split(case: CaseOutcome) -> (CaseResult, CaseDetail) {
-    let (score, max_score) = (case.points().rounded(), case.stake.points.rounded());
-    let result = CaseResult {
-        name: case.stake.name,
-        hidden: case.stake.hidden,
-        verdict: case.verdict,
-        score,
-        max_score,
-    };
-    (
-        result,
-        CaseDetail {
-            reason: case.reason,
-            exhibit: case.exhibit,
-        },
-    )
+/// Whether an override gives a mark to a student whose work gave none.
+fn supplies_mark(entry: &Override, status: Status) -> bool {
+    match status {
+        Status::NotGraded => entry.score.is_some(),
+        Status::NoSubmission => entry.score.is_some() || entry.adjust > Some(Points::zero()),
+        Status::Graded | Status::CompileError | Status::MissingFile => false,
+    }
 }

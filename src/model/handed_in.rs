@@ -1,9 +1,10 @@
 //! When work was handed in, as far as the download says.
 
 use jiff::{Timestamp, civil};
+use serde::{Deserialize, Serialize};
 
 /// Those without a time come first, and values of one variant order by time.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum HandedIn {
     #[default]
     Unknown,

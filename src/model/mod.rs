@@ -2,24 +2,34 @@
 
 mod case;
 mod cause;
-mod detail;
 mod digest;
 mod evidence;
+mod exhibit;
+mod finding;
+mod group;
 mod handed_in;
+mod lab_record;
+mod marksheet;
 mod outcome;
 mod points;
+mod record;
 mod replay;
 mod results;
 mod tournament;
 
 pub use case::*;
 pub use cause::*;
-pub use detail::*;
 pub use digest::*;
 pub use evidence::*;
+pub use exhibit::*;
+pub use finding::*;
+pub use group::*;
 pub use handed_in::*;
+pub use lab_record::*;
+pub use marksheet::*;
 pub use outcome::*;
 pub use points::*;
+pub use record::*;
 pub use replay::*;
 pub use results::*;
 pub use tournament::*;

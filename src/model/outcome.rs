@@ -1,26 +1,37 @@
-//! How one case went, whichever driver ran it.
+//! How one case went, whichever driver ran it. It holds no points, so they can change without a run.
 
-use super::{Digest, Example, Exhibit, Points, Verdict};
+use serde::{Deserialize, Serialize};
 
-/// What a case is worth, and who may see it.
-#[derive(Debug, Clone)]
-pub struct Stake {
+use super::digest::Digest;
+use super::exhibit::Exhibit;
+use super::points::Points;
+use super::results::{Example, Verdict};
+
+/// Which case it is, and who may see it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CaseLabel {
     pub name: String,
-    pub group: String,
+    /// The name of its set of cases.
+    pub set: String,
     pub hidden: bool,
-    pub points: Points,
 }
 
-#[derive(Debug, Clone)]
+pub type Stake = CaseLabel;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CaseOutcome {
-    pub stake: Stake,
+    pub label: CaseLabel,
     pub verdict: Verdict,
-    /// Of the case's points.
-    pub share: Points,
-    /// Whether the format is off, whatever the values are.
+    /// The share of the answer that is right, before the rubric's costs.
+    pub right: Points,
+    /// Whether the format is off, whatever the values are. The rubric's `format_cost` applies.
     pub slipped: bool,
+    /// Whether it crashed, met a limit or gave the wrong exit status. `crash_cost` applies.
+    pub ended_badly: bool,
     /// Holds nothing of the case: a student may read it for a hidden one.
     pub reason: String,
+    /// Follows `reason` where a failed case earns something, and says what for.
+    pub earned_for: String,
     pub exhibit: Option<Exhibit>,
     pub example: Option<Example>,
     /// Equal for programs that went wrong in the same way here.
@@ -28,26 +39,24 @@ pub struct CaseOutcome {
 }
 
 impl CaseOutcome {
-    /// With all of the points for a pass, and otherwise none.
-    pub fn new(stake: &Stake, verdict: Verdict, reason: impl Into<String>) -> Self {
+    /// All right for a pass, and otherwise all wrong.
+    pub fn new(label: &CaseLabel, verdict: Verdict, reason: impl Into<String>) -> Self {
         Self {
-            stake: stake.clone(),
+            label: label.clone(),
             verdict,
-            share: if verdict == Verdict::Pass {
-                Points::one()
-            } else {
-                Points::zero()
-            },
+            right: Points::whole((verdict == Verdict::Pass).into()),
             slipped: false,
+            ended_badly: false,
             reason: reason.into(),
+            earned_for: String::new(),
             exhibit: None,
             example: None,
             signature: Digest::of(&verdict),
         }
     }
 
-    pub fn points(&self) -> Points {
-        self.stake.points.clone() * self.share.clone()
+    pub fn passed(&self) -> bool {
+        self.verdict == Verdict::Pass
     }
 
     /// Whether more than the format is wrong.

@@ -100,6 +100,20 @@ impl fmt::Display for Points {
     }
 }
 
+/// As a fraction, such as "7/3".
+impl Serialize for Points {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Points {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let fraction = String::deserialize(deserializer)?;
+        fraction.parse().map(Self).map_err(serde::de::Error::custom)
+    }
+}
+
 /// A mark as it is published, in hundredths.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Score(pub i64);

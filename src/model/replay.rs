@@ -153,7 +153,7 @@ pub struct Place {
 }
 
 /// A legal move that gave something away.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Slip {
     /// An index into the transcript's turns.
     pub turn: usize,
@@ -163,7 +163,7 @@ pub struct Slip {
 }
 
 /// The worse is the greater.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Cost {
     /// This many points of the lead that was sure.
     Lead(usize),
@@ -172,7 +172,7 @@ pub enum Cost {
 }
 
 /// A game as a report shows it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Replay {
     pub board: Drawing,
     /// By seat.

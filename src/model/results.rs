@@ -104,6 +104,9 @@ pub struct StudentResult {
     /// What a misnamed file, or one that only `-Werror` rejects, would have scored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub would_score: Option<Score>,
+    /// Only in a lab of several parts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<PartResult>,
     /// The graded files, by their paths in the download.
     pub files: Vec<String>,
     /// Equal for identical sources.
@@ -127,6 +130,18 @@ pub struct CaseResult {
     pub hidden: bool,
     pub verdict: Verdict,
     pub score: Score,
+    pub max_score: Score,
+    /// Whether its points come on top of full marks.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub extra: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PartResult {
+    pub name: String,
+    pub status: Status,
+    /// `None` exactly when the status is `not-graded`.
+    pub score: Option<Score>,
     pub max_score: Score,
 }
 

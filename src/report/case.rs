@@ -3,22 +3,11 @@
 use super::diff::Diff;
 use super::replay::ReplayView;
 use super::safe::{self, Excerpt};
-use crate::model::{CaseResult, Detail, Drawing, Exhibit, RunExhibit, Score, Verdict};
+use crate::model::{CaseResult, Drawing, Exhibit, Marksheet, Reveal, RunExhibit, Score, Verdict};
 
 const INPUT_LINES: usize = 200;
 const INPUT_FILES: usize = 10;
 const STDERR_LINES: usize = 20;
-
-/// How many failed hidden cases a student's report shows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Reveal {
-    /// Only their verdicts and marks
-    None,
-    /// The smallest one
-    First,
-    /// Every one
-    All,
-}
 
 #[derive(Debug)]
 pub struct Cases {
@@ -106,8 +95,15 @@ impl Listed {
 
 impl Cases {
     /// The only place where an exhibit enters a report, and so the only guard that hidden cases need.
-    pub fn new(detail: &Detail, reveal: Reveal) -> Self {
-        let cases = || detail.result.cases.iter().zip(&detail.cases).enumerate();
+    pub fn new(marksheet: &Marksheet, reveal: Reveal) -> Self {
+        let cases = || {
+            marksheet
+                .result
+                .cases
+                .iter()
+                .zip(&marksheet.cases)
+                .enumerate()
+        };
         let has_failed =
             |case: &CaseResult| case.verdict != Verdict::Pass || case.score < case.max_score;
         let smallest = cases()
@@ -121,7 +117,7 @@ impl Cases {
         };
 
         // Without a program, a list of the cases that it did not run says nothing.
-        let has_run = detail
+        let has_run = marksheet
             .result
             .cases
             .iter()

@@ -19,12 +19,12 @@ pub mod zipped;
 
 use std::fmt::Display;
 
+pub use crate::model::Reveal;
 use anstyle::{AnsiColor, Style};
-pub use case::Reveal;
 pub use class_page::class_page;
 pub use replay::replay_text;
 pub use summary::summary;
-pub use text::coloured;
+
 pub use tournament::Standings;
 pub use view::View;
 

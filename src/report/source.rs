@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::safe;
-use crate::model::{Detail, Location, NamedFile, Severity};
+use crate::model::{Finding, Location, Marksheet, NamedFile, Severity};
 use crate::text::{decode, plural};
 
 const FILES: usize = 20;
@@ -63,21 +63,25 @@ impl Quote {
     }
 }
 
-pub fn annotated(detail: &Detail) -> Vec<Source> {
-    detail
+/// `findings` are those that the reader may see.
+pub fn annotated(marksheet: &Marksheet, findings: &[&Finding]) -> Vec<Source> {
+    marksheet
         .sources
         .iter()
         .take(FILES)
-        .map(|file| annotate(file, messages(detail, &file.name)))
+        .map(|file| annotate(file, messages(marksheet, findings, &file.name)))
         .collect()
 }
 
-fn messages(detail: &Detail, file: &str) -> BTreeMap<usize, Vec<Message>> {
-    let findings = detail
-        .findings
+fn messages(
+    marksheet: &Marksheet,
+    findings: &[&Finding],
+    file: &str,
+) -> BTreeMap<usize, Vec<Message>> {
+    let findings = findings
         .iter()
         .map(|finding| (&finding.location, "finding", &finding.advice));
-    let diagnostics = detail
+    let diagnostics = marksheet
         .build
         .iter()
         .flat_map(|build| &build.diagnostics)

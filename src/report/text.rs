@@ -1,6 +1,6 @@
-//! A student's report as plain text, and that text in colour.
+//! A student's report as text, with the colours of a terminal.
 
-use anstyle::Style;
+use std::fmt::Display;
 
 use super::case::{Cases, ExhibitView, Heading, RunView};
 use super::diff::{Diff, Kind, Row};
@@ -8,7 +8,6 @@ use super::safe::Excerpt;
 use super::sheet::{Sheet, pad, widest};
 use super::view::{View, item_marks};
 use super::{BAD, GOOD, STRONG, paint, some_of};
-use crate::text::escape;
 
 const LOG_LINES: usize = 30;
 const INPUT_LINES: usize = 20;
@@ -17,17 +16,18 @@ const STDERR_LINES: usize = 10;
 const DIFFERENCES: usize = 3;
 /// The margin that holds "line 3" or the name of an input.
 const MARGIN: usize = 12;
-const EXPECTED: &str = "expected  ";
-const YOU_WROTE: &str = "you wrote ";
+const EXPECTED: &str = "expected ";
+const YOU_WROTE: &str = "you wrote";
 const CORRECT: &str = "correct   ";
 
 pub fn report(view: &View) -> String {
     let mut sheet = Sheet::default();
-    sheet.line(format!("{}: {}", view.title, view.student));
-    match view.score {
-        Some(score) => sheet.line(format!("Mark: {score} of {}", view.max_score)),
-        None => sheet.line("Not graded yet"),
-    }
+    sheet.line(paint(STRONG, format!("{}: {}", view.title, view.student)));
+    let mark = match view.score {
+        Some(score) => format!("Mark: {score} of {}", view.max_score),
+        None => "Not graded yet".to_owned(),
+    };
+    sheet.line(paint(STRONG, mark));
     for note in &view.notes {
         sheet.paragraph("  ", note);
     }
@@ -35,13 +35,13 @@ pub fn report(view: &View) -> String {
     write_items(&mut sheet, view);
     write_cases(&mut sheet, &view.cases);
     if let Some(log) = &view.log {
-        sheet.heading(&log.label);
+        write_heading(&mut sheet, &log.label);
         for line in log.lines.iter().take(LOG_LINES).chain(&log.note(LOG_LINES)) {
             sheet.line(format!("  {line}"));
         }
     }
     if !view.for_ta.is_empty() {
-        sheet.heading("For the TA only");
+        write_heading(&mut sheet, "For the TA only");
         let width = widest(view.for_ta.iter().map(|(label, _)| label));
         for (label, fact) in &view.for_ta {
             sheet.paragraph(&format!("  {label:width$}   "), fact);
@@ -50,9 +50,13 @@ pub fn report(view: &View) -> String {
     sheet.finish()
 }
 
+fn write_heading(sheet: &mut Sheet, text: impl Display) {
+    sheet.heading(paint(STRONG, text));
+}
+
 fn write_findings(sheet: &mut Sheet, view: &View) {
     if !view.findings.is_empty() {
-        sheet.heading(view.findings_heading());
+        write_heading(sheet, view.findings_heading());
     }
     for finding in &view.findings {
         sheet.paragraph("  - ", &format!("{} [{}]", finding.advice, finding.name));
@@ -65,7 +69,7 @@ fn write_findings(sheet: &mut Sheet, view: &View) {
 
 fn write_items(sheet: &mut Sheet, view: &View) {
     if !view.items.is_empty() {
-        sheet.heading("Marks");
+        write_heading(sheet, "Marks");
     }
     let labels = widest(view.items.iter().map(|item| &item.label));
     let marks = widest(view.items.iter().map(item_marks));
@@ -85,12 +89,15 @@ fn write_cases(sheet: &mut Sheet, cases: &Cases) {
     let mut seen = Seen::default();
     for case in &cases.shown {
         let (heading, is_brief) = (&case.heading, case.is_more_of_the_same);
-        sheet.heading(format!(
-            "{}   {}   {}",
-            heading.name,
-            heading.verdict_in_words(),
-            heading.marks()
-        ));
+        write_heading(
+            sheet,
+            format!(
+                "{}   {}   {}",
+                heading.name,
+                heading.verdict_in_words(),
+                heading.marks()
+            ),
+        );
         sheet.paragraph("  ", &case.reason);
         match &case.exhibit {
             ExhibitView::Run(run) => {
@@ -111,11 +118,14 @@ fn write_cases(sheet: &mut Sheet, cases: &Cases) {
         }
     }
     if !cases.listed.is_empty() {
-        sheet.heading(if cases.shown.is_empty() {
-            "Cases"
-        } else {
-            "Other cases"
-        });
+        write_heading(
+            sheet,
+            if cases.shown.is_empty() {
+                "Cases"
+            } else {
+                "Other cases"
+            },
+        );
     }
     let width = |column: fn(&Heading) -> String| {
         widest(cases.listed.iter().map(|case| column(&case.heading)))
@@ -139,7 +149,7 @@ fn write_cases(sheet: &mut Sheet, cases: &Cases) {
         );
     }
     if !cases.passed.is_empty() {
-        sheet.heading("Passed");
+        write_heading(sheet, "Passed");
         sheet.paragraph("  ", &some_of(cases.passed.iter(), 30));
     }
 }
@@ -238,12 +248,16 @@ fn write_row(sheet: &mut Sheet, row: &Row) {
     write_labelled(
         sheet,
         &line_label(row),
-        &format!("{EXPECTED}{}", row.expected.text()),
+        &(paint(GOOD, EXPECTED) + " " + &row.expected.text()),
     );
-    write_labelled(sheet, "", &format!("{YOU_WROTE}{}", row.actual.text()));
-    let indent = |columns: usize| " ".repeat(YOU_WROTE.len() + columns);
+    write_labelled(
+        sheet,
+        "",
+        &(paint(BAD, YOU_WROTE) + " " + &row.actual.text()),
+    );
+    let indent = |columns: usize| " ".repeat(YOU_WROTE.len() + 1 + columns);
     if let Some(caret) = row.caret {
-        write_labelled(sheet, "", &format!("{}^", indent(caret)));
+        write_labelled(sheet, "", &(indent(caret) + &paint(BAD.bold(), "^")));
     }
     if !row.notes.is_empty() {
         write_labelled(
@@ -278,25 +292,4 @@ fn write_labelled(sheet: &mut Sheet, label: &str, text: &str) {
         "{}{text}",
         pad(&format!("{indent}{label} "), MARGIN)
     ));
-}
-
-/// Adds colours to a text report. It may come from a file, so it is escaped once more.
-pub fn coloured(report_text: &str) -> String {
-    let mut sheet = Sheet::default();
-    for line in report_text.lines().map(escape) {
-        let label = |label: &'static str, style: Style| {
-            let (margin, rest) = line.split_at_checked(MARGIN)?;
-            rest.strip_prefix(label)
-                .map(|rest| format!("{margin}{}{rest}", paint(style, label)))
-        };
-        sheet.line(match line.trim_start() {
-            "" => String::new(),
-            "^" => paint(BAD.bold(), &line),
-            text if text.len() == line.len() => paint(STRONG, &line),
-            _ => label(EXPECTED, GOOD)
-                .or_else(|| label(YOU_WROTE, BAD))
-                .unwrap_or_else(|| line.clone()),
-        });
-    }
-    sheet.finish()
 }

@@ -2,11 +2,11 @@
 
 use askama::Template;
 
-use super::case::{Cases, ExhibitView, Reveal};
+use super::case::{Cases, ExhibitView};
 use super::diff::Kind;
 use super::safe::{self, Excerpt};
 use super::source::{self, Quote, Source};
-use crate::model::{Detail, MarkItem, Score, StudentResult};
+use crate::model::{Audience, MarkItem, Marksheet, Reveal, Score, StudentResult};
 
 const LOG_LINES: usize = 200;
 
@@ -37,50 +37,61 @@ pub(super) struct FindingView {
 }
 
 impl View {
-    pub fn for_student(detail: &Detail, reveal: Reveal) -> Self {
-        let result = &detail.result;
-        let sources = source::annotated(detail);
-        let findings = detail.findings.iter().map(|finding| FindingView {
-            name: safe::name(&finding.name),
+    pub fn for_student(marksheet: &Marksheet, reveal: Reveal) -> Self {
+        Self::new(marksheet, reveal, Audience::Student)
+    }
+
+    fn new(marksheet: &Marksheet, reveal: Reveal, reader: Audience) -> Self {
+        let result = &marksheet.result;
+        let mut visible: Vec<_> = marksheet.findings.iter().collect();
+        visible.retain(|finding| reader == Audience::Staff || finding.audience == reader);
+        let sources = source::annotated(marksheet, &visible);
+        let findings = visible.iter().map(|finding| FindingView {
+            name: safe::name(finding.name.as_str()),
             advice: safe::prose(&finding.advice),
             quote: finding
                 .location
                 .as_ref()
                 .map(|location| Quote::new(location, &sources)),
         });
-        let items = detail.items.iter().map(|item| MarkItem {
+        let items = marksheet.items.iter().map(|item| MarkItem {
             label: safe::name(&item.label),
             reason: safe::prose(&item.reason),
             ..*item
         });
-        let log = detail
+        let log = marksheet
             .build
             .as_ref()
             .map_or("", |build| build.log.trim_end());
         Self {
-            title: safe::name(&detail.title),
+            title: safe::name(&marksheet.title),
             student: super::full_name(result),
             score: result.score,
-            max_score: detail.max_score,
+            max_score: marksheet.max_score,
             items: items.collect(),
-            notes: safe::paragraphs(&detail.notes),
+            notes: safe::paragraphs(&marksheet.notes),
             findings: findings.collect(),
-            cases: Cases::new(detail, reveal),
+            cases: Cases::new(marksheet, reveal),
             log: Excerpt::unless_empty("Compiler messages", log.as_bytes(), LOG_LINES),
             sources,
             for_ta: Vec::new(),
         }
     }
 
-    pub fn for_ta(detail: &Detail) -> Self {
+    pub fn for_ta(marksheet: &Marksheet) -> Self {
         Self {
-            for_ta: facts_for_ta(&detail.result),
-            ..Self::for_student(detail, Reveal::All)
+            for_ta: facts_for_ta(&marksheet.result),
+            ..Self::new(marksheet, Reveal::All, Audience::Staff)
         }
     }
 
     /// Plain text, with no terminal escapes.
     pub fn text(&self) -> String {
+        anstream::adapter::strip_str(&self.coloured()).collect()
+    }
+
+    /// Print it through `anstream`.
+    pub fn coloured(&self) -> String {
         super::text::report(self)
     }
 

@@ -28,6 +28,16 @@ impl LabFolder {
         }
     }
 
+    /// The folder at `relative`, which holds a file that could be read.
+    pub fn within(&self, relative: &Path) -> Self {
+        match self {
+            Self::Disk(root) => Self::Disk(root.join(relative)),
+            Self::Embedded(dir) => {
+                Self::Embedded(dir.get_dir(dir.path().join(relative)).unwrap_or(dir))
+            }
+        }
+    }
+
     pub fn read(&self, relative: &str) -> Result<Vec<u8>> {
         let path = self.path(relative);
         match self {

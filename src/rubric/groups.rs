@@ -47,41 +47,45 @@ impl Validator {
                     .file
                     .fault_at(span, &problem, "give each a `name` of its own"));
             }
+            let extra = group.extra.as_ref().filter(|extra| ***extra);
+            if let Some(at) = extra.filter(|_| group.points.is_none()) {
+                let fix = "add `points`: they come on top of the lab's";
+                return Err(self.file.fault(at, "this extra credit has no points", fix));
+            }
             groups.push(Group {
                 name,
+                extra: extra.is_some(),
                 hidden,
                 source,
                 points: self.points(&group.points, 0.0, MOST_POINTS)?,
             });
         }
 
-        let given: Points = groups.iter().filter_map(|group| group.points.clone()).sum();
-        let some_share = groups.iter().any(|group| group.points.is_none());
-        let last_weight = table.0.iter().rev().find_map(|group| group.points.as_ref());
-        match last_weight {
-            Some(at)
-                if if some_share {
-                    given >= available
-                } else {
-                    given != available
-                } =>
-            {
-                let rest = if some_share {
-                    ", and other groups need a share"
-                } else {
-                    ""
-                };
-                let problem = format!(
-                    "the groups' points add up to {given}; the cases have {available}{rest}"
-                );
-                Err(self.file.fault(
-                    at,
-                    &problem,
-                    "with `no_warnings`, they have to add up to the lab's `points`",
-                ))
-            }
-            _ => Ok(groups),
-        }
+        self.ensure_points_fit(&table.0, &groups, &available)?;
+        Ok(groups)
+    }
+
+    /// Sets with `points` have to leave some for those without, or else use them all.
+    fn ensure_points_fit(
+        &self,
+        keys: &[GroupKeys],
+        sets: &[Group],
+        available: &Points,
+    ) -> Result<()> {
+        let Some(last) = keys.iter().rev().find_map(|set| set.points.as_ref()) else {
+            return Ok(());
+        };
+        let regular = sets.iter().filter(|set| !set.extra);
+        let given: Points = regular.filter_map(|set| set.points.clone()).sum();
+        let rest = match sets.iter().any(|set| set.points.is_none()) {
+            true if given >= *available => ", and other sets need a share",
+            false if given != *available => "",
+            _ => return Ok(()),
+        };
+        let problem =
+            format!("the sets' points add up to {given}; the cases have {available}{rest}");
+        let fix = "with `no_warnings`, they have to add up to the lab's `points`";
+        Err(self.file.fault(last, &problem, fix))
     }
 
     fn source(&self, group: &GroupKeys, rubric: &RubricKeys) -> Result<Option<CaseSource>> {

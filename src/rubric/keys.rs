@@ -25,7 +25,10 @@ pub struct RubricKeys {
     /// The name in reports and gradebooks. By default, `name`.
     pub title: Option<String>,
     /// What a student hands in: a name, a pattern such as "*.c", or a list of them.
-    pub file: Paths,
+    pub file: Option<Paths>,
+    /// In place of `file` and cases: the programs of a lab that asks for several.
+    #[serde(default, rename = "part")]
+    pub parts: Vec<PartKeys>,
     /// Full marks. By default 100.
     pub points: Number,
     /// The model solution's C file or files, or "builtin:NAME". It gives the expected output.
@@ -50,6 +53,14 @@ pub struct RubricKeys {
     pub findings: BTreeMap<At<String>, FindingKeys>,
     #[serde(default)]
     pub late: LateKeys,
+}
+
+/// One program of a lab that asks for several.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PartKeys {
+    /// The part's own rubric, or the folder that holds it.
+    pub rubric: At<String>,
 }
 
 /// How programs are compiled.
@@ -170,6 +181,8 @@ pub struct GroupKeys {
     pub hidden: Option<bool>,
     /// The group's marks. Groups without it share what is left, equally by case.
     pub points: Number,
+    /// Extra credit: its `points` come on top of full marks.
+    pub extra: Option<At<bool>>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -4,16 +4,18 @@ mod folder;
 mod game;
 mod groups;
 mod keys;
+mod marking_keys;
 mod overrides;
+mod parts;
 mod pattern;
 mod toml_file;
 mod validate;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use jiff::{SignedDuration, ZonedDateTime};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use self::folder::{LabFolder, read_tree};
 pub use self::game::{GameRules, Goal};
@@ -23,7 +25,7 @@ pub use self::pattern::Pattern;
 pub use self::toml_file::choose_from;
 pub use self::validate::{Catalogue, Reader, parse_deadline};
 use crate::lab::{BatchLab, Rand};
-use crate::model::{Digest, Limits, NamedFile, Points};
+use crate::model::{CaseLabel, Digest, Limits, NamedFile, Points};
 
 /// The name of the rubric within a lab's folder.
 pub const FILE_NAME: &str = "rubric.toml";
@@ -34,6 +36,8 @@ pub struct Rubric {
     pub folder: LabFolder,
     /// Of the rubric's text and of every program that it names.
     pub digest: Digest,
+    /// The same, without the keys that only give marks.
+    pub digest_without_marks: Digest,
     /// The paths of those programs, and of the provided files, as the rubric spells them.
     pub named_files: Vec<String>,
     pub name: String,
@@ -51,6 +55,8 @@ pub struct Rubric {
     pub game: Option<GameRules>,
     pub findings: BTreeMap<String, FindingRule>,
     pub late: LateRules,
+    /// In a lab of several programs, the rubric of each. The whole then has no cases of its own.
+    pub parts: Vec<Rubric>,
 }
 
 impl Rubric {
@@ -60,6 +66,73 @@ impl Rubric {
             Some(Reference::BuiltIn(make)) => Some(make(self.build.rand?)),
             _ => None,
         }
+    }
+
+    pub fn has_parts(&self) -> bool {
+        !self.parts.is_empty()
+    }
+
+    /// The rubric of each program that the lab asks for.
+    pub fn programs(&self) -> &[Self] {
+        match self.has_parts() {
+            true => &self.parts,
+            false => std::slice::from_ref(self),
+        }
+    }
+
+    pub fn programs_mut(&mut self) -> &mut [Self] {
+        match self.has_parts() {
+            true => &mut self.parts,
+            false => std::slice::from_mut(self),
+        }
+    }
+
+    /// Where a part's tests lie, in a folder for the whole lab's.
+    pub fn tests_of(&self, part: &Self, folder: &Path) -> PathBuf {
+        match self.has_parts() {
+            true => folder.join(&part.name),
+            false => folder.to_owned(),
+        }
+    }
+
+    /// The same in a folder that the TA gave, which need not have tests for every part.
+    pub fn given_tests_of(&self, part: &Self, folder: &Path) -> Option<PathBuf> {
+        let own = self.tests_of(part, folder);
+        let has_any = self
+            .parts
+            .iter()
+            .any(|part| folder.join(&part.name).is_dir());
+        (own.is_dir() || !has_any).then_some(own)
+    }
+
+    /// What the cases are worth together, extra credit aside.
+    pub fn points_for_cases(&self) -> Points {
+        self.points.clone() - self.marks.no_warnings.clone()
+    }
+
+    /// Full marks, with any extra credit.
+    pub fn ceiling(&self) -> Points {
+        let sets = self.programs().iter().flat_map(|part| &part.groups);
+        let extra = sets.filter(|set| set.extra);
+        self.points.clone() + extra.filter_map(|set| set.points.clone()).sum()
+    }
+
+    pub fn set_named(&self, name: &str) -> Option<&Group> {
+        self.groups.iter().find(|set| set.name == name)
+    }
+
+    /// Whether a case's set has no points of its own.
+    pub fn takes_a_share(&self, case: &CaseLabel) -> bool {
+        self.set_named(&case.set)
+            .is_none_or(|set| set.points.is_none())
+    }
+
+    /// Whether public cases share their points with hidden ones that the reader lacks, so that
+    /// their worth cannot be known.
+    pub fn shares_with_withheld(&self) -> bool {
+        let mut sharing = self.groups.iter().filter(|set| set.points.is_none());
+        sharing.clone().any(|set| !set.hidden)
+            && sharing.any(|set| matches!(set.source, CaseSource::Withheld))
     }
 
     pub fn provided_names(&self) -> Vec<String> {
@@ -135,6 +208,8 @@ pub struct Group {
     pub name: String,
     pub hidden: bool,
     pub points: Option<Points>,
+    /// Whether its points come on top of full marks.
+    pub extra: bool,
     pub source: CaseSource,
 }
 
@@ -169,7 +244,7 @@ pub struct FindingRule {
     pub cap: Option<Points>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct LateRules {
     pub deadline: Option<ZonedDateTime>,
     pub grace: SignedDuration,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::keys::Number;
 use super::toml_file::{At, OneOrMany, TomlFile};
@@ -33,7 +33,7 @@ struct OverrideKeys {
     extension_days: Number,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Override {
     pub student: Option<String>,
     pub group: Option<String>,
@@ -51,7 +51,7 @@ impl Override {
     }
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Overrides {
     /// In the order written, which is the order applied.
     pub entries: Vec<Override>,

@@ -8,6 +8,7 @@ use std::time::Duration;
 use jiff::{SignedDuration, ZonedDateTime};
 
 use super::keys::*;
+use super::marking_keys::without_marking_keys;
 use super::toml_file::{At, TomlFile, choose_from};
 use super::*;
 use crate::error::{Error, Result};
@@ -38,39 +39,7 @@ impl Rubric {
         catalogue: &Catalogue,
         reader: Reader,
     ) -> Result<Self> {
-        let path = folder.path(file_name);
-        let bytes = folder.read(file_name)?;
-        let decoded = (bytes.len() <= LARGEST_RUBRIC_BYTES)
-            .then(|| text::decode(&bytes))
-            .flatten();
-        let decoded = decoded.ok_or_else(|| {
-            Error::input(format!(
-                "{} is not a rubric: that is a TOML text file of at most 1 MB",
-                path.display()
-            ))
-        })?;
-        let file = TomlFile {
-            path,
-            text: decoded.text,
-        };
-        let mut keys: RubricKeys = file.parse()?;
-        if reader == Reader::Student {
-            let is_there = |at: &Paths| {
-                at.0.iter()
-                    .all(|path| path.starts_with(BUILT_IN) || folder.read(path).is_ok())
-            };
-            keys.reference = keys.reference.filter(is_there);
-            keys.also_correct.retain(is_there);
-            keys.findings
-                .retain(|_, finding| finding.program.as_ref().is_none_or(is_there));
-        }
-        Validator {
-            file,
-            folder,
-            reader,
-            named_files: RefCell::default(),
-        }
-        .rubric(keys, catalogue)
+        Validator::open(folder, file_name, reader)?.validate(catalogue)
     }
 }
 
@@ -100,15 +69,56 @@ fn split_flags(text: &str) -> Vec<String> {
 pub(super) struct Validator {
     pub file: TomlFile,
     pub reader: Reader,
-    folder: LabFolder,
+    pub folder: LabFolder,
+    /// Whether this is the rubric of a part of another.
+    pub is_part: bool,
     named_files: RefCell<Vec<(String, Digest)>>,
 }
 
 impl Validator {
+    pub fn open(folder: LabFolder, file_name: &str, reader: Reader) -> Result<Self> {
+        let path = folder.path(file_name);
+        let bytes = folder.read(file_name)?;
+        let is_small = bytes.len() <= LARGEST_RUBRIC_BYTES;
+        let Some(decoded) = is_small.then(|| text::decode(&bytes)).flatten() else {
+            return Err(Error::input(format!(
+                "{} is not a rubric: that is a TOML text file of at most 1 MB",
+                path.display()
+            )));
+        };
+        Ok(Self {
+            file: TomlFile {
+                path,
+                text: decoded.text,
+            },
+            folder,
+            reader,
+            is_part: false,
+            named_files: RefCell::default(),
+        })
+    }
+
+    pub fn validate(self, catalogue: &Catalogue) -> Result<Rubric> {
+        let mut keys: RubricKeys = self.file.parse()?;
+        if self.reader == Reader::Student {
+            keys.reference = keys.reference.filter(|at| self.is_there(at));
+            keys.also_correct.retain(|at| self.is_there(at));
+            (keys.findings).retain(|_, finding| finding.program.iter().all(|at| self.is_there(at)));
+        }
+        self.rubric(keys, catalogue)
+    }
+
+    fn is_there(&self, at: &Paths) -> bool {
+        let mut paths = at.0.iter();
+        paths.all(|path| path.starts_with(BUILT_IN) || self.folder.read(path).is_ok())
+    }
+
     fn rubric(self, keys: RubricKeys, catalogue: &Catalogue) -> Result<Rubric> {
-        let points = self
-            .points(&keys.points, 0.01, MOST_POINTS)?
-            .unwrap_or(Points::whole(100));
+        let parts = self.parts(&keys, catalogue)?;
+        let points = match self.points(&keys.points, 0.01, MOST_POINTS)? {
+            _ if !parts.is_empty() => self.points_of_parts(&keys, &parts)?,
+            points => points.unwrap_or(Points::whole(100)),
+        };
         let marks = self.marks(&keys.marks, &points)?;
         let game = keys
             .game
@@ -119,10 +129,18 @@ impl Validator {
             path: self.file.path.clone(),
             folder: self.folder.clone(),
             digest: Digest::of(&self.file.text),
+            digest_without_marks: Digest::of(&without_marking_keys(self.file.parse()?)),
             named_files: Vec::new(),
             name: self.plain_name(&keys.name, &keys.name)?,
             title: keys.title.clone().unwrap_or_else(|| keys.name.to_string()),
-            wanted: self.wanted(&keys.file)?,
+            wanted: match &keys.file {
+                Some(file) => self.wanted(file)?,
+                None if !parts.is_empty() => Vec::new(),
+                None => {
+                    let fix = "add a line `file = ...`";
+                    return Err(self.file.fault(&keys.name, "missing key `file`", fix));
+                }
+            },
             reference: keys
                 .reference
                 .as_ref()
@@ -137,19 +155,24 @@ impl Validator {
             run: self.run(&keys.run)?,
             compare: self.compare(&keys)?,
             groups: match game {
-                Some(_) => Vec::new(),
-                None => self.groups(&keys, points.clone() - marks.no_warnings.clone())?,
+                None if parts.is_empty() => {
+                    self.groups(&keys, points.clone() - marks.no_warnings.clone())?
+                }
+                _ => Vec::new(),
             },
             game,
             findings: BTreeMap::new(),
             late: self.late(&keys.late)?,
             points,
             marks,
+            parts,
         };
         rubric.findings = self.findings(&keys.findings, &rubric)?;
         let digests: Vec<_>;
         (rubric.named_files, digests) = self.named_files.take().into_iter().unzip();
-        rubric.digest = Digest::of(&(rubric.digest, digests));
+        rubric.digest_without_marks = Digest::of(&(rubric.digest_without_marks, &digests));
+        let parts = rubric.parts.iter().map(|part| part.digest);
+        rubric.digest = Digest::of(&(rubric.digest, [digests, parts.collect()].concat()));
         Ok(rubric)
     }
 

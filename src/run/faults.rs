@@ -117,7 +117,10 @@ impl Program<'_> {
         let runs = if rebuilt.build.succeeded { runs } else { &[] };
         let finding = runs
             .iter()
-            .find_map(|(case, run)| check(&rebuilt, case, run).transpose())
+            .find_map(|(case, run)| {
+                let found = check(&rebuilt, case, run).transpose()?;
+                Some(found.map(|finding| finding.shown_by([&case.name])))
+            })
             .transpose()?;
         rebuilt.save()?;
         Ok(finding)

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::game::{Aim, Game, pick};
 use crate::model::Stake;
-use crate::model::{Digest, Pieces, Points};
+use crate::model::{Digest, Pieces};
 use crate::rubric::{GameRules, Rubric};
 
 /// An endgame is the one with most moves among this many, since scattered pieces test only parity.
@@ -22,17 +22,13 @@ pub struct GameCase {
 
 /// The endgames from the smallest up, and then the full games. All are public, and worth the same.
 pub fn game_cases(rubric: &Rubric, rules: &GameRules) -> Result<Vec<GameCase>> {
-    let count = SEATS.len() * (rules.endgames.len() + rules.opponents.len());
-    let points =
-        (rubric.points.clone() - rubric.marks.no_warnings.clone()) * Points::ratio(1, count);
-    let case = |group: &str, name: &str, seat: usize, start, opponent: &String| {
+    let case = |set: &str, name: &str, seat: usize, start, opponent: &String| {
         let name = format!("{name}-{}", SEATS[seat]);
         let opponent_seed = Digest::of(&(rules.seed, &name)).as_seed();
         let stake = Stake {
             name,
-            group: group.to_owned(),
+            set: set.to_owned(),
             hidden: false,
-            points: points.clone(),
         };
         GameCase {
             stake,

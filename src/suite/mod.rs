@@ -1,4 +1,4 @@
-//! A batch lab's cases: read, generated, completed by the reference, and given their points.
+//! A batch lab's cases: read, generated, and completed by the reference.
 
 mod files;
 mod frozen;
@@ -20,7 +20,7 @@ use crate::compare::BatchJudge;
 use crate::compare::whole_output_regex;
 use crate::error::{Error, Result};
 use crate::model::Stake;
-use crate::model::{Case, Digest, Expected, NamedFile, Points, Verdict};
+use crate::model::{Case, Digest, Expected, NamedFile, Verdict};
 use crate::rubric::{CaseSource, Group, Recipe, Rubric, read_tree};
 use crate::text;
 
@@ -66,22 +66,7 @@ impl Suite {
             .flat_map(|(_, drafts)| drafts)
             .all(|draft| names.insert(&draft.case.name));
         let rubric = staff.rubric;
-        let weights: Points = rubric
-            .groups
-            .iter()
-            .filter_map(|group| group.points.clone())
-            .sum();
-        let sharing = groups
-            .iter()
-            .filter(|(group, _)| group.points.is_none())
-            .map(|(_, drafts)| drafts.len())
-            .sum();
-        let equal_share = (rubric.points.clone() - rubric.marks.no_warnings.clone() - weights)
-            * Points::ratio(1, sharing);
         for (group, drafts) in groups {
-            let points = group.points.clone().map_or(equal_share.clone(), |points| {
-                points * Points::ratio(1, drafts.len())
-            });
             for mut draft in drafts {
                 if names_repeat {
                     draft.case.name = format!("{}/{}", group.name, draft.case.name);
@@ -89,9 +74,8 @@ impl Suite {
                 let case = suite.complete(staff, draft)?;
                 let stake = Stake {
                     name: case.name.clone(),
-                    group: group.name.clone(),
+                    set: group.name.clone(),
                     hidden: group.hidden,
-                    points: points.clone(),
                 };
                 suite.tests.push(Test { stake, case });
             }

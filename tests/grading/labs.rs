@@ -111,7 +111,7 @@ fn risk_with_a_reference_in_c_gives_the_same_verdicts() {
 fn the_reference_page_has_every_key_of_the_schema() {
     let schema: serde_json::Value =
         serde_json::from_str(&Desk::new().run(&["schema"]).exits(0).stdout).unwrap();
-    assert_eq!(schema["required"], serde_json::json!(["name", "file"]));
+    assert_eq!(schema["required"], serde_json::json!(["name"]));
     let pages = ["rubric", "coins"]
         .map(|page| fs::read_to_string(repo(&format!("docs/{page}.md"))).unwrap())
         .concat();

@@ -9,6 +9,8 @@ mod findings;
 mod guide;
 mod labs;
 mod overrides;
+mod publishing;
+mod regrade;
 mod shards;
 mod staff;
 mod stored;

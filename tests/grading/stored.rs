@@ -45,3 +45,73 @@ fn results_of_format_1_export() {
     .exits(0);
     assert!(desk.read("book.csv").contains("9.5"));
 }
+
+/// A lab, a class and their output folder.
+fn course(fixture: &str) -> Desk {
+    let desk = Desk::new();
+    let root = repo(&format!("tests/{fixture}/course"));
+    for entry in walkdir::WalkDir::new(&root).into_iter().map(Result::unwrap) {
+        if entry.file_type().is_file() {
+            let relative = entry.path().strip_prefix(&root).unwrap();
+            desk.write(
+                relative.to_str().unwrap(),
+                std::fs::read(entry.path()).unwrap(),
+            );
+        }
+    }
+    desk
+}
+
+#[test]
+fn a_folder_of_format_1_shows_exports_and_takes_a_new_run() {
+    let desk = course("format-1");
+    let then = desk.marks("graded");
+    let hidden = desk.read("graded/tests/hidden-03.in");
+    let ben = then.score("ben").to_string();
+    desk.run(&["show", "graded", "ben"])
+        .exits(0)
+        .says(&format!("Mark: {ben} of 10"));
+    desk.run(&[
+        "export",
+        "graded",
+        "--to",
+        "blackboard",
+        "--out",
+        "book.csv",
+    ])
+    .exits(0);
+    assert!(desk.read("book.csv").contains(&ben));
+    desk.run(&["regrade", "graded"])
+        .exits(2)
+        .says("Run `labgrade grade`");
+
+    let leftover = "students/ben/report.txt.edited-0123abcd";
+    desk.write(&format!("graded/{leftover}"), "a hidden input");
+    let graded = desk.run(&[
+        "grade", "lab", "class", "--out", "graded", "--reveal", "none",
+    ]);
+    let graded = graded.exits(0).says("No mark has changed");
+    assert!(!graded.stderr.contains("edited by hand"));
+    let now = desk.marks("graded");
+    assert_eq!(now.0["warnings"], then.0["warnings"]);
+    assert_eq!(now.student("ben")["cases"], then.student("ben")["cases"]);
+    assert_eq!(desk.read("graded/tests/hidden-03.in"), hidden);
+    assert!(!desk.path("graded").join(leftover).exists());
+    assert_eq!(
+        desk.read(&format!("graded/edited/{leftover}")),
+        "a hidden input"
+    );
+    desk.run(&["regrade", "graded"]).exits(0);
+}
+
+#[test]
+fn a_shard_of_format_1_merges() {
+    let desk = course("format-1");
+    let shard = r#""shard": { "part": 1, "of": 1 }, "intake""#;
+    desk.edit("graded/results.json", r#""intake""#, shard);
+    desk.run(&["merge", "graded", "--out", "out"]).exits(0);
+    assert_eq!(
+        desk.report("ben"),
+        desk.read("graded/students/ben/report.txt")
+    );
+}

@@ -1,0 +1,130 @@
+//! From one program's sources to its examination.
+
+use super::batch::BatchDriver;
+use super::driver::{Driver, Exercised};
+use super::game::GameDriver;
+use crate::compare::findings;
+use crate::error::{Error, Result};
+use crate::model::{Basis, CaseOutcome, Cause, Examination, Finding, LabRecord, NamedFile, Status};
+use crate::rubric::Rubric;
+use crate::run::toolchain::Variant;
+use crate::run::{Program, Runner};
+use crate::suite::{Staff, Suite};
+
+pub struct Examiner<'a> {
+    pub rubric: &'a Rubric,
+    pub runner: &'a Runner,
+    pub driver: &'a dyn Driver,
+    pub basis: Basis,
+}
+
+/// Hands `job` the rubric's driver. `suite` loads a batch lab's cases.
+pub fn with_driver<T>(
+    rubric: &Rubric,
+    runner: &Runner,
+    suite: impl FnOnce(&Staff) -> Result<Suite>,
+    job: impl FnOnce(&dyn Driver) -> Result<T>,
+) -> Result<T> {
+    if let Some(rules) = &rubric.game {
+        return job(&GameDriver::new(rubric, rules, runner)?);
+    }
+    let staff = Staff::new(rubric, runner)?;
+    let suite = suite(&staff)?;
+    job(&BatchDriver::new(&staff, &suite)?)
+}
+
+impl Examiner<'_> {
+    /// A failure that concerns only this program makes it `not-graded`.
+    pub fn examine(&self, sources: &[NamedFile]) -> Result<Examination> {
+        match self.build_and_exercise(sources) {
+            Err(Error::Grader(why) | Error::Input(why)) => Ok(Examination {
+                failure: Some(why),
+                ..Examination::new(self.basis, Status::NotGraded)
+            }),
+            examined => examined,
+        }
+    }
+
+    pub fn lab_record(&self) -> Result<LabRecord> {
+        Ok(LabRecord {
+            basis: self.basis,
+            cases: self.driver.stakes(),
+            tests_digest: self.driver.digest(),
+            warnings: self.driver.warnings(),
+            notes: self.driver.notes(),
+            compiler: self.runner.toolchain.compiler.version.clone(),
+            flags: self.runner.toolchain.flags()?,
+            containment: self.runner.sandbox.containment().to_string(),
+        })
+    }
+
+    fn build_and_exercise(&self, sources: &[NamedFile]) -> Result<Examination> {
+        let program = self.runner.program(sources, Variant::Plain)?;
+        let examination = match program.build.succeeded {
+            true => self.exercise(&program)?,
+            false => self.rejected(&program)?,
+        };
+        program.save()?;
+        Ok(examination)
+    }
+
+    fn exercise(&self, program: &Program) -> Result<Examination> {
+        let Exercised { cases, findings } = self.driver.exercise(program)?;
+        let threads = self.barred_threads(program, &cases)?;
+        let broken_rules = self.broken_rules(program)?;
+        Ok(Examination {
+            build: Some(program.build.clone()),
+            cases,
+            findings: [Vec::from_iter(threads), broken_rules, findings].concat(),
+            ..Examination::new(self.basis, Status::Graded)
+        })
+    }
+
+    /// A program that only strict flags reject is tried without them, for the TA's information.
+    fn rejected(&self, program: &Program) -> Result<Examination> {
+        let mut examination = Examination::new(self.basis, Status::CompileError);
+        examination.build = Some(program.build.clone());
+        if !findings::may_be_only_strictness(&program.build) {
+            return Ok(examination);
+        }
+        let lenient = program.rebuilt(Variant::Lenient)?;
+        if lenient.build.succeeded {
+            let mended = self.exercise(&lenient)?;
+            let mut finding = Finding::from(Cause::RejectedByWerror);
+            if mended.cases.iter().all(CaseOutcome::passed) {
+                finding.advice += " But for that, your program passes every case.";
+            }
+            examination.findings.push(finding);
+            examination.if_mended = Some(Box::new(mended));
+        }
+        lenient.save()?;
+        Ok(examination)
+    }
+
+    fn broken_rules(&self, program: &Program) -> Result<Vec<Finding>> {
+        let rules = &self.rubric.build;
+        if rules.forbid.is_empty() && rules.require.is_empty() {
+            return Ok(Vec::new());
+        }
+        let used = program.functions_used()?;
+        Ok(findings::broken_function_rules(rules, &used))
+    }
+
+    fn barred_threads(&self, program: &Program, cases: &[CaseOutcome]) -> Result<Option<Finding>> {
+        let is_barred = self.rubric.run.limits.processes == 1
+            && cases.iter().any(CaseOutcome::is_wrong)
+            && starts_threads(program)?;
+        Ok(is_barred.then(|| Cause::StartsThreads.into()))
+    }
+}
+
+fn starts_threads(program: &Program) -> Result<bool> {
+    const STARTERS: [&str; 3] = ["fork", "pthread_create", "thrd_create"];
+    // Listing the functions takes a build, which few sources call for.
+    let mut sources = program.sources.iter();
+    if !sources.any(|file| STARTERS.iter().any(|name| file.mentions(name))) {
+        return Ok(false);
+    }
+    let used = program.functions_used()?;
+    Ok(STARTERS.iter().any(|&name| used.contains(name)))
+}

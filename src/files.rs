@@ -1,0 +1,72 @@
+//! Writing files and folders that appear whole or not at all.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+
+use crate::error::{Error, IoContext, Result};
+use crate::model::NamedFile;
+
+/// Fails unless the folder is new or empty.
+pub fn ensure_unused(folder: &Path) -> Result<()> {
+    if folder.exists() && fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_some())
+    {
+        return Err(Error::input(format!(
+            "{} already holds something. Give a new or empty folder.",
+            folder.display()
+        )));
+    }
+    Ok(())
+}
+
+/// A file appears whole or not at all. A link or a device, such as `/dev/stdout`, is written through.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    if path.is_dir() {
+        return Err(Error::input(format!(
+            "{} is a folder; give the name of a file",
+            path.display()
+        )));
+    }
+    let write = || {
+        if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+            return fs::write(path, bytes);
+        }
+        let path = std::path::absolute(path)?;
+        let parent = path.parent().unwrap_or(&path);
+        fs::create_dir_all(parent)?;
+        let mut file = tempfile::Builder::new()
+            .prefix(".unfinished-")
+            .make_in(parent, |path| File::create_new(path))?;
+        file.write_all(bytes)?;
+        Ok(file.persist(&path).map(drop)?)
+    };
+    write().writing(path)
+}
+
+/// A new folder appears whole or not at all.
+pub fn write_new_folder(folder: &Path, files: impl IntoIterator<Item = NamedFile>) -> Result<()> {
+    ensure_unused(folder)?;
+    let fill = |root: &Path| {
+        files.into_iter().try_for_each(|file| {
+            let path = root.join(&file.name);
+            path.parent()
+                .map_or(Ok(()), fs::create_dir_all)
+                .and_then(|()| fs::write(path, file.bytes))
+        })
+    };
+    let write = || {
+        // An empty folder may be someone's working folder, which must not be swapped for another.
+        if folder.exists() {
+            return fill(folder);
+        }
+        let folder = std::path::absolute(folder)?;
+        let parent = folder.parent().unwrap_or(&folder);
+        fs::create_dir_all(parent)?;
+        let unfinished = tempfile::Builder::new()
+            .prefix(".unfinished-")
+            .tempdir_in(parent)?;
+        fill(unfinished.path())?;
+        fs::rename(unfinished.path(), &folder)
+    };
+    write().writing(folder)
+}

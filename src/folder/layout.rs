@@ -1,0 +1,40 @@
+//! Where things lie in an output folder.
+
+use crate::model::folder_name;
+
+pub const RESULTS: &str = "results.json";
+pub const GENERATED_TESTS: &str = "tests";
+/// The only part that students are given.
+pub const STUDENTS: &str = "students";
+/// Where a student's report goes that someone edited by hand, when a new one takes its place.
+pub const EDITED: &str = "edited";
+/// labgrade's own files.
+pub const PRIVATE: &str = ".labgrade";
+
+pub struct ReportPaths {
+    pub student_text: String,
+    pub student_page: String,
+    pub staff_text: String,
+    pub staff_page: String,
+}
+
+impl ReportPaths {
+    pub fn of(id: &str) -> Self {
+        let name = folder_name(id);
+        Self {
+            student_text: format!("{STUDENTS}/{name}/report.txt"),
+            student_page: format!("{STUDENTS}/{name}/report.html"),
+            staff_text: format!("details/{name}.txt"),
+            staff_page: format!("details/{name}.html"),
+        }
+    }
+
+    pub fn all(self) -> [String; 4] {
+        [
+            self.student_text,
+            self.student_page,
+            self.staff_text,
+            self.staff_page,
+        ]
+    }
+}

@@ -1,0 +1,215 @@
+//! Bringing a class's records up to date for one program of the lab. Where nothing that can change
+//! a run has changed, this needs no compiler.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use crate::console::{progress, tell};
+use crate::error::{Error, Result};
+use crate::examine::{Examiner, lab_digest, machine_digest, with_driver};
+use crate::files::ensure_unused;
+use crate::folder::{OutputFolder, Records, Roll};
+use crate::model::{Basis, Digest, Examination, LabRecord, Record};
+use crate::rubric::Rubric;
+use crate::run::Runner;
+use crate::run::sandbox::Containment;
+use crate::suite::{self, Hidden, Staff, Suite};
+
+pub struct Examining<'a> {
+    pub rubric: &'a Rubric,
+    /// Its place among the lab's programs.
+    pub part: usize,
+    pub tests: HiddenTests,
+    /// Or why there is none.
+    pub containment: &'a Result<Containment>,
+    pub need: MachineNeed,
+    pub output: &'a OutputFolder,
+}
+
+/// When a missing compiler, or missing containment, stops the run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MachineNeed {
+    Always,
+    OnlyToExamine,
+}
+
+pub enum HiddenTests {
+    Given(PathBuf),
+    /// Generated from `seed` into `folder` on the first run, and kept for every regrade.
+    Kept {
+        folder: PathBuf,
+        seed: u64,
+    },
+}
+
+/// What an examination has to rest on, to stand.
+#[derive(Clone, Copy)]
+struct Demand {
+    lab: Digest,
+    /// `None` where programs cannot be built. What another machine found then stands.
+    machine: Option<Digest>,
+}
+
+impl Demand {
+    fn is_met_by(self, basis: Basis) -> bool {
+        basis.lab == self.lab && self.machine.is_none_or(|machine| machine == basis.machine)
+    }
+
+    fn accepts(self, examination: &Examination) -> bool {
+        let is_worth_retrying = examination.failure.is_some() && self.machine.is_some();
+        self.is_met_by(examination.basis) && !is_worth_retrying
+    }
+}
+
+impl Examining<'_> {
+    /// Points the roll at the new records. `earlier` is what the run before learnt of this program.
+    pub fn run(&self, roll: &mut Roll, earlier: Option<&LabRecord>) -> Result<LabRecord> {
+        let containment = self.containment.clone();
+        let machine = containment.and_then(|level| machine_digest(self.rubric, level));
+        if self.need == MachineNeed::Always {
+            machine.clone()?;
+        }
+        let demand = Demand {
+            lab: self.lab_digest(),
+            machine: machine.as_ref().ok().copied(),
+        };
+        let due = self.due(roll, demand)?;
+        tracing::debug!(lab = self.rubric.name, "{} programs to examine", due.len());
+        if let Some(lab) = earlier.filter(|lab| due.is_empty() && demand.is_met_by(lab.basis)) {
+            return Ok(lab.clone());
+        }
+        let machine = machine?;
+        let store = self.output.store.clone();
+        let runner = Runner::new(self.rubric, self.containment.clone()?, store)?;
+        runner.ensure_checks_work()?;
+        with_driver(
+            self.rubric,
+            &runner,
+            |staff| self.suite(staff),
+            |driver| {
+                // The hidden tests may have been generated just now.
+                let lab = self.lab_digest();
+                let due = match lab == demand.lab {
+                    true => due,
+                    false => self.due(roll, Demand { lab, ..demand })?,
+                };
+                let examiner = Examiner {
+                    rubric: self.rubric,
+                    runner: &runner,
+                    driver,
+                    basis: Basis { lab, machine },
+                };
+                let lab = examiner.lab_record()?;
+                roll.extend(self.examine_all(&examiner, due)?);
+                Ok(lab)
+            },
+        )
+    }
+
+    fn records(&self) -> Records {
+        Records::of(&self.output.root)
+    }
+
+    fn lab_digest(&self) -> Digest {
+        let tests = match &self.tests {
+            HiddenTests::Given(folder) => Some(folder.as_path()),
+            HiddenTests::Kept { folder, .. } => {
+                suite::generates_hidden(self.rubric).then_some(folder.as_path())
+            }
+        };
+        lab_digest(self.rubric, tests)
+    }
+
+    /// The records that need examining, together where their sources are the same.
+    fn due(&self, roll: &Roll, demand: Demand) -> Result<Vec<Vec<Digest>>> {
+        let records = self.records();
+        let sources = roll.par_iter().map(|(_, &name)| {
+            let record = records.read(name)?;
+            Ok(self
+                .source_due(&record, demand)
+                .map(|source| (source, name)))
+        });
+        let mut places = BTreeMap::new();
+        let mut due: Vec<Vec<Digest>> = Vec::new();
+        for (source, name) in sources.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
+            let place = *places.entry(source).or_insert(due.len());
+            match due.get_mut(place) {
+                Some(alike) => alike.push(name),
+                None => due.push(vec![name]),
+            }
+        }
+        Ok(due)
+    }
+
+    fn source_due(&self, record: &Record, demand: Demand) -> Option<Digest> {
+        let part = &record.parts[self.part];
+        let stands = (part.examination.as_ref()).is_some_and(|done| demand.accepts(done));
+        let files = part.work.sources().filter(|_| !stands)?;
+        Some(Digest::of(&files.sources))
+    }
+
+    fn examine_all(&self, examiner: &Examiner, due: Vec<Vec<Digest>>) -> Result<Roll> {
+        let bar = progress(due.len(), "Grading");
+        // Taken in turn, so that no core is left with a share of slow programs.
+        let examined = due.iter().par_bridge().map(|alike| {
+            let roll = self.examine_once(examiner, alike);
+            bar.inc(1);
+            roll
+        });
+        let rolls = examined.collect::<Result<Vec<_>>>()?;
+        Ok(rolls.into_iter().flatten().collect())
+    }
+
+    /// Examines the source that these records share, and writes each of them anew.
+    fn examine_once(&self, examiner: &Examiner, alike: &[Digest]) -> Result<Roll> {
+        let records = self.records();
+        let mut examination = None;
+        let mut roll = Roll::new();
+        for &name in alike {
+            let mut record = records.read(name)?;
+            let _student = tracing::debug_span!("student", id = ?record.id).entered();
+            let part = &mut record.parts[self.part];
+            if let (None, Some(files)) = (&examination, part.work.sources()) {
+                examination = Some(examiner.examine(&files.sources)?);
+            }
+            part.examination.clone_from(&examination);
+            tracing::debug!("examined: {}", part.status());
+            roll.insert(record.id.clone(), records.write(&record)?);
+        }
+        Ok(roll)
+    }
+
+    fn suite(&self, staff: &Staff) -> Result<Suite> {
+        match &self.tests {
+            HiddenTests::Given(folder) => Suite::load(staff, Hidden::From(folder)),
+            HiddenTests::Kept { folder, seed } => kept_suite(staff, folder, *seed),
+        }
+    }
+}
+
+fn kept_suite(staff: &Staff, folder: &Path, seed: u64) -> Result<Suite> {
+    if !suite::generates_hidden(staff.rubric) {
+        return Suite::load(staff, Hidden::Generated(seed));
+    }
+    if ensure_unused(folder).is_ok() {
+        let frozen = suite::freeze(staff, seed, folder)?;
+        frozen.remarks.iter().for_each(tell);
+    }
+    let mut suite = Suite::load(staff, Hidden::From(folder))?;
+    if !suite::is_outdated(staff.rubric, folder) {
+        return Ok(suite);
+    }
+    let advice = format!("Remove {} to have new ones generated.", folder.display());
+    let mut hidden = suite.tests.iter().filter(|test| test.stake.hidden);
+    if hidden.any(|test| suite.disputed.contains(&test.case.name)) {
+        return Err(Error::input(format!(
+            "the reference has changed, and no longer agrees with the hidden tests. {advice}"
+        )));
+    }
+    suite.remarks.push(format!(
+        "The hidden tests are kept from before the rubric's programs or patterns changed. {advice}"
+    ));
+    Ok(suite)
+}

@@ -1,0 +1,237 @@
+//! One run of `grade` or `regrade`.
+
+use std::path::{Path, PathBuf};
+
+use super::containment::containment;
+use super::enrol::enrol;
+use super::examining::{Examining, HiddenTests, MachineNeed};
+use super::inputs::{class_digest, read_class};
+use super::publish::{job, publish};
+use crate::console::tell;
+use crate::error::{Error, Result};
+use crate::folder::*;
+use crate::intake::Class;
+use crate::mark::{Entries, Scheme};
+use crate::model::{LabRecord, Results};
+use crate::rubric::{LabFolder, Rubric};
+use crate::run::sandbox::Containment;
+
+/// All that a run was given, read and checked. Nothing has been written yet.
+pub struct Grading {
+    rubric: Rubric,
+    options: Options,
+    out: PathBuf,
+    entries: Entries,
+    /// `None` where the download is gone, and the folder's records stand for it.
+    class: Option<Class>,
+}
+
+pub struct Graded {
+    pub results: Results,
+    /// Those that the folder held before.
+    pub earlier: Option<Results>,
+}
+
+impl Grading {
+    pub fn of_download(rubric: Rubric, options: Options, out: &Path) -> Result<Self> {
+        let mut grading = Self::of_records(rubric, options, out)?;
+        let overrides = &grading.entries.overrides;
+        grading.class = Some(read_class(
+            &grading.rubric,
+            &grading.options,
+            overrides,
+            out,
+        )?);
+        Ok(grading)
+    }
+
+    pub fn of_records(mut rubric: Rubric, options: Options, out: &Path) -> Result<Self> {
+        if options.tests.is_some() {
+            rubric.ensure_has_cases("--tests")?;
+        }
+        rubric.late.deadline = options.deadline.clone().or(rubric.late.deadline);
+        Ok(Self {
+            entries: read_entries(&options, out, &rubric.ceiling())?,
+            rubric,
+            options,
+            out: out.to_owned(),
+            class: None,
+        })
+    }
+
+    pub fn class(&self) -> Result<&Class> {
+        (self.class.as_ref()).ok_or_else(|| self.needs_download("a list of who handed in what"))
+    }
+
+    pub fn run(&self, need: MachineNeed) -> Result<Graded> {
+        let containment = self.containment();
+        if need == MachineNeed::Always {
+            containment.clone()?;
+        }
+        let output = OutputFolder::open(&self.out, &job(&self.rubric.name))?;
+        let earlier = read_results(&self.out).ok();
+        if let Some(other) = earlier.as_ref().filter(|old| old.lab != self.rubric.name) {
+            return Err(holds_other(&self.out, &job(&other.lab)));
+        }
+        let before = State::read_if_sound(&self.out)?;
+        match &before {
+            Some(before) => self.warn_of_dropped_flags(&before.options),
+            None => output.move_out_edited_reports()?,
+        }
+
+        let (class, mut roll) = self.enrol(before.as_ref())?;
+        let mut labs = Vec::new();
+        for (part, rubric) in self.rubric.programs().iter().enumerate() {
+            let examining = Examining {
+                rubric,
+                part,
+                tests: self.hidden_tests(rubric, &class),
+                containment: &containment,
+                need,
+                output: &output,
+            };
+            let earlier = before.as_ref().and_then(|before| before.labs.get(part));
+            labs.push(examining.run(&mut roll, earlier)?);
+        }
+        let state = self.state(labs, class, roll);
+        let results = publish(&output, &state, earlier.as_slice())?;
+        Ok(Graded { results, earlier })
+    }
+
+    fn containment(&self) -> Result<Containment> {
+        let mut secrets = vec![&*self.options.submissions, &self.out];
+        secrets.extend(self.options.tests.as_deref());
+        if let LabFolder::Disk(_) = self.rubric.folder {
+            secrets.push(&self.rubric.path);
+        }
+        containment(self.options.no_containment, &secrets)
+    }
+
+    fn warn_of_dropped_flags(&self, earlier: &Options) {
+        for flag in self.options.dropped_since(earlier) {
+            tell(format_args!(
+                "warning: the run before this one had {flag}, and this one does not. \
+                 `labgrade regrade` keeps a folder's flags."
+            ));
+        }
+    }
+
+    fn enrol(&self, before: Option<&State>) -> Result<(ClassRecord, Roll)> {
+        let Some(class) = &self.class else {
+            let before = before.ok_or_else(|| self.needs_download("grading"))?;
+            self.ensure_same_class(before)?;
+            return Ok((before.class.clone(), before.roll.clone()));
+        };
+        let mut submissions: Vec<_> = class.submissions.iter().collect();
+        submissions.retain(|student| self.options.shard.is_none_or(|own| own.holds(&student.id)));
+        let nobody = Roll::new();
+        let earlier = before.map_or(&nobody, |before| &before.roll);
+        let record = ClassRecord {
+            intake: class.record.clone(),
+            warnings: class.warnings.clone(),
+            digest: class_digest(class),
+        };
+        Ok((
+            record,
+            enrol(&submissions, &Records::of(&self.out), earlier)?,
+        ))
+    }
+
+    /// The records hold only the students and the files that were chosen last time.
+    fn ensure_same_class(&self, before: &State) -> Result<()> {
+        let wanted = self
+            .rubric
+            .programs()
+            .iter()
+            .map(|part| part.wanted.join(" and "));
+        let changed = if self.entries.overrides.picks() != before.entries.overrides.picks() {
+            "a new choice of files"
+        } else if !wanted.eq(before.scheme.parts.iter().map(|part| part.wanted.clone())) {
+            "a change of the files that the lab asks for"
+        } else if self.options.roster != before.options.roster {
+            "another roster"
+        } else if self.options.shard != before.options.shard {
+            "another shard"
+        } else {
+            return Ok(());
+        };
+        Err(self.needs_download(changed))
+    }
+
+    fn needs_download(&self, what: &str) -> Error {
+        Error::input(format!(
+            "{what} needs the download, which is no longer at {}. Give it with --submissions.",
+            self.options.submissions.display()
+        ))
+    }
+
+    fn hidden_tests(&self, part: &Rubric, class: &ClassRecord) -> HiddenTests {
+        let given = self.options.tests.as_deref();
+        match given.and_then(|folder| self.rubric.given_tests_of(part, folder)) {
+            Some(folder) => HiddenTests::Given(folder),
+            None => HiddenTests::Kept {
+                folder: self.rubric.tests_of(part, &self.out.join(GENERATED_TESTS)),
+                seed: class.digest.as_seed(),
+            },
+        }
+    }
+
+    fn state(&self, labs: Vec<LabRecord>, class: ClassRecord, roll: Roll) -> State {
+        State {
+            options: self.options.clone().anchored(),
+            rubric_digest: self.rubric.digest,
+            scheme: Scheme::new(&self.rubric, labs.iter().map(|lab| &lab.cases[..])),
+            entries: self.entries.clone(),
+            labs,
+            class,
+            roll,
+        }
+    }
+}
+
+pub fn remembered_options(folder: &Path) -> Result<Options> {
+    if let Some(state) = State::read(folder)? {
+        return Ok(state.options);
+    }
+    read_results(folder)?;
+    Err(Error::input(format!(
+        "{} was written by labgrade 0.1, which did not remember how it graded. Run `labgrade \
+         grade` into it once, with the same flags as then; its hidden tests are kept.",
+        folder.display()
+    )))
+}
+
+/// The folder's results. If the TA's entries have changed, the marks are worked out again first.
+pub fn refresh(folder: &Path) -> Result<Results> {
+    let Some(state) = State::read_if_sound(folder)? else {
+        return read_results(folder);
+    };
+    if changed_entries(&state, folder)?.is_none() {
+        return read_results(folder);
+    }
+    let output = OutputFolder::open(folder, &job(&state.scheme.name))?;
+    // Another command may have published while this one waited for the folder.
+    let mut state = State::read(folder)?.unwrap_or(state);
+    if let Some(entries) = changed_entries(&state, folder)? {
+        state.entries = entries;
+    }
+    let results = publish(&output, &state, read_results(folder).ok().as_slice())?;
+    tell("Your entries have changed, so the marks and reports were brought up to date.");
+    Ok(results)
+}
+
+fn changed_entries(state: &State, folder: &Path) -> Result<Option<Entries>> {
+    // A folder that was copied to another machine comes without the files that it names.
+    if (state.options.overrides.as_ref()).is_some_and(|file| !file.exists()) {
+        return Ok(None);
+    }
+    let entries = read_entries(&state.options, folder, &state.scheme.ceiling())?;
+    if entries.overrides.picks() != state.entries.overrides.picks() {
+        return Err(Error::input(format!(
+            "the overrides choose other files than those that were graded. Run `labgrade regrade \
+             {}` first.",
+            folder.display()
+        )));
+    }
+    Ok((entries.digest() != state.entries.digest()).then_some(entries))
+}

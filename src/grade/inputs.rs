@@ -1,0 +1,56 @@
+//! Reading a class for a rubric.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::folder::Options;
+use crate::intake::{self, Class, Sources, Submission};
+use crate::model::{Digest, joint_digest};
+use crate::rubric::{Overrides, Rubric};
+
+/// Holds a folder for each lab that is graded without `--out`.
+pub const DEFAULT_OUT: &str = "graded";
+
+/// `out` and the tests may lie among the submissions, and are no part of them.
+pub fn read_class(
+    rubric: &Rubric,
+    options: &Options,
+    overrides: &Overrides,
+    out: &Path,
+) -> Result<Class> {
+    if is_same_folder(out, &options.submissions) {
+        return Err(Error::input(
+            "--out is the folder of submissions, which is never written to. Give another.",
+        ));
+    }
+    let all_labs = out.parent().filter(|parent| parent.ends_with(DEFAULT_OUT));
+    let skipped = [Some(out), all_labs, options.tests.as_deref()];
+    let skip: Vec<PathBuf> = (skipped.into_iter().flatten())
+        .filter(|folder| !is_same_folder(folder, &options.submissions))
+        .map(Path::to_owned)
+        .collect();
+    intake::read(&intake::Request {
+        path: &options.submissions,
+        wanted: &rubric.wanted,
+        provided: &rubric.provided_names(),
+        picks: &overrides.picks(),
+        roster: options.roster.as_deref(),
+        skip: &skip,
+    })
+}
+
+/// Of who handed in what. No student can know it beforehand, so it also seeds the hidden cases.
+pub fn class_digest(class: &Class) -> Digest {
+    let students = class.submissions.iter();
+    let sources = students.map(|student| (&student.id, source_digest(student)));
+    Digest::of(&sources.collect::<Vec<_>>())
+}
+
+fn source_digest(student: &Submission) -> Option<Digest> {
+    let parts = std::slice::from_ref(&student.work).iter();
+    joint_digest(parts.map(|work| work.sources().map(Sources::digest)))
+}
+
+pub fn is_same_folder(one: &Path, other: &Path) -> bool {
+    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
+}

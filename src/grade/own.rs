@@ -1,0 +1,63 @@
+//! Marking one person's work on the spot, with no output folder.
+
+use std::path::PathBuf;
+
+use super::enrol::unexamined;
+use crate::error::{Error, Result};
+use crate::examine::{Examiner, lab_digest, machine_digest, with_driver};
+use crate::intake;
+use crate::mark::{Entries, Scheme, mark};
+use crate::model::{Basis, CaseLabel, Marksheet, PartRecord, Record};
+use crate::rubric::Rubric;
+use crate::run::Runner;
+use crate::run::sandbox::Containment;
+use crate::suite::{Staff, Suite};
+
+pub fn read_own(rubric: &Rubric, paths: &[PathBuf]) -> Result<Record> {
+    let class = intake::read_own(paths, &rubric.wanted, &rubric.provided_names())?;
+    let submission = class.submissions.first();
+    unexamined(submission.ok_or_else(|| Error::input("give your source files"))?)
+}
+
+/// `suite` loads the cases of each program. Nothing is late here.
+pub fn mark_own(
+    rubric: &Rubric,
+    mut record: Record,
+    containment: Containment,
+    suite: impl Fn(&Staff) -> Result<Suite>,
+) -> Result<Marksheet> {
+    let mut cases = Vec::new();
+    for (rubric, part) in rubric.programs().iter().zip(&mut record.parts) {
+        cases.push(examine(rubric, part, containment, &suite)?);
+    }
+    let mut scheme = Scheme::new(rubric, cases.iter().map(Vec::as_slice));
+    scheme.late.deadline = None;
+    Ok(mark(&record, &scheme, &Entries::default(), None))
+}
+
+/// Gives the program's cases.
+fn examine(
+    rubric: &Rubric,
+    part: &mut PartRecord,
+    containment: Containment,
+    suite: impl Fn(&Staff) -> Result<Suite>,
+) -> Result<Vec<CaseLabel>> {
+    let basis = Basis {
+        lab: lab_digest(rubric, None),
+        machine: machine_digest(rubric, containment)?,
+    };
+    let runner = &Runner::new(rubric, containment, Default::default())?;
+    runner.toolchain.flags()?;
+    with_driver(rubric, runner, suite, |driver| {
+        let examiner = Examiner {
+            rubric,
+            runner,
+            driver,
+            basis,
+        };
+        if let Some(files) = part.work.sources() {
+            part.examination = Some(examiner.examine(&files.sources)?);
+        }
+        Ok(driver.stakes())
+    })
+}

@@ -1,0 +1,89 @@
+//! What the TA should know about a run as a whole.
+
+use super::containment;
+use crate::error::nearest;
+use crate::folder::State;
+use crate::model::{Group, HandedIn, Marksheet, Record, StudentResult, Work};
+use crate::rubric::Override;
+
+/// What the warnings need of a student, besides the result.
+pub struct Glance {
+    has_time: bool,
+    has_work: bool,
+    /// The one that overrides go by.
+    group: Option<String>,
+}
+
+impl Glance {
+    pub fn of(record: &Record, sheet: &Marksheet) -> Self {
+        Self {
+            has_time: matches!(record.handed_in, HandedIn::Local(_) | HandedIn::At(_)),
+            has_work: (record.parts.iter()).any(|part| matches!(part.work, Work::Found(_))),
+            group: sheet.group.as_ref().map(Group::to_string),
+        }
+    }
+}
+
+pub fn warnings(state: &State, students: &[StudentResult], glances: &[Glance]) -> Vec<String> {
+    let mut levels = state.labs.iter().map(|lab| &lab.containment);
+    let mut warnings = Vec::from_iter(levels.find_map(|level| containment::warning(level)));
+    warnings.extend_from_slice(&state.class.warnings);
+    for (lab, part) in state.labs.iter().zip(&state.scheme.parts) {
+        let place = part
+            .name
+            .as_ref()
+            .map_or(String::new(), |name| format!("{name}: "));
+        warnings.extend(
+            lab.warnings
+                .iter()
+                .map(|warning| format!("{place}{warning}")),
+        );
+    }
+    let is_timed = glances.is_empty() || glances.iter().any(|student| student.has_time);
+    if state.scheme.late.deadline.is_some() && !is_timed {
+        let untimed =
+            "There is a deadline, but the download has no times, so nobody is counted as late.";
+        warnings.push(untimed.to_owned());
+    }
+    if glances.len() > 1 && !glances.iter().any(|student| student.has_work) {
+        let wanted: Vec<_> = state
+            .scheme
+            .parts
+            .iter()
+            .map(|part| &*part.wanted)
+            .collect();
+        warnings.push(format!(
+            "Nobody handed in {}. Is this the right rubric for these submissions?",
+            wanted.join(" or ")
+        ));
+    }
+    for entry in &state.entries.overrides.entries {
+        warnings.extend(unknown_student(entry, state, students));
+        warnings.extend(empty_group(entry, glances));
+    }
+    warnings
+}
+
+fn unknown_student(entry: &Override, state: &State, students: &[StudentResult]) -> Option<String> {
+    let id = entry.student.as_ref()?;
+    let is_elsewhere = state.options.shard.is_some_and(|shard| !shard.holds(id));
+    if is_elsewhere || state.roll.contains_key(id) {
+        return None;
+    }
+    let known_as = (students.iter())
+        .find(|student| student.name == *id || student.lms.values().any(|other| other == id));
+    let ids = students.iter().map(|student| student.id.as_str());
+    let near = known_as
+        .map(|student| student.id.as_str())
+        .or_else(|| nearest(id, ids));
+    let hint = near.map_or(String::new(), |near| format!(" Did you mean \"{near}\"?"));
+    Some(format!(
+        "An override is for \"{id}\", which is no student's id, and does nothing.{hint}"
+    ))
+}
+
+fn empty_group(entry: &Override, glances: &[Glance]) -> Option<String> {
+    let group = entry.group.as_ref()?;
+    let is_empty = glances.iter().all(|student| student.group != entry.group);
+    is_empty.then(|| format!("An override is for the group \"{group}\", which nobody is in."))
+}

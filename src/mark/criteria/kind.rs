@@ -1,0 +1,42 @@
+//! What each kind of criterion supplies.
+
+use crate::mark::cases::MarkedCase;
+use crate::mark::tally::Tally;
+use crate::model::{Build, CaseLabel, Finding, Points};
+use crate::rubric::Rubric;
+
+pub trait Kind: Sized {
+    /// Those that the rubric has. `cases` are all of the lab's, set by set.
+    fn all_in(rubric: &Rubric, cases: &[CaseLabel]) -> Vec<Self>;
+
+    fn worth(&self) -> Worth {
+        Worth::Nothing
+    }
+
+    /// Adds its lines to the mark of a program that was built and run.
+    fn apply(&self, evidence: &Evidence, tally: &mut Tally);
+}
+
+/// The most that a criterion gives.
+pub enum Worth {
+    /// It only changes what others gave.
+    Nothing,
+    /// A part of full marks.
+    Points(Points),
+    /// On top of full marks.
+    Extra(Points),
+}
+
+/// What a criterion may look at.
+pub struct Evidence<'a> {
+    pub build: Option<&'a Build>,
+    pub cases: &'a [MarkedCase<'a>],
+    pub findings: &'a [Finding],
+}
+
+impl Evidence<'_> {
+    pub fn has_finding(&self, name: &str) -> bool {
+        let mut names = self.findings.iter().map(|finding| finding.name.as_str());
+        names.any(|found| found == name)
+    }
+}

@@ -1,0 +1,49 @@
+//! All that earns or costs a program marks. A new kind is a file here, and a line in the list.
+
+mod case_set;
+mod clean_build;
+mod finding_cost;
+mod kind;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::case_set::CaseSet;
+use self::clean_build::CleanBuild;
+use self::finding_cost::{Cap, Deduction};
+use self::kind::Kind;
+pub use self::kind::{Evidence, Worth};
+use super::tally::Tally;
+use crate::model::CaseLabel;
+use crate::rubric::Rubric;
+
+macro_rules! criteria {
+    ($($kind:ident,)*) => {
+        #[derive(Debug, Clone, Serialize, Deserialize)]
+        #[serde(rename_all = "kebab-case")]
+        pub enum Criterion { $($kind($kind)),* }
+
+        impl Criterion {
+            pub fn all_in(rubric: &Rubric, cases: &[CaseLabel]) -> Vec<Self> {
+                let mut all = Vec::new();
+                $(all.extend($kind::all_in(rubric, cases).into_iter().map(Self::$kind));)*
+                all
+            }
+
+            pub fn worth(&self) -> Worth {
+                match self { $(Self::$kind(criterion) => criterion.worth()),* }
+            }
+
+            pub fn apply(&self, evidence: &Evidence, tally: &mut Tally) {
+                match self { $(Self::$kind(criterion) => criterion.apply(evidence, tally)),* }
+            }
+        }
+    };
+}
+
+// In the order in which they apply, which is that of a report.
+criteria! {
+    CleanBuild,
+    CaseSet,
+    Deduction,
+    Cap,
+}

@@ -1,0 +1,194 @@
+//! What one program earns by itself, before lateness and the TA's word.
+
+use super::cases::MarkedCase;
+use super::criteria::Evidence;
+use super::scheme::PartScheme;
+use super::tally::Tally;
+use crate::model::*;
+use crate::text::{escape, shorten};
+
+const EXAMPLE_WIDTH: usize = 200;
+
+pub struct MarkedPart {
+    pub status: Status,
+    pub tally: Tally,
+    /// What a misnamed file, or one that nearly compiles, would have scored.
+    pub would_score: Option<Points>,
+    pub group: Option<Group>,
+    pub results: Vec<CaseResult>,
+    /// In the order of `results`.
+    pub cases: Vec<CaseDetail>,
+    pub findings: Vec<Finding>,
+    pub sources: Vec<NamedFile>,
+    pub build: Option<Build>,
+    pub example: Option<Example>,
+}
+
+impl MarkedPart {
+    pub fn new(record: &PartRecord, scheme: &PartScheme) -> Self {
+        let status = record.status();
+        let examination = record.marked();
+        let graded = examination.filter(|_| status == Status::Graded);
+        let cases = graded.map_or(Vec::new(), |graded| mark_cases(graded, scheme));
+        let (results, details) = every_case(&cases, scheme).unzip();
+        let files = record.work.sources();
+        Self {
+            status,
+            tally: match graded {
+                Some(graded) => add_up(graded, &cases, scheme),
+                None => nothing_earned(status, scheme),
+            },
+            would_score: would_score(record, scheme),
+            group: Group::of(record),
+            results,
+            cases: details,
+            findings: examination.map_or(Vec::new(), |found| reworded(&found.findings, scheme)),
+            sources: files.map_or(Vec::new(), |files| files.sources.clone()),
+            build: examination.and_then(|found| found.build.clone()),
+            example: examination.and_then(example),
+        }
+    }
+
+    /// Says on each line which part it belongs to.
+    pub fn label_with(&mut self, part: &str) {
+        for item in &mut self.tally.items {
+            item.label = format!("{part}: {}", item.label);
+        }
+        let cases = self.results.iter_mut().map(|case| &mut case.name);
+        let supporting = self.findings.iter_mut().flat_map(|found| &mut found.cases);
+        for name in cases.chain(supporting) {
+            *name = format!("{part}/{name}");
+        }
+        for finding in &mut self.findings {
+            finding.advice = format!("{part}: {}", finding.advice);
+        }
+        if let Some(example) = &mut self.example {
+            example.place = format!("{part}: {}", example.place);
+        }
+    }
+
+    /// Puts the files in a folder, which tells them from another part's of the same name.
+    pub fn move_files_to(&mut self, folder: &str) {
+        let diagnostics = self
+            .build
+            .iter_mut()
+            .flat_map(|build| &mut build.diagnostics);
+        let locations = diagnostics
+            .map(|diagnostic| &mut diagnostic.location)
+            .chain(self.findings.iter_mut().map(|found| &mut found.location));
+        let located = locations.flatten().map(|location| &mut location.file);
+        for name in located.chain(self.sources.iter_mut().map(|file| &mut file.name)) {
+            *name = format!("{folder}/{name}");
+        }
+    }
+}
+
+fn mark_cases<'a>(examination: &'a Examination, scheme: &PartScheme) -> Vec<MarkedCase<'a>> {
+    scheme.costs.mark(&examination.cases, &examination.findings)
+}
+
+fn add_up(examination: &Examination, cases: &[MarkedCase], scheme: &PartScheme) -> Tally {
+    let evidence = Evidence {
+        build: examination.build.as_ref(),
+        cases,
+        findings: &examination.findings,
+    };
+    let mut tally = Tally::new(scheme.ceiling());
+    for criterion in &scheme.criteria {
+        criterion.apply(&evidence, &mut tally);
+    }
+    tally
+}
+
+fn nothing_earned(status: Status, scheme: &PartScheme) -> Tally {
+    let mut tally = Tally::new(scheme.ceiling());
+    let (label, reason) = match status {
+        Status::CompileError => (
+            "Build",
+            "The program does not compile, so it could not be run.".to_owned(),
+        ),
+        Status::MissingFile => (
+            "Submission",
+            format!(
+                "The lab asks for {}, which was not handed in.",
+                scheme.wanted
+            ),
+        ),
+        Status::NoSubmission => ("Submission", "Nothing was handed in.".to_owned()),
+        Status::Graded | Status::NotGraded => return tally,
+    };
+    tally.earn(label, Points::zero(), &scheme.full_marks(), reason);
+    tally
+}
+
+fn would_score(record: &PartRecord, scheme: &PartScheme) -> Option<Points> {
+    let examination = record.examination.as_ref()?;
+    let supposed = match record.work {
+        Work::Misnamed(_) => examination,
+        _ => examination.if_mended.as_deref()?,
+    };
+    match supposed.status {
+        Status::Graded => Some(add_up(supposed, &mark_cases(supposed, scheme), scheme).total),
+        Status::NotGraded => None,
+        _ => Some(Points::zero()),
+    }
+}
+
+/// Without a program that ran, every case is skipped.
+fn every_case<'a>(
+    marked: &'a [MarkedCase],
+    scheme: &'a PartScheme,
+) -> impl Iterator<Item = (CaseResult, CaseDetail)> + 'a {
+    let labels = scheme
+        .case_sets()
+        .flat_map(|set| set.cases.iter().map(move |label| (set, label)));
+    labels.enumerate().map(|(index, (set, label))| {
+        let case = marked.get(index);
+        let share = case.map_or(Points::zero(), |case| case.share.clone());
+        let result = CaseResult {
+            name: label.name.clone(),
+            hidden: label.hidden,
+            verdict: case.map_or(Verdict::Skipped, |case| case.outcome.verdict),
+            score: (share * set.points.clone()).rounded(),
+            max_score: set.points.rounded(),
+            extra: set.extra,
+        };
+        let detail = CaseDetail {
+            reason: case.map_or(String::new(), |case| case.reason.clone()),
+            exhibit: case.and_then(|case| case.outcome.exhibit.clone()),
+        };
+        (result, detail)
+    })
+}
+
+fn reworded(findings: &[Finding], scheme: &PartScheme) -> Vec<Finding> {
+    let mut findings = findings.to_vec();
+    for finding in &mut findings {
+        if let Some(feedback) = scheme.feedback.get(finding.name.as_str()) {
+            finding.advice.clone_from(feedback);
+        }
+    }
+    findings
+}
+
+/// The first error of a failed build; or else the first wrong answer; or else the first slip.
+fn example(examination: &Examination) -> Option<Example> {
+    let failed_build = examination.build.as_ref().filter(|build| !build.succeeded);
+    let diagnostics = failed_build.iter().flat_map(|build| &build.diagnostics);
+    if let Some(error) = diagnostics.min_by_key(|diagnostic| diagnostic.severity) {
+        let place = match &error.location {
+            Some(at) => format!("{}:{}: {}", at.file, at.line, error.message),
+            None => error.message.clone(),
+        };
+        return Some(Example {
+            place: shorten(&escape(place), EXAMPLE_WIDTH),
+            expected: None,
+            actual: None,
+        });
+    }
+    let failed = examination
+        .cases
+        .iter()
+        .filter(|case| case.example.is_some());
+    failed.min_by_key(|case| !case.is_wrong())?.example.clone()
+}

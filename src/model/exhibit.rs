@@ -1,0 +1,61 @@
+//! What happened on one case, for the readers who may see that case.
+
+use serde::{Deserialize, Serialize};
+
+use super::evidence::Input;
+use super::replay::Replay;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum Exhibit {
+    Run(RunExhibit),
+    Game(Replay),
+}
+
+impl Exhibit {
+    /// `--reveal first` shows the smallest failed hidden case.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Game(replay) => replay.transcript.start.len(),
+            Self::Run(run) => {
+                let files: usize = run.input.files.iter().map(|file| file.bytes.len()).sum();
+                let args: usize = run.input.args.iter().map(String::len).sum();
+                run.input.stdin.len() + files + args
+            }
+        }
+    }
+}
+
+/// Whole and raw: a report cuts and escapes it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct RunExhibit {
+    pub input: Input,
+    /// The outputs that differ from what was expected.
+    pub mismatches: Vec<Mismatch>,
+    pub stderr: Vec<u8>,
+    /// Sentences that may quote the case, such as `Check the spelling of "defences".`
+    pub hints: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Mismatch {
+    /// `None` for standard output.
+    pub file: Option<String>,
+    pub expected: Vec<u8>,
+    pub actual: Vec<u8>,
+    /// The line of `expected`, from 1, with the first difference that matters most. Lines above it
+    /// may differ in ways that the rubric ignores or that cost less.
+    pub focus: Option<usize>,
+}
+
+/// How many failed hidden cases a student's report shows.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reveal {
+    /// Only their verdicts and marks
+    None,
+    /// The smallest one
+    #[default]
+    First,
+    /// Every one
+    All,
+}

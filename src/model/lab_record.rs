@@ -1,0 +1,23 @@
+//! What examining has learnt about the lab itself, as a record is about a student.
+
+use serde::{Deserialize, Serialize};
+
+use super::digest::Digest;
+use super::outcome::CaseLabel;
+use super::record::Basis;
+
+/// One for each program that the lab asks for. A new field needs `#[serde(default)]`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct LabRecord {
+    pub basis: Basis,
+    /// Set by set.
+    pub cases: Vec<CaseLabel>,
+    pub tests_digest: Digest,
+    /// What the TA should know about the cases.
+    pub warnings: Vec<String>,
+    /// What the class page says about the lab.
+    pub notes: Vec<String>,
+    pub compiler: String,
+    pub flags: Vec<String>,
+    pub containment: String,
+}

@@ -1,0 +1,158 @@
+//! All that is known of one student's work, before any points. `examine` makes a record and the
+//! output folder keeps it; `mark` and `cohort` read it.
+//!
+//! Records are stored with their fields' names. A later release has to open them, so a new field
+//! needs `#[serde(default)]`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::digest::Digest;
+use super::evidence::{Build, NamedFile};
+use super::finding::Finding;
+use super::handed_in::HandedIn;
+use super::outcome::CaseOutcome;
+use super::results::Status;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Record {
+    pub id: String,
+    pub name: String,
+    /// Other ids, for gradebooks.
+    pub lms: BTreeMap<String, String>,
+    pub handed_in: HandedIn,
+    /// For the student.
+    pub notes: Vec<String>,
+    /// For the TA.
+    pub attention: Vec<String>,
+    /// One for each program that the lab asks for, in the rubric's order.
+    pub parts: Vec<PartRecord>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct PartRecord {
+    pub work: Work,
+    /// `None` where there are no files, and until they have been examined.
+    pub examination: Option<Examination>,
+}
+
+/// What a student handed in for one program.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Work<F = Files> {
+    Found(F),
+    /// It scores nothing, but is examined to show what it would have scored. A note names the file.
+    Misnamed(F),
+    /// A note says what was there.
+    Missing,
+    /// On the roster only.
+    Absent,
+    /// Why it cannot be graded, and what the TA can do.
+    Undecided(String),
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Files {
+    /// Where they are in the download.
+    pub paths: Vec<String>,
+    /// Equal for identical sources.
+    pub digest: Digest,
+    /// Named as the compiler sees them.
+    pub sources: Vec<NamedFile>,
+}
+
+/// What building and running one program showed.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Examination {
+    pub basis: Basis,
+    /// `graded`, `compile-error` or `not-graded`.
+    pub status: Status,
+    pub build: Option<Build>,
+    /// One for each case of the lab, or none if the program was not run.
+    pub cases: Vec<CaseOutcome>,
+    /// In the order of a report.
+    pub findings: Vec<Finding>,
+    /// Of a program that does not compile as it is: how it does once it is made to.
+    pub if_mended: Option<Box<Examination>>,
+    /// Why it is `not-graded`, for the TA. Such a program is examined again on each run.
+    pub failure: Option<String>,
+}
+
+/// What an examination rests on, besides the source. While that stays the same, it is not repeated.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Basis {
+    /// The rubric without its points, the TA's programs, and the cases.
+    pub lab: Digest,
+    /// The compiler, the containment and labgrade itself.
+    pub machine: Digest,
+}
+
+impl Record {
+    /// Equal for identical sources; `None` without any.
+    pub fn source_digest(&self) -> Option<Digest> {
+        let parts = self.parts.iter().map(|part| part.work.sources());
+        joint_digest(parts.map(|files| Some(files?.digest)))
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Files> {
+        self.parts.iter().filter_map(|part| part.work.sources())
+    }
+}
+
+/// One digest for the sources of all parts.
+pub fn joint_digest(parts: impl Iterator<Item = Option<Digest>>) -> Option<Digest> {
+    match &parts.collect::<Vec<_>>()[..] {
+        [only] => *only,
+        parts => parts.iter().any(Option::is_some).then(|| Digest::of(parts)),
+    }
+}
+
+impl PartRecord {
+    pub fn status(&self) -> Status {
+        match (&self.work, &self.examination) {
+            (Work::Found(_), Some(examination)) => examination.status,
+            (Work::Found(_), None) | (Work::Undecided(_), _) => Status::NotGraded,
+            (Work::Misnamed(_) | Work::Missing, _) => Status::MissingFile,
+            (Work::Absent, _) => Status::NoSubmission,
+        }
+    }
+
+    /// The examination that marks come from. That of a misnamed file is only for information.
+    pub fn marked(&self) -> Option<&Examination> {
+        let is_found = matches!(self.work, Work::Found(_));
+        self.examination.as_ref().filter(|_| is_found)
+    }
+
+    /// Why it has no mark, for the TA.
+    pub fn failure(&self) -> Option<&str> {
+        match &self.work {
+            Work::Undecided(why) => Some(why),
+            _ => self.marked()?.failure.as_deref(),
+        }
+    }
+}
+
+impl<F> Work<F> {
+    pub fn sources(&self) -> Option<&F> {
+        match self {
+            Self::Found(files) | Self::Misnamed(files) => Some(files),
+            Self::Missing | Self::Absent | Self::Undecided(_) => None,
+        }
+    }
+}
+
+impl Examination {
+    /// With no build, cases or findings.
+    pub fn new(basis: Basis, status: Status) -> Self {
+        Self {
+            basis,
+            status,
+            build: None,
+            cases: Vec::new(),
+            findings: Vec::new(),
+            if_mended: None,
+            failure: None,
+        }
+    }
+}
