@@ -1,72 +1,18 @@
-//! What a file's name says: whether the lab asks for it, and whether it is worth reading.
+//! What a file's name says.
 
-use globset::{Glob, GlobSet, GlobSetBuilder};
+use std::path::Path;
+
 use unicode_normalization::UnicodeNormalization;
 
-use crate::error::{Error, Result};
+use crate::table::lms::{self, Role};
 use crate::text;
 
-const CODE: [&str; 7] = ["c", "h", "cpp", "cc", "cxx", "hpp", "inc"];
+const SOURCES: [&str; 4] = ["c", "cpp", "cc", "cxx"];
+const HEADERS: [&str; 5] = ["h", "hpp", "hh", "hxx", "inc"];
 const ARCHIVES: [&str; 12] = [
     "zip", "tar", "gz", "tgz", "bz2", "tbz2", "xz", "txz", "zst", "7z", "rar", "zipx",
 ];
-
-/// The files that a lab asks for.
-pub struct Wanted<'a> {
-    all: &'a [String],
-    /// Those given by name, each of which has to be there.
-    pub names: Vec<String>,
-    patterns: GlobSet,
-    provided: &'a [String],
-}
-
-impl<'a> Wanted<'a> {
-    pub fn new(all: &'a [String], provided: &'a [String]) -> Result<Self> {
-        let invalid = |error| {
-            Error::input(format!(
-                "the rubric's `file` is not a valid pattern: {error}"
-            ))
-        };
-        let (mut names, mut patterns) = (Vec::new(), GlobSetBuilder::new());
-        for wanted in all.iter().map(|wanted| composed(base(wanted))) {
-            if wanted.contains(['*', '?', '[', '{']) {
-                patterns.add(Glob::new(&wanted).map_err(invalid)?);
-            } else {
-                names.push(wanted);
-            }
-        }
-        Ok(Self {
-            all,
-            names,
-            patterns: patterns.build().map_err(invalid)?,
-            provided,
-        })
-    }
-
-    pub fn is_named(&self, name: &str) -> bool {
-        self.names.iter().any(|wanted| wanted == name)
-    }
-
-    pub fn matches(&self, name: &str) -> bool {
-        self.is_named(name) || self.patterns.is_match(name)
-    }
-
-    pub fn is_provided(&self, name: &str) -> bool {
-        self.provided.iter().any(|provided| provided == name)
-    }
-
-    /// Whether a file is code by its extension, whatever an LMS has done to the rest of its name.
-    pub fn is_code(&self, name: &str) -> bool {
-        let found = extension(name);
-        CODE.contains(&&*found)
-            || !found.is_empty() && self.all.iter().any(|wanted| extension(wanted) == found)
-    }
-
-    /// For a message: `list.c and *.h`.
-    pub fn describe(&self) -> String {
-        self.all.join(" and ")
-    }
-}
+const MOST_LISTED: usize = 8;
 
 /// In the form that keyboards type. macOS stores `é` as two characters.
 pub fn composed(name: &str) -> String {
@@ -94,8 +40,17 @@ pub fn extension(path: &str) -> String {
         .unwrap_or_default()
 }
 
+/// Up to the first full stop, in lower case: what `Lab.c` and `lab.c.txt` have in common.
+pub fn root(name: &str) -> String {
+    name.split('.').next().unwrap_or(name).to_lowercase()
+}
+
+pub fn is_source(name: &str) -> bool {
+    SOURCES.contains(&&*extension(name))
+}
+
 pub fn is_header(name: &str) -> bool {
-    ["h", "hpp", "inc"].contains(&&*extension(name))
+    HEADERS.contains(&&*extension(name))
 }
 
 pub fn is_archive(name: &str) -> bool {
@@ -111,13 +66,29 @@ pub fn without_archive_extension(mut name: &str) -> &str {
 }
 
 pub fn is_clutter(name: &str) -> bool {
-    // A student with one name is often enrolled with a full stop for the other.
-    let is_student = name.contains("_assignsubmission_") && !name.starts_with("._");
     // CMake leaves a C program of its own in the folder where it builds.
-    text::is_clutter(name) && !is_student || ["CMakeFiles", "node_modules"].contains(&name)
+    text::is_clutter(name) && lms::role_of(name) != Some(Role::Work)
+        || ["CMakeFiles", "node_modules"].contains(&name)
+}
+
+/// The last part of a path, as text.
+pub fn disk_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or(path.as_os_str());
+    lossless(name.as_encoded_bytes())
+}
+
+/// Bytes that are not UTF-8 become `%E9`, so that two names never become one.
+pub fn lossless(name: &[u8]) -> String {
+    let mut text = String::new();
+    for chunk in name.utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().map(|byte| format!("%{byte:02X}")));
+    }
+    text
 }
 
 /// Names for a message, safe in a terminal, and cut short if there are many.
-pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    text::some_of(Vec::from_iter(names).into_iter().map(text::escape), 8)
+pub fn listed(names: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    let names = Vec::from_iter(names).into_iter();
+    text::some_of(names.map(text::escape), MOST_LISTED)
 }

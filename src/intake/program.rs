@@ -1,12 +1,13 @@
-//! Chooses, among the files of one attempt, those that make the program.
+//! Chooses, among the files of one attempt, those that make a program.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::names::{self, Wanted};
-use super::source::{Part, Source, Sources};
+use super::names;
+use super::source::{ProgramFile, Source, Sources};
+use super::wanted::Wanted;
 
 const MOST_FILES: usize = 1000;
-const MOST_BYTES: usize = 16 << 20;
+const MOST_MB: usize = 16;
 
 /// A file of code that a student handed in.
 #[derive(Debug, Clone)]
@@ -22,13 +23,34 @@ pub struct File<'a> {
 }
 
 impl File<'_> {
-    fn defines_main(&self) -> bool {
+    pub fn defines_main(&self) -> bool {
         self.source.outline.defines_main
+    }
+
+    pub fn is_header(&self) -> bool {
+        names::is_header(&self.name)
+    }
+
+    /// Whether the two cannot be in one program.
+    pub fn is_rival_of(&self, other: &File) -> bool {
+        self.name == other.name || self.defines_main() && other.defines_main()
+    }
+
+    /// Whether it is the same sort of file as one called `name`. Only its name can show that a
+    /// file is meant for something like a `Makefile`.
+    fn could_be(&self, name: &str) -> bool {
+        if names::is_source(name) {
+            self.defines_main() || names::is_source(&self.name)
+        } else if names::is_header(name) {
+            self.is_header()
+        } else {
+            names::root(&self.name) == names::root(name)
+        }
     }
 }
 
 pub enum Choice<'a> {
-    /// With the files that stand in for one of the right name.
+    /// With the names of the files that stand in for one of the right name.
     Program {
         sources: Sources,
         misnamed: Vec<String>,
@@ -39,13 +61,13 @@ pub enum Choice<'a> {
     Incomplete,
 }
 
-pub fn choose<'a>(files: &[File<'a>], wanted: &Wanted) -> Choice<'a> {
-    if files.len() > MOST_FILES {
+/// `elsewhere` are files that are not for this program, whose headers it may still include.
+pub fn choose<'a>(mut files: Vec<File<'a>>, elsewhere: &[File<'a>], wanted: &Wanted) -> Choice<'a> {
+    if files.len() + elsewhere.len() > MOST_FILES {
         return Choice::TooLarge(format!(
             "there are more than the limit of {MOST_FILES} source files"
         ));
     }
-    let mut files = files.to_vec();
     files.sort_by_key(|file| {
         (
             !file.is_accepted,
@@ -53,73 +75,52 @@ pub fn choose<'a>(files: &[File<'a>], wanted: &Wanted) -> Choice<'a> {
             file.path,
         )
     });
-    // What the TA accepts takes the name that the lab asks for.
-    let accepted: Vec<_> = files
+    rename_accepted(&mut files, wanted);
+    let asked_for = files
         .iter()
-        .filter(|file| file.is_accepted)
-        .cloned()
-        .collect();
-    for file in files
-        .iter_mut()
-        .filter(|file| file.is_accepted && !wanted.matches(&file.name))
-    {
-        let is_free = |name: &&String| accepted.iter().all(|other| other.name != **name);
-        let free = wanted
-            .names
-            .iter()
-            .filter(is_free)
-            .filter(|name| names::is_header(name) == names::is_header(&file.name));
-        let nearest =
-            free.max_by(|a, b| strsim::jaro(a, &file.name).total_cmp(&strsim::jaro(b, &file.name)));
-        if !names::is_header(&file.name) || nearest.is_some() {
-            file.name = nearest.cloned().unwrap_or_else(|| as_c(&file.name));
-        }
-    }
-    let is_chosen = |file: &&File| wanted.matches(&file.name) || file.is_accepted;
-    let mut chosen = without_copies(files.iter().filter(is_chosen), wanted);
+        .filter(|it| it.is_accepted || wanted.matches(&it.name));
+    let mut chosen = without_copies(asked_for, wanted);
     let rivals = rivals(&chosen, wanted);
     if !rivals.is_empty() {
         return Choice::Ambiguous(rivals);
     }
     leave_out_strays(&mut chosen, wanted);
-
-    let mut missing: Vec<_> = wanted
-        .names
-        .iter()
-        .filter(|name| chosen.iter().all(|file| file.name != **name))
-        .map(Some)
-        .collect();
-    if wanted.names.is_empty() && chosen.iter().all(|file| names::is_header(&file.name)) {
-        missing.push(None);
-    }
-    let mut misnamed = Vec::new();
-    for name in missing {
-        let is_spare = |file: &&File| chosen.iter().all(|taken| taken.path != file.path);
-        let spare = without_copies(files.iter().filter(is_spare), wanted);
-        let Some(file) = stand_in(&spare, name.map_or("", String::as_str)) else {
-            return Choice::Incomplete;
-        };
-        misnamed.push(file.name.clone());
-        chosen.push(File {
-            name: name.cloned().unwrap_or_else(|| as_c(&file.name)),
-            ..file.clone()
-        });
-    }
-    let parts = with_headers(chosen, &files);
-    if parts.iter().map(|part| part.source.size).sum::<usize>() > MOST_BYTES {
+    let Some(misnamed) = add_stand_ins(&mut chosen, &files, wanted) else {
+        return Choice::Incomplete;
+    };
+    let program = with_headers(&chosen, &files, elsewhere);
+    if program.iter().map(|file| file.source.size).sum::<usize>() > MOST_MB << 20 {
         return Choice::TooLarge(format!(
-            "the program is larger than the limit of {} MB",
-            MOST_BYTES >> 20
+            "the program is larger than the limit of {MOST_MB} MB"
         ));
     }
     Choice::Program {
-        sources: Sources(parts),
+        sources: Sources(program),
         misnamed,
     }
 }
 
-fn as_c(name: &str) -> String {
-    format!("{}.c", names::stem(name).trim_end_matches(".c"))
+/// What the TA accepts takes the nearest name that the lab asks for.
+fn rename_accepted(files: &mut [File], wanted: &Wanted) {
+    let free: Vec<_> = wanted
+        .names
+        .iter()
+        .filter(|&name| !files.iter().any(|it| it.is_accepted && it.name == *name))
+        .collect();
+    for file in files {
+        if !file.is_accepted || wanted.matches(&file.name) {
+            continue;
+        }
+        let nearest = free
+            .iter()
+            .filter(|name| file.could_be(name))
+            .max_by(|a, b| strsim::jaro(a, &file.name).total_cmp(&strsim::jaro(b, &file.name)));
+        match nearest {
+            Some(&name) => file.name.clone_from(name),
+            None if file.is_header() => {}
+            None => file.name = wanted.as_source(&file.name),
+        }
+    }
 }
 
 /// Keeps the first of files that are the same, unless their names matter and differ.
@@ -128,45 +129,33 @@ fn without_copies<'a: 'b, 'b>(
     wanted: &Wanted,
 ) -> Vec<File<'a>> {
     let mut seen = BTreeSet::new();
-    let name_if_it_matters = |file: &'b File| {
-        (wanted.is_named(&file.name) || names::is_header(&file.name)).then_some(&file.name)
-    };
-    files
-        .filter(|file| seen.insert((file.source.digest, name_if_it_matters(file))))
-        .cloned()
-        .collect()
+    let firsts = files.filter(|file| {
+        let name_matters = wanted.is_named(&file.name) || file.is_header();
+        seen.insert((file.source.digest, name_matters.then_some(&file.name)))
+    });
+    firsts.cloned().collect()
 }
 
 /// Files that cannot be in one program: those of one name, or several with a `main`.
 fn rivals<'a>(chosen: &[File<'a>], wanted: &Wanted) -> Vec<&'a str> {
     let mains: Vec<_> = chosen.iter().filter(|file| file.defines_main()).collect();
     let has_rival_mains = mains.len() > 1 && !mains.iter().all(|file| wanted.is_named(&file.name));
-    let has_namesake = |file: &File| {
-        chosen
-            .iter()
-            .filter(|other| other.name == file.name)
-            .count()
-            > 1
-    };
-    let is_rival = |file: &&File| has_namesake(file) || has_rival_mains && file.defines_main();
-    chosen
-        .iter()
-        .filter(is_rival)
-        .map(|file| file.path)
-        .collect()
+    let rivals = chosen.iter().filter(|file| {
+        let namesakes = chosen.iter().filter(|other| other.name == file.name);
+        namesakes.count() > 1 || has_rival_mains && file.defines_main()
+    });
+    rivals.map(|file| file.path).collect()
 }
 
-/// Of what only a pattern matches, a file away from `main` belongs if the program includes its header.
+/// Of what only a pattern matches, a file away from `main` belongs if its header is included.
 fn leave_out_strays(chosen: &mut Vec<File>, wanted: &Wanted) {
-    let Some(home) = chosen
-        .iter()
-        .find(|file| file.defines_main())
-        .map(|file| file.folder.clone())
-    else {
+    let Some(main) = chosen.iter().find(|file| file.defines_main()) else {
         return;
     };
-    let includes = chosen.iter().flat_map(|file| &file.source.outline.includes);
-    let included: BTreeSet<_> = includes
+    let home = main.folder.clone();
+    let included: BTreeSet<_> = chosen
+        .iter()
+        .flat_map(|file| &file.source.outline.includes)
         .map(|path| names::stem(names::base(path)))
         .collect();
     chosen.retain(|file| {
@@ -177,83 +166,117 @@ fn leave_out_strays(chosen: &mut Vec<File>, wanted: &Wanted) {
     });
 }
 
-/// The one file that was evidently meant to be `name`.
-fn stand_in<'a, 'b>(spare: &'b [File<'a>], name: &str) -> Option<&'b File<'a>> {
-    let start = |name: &str| name.split('.').next().map(str::to_lowercase);
-    let signs: [&dyn Fn(&File) -> bool; 3] = [
-        &|file| start(&file.name) == start(name),
-        &|file| file.defines_main(),
-        &|_| true,
-    ];
-    signs.into_iter().find_map(|is_meant| {
-        let mut meant = spare.iter().filter(|file| {
-            names::is_header(&file.name) == names::is_header(name) && is_meant(file)
-        });
-        meant.next().filter(|_| meant.next().is_none())
-    })
+/// Adds a file under each name that is lacking, and gives their own names. `None` if one is not
+/// to be found.
+fn add_stand_ins<'a>(
+    chosen: &mut Vec<File<'a>>,
+    files: &[File<'a>],
+    wanted: &Wanted,
+) -> Option<Vec<String>> {
+    let mut misnamed = Vec::new();
+    for name in &wanted.names {
+        if chosen.iter().all(|file| file.name != *name) {
+            let mut file = stand_in(chosen, files, name, wanted)?;
+            misnamed.push(std::mem::replace(&mut file.name, name.clone()));
+            chosen.push(file);
+        }
+    }
+    if wanted.names.is_empty() && chosen.iter().all(File::is_header) {
+        let mut file = stand_in(chosen, files, &wanted.as_source("*"), wanted)?;
+        let name = wanted.as_source(&file.name);
+        misnamed.push(std::mem::replace(&mut file.name, name));
+        chosen.push(file);
+    }
+    Some(misnamed)
 }
 
-/// Adds the headers beside the chosen files, and those elsewhere that they include. Names are
-/// relative to the deepest folder that holds them all.
-fn with_headers<'a>(chosen: Vec<File<'a>>, files: &[File<'a>]) -> Vec<Part> {
-    let headers: Vec<_> = files
+/// The one spare file that was evidently meant to be `name`: the only one named much like it, or
+/// else the only one with a `main`, or else the only one.
+fn stand_in<'a>(
+    chosen: &[File<'a>],
+    files: &[File<'a>],
+    name: &str,
+    wanted: &Wanted,
+) -> Option<File<'a>> {
+    let spare = files
         .iter()
-        .filter(|file| names::is_header(&file.name))
-        .collect();
-    let is_beside = |header: &&File| {
-        chosen.iter().any(|file| file.folder == header.folder)
-            && chosen.iter().all(|file| file.path != header.path)
-    };
-    let mut pending: VecDeque<_> = chosen
-        .iter()
-        .chain(headers.iter().copied().filter(is_beside))
+        .filter(|file| file.could_be(name) && chosen.iter().all(|taken| taken.path != file.path));
+    let spare = without_copies(spare, wanted);
+    let root = names::root(name);
+    only(spare.iter().filter(|file| names::root(&file.name) == root))
+        .or_else(|| only(spare.iter().filter(|file| file.defines_main())))
+        .or_else(|| only(spare.iter()))
         .cloned()
-        .collect();
+}
+
+pub fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
+
+/// Adds the headers beside the chosen files, and those elsewhere that they include.
+fn with_headers<'a>(
+    chosen: &[File<'a>],
+    files: &[File<'a>],
+    elsewhere: &[File<'a>],
+) -> Vec<ProgramFile> {
+    let beside = files.iter().filter(|header| {
+        header.is_header()
+            && chosen.iter().any(|file| file.folder == header.folder)
+            && chosen.iter().all(|file| file.path != header.path)
+    });
+    let headers = Vec::from_iter(files.iter().chain(elsewhere).filter(|it| it.is_header()));
+    let mut pending: VecDeque<_> = chosen.iter().chain(beside).cloned().collect();
     let mut placed: BTreeMap<String, File> = BTreeMap::new();
     while let Some(file) = pending.pop_front() {
         let place = format!("{}{}", file.folder, file.name);
-        if placed.contains_key(&place) || placed.len() == MOST_FILES {
-            continue;
+        if !placed.contains_key(&place) && placed.len() < MOST_FILES {
+            let includes = file.source.outline.includes.iter();
+            pending.extend(includes.filter_map(|it| included(&file.folder, it, &headers)));
+            placed.insert(place, file);
         }
-        for include in &file.source.outline.includes {
-            let Some(target) = resolve(&file.folder, include) else {
-                continue;
-            };
-            let (folder, name) = (names::folder(&target), names::base(&target));
-            // One that is not where the line says was found through the student's own `-I`.
-            let namesakes = headers.iter().filter(|header| header.name == name);
-            let header = namesakes.min_by_key(|header| header.folder != folder);
-            pending.extend(header.map(|&header| File {
-                folder: folder.to_owned(),
-                ..header.clone()
-            }));
-        }
-        placed.insert(place, file);
     }
-    let first = placed.keys().next().map_or("", String::as_str);
-    let mut roots = first.rmatch_indices('/').map(|(at, _)| &first[..=at]);
-    let root = roots
-        .find(|root| placed.keys().all(|place| place.starts_with(root)))
-        .map_or(0, str::len);
-    let part = |(place, file): (&String, &File)| Part {
+    let root = shared_folder(&placed).len();
+    let program = placed.iter().map(|(place, file)| ProgramFile {
         path: file.path.to_owned(),
         name: place[root..].to_owned(),
         source: file.source.clone(),
-    };
-    placed.iter().map(part).collect()
+    });
+    program.collect()
+}
+
+/// The header that an `#include` in `folder` means, put where the line says that it is. One that
+/// is not there was found through the student's own `-I`.
+fn included<'a>(folder: &str, include: &str, headers: &[&File<'a>]) -> Option<File<'a>> {
+    let target = resolve(folder, include)?;
+    let folder = names::folder(&target);
+    let namesakes = headers.iter().filter(|it| it.name == names::base(&target));
+    let &header = namesakes.min_by_key(|header| header.folder != folder)?;
+    Some(File {
+        folder: folder.to_owned(),
+        ..header.clone()
+    })
+}
+
+/// The deepest folder that holds all of the files.
+fn shared_folder<'a>(placed: &'a BTreeMap<String, File>) -> &'a str {
+    let first = placed.keys().next().map_or("", String::as_str);
+    let mut folders = first.rmatch_indices('/').map(|(at, _)| &first[..=at]);
+    folders
+        .find(|folder| placed.keys().all(|place| place.starts_with(folder)))
+        .unwrap_or_default()
 }
 
 /// Where a path leads from a folder; `None` if that is outside the student's work.
 fn resolve(folder: &str, path: &str) -> Option<String> {
-    let mut parts: Vec<_> = folder.split_terminator('/').collect();
-    for part in path.split('/') {
-        match part {
+    let mut steps: Vec<_> = folder.split_terminator('/').collect();
+    for step in path.split('/') {
+        match step {
             "" => return None,
             "." => {}
-            ".." => drop(parts.pop()?),
-            _ if part.contains('\0') => return None,
-            _ => parts.push(part),
+            ".." => drop(steps.pop()?),
+            _ if step.contains('\0') => return None,
+            _ => steps.push(step),
         }
     }
-    Some(parts.join("/"))
+    Some(steps.join("/"))
 }

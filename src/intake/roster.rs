@@ -1,118 +1,149 @@
-//! Checks the submissions against the class list.
+//! Checks those who handed in against the class list.
 
 use std::collections::{BTreeSet, HashMap};
 
 use super::names::listed;
-use super::{Submission, Work};
+use super::student::{Student, unused_id};
 use crate::error::Result;
-use crate::table::{self, Field, Person, Table};
+use crate::table::{self, Field, Pairing, Person, Table};
 use crate::text;
 
-/// Gives submissions their names and other ids, adds the absent, and flags strangers.
+pub const STRANGER: &str = "Not on the roster, or not to be told from a namesake on it.";
+
+/// Gives students their names and other ids, adds the absent, and flags strangers. `has_teams`
+/// says that other work has been set aside as teams'.
 pub fn apply(
     roster: &Table,
-    submissions: &mut Vec<Submission>,
+    students: &mut Vec<Student>,
+    has_teams: bool,
     warnings: &mut Vec<String>,
 ) -> Result<()> {
-    let rows = distinct_rows(roster)?;
-    let students: Vec<_> = submissions
-        .iter()
-        .map(|found| Person::new(&found.id, &found.name, &found.lms))
-        .collect();
-    let pairing = table::pair(&students, &rows);
-    let mut strangers = Vec::new();
-    for (index, submission) in submissions.iter_mut().enumerate() {
+    let places = distinct_rows(roster)?;
+    let rows = Vec::from_iter(places.iter().map(|&place| roster.people[place].clone()));
+    let owners = Vec::from_iter(students.iter().map(|student| student.person.clone()));
+    let comparison = Comparison {
+        pairing: table::pair(&owners, &rows),
+        owners,
+        has_teams,
+    };
+    warnings.extend(comparison.warnings());
+    let pairing = &comparison.pairing;
+    for (index, student) in students.iter_mut().enumerate() {
         match pairing.rows.get(&index) {
-            Some(&row) => submission.describe_as(&rows[row]),
-            None => {
-                submission
-                    .attention
-                    .push("Not on the roster, or not to be told from a namesake on it.".into());
-                strangers.push(&*students[index].id);
+            Some(&row) => {
+                student.describe_as(&rows[row]);
+                student.row = Some(places[row]);
             }
+            None => student.attention.push(STRANGER.to_owned()),
         }
-    }
-    if pairing.rows.is_empty() {
-        warnings.push(
-            "No submission matches anyone on the roster. Is it this class's, with the same ids? Does each \
-             student's work lie directly in the folder given, and not in a section's?"
-                .into(),
-        );
-    } else if !strangers.is_empty() {
-        warnings.push(format!(
-            "Graded, but not found on the roster: {}.",
-            listed(strangers)
-        ));
-    }
-    if pairing.by_name > 0 {
-        let count = text::plural(pairing.by_name, "student");
-        warnings.push(format!(
-            "The roster lacks the download's ids for {count}, who were matched by name."
-        ));
     }
 
     let present: BTreeSet<_> = pairing.rows.values().collect();
-    let mut ids: BTreeSet<_> = students.iter().map(|student| student.id.clone()).collect();
-    for (index, row) in rows
-        .iter()
-        .enumerate()
-        .filter(|(index, _)| !present.contains(index))
-    {
-        let id = pairing
-            .id_columns
-            .iter()
-            .chain(&Field::IDS)
-            .find_map(|&field| row.get(field))
-            .unwrap_or(&row.name);
-        let work = match pairing.doubts.get(&index) {
-            None if ids.contains(id) => {
-                Work::Undecided("A submission has this id, under another name.".into())
-            }
-            None => Work::Absent,
-            Some(doubts) => Work::Undecided(format!(
-                "This student's work may be that of {}. Put the right id in a column of the roster headed ID.",
-                listed(doubts.iter().map(|&student| &*students[student].id))
-            )),
-        };
-        let mut id = id.to_owned();
-        while !ids.insert(id.clone()) {
-            id += " (roster)";
+    let mut ids = BTreeSet::from_iter(students.iter().map(|it| it.person.id.clone()));
+    for (index, row) in rows.iter().enumerate() {
+        if !present.contains(&index) {
+            let id = comparison.id_in(row);
+            let mut absent = Student::absent(&unused_id(id, "roster", &mut ids));
+            absent.describe_as(row);
+            absent.row = Some(places[index]);
+            absent.doubt = comparison.doubt(index, absent.person.id != id);
+            students.push(absent);
         }
-        let mut absent = Submission::new(&id, work);
-        absent.describe_as(row);
-        submissions.push(absent);
     }
     Ok(())
 }
 
+/// The owners of the hand-ins, set against the roster's rows.
+struct Comparison {
+    owners: Vec<Person>,
+    pairing: Pairing,
+    has_teams: bool,
+}
+
+impl Comparison {
+    fn matches_nobody(&self) -> bool {
+        self.pairing.rows.is_empty() && !self.has_teams
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        let strangers = (0..self.owners.len()).filter(|it| !self.pairing.rows.contains_key(it));
+        let strangers = self.ids(strangers);
+        if self.matches_nobody() {
+            warnings.push(
+                "No submission matches anyone on the roster. Is it this class's, with the same \
+                 ids? Does each student's work lie directly in the folder given, and not in a \
+                 section's? If the work is teams', give --teams."
+                    .into(),
+            );
+        } else if !strangers.is_empty() {
+            warnings.push(format!("Graded, but not found on the roster: {strangers}."));
+        }
+        if self.pairing.by_name > 0 {
+            let count = text::plural(self.pairing.by_name, "student");
+            warnings.push(format!(
+                "The roster lacks the download's ids for {count}, who were matched by name."
+            ));
+        }
+        warnings
+    }
+
+    fn ids(&self, owners: impl Iterator<Item = usize>) -> String {
+        listed(owners.map(|owner| &self.owners[owner].id))
+    }
+
+    /// Of the kind that the others have, if the row has one.
+    fn id_in<'a>(&self, row: &'a Person) -> &'a str {
+        let mut columns = self.pairing.id_columns.iter();
+        let alike = columns.find_map(|&field| row.get(field));
+        alike.or(row.ids().next()).unwrap_or(&row.name)
+    }
+
+    /// Why a row that has no hand-in is not shown to be absent.
+    fn doubt(&self, row: usize, is_id_taken: bool) -> Option<String> {
+        if let Some(owners) = self.pairing.doubts.get(&row) {
+            Some(format!(
+                "This student's work may be that of {}. Put the right id in a column of the \
+                 roster headed ID.",
+                self.ids(owners.iter().copied())
+            ))
+        } else if !self.pairing.clashes.is_empty() {
+            let clashes = self
+                .pairing
+                .clashes
+                .keys()
+                .map(|&owner| &self.owners[owner]);
+            Some(format!(
+                "The roster has other names for the numbers of {}. If those are teams, this \
+                 student may be in one: give --teams. If not, put the same names in the roster.",
+                listed(clashes.map(|owner| format!("{} ({})", owner.name, owner.id)))
+            ))
+        } else if self.matches_nobody() {
+            Some("No submission matches the roster, so any may be this student's.".into())
+        } else {
+            is_id_taken.then(|| "A submission has this id, under another name.".into())
+        }
+    }
+}
+
 /// A student may be listed twice, as for two sections; two students may not share an id.
-fn distinct_rows(roster: &Table) -> Result<Vec<Person>> {
+fn distinct_rows(roster: &Table) -> Result<Vec<usize>> {
     let mut names = HashMap::new();
-    let mut rows = Vec::new();
-    for (index, row) in roster.people.iter().enumerate() {
-        let id = Field::IDS
-            .into_iter()
-            .find_map(|field| Some((field.key(), row.get(field)?)));
-        match id.and_then(|id| names.insert(id, table::folded(&row.name))) {
-            None if id.is_none() && row.name.is_empty() => {}
-            None => rows.push(row.clone()),
-            Some(name) if name == table::folded(&row.name) => {}
+    let mut places = Vec::new();
+    for (place, row) in roster.people.iter().enumerate() {
+        let name = table::folded(&row.name);
+        let mut ids = Field::IDS.into_iter();
+        let id = ids.find_map(|field| Some((field.key(), row.get(field)?)));
+        match id.and_then(|id| names.insert(id, name.clone())) {
+            None if id.is_none() && name.is_empty() => {}
+            None => places.push(place),
+            Some(earlier) if earlier == name => {}
             Some(_) => {
-                let fix = "correct the id; a spreadsheet keeps long ids whole only in a column formatted as text";
-                return Err(roster.fault(index, "another student above has the same id", fix));
+                let fix = "correct the id; a spreadsheet keeps long ids whole only in a column \
+                           formatted as text";
+                return Err(roster.fault(place, "another student above has the same id", fix));
             }
         }
     }
-    Ok(rows)
-}
-
-impl Submission {
-    fn describe_as(&mut self, row: &Person) {
-        if !row.name.is_empty() {
-            self.name.clone_from(&row.name);
-        }
-        for (key, value) in &row.fields {
-            self.lms.entry(key.clone()).or_insert_with(|| value.clone());
-        }
-    }
+    Ok(places)
 }

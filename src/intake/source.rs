@@ -1,4 +1,4 @@
-//! Students' files, copied once into a spool. No file is ever made under a name that a student chose.
+//! Students' files, copied once into a spool. No file is made under a name that a student chose.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
@@ -29,25 +29,25 @@ impl Spool {
 
     /// Keeps a file as clean text, or as it is if it is not text.
     pub fn keep(&self, bytes: Vec<u8>) -> Result<Source> {
-        let (bytes, encoding) = text::decode(&bytes).map_or((bytes, UTF_8), |decoded| {
-            (decoded.text.into_bytes(), decoded.encoding)
-        });
+        let decoded = text::decode(&bytes);
+        let encoding = decoded.as_ref().map_or(UTF_8, |decoded| decoded.encoding);
+        let bytes = decoded.map_or(bytes, |decoded| decoded.text.into_bytes());
         let offset = self.with(|file| {
             let end = file.seek(SeekFrom::End(0))?;
             file.write_all(&bytes).map(|()| end)
         })?;
-        let (digest, outline) = (Digest::of_bytes(&bytes), Outline::of(&bytes));
         Ok(Source {
             spool: self.clone(),
             offset,
             size: bytes.len(),
-            digest,
+            digest: Digest::of_bytes(&bytes),
             encoding,
-            outline,
+            outline: Outline::of(&bytes),
         })
     }
 }
 
+/// A file in a [`Spool`].
 #[derive(Debug, Clone)]
 pub struct Source {
     spool: Spool,
@@ -110,7 +110,7 @@ impl Outline {
 
 /// One file of a program.
 #[derive(Debug, Clone)]
-pub struct Part {
+pub struct ProgramFile {
     /// In the download.
     pub path: String,
     /// As the compiler sees it.
@@ -120,12 +120,12 @@ pub struct Part {
 
 /// The files of one program, sorted by name.
 #[derive(Debug, Clone)]
-pub struct Sources(pub(super) Vec<Part>);
+pub struct Sources(pub(super) Vec<ProgramFile>);
 
 impl Sources {
     /// Where the files are in the download.
     pub fn paths(&self) -> Vec<String> {
-        self.0.iter().map(|part| part.path.clone()).collect()
+        self.0.iter().map(|file| file.path.clone()).collect()
     }
 
     /// Of the names and the clean contents.
@@ -134,7 +134,7 @@ impl Sources {
             &self
                 .0
                 .iter()
-                .map(|part| (&part.name, part.source.digest))
+                .map(|file| (&file.name, file.source.digest))
                 .collect::<Vec<_>>(),
         )
     }
@@ -144,10 +144,10 @@ impl Sources {
     pub fn load(&self) -> Result<Vec<NamedFile>> {
         self.0
             .iter()
-            .map(|part| {
+            .map(|file| {
                 Ok(NamedFile {
-                    name: part.name.clone(),
-                    bytes: part.source.load()?,
+                    name: file.name.clone(),
+                    bytes: file.source.load()?,
                 })
             })
             .collect()

@@ -1,10 +1,12 @@
 //! Which files are chosen, and whose they are. `tests/lms` has whole downloads and bad archives.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use proptest::prelude::*;
 
 use super::*;
+use crate::error::{Error, Result};
 use crate::model::seeded;
 
 /// Reads a folder of files. Each is `PATH`, a program unlike any other, or `PATH=CONTENTS`.

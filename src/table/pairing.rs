@@ -2,67 +2,25 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use unicode_normalization::UnicodeNormalization;
-
-use super::{Field, Person};
+use super::names::{folded, is_number, name_key, names_disagree, words};
+use super::person::{Field, Person};
 
 /// For one row. The wrong class's roster would otherwise set everyone against everyone.
 const MOST_DOUBTS: usize = 8;
 
+/// Students and rows are given by their indexes.
 #[derive(Default)]
 pub struct Pairing {
-    /// From a student's index to that of their row.
+    /// Each student's row.
     pub rows: BTreeMap<usize, usize>,
     /// For a row that could not be paired, the students whose it may be.
     pub doubts: BTreeMap<usize, BTreeSet<usize>>,
+    /// For a student who could not be paired, the row that has their number under another name.
+    pub clashes: BTreeMap<usize, usize>,
     /// The columns in which students' ids were found.
     pub id_columns: BTreeSet<Field>,
     /// How many were paired by nothing but their name.
     pub by_name: usize,
-}
-
-/// Text without the differences of letter case and Unicode form.
-pub fn folded(text: &str) -> String {
-    text.trim().nfkc().flat_map(char::to_lowercase).collect()
-}
-
-/// An id without what a spreadsheet does to it: it drops leading zeros, and may add `.0`.
-fn loose(id: &str) -> String {
-    folded(id.strip_suffix(".0").unwrap_or(id).trim_start_matches('0'))
-}
-
-fn words(name: &str) -> Vec<String> {
-    folded(name)
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(Into::into)
-        .collect()
-}
-
-/// The same for `Ann Lee`, `Lee, Ann` and Canvas's `leeann`: the least rotation of the letters.
-fn name_key(name: &str) -> Option<String> {
-    let letters: Vec<char> = words(name).concat().chars().take(100).collect();
-    (0..letters.len())
-        .map(|at| letters[at..].iter().chain(&letters[..at]).collect())
-        .min()
-}
-
-fn called(student: &Person) -> &str {
-    if student.name.is_empty() {
-        &student.id
-    } else {
-        &student.name
-    }
-}
-
-/// Whether two names are those of different people, whatever their order and spacing.
-fn disagree(one: &str, other: &str) -> bool {
-    let (one, other) = (words(one), words(other));
-    let within = |parts: &[String], whole: String| parts.iter().any(|part| whole.contains(part));
-    !one.is_empty()
-        && !other.is_empty()
-        && !within(&one, other.concat())
-        && !within(&other, one.concat())
 }
 
 /// Pairs by ids of the same kind, then by an id in any column, and last by name.
@@ -70,123 +28,197 @@ pub fn pair(students: &[Person], rows: &[Person]) -> Pairing {
     let mut pairer = Pairer {
         students,
         rows,
+        listed_names: rows.iter().filter_map(|row| name_key(&row.name)).collect(),
         found: Pairing::default(),
     };
-    let listed_names: BTreeSet<_> = rows.iter().filter_map(|row| name_key(&row.name)).collect();
-    // Moodle numbers the students anew for each assignment, so a table can have the wrong numbers.
-    let is_not_another = |student: &Person, row: &Person| {
-        !disagree(&student.name, &row.name)
-            || name_key(&student.name).is_none_or(|name| !listed_names.contains(&name))
-    };
-    for spelling in [str::to_owned, loose] {
+    for spelling in [Spelling::Exact, Spelling::Loose] {
         for field in Field::IDS {
-            let value = |person: &Person| person.get(field).map(spelling);
-            if pairer.round(value, value, is_not_another) > 0 {
-                pairer.found.id_columns.insert(field);
-            }
+            pairer.round(Key::SameKind(field, spelling));
         }
+        pairer.round(Key::Unstated(spelling));
         for field in Field::IDS {
-            // One system's number for a student can be another's for someone else.
-            let may_be = |student: &Person, row: &Person| !disagree(&student.name, &row.name);
-            if pairer.round(
-                |student| Some(spelling(&student.id)),
-                |row| row.get(field).map(spelling),
-                may_be,
-            ) > 0
-            {
-                pairer.found.id_columns.insert(field);
-            }
+            pairer.round(Key::InColumn(field, spelling));
         }
     }
-    // Where the table has the students' ids, one who has another id is a namesake.
-    let id_columns = pairer.found.id_columns.clone();
-    let may_be = |student: &Person, row: &Person| {
-        student.name.is_empty() || id_columns.iter().all(|&field| row.get(field).is_none())
-    };
-    pairer.found.by_name = pairer.round(
-        |student| name_key(called(student)),
-        |row| name_key(&row.name),
-        may_be,
-    );
-    pairer.doubt_shared_words(may_be);
-    let Pairer { mut found, .. } = pairer;
-    let taken: BTreeSet<_> = found.rows.values().collect();
-    found.doubts.retain(|row, students| {
-        students.retain(|student| !found.rows.contains_key(student));
-        !taken.contains(row) && !students.is_empty()
-    });
-    found
+    pairer.round(Key::Name);
+    pairer.doubt_shared_words();
+    pairer.finish()
+}
+
+#[derive(Clone, Copy)]
+enum Spelling {
+    Exact,
+    /// Without what a spreadsheet does to an id: it drops leading zeros, and may add `.0`.
+    Loose,
+}
+
+impl Spelling {
+    fn of(self, id: &str) -> Option<String> {
+        let whole = id.strip_suffix(".0").unwrap_or(id);
+        match self {
+            _ if id.is_empty() => None,
+            Self::Exact => Some(id.to_owned()),
+            Self::Loose => Some(folded(whole.trim_start_matches('0'))),
+        }
+    }
+}
+
+/// What a student and a row have to share in one round.
+#[derive(Clone, Copy)]
+enum Key {
+    SameKind(Field, Spelling),
+    /// The ids of no stated kind, where the rows have them too.
+    Unstated(Spelling),
+    /// The student's id of no stated kind, in this column.
+    InColumn(Field, Spelling),
+    Name,
+}
+
+impl Key {
+    fn of_student(self, student: &Person) -> Option<String> {
+        match self {
+            Self::SameKind(field, spelling) => spelling.of(student.get(field)?),
+            Self::Unstated(spelling) | Self::InColumn(_, spelling) => spelling.of(&student.id),
+            Self::Name => name_key(student.called()),
+        }
+    }
+
+    fn of_row(self, row: &Person) -> Option<String> {
+        match self {
+            Self::SameKind(field, spelling) | Self::InColumn(field, spelling) => {
+                spelling.of(row.get(field)?)
+            }
+            Self::Unstated(spelling) => spelling.of(&row.id),
+            Self::Name => name_key(&row.name),
+        }
+    }
+}
+
+/// The students and rows that have one key.
+#[derive(Default)]
+struct Sharers {
+    students: Vec<usize>,
+    rows: Vec<usize>,
 }
 
 struct Pairer<'a> {
     students: &'a [Person],
     rows: &'a [Person],
+    listed_names: BTreeSet<String>,
     found: Pairing,
 }
 
 impl Pairer<'_> {
-    /// Pairs the students and rows, as yet unpaired, that are alone in sharing a key. Returns how many.
-    fn round(
-        &mut self,
-        student_key: impl Fn(&Person) -> Option<String>,
-        row_key: impl Fn(&Person) -> Option<String>,
-        may_be: impl Fn(&Person, &Person) -> bool,
-    ) -> usize {
-        let taken: BTreeSet<usize> = self.found.rows.values().copied().collect();
-        let mut sharing: HashMap<String, (Vec<usize>, Vec<usize>)> = HashMap::new();
-        for student in
-            (0..self.students.len()).filter(|student| !self.found.rows.contains_key(student))
-        {
-            if let Some(key) = student_key(&self.students[student]) {
-                sharing.entry(key).or_default().0.push(student);
+    fn unpaired(&self) -> impl Iterator<Item = (usize, &Person)> {
+        let students = self.students.iter().enumerate();
+        students.filter(|(index, _)| !self.found.rows.contains_key(index))
+    }
+
+    /// Pairs the students and rows, as yet unpaired, that are alone in sharing a key.
+    fn round(&mut self, key: Key) {
+        for Sharers { students, rows } in self.sharers(key) {
+            let (possible, refused): (Vec<_>, Vec<_>) = rows
+                .into_iter()
+                .partition(|&row| students.iter().any(|&it| self.may_be(key, it, row)));
+            if let (Key::SameKind(..), Some(&row)) = (key, refused.first()) {
+                self.found
+                    .clashes
+                    .extend(students.iter().map(|&it| (it, row)));
             }
-        }
-        for row in (0..self.rows.len()).filter(|row| !taken.contains(row)) {
-            if let Some((students, rows)) =
-                row_key(&self.rows[row]).and_then(|key| sharing.get_mut(&key))
-                && students
-                    .iter()
-                    .any(|&student| may_be(&self.students[student], &self.rows[row]))
-            {
-                rows.push(row);
-            }
-        }
-        for (students, rows) in sharing.into_values() {
-            if let ([student], [row]) = (&students[..], &rows[..]) {
-                self.found.rows.insert(*student, *row);
+            let (&[student], &[row]) = (&students[..], &possible[..]) else {
+                for row in possible {
+                    self.found.doubts.entry(row).or_default().extend(&students);
+                }
                 continue;
-            }
-            for row in rows {
-                self.found.doubts.entry(row).or_default().extend(&students);
+            };
+            self.found.rows.insert(student, row);
+            match key {
+                Key::SameKind(field, _) | Key::InColumn(field, _) => {
+                    self.found.id_columns.insert(field);
+                }
+                Key::Unstated(_) => {}
+                Key::Name => self.found.by_name += 1,
             }
         }
-        self.found.rows.len() - taken.len()
+    }
+
+    fn sharers(&self, key: Key) -> Vec<Sharers> {
+        let mut by_value: BTreeMap<String, Sharers> = BTreeMap::new();
+        for (index, student) in self.unpaired() {
+            if let Some(value) = key.of_student(student) {
+                by_value.entry(value).or_default().students.push(index);
+            }
+        }
+        if by_value.is_empty() {
+            return Vec::new();
+        }
+        let taken: BTreeSet<_> = self.found.rows.values().collect();
+        for (index, row) in self.rows.iter().enumerate() {
+            if !taken.contains(&index)
+                && let Some(sharers) = key.of_row(row).and_then(|it| by_value.get_mut(&it))
+            {
+                sharers.rows.push(index);
+            }
+        }
+        by_value.into_values().collect()
+    }
+
+    /// Whether sharing `key` is enough, given what else is known of the two.
+    fn may_be(&self, key: Key, student: usize, row: usize) -> bool {
+        let student = &self.students[student];
+        let row = &self.rows[row];
+        match key {
+            // A username or an address is one person's. A number may be a team's, or be from
+            // another assignment.
+            Key::SameKind(field, _) if !student.get(field).is_some_and(is_number) => {
+                !names_disagree(&student.name, &row.name) || !self.is_listed(&student.name)
+            }
+            Key::Name => {
+                // Where the table has the students' ids, one who has another id is a namesake.
+                let mut id_columns = self.found.id_columns.iter();
+                student.name.is_empty() || id_columns.all(|&field| row.get(field).is_none())
+            }
+            _ => !names_disagree(&student.name, &row.name),
+        }
+    }
+
+    fn is_listed(&self, name: &str) -> bool {
+        name_key(name).is_some_and(|name| self.listed_names.contains(&name))
     }
 
     /// "Bob Smith" may be the table's "Robert Smith", who must then not be counted absent.
-    fn doubt_shared_words(&mut self, may_be: impl Fn(&Person, &Person) -> bool) {
-        let mut unpaired: HashMap<String, Vec<usize>> = HashMap::new();
-        for student in
-            (0..self.students.len()).filter(|student| !self.found.rows.contains_key(student))
-        {
-            for word in words(called(&self.students[student]))
-                .into_iter()
-                .filter(|word| word.len() > 2)
-            {
-                unpaired.entry(word).or_default().push(student);
+    fn doubt_shared_words(&mut self) {
+        let mut by_word: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, student) in self.unpaired() {
+            for word in words(student.called()) {
+                if word.len() > 2 {
+                    by_word.entry(word).or_default().push(index);
+                }
             }
         }
         for (index, row) in self.rows.iter().enumerate() {
-            let alike = words(&row.name)
-                .into_iter()
-                .filter_map(|word| unpaired.get(&word))
-                .flatten();
-            let alike = alike
+            let alike: Vec<usize> = words(&row.name)
+                .iter()
+                .filter_map(|word| by_word.get(word))
+                .flatten()
                 .copied()
-                .filter(|&student| may_be(&self.students[student], row))
-                .take(MOST_DOUBTS);
+                .filter(|&student| self.may_be(Key::Name, student, index))
+                .take(MOST_DOUBTS)
+                .collect();
             self.found.doubts.entry(index).or_default().extend(alike);
         }
+    }
+
+    /// Drops the doubts and clashes that a later round settled.
+    fn finish(self) -> Pairing {
+        let mut found = self.found;
+        let taken: BTreeSet<_> = found.rows.values().collect();
+        found.doubts.retain(|row, students| {
+            students.retain(|student| !found.rows.contains_key(student));
+            !taken.contains(row) && !students.is_empty()
+        });
+        found.clashes.retain(|it, _| !found.rows.contains_key(it));
+        found
     }
 }
 
@@ -194,15 +226,18 @@ impl Pairer<'_> {
 mod tests {
     use super::*;
 
+    fn with(field: Field, id: &str, name: &str) -> Person {
+        Person::new("", name, &[(field.key().into(), id.into())].into())
+    }
+
     /// The id of the row that each student is given.
     fn paired(students: &[(&str, &str)], rows: &[(&str, &str)]) -> Vec<String> {
-        let student = |&(id, name): &(&str, &str)| Person::new(id, name, &BTreeMap::new());
-        let row =
-            |&(id, name): &(&str, &str)| Person::new("", name, &[("id".into(), id.into())].into());
-        let found = pair(
-            &students.iter().map(student).collect::<Vec<_>>(),
-            &rows.iter().map(row).collect::<Vec<_>>(),
-        );
+        let people: Vec<_> = students
+            .iter()
+            .map(|(id, name)| Person::new(id, name, &BTreeMap::new()))
+            .collect();
+        let listed = Vec::from_iter(rows.iter().map(|(id, name)| with(Field::Id, id, name)));
+        let found = pair(&people, &listed);
         (0..students.len())
             .map(|at| found.rows.get(&at).map_or("", |&row| rows[row].0).into())
             .collect()
@@ -230,16 +265,22 @@ mod tests {
     }
 
     #[test]
-    fn a_number_does_not_give_one_student_the_row_of_another() {
-        let person = |number: &str, name| {
-            Person::new("", name, &[("participant".into(), number.into())].into())
-        };
-        let students = [person("812", "Ann Lee"), person("813", "Bo Kim")];
-        let found = pair(
-            &students,
-            &[person("813", "Ann Lee"), person("814", "Bo Kim")],
-        );
+    fn a_number_whose_name_disagrees_pairs_nobody() {
+        let students = [("812", "Ann Lee"), ("813", "Bo Kim"), ("17", "Team Red")]
+            .map(|(number, name)| with(Field::Participant, number, name));
+        let rows = [("813", "Ann Lee"), ("814", "Bo Kim"), ("17", "Fred Wu")]
+            .map(|(number, name)| with(Field::Participant, number, name));
+        let found = pair(&students, &rows);
         assert_eq!(Vec::from_iter(found.rows), [(0, 0), (1, 1)]);
-        assert_eq!(pair(&students[1..], &[person("813", "김보")]).rows.len(), 1);
+        assert_eq!(Vec::from_iter(found.clashes), [(2, 2)]);
+    }
+
+    #[test]
+    fn a_username_pairs_under_any_name_that_is_not_anothers() {
+        let student = [with(Field::Username, "bkim", "Bo Kim")];
+        let rows = [("bkim", "김보"), ("bkim2", "Bo Kim")]
+            .map(|(username, name)| with(Field::Username, username, name));
+        assert_eq!(pair(&student, &rows[..1]).rows.get(&0), Some(&0));
+        assert_ne!(pair(&student, &rows).rows.get(&0), Some(&0));
     }
 }

@@ -1,10 +1,12 @@
 //! Students' reports, named so that an LMS hands each to its owner.
 
-use super::{Export, Lms};
+use std::collections::BTreeMap;
+
+use super::export::Export;
 use crate::error::{Error, Result};
 use crate::model::{Results, Status, StudentResult};
 use crate::report::zipped::Zipped;
-use crate::table::Field;
+use crate::table::lms::Lms;
 
 /// A zip of the reports of the students who handed something in and have a mark.
 pub fn feedback(
@@ -12,73 +14,72 @@ pub fn feedback(
     lms: Lms,
     report: impl Fn(&str) -> Result<Vec<u8>>,
 ) -> Result<Export> {
-    let entry_name = match lms {
-        Lms::Canvas => for_canvas,
-        Lms::Moodle => for_moodle,
-        _ => {
-            return Err(Error::input(
-                "only Canvas and Moodle take feedback as a zip; leave out --feedback",
-            ));
-        }
-    };
-    let (mut zip, mut count, mut unknown) = (Zipped::new(), 0, Vec::new());
+    ensure_takes_feedback(lms)?;
+    let mut readers: BTreeMap<String, Vec<&StudentResult>> = BTreeMap::new();
+    let mut unknown = Vec::new();
     for student in &results.students {
-        match entry_name(student) {
+        match lms.gradebook.feedback_path(student) {
             _ if matches!(student.status, Status::NotGraded | Status::NoSubmission) => {}
-            Some(name) => {
-                zip.add(&name, &report(&student.id)?)?;
-                count += 1;
-            }
+            Some(path) => readers.entry(path).or_default().push(student),
             None => unknown.push(student),
         }
     }
-    if count == 0 && !unknown.is_empty() {
+    if readers.is_empty() && !unknown.is_empty() {
         return Err(Error::input(format!(
-            "{lms:?} matches feedback by the numbers in its own download's names, which these submissions lack"
+            "{} matches feedback by the numbers in its own download's names, which these \
+             submissions lack",
+            lms.name
         )));
+    }
+
+    let mut files: Vec<_> = readers.into_iter().collect();
+    files.sort_by_key(|(_, readers)| &readers[0].id);
+    let mut zip = Zipped::new();
+    let mut count = 0;
+    let mut personal = Vec::new();
+    for (path, readers) in files {
+        let (shared, own): (Vec<&StudentResult>, Vec<_>) = readers
+            .iter()
+            .partition(|student| is_fit_for_all(student, &readers));
+        if let Some(student) = shared.first() {
+            zip.add(&path, &report(&student.id)?)?;
+            count += 1;
+        }
+        personal.extend(own);
     }
     let mut export = Export {
         bytes: zip.finish()?,
         count,
         warnings: Vec::new(),
     };
-    export.warn_of(
-        &unknown,
-        &format!("No feedback, as they have no file in {lms:?}"),
+    let no_file = format!("No feedback, as they have no file in {}", lms.name);
+    export.warn_of(&unknown, &no_file);
+    let not_shared = format!(
+        "{} shows a team's feedback to all of its members, so send these their own reports, \
+         which hold an override for them alone",
+        lms.name
     );
+    export.warn_of(&personal, &not_shared);
     Ok(export)
 }
 
-fn number(student: &StudentResult, field: Field) -> Option<u64> {
-    student.lms.get(field.key())?.parse().ok()
+/// Whether a student's report holds no word from the TA that is not for all of its readers.
+fn is_fit_for_all(student: &StudentResult, readers: &[&StudentResult]) -> bool {
+    readers.iter().all(|reader| {
+        let mut overrides = student.overrides.iter();
+        overrides.all(|entry| reader.overrides.contains(entry))
+    })
 }
 
-/// Canvas takes the first two numbers for the user and their file, so the name must hold none.
-fn for_canvas(student: &StudentResult) -> Option<String> {
-    let name: String = student
-        .name
-        .to_lowercase()
-        .chars()
-        .filter(|c| c.is_alphabetic())
-        .take(40)
-        .collect();
-    Some(format!(
-        "{name}_{}_{}_feedback.txt",
-        number(student, Field::Id)?,
-        number(student, Field::Attachment)?
-    ))
-}
-
-/// Moodle splits the folder's name at underscores.
-fn for_moodle(student: &StudentResult) -> Option<String> {
-    let name = if student.name == student.id {
-        "Participant"
-    } else {
-        &student.name
-    };
-    let name = name.replace(|c: char| "_/\\".contains(c) || c.is_control(), " ");
-    Some(format!(
-        "{name}_{}_assignsubmission_file_/feedback.txt",
-        number(student, Field::Participant)?
-    ))
+fn ensure_takes_feedback(lms: Lms) -> Result<()> {
+    if lms.gradebook.takes_feedback() {
+        return Ok(());
+    }
+    let takers = Lms::all().iter().filter(|it| it.gradebook.takes_feedback());
+    let mut names: Vec<_> = takers.map(|lms| lms.name).collect();
+    names.sort_unstable();
+    Err(Error::input(format!(
+        "only {} take feedback as a zip; leave out --feedback",
+        names.join(" and ")
+    )))
 }

@@ -1,109 +1,93 @@
 //! Marks written into the gradebook that the TA downloaded.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
-use regex::Regex;
-
-use super::{Export, GIVEN_ZERO, Lms};
+use super::export::{Export, GIVEN_ZERO, is_absentees_zero};
 use crate::error::{Error, Result};
-use crate::model::{Results, Status};
-use crate::table::{self, Person, Table, heading_key};
+use crate::model::{Results, Score, Status, StudentResult};
+use crate::table::lms::Lms;
+use crate::table::{self, Pairing, Person, Table, heading_key};
 use crate::text;
-
-/// The heading of the marks in Moodle's worksheet, in common languages.
-const MOODLE_GRADE: [&str; 11] = [
-    "grade",
-    "bewertung",
-    "note",
-    "calificación",
-    "nota",
-    "valutazione",
-    "cijfer",
-    "ocena",
-    "оценка",
-    "成绩",
-    "評点",
-];
 
 const EXCUSED: [&str; 4] = ["ex", "excused", "exempt", "exempted"];
 
-/// An assignment's heading in Canvas, Blackboard or Brightspace: its title, and what the LMS adds.
-static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
-    let added = r" \([0-9]+\)| ?\[[^\[]*?(?<most>[0-9.]+)?[^\[0-9]*\] ?\|.+| ?\|[0-9]+| Points Grade(?: <.*?MaxPoints:(?<max>[0-9.]+).*| <.*)?";
-    Regex::new(&format!("(?i)^(?<title>.+?)(?:{added})$")).expect("the pattern is valid")
-});
+/// What becomes of one student's mark. The TA is told in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    NoRow,
+    /// An absentee may have been marked by hand.
+    Kept,
+    Excused,
+    GivenZero,
+    Replaced,
+    Written,
+}
+
+impl Outcome {
+    fn of(student: &StudentResult, score: Score, cell: &str) -> Self {
+        match is_absentees_zero(student) {
+            true if is_blank(cell) => Self::GivenZero,
+            true => Self::Kept,
+            false if EXCUSED.contains(&&*table::folded(cell)) => Self::Excused,
+            false if number(cell).is_some_and(|earlier| earlier != score.as_f64()) => {
+                Self::Replaced
+            }
+            false => Self::Written,
+        }
+    }
+
+    fn sets_cell(self) -> bool {
+        matches!(self, Self::GivenZero | Self::Replaced | Self::Written)
+    }
+
+    fn warning(self) -> Option<&'static str> {
+        Some(match self {
+            Self::NoRow => "Left out, as no one row of the gradebook is theirs",
+            Self::Kept => "No submission, but the gradebook has a mark, which was kept",
+            Self::Excused => "Excused in the gradebook, and left so",
+            Self::GivenZero => GIVEN_ZERO,
+            Self::Replaced => "The gradebook had another mark, which was replaced",
+            Self::Written => return None,
+        })
+    }
+}
 
 /// Changes only cells of one column, and only for students who have a mark.
 pub fn fill(results: &Results, lms: Lms, table: &Table, heading: Option<&str>) -> Result<Export> {
     let column = column(results, lms, table, heading)?;
-    let people: Vec<_> = results
-        .students
-        .iter()
-        .map(|student| Person::new(&student.id, &student.name, &student.lms))
-        .collect();
-    let pairing = table::pair(&people, &table.people);
-    if pairing
-        .rows
-        .keys()
-        .all(|&student| results.students[student].status == Status::NoSubmission)
-    {
-        return Err(Error::input(
-            "nobody who handed in work is in that gradebook. Is it this class's?",
-        ));
-    }
+    let pairing = pair(results, table)?;
     let decimal_mark = if table.has_decimal_commas() { "," } else { "." };
     let mut marks = BTreeMap::new();
-    let [mut unknown, mut kept, mut excused, mut absent, mut replaced] = [const { Vec::new() }; 5];
+    let mut outcomes: BTreeMap<Outcome, Vec<_>> = BTreeMap::new();
     for (index, student) in results.students.iter().enumerate() {
         let Some(score) = student.score else { continue };
-        let Some(&row) = pairing.rows.get(&index) else {
-            unknown.push(student);
-            continue;
-        };
-        let (cell, is_absent) = (
-            table.cell(row, column),
-            student.status == Status::NoSubmission,
-        );
-        if is_absent && !is_blank(cell) {
-            // They may have been marked by hand.
-            kept.push(student);
-        } else if EXCUSED.contains(&&*table::folded(cell)) {
-            excused.push(student);
-        } else {
-            absent.extend(is_absent.then_some(student));
-            replaced.extend(
-                number(cell)
-                    .filter(|&earlier| earlier != score.as_f64())
-                    .map(|_| student),
-            );
-            marks.insert(row, score.to_string().replace('.', decimal_mark));
+        let mut outcome = Outcome::NoRow;
+        if let Some(&row) = pairing.rows.get(&index) {
+            outcome = Outcome::of(student, score, table.cell(row, column));
+            if outcome.sets_cell() {
+                marks.insert(row, score.to_string().replace('.', decimal_mark));
+            }
+        }
+        outcomes.entry(outcome).or_default().push(student);
+    }
+
+    let bytes = table.with_column(column, &marks);
+    let mut export = Export::of_marks(bytes, marks.len(), results, lms);
+    for (outcome, students) in outcomes {
+        if let Some(warning) = outcome.warning() {
+            export.warn_of(&students, warning);
         }
     }
-    let mut export = Export::new(table.with_column(column, &marks), marks.len(), results);
-    export.warn_of(
-        &unknown,
-        "Left out, as no one row of the gradebook is theirs",
-    );
-    export.warn_of(
-        &kept,
-        "No submission, but the gradebook has a mark, which was kept",
-    );
-    export.warn_of(&excused, "Excused in the gradebook, and left so");
-    export.warn_of(&absent, GIVEN_ZERO);
-    export.warn_of(
-        &replaced,
-        "The gradebook had another mark, which was replaced",
-    );
     if pairing.by_name > 0 {
-        export.warnings.push(format!(
-            "Matched by name alone: {}.",
-            text::plural(pairing.by_name, "student")
-        ));
+        let count = text::plural(pairing.by_name, "student");
+        export
+            .warnings
+            .push(format!("Matched by name alone: {count}."));
     }
-    if let Some(most) = full_marks(table, column).filter(|&most| most != results.max_score.as_f64())
+    let ours = results.max_score;
+    if let Some(most) = lms.gradebook.full_marks(table, column).and_then(number)
+        && most != ours.as_f64()
     {
-        let ours = results.max_score;
         export.warnings.push(format!(
             "The gradebook's column is out of {most}, but the marks are out of {ours}."
         ));
@@ -111,74 +95,79 @@ pub fn fill(results: &Results, lms: Lms, table: &Table, heading: Option<&str>) -
     Ok(export)
 }
 
+fn pair(results: &Results, table: &Table) -> Result<Pairing> {
+    let students = &results.students;
+    let people: Vec<_> = students
+        .iter()
+        .map(|student| Person::new(&student.id, &student.name, &student.lms))
+        .collect();
+    let pairing = table::pair(&people, &table.people);
+    let mut paired = pairing.rows.keys().map(|&index| &students[index]);
+    if paired.all(has_nothing_to_show) {
+        return Err(Error::input(
+            "nobody who handed in work is in that gradebook. Is it this class's? If the work \
+             is teams', grade again with --roster and --teams.",
+        ));
+    }
+    Ok(pairing)
+}
+
+/// Such a student is known only from a roster, and so is in any gradebook like that roster.
+fn has_nothing_to_show(student: &StudentResult) -> bool {
+    is_absentees_zero(student) || student.status == Status::NotGraded && student.files.is_empty()
+}
+
 fn is_blank(cell: &str) -> bool {
     ["", "-", "Needs Grading", "Needs Marking"].contains(&cell)
 }
 
-fn column(results: &Results, lms: Lms, table: &Table, asked: Option<&str>) -> Result<usize> {
-    let headings = table.headings();
-    let title = |column: usize| {
-        ASSIGNMENT
-            .captures(&table::folded(headings[column]))
-            .map(|found| heading_key(&found["title"]))
-    };
-    let names = match (asked, lms) {
-        (Some(asked), _) => vec![asked],
-        (None, Lms::Moodle) => [&*results.title, &results.lab]
-            .into_iter()
-            .chain(MOODLE_GRADE)
-            .collect(),
-        (None, _) => vec![&*results.title, &results.lab],
-    };
-    let all = || 0..headings.len();
-    let mut found = names.into_iter().map(heading_key).map(|name| {
-        let is_named = |&column: &usize| {
-            heading_key(headings[column]) == name || title(column).as_ref() == Some(&name)
-        };
-        all().filter(is_named).collect::<Vec<_>>()
-    });
-    let assignments: Vec<_> = all().filter(|&column| title(column).is_some()).collect();
-    let is_unused = |column| (0..table.people.len()).all(|row| is_blank(table.cell(row, column)));
-    match (
-        found.find(|found| !found.is_empty()).as_deref(),
-        &assignments[..],
-    ) {
-        (Some(&[column]), _) => Ok(column),
-        // Under another title, the only assignment is taken only if that overwrites nothing.
-        (None, &[column]) if asked.is_none() && is_unused(column) => Ok(column),
-        _ => {
-            let choices = if assignments.is_empty() {
-                all().collect()
-            } else {
-                assignments
-            };
-            let choices: String = choices
-                .iter()
-                .map(|&at| format!("\n  {}", text::escape(headings[at])))
-                .collect();
-            Err(Error::input(format!(
-                "cannot tell which column of the gradebook is for \"{}\". Give its heading with --column:{choices}",
-                text::escape(asked.unwrap_or(&results.title))
-            )))
-        }
-    }
-}
-
-/// What the gradebook says that a column is out of.
-fn full_marks(table: &Table, column: usize) -> Option<f64> {
-    let headings = table.headings();
-    let in_heading = ASSIGNMENT
-        .captures(headings[column])
-        .and_then(|found| found.name("most").or(found.name("max")));
-    let in_column = headings
-        .iter()
-        .position(|heading| heading_key(heading) == "maximumgrade");
-    let most = in_heading
-        .map(|most| most.as_str())
-        .or(in_column.map(|at| table.cell(0, at)));
-    number(most.or(table.points_possible(column))?)
-}
-
 fn number(cell: &str) -> Option<f64> {
     cell.replace(',', ".").parse().ok()
+}
+
+fn column(results: &Results, lms: Lms, table: &Table, asked: Option<&str>) -> Result<usize> {
+    let headings = table.headings();
+    let names = match asked {
+        Some(asked) => vec![asked],
+        None => [
+            &[&*results.title, &*results.lab],
+            lms.gradebook.usual_headings(),
+        ]
+        .concat(),
+    };
+    let named = names
+        .into_iter()
+        .map(|name| columns_named(name, lms, &headings))
+        .find(|columns| !columns.is_empty());
+    let assignments: Vec<_> = (0..headings.len())
+        .filter(|&column| lms.gradebook.title_in(headings[column]).is_some())
+        .collect();
+    match (named.as_deref(), &assignments[..]) {
+        (Some(&[column]), _) => return Ok(column),
+        // Under another title, the only assignment is taken only if that overwrites nothing.
+        (None, &[column]) if asked.is_none() && is_unused(table, column) => return Ok(column),
+        _ => {}
+    }
+    let choices: String = (0..headings.len())
+        .filter(|column| assignments.is_empty() || assignments.contains(column))
+        .map(|column| format!("\n  {}", text::escape(headings[column])))
+        .collect();
+    Err(Error::input(format!(
+        "cannot tell which column of the gradebook is for \"{}\". Give its heading with \
+         --column:{choices}",
+        text::escape(asked.unwrap_or(&results.title))
+    )))
+}
+
+fn columns_named(name: &str, lms: Lms, headings: &[&str]) -> Vec<usize> {
+    let name = heading_key(name);
+    let columns = (0..headings.len()).filter(|&column| {
+        let title = lms.gradebook.title_in(headings[column]);
+        heading_key(headings[column]) == name || title.is_some_and(|it| heading_key(it) == name)
+    });
+    columns.collect()
+}
+
+fn is_unused(table: &Table, column: usize) -> bool {
+    (0..table.people.len()).all(|row| is_blank(table.cell(row, column)))
 }

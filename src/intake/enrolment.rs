@@ -1,0 +1,232 @@
+//! Who is in the class, and which hand-ins count for each of them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::hand_in::HandIn;
+use super::names::listed;
+use super::roster::{self, STRANGER};
+use super::student::Student;
+use super::teams::Teams;
+use crate::error::Result;
+use crate::table::lms::{Known, TeamNumber, Vendor};
+use crate::table::{self, Field, Person, Table};
+
+/// The TA's lists of the class.
+pub struct Lists {
+    roster: Option<Table>,
+    teams: Option<Table>,
+}
+
+impl Lists {
+    pub fn read(roster: Option<&Path>, teams: Option<&Path>) -> Result<Self> {
+        Ok(Self {
+            roster: roster.map(Table::read).transpose()?,
+            teams: teams.map(Table::read).transpose()?,
+        })
+    }
+
+    fn people(&self) -> impl Iterator<Item = &Person> {
+        let tables = self.roster.iter().chain(&self.teams);
+        tables.flat_map(|table| &table.people)
+    }
+
+    pub fn known(&self) -> Result<Known> {
+        let mut known = Known::default();
+        for id in self.people().flat_map(|person| person.fields.values()) {
+            known.add_id(id);
+        }
+        if let Some(table) = &self.teams {
+            Teams::listed_in(table)?
+                .names()
+                .for_each(|team| known.add_team(team));
+        }
+        Ok(known)
+    }
+
+    /// Each student, with the hand-ins that count for them.
+    pub fn enrol(
+        &self,
+        hand_ins: &mut [HandIn],
+        vendor: Option<&dyn Vendor>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Student>> {
+        let teams = self.teams(hand_ins, vendor)?;
+        let team_number = vendor.and_then(Vendor::team_number);
+        let mut students = Vec::new();
+        let mut under_team_names = Vec::new();
+        for (index, hand_in) in hand_ins.iter().enumerate() {
+            match teams
+                .as_ref()
+                .and_then(|it| self.team_named(it, &hand_in.owner))
+            {
+                Some(team) => under_team_names.push((index, team.to_owned())),
+                None => students.push(Student {
+                    team: hand_in.team.clone(),
+                    ..Student::with_hand_in(&hand_in.owner, index)
+                }),
+            }
+        }
+        let mut under_members_numbers = Vec::new();
+        if teams.is_some() && team_number == Some(TeamNumber::OfMember) {
+            let is_teams = students.extract_if(.., |it| self.has_name_of_no_student(&it.person));
+            under_members_numbers.extend(is_teams);
+        }
+
+        if let Some(roster) = &self.roster {
+            let has_teams = !under_team_names.is_empty() || !under_members_numbers.is_empty();
+            roster::apply(roster, &mut students, has_teams, warnings)?;
+        }
+        if let Some(teams) = &teams {
+            let listed_before = students.len();
+            teams.enrol(&mut students)?;
+            if self.roster.is_some() {
+                flag_strangers(&mut students[listed_before..], warnings);
+            }
+        }
+        for (hand_in, team) in under_team_names {
+            give_to_team(&mut students, hand_ins, hand_in, &team, team_number);
+        }
+        for stray in under_members_numbers {
+            give_by_number(&mut students, hand_ins, stray);
+        }
+        if let (Some(roster), Some(vendor)) = (&self.roster, vendor) {
+            add_standings(roster, vendor, &mut students, hand_ins);
+        }
+        pool(&mut students);
+        students.sort_by(|a, b| a.person.id.cmp(&b.person.id));
+        Ok(students)
+    }
+
+    fn teams(&self, hand_ins: &[HandIn], vendor: Option<&dyn Vendor>) -> Result<Option<Teams<'_>>> {
+        if let Some(table) = &self.teams {
+            return Teams::listed_in(table).map(Some);
+        }
+        let (Some(roster), Some(vendor)) = (&self.roster, vendor) else {
+            return Ok(None);
+        };
+        let owners: Vec<_> = hand_ins.iter().map(|hand_in| &hand_in.owner).collect();
+        let column = vendor.team_column(roster, &owners);
+        column.map(|it| Teams::in_column(roster, it)).transpose()
+    }
+
+    /// The team that a hand-in is named after. A folder `2` is student 2's before it is team 2's.
+    fn team_named<'a>(&self, teams: &Teams<'a>, owner: &Person) -> Option<&'a str> {
+        let team = teams.called(owner.called())?;
+        let is_students = owner.name.is_empty() && self.with_id(&owner.id).next().is_some();
+        (!is_students).then_some(team)
+    }
+
+    fn with_id(&self, id: &str) -> impl Iterator<Item = &Person> {
+        self.people()
+            .filter(move |row| row.ids().any(|it| it == id))
+    }
+
+    /// The LMS may call a team by another name than the TA's list does.
+    fn has_name_of_no_student(&self, owner: &Person) -> bool {
+        let mut rows = self.with_id(&owner.id);
+        rows.any(|row| table::names_disagree(&row.name, &owner.name))
+            && !self
+                .people()
+                .any(|row| table::is_same_name(&row.name, &owner.name))
+    }
+}
+
+fn flag_strangers(members: &mut [Student], warnings: &mut Vec<String>) {
+    if !members.is_empty() {
+        let ids = listed(members.iter().map(|member| &member.person.id));
+        warnings.push(format!("In a team, but not found on the roster: {ids}."));
+    }
+    for member in members {
+        member.attention.push(STRANGER.to_owned());
+    }
+}
+
+fn give_to_team(
+    students: &mut [Student],
+    hand_ins: &mut [HandIn],
+    index: usize,
+    team: &str,
+    team_number: Option<TeamNumber>,
+) {
+    let hand_in = &mut hand_ins[index];
+    let owner = &hand_in.owner;
+    for student in students {
+        if student.team.as_deref() == Some(team) {
+            student.own.push(index);
+            if team_number.is_some() && owner.ids().next().is_some() {
+                student.person.set(Field::TeamNumber, &owner.id);
+            }
+        } else if team_number == Some(TeamNumber::OfMember) && has_id(student, &owner.id) {
+            let note = format!(
+                "The download has {} in {}, and the list of teams does not.",
+                listed([student.person.called()]),
+                listed([team])
+            );
+            hand_in.attention.push(note.clone());
+            student.doubt = Some(note);
+        }
+    }
+}
+
+fn has_id(student: &Student, id: &str) -> bool {
+    student.person.get(Field::Id).unwrap_or(&student.person.id) == id
+}
+
+/// Gives work that bears a member's number, under a name that no list has, to that member's team.
+/// If they are in none, the work stands alone and the list of teams is in doubt.
+fn give_by_number(students: &mut Vec<Student>, hand_ins: &mut [HandIn], mut stray: Student) {
+    let member = students.iter().find(|it| has_id(it, &stray.person.id));
+    if let Some(team) = member.and_then(|member| member.team.clone()) {
+        let number = Some(TeamNumber::OfMember);
+        return give_to_team(students, hand_ins, stray.own[0], &team, number);
+    }
+    let name = listed([&stray.person.name]);
+    let note = format!("The download has {name}, which the list of teams lacks. Add its members.");
+    for student in students.iter_mut().filter(|it| it.team.is_none()) {
+        student.doubt.get_or_insert_with(|| note.clone());
+    }
+    stray.person.id = format!("{} ({})", stray.person.id, stray.person.name);
+    stray.attention.push(note);
+    students.push(stray);
+}
+
+fn add_standings(
+    roster: &Table,
+    vendor: &dyn Vendor,
+    students: &mut [Student],
+    hand_ins: &mut [HandIn],
+) {
+    for student in students {
+        let Some(row) = student.row else { continue };
+        let standing = vendor.standing(roster, row);
+        for &hand_in in &student.own {
+            hand_ins[hand_in].add_standing(&standing);
+        }
+        if standing.is_submitted {
+            student.doubt.get_or_insert_with(|| {
+                "The roster lists a submission that the download lacks. Download again.".into()
+            });
+        }
+    }
+}
+
+/// What any member handed in counts for all, and so does a doubt whether one has.
+fn pool(students: &mut [Student]) {
+    let mut teams: BTreeMap<String, Vec<&mut Student>> = BTreeMap::new();
+    for student in students {
+        if let Some(team) = student.team.clone() {
+            teams.entry(team).or_default().push(student);
+        }
+    }
+    for members in teams.into_values() {
+        let mut counted = Vec::from_iter(members.iter().flat_map(|it| it.own.iter().copied()));
+        counted.sort_unstable();
+        counted.dedup();
+        let doubt = members.iter().find_map(|member| member.doubt.clone());
+        for member in members {
+            member.counted.clone_from(&counted);
+            member.doubt = member.doubt.take().or(doubt.clone());
+        }
+    }
+}

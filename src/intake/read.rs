@@ -1,0 +1,134 @@
+//! The two ways in: a class's download, and one student's own files.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::enrolment::Lists;
+use super::gather::Gatherer;
+use super::hand_in::{self, HandIn, Upload};
+use super::layout::Finder;
+use super::names::{self, listed};
+use super::parts::{Part, Parts};
+use super::picks::Picks;
+use super::student::Student;
+use super::submission::Class;
+use super::wanted::Wanted;
+use super::work::Chooser;
+use super::{scan, warnings};
+use crate::error::{Error, Result};
+use crate::model::{IgnoredEntry, IntakeRecord};
+use crate::table::lms::{Claim, Layout};
+
+pub struct Request<'a> {
+    /// A folder or an archive.
+    pub path: &'a Path,
+    pub wanted: &'a [String],
+    pub provided: &'a [String],
+    pub picks: &'a BTreeMap<String, Vec<String>>,
+    pub roster: Option<&'a Path>,
+    /// What is not part of the download though it may lie in it, such as the output folder.
+    pub skip: &'a [PathBuf],
+}
+
+fn one_part(wanted: &[String], provided: &[String]) -> Result<Parts> {
+    Parts::new(&[Part {
+        name: String::new(),
+        wanted: wanted.to_vec(),
+        provided: provided.to_vec(),
+    }])
+}
+
+pub fn read(request: &Request) -> Result<Class> {
+    let parts = one_part(request.wanted, request.provided)?;
+    let picks = Picks {
+        by_student: request.picks.clone(),
+        by_team: BTreeMap::new(),
+    };
+    let lists = Lists::read(request.roster, None)?;
+    let listed = lists.known()?;
+    let mut known = listed.clone();
+    picks.by_student.keys().for_each(|id| known.add_id(id));
+
+    let entries = scan::download(request.path, request.skip, &parts)?;
+    let download = names::disk_name(request.path);
+    let finder = Finder {
+        entries: &entries,
+        parts: &parts,
+        download: names::without_archive_extension(&download),
+        listed: &listed,
+        known: &known,
+    };
+    let level = finder.find()?;
+    let mut ignored = Vec::new();
+    let mut hand_ins = hand_in::share_out(&entries, &level, &parts.whole, &mut ignored);
+    if hand_ins.iter().all(|hand_in| hand_in.uploads.is_empty()) {
+        return Err(no_submissions(request.path, &parts.whole, &ignored));
+    }
+    tracing::debug!("{}: {} hand-ins", level.layout(), hand_ins.len());
+
+    let mut warnings = Vec::from_iter(warnings::unowned_code(&entries, &ignored));
+    let students = lists.enrol(&mut hand_ins, level.vendor, &mut warnings)?;
+    picks.ensure_all_have_work(&students)?;
+    let chooser = Chooser {
+        parts: &parts,
+        how_to_choose: "Pick one with `file` in the overrides file.",
+    };
+    let mut gatherer = Gatherer::new(chooser, &hand_ins);
+    let submissions = students
+        .iter()
+        .map(|student| gatherer.submission(student, picks.of(student, &students)))
+        .collect::<Result<Vec<_>>>()?;
+    warnings.extend(warnings::lookalikes(&submissions));
+    warnings.extend(warnings::untimed(&submissions));
+    ignored.extend(gatherer.ignored());
+    ignored.sort_by(|a, b| a.path.cmp(&b.path));
+    ignored.dedup();
+    Ok(Class {
+        submissions,
+        record: IntakeRecord {
+            layout: level.layout().to_string(),
+            ignored,
+        },
+        warnings,
+    })
+}
+
+/// The same choice among the files, folders or archives that a student names: one submission.
+pub fn read_own(paths: &[PathBuf], wanted: &[String], provided: &[String]) -> Result<Class> {
+    let parts = one_part(wanted, provided)?;
+    let entries = scan::own_files(paths, &parts)?;
+    let claim = Claim::default();
+    let mut hand_in = HandIn::default();
+    hand_in.owner.id = "you".to_owned();
+    for entry in &entries {
+        let upload = Upload::new(entry, &claim, &entry.path, &parts.whole);
+        hand_in.uploads.push(upload);
+    }
+    let student = Student::with_hand_in(&hand_in.owner, 0);
+    let chooser = Chooser {
+        parts: &parts,
+        how_to_choose: "Hand in only one.",
+    };
+    let mut gatherer = Gatherer::new(chooser, std::slice::from_ref(&hand_in));
+    Ok(Class {
+        submissions: vec![gatherer.submission(&student, &[])?],
+        record: IntakeRecord {
+            layout: Layout::OwnFiles.to_string(),
+            ignored: gatherer.ignored().collect(),
+        },
+        warnings: Vec::new(),
+    })
+}
+
+fn no_submissions(path: &Path, wanted: &Wanted, ignored: &[IgnoredEntry]) -> Error {
+    let mut found = listed(ignored.iter().map(|entry| &entry.path));
+    if !found.is_empty() {
+        found.insert_str(0, ", only ");
+    }
+    Error::input(format!(
+        "{} holds no submissions{found}. Give an LMS's download, or a folder with one STUDENT/{} \
+         for each student. For one student's files, use `labgrade check`.",
+        path.display(),
+        wanted.describe(),
+    ))
+}

@@ -1,0 +1,63 @@
+//! What intake gives to the rest of the grader.
+
+use std::collections::BTreeMap;
+
+use super::source::Sources;
+use crate::model::{HandedIn, IntakeRecord};
+
+#[derive(Debug)]
+pub struct Class {
+    /// Sorted by id, which is unique.
+    pub submissions: Vec<Submission>,
+    pub record: IntakeRecord,
+    pub warnings: Vec<String>,
+}
+
+/// One student, with their own work or their team's.
+#[derive(Debug, Clone)]
+pub struct Submission {
+    pub id: String,
+    /// The id, where no name is known.
+    pub name: String,
+    /// Other ids, for gradebooks.
+    pub lms: BTreeMap<String, String>,
+    pub work: Work,
+    pub handed_in: HandedIn,
+    /// For the student.
+    pub notes: Vec<String>,
+    /// For the TA.
+    pub attention: Vec<String>,
+}
+
+/// What was handed in at one time.
+#[derive(Debug, Clone)]
+pub struct Attempt {
+    /// One for each part of the lab.
+    pub works: Vec<Work>,
+    pub handed_in: HandedIn,
+    /// For the student.
+    pub notes: Vec<String>,
+}
+
+/// What there is to grade for one part.
+#[derive(Debug, Clone)]
+pub enum Work {
+    Found(Sources),
+    /// It scores nothing, but is graded to show what it would have scored. A note names the file.
+    Misnamed(Sources),
+    /// A note says what was there.
+    Missing,
+    /// On the roster only.
+    Absent,
+    /// Why it cannot be graded, and what the TA can do.
+    Undecided(String),
+}
+
+impl Work {
+    pub fn sources(&self) -> Option<&Sources> {
+        match self {
+            Self::Found(sources) | Self::Misnamed(sources) => Some(sources),
+            _ => None,
+        }
+    }
+}

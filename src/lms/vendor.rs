@@ -1,0 +1,130 @@
+//! What an LMS's file supplies. Intake reads through [`Vendor`], and `export` writes through
+//! [`Gradebook`].
+
+use std::collections::BTreeMap;
+
+use super::download::{Claims, Download, Role};
+use crate::error::Result;
+use crate::model::{HandedIn, StudentResult};
+use crate::table::{Field, Person, Table};
+
+pub trait Vendor: Sync {
+    /// As people write it, and as `results.json` records it.
+    fn name(&self) -> &'static str;
+
+    /// Whose work each item is. `None` if the download is not this vendor's.
+    fn claims(&self, download: &Download) -> Result<Option<Claims>>;
+
+    /// Asked of names while a download is scanned, before it is known whose it is.
+    fn role_of(&self, _name: &str) -> Option<Role> {
+        None
+    }
+
+    fn team_number(&self) -> Option<TeamNumber> {
+        None
+    }
+
+    /// The roster's column that names each student's team, if the work of `owners` is teams'.
+    fn team_column(&self, _roster: &Table, _owners: &[&Person]) -> Option<usize> {
+        None
+    }
+
+    /// What the row of `roster.people[person]` says about that student's work.
+    fn standing(&self, _roster: &Table, _person: usize) -> Standing {
+        Standing::default()
+    }
+
+    fn gradebook(&self) -> Option<&dyn Gradebook> {
+        None
+    }
+}
+
+/// Whose number stands beside a team's name in a download.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TeamNumber {
+    OfTeam,
+    OfMember,
+}
+
+/// What an LMS's own list of the class says about one student's work, and its download does not.
+#[derive(Debug, Default)]
+pub struct Standing {
+    pub handed_in: HandedIn,
+    /// There is work, so the download should hold it.
+    pub is_submitted: bool,
+    /// For the TA.
+    pub attention: Vec<String>,
+}
+
+pub trait Gradebook: Sync {
+    /// Its name after `export --to`.
+    fn key(&self) -> &'static str;
+
+    /// Of a fresh gradebook, whose column of marks is for the assignment `title`.
+    fn header(&self, title: &str) -> Vec<String>;
+
+    /// `None` if the student has no id that the LMS knows.
+    fn row(&self, student: &Row) -> Option<Vec<String>>;
+
+    fn quoting(&self) -> csv::QuoteStyle {
+        csv::QuoteStyle::Necessary
+    }
+
+    /// The title within an assignment's heading, in a gradebook that the TA downloaded.
+    fn title_in<'a>(&self, _heading: &'a str) -> Option<&'a str> {
+        None
+    }
+
+    /// What the column of marks may be headed, whatever the assignment is called.
+    fn usual_headings(&self) -> &[&str] {
+        &[]
+    }
+
+    /// The cell, or the part of a heading, that says what a column is out of.
+    fn full_marks<'a>(&self, table: &'a Table, column: usize) -> Option<&'a str>;
+
+    /// What the TA has to know when importing.
+    fn advice(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn takes_feedback(&self) -> bool {
+        false
+    }
+
+    /// The path in a zip by which a report reaches this student. It is the same for teammates
+    /// where the LMS hands one file to them all.
+    fn feedback_path(&self, _student: &StudentResult) -> Option<String> {
+        None
+    }
+}
+
+/// A student's mark, as `export` gives it to a [`Gradebook`]. All of it is safe in a cell.
+pub struct Row {
+    pub name: String,
+    pub score: String,
+    pub id: String,
+    /// The id is the TA's choice, and not one that some LMS made up.
+    pub is_own_id: bool,
+    /// By [`Field::key`].
+    pub fields: BTreeMap<String, String>,
+}
+
+impl Row {
+    pub fn get(&self, field: Field) -> Option<&str> {
+        self.fields.get(field.key()).map(String::as_str)
+    }
+
+    pub fn own_id(&self) -> Option<&str> {
+        self.is_own_id.then_some(&self.id)
+    }
+}
+
+pub fn cells<const N: usize>(cells: [&str; N]) -> Vec<String> {
+    cells.map(String::from).to_vec()
+}
+
+/// One of a student's ids, if it is a number.
+pub fn number(student: &StudentResult, field: Field) -> Option<u64> {
+    student.lms.get(field.key())?.parse().ok()
+}

@@ -1,0 +1,37 @@
+//! `grades.csv`: the main fields of each student.
+
+use super::cells::{text_cell, to_csv};
+use crate::model::{Results, Score, StudentResult};
+
+const HEADER: [&str; 8] = [
+    "id",
+    "name",
+    "status",
+    "score",
+    "max_score",
+    "late_days",
+    "findings",
+    "group",
+];
+
+/// One row a student. A student who is not graded has an empty score.
+pub fn grades_csv(results: &Results) -> Vec<u8> {
+    let header = HEADER.map(String::from).to_vec();
+    let students = results.students.iter();
+    let rows = students.map(|student| row(student, results.max_score));
+    to_csv(csv::QuoteStyle::Necessary, [header].into_iter().chain(rows))
+}
+
+fn row(student: &StudentResult, max_score: Score) -> Vec<String> {
+    let score = student.score.map(|score| score.to_string());
+    vec![
+        text_cell(&student.id),
+        text_cell(&student.name),
+        student.status.to_string(),
+        score.unwrap_or_default(),
+        max_score.to_string(),
+        student.late_days.to_string(),
+        text_cell(&student.findings.join(" ")),
+        text_cell(student.group.as_deref().unwrap_or_default()),
+    ]
+}
