@@ -116,6 +116,7 @@ fn contained(landlock: u8) -> BTreeMap<c_long, Decision> {
         F_GETLK,
         F_SETLK,
         F_SETLKW,
+        F_GET_SEALS,
     ];
     calls.insert(SYS_fcntl, only(1, &controls, EINVAL));
     calls.insert(
