@@ -142,6 +142,9 @@ pub trait Game: Send + Sync {
 
     fn legal_moves(&self, position: Pieces) -> Vec<Pieces>;
 
+    /// The points for one move.
+    fn score(&self, taken: Pieces) -> i32;
+
     /// Scores a game of legal moves, which ends with the board empty or else with a forfeit.
     fn transcript(&self, start: Pieces, moves: &[Pieces], forfeit: Option<Forfeit>) -> Transcript;
 

@@ -117,6 +117,10 @@ impl Game for Coins {
         self.rules.board.legal_moves(position).collect()
     }
 
+    fn score(&self, taken: Pieces) -> i32 {
+        self.rules.score(taken)
+    }
+
     fn transcript(&self, start: Pieces, moves: &[Pieces], forfeit: Option<Forfeit>) -> Transcript {
         // Whoever is to move on an empty board did not take the last coin.
         let to_move = moves.len() % 2;

@@ -4,15 +4,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::Coins;
 use crate::game::{Aim, Game, MOST_ANALYSED, Player, pick};
 use crate::model::{Digest, Pieces};
 
 /// The moves that a player likes best in a position.
-type Strategy = fn(&Coins, Pieces) -> Vec<Pieces>;
+type Strategy = fn(&dyn Game, Pieces) -> Vec<Pieces>;
 
 const STRATEGIES: [(&str, Strategy); 5] = [
-    ("random", Coins::legal_moves),
+    ("random", |game, position| game.legal_moves(position)),
     ("greedy", greedy),
     ("sure-win", sure_win),
     ("minimax", minimax),
@@ -35,7 +34,7 @@ pub fn names() -> Vec<&'static str> {
 }
 
 pub fn by_name<'a>(
-    game: &'a Coins,
+    game: &'a dyn Game,
     name: &str,
     seed: u64,
     memory: &[u8],
@@ -59,7 +58,7 @@ pub fn by_name<'a>(
 }
 
 struct Fixed<'a> {
-    game: &'a Coins,
+    game: &'a dyn Game,
     seed: u64,
     strategy: Strategy,
 }
@@ -85,12 +84,12 @@ fn best_by<K: Ord>(moves: Vec<Pieces>, merit: impl Fn(Pieces) -> K) -> Vec<Piece
 }
 
 /// The most points now, or else the most coins. It sees only that the last coin loses.
-fn greedy(game: &Coins, position: Pieces) -> Vec<Pieces> {
+fn greedy(game: &dyn Game, position: Pieces) -> Vec<Pieces> {
     let merit = |taken: Pieces| {
         (
             position.without(taken).len() == 1,
             taken != position,
-            game.rules.score(taken),
+            game.score(taken),
             taken.len(),
         )
     };
@@ -98,12 +97,12 @@ fn greedy(game: &Coins, position: Pieces) -> Vec<Pieces> {
 }
 
 /// A winning move, or else the one that leaves the opponent the smallest share of winning replies.
-fn sure_win(game: &Coins, position: Pieces) -> Vec<Pieces> {
+fn sure_win(game: &dyn Game, position: Pieces) -> Vec<Pieces> {
     let Some(analysis) = game.analyse(position, Aim::Win) else {
         return steer(game, position, MOST_ANALYSED);
     };
     if analysis.worth() > 0 {
-        return best_by(analysis.best_moves(), |taken| game.rules.score(taken));
+        return best_by(analysis.best_moves(), |taken| game.score(taken));
     }
     let risk = |taken| {
         let replies = game
@@ -118,7 +117,7 @@ fn sure_win(game: &Coins, position: Pieces) -> Vec<Pieces> {
 }
 
 /// The most points of its own against the worst opponent, the bonus included.
-fn minimax(game: &Coins, position: Pieces) -> Vec<Pieces> {
+fn minimax(game: &dyn Game, position: Pieces) -> Vec<Pieces> {
     let in_reach = position.len() <= MINIMAX_REACH || game.full_board().len() <= MOST_ANALYSED;
     match in_reach
         .then(|| game.analyse(position, Aim::OwnPoints))
@@ -129,7 +128,7 @@ fn minimax(game: &Coins, position: Pieces) -> Vec<Pieces> {
     }
 }
 
-fn hybrid(game: &Coins, position: Pieces) -> Vec<Pieces> {
+fn hybrid(game: &dyn Game, position: Pieces) -> Vec<Pieces> {
     match position.len() {
         ..=HYBRID_POINTS_REACH => minimax(game, position),
         coins if coins <= HYBRID_WIN_REACH => sure_win(game, position),
@@ -137,24 +136,24 @@ fn hybrid(game: &Coins, position: Pieces) -> Vec<Pieces> {
     }
 }
 
-fn steer(game: &Coins, position: Pieces, reach: usize) -> Vec<Pieces> {
+fn steer(game: &dyn Game, position: Pieces, reach: usize) -> Vec<Pieces> {
     best_by(game.legal_moves(position), |taken| {
         steering_merit(game, position, taken, reach)
     })
 }
 
 /// Points, while leaving more coins than an opponent of the same reach can solve.
-fn steering_merit(game: &Coins, position: Pieces, taken: Pieces, reach: usize) -> (usize, i32) {
+fn steering_merit(game: &dyn Game, position: Pieces, taken: Pieces, reach: usize) -> (usize, i32) {
     (
         position.without(taken).len().min(reach + 1),
-        game.rules.score(taken),
+        game.score(taken),
     )
 }
 
 /// `hybrid`, but after a loss it changes the last move that it had to guess. It is not told who its
 /// opponent is, so it files each loss under the moves that led up to that guess.
 struct Learner<'a> {
-    game: &'a Coins,
+    game: &'a dyn Game,
     seed: u64,
     /// By the hash of the positions seen up to a guess.
     losses: BTreeMap<u64, usize>,

@@ -1,6 +1,7 @@
 //! The command line: a file for each command.
 
 mod check;
+mod commands;
 mod doctor;
 mod expect;
 mod export;
@@ -11,6 +12,7 @@ mod init;
 mod labs;
 mod machine;
 mod merge;
+mod output;
 mod play;
 mod regrade;
 mod show;
@@ -18,140 +20,6 @@ mod solve;
 mod tournament;
 mod verify;
 
-use std::io::Write;
-use std::process::ExitCode;
-
-use anstyle::{AnsiColor, Style};
-use clap::{CommandFactory, Parser, Subcommand};
-
-use crate::console::{start_debug_log, tell};
-use crate::error::{Error, Result};
-use crate::rubric::Rubric;
-
-const EXAMPLES: &str = "\
-Examples:
-  labgrade grade risk submissions/risk --out graded    grade a class
-  labgrade show graded ann                             read one student's report
-  labgrade check risk risk.c                           check your own program, as a student
-  labgrade init mylab                                  start a lab of your own
-
-Exit status: 0 when the job is done, whatever the marks; 1 when a check fails or some student
-could not be graded; 2 when the call or an input is wrong.";
-
-/// Grades C lab submissions, and explains every lost mark.
-#[derive(Parser)]
-#[command(version, after_help = EXAMPLES, max_term_width = 110)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-    /// Log each step on standard error
-    #[arg(long, short, global = true, display_order = 100)]
-    verbose: bool,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    Grade(grade::Args),
-    Regrade(regrade::Args),
-    Show(show::Args),
-    Check(check::Args),
-    Init(init::Args),
-    Verify(verify::Args),
-    Gen(generate::Args),
-    Expect(expect::Args),
-    Solve(solve::Args),
-    Play(play::Args),
-    Tournament(tournament::Args),
-    Merge(merge::Args),
-    Doctor(doctor::Args),
-    Export(export::Args),
-    Gradescope(gradescope::Args),
-    #[command(hide = true)]
-    Autograde(gradescope::AutogradeArgs),
-    /// Print the JSON Schema of a rubric, for editors
-    #[command(after_help = "Example:\n  labgrade schema > rubric.schema.json")]
-    Schema,
-    /// Print a script that completes commands in a shell
-    #[command(after_help = "Example:\n  source <(labgrade completions bash)")]
-    Completions {
-        shell: clap_complete::Shell,
-    },
-}
-
-pub fn main() -> ExitCode {
-    if let Some(status) = crate::run::sandbox::serve_if_supervisor() {
-        return status;
-    }
-    let cli = Cli::parse();
-    if cli.verbose {
-        start_debug_log();
-    }
-    run(cli.command).unwrap_or_else(|error| {
-        const ERROR: Style = AnsiColor::Red.on_default().bold();
-        let message = crate::text::escape_lines(error.to_string().replace('\t', " "));
-        tell(format_args!(
-            "{ERROR}error:{ERROR:#} {}",
-            message.trim_end()
-        ));
-        ExitCode::from(error.exit_status())
-    })
-}
-
-fn run(command: Command) -> Result<ExitCode> {
-    match command {
-        Command::Grade(args) => grade::run(args),
-        Command::Regrade(args) => regrade::run(args),
-        Command::Show(args) => show::run(args),
-        Command::Check(args) => check::run(args),
-        Command::Init(args) => init::run(args),
-        Command::Verify(args) => verify::run(args),
-        Command::Gen(args) => generate::run(args),
-        Command::Expect(args) => expect::run(args),
-        Command::Solve(args) => solve::run(args),
-        Command::Play(args) => play::run(args),
-        Command::Tournament(args) => tournament::run(args),
-        Command::Merge(args) => merge::run(args),
-        Command::Doctor(_) => doctor::run(),
-        Command::Export(args) => export::run(args),
-        Command::Gradescope(args) => gradescope::pack(args),
-        Command::Autograde(args) => gradescope::autograde(args),
-        Command::Schema => print(schema()),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "labgrade", &mut script);
-            print_raw(&script)
-        }
-    }
-}
-
-fn schema() -> String {
-    format!("{:#}\n", Rubric::json_schema().as_value())
-}
-
-/// A command's result, in colour where the terminal takes it.
-fn print(text: impl AsRef<str>) -> Result<ExitCode> {
-    printed(anstream::stdout().write_all(text.as_ref().as_bytes()))
-}
-
-fn print_raw(bytes: &[u8]) -> Result<ExitCode> {
-    let mut stdout = std::io::stdout();
-    printed(stdout.write_all(bytes).and_then(|()| stdout.flush()))
-}
-
-fn printed(result: std::io::Result<()>) -> Result<ExitCode> {
-    match result {
-        // A reader such as `head` has what it wanted.
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Error::grader(format!("cannot print: {error}")))
-        }
-        _ => Ok(ExitCode::SUCCESS),
-    }
-}
-
-fn status(succeeded: bool) -> Result<ExitCode> {
-    Ok(if succeeded {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
-}
+pub use self::commands::main;
+pub use self::output::{print, print_raw, schema, status};
+pub use crate::console::tell;

@@ -9,7 +9,7 @@ use crate::text;
 
 /// Ubuntu 22.04 has glibc 2.35.
 const NEWEST_GLIBC: u32 = 35;
-const STATIC_BUILD: &str = "cargo rustc --release --bin labgrade -- -C target-feature=+crt-static";
+const STATIC_BUILD: &str = ".ci/package";
 
 /// The build that the TA gave, or else this one, provided that it will start there.
 pub fn grader(given: Option<&Path>) -> Result<Vec<u8>> {

@@ -2,7 +2,7 @@
 
 mod binary;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
 
 pub use self::binary::grader;
@@ -21,10 +21,7 @@ pub struct Autograder<'a> {
 
 impl Autograder<'_> {
     pub fn zip(self) -> Result<Vec<u8>> {
-        let compiler = self.rubric.build.compiler.to_string_lossy();
-        if compiler.contains('/') {
-            return Err(not_portable(&compiler));
-        }
+        let compilers = compilers(self.rubric)?;
         let (rubric_path, lab) = lab_files(self.rubric)?;
         let mut arguments = quoted(&format!("source/{rubric_path}"))?;
         if self.tests.is_some() {
@@ -37,7 +34,7 @@ impl Autograder<'_> {
         zip.add(
             "setup.sh",
             include_str!("setup.sh")
-                .replace("@COMPILER@", &quoted(&compiler)?)
+                .replace("@COMPILER@", &compilers)
                 .as_bytes(),
         )?;
         zip.add(
@@ -59,29 +56,50 @@ impl Autograder<'_> {
     }
 }
 
-/// The rubric's path in the zip, and the files by their paths there. Only what the rubric names
-/// goes in, since its folder may also hold submissions and marks.
-fn lab_files(rubric: &Rubric) -> Result<(String, BTreeMap<String, Vec<u8>>)> {
-    let own_name = rubric
-        .path
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned();
-    let mut files = Vec::new();
-    for path in rubric.named_files.iter().chain([&own_name]) {
-        files.push((path.clone(), rubric.folder.read(path)?));
-    }
-    for group in &rubric.groups {
-        if let CaseSource::Folder(dir) = &group.source {
-            let cases = rubric.folder.tree(dir)?.into_iter();
-            files.extend(cases.map(|file| {
-                (
-                    Path::new(dir).join(file.name).display().to_string(),
-                    file.bytes,
-                )
-            }));
+/// The packages to install, as words for a shell.
+fn compilers(rubric: &Rubric) -> Result<String> {
+    let mut packages = BTreeSet::new();
+    for part in rubric.programs() {
+        let compiler = part.build.compiler.to_string_lossy();
+        if compiler.contains('/') {
+            return Err(not_portable(&compiler));
         }
+        packages.insert(quoted(&compiler)?);
+    }
+    Ok(Vec::from_iter(packages).join(" "))
+}
+
+/// A rubric and what it names, by their paths from `root`. Nothing else goes in, since its folder
+/// may also hold submissions and marks.
+fn own_files(rubric: &Rubric, root: &Path) -> Result<Vec<(String, Vec<u8>)>> {
+    let folder = rubric.folder.path("");
+    let folder = folder.strip_prefix(root).unwrap_or(&folder);
+    let mut files = Vec::new();
+    for path in rubric.named_files.iter().chain([&file_name(rubric)]) {
+        files.push((folder.join(path), rubric.folder.read(path)?));
+    }
+    for set in &rubric.groups {
+        if let CaseSource::Folder(dir) = &set.source {
+            let cases = rubric.folder.tree(dir)?.into_iter();
+            files.extend(cases.map(|file| (folder.join(dir).join(file.name), file.bytes)));
+        }
+    }
+    let files = files.into_iter();
+    Ok(files
+        .map(|(path, bytes)| (path.display().to_string(), bytes))
+        .collect())
+}
+
+fn file_name(rubric: &Rubric) -> String {
+    let name = rubric.path.file_name().unwrap_or_default();
+    name.to_string_lossy().into_owned()
+}
+
+/// The rubric's path in the zip, and the files by their paths there.
+fn lab_files(rubric: &Rubric) -> Result<(String, BTreeMap<String, Vec<u8>>)> {
+    let mut files = Vec::new();
+    for own in [rubric].into_iter().chain(&rubric.parts) {
+        files.extend(own_files(own, &rubric.folder.path(""))?);
     }
     // The rubric lies deep enough that every `..` stays within `lab/`.
     let depth = files
@@ -104,7 +122,7 @@ fn lab_files(rubric: &Rubric) -> Result<(String, BTreeMap<String, Vec<u8>>)> {
     let placed = files
         .into_iter()
         .map(|(path, bytes)| Ok((place(&path)?, bytes)));
-    Ok((place(&own_name)?, placed.collect::<Result<_>>()?))
+    Ok((place(&file_name(rubric))?, placed.collect::<Result<_>>()?))
 }
 
 fn not_portable(path: &str) -> Error {

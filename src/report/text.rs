@@ -20,7 +20,19 @@ const EXPECTED: &str = "expected ";
 const YOU_WROTE: &str = "you wrote";
 const CORRECT: &str = "correct   ";
 
-pub fn report(view: &View) -> String {
+impl View {
+    /// Plain text, with no terminal escapes.
+    pub fn text(&self) -> String {
+        anstream::adapter::strip_str(&self.coloured()).collect()
+    }
+
+    /// Print it through `anstream`.
+    pub fn coloured(&self) -> String {
+        report(self)
+    }
+}
+
+fn report(view: &View) -> String {
     let mut sheet = Sheet::default();
     sheet.line(paint(STRONG, format!("{}: {}", view.title, view.student)));
     let mark = match view.score {

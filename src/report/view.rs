@@ -85,16 +85,6 @@ impl View {
         }
     }
 
-    /// Plain text, with no terminal escapes.
-    pub fn text(&self) -> String {
-        anstream::adapter::strip_str(&self.coloured()).collect()
-    }
-
-    /// Print it through `anstream`.
-    pub fn coloured(&self) -> String {
-        super::text::report(self)
-    }
-
     pub fn html(&self) -> String {
         super::render(self)
     }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use super::explanation::{Explanation, Mistakes, shared};
 use super::seeding::{self, Seeding};
 use super::statistics::{TOTALS_RISK, pearson, scatter_fits, sum, totals_fit};
 use super::tally::Reading;
 use super::variants::{RULES, streams};
-use super::{Explanation, Mistakes, shared};
 use crate::reference::risk::battle::{Counts, Rules, total};
 use crate::reference::risk::mistakes::Mistake;
 use crate::reference::risk::simulation::Simulation;

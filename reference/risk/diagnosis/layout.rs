@@ -1,7 +1,7 @@
 //! Which lines of the file a program answered.
 
+use super::explanation::{Explanation, Mistakes};
 use super::transcript::Transcript;
-use super::{Explanation, Mistakes};
 use crate::reference::risk::battle::total;
 use crate::reference::risk::mistakes::Mistake::{FixedLineCount, LastLineTwice};
 

@@ -4,6 +4,7 @@
 //! were answered, how percentages follow from counts, how counts were kept, and last the dice. The
 //! dice are replayed exactly where a known stream fits, and judged by their odds where none does.
 
+mod explanation;
 mod inference;
 mod layout;
 mod percent;
@@ -15,26 +16,15 @@ mod tally;
 mod transcript;
 mod variants;
 
-use std::collections::BTreeSet;
-
+use explanation::Mistakes;
 use transcript::Transcript;
 
 use super::mistakes::Mistake;
 use super::simulation::Simulation;
 use crate::lab::Observation;
 
-type Mistakes = BTreeSet<Mistake>;
-
 /// Names that vouch for the rest of the output, and so can earn marks.
 const VOUCHING: [Mistake; 2] = [Mistake::DifferentDiceStream, Mistake::FixedLineCount];
-
-/// What one layer found.
-#[derive(Default)]
-struct Explanation {
-    mistakes: Mistakes,
-    /// Whether the mistakes account for everything in the layer.
-    complete: bool,
-}
 
 pub fn diagnose(right: Simulation, observations: &[Observation<'_>]) -> Mistakes {
     let mut transcripts: Vec<_> = observations.iter().map(Transcript::read).collect();
@@ -60,17 +50,4 @@ pub fn diagnose(right: Simulation, observations: &[Observation<'_>]) -> Mistakes
         mistakes.retain(|mistake| !VOUCHING.contains(mistake));
     }
     mistakes
-}
-
-/// The mistakes that every explanation holds. `None` if there is no explanation.
-fn shared(explanations: impl IntoIterator<Item = Mistakes>) -> Option<Mistakes> {
-    explanations.into_iter().reduce(|one, other| &one & &other)
-}
-
-/// The mistakes whose conditions hold.
-fn those_of<const N: usize>(conditions: [(bool, Mistake); N]) -> Mistakes {
-    conditions
-        .into_iter()
-        .filter_map(|(holds, mistake)| holds.then_some(mistake))
-        .collect()
 }

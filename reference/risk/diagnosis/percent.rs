@@ -1,7 +1,7 @@
 //! How a program's percentages follow from its own counts, right or wrong.
 
+use super::explanation::{Explanation, Mistakes, shared};
 use super::transcript::{Block, Number, Transcript};
-use super::{Explanation, Mistakes, shared};
 use crate::reference::risk::battle::{Outcome, total};
 use crate::reference::risk::mistakes::Mistake::{self, FractionNotPercent, IntegerDivision};
 use crate::reference::risk::output::percent;

@@ -1,8 +1,9 @@
 //! Finds the smallest sets of mistakes under which the reference gives a program's very counts.
 
+use super::explanation::{Explanation, Mistakes, shared};
+use super::seeding;
 use super::tally::{Played, Reading};
 use super::variants::{RULES, streams};
-use super::{Explanation, Mistakes, seeding, shared};
 use crate::lab::Rand;
 use crate::reference::risk::battle::{Counts, Rules, total};
 use crate::reference::risk::input::Line;

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::explanation::{Mistakes, those_of};
 use super::tally::{Played, Reading};
-use super::{Mistakes, those_of};
 use crate::reference::risk::battle::total;
 use crate::reference::risk::mistakes::Mistake;
 use crate::reference::risk::simulation::{Every, Seed};

@@ -1,7 +1,7 @@
 //! Undoes a program's bookkeeping, to get from its printed counts to how its battles ended.
 
+use super::explanation::{Mistakes, those_of};
 use super::transcript::{Block, Transcript};
-use super::{Mistakes, those_of};
 use crate::model::Trace;
 use crate::reference::risk::battle::{Counts, total};
 use crate::reference::risk::input::Line;

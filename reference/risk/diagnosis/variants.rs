@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Mistakes, those_of};
+use super::explanation::{Mistakes, those_of};
 use crate::lab::Rand;
 use crate::reference::risk::battle::Rules;
 use crate::reference::risk::battle::Sort::{self, AsRolled, Downward, FirstTwo, OnePass, Upward};
