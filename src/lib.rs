@@ -13,6 +13,8 @@ mod files;
 
 mod table;
 
+mod lms;
+
 mod lab;
 
 mod game;

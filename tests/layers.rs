@@ -44,7 +44,7 @@ fn a_module_imports_only_what_it_may() {
                 .unwrap();
             let is_barred = match layer {
                 "judge" => ["sandbox", "store", "toolchain", "exercise"].contains(&used),
-                "report" => !["error", "text", "model", "table", "report"].contains(&used),
+                "report" => !["error", "text", "model", "table", "lms", "report"].contains(&used),
                 _ => used == "reference" && !["reference", "cli"].contains(&layer),
             };
             assert!(

@@ -46,6 +46,9 @@ pub struct Flags {
     /// The class list: absentees get a row, and strangers a warning
     #[arg(long, value_name = "CSV")]
     roster: Option<PathBuf>,
+    /// Who works together, in columns `id` and `team`: one submission counts for the team
+    #[arg(long, value_name = "CSV")]
+    teams: Option<PathBuf>,
     /// Your comments and changes of marks [default: overrides.toml in the output folder]
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
@@ -80,6 +83,7 @@ impl Flags {
         Options {
             tests: self.tests.clone().map(Place::from).or(options.tests),
             roster: self.roster.clone().map(Place::from).or(options.roster),
+            teams: self.teams.clone().map(Place::from).or(options.teams),
             overrides: self
                 .overrides
                 .clone()
@@ -120,14 +124,10 @@ fn listing(class: &Class) -> String {
         plural(class.submissions.len(), "student")
     )];
     for student in &class.submissions {
-        let work = match &student.work {
-            Work::Found(sources) => sources.paths().join(", "),
-            Work::Misnamed(sources) => format!("misnamed: {}", sources.paths().join(", ")),
-            Work::Missing => "the file is missing".to_owned(),
-            Work::Absent => "no submission".to_owned(),
-            Work::Undecided(why) => format!("undecided: {why}"),
-        };
-        lines.push(format!("  {}  {}  {work}", student.id, student.name));
+        let works = Vec::from_iter(student.works.iter().map(describe)).join("; ");
+        let team = student.team.iter().map(|team| format!("[{team}]  "));
+        let team = String::from_iter(team);
+        lines.push(format!("  {}  {}  {team}{works}", student.id, student.name));
         lines.extend(student.attention.iter().map(|note| format!("    {note}")));
     }
     lines.extend(
@@ -144,4 +144,14 @@ fn listing(class: &Class) -> String {
             .map(|warning| format!("warning: {warning}")),
     );
     lines.iter().map(|line| escape(line) + "\n").collect()
+}
+
+fn describe(work: &Work) -> String {
+    match work {
+        Work::Found(sources) => sources.paths().join(", "),
+        Work::Misnamed(sources) => format!("misnamed: {}", sources.paths().join(", ")),
+        Work::Missing => "the file is missing".to_owned(),
+        Work::Absent => "no submission".to_owned(),
+        Work::Undecided(why) => format!("undecided: {why}"),
+    }
 }

@@ -33,6 +33,9 @@ pub struct Args {
     /// Reference players to enter: random, greedy, sure-win, minimax, hybrid, learner
     #[arg(long, value_name = "PLAYER,...", value_delimiter = ',')]
     reference: Vec<String>,
+    /// As for `grade`; a team enters once
+    #[arg(long, value_name = "CSV")]
+    teams: Option<PathBuf>,
     /// As for `grade`; only its choices of files count here [default: overrides.toml in the output folder]
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
@@ -61,6 +64,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     let options = Options {
         submissions: args.submissions.clone().into(),
+        teams: args.teams.map(Into::into),
         overrides: args.overrides.map(Into::into),
         ..Options::default()
     };

@@ -17,6 +17,8 @@ pub struct Options {
     pub submissions: Place,
     pub tests: Option<Place>,
     pub roster: Option<Place>,
+    #[serde(default)]
+    pub teams: Option<Place>,
     pub overrides: Option<Place>,
     pub reveal: Reveal,
     pub deadline: Option<ZonedDateTime>,
@@ -64,6 +66,7 @@ impl Options {
             .into_iter()
             .chain(&mut self.tests)
             .chain(&mut self.roster)
+            .chain(&mut self.teams)
             .chain(&mut self.overrides)
     }
 
@@ -72,6 +75,7 @@ impl Options {
             (self.reveal == Reveal::None).then_some("--reveal none"),
             self.tests.as_ref().map(|_| "--tests"),
             self.roster.as_ref().map(|_| "--roster"),
+            self.teams.as_ref().map(|_| "--teams"),
             self.overrides.as_ref().map(|_| "--overrides"),
             self.deadline.as_ref().map(|_| "--deadline"),
         ];

@@ -21,7 +21,7 @@ pub fn enrol(submissions: &[&Submission], records: &Records, earlier: &Roll) -> 
 }
 
 pub fn unexamined(submission: &Submission) -> Result<Record> {
-    let parts = std::slice::from_ref(&submission.work).iter().map(|work| {
+    let parts = submission.works.iter().map(|work| {
         Ok(PartRecord {
             work: loaded(work)?,
             examination: None,
@@ -30,6 +30,7 @@ pub fn unexamined(submission: &Submission) -> Result<Record> {
     Ok(Record {
         id: submission.id.clone(),
         name: submission.name.clone(),
+        team: submission.team.clone(),
         lms: submission.lms.clone(),
         handed_in: submission.handed_in,
         notes: submission.notes.clone(),

@@ -10,7 +10,7 @@ use super::publish::{job, publish};
 use crate::console::tell;
 use crate::error::{Error, Result};
 use crate::folder::*;
-use crate::intake::Class;
+use crate::intake::{Class, Picks};
 use crate::mark::{Entries, Scheme};
 use crate::model::{LabRecord, Results};
 use crate::rubric::{LabFolder, Rubric};
@@ -123,7 +123,10 @@ impl Grading {
             return Ok((before.class.clone(), before.roll.clone()));
         };
         let mut submissions: Vec<_> = class.submissions.iter().collect();
-        submissions.retain(|student| self.options.shard.is_none_or(|own| own.holds(&student.id)));
+        if let Some(shard) = self.options.shard {
+            // A team stays together, so that its program is examined once.
+            submissions.retain(|it| shard.holds(it.team.as_ref().unwrap_or(&it.id)));
+        }
         let nobody = Roll::new();
         let earlier = before.map_or(&nobody, |before| &before.roll);
         let record = ClassRecord {
@@ -144,12 +147,14 @@ impl Grading {
             .programs()
             .iter()
             .map(|part| part.wanted.join(" and "));
-        let changed = if self.entries.overrides.picks() != before.entries.overrides.picks() {
+        let changed = if picks_differ(&self.entries, &before.entries) {
             "a new choice of files"
         } else if !wanted.eq(before.scheme.parts.iter().map(|part| part.wanted.clone())) {
             "a change of the files that the lab asks for"
         } else if self.options.roster != before.options.roster {
             "another roster"
+        } else if self.options.teams != before.options.teams {
+            "another list of teams"
         } else if self.options.shard != before.options.shard {
             "another shard"
         } else {
@@ -220,13 +225,17 @@ pub fn refresh(folder: &Path) -> Result<Results> {
     Ok(results)
 }
 
+fn picks_differ(one: &Entries, other: &Entries) -> bool {
+    Picks::among(&one.overrides) != Picks::among(&other.overrides)
+}
+
 fn changed_entries(state: &State, folder: &Path) -> Result<Option<Entries>> {
     // A folder that was copied to another machine comes without the files that it names.
     if (state.options.overrides.as_ref()).is_some_and(|file| !file.exists()) {
         return Ok(None);
     }
     let entries = read_entries(&state.options, folder, &state.scheme.ceiling())?;
-    if entries.overrides.picks() != state.entries.overrides.picks() {
+    if picks_differ(&entries, &state.entries) {
         return Err(Error::input(format!(
             "the overrides choose other files than those that were graded. Run `labgrade regrade \
              {}` first.",

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::folder::Options;
-use crate::intake::{self, Class, Sources, Submission};
+use crate::intake::{self, Class, Picks, Sources, Submission};
 use crate::model::{Digest, joint_digest};
 use crate::rubric::{Overrides, Rubric};
 
@@ -31,12 +31,21 @@ pub fn read_class(
         .collect();
     intake::read(&intake::Request {
         path: &options.submissions,
-        wanted: &rubric.wanted,
-        provided: &rubric.provided_names(),
-        picks: &overrides.picks(),
+        parts: &parts(rubric),
+        picks: &Picks::among(overrides),
         roster: options.roster.as_deref(),
+        teams: options.teams.as_deref(),
         skip: &skip,
     })
+}
+
+pub fn parts(rubric: &Rubric) -> Vec<intake::Part> {
+    let parts = rubric.programs().iter().map(|program| intake::Part {
+        name: program.name.clone(),
+        wanted: program.wanted.clone(),
+        provided: program.provided_names(),
+    });
+    parts.collect()
 }
 
 /// Of who handed in what. No student can know it beforehand, so it also seeds the hidden cases.
@@ -47,7 +56,7 @@ pub fn class_digest(class: &Class) -> Digest {
 }
 
 fn source_digest(student: &Submission) -> Option<Digest> {
-    let parts = std::slice::from_ref(&student.work).iter();
+    let parts = student.works.iter();
     joint_digest(parts.map(|work| work.sources().map(Sources::digest)))
 }
 

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::enrol::unexamined;
-use crate::error::{Error, Result};
+use super::inputs::parts;
+use crate::error::Result;
 use crate::examine::{Examiner, lab_digest, machine_digest, with_driver};
 use crate::intake;
 use crate::mark::{Entries, Scheme, mark};
@@ -14,9 +15,7 @@ use crate::run::sandbox::Containment;
 use crate::suite::{Staff, Suite};
 
 pub fn read_own(rubric: &Rubric, paths: &[PathBuf]) -> Result<Record> {
-    let class = intake::read_own(paths, &rubric.wanted, &rubric.provided_names())?;
-    let submission = class.submissions.first();
-    unexamined(submission.ok_or_else(|| Error::input("give your source files"))?)
+    unexamined(&intake::read_own(paths, &parts(rubric))?)
 }
 
 /// `suite` loads the cases of each program. Nothing is late here.

@@ -44,9 +44,9 @@ struct Competitor<'a> {
 
 impl RoundRobin<'_> {
     pub fn run(&self, progress: Progress) -> Result<Tournament> {
-        let students = &self.class.submissions;
-        let load = |student: &Submission| {
-            if let Work::Found(sources) = &student.work {
+        let students = self.entrants();
+        let load = |student: &&Submission| {
+            if let Work::Found(sources) = &student.works[0] {
                 sources.load()
             } else {
                 Ok(Vec::new())
@@ -68,7 +68,7 @@ impl RoundRobin<'_> {
         }
         let undecided = students
             .iter()
-            .filter(|student| matches!(student.work, Work::Undecided(_)));
+            .filter(|student| matches!(student.works[0], Work::Undecided(_)));
         Ok(Tournament {
             format: TOURNAMENT_FORMAT,
             lab: self.rubric.name.clone(),
@@ -98,6 +98,15 @@ impl RoundRobin<'_> {
             flags: self.runner.toolchain.flags()?,
             containment: self.runner.sandbox.containment().to_string(),
         })
+    }
+
+    /// A team enters once, under its first member's id.
+    fn entrants(&self) -> Vec<&Submission> {
+        let mut teams = BTreeSet::new();
+        let students = self.class.submissions.iter();
+        students
+            .filter(|student| student.team.as_ref().is_none_or(|team| teams.insert(team)))
+            .collect()
     }
 
     fn build<'s>(
@@ -135,10 +144,11 @@ impl RoundRobin<'_> {
                 has_lost_files: false,
             });
         };
-        for (student, program) in self.class.submissions.iter().zip(programs) {
-            let why = match (program, &student.work) {
+        for (student, program) in self.entrants().into_iter().zip(programs) {
+            let why = match (program, &student.works[0]) {
                 (Some(program), _) if program.build.succeeded => {
-                    enter(&student.id, &student.name, Contestant::Program(program));
+                    let name = student.team.as_ref().unwrap_or(&student.name);
+                    enter(&student.id, name, Contestant::Program(program));
                     continue;
                 }
                 (Some(_), _) => "the program does not compile".to_owned(),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::item::Item;
 use super::names;
 use super::wanted::Wanted;
-use crate::table::lms::{Claim, Claims, Known};
+use crate::lms::{Claim, Claims, Known};
 
 const SEPARATORS: [char; 3] = ['_', '-', ' '];
 

@@ -9,7 +9,7 @@ use super::roster::{self, STRANGER};
 use super::student::Student;
 use super::teams::Teams;
 use crate::error::Result;
-use crate::table::lms::{Known, TeamNumber, Vendor};
+use crate::lms::{Known, TeamNumber, Vendor};
 use crate::table::{self, Field, Person, Table};
 
 /// The TA's lists of the class.

@@ -44,7 +44,7 @@ impl<'a> Gatherer<'a> {
         let uploads = pooled(&counted);
         let mut attention = Vec::from_iter(counted.iter().flat_map(|it| it.attention.clone()));
         let mut person = student.person.clone();
-        let mut attempt = if counted.iter().all(|hand_in| hand_in.lost.is_some()) {
+        let attempt = if counted.iter().all(|hand_in| hand_in.lost.is_some()) {
             self.without_uploads(student, &counted)
         } else {
             let picked = picks
@@ -64,7 +64,8 @@ impl<'a> Gatherer<'a> {
             name: person.called().to_owned(),
             id: person.id,
             lms: person.fields,
-            work: attempt.works.remove(0),
+            team: student.team.clone(),
+            works: attempt.works,
             handed_in: attempt.handed_in,
             notes: without_repeats(attempt.notes),
             attention: without_repeats(attention),

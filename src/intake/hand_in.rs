@@ -7,9 +7,9 @@ use super::listing::{Content, Entry};
 use super::names;
 use super::program::File;
 use super::wanted::Wanted;
+use crate::lms::{Claim, Standing};
 use crate::model::{HandedIn, IgnoredEntry};
 use crate::table::Person;
-use crate::table::lms::{Claim, Standing};
 use crate::text;
 
 /// A student's or a team's. Who it counts for is settled later, with the roster and the teams.

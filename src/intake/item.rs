@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::listing::{Content, Entry};
 use super::names;
 use crate::error::Result;
-use crate::table::lms;
+use crate::lms;
 
 /// A file or folder at one level, with all that is in it.
 pub struct Item<'a> {

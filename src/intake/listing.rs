@@ -4,8 +4,8 @@ use super::limits::{Budget, INNER_ARCHIVE, MOST_SOURCE_BYTES, Stop};
 use super::names;
 use super::source::{Source, Spool};
 use super::wanted::Wanted;
+use crate::lms::{self, Role};
 use crate::model::IgnoredEntry;
-use crate::table::lms::{self, Role};
 use crate::text;
 
 const MOST_PATH_BYTES: usize = 1024;

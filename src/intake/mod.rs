@@ -32,6 +32,8 @@ mod wanted;
 mod warnings;
 mod work;
 
+pub use parts::Part;
+pub use picks::Picks;
 pub use read::{Request, read, read_own};
 pub use source::Sources;
 pub use submission::{Class, Submission, Work};

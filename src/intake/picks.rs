@@ -1,6 +1,6 @@
 //! The files that the TA chose or accepted, in the overrides file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::hand_in::Upload;
 use super::names::{self, listed};
@@ -8,16 +8,29 @@ use super::parts::Parts;
 use super::program::only;
 use super::student::Student;
 use crate::error::{Error, Result};
+use crate::rubric::Overrides;
 use crate::text;
 
 /// Each is a path as reported, or the end of one. `PART: PATH` says which part it is for.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Picks {
     pub by_student: BTreeMap<String, Vec<String>>,
     pub by_team: BTreeMap<String, Vec<String>>,
 }
 
 impl Picks {
+    pub fn among(overrides: &Overrides) -> Self {
+        let mut picks = Self::default();
+        for entry in overrides.entries.iter().filter(|it| !it.files.is_empty()) {
+            if let Some(id) = &entry.student {
+                picks.by_student.insert(id.clone(), entry.files.clone());
+            } else if let Some(team) = &entry.team {
+                picks.by_team.insert(team.clone(), entry.files.clone());
+            }
+        }
+        picks
+    }
+
     /// A team has one program, so a member who has no pick takes the team's, or else a teammate's.
     pub(super) fn of(&self, student: &Student, class: &[Student]) -> &[String] {
         let own = self.by_student.get(&student.person.id);
@@ -31,17 +44,17 @@ impl Picks {
 
     pub(super) fn ensure_all_have_work(&self, class: &[Student]) -> Result<()> {
         let with_work = class.iter().filter(|student| !student.counted.is_empty());
-        let mut ids = self.by_student.keys();
-        let mut teams = self.by_team.keys();
-        let stray = ids
-            .find(|&id| !with_work.clone().any(|it| it.person.id == *id))
-            .or(teams.find(|&team| !with_work.clone().any(|it| it.team.as_ref() == Some(team))));
-        stray.map_or(Ok(()), |who| {
-            Err(Error::input(format!(
+        let ids: BTreeSet<_> = with_work.clone().map(|it| &it.person.id).collect();
+        let teams: BTreeSet<_> = with_work.filter_map(|it| it.team.as_ref()).collect();
+        let student = self.by_student.keys().find(|id| !ids.contains(id));
+        let team = self.by_team.keys().find(|team| !teams.contains(team));
+        match student.or(team) {
+            Some(who) => Err(Error::input(format!(
                 "the overrides pick a file for {}, who has no submission",
                 text::escape(who)
-            )))
-        })
+            ))),
+            None => Ok(()),
+        }
     }
 }
 

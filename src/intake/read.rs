@@ -1,6 +1,5 @@
 //! The two ways in: a class's download, and one student's own files.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::enrolment::Lists;
@@ -11,40 +10,29 @@ use super::names::{self, listed};
 use super::parts::{Part, Parts};
 use super::picks::Picks;
 use super::student::Student;
-use super::submission::Class;
+use super::submission::{Class, Submission};
 use super::wanted::Wanted;
 use super::work::Chooser;
 use super::{scan, warnings};
 use crate::error::{Error, Result};
+use crate::lms::Claim;
 use crate::model::{IgnoredEntry, IntakeRecord};
-use crate::table::lms::{Claim, Layout};
 
 pub struct Request<'a> {
     /// A folder or an archive.
     pub path: &'a Path,
-    pub wanted: &'a [String],
-    pub provided: &'a [String],
-    pub picks: &'a BTreeMap<String, Vec<String>>,
+    pub parts: &'a [Part],
+    pub picks: &'a Picks,
     pub roster: Option<&'a Path>,
+    pub teams: Option<&'a Path>,
     /// What is not part of the download though it may lie in it, such as the output folder.
     pub skip: &'a [PathBuf],
 }
 
-fn one_part(wanted: &[String], provided: &[String]) -> Result<Parts> {
-    Parts::new(&[Part {
-        name: String::new(),
-        wanted: wanted.to_vec(),
-        provided: provided.to_vec(),
-    }])
-}
-
 pub fn read(request: &Request) -> Result<Class> {
-    let parts = one_part(request.wanted, request.provided)?;
-    let picks = Picks {
-        by_student: request.picks.clone(),
-        by_team: BTreeMap::new(),
-    };
-    let lists = Lists::read(request.roster, None)?;
+    let parts = Parts::new(request.parts)?;
+    let picks = request.picks;
+    let lists = Lists::read(request.roster, request.teams)?;
     let listed = lists.known()?;
     let mut known = listed.clone();
     picks.by_student.keys().for_each(|id| known.add_id(id));
@@ -93,9 +81,9 @@ pub fn read(request: &Request) -> Result<Class> {
     })
 }
 
-/// The same choice among the files, folders or archives that a student names: one submission.
-pub fn read_own(paths: &[PathBuf], wanted: &[String], provided: &[String]) -> Result<Class> {
-    let parts = one_part(wanted, provided)?;
+/// The same choice among the files, folders or archives that a student names.
+pub fn read_own(paths: &[PathBuf], parts: &[Part]) -> Result<Submission> {
+    let parts = Parts::new(parts)?;
     let entries = scan::own_files(paths, &parts)?;
     let claim = Claim::default();
     let mut hand_in = HandIn::default();
@@ -109,15 +97,7 @@ pub fn read_own(paths: &[PathBuf], wanted: &[String], provided: &[String]) -> Re
         parts: &parts,
         how_to_choose: "Hand in only one.",
     };
-    let mut gatherer = Gatherer::new(chooser, std::slice::from_ref(&hand_in));
-    Ok(Class {
-        submissions: vec![gatherer.submission(&student, &[])?],
-        record: IntakeRecord {
-            layout: Layout::OwnFiles.to_string(),
-            ignored: gatherer.ignored().collect(),
-        },
-        warnings: Vec::new(),
-    })
+    Gatherer::new(chooser, std::slice::from_ref(&hand_in)).submission(&student, &[])
 }
 
 fn no_submissions(path: &Path, wanted: &Wanted, ignored: &[IgnoredEntry]) -> Error {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::source::Sources;
-use crate::model::{HandedIn, IntakeRecord};
+use crate::model::{self, HandedIn, IntakeRecord};
 
 #[derive(Debug)]
 pub struct Class {
@@ -19,9 +19,11 @@ pub struct Submission {
     pub id: String,
     /// The id, where no name is known.
     pub name: String,
+    pub team: Option<String>,
     /// Other ids, for gradebooks.
     pub lms: BTreeMap<String, String>,
-    pub work: Work,
+    /// One for each part of the lab.
+    pub works: Vec<Work>,
     pub handed_in: HandedIn,
     /// For the student.
     pub notes: Vec<String>,
@@ -40,24 +42,4 @@ pub struct Attempt {
 }
 
 /// What there is to grade for one part.
-#[derive(Debug, Clone)]
-pub enum Work {
-    Found(Sources),
-    /// It scores nothing, but is graded to show what it would have scored. A note names the file.
-    Misnamed(Sources),
-    /// A note says what was there.
-    Missing,
-    /// On the roster only.
-    Absent,
-    /// Why it cannot be graded, and what the TA can do.
-    Undecided(String),
-}
-
-impl Work {
-    pub fn sources(&self) -> Option<&Sources> {
-        match self {
-            Self::Found(sources) | Self::Misnamed(sources) => Some(sources),
-            _ => None,
-        }
-    }
-}
+pub type Work = model::Work<Sources>;

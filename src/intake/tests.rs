@@ -19,45 +19,52 @@ fn class(wanted: &str, files: &[&str], picks: &[(&str, &str)]) -> Result<Class> 
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
     }
-    let wanted: Vec<_> = wanted.split(' ').map(String::from).collect();
-    let picks = picks
-        .iter()
-        .map(|&(id, file)| (id.into(), vec![file.into()]))
-        .collect();
-    let provided = ["given.h".to_owned()];
+    let by_student = picks.iter().map(|&(id, file)| {
+        let files = file.split(',').map(String::from);
+        (id.to_owned(), files.collect())
+    });
     read(&Request {
         path: folder.path(),
-        wanted: &wanted,
-        provided: &provided,
-        picks: &picks,
+        parts: &Vec::from_iter(wanted.split(" | ").map(part)),
+        picks: &Picks {
+            by_student: by_student.collect(),
+            ..Picks::default()
+        },
         roster: None,
+        teams: None,
         skip: &[],
     })
 }
 
-/// `ann: risk.c<ann/lab/risk.c` for each student: what the compiler sees, and where that came from.
+/// `NAME: FILE FILE`, or only the files.
+fn part(wanted: &str) -> Part {
+    let (name, wanted) = wanted.split_once(": ").unwrap_or(("lab", wanted));
+    Part {
+        name: name.to_owned(),
+        wanted: wanted.split(' ').map(String::from).collect(),
+        provided: vec!["given.h".to_owned()],
+    }
+}
+
+/// `ann: risk.c<ann/lab/risk.c` for each student: what the compiler sees, and where it came from.
 fn outcome(wanted: &str, files: &[&str], picks: &[(&str, &str)]) -> String {
-    let parts = |sources: &Sources| {
-        sources
-            .0
-            .iter()
-            .map(|part| format!("{}<{}", part.name, part.path))
-            .collect::<Vec<_>>()
-            .join(" ")
-    };
-    let describe = |submission: &Submission| match &submission.work {
-        Work::Found(sources) => format!("{}: {}", submission.id, parts(sources)),
-        Work::Misnamed(sources) => format!("{}: misnamed {}", submission.id, parts(sources)),
-        Work::Undecided(_) => format!("{}: undecided", submission.id),
-        Work::Missing | Work::Absent => format!("{}: missing", submission.id),
-    };
-    class(wanted, files, picks)
-        .unwrap()
-        .submissions
-        .iter()
-        .map(describe)
-        .collect::<Vec<_>>()
-        .join("; ")
+    let class = class(wanted, files, picks).unwrap();
+    let students = class.submissions.iter().map(|submission| {
+        let works = Vec::from_iter(submission.works.iter().map(describe));
+        format!("{}: {}", submission.id, works.join(" | "))
+    });
+    Vec::from_iter(students).join("; ")
+}
+
+fn describe(work: &Work) -> String {
+    let files = work.sources().into_iter().flat_map(|sources| &sources.0);
+    let files = Vec::from_iter(files.map(|file| format!("{}<{}", file.name, file.path))).join(" ");
+    match work {
+        Work::Found(_) => files,
+        Work::Misnamed(_) => format!("misnamed {files}"),
+        Work::Undecided(_) => "undecided".to_owned(),
+        Work::Missing | Work::Absent => "missing".to_owned(),
+    }
 }
 
 #[test]
@@ -201,21 +208,116 @@ fn ids_that_look_alike_stay_apart_with_a_warning() {
     assert_eq!((class.submissions.len(), class.warnings.len()), (4, 2));
 }
 
+#[test]
+fn a_lab_may_ask_for_cpp_or_a_makefile() {
+    for (wanted, files, expected) in [
+        ("*.cpp", &["ann/m.cc"][..], "ann: misnamed m.cpp<ann/m.cc"),
+        (
+            "m.cpp",
+            &["ann/m.cpp", "ann/l.hh="],
+            "ann: l.hh<ann/l.hh m.cpp<ann/m.cpp",
+        ),
+        ("m.c Makefile", &["ann/m.c", "ann/spare.c"], "ann: missing"),
+        (
+            "m.c Makefile",
+            &["a_1_5_m.c", "a_1_6_Makefile-1=all:"],
+            "1: Makefile<a_1_6_Makefile-1 m.c<a_1_5_m.c",
+        ),
+    ] {
+        assert_eq!(outcome(wanted, files, &[]), expected);
+    }
+}
+
+#[test]
+fn a_file_that_canvas_renamed_has_the_name_that_the_lab_asks_for() {
+    for (wanted, file, expected) in [
+        ("r.c", "a_1_5_r-1-1.c", "1: r.c<a_1_5_r-1-1.c"),
+        ("r.c", "a_1_5_r-12.c", "1: r.c<a_1_5_r-12.c"),
+        ("r-1.c", "a_1_5_r-1-2.c", "1: r-1.c<a_1_5_r-1-2.c"),
+        ("r-*.c", "a_1_5_r-1-2.c", "1: r-1.c<a_1_5_r-1-2.c"),
+    ] {
+        assert_eq!(outcome(wanted, &[file], &[]), expected);
+    }
+}
+
+#[test]
+fn a_part_never_takes_another_parts_file() {
+    for (files, expected) in [
+        (&["s/a.c", "s/b.c"][..], "s: a.c<s/a.c | b.c<s/b.c"),
+        (&["s/a.c"], "s: a.c<s/a.c | missing"),
+        (&["s/a.c", "s/x.c"], "s: a.c<s/a.c | misnamed b.c<s/x.c"),
+        (&["s/x.c"], "s: missing | missing"),
+        (&["s/B.c"], "s: missing | misnamed b.c<s/B.c"),
+        (&["s/one/a.c", "s/one/x.c"], "s: a.c<s/one/a.c | missing"),
+        (
+            &["s/one/a.c", "s/one/b.c"],
+            "s: a.c<s/one/a.c | b.c<s/one/b.c",
+        ),
+        (&["s/a.c", "s/old/a.c", "s/b.c"], "s: undecided | b.c<s/b.c"),
+        (&["s/a.c", "s/two.zip=damaged"], "s: a.c<s/a.c | undecided"),
+        (&["s_a.c", "s_b.c"], "s: a.c<s_a.c | b.c<s_b.c"),
+    ] {
+        assert_eq!(outcome("one: a.c | two: b.c", files, &[]), expected);
+    }
+}
+
+#[test]
+fn folders_tell_apart_parts_that_ask_for_one_name() {
+    let parts = "ex1: m.c | ex2: m.c";
+    for (files, expected) in [
+        (
+            &["s/Ex 1/m.c", "s/ex2/m.c"][..],
+            "s: m.c<s/Ex 1/m.c | m.c<s/ex2/m.c",
+        ),
+        (&["s/ex2/m.c"], "s: missing | m.c<s/ex2/m.c"),
+        (&["s/m.c", "s/ex2/m.c"], "s: m.c<s/m.c | m.c<s/ex2/m.c"),
+        (&["s/a/m.c", "s/old/m.c"], "s: undecided | undecided"),
+        (
+            &["s/ex1/l.h=", "s/ex2/m.c=#include \"../ex1/l.h\""],
+            "s: missing | ex1/l.h<s/ex1/l.h ex2/m.c<s/ex2/m.c",
+        ),
+    ] {
+        assert_eq!(outcome(parts, files, &[]), expected);
+    }
+    let picks = [("s", "ex1: a/m.c,ex2: b/m.c")];
+    assert_eq!(
+        outcome(parts, &["s/a/m.c", "s/b/m.c"], &picks),
+        "s: m.c<s/a/m.c | m.c<s/b/m.c"
+    );
+    assert_eq!(
+        outcome(
+            "ex1: *.c | ex2: *.c",
+            &["s/ex1.c", "s/ex2/x.c", "s/test.c"],
+            &[]
+        ),
+        "s: ex1.c<s/ex1.c | x.c<s/ex2/x.c"
+    );
+}
+
+const OWNER: &str = "(a/|b/|n_1_[2-4]_|N_7_assignsubmission_file/)";
+const FILE: &str = r#"(x/)?(r|r-1|R|m)\.(c|h|pdf)(=|=#include "\.\./r\.h")?"#;
+const LABS: &[&str] = &[
+    "r.c",
+    "*.c",
+    "r.c m.c *.h",
+    "x: r.c | y: m.c",
+    "x: *.c | y: r.c",
+];
+
 proptest! {
     #![proptest_config(seeded())]
 
     #[test]
     fn every_file_is_graded_or_listed(
-        paths in prop::collection::btree_set(
-            "(a/|b/|n_1_[2-4]_|N_7_assignsubmission_file/)(x/)?(r|r-1|R|m)\\.(c|h|pdf)(=|=#include \"../r.h\")?",
-            1..7,
-        ),
-        wanted in prop::sample::select(vec!["r.c", "*.c", "r.c m.c *.h"]),
+        paths in prop::collection::btree_set((OWNER, FILE), 1..7),
+        wanted in prop::sample::select(LABS),
     ) {
-        let files: Vec<_> = paths.iter().map(String::as_str).filter(|path| !path.contains("_x/")).collect();
+        let paths = Vec::from_iter(paths.iter().map(|(owner, file)| format!("{owner}{file}")));
+        let files: Vec<_> = paths.iter().map(|it| &**it).filter(|it| !it.contains("_x/")).collect();
         prop_assume!(!files.is_empty());
         let class = class(wanted, &files, &[]).unwrap();
-        let sources = class.submissions.iter().filter_map(|submission| submission.work.sources());
+        let works = class.submissions.iter().flat_map(|submission| &submission.works);
+        let sources = works.filter_map(Work::sources);
         let graded: BTreeSet<_> = sources.flat_map(Sources::paths).collect();
         for path in files.iter().map(|file| file.split('=').next().unwrap()) {
             let is_listed = class.record.ignored.iter().any(|entry| entry.path == path);

@@ -22,7 +22,7 @@ pub fn unowned_code(entries: &[Entry], unowned: &[IgnoredEntry]) -> Option<Strin
 pub fn untimed(submissions: &[Submission]) -> Option<String> {
     let (timed, untimed): (Vec<_>, Vec<_>) = submissions
         .iter()
-        .filter(|submission| submission.work.sources().is_some())
+        .filter(|submission| submission.works.iter().any(|it| it.sources().is_some()))
         .partition(|submission| submission.handed_in > HandedIn::MarkedLate);
     let ids = listed(untimed.iter().map(|submission| &submission.id));
     (!timed.is_empty() && !untimed.is_empty())

@@ -31,7 +31,7 @@ pub fn mark(
     let group = sheet.result.group.clone();
     let all = entries.overrides.entries.iter();
     let overrides: Vec<_> = all
-        .filter(|entry| entry.applies_to(&record.id, group.as_deref()))
+        .filter(|entry| entry.applies_to(record, group.as_deref()))
         .collect();
     charge_lateness(record, &scheme.late, &overrides, &mut sheet, &mut tally);
     apply_overrides(&overrides, earlier, &mut sheet, &mut tally);
@@ -194,7 +194,7 @@ fn charge_lateness(
 ) {
     let is_dealt_with = overrides
         .iter()
-        .any(|entry| entry.student.is_some() && !entry.reason.is_empty());
+        .any(|entry| entry.group.is_none() && !entry.reason.is_empty());
     if record.handed_in == HandedIn::MarkedLate && !is_dealt_with {
         sheet.result.attention.push(
             "The download marks this as late but gives no time, so nothing was taken off."

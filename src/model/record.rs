@@ -19,6 +19,9 @@ use super::results::Status;
 pub struct Record {
     pub id: String,
     pub name: String,
+    /// Each member has a record of their own, with the team's files.
+    #[serde(default)]
+    pub team: Option<String>,
     /// Other ids, for gradebooks.
     pub lms: BTreeMap<String, String>,
     pub handed_in: HandedIn,

@@ -1,6 +1,5 @@
-//! The overrides file: the TA's word on a student or a group.
+//! The overrides file: the TA's word on a student, a team or a group.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::keys::Number;
 use super::toml_file::{At, OneOrMany, TomlFile};
 use crate::error::Result;
-use crate::model::{Digest, Points};
+use crate::model::{Digest, Points, Record};
 use crate::text;
 
 #[derive(Deserialize)]
@@ -24,6 +23,7 @@ struct FileKeys {
 #[serde(deny_unknown_fields)]
 struct OverrideKeys {
     student: Option<At<toml::Value>>,
+    team: Option<At<toml::Value>>,
     group: Option<String>,
     comment: Option<String>,
     reason: Option<String>,
@@ -36,6 +36,8 @@ struct OverrideKeys {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Override {
     pub student: Option<String>,
+    #[serde(default)]
+    pub team: Option<String>,
     pub group: Option<String>,
     pub comment: Option<String>,
     pub reason: String,
@@ -46,8 +48,10 @@ pub struct Override {
 }
 
 impl Override {
-    pub fn applies_to(&self, id: &str, group: Option<&str>) -> bool {
-        self.student.as_deref() == Some(id) || (group.is_some() && self.group.as_deref() == group)
+    pub fn applies_to(&self, record: &Record, group: Option<&str>) -> bool {
+        self.student.as_ref() == Some(&record.id)
+            || self.team.is_some() && self.team == record.team
+            || group.is_some() && self.group.as_deref() == group
     }
 }
 
@@ -78,27 +82,22 @@ impl Overrides {
             digest: Some(Digest::of(&file.text)),
         })
     }
+}
 
-    /// The files that the TA chose or accepted, by student.
-    pub fn picks(&self) -> BTreeMap<String, Vec<String>> {
-        let picked = self.entries.iter().filter(|entry| !entry.files.is_empty());
-        picked
-            .filter_map(|entry| Some((entry.student.clone()?, entry.files.clone())))
-            .collect()
+/// An id or a team's name, which may be written as a number.
+fn name(file: &TomlFile, key: &Option<At<toml::Value>>, problem: &str) -> Result<Option<String>> {
+    let Some(at) = key else { return Ok(None) };
+    match &**at {
+        toml::Value::String(name) => Ok(Some(name.clone())),
+        toml::Value::Integer(number) => Ok(Some(number.to_string())),
+        _ => Err(file.fault(at, problem, "write one, in quotes")),
     }
 }
 
 fn validate(file: &TomlFile, keys: &At<OverrideKeys>, full: f64) -> Result<Override> {
-    let student = match keys.student.as_ref().map(|at| (at, &**at)) {
-        None => None,
-        Some((_, toml::Value::String(id))) => Some(id.clone()),
-        Some((_, toml::Value::Integer(id))) => Some(id.to_string()),
-        Some((at, _)) => {
-            return Err(file.fault(at, "this is not a student's id", "write one id, in quotes"));
-        }
-    };
     let entry = Override {
-        student,
+        student: name(file, &keys.student, "this is not a student's id")?,
+        team: name(file, &keys.team, "this is not a team's name")?,
         group: keys.group.clone(),
         comment: keys.comment.clone(),
         reason: keys.reason.as_deref().unwrap_or_default().trim().to_owned(),
@@ -111,14 +110,15 @@ fn validate(file: &TomlFile, keys: &At<OverrideKeys>, full: f64) -> Result<Overr
     };
     let is_personal = !entry.files.is_empty() || entry.extension_days.is_some();
     let is_change = is_personal || entry.adjust.is_some() || entry.score.is_some();
-    let (problem, fix) = if entry.student.is_some() == entry.group.is_some() {
+    let subjects = [&entry.student, &entry.team, &entry.group];
+    let (problem, fix) = if subjects.into_iter().flatten().count() != 1 {
         (
-            "an override is for one student or one group",
-            "give it either `student` or `group`",
+            "an override is for one student, one team or one group",
+            "give it either `student` or `group`, or else `team`",
         )
     } else if is_personal && entry.group.is_some() {
         (
-            "`file` and `extension_days` are for one student",
+            "`file` and `extension_days` are for one student or team",
             "use `student` in place of `group`",
         )
     } else if entry.adjust.is_some() && entry.score.is_some() {

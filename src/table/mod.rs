@@ -2,8 +2,6 @@
 
 mod cells;
 mod columns;
-#[path = "../lms/mod.rs"]
-pub mod lms;
 mod names;
 mod pairing;
 mod person;

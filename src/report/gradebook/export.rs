@@ -1,8 +1,8 @@
 //! A file for an LMS, with what the TA should know about it.
 
+use crate::lms::Lms;
 use crate::model::{Results, Score, Status, StudentResult};
 use crate::report::full_name;
-use crate::table::lms::Lms;
 use crate::text;
 
 pub const GIVEN_ZERO: &str = "No submission, so given 0";

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::export::Export;
 use crate::error::{Error, Result};
+use crate::lms::Lms;
 use crate::model::{Results, Status, StudentResult};
 use crate::report::zipped::Zipped;
-use crate::table::lms::Lms;
 
 /// A zip of the reports of the students who handed something in and have a mark.
 pub fn feedback(

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::export::{Export, GIVEN_ZERO, is_absentees_zero};
 use crate::error::{Error, Result};
+use crate::lms::Lms;
 use crate::model::{Results, Score, Status, StudentResult};
-use crate::table::lms::Lms;
 use crate::table::{self, Pairing, Person, Table, heading_key};
 use crate::text;
 

@@ -3,9 +3,9 @@
 use super::cells::{text_cell, to_csv};
 use super::export::{Export, GIVEN_ZERO, is_absentees_zero};
 use crate::error::{Error, Result};
+use crate::lms::{Layout, Lms, Row};
 use crate::model::{Results, Score, Status, StudentResult};
 use crate::table::Field;
-use crate::table::lms::{Layout, Lms, Row};
 
 /// One row for each student who has a mark and an id that the LMS knows.
 pub fn fresh(results: &Results, lms: Lms, title: &str) -> Result<Export> {
