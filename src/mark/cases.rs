@@ -150,7 +150,7 @@ mod tests {
                 partial_credit: true,
                 credits: BTreeMap::new(),
             };
-            let label = CaseLabel { name: "one".into(), set: "public".into(), hidden: false };
+            let label = CaseLabel { name: "one".into(), set: "public".into(), hidden: false, description: None };
             let outcome = CaseOutcome {
                 right: Points::ratio(right, 100),
                 slipped,

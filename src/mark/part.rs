@@ -147,6 +147,7 @@ fn every_case<'a>(
         let share = case.map_or(Points::zero(), |case| case.share.clone());
         let result = CaseResult {
             name: label.name.clone(),
+            description: label.description.clone(),
             hidden: label.hidden,
             verdict: case.map_or(Verdict::Skipped, |case| case.outcome.verdict),
             score: (share * set.points.clone()).rounded(),

@@ -70,6 +70,9 @@ causes! {
     UninitialisedMemory "uninitialised-memory" Fault
         "Your output depends on a variable or an array element that was never given a value. It \
          held zero here, and may hold anything elsewhere. Set each one before you read it."
+    MemoryLeak "memory-leak" Fault
+        "Your program loses memory: it allocates blocks, never frees them, and keeps no pointer \
+         to them."
     Crashes "crashes" Ending
         "Your program crashes before it finishes. Check array indexes, pointers, and the & in \
          calls of scanf."

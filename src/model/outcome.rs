@@ -14,6 +14,9 @@ pub struct CaseLabel {
     /// The name of its set of cases.
     pub set: String,
     pub hidden: bool,
+    /// What it tests, in the TA's words. They may quote the case.
+    #[serde(default)]
+    pub description: Option<String>,
 }
 
 pub type Stake = CaseLabel;

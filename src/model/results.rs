@@ -127,6 +127,8 @@ pub struct StudentResult {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CaseResult {
     pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
     pub hidden: bool,
     pub verdict: Verdict,
     pub score: Score,

@@ -136,10 +136,11 @@ impl Cases {
                     if (has_failed(case) || matches!(exhibit, Exhibit::Game(_)))
                         && (!case.hidden || is_revealed(index)) =>
                 {
-                    all.show(heading, reason, exhibit);
+                    all.show(heading, described(case, reason), exhibit);
                 }
                 _ if !has_failed(case) && reason.is_empty() => all.passed.push(heading.name),
-                _ => all.list(heading, reason),
+                _ if case.hidden => all.list(heading, reason),
+                _ => all.list(heading, described(case, reason)),
             }
         }
         all.shown
@@ -190,6 +191,17 @@ impl Cases {
             reason,
             is_repeat,
         });
+    }
+}
+
+/// A description may quote its case, so it is only for a reader who may see that.
+fn described(case: &CaseResult, reason: String) -> String {
+    match &case.description {
+        Some(words) => {
+            let words = safe::prose(words.trim_end_matches('.'));
+            format!("What it tests: {words}. {reason}")
+        }
+        None => reason,
     }
 }
 

@@ -1,5 +1,6 @@
 //! Validating `[[cases]]`: where each group's cases come from, and whether the weights can be met.
 
+use super::build::name_in_place;
 use super::keys::{GroupKeys, RubricKeys};
 use super::toml_file::At;
 use super::validate::{BUILT_IN, MOST_POINTS, Validator};
@@ -19,12 +20,10 @@ impl Validator {
                 "add [cases] with `dir = \"tests\"`",
             ));
         };
-        let withholds = self.reader == Reader::Student
-            && table.0.iter().any(|group| group.hidden == Some(false));
         let mut groups: Vec<Group> = Vec::new();
         for group in &table.0 {
             let hidden = group.hidden.unwrap_or(true);
-            let source = if hidden && withholds {
+            let source = if self.withholds(group, keys) {
                 Some(CaseSource::Withheld)
             } else {
                 self.source(group, keys)?
@@ -33,7 +32,7 @@ impl Validator {
                 self.file.fault(
                     table,
                     "a group of cases has no source",
-                    "give it `dir`, `pattern` or `generator`",
+                    "give it `dir`, `unit`, `pattern` or `generator`",
                 )
             })?;
             let name = match &group.name {
@@ -57,12 +56,21 @@ impl Validator {
                 extra: extra.is_some(),
                 hidden,
                 source,
+                driver: group.driver.as_ref().map(|path| name_in_place(path)),
                 points: self.points(&group.points, 0.0, MOST_POINTS)?,
             });
         }
 
         self.ensure_points_fit(&table.0, &groups, &available)?;
         Ok(groups)
+    }
+
+    /// Whether a set is hidden from a student, who has public ones to check with.
+    pub fn withholds(&self, set: &GroupKeys, rubric: &RubricKeys) -> bool {
+        let mut sets = rubric.cases.iter().flat_map(|table| &table.0);
+        self.reader == Reader::Student
+            && set.hidden != Some(false)
+            && sets.any(|set| set.hidden == Some(false))
     }
 
     /// Sets with `points` have to leave some for those without, or else use them all.
@@ -92,6 +100,7 @@ impl Validator {
         let patterned = group.pattern.as_ref().or(group.args.as_ref());
         let sources = [
             group.dir.as_ref().map(At::span),
+            group.unit.as_ref().map(At::span),
             patterned.map(At::span),
             group.generator.as_ref().map(At::span),
         ];
@@ -100,7 +109,8 @@ impl Validator {
             return Ok(None);
         };
         if let Some(second) = sources.next() {
-            let fix = "keep one of `dir`, `pattern` and `generator`; start another [[cases]] for the other";
+            let fix = "keep one of `dir`, `unit`, `pattern` and `generator`; \
+                       start another [[cases]] for the other";
             return Err(self
                 .file
                 .fault_at(second, "this group has two sources of cases", fix));
@@ -112,7 +122,7 @@ impl Validator {
         if let Some(count) = group
             .count
             .as_ref()
-            .filter(|_| group.dir.is_some() || built_in.is_some())
+            .filter(|_| group.dir.is_some() || group.unit.is_some() || built_in.is_some())
         {
             return Err(self.file.fault(
                 count,
@@ -122,6 +132,15 @@ impl Validator {
         }
         if let Some(dir) = &group.dir {
             return Ok(Some(CaseSource::Folder(dir.to_string())));
+        }
+        if let Some(driver) = &group.driver {
+            let fix = "write its cases in a `dir`";
+            return Err(self
+                .file
+                .fault(driver, "a driver needs cases in files", fix));
+        }
+        if let Some(path) = &group.unit {
+            return Ok(Some(CaseSource::Unit(name_in_place(path))));
         }
         let Some(reference) = &rubric.reference else {
             let fix = match self.reader {

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::game::GameKeys;
+use super::rules::RuleKeys;
 use super::toml_file::{At, OneOrMany};
 use crate::lab::Rand;
 
@@ -47,6 +48,9 @@ pub struct RubricKeys {
     /// One group of cases as `[cases]`, or several as `[[cases]]`.
     pub cases: Option<At<OneOrMany<GroupKeys>>>,
     pub game: Option<At<GameKeys>>,
+    /// Rules on the source, such as "no loops in this function".
+    #[serde(default, rename = "rule")]
+    pub rules: Vec<RuleKeys>,
     /// What a finding costs or earns, by its name. With `program`, a known mistake of your own.
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, FindingKeys>")]
@@ -67,20 +71,25 @@ pub struct PartKeys {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BuildKeys {
-    /// A command on PATH, or a path. By default "gcc".
+    /// A command on PATH, or a path. By default "gcc", or "g++" if `file` is C++.
     pub compiler: Option<String>,
     /// By default ["-Wall"]. The maths library is always linked.
     pub flags: Option<Paths>,
-    /// Your files that every program gets: sources, headers and data. They replace a student's copies.
+    /// In place of the compiler's own command line, such as ["make", "speller"].
+    pub command: Option<Paths>,
+    /// The file that `command` makes.
+    pub program: Option<At<String>>,
+    /// Your files or folders that every program gets: sources, headers and data. They keep their
+    /// folders, and replace a student's copies.
     pub provided: Option<Paths>,
     /// Pins `rand()` and `RAND_MAX` to those of one C library.
     pub rand: Option<Rand>,
     /// Library functions that a program may not use.
     #[serde(default)]
-    pub forbid: Vec<String>,
+    pub forbid: Vec<At<String>>,
     /// Library functions that a program has to use.
     #[serde(default)]
-    pub require: Vec<String>,
+    pub require: Vec<At<String>>,
 }
 
 /// How a program is run on each case.
@@ -89,7 +98,7 @@ pub struct BuildKeys {
 pub struct RunKeys {
     /// The file that the program reads its input from. By default it reads standard input.
     pub input: Option<At<String>>,
-    /// Files that the program has to write, which are compared like its output.
+    /// Files that the program has to write, by name or by a pattern such as "*.jpg".
     pub writes: Option<Paths>,
     /// Seconds of CPU time. By default 2.
     pub time: Number,
@@ -111,6 +120,8 @@ pub enum Check {
     Sanitizers,
     /// The finding `uninitialised-memory`.
     Uninitialised,
+    /// The finding `memory-leak`.
+    Leaks,
 }
 
 /// How output is compared. By default, byte for byte.
@@ -161,7 +172,7 @@ pub struct MarksKeys {
     pub partial_credit: Option<bool>,
 }
 
-/// A group of cases, from one of `dir`, `generator`, or `pattern` and `args`.
+/// A group of cases, from one of `dir`, `unit`, `generator`, or `pattern` and `args`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GroupKeys {
@@ -169,6 +180,11 @@ pub struct GroupKeys {
     pub name: Option<At<String>>,
     /// A folder of CASE.in and CASE.out files, or of CASE folders.
     pub dir: Option<At<String>>,
+    /// With `dir`: your C file with a `main`, which stands in for the student's. It is compiled as
+    /// if it stood at the end of their sources.
+    pub driver: Option<At<String>>,
+    /// Your C file of unit tests. Each `void test_NAME(void)` in it is a case called NAME.
+    pub unit: Option<At<String>>,
     /// The input, with {1..9}, {a|b} and the like where it varies.
     pub pattern: Option<At<String>>,
     /// The command-line arguments, as a pattern.

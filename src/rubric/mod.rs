@@ -1,13 +1,18 @@
 //! What a TA writes: the rubric and the overrides file, read and validated.
 
+mod build;
+mod build_rules;
 mod folder;
 mod game;
 mod groups;
+mod harness;
 mod keys;
 mod marking_keys;
 mod overrides;
 mod parts;
+mod paths;
 mod pattern;
+mod rules;
 mod toml_file;
 mod validate;
 
@@ -17,11 +22,15 @@ use std::path::{Path, PathBuf};
 use jiff::{SignedDuration, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 
+pub use self::build_rules::{BuildCommand, BuildRules};
 pub use self::folder::{LabFolder, read_tree};
 pub use self::game::{GameRules, Goal};
+pub use self::harness::{HarnessFile, HarnessKind};
 pub use self::keys::{Check, Ignore};
 pub use self::overrides::{Override, Overrides};
+pub use self::paths::{inside, is_pattern, matcher};
 pub use self::pattern::Pattern;
+pub use self::rules::{Construct, SourceRule};
 pub use self::toml_file::choose_from;
 pub use self::validate::{Catalogue, Reader, parse_deadline};
 use crate::lab::{BatchLab, Rand};
@@ -135,12 +144,13 @@ impl Rubric {
             && sharing.any(|set| matches!(set.source, CaseSource::Withheld))
     }
 
+    /// The bare names of the TA's files, whose copies in a hand-in are left out.
     pub fn provided_names(&self) -> Vec<String> {
-        self.build
-            .provided
-            .iter()
-            .map(|file| file.name.clone())
-            .collect()
+        let names = self.build.staff_files().filter_map(|file| {
+            let name = file.base_name().to_owned();
+            (name == file.name || !self.wanted.contains(&name)).then_some(name)
+        });
+        names.collect()
     }
 
     pub fn json_schema() -> schemars::Schema {
@@ -166,16 +176,6 @@ pub struct StaffProgram {
     /// As the rubric spells it.
     pub path: String,
     pub files: Vec<NamedFile>,
-}
-
-#[derive(Debug, Clone)]
-pub struct BuildRules {
-    pub compiler: PathBuf,
-    pub flags: Vec<String>,
-    pub provided: Vec<NamedFile>,
-    pub rand: Option<Rand>,
-    pub forbid: Vec<String>,
-    pub require: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -211,11 +211,15 @@ pub struct Group {
     /// Whether its points come on top of full marks.
     pub extra: bool,
     pub source: CaseSource,
+    /// The name of the harness whose `main` its cases run.
+    pub driver: Option<String>,
 }
 
 #[derive(Debug, Clone)]
 pub enum CaseSource {
     Folder(String),
+    /// The tests in the harness of this name.
+    Unit(String),
     Generated(Recipe),
     /// A hidden group, in the rubric as a student has it.
     Withheld,

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use jiff::{SignedDuration, ZonedDateTime};
@@ -54,16 +54,6 @@ pub fn parse_deadline(text: &str) -> Result<ZonedDateTime, String> {
         return Err(format!("it has no time of day; {form}"));
     }
     text.parse().map_err(|error| format!("{error}; {form}"))
-}
-
-/// "-Wall -Wextra" is two flags; "-DGREETING=good day" is one.
-fn split_flags(text: &str) -> Vec<String> {
-    let words: Vec<_> = text.split_whitespace().map(str::to_owned).collect();
-    if words.iter().all(|word| word.starts_with('-')) {
-        words
-    } else {
-        vec![text.to_owned()]
-    }
 }
 
 pub(super) struct Validator {
@@ -151,7 +141,7 @@ impl Validator {
                 .iter()
                 .map(|at| self.program(at))
                 .collect::<Result<_>>()?,
-            build: self.build(&keys.build)?,
+            build: self.build(&keys)?,
             run: self.run(&keys.run)?,
             compare: self.compare(&keys)?,
             groups: match game {
@@ -168,6 +158,8 @@ impl Validator {
             parts,
         };
         rubric.findings = self.findings(&keys.findings, &rubric)?;
+        let prices = self.prices_of_rules(&keys.rules, &rubric)?;
+        rubric.findings.extend(prices);
         let digests: Vec<_>;
         (rubric.named_files, digests) = self.named_files.take().into_iter().unzip();
         rubric.digest_without_marks = Digest::of(&(rubric.digest_without_marks, &digests));
@@ -204,27 +196,22 @@ impl Validator {
     }
 
     fn files(&self, at: &Paths) -> Result<Vec<NamedFile>> {
-        let read = |path: &String| {
-            let fix = "paths are relative to the rubric";
-            let bytes = self
-                .folder
-                .read(path)
-                .map_err(|error| self.file.fault(at, &error.to_string(), fix))?;
-            let name = Path::new(path)
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned();
-            let file = NamedFile {
-                name,
-                bytes: text::cleaned(bytes),
-            };
-            self.named_files
-                .borrow_mut()
-                .push((path.clone(), Digest::of(&file)));
-            Ok(file)
+        at.0.iter().map(|path| self.read(path, at)).collect()
+    }
+
+    /// A file that the rubric names at `at`, under its bare name.
+    pub fn read<T>(&self, path: &str, at: &At<T>) -> Result<NamedFile> {
+        let fix = "paths are relative to the rubric";
+        let bytes = self.folder.read(path);
+        let bytes = bytes.map_err(|error| self.file.fault(at, &error.to_string(), fix))?;
+        let name = Path::new(path).file_name().unwrap_or_default();
+        let file = NamedFile {
+            name: name.to_string_lossy().into_owned(),
+            bytes: text::cleaned(bytes),
         };
-        at.0.iter().map(read).collect()
+        let named = (path.to_owned(), Digest::of(&file));
+        self.named_files.borrow_mut().push(named);
+        Ok(file)
     }
 
     pub fn program(&self, at: &Paths) -> Result<StaffProgram> {
@@ -232,7 +219,7 @@ impl Validator {
             path: at.0.join(" "),
             files: self.files(at)?,
         };
-        if !program.files.iter().any(NamedFile::is_c_source) {
+        if !program.files.iter().any(NamedFile::is_source) {
             return Err(self.file.fault(
                 at,
                 "this is not a C program",
@@ -291,31 +278,6 @@ impl Validator {
         Ok(Reference::BuiltIn(make))
     }
 
-    fn build(&self, keys: &BuildKeys) -> Result<BuildRules> {
-        let compiler = keys.compiler.as_deref().unwrap_or("gcc");
-        let flags = match &keys.flags {
-            None => vec!["-Wall".to_owned()],
-            Some(at) => at.0.iter().flat_map(|flags| split_flags(flags)).collect(),
-        };
-        Ok(BuildRules {
-            compiler: if compiler.contains('/') {
-                self.folder.path(compiler)
-            } else {
-                PathBuf::from(compiler)
-            },
-            flags,
-            provided: keys
-                .provided
-                .as_ref()
-                .map(|at| self.files(at))
-                .transpose()?
-                .unwrap_or_default(),
-            rand: keys.rand,
-            forbid: keys.forbid.clone(),
-            require: keys.require.clone(),
-        })
-    }
-
     fn run(&self, keys: &RunKeys) -> Result<RunRules> {
         let megabytes = |at, low, high, default: f64| -> Result<u64> {
             Ok((self.file.number(at, low, high)?.unwrap_or(default) * f64::from(1 << 20)) as u64)
@@ -324,7 +286,7 @@ impl Validator {
         let writes = keys
             .writes
             .iter()
-            .flat_map(|at| at.0.iter().map(|name| self.plain_name(name, at)));
+            .flat_map(|at| at.0.iter().map(|name| self.written(name, at)));
         Ok(RunRules {
             input: keys
                 .input
@@ -346,6 +308,15 @@ impl Validator {
             },
             checks: keys.checks.clone(),
         })
+    }
+
+    fn written(&self, name: &str, at: &Paths) -> Result<String> {
+        let (folder, last) = name.rsplit_once('/').unwrap_or(("", name));
+        if is_pattern(folder) || globset::Glob::new(last).is_err() {
+            let fix = "give a name, or a pattern such as \"*.jpg\"; its folder has to be plain";
+            return Err(self.file.fault(at, "this is not a pattern for files", fix));
+        }
+        self.inner_path(name, at)
     }
 
     fn compare(&self, rubric: &RubricKeys) -> Result<CompareRules> {

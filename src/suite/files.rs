@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::beside::{self, Additions};
 use crate::error::{Error, Result};
 use crate::model::{Case, Input, NamedFile};
 use crate::rubric::{Rubric, RunRules};
@@ -18,15 +19,18 @@ enum Part {
     Args,
     Stdout,
     Status,
+    Description,
 }
 
 /// Each part with its extension beside other cases, and its name in a case's own folder.
-const PARTS: [(Part, &str, &str); 5] = [
+const PARTS: [(Part, &str, &str); 7] = [
     (Part::Input, "in", "stdin.txt"),
     (Part::Args, "args", "args.txt"),
     (Part::Stdout, "out", "expected.txt"),
     (Part::Stdout, "ans", "expected.txt"),
     (Part::Status, "status", "status.txt"),
+    (Part::Status, "rc", "status.txt"),
+    (Part::Description, "desc", "description.txt"),
 ];
 
 /// A case as it was found, before a reference has filled in what it lacks.
@@ -35,6 +39,7 @@ pub struct Draft {
     pub case: Case,
     /// Its main input file, for messages.
     pub path: PathBuf,
+    pub description: Option<String>,
     pub has_stdout: bool,
     pub has_status: bool,
     has_input: bool,
@@ -45,10 +50,24 @@ impl Draft {
         Self {
             path: PathBuf::from(&case.name),
             case,
+            description: None,
             has_stdout: true,
             has_status: true,
             has_input: true,
         }
+    }
+
+    fn add(&mut self, additions: Additions) {
+        let input = &mut self.case.input;
+        if let Some(args) = additions.args {
+            input.args = args;
+            self.has_input = true;
+        }
+        if let Some(stdin) = additions.stdin {
+            input.stdin = stdin;
+        }
+        input.files.extend(additions.given);
+        self.case.expected.files.extend(additions.expected);
     }
 
     fn add_part(
@@ -92,6 +111,10 @@ impl Draft {
                     .into();
                 self.has_status = true;
             }
+            Part::Description => {
+                let line = Vec::from_iter(words().split_whitespace()).join(" ");
+                self.description = Some(line).filter(|line| !line.is_empty());
+            }
         }
         Ok(())
     }
@@ -106,7 +129,8 @@ pub fn read(
     files.sort();
     let main_file = rules.input.as_deref();
     let marks_case = |name: &str| {
-        Some(name) == main_file || PARTS.iter().any(|(_, _, in_folder)| *in_folder == name)
+        let mut parts = PARTS.iter().filter(|(part, ..)| *part != Part::Description);
+        Some(name) == main_file || parts.any(|(_, _, in_folder)| *in_folder == name)
     };
     let folders: BTreeSet<String> = files
         .iter()
@@ -117,6 +141,9 @@ pub fn read(
             (marks_case(name) && !folder.ends_with(EXPECTED_FILES)).then(|| folder.to_owned())
         })
         .collect();
+    let additions = beside::take(root, &mut files, rules, |name| {
+        !folders.iter().any(|folder| name.starts_with(folder))
+    })?;
     let (mut drafts, mut strays) = (BTreeMap::<String, Draft>::new(), Vec::new());
     for NamedFile { name, bytes } in files.into_iter().filter(|file| file.name != MANIFEST) {
         let path = root.join(&name);
@@ -166,6 +193,9 @@ pub fn read(
         } else {
             strays.push(name);
         }
+    }
+    for (name, additions) in additions {
+        drafts.entry(name).or_default().add(additions);
     }
 
     let takes_input = main_file.is_some() || drafts.values().any(|draft| draft.has_input);

@@ -29,6 +29,7 @@ pub fn game_cases(rubric: &Rubric, rules: &GameRules) -> Result<Vec<GameCase>> {
             name,
             set: set.to_owned(),
             hidden: false,
+            description: None,
         };
         GameCase {
             stake,

@@ -1,5 +1,7 @@
 //! A batch lab's cases: read, generated, and completed by the reference.
 
+mod beside;
+mod command_line;
 mod files;
 mod frozen;
 mod games;
@@ -21,7 +23,7 @@ use crate::compare::whole_output_regex;
 use crate::error::{Error, Result};
 use crate::model::Stake;
 use crate::model::{Case, Digest, Expected, NamedFile, Verdict};
-use crate::rubric::{CaseSource, Group, Recipe, Rubric, read_tree};
+use crate::rubric::{CaseSource, Group, Recipe, Rubric, matcher, read_tree};
 use crate::text;
 
 /// Public cases are the same for every student and TA.
@@ -71,19 +73,20 @@ impl Suite {
                 if names_repeat {
                     draft.case.name = format!("{}/{}", group.name, draft.case.name);
                 }
+                let description = draft.description.take();
                 let case = suite.complete(staff, draft)?;
                 let stake = Stake {
                     name: case.name.clone(),
                     set: group.name.clone(),
                     hidden: group.hidden,
+                    description,
                 };
                 suite.tests.push(Test { stake, case });
             }
         }
         let is_expected = |name: &&String| {
-            suite
-                .cases()
-                .any(|case| NamedFile::find(&case.expected.files, name).is_some())
+            let expected = suite.cases().flat_map(|case| &case.expected.files);
+            expected.map(|file| &file.name).any(matcher(name))
         };
         if let Some(name) = rubric.run.writes.iter().find(|name| !is_expected(name)) {
             return Err(Error::input(format!(
@@ -115,6 +118,7 @@ impl Suite {
         let (mut generated, mut given) = (Vec::new().into_iter(), Vec::new());
         let is_replaced = |group: &Group| match (hidden, &group.source) {
             (Hidden::From(_), CaseSource::Folder(_)) => group.hidden && !generates_hidden(rubric),
+            (_, CaseSource::Unit(_)) => false,
             (Hidden::From(_), _) => group.hidden,
             _ => false,
         };
@@ -161,7 +165,7 @@ impl Suite {
                 CaseSource::Folder(dir) => {
                     self.read(&rubric.folder.path(dir), rubric.folder.tree(dir)?, rubric)?
                 }
-                CaseSource::Generated(_) | CaseSource::Withheld => {
+                CaseSource::Generated(_) | CaseSource::Withheld | CaseSource::Unit(_) => {
                     let cases = if group.hidden {
                         generated.next()
                     } else {

@@ -1,0 +1,232 @@
+//! Validating `[build]`, and the `[[rule]]`s on the source that is built.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::build_rules::{BuildCommand, BuildRules};
+use super::harness::HarnessFile;
+use super::keys::{BuildKeys, GroupKeys, Paths, RubricKeys};
+use super::paths::inside;
+use super::rules::{RuleKeys, library_functions};
+use super::toml_file::At;
+use super::validate::{MOST_POINTS, Validator};
+use super::{FindingRule, Rubric};
+use crate::error::Result;
+use crate::model::{Cause, NamedFile, Points, is_cpp_name};
+
+impl Validator {
+    pub fn build(&self, rubric: &RubricKeys) -> Result<BuildRules> {
+        let keys = &rubric.build;
+        let command = self.command(keys)?;
+        let mut wanted = rubric.file.iter().flat_map(|at| &at.0);
+        let wants_cpp = wanted.any(|name| is_cpp_name(name));
+        let default = if wants_cpp { "g++" } else { "gcc" };
+        let compiler = keys.compiler.as_deref().unwrap_or(default);
+        let provided = match &keys.provided {
+            Some(at) => self.provided(at, command.is_some())?,
+            None => Vec::new(),
+        };
+        let rules = BuildRules {
+            is_cpp: compiler.contains("++"),
+            compiler: match compiler.contains('/') {
+                true => self.folder.path(compiler),
+                false => PathBuf::from(compiler),
+            },
+            flags: match &keys.flags {
+                Some(at) => at.0.iter().flat_map(|flags| split_flags(flags)).collect(),
+                None if command.is_some() => Vec::new(),
+                None => vec!["-Wall".to_owned()],
+            },
+            command,
+            harnesses: self.harnesses(rubric, &provided)?,
+            provided,
+            rand: keys.rand,
+            forbid: library_functions(&self.file, &keys.forbid)?,
+            require: library_functions(&self.file, &keys.require)?,
+            source_rules: (rubric.rules.iter())
+                .map(|keys| keys.rule(&self.file))
+                .collect::<Result<_>>()?,
+        };
+        if rules.is_cpp {
+            self.refuse_what_needs_c(rubric)?;
+        }
+        Ok(rules)
+    }
+
+    /// What breaking each rule costs, by the name of its finding.
+    pub fn prices_of_rules(
+        &self,
+        keys: &[RuleKeys],
+        rubric: &Rubric,
+    ) -> Result<BTreeMap<String, FindingRule>> {
+        let built_in = rubric.built_in().map_or(Vec::new(), |lab| lab.mistakes());
+        let mut prices = BTreeMap::new();
+        for keys in keys {
+            let name = self.plain_name(&keys.name, &keys.name)?;
+            let is_taken = Cause::named(&name).is_some()
+                || built_in.iter().any(|mistake| mistake.name == name)
+                || rubric.findings.contains_key(&name)
+                || prices.contains_key(&name);
+            if is_taken {
+                let problem = "this name is taken by another rule or finding";
+                return Err(self.file.fault(&keys.name, problem, "choose another"));
+            }
+            let deduct = self.points(&keys.deduct, 0.0, MOST_POINTS)?;
+            let cap = self.points(&keys.cap, 0.0, MOST_POINTS)?;
+            let price = FindingRule {
+                cap: cap.or(deduct.is_none().then(Points::zero)),
+                deduct,
+                ..FindingRule::default()
+            };
+            prices.insert(name, price);
+        }
+        Ok(prices)
+    }
+
+    /// A name within a program's folder, which may have folders of its own.
+    pub fn inner_path<T>(&self, path: &str, at: &At<T>) -> Result<String> {
+        let inner = inside(path).filter(|inner| !inner.starts_with('.'));
+        inner.ok_or_else(|| {
+            let fix = "give a path within the program's folder, with no dot first";
+            self.file.fault(at, "this cannot be a name", fix)
+        })
+    }
+
+    fn command(&self, keys: &BuildKeys) -> Result<Option<BuildCommand>> {
+        let (command, program) = match (&keys.command, &keys.program) {
+            (Some(command), Some(program)) => (command, program),
+            (None, None) => return Ok(None),
+            (Some(at), None) => {
+                let fix = "add `program = \"NAME\"`: the file that it makes";
+                return Err(self.file.fault(at, "this command needs a `program`", fix));
+            }
+            (None, Some(at)) => {
+                let fix = "add `command = [\"make\"]`, or remove this line";
+                return Err(self.file.fault(at, "no `command` makes this program", fix));
+            }
+        };
+        let words = match &command.0[..] {
+            [line] => shlex::split(line).unwrap_or_default(),
+            words => words.to_vec(),
+        };
+        let Some((name, args)) = words.split_first() else {
+            let fix = "list its words, as in [\"make\", \"speller\"]";
+            return Err(self.file.fault(command, "this is not a command", fix));
+        };
+        Ok(Some(BuildCommand {
+            name: name.clone(),
+            args: args.to_vec(),
+            program: self.inner_path(program, program)?,
+        }))
+    }
+
+    /// Files keep their folders. Where the compiler's own line is used, a data file that is named
+    /// by itself is also there under its bare name, as a header is.
+    fn provided(&self, at: &Paths, has_command: bool) -> Result<Vec<NamedFile>> {
+        let mut kept = BTreeMap::new();
+        let mut bare = BTreeMap::new();
+        for path in &at.0 {
+            let Ok(tree) = self.folder.tree(path) else {
+                if self.folder.path(path).is_dir() {
+                    self.folder.tree(path)?;
+                }
+                let file = self.read_in_place(path, at)?;
+                if !has_command && !file.is_source() && !file.is_header() {
+                    bare.insert(file.base_name().to_owned(), file.bytes.clone());
+                }
+                kept.insert(file.name, file.bytes);
+                continue;
+            };
+            let top = path.trim_end_matches('/');
+            let home = inside(top).or_else(|| inside(top.rsplit('/').next()?));
+            let home = home.ok_or_else(|| {
+                let problem = "this would give programs the rubric and the tests";
+                (self.file).fault(
+                    at,
+                    problem,
+                    "name the files, or a folder that holds only them",
+                )
+            })?;
+            let mut names: Vec<_> = tree.into_iter().map(|file| file.name).collect();
+            names.sort();
+            for name in names {
+                let file = self.read(&format!("{top}/{name}"), at)?;
+                kept.insert(format!("{home}/{name}"), file.bytes);
+            }
+        }
+        bare.append(&mut kept);
+        let files = bare.into_iter();
+        Ok(files
+            .map(|(name, bytes)| NamedFile { name, bytes })
+            .collect())
+    }
+
+    /// A file from outside the lab's folder has only its bare name.
+    fn read_in_place<T>(&self, path: &str, at: &At<T>) -> Result<NamedFile> {
+        let file = self.read(path, at)?;
+        Ok(NamedFile {
+            name: name_in_place(path),
+            ..file
+        })
+    }
+
+    fn harnesses(&self, rubric: &RubricKeys, provided: &[NamedFile]) -> Result<Vec<HarnessFile>> {
+        let mut harnesses = Vec::new();
+        for set in sets(rubric).filter(|set| !self.withholds(set, rubric)) {
+            if let Some(at) = &set.driver {
+                harnesses.push(HarnessFile::driver(self.harness_file(at, provided)?));
+            }
+            if let Some(at) = &set.unit {
+                let tests = HarnessFile::unit(self.harness_file(at, provided)?, provided);
+                harnesses.push(tests.map_err(|why| self.file.fault(at, &why.problem, why.fix))?);
+            }
+        }
+        Ok(harnesses)
+    }
+
+    fn harness_file(&self, at: &At<String>, provided: &[NamedFile]) -> Result<NamedFile> {
+        let file = self.read_in_place(at, at)?;
+        if !file.is_source() {
+            return Err(self
+                .file
+                .fault(at, "this is not a source", "name a .c file"));
+        }
+        if NamedFile::find(provided, &file.name).is_some() {
+            let fix = "take it out of `provided`: only this set is built with it";
+            return Err(self.file.fault(at, "this file is provided too", fix));
+        }
+        Ok(file)
+    }
+
+    fn refuse_what_needs_c(&self, rubric: &RubricKeys) -> Result<()> {
+        if let Some(rule) = rubric.rules.first() {
+            let problem = "rules on the source are only for C, and this lab is in C++";
+            return Err(self.file.fault(&rule.name, problem, "remove the rule"));
+        }
+        if let Some(at) = sets(rubric).find_map(|set| set.unit.as_ref()) {
+            let problem = "unit tests are only for C, and this lab is in C++";
+            let fix = "call the functions from a `driver`, with its cases in a `dir`";
+            return Err(self.file.fault(at, problem, fix));
+        }
+        Ok(())
+    }
+}
+
+/// What a file that the rubric names is called in a program's folder.
+pub(super) fn name_in_place(path: &str) -> String {
+    inside(path).unwrap_or_else(|| path.rsplit('/').next().unwrap_or(path).to_owned())
+}
+
+fn sets(rubric: &RubricKeys) -> impl Iterator<Item = &GroupKeys> {
+    rubric.cases.iter().flat_map(|table| &table.0)
+}
+
+/// "-Wall -Wextra" is two flags; "-DGREETING=good day" is one.
+fn split_flags(text: &str) -> Vec<String> {
+    let words: Vec<_> = text.split_whitespace().map(str::to_owned).collect();
+    if words.iter().all(|word| word.starts_with('-')) {
+        words
+    } else {
+        vec![text.to_owned()]
+    }
+}

@@ -1,0 +1,59 @@
+//! How a lab's programs are built. The rubric's `[build]` makes it, and `run` follows it.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::harness::HarnessFile;
+use super::rules::SourceRule;
+use crate::lab::Rand;
+use crate::model::NamedFile;
+
+#[derive(Debug, Clone)]
+pub struct BuildRules {
+    pub compiler: PathBuf,
+    pub is_cpp: bool,
+    pub flags: Vec<String>,
+    /// In place of the compiler's own command line.
+    pub command: Option<BuildCommand>,
+    pub provided: Vec<NamedFile>,
+    /// Those of the sets that the reader has.
+    pub harnesses: Vec<HarnessFile>,
+    pub rand: Option<Rand>,
+    pub forbid: Vec<String>,
+    pub require: Vec<String>,
+    pub source_rules: Vec<SourceRule>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct BuildCommand {
+    pub name: String,
+    pub args: Vec<String>,
+    /// The file that it makes.
+    pub program: String,
+}
+
+impl BuildRules {
+    pub fn harness_named(&self, name: &str) -> Option<&HarnessFile> {
+        let mut harnesses = self.harnesses.iter();
+        harnesses.find(|harness| harness.file.name == name)
+    }
+
+    /// The provided files and the harnesses.
+    pub fn staff_files(&self) -> impl Iterator<Item = &NamedFile> {
+        let harnesses = self.harnesses.iter().map(|harness| &harness.file);
+        self.provided.iter().chain(harnesses)
+    }
+
+    pub fn supplies(&self, name: &str) -> bool {
+        self.staff_files().any(|file| file.name == name)
+    }
+}
+
+impl fmt::Display for BuildCommand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)?;
+        self.args.iter().try_for_each(|arg| write!(f, " {arg}"))
+    }
+}
