@@ -20,6 +20,20 @@ pub fn is_built_in(name: &Path) -> bool {
     built_in(&name.to_string_lossy()).is_ok()
 }
 
+/// Each lab's name, with the first sentence of the comment at the top of its rubric.
+pub fn summaries() -> Vec<(String, String)> {
+    let labs = RUBRICS.dirs().filter_map(|lab| {
+        let rubric = lab.get_file(lab.path().join(rubric::FILE_NAME))?;
+        let lines = rubric.contents_utf8()?.lines();
+        let comment = Vec::from_iter(lines.map_while(|line| line.strip_prefix("# "))).join(" ");
+        let sentence = comment.split_inclusive(". ").next()?.trim_end();
+        Some((lab.path().display().to_string(), sentence.to_owned()))
+    });
+    let mut labs: Vec<_> = labs.collect();
+    labs.sort();
+    labs
+}
+
 pub fn built_in(name: &str) -> Result<LabFolder> {
     let mut names: Vec<_> = RUBRICS
         .dirs()

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{labs, schema, tell};
-use crate::error::Result;
-use crate::folder::write_new_folder;
+use super::output::{print, schema};
+use crate::catalogue;
+use crate::console::tell;
+use crate::error::{Error, Result};
+use crate::files::write_new_folder;
 use crate::model::NamedFile;
 use crate::rubric;
 
@@ -15,17 +17,43 @@ const SCHEMA: &str = "rubric.schema.json";
 
 /// Start a new lab that grades at once, or copy out a built-in one to edit
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  labgrade init mylab\n  labgrade init myrisk --from risk")]
+#[command(after_help = "Examples:
+  labgrade init mylab
+  labgrade init --from
+  labgrade init myrisk --from risk")]
 pub struct Args {
     /// A new or empty folder
-    dir: PathBuf,
-    /// The built-in lab to copy
-    #[arg(long, value_name = "LAB", default_value = STARTER)]
-    from: String,
+    #[arg(required_unless_present = "from")]
+    dir: Option<PathBuf>,
+    /// The built-in lab to copy; by default max3. With no name, list them
+    #[arg(long, value_name = "LAB")]
+    from: Option<Option<String>>,
 }
 
 pub fn run(Args { dir, from }: Args) -> Result<ExitCode> {
-    let mut files = labs::built_in(&from)?.tree("")?;
+    match (dir, from) {
+        (_, Some(None)) => Ok(list()),
+        (Some(dir), lab) => copy(dir, lab.flatten().as_deref().unwrap_or(STARTER)),
+        (None, _) => Err(Error::input(
+            "name the new folder too: labgrade init DIR --from LAB",
+        )),
+    }
+}
+
+fn list() -> ExitCode {
+    for (name, summary) in catalogue::summaries() {
+        let label = format!("{name:16}");
+        let margin = " ".repeat(label.len());
+        let layout = textwrap::Options::new(100)
+            .initial_indent(&label)
+            .subsequent_indent(&margin);
+        print(textwrap::fill(&summary, layout));
+    }
+    ExitCode::SUCCESS
+}
+
+fn copy(dir: PathBuf, lab: &str) -> Result<ExitCode> {
+    let mut files = catalogue::built_in(lab)?.tree("")?;
     for rubric in files
         .iter_mut()
         .filter(|file| file.name == rubric::FILE_NAME)

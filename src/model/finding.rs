@@ -6,13 +6,17 @@ use serde::{Deserialize, Serialize};
 
 use super::cause::{Category, Cause};
 use super::evidence::Location;
+use super::exhibit::Reveal;
 
-/// It holds nothing that came from a hidden case, but for that case's name.
+/// Outside `from_hidden_case`, it holds nothing of a hidden case but that case's name.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding {
     pub name: FindingName,
     /// A sentence or two for a beginner.
     pub advice: String,
+    /// Follows the advice, for a reader who may be shown something of a hidden case.
+    #[serde(default)]
+    pub from_hidden_case: Option<String>,
     pub location: Option<Location>,
     pub audience: Audience,
     /// The names of the cases that show it. With none, the source or the build shows it.
@@ -43,6 +47,7 @@ impl Finding {
         Self {
             name,
             advice: advice.into(),
+            from_hidden_case: None,
             location: None,
             audience: Audience::Student,
             cases: Vec::new(),
@@ -53,6 +58,13 @@ impl Finding {
         Self {
             cases: cases.into_iter().map(Into::into).collect(),
             ..self
+        }
+    }
+
+    pub fn advice_under(&self, reveal: Reveal) -> String {
+        match &self.from_hidden_case {
+            Some(more) if reveal != Reveal::None => format!("{} {more}", self.advice),
+            _ => self.advice.clone(),
         }
     }
 

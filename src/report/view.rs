@@ -48,7 +48,7 @@ impl View {
         let sources = source::annotated(marksheet, &visible);
         let findings = visible.iter().map(|finding| FindingView {
             name: safe::name(finding.name.as_str()),
-            advice: safe::prose(&finding.advice),
+            advice: safe::prose(&finding.advice_under(reveal)),
             quote: finding
                 .location
                 .as_ref()
