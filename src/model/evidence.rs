@@ -145,6 +145,33 @@ pub struct Trace {
     /// first few hundred are seen, and none without glibc.
     #[serde(default)]
     pub reads: Vec<Read>,
+    /// Seen by the supervisor, and only in a run that was made to look for them.
+    #[serde(default)]
+    pub refusals: Vec<Refusal>,
+}
+
+/// Something that a program asked for, would have had outside the sandbox, and was denied.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Refusal {
+    /// A second process or thread, where the rubric allows one.
+    Task,
+    /// To start the program at this path.
+    Program(String),
+    /// To have a shell run this command.
+    Command(String),
+    /// To read or write at this path.
+    Path(String),
+    Socket,
+    /// Shared memory, a semaphore or a message queue.
+    SharedObject,
+    /// To change a file's mode, owner, times or attributes.
+    FileAttributes,
+    /// To make a symbolic link or a device.
+    SpecialFile,
+    /// To signal a process that is not of the run.
+    Signal,
+    /// Any other system call, by its number on this machine.
+    Call(i64),
 }
 
 /// A moment at which a program went on to read standard input.

@@ -1,6 +1,7 @@
 //! Building and running programs, to get evidence. What the store has is not run again.
 
 mod arbiter;
+mod blame;
 mod cases;
 mod faults;
 mod program;
@@ -18,7 +19,7 @@ pub use self::program::{Program, Repeat};
 pub use self::tool::Tool;
 use crate::error::{Error, Result};
 use crate::model::NamedFile;
-use crate::rubric::{Rubric, RunRules};
+use crate::rubric::{Reference, Rubric, RunRules};
 use crate::run::sandbox::{Containment, Sandbox};
 use crate::run::scratch::Scratch;
 use crate::run::store::Store;
@@ -42,7 +43,7 @@ impl Runner {
             Arc::new(Sandbox::new(containment)),
             Arc::new(Scratch::new()?),
         );
-        Ok(Self {
+        let runner = Self {
             toolchain: Toolchain::new(
                 &rubric.build,
                 sandbox.clone(),
@@ -55,7 +56,12 @@ impl Runner {
             rules: rubric.run.clone(),
             provided: rubric.build.provided.clone(),
             machine: RwLock::new(()),
-        })
+        };
+        // A model solution is built with them, which shows as much.
+        if !matches!(rubric.reference, Some(Reference::Program(_))) {
+            runner.ensure_provided_files_compile()?;
+        }
+        Ok(runner)
     }
 
     /// Makes an attempt beside the others, and again alone if it stalls, which it says with `None`.

@@ -3,19 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::Read;
+use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
 use super::Runner;
-use crate::error::{Error, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::model::{Build, Digest, Ending, Input, Limits, NamedFile, Run};
-use crate::run::sandbox::{Job, Kind, Outcome};
+use crate::run::sandbox::{Job, Kind, Options, Outcome, PROGRAM_NAME};
 use crate::run::scratch::Folder;
-use crate::run::toolchain::{
-    Conditions, EXECUTABLE, Fill, Variant, read_trace, sanitizer, symbols,
-};
+use crate::run::toolchain::symbols::Needs;
+use crate::run::toolchain::{Conditions, EXECUTABLE, Fill, Variant, read_trace, sanitizer};
 
 /// How much is kept of output that did not end by itself. The rest would depend on timing, and fill the disk.
 const KEPT_OF_ENDLESS_OUTPUT: usize = 64 << 10;
@@ -30,6 +30,29 @@ pub enum Repeat {
     Again,
     /// With another clock and process id.
     Later,
+    /// As [`Repeat::Later`], by so many more seconds, from 1 to 8.
+    LaterBy(u8),
+    /// As near to a run outside labgrade as is safe: the real clock and process id, the usual
+    /// buffers, and a `/tmp`.
+    Unpinned,
+    /// Unpinned, to see what the sandbox refuses. Only its trace counts.
+    Observed,
+}
+
+impl Repeat {
+    fn conditions(self, limits: Limits) -> Conditions {
+        Conditions {
+            epoch: match self {
+                Self::Later => 1,
+                Self::LaterBy(seconds) => 1 + seconds,
+                _ => 0,
+            },
+            unpinned: matches!(self, Self::Unpinned | Self::Observed),
+            observed: self == Self::Observed,
+            prints_much: limits.output > MOST_OUTPUT_BY_LINE,
+            ..Conditions::default()
+        }
+    }
 }
 
 /// One entry of the store.
@@ -120,8 +143,7 @@ impl Runner {
         let own = sources
             .iter()
             .filter(|file| NamedFile::find(provided, &file.name).is_none());
-        self.toolchain
-            .build(&own.chain(provided).cloned().collect::<Vec<_>>(), variant)
+        self.build_fairly(&own.chain(provided).cloned().collect::<Vec<_>>(), variant)
     }
 }
 
@@ -153,15 +175,7 @@ impl<'a> Program<'a> {
         if let Some(run) = self.runs().by_key.get(&key) {
             return Ok(run.clone());
         }
-        let conditions = Conditions {
-            epoch: (repeat == Repeat::Later).into(),
-            prints_much: limits.output > MOST_OUTPUT_BY_LINE,
-            ..Conditions::default()
-        };
-        let run = Arc::new(
-            self.runner
-                .fairly(|| self.attempt(input, limits, conditions))?,
-        );
+        let run = Arc::new(self.runner.fairly(|| self.attempt(input, limits, repeat))?);
         let mut runs = self.runs();
         runs.by_key.insert(key, run.clone());
         runs.unsaved = true;
@@ -197,18 +211,26 @@ impl<'a> Program<'a> {
             Variant::FrameTops(fill) => fill,
             _ => Fill::Zero,
         };
+        let needs = match limits.processes {
+            1 => Needs::default(),
+            _ => Needs::of(&program),
+        };
+        // A program may start itself by its argv[0].
+        let own_name = folder.join(PROGRAM_NAME);
+        if (conditions.unpinned || needs.starts_programs) && !own_name.exists() {
+            symlink(&program, &own_name).writing(&own_name)?;
+        }
         let mut env = Conditions {
             fill,
             forks: limits.processes > 1,
-            real_clock: limits.processes > 1 && symbols::sets_deadlines(&program),
+            real_clock: needs.real_clock,
             mutes_stderr: self.variant == Variant::Sanitized,
             ..conditions
         }
         .environment();
-        let mut kind = Kind::Program;
-        if self.runner.toolchain.sanitizes(self.variant) {
+        let sanitized = self.runner.toolchain.sanitizes(self.variant);
+        if sanitized {
             env.extend(sanitizer::environment());
-            kind = Kind::Sanitized;
             if self.variant != Variant::Sanitized {
                 limits = sanitizer::with_overhead(limits);
             }
@@ -221,7 +243,11 @@ impl<'a> Program<'a> {
             folder: folder.to_owned(),
             readable,
             limits,
-            kind,
+            kind: Kind::Program(Options {
+                sanitized,
+                private: conditions.unpinned || needs.shared_objects,
+                observed: conditions.observed,
+            }),
         })
     }
 
@@ -232,12 +258,7 @@ impl<'a> Program<'a> {
             .filter(|file| !file.is_c_source() && !file.name.ends_with(".h"))
     }
 
-    fn attempt(
-        &self,
-        input: &Input,
-        limits: Limits,
-        conditions: Conditions,
-    ) -> Result<Option<Run>> {
+    fn attempt(&self, input: &Input, limits: Limits, repeat: Repeat) -> Result<Option<Run>> {
         let Runner {
             sandbox,
             scratch,
@@ -245,12 +266,13 @@ impl<'a> Program<'a> {
             ..
         } = self.runner;
         let folder = scratch.folder_with(self.data_files().chain(&input.files))?;
-        let job = self.job(&folder, &input.args, limits, conditions)?;
+        let job = self.job(&folder, &input.args, limits, repeat.conditions(limits))?;
         let Outcome::Finished(mut finished) = sandbox.run(&job, &input.stdin)? else {
             return Ok(None);
         };
-        if !rules.writes.is_empty() || matches!(finished.ending, Ending::Signalled(_)) {
-            scratch.ensure_room()?;
+        self.runner.ensure_run_was_fair(&job, &finished)?;
+        if finished.was_short_of_room && repeat != Repeat::Observed {
+            self.attempt(input, limits, Repeat::Observed)?;
         }
         if finished.ending == Ending::OutputLimit {
             finished.stdout.truncate(KEPT_OF_ENDLESS_OUTPUT);
@@ -260,6 +282,7 @@ impl<'a> Program<'a> {
         }
         let mut trace = read_trace(&finished.trace_page);
         trace.keep_reads_within(finished.stdout.len(), input.stdin.len());
+        trace.refusals = finished.observation.unwrap_or_default().refusals;
         Ok(Some(Run {
             ending: finished.ending,
             stdout: finished.stdout,

@@ -1,6 +1,7 @@
 //! Temporary folders, in which programs are built and run.
 
 use std::fs::{self, File};
+use std::io::{self, Read};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -71,13 +72,19 @@ impl Scratch {
         Ok(folder)
     }
 
+    /// Fails unless so many bytes can be written, whether the disk or a quota is in the way.
+    pub fn ensure_room_for(&self, bytes: u64) -> Result<()> {
+        let folder = self.folder()?;
+        let path = folder.join("room");
+        File::create(&path)
+            .and_then(|mut file| io::copy(&mut io::repeat(1).take(bytes), &mut file))
+            .map(drop)
+            .writing(&path)
+    }
+
     /// Fails on a full disk, which would otherwise pass for a fault of the program that met it.
     pub fn ensure_room(&self) -> Result<()> {
-        self.folder_with([&NamedFile {
-            name: "room".to_owned(),
-            bytes: vec![1; 1 << 18],
-        }])
-        .map(drop)
+        self.ensure_room_for(1 << 18)
     }
 }
 

@@ -198,3 +198,10 @@ impl Drop for Started {
         let _ = self.0.wait();
     }
 }
+
+/// Whether this machine lets a user have a `/tmp` and shared memory of their own.
+pub fn has_namespaces() -> bool {
+    let mut unshare = Command::new("unshare");
+    unshare.args(["--map-root-user", "--mount", "--ipc", "true"]);
+    unshare.output().is_ok_and(|done| done.status.success())
+}

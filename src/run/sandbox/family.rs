@@ -18,6 +18,7 @@ pub struct Family {
     /// The most resident bytes that any reaped process had.
     pub peak: u64,
     pub is_gone: bool,
+    is_being_killed: bool,
 }
 
 impl Family {
@@ -29,6 +30,7 @@ impl Family {
             ending: None,
             peak: 0,
             is_gone: false,
+            is_being_killed: false,
         }
     }
 
@@ -56,6 +58,7 @@ impl Family {
     }
 
     pub fn kill(&mut self) -> io::Result<()> {
+        self.is_being_killed = true;
         while !self.is_gone {
             for target in [-self.leader].into_iter().chain(self.tree.strays()) {
                 // SAFETY: these are the job's own group and processes, which are not yet all reaped.
@@ -95,6 +98,11 @@ impl Family {
             }
             Err(error) => return Err(error),
         };
+        if self.is_being_killed && libc::WIFSTOPPED(status) {
+            // One that has left the group cannot outrun its end by forking.
+            // SAFETY: it is one of the job's, and has not been reaped.
+            unsafe { libc::kill(pid, libc::SIGKILL) };
+        }
         self.tree.note(pid, status);
         self.peak = self.peak.max(used.ru_maxrss as u64 * os::MAXRSS_UNIT);
         if pid == self.leader && libc::WIFEXITED(status) {

@@ -44,8 +44,8 @@ pub fn size(folder: &Path, most: u64) -> u64 {
     total
 }
 
-/// Fails if a program's writes may have failed through no fault of its own.
-pub fn require_room(folder: &Path) -> io::Result<()> {
+/// The bytes that can still be written. Fails if they are so few that any write may have failed.
+pub fn require_room(folder: &Path) -> io::Result<u64> {
     // SAFETY: `statvfs` is plain data, which the call fills in.
     let disk = unsafe {
         let mut disk: libc::statvfs = mem::zeroed();
@@ -56,7 +56,12 @@ pub fn require_room(folder: &Path) -> io::Result<()> {
     if (disk.f_blocks > 0 && free_bytes < 256 << 10) || (disk.f_files > 0 && disk.f_favail < 8) {
         return Err(io::Error::from_raw_os_error(libc::ENOSPC));
     }
-    Ok(())
+    // Some file systems do not tell their size.
+    Ok(if disk.f_blocks > 0 {
+        u64::try_from(free_bytes).unwrap_or(u64::MAX)
+    } else {
+        u64::MAX
+    })
 }
 
 /// Removes a folder that a program has used, whatever it left: closed folders, deep trees, links.

@@ -15,8 +15,11 @@ use std::{env, iter, ptr, thread};
 use super::family::Family;
 use super::{Containment, Job, Kind, checked, os};
 
+/// A program's `argv[0]`.
+pub const PROGRAM_NAME: &str = "./program";
 pub const TRACE_PAGE_SIZE: usize = 4096;
-const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+/// Every job's `PATH`.
+pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// A job that has started, and the supervisor's ends of its descriptors.
 pub struct Child {
@@ -66,7 +69,7 @@ pub fn start(
     let name = if job.kind == Kind::Tool {
         program.as_os_str()
     } else {
-        OsStr::new("./program")
+        OsStr::new(PROGRAM_NAME)
     };
     let args = c_strings(iter::once(name).chain(job.args.iter().map(OsString::as_os_str)))?;
     let variables = environment
@@ -115,7 +118,13 @@ fn environment<'a>(job: &'a Job, folder: &Path) -> BTreeMap<&'a str, OsString> {
     } else {
         OsStr::new(".")
     };
-    let fixed = [("LC_ALL", "C"), ("TZ", "UTC0"), ("PATH", SYSTEM_PATH)];
+    // The compiler's messages are read. A program gets the locale of a usual terminal, if it asks.
+    let locale = if job.kind == Kind::Tool {
+        ("LC_ALL", "C")
+    } else {
+        ("LANG", "C.UTF-8")
+    };
+    let fixed = [locale, ("TZ", "UTC0"), ("PATH", SYSTEM_PATH)];
     let given = job
         .env
         .iter()

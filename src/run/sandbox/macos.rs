@@ -12,7 +12,7 @@ use libc::pid_t;
 
 use super::clock::Usage;
 use super::launch::c_string;
-use super::{Containment, Job, checked};
+use super::{Containment, Job, Observation, checked};
 use crate::model::Ending;
 
 pub const WAIT_FOR_ALL: c_int = 0;
@@ -131,6 +131,10 @@ impl Tree {
     pub fn note(&mut self, _: pid_t, _: c_int) {}
 
     pub fn breach(&self) -> Option<Ending> {
+        None
+    }
+
+    pub fn observation(&self) -> Option<Observation> {
         None
     }
 

@@ -14,6 +14,8 @@ mod launch;
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 mod os;
 mod pool;
+#[cfg(target_os = "linux")]
+mod shell;
 mod supervisor;
 mod watch;
 mod wire;
@@ -23,12 +25,13 @@ use std::path::PathBuf;
 use std::{fmt, io};
 
 pub use folder::remove_folder;
+pub use launch::PROGRAM_NAME;
 pub use os::exposes;
 pub use pool::{Sandbox, Session};
 use serde::{Deserialize, Serialize};
 pub use supervisor::serve_if_supervisor;
 
-use crate::model::{Ending, Limits};
+use crate::model::{Ending, Limits, Refusal};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Containment {
@@ -71,10 +74,27 @@ pub struct Job {
     pub kind: Kind,
 }
 
+/// What only some programs need.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Options {
+    /// It was built with sanitizers, which reserve terabytes and read `/proc/self`.
+    pub sanitized: bool,
+    /// It has a `/tmp`, shared memory, semaphores and queues of its own, where the system offers that.
+    pub private: bool,
+    /// Its system calls are watched, for an [`Observation`]. It may then start a few tasks whatever
+    /// its limits say, to show what they were for, so what it prints counts for nothing.
+    pub observed: bool,
+}
+
 impl Job {
     /// Processes and threads. A tool may always start a few.
     fn most_tasks(&self) -> usize {
-        (self.limits.processes as usize).max(if self.kind == Kind::Tool { 64 } else { 1 })
+        let least = match self.kind {
+            Kind::Tool => 64,
+            Kind::Program(options) if options.observed => 4,
+            Kind::Program(_) => 1,
+        };
+        least.max(self.limits.processes as usize)
     }
 
     fn may_fork(&self) -> bool {
@@ -84,11 +104,24 @@ impl Job {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
-    Program,
-    /// Built with sanitizers, which reserve terabytes and read `/proc/self`.
-    Sanitized,
+    Program(Options),
     /// The compiler or a TA's script: it may fork, and use the system's programs and headers.
     Tool,
+}
+
+impl Kind {
+    pub fn options(self) -> Options {
+        match self {
+            Self::Program(options) => options,
+            Self::Tool => Options::default(),
+        }
+    }
+
+    /// Whether reserving far more memory than it may use ends it.
+    #[cfg(target_os = "linux")]
+    fn limits_reserving(self) -> bool {
+        matches!(self, Self::Program(options) if !options.sanitized)
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -106,6 +139,18 @@ pub struct Finished {
     pub stderr: Vec<u8>,
     /// The page that was the program's descriptor 3. Empty for a [`Kind::Tool`].
     pub trace_page: Vec<u8>,
+    /// Whether the disk had less room at the end than the job was allowed to use.
+    pub was_short_of_room: bool,
+    /// `None` unless it was asked for, and the system allows `ptrace`.
+    pub observation: Option<Observation>,
+}
+
+/// What the supervisor saw of a job's system calls.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Observation {
+    /// The first few, without repeats.
+    pub refusals: Vec<Refusal>,
+    pub met_full_disk: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -55,6 +55,7 @@ pub struct Watch<'a> {
     scanned: Instant,
     /// Whether the program may have waited on a full pipe since the last sample.
     was_held_up: bool,
+    was_short_of_room: bool,
     stop: Option<Stop>,
 }
 
@@ -78,6 +79,7 @@ impl<'a> Watch<'a> {
             sampled: now,
             scanned: now,
             was_held_up: false,
+            was_short_of_room: false,
             stop: None,
         }
     }
@@ -142,6 +144,8 @@ impl<'a> Watch<'a> {
             stdout: self.stdout.bytes,
             stderr: self.stderr.bytes,
             trace_page,
+            was_short_of_room: self.was_short_of_room,
+            observation: self.family.tree.observation(),
         })
     }
 
@@ -310,7 +314,7 @@ impl<'a> Watch<'a> {
         ) {
             ending
         } else {
-            folder::require_room(&self.job.folder)?;
+            self.was_short_of_room = folder::require_room(&self.job.folder)? < self.job.limits.disk;
             self.clock
                 .is_over(self.family.usage().cpu)
                 .then_some(Ending::CpuLimit)

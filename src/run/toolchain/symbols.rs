@@ -32,26 +32,39 @@ pub fn undefined(object: &[u8]) -> Option<BTreeSet<String>> {
     )
 }
 
-/// Whether a program hands the kernel a time of day to wait for, which has to be the real one.
-pub fn sets_deadlines(executable: &Path) -> bool {
-    let parts = [
-        "_timed",
-        "_clockwait",
-        "_clocklock",
-        "clock_nanosleep",
-        "_settime",
-    ];
-    imports_any(executable, &parts)
+/// What a program needs that is not given to all, by the functions that it takes from libraries.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Needs {
+    /// It hands the kernel a time of day to wait for.
+    pub real_clock: bool,
+    pub shared_objects: bool,
+    pub starts_programs: bool,
 }
 
-/// Whether an executable takes a function from a library whose name has one of these parts.
-fn imports_any(executable: &Path, parts: &[&str]) -> bool {
-    let names = fs::read(executable)
-        .ok()
-        .and_then(|bytes| undefined(&bytes));
+impl Needs {
+    pub fn of(executable: &Path) -> Self {
+        let bytes = fs::read(executable).unwrap_or_default();
+        let names = undefined(&bytes).unwrap_or_default();
+        Self {
+            real_clock: has_any(
+                &names,
+                &[
+                    "_timed",
+                    "_clockwait",
+                    "_clocklock",
+                    "clock_nanosleep",
+                    "_settime",
+                ],
+            ),
+            shared_objects: has_any(&names, &["shm", "semget", "sem_open", "msgget", "mq_open"]),
+            starts_programs: has_any(&names, &["exec", "posix_spawn"]),
+        }
+    }
+}
+
+fn has_any(names: &BTreeSet<String>, parts: &[&str]) -> bool {
     names
         .iter()
-        .flatten()
         .any(|name| parts.iter().any(|part| name.contains(part)))
 }
 

@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use std::io;
 
 use libc::{
-    BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JGT, BPF_JMP, BPF_JSET, BPF_LD, BPF_RET, BPF_W, c_int, c_long,
+    BPF_ABS, BPF_JA, BPF_JEQ, BPF_JGE, BPF_JGT, BPF_JMP, BPF_JSET, BPF_LD, BPF_RET, BPF_W, c_int,
+    c_long,
 };
 
 use crate::run::sandbox::checked;
@@ -59,12 +60,17 @@ fn load(offset: u32, then: Decision) -> Decision {
 }
 
 fn branch(test: u32, operand: u32, yes: Decision, no: Decision) -> Decision {
-    [
-        vec![instruction(BPF_JMP | test, operand, no.len())],
-        no,
-        yes,
-    ]
-    .concat()
+    let jump = if no.len() <= u8::MAX.into() {
+        vec![instruction(BPF_JMP | test, operand, no.len())]
+    } else {
+        // Only a jump without a test reaches further.
+        let test = Instruction {
+            skip_if_false: 1,
+            ..instruction(BPF_JMP | test, operand, 0)
+        };
+        vec![test, instruction(BPF_JMP | BPF_JA, no.len() as u32, 0)]
+    };
+    [jump, no, yes].concat()
 }
 
 /// An argument of a system call, counted from 0.

@@ -15,6 +15,7 @@ use crate::run::sandbox::{Job, Kind};
 
 /// The first version of Landlock that keeps signals within a job.
 pub const SCOPES_SIGNALS: u8 = 6;
+pub const GUARDS_TRUNCATION: u8 = 3;
 
 const FOR_ALL: &[&str] = &[
     "/lib",
@@ -27,6 +28,15 @@ const FOR_ALL: &[&str] = &[
     "/dev/zero",
     "/dev/random",
     "/dev/urandom",
+];
+/// What the C library reads for time zones, languages and the number of cores.
+const FOR_PROGRAMS: &[&str] = &[
+    "/etc/localtime",
+    "/usr/share/zoneinfo",
+    "/usr/share/locale",
+    "/sys/devices/system/cpu/online",
+    "/sys/devices/system/cpu/possible",
+    "/proc/sys/vm/overcommit_memory",
 ];
 const FOR_TOOLS: &[&str] = &[
     "/bin",
@@ -45,7 +55,8 @@ const FOR_TOOLS: &[&str] = &[
 const READ: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | ReadDir | Execute});
 /// No links and no devices, so the grader can trust what it finds in the folder.
 const WRITE: BitFlags<AccessFs> = make_bitflags!(AccessFs::{
-    ReadFile | ReadDir | WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer
+    ReadFile | ReadDir | Execute | WriteFile | Truncate | MakeReg | MakeDir | MakeFifo | RemoveFile
+        | RemoveDir | Refer
 });
 
 /// Whether a path, which need not exist yet, is in a system folder that contained processes can read.
@@ -58,6 +69,7 @@ pub fn exposes(path: &Path) -> bool {
     };
     let mut open = FOR_ALL
         .iter()
+        .chain(FOR_PROGRAMS)
         .chain(FOR_TOOLS)
         .filter_map(|folder| Path::new(folder).canonicalize().ok());
     open.any(|folder| real.starts_with(folder))
@@ -66,6 +78,7 @@ pub fn exposes(path: &Path) -> bool {
 /// Those of the system's files that this machine has, opened once.
 pub struct SystemFiles {
     for_all: Vec<File>,
+    for_programs: Vec<File>,
     for_tools: Vec<File>,
     null: Option<File>,
 }
@@ -75,25 +88,18 @@ impl SystemFiles {
         let all = |paths: &[&str]| paths.iter().filter_map(|path| handle(path).ok()).collect();
         Self {
             for_all: all(FOR_ALL),
+            for_programs: all(FOR_PROGRAMS),
             for_tools: all(FOR_TOOLS),
             null: handle("/dev/null").ok(),
         }
     }
 
     pub fn ruleset(&self, job: &Job, program: &Path, version: u8) -> io::Result<RulesetCreated> {
-        let handled = AccessFs::from_all(ABI::from(i32::from(version)));
-        let mut ruleset = Ruleset::default()
-            .handle_access(handled)
-            .map_err(io::Error::other)?;
-        if version >= SCOPES_SIGNALS {
-            ruleset = ruleset.scope(Scope::Signal).map_err(io::Error::other)?;
-        }
-        let mut ruleset = ruleset.create().map_err(io::Error::other)?;
-
-        let for_tools = if job.kind == Kind::Tool {
-            &self.for_tools[..]
+        let mut ruleset = empty_ruleset(version)?;
+        let for_kind = if job.kind == Kind::Tool {
+            &self.for_tools
         } else {
-            &[]
+            &self.for_programs
         };
         // A path that is not there has nothing to be read.
         let given: Vec<_> = job
@@ -104,30 +110,52 @@ impl SystemFiles {
         for file in self
             .for_all
             .iter()
-            .chain(for_tools)
+            .chain(for_kind)
             .chain(&given)
             .chain([&handle(program)?])
         {
             allow(&mut ruleset, file, READ)?;
         }
         if let Some(null) = &self.null {
-            allow(&mut ruleset, null, WRITE & handled)?;
+            allow(&mut ruleset, null, writing(version))?;
         }
-        let more = match job.kind {
-            Kind::Tool => AccessFs::Execute.into(),
-            _ if job.may_fork() => AccessFs::MakeFifo.into(),
-            _ => BitFlags::EMPTY,
-        };
-        allow(&mut ruleset, handle(&job.folder)?, (WRITE | more) & handled)?;
+        allow(&mut ruleset, handle(&job.folder)?, writing(version))?;
         Ok(ruleset)
     }
 }
 
-/// Runs in the child, which alone knows what `/proc/self` is.
-pub fn restrict_self(ruleset: &RulesetCreated, kind: Kind) -> io::Result<()> {
+/// A ruleset that forbids all that this version of Landlock can.
+pub fn empty_ruleset(version: u8) -> io::Result<RulesetCreated> {
+    let mut ruleset = Ruleset::default()
+        .handle_access(handled(version))
+        .map_err(io::Error::other)?;
+    if version >= SCOPES_SIGNALS {
+        ruleset = ruleset.scope(Scope::Signal).map_err(io::Error::other)?;
+    }
+    ruleset.create().map_err(io::Error::other)
+}
+
+fn handled(version: u8) -> BitFlags<AccessFs> {
+    AccessFs::from_all(ABI::from(i32::from(version)))
+}
+
+fn writing(version: u8) -> BitFlags<AccessFs> {
+    WRITE & handled(version)
+}
+
+/// Runs in the child, which alone sees its `/proc/self` and its `private` folders.
+pub fn restrict_self(
+    ruleset: &RulesetCreated,
+    version: u8,
+    kind: Kind,
+    private: &[&str],
+) -> io::Result<()> {
     let mut ruleset = ruleset.try_clone()?;
-    if kind == Kind::Sanitized {
+    if kind.options().sanitized {
         allow(&mut ruleset, handle("/proc/self")?, READ)?;
+    }
+    for folder in private {
+        allow(&mut ruleset, handle(folder)?, writing(version))?;
     }
     match ruleset.restrict_self().map_err(io::Error::other)?.ruleset {
         RulesetStatus::NotEnforced => Err(io::Error::other("the kernel did not apply Landlock")),
@@ -146,7 +174,8 @@ fn allow(
         .map_err(io::Error::other)
 }
 
-fn handle(path: impl AsRef<Path>) -> io::Result<File> {
+/// Names a file without opening it for reading.
+pub fn handle(path: impl AsRef<Path>) -> io::Result<File> {
     File::options()
         .read(true)
         .custom_flags(libc::O_PATH)

@@ -3,10 +3,12 @@
 mod bpf;
 mod calls;
 mod files;
+mod namespaces;
+mod observer;
 mod tracer;
 mod tree;
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::convert::Infallible;
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::fs::{self, File};
@@ -55,13 +57,18 @@ pub fn landlock_version() -> Result<u8, String> {
             "Landlock is switched off. Add `landlock` to the kernel's `lsm=` boot option."
         }
         _ => {
-            "Landlock is missing. Use Linux 5.13 or later, and in a container, Docker 23 or later."
+            "Landlock is missing from this kernel. Debian 12, Ubuntu 22.04 and RHEL 9.6 have it, as \
+             do most others since Linux 5.13, but no earlier RHEL. In a container, use Docker 23 or \
+             later."
         }
     })?;
     seccomp.map_err(
         |_| "seccomp is missing. Use a kernel that was built with CONFIG_SECCOMP_FILTER.",
     )?;
-    let offered = offered.min(NEWEST_LANDLOCK.into()) as u8;
+    // Some kernels of RHEL 9 claim a version whose rules they reject.
+    let offered = (1..=offered.min(NEWEST_LANDLOCK.into()) as u8)
+        .rfind(|&version| files::empty_ruleset(version).is_ok())
+        .ok_or("this kernel has Landlock, but rejects its rules. Update the kernel.")?;
     match env::var("LABGRADE_LANDLOCK")
         .ok()
         .filter(|value| !value.is_empty())
@@ -133,6 +140,7 @@ pub struct Host {
     system_files: files::SystemFiles,
     /// The kernel refuses to reserve more than this at once.
     memory_and_swap: u64,
+    offers_namespaces: OnceCell<bool>,
 }
 
 impl Host {
@@ -156,13 +164,31 @@ impl Host {
         Ok(Self {
             system_files: files::SystemFiles::open(),
             memory_and_swap,
+            offers_namespaces: OnceCell::new(),
+        })
+    }
+
+    /// Tried in a process of its own, since some systems refuse only halfway through.
+    fn offers_namespaces(&self) -> bool {
+        *self.offers_namespaces.get_or_init(|| {
+            let child = spawn(&|| {
+                namespaces::enter(1 << 20, &[])?;
+                // SAFETY: this ends only the child, and runs nothing of the parent's on the way.
+                unsafe { libc::_exit(0) }
+            });
+            let mut status = -1;
+            if let Ok(pid) = child {
+                // SAFETY: the child is ours to reap.
+                unsafe { libc::waitpid(pid, &mut status, 0) };
+            }
+            status == 0
         })
     }
 
     pub fn confinement<'a>(
         &self,
         job: &'a Job,
-        program: &Path,
+        program: &'a Path,
         level: Containment,
     ) -> io::Result<Confinement<'a>> {
         let ruleset = match level {
@@ -174,7 +200,11 @@ impl Host {
         Ok(Confinement {
             job,
             level,
+            has_namespaces: job.kind.options().private
+                && ruleset.is_some()
+                && self.offers_namespaces(),
             ruleset,
+            program,
             path: c_string(program)?,
             binary: (job.kind != Kind::Tool)
                 .then(|| File::open(program))
@@ -191,6 +221,8 @@ pub struct Confinement<'a> {
     job: &'a Job,
     level: Containment,
     ruleset: Option<RulesetCreated>,
+    has_namespaces: bool,
+    program: &'a Path,
     path: CString,
     binary: Option<File>,
     largest_request: u64,
@@ -205,6 +237,11 @@ impl Confinement<'_> {
         argv: &[*const c_char],
         envp: &[*const c_char],
     ) -> io::Result<Infallible> {
+        let mut private = &[][..];
+        if self.has_namespaces {
+            self.enter_namespaces()?;
+            private = &namespaces::PRIVATE_FOLDERS;
+        }
         if self.job.may_fork() {
             self.is_traced.set(tracer::volunteer());
         }
@@ -217,16 +254,23 @@ impl Confinement<'_> {
                 0_usize,
                 0_usize,
             ))?;
-            if let Some(ruleset) = &self.ruleset {
+            if let (Some(ruleset), Containment::Landlock(version)) = (&self.ruleset, self.level) {
                 drop_capabilities()?;
-                files::restrict_self(ruleset, self.job.kind)?;
+                files::restrict_self(ruleset, version, self.job.kind, private)?;
             }
             checked(libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as usize))?;
             if libc::getppid() != self.supervisor {
                 return Err(io::ErrorKind::BrokenPipe.into());
             }
         }
-        let filtered = bpf::install(&calls::filter(self.job, self.level, self.largest_request));
+        let setting = calls::Setting {
+            containment: self.level,
+            largest_request: self.largest_request,
+            supervisor: self.supervisor,
+            is_traced: self.is_traced.get(),
+            has_namespaces: self.has_namespaces,
+        };
+        let filtered = bpf::install(&calls::filter(self.job, &setting));
         if self.ruleset.is_some() {
             filtered?;
         }
@@ -246,12 +290,30 @@ impl Confinement<'_> {
         Err(io::Error::last_os_error())
     }
 
+    fn enter_namespaces(&self) -> io::Result<()> {
+        let readable = self.job.readable.iter().map(PathBuf::as_path);
+        let kept: Vec<_> = readable
+            .chain([self.program, &self.job.folder])
+            .map(|path| namespaces::Kept {
+                path,
+                is_writable: path == self.job.folder,
+            })
+            .collect();
+        namespaces::enter(self.job.limits.disk, &kept)
+    }
+
     /// Runs in the supervisor, once the child has started.
     pub fn adopt(self, pid: libc::pid_t) -> Tree {
+        let observer = self
+            .job
+            .kind
+            .options()
+            .observed
+            .then(|| observer::Observer::new(pid, self.job, self.program));
         let tracer = self
             .is_traced
             .get()
-            .then(|| tracer::Tracer::attach(pid, self.job.most_tasks()));
+            .then(|| tracer::Tracer::attach(pid, self.job.most_tasks(), observer));
         Tree::new(pid, self.job, self.binary, self.largest_request, tracer)
     }
 }

@@ -5,16 +5,33 @@
 //! and because under a seccomp listener a correct program's `fork` can fail with `EINTR`.
 
 use std::collections::HashSet;
-use std::ptr;
+use std::{fs, mem, process, ptr};
 
 use libc::{c_int, pid_t};
 
+use super::observer::{Call, Observer};
 use crate::model::Ending;
 
 /// Where the first argument of a system call is among the registers.
 const FIRST_ARGUMENT: usize = if cfg!(target_arch = "x86_64") { 14 } else { 0 };
 
-/// Runs in the child, which will then stop as soon as it has executed its program. Some systems forbid it.
+/// The signal of a stop on the way into a system call, or out of it.
+const AT_SYSTEM_CALL: c_int = libc::SIGTRAP | 0x80;
+
+/// The kernel's `ptrace_syscall_info`.
+#[derive(Default)]
+#[repr(C)]
+struct SystemCallStop {
+    moment: u8,
+    _architecture: u32,
+    _pointers: [u64; 2],
+    /// On the way in, and on the way out.
+    number_or_result: i64,
+    arguments: [u64; 6],
+}
+
+/// Runs in the child, which will then stop as soon as it has executed its program. Some systems
+/// forbid it.
 pub fn volunteer() -> bool {
     request(libc::PTRACE_TRACEME as _, 0, 0, 0)
 }
@@ -25,14 +42,15 @@ pub struct Tracer {
     most_tasks: usize,
     /// A limit that any of the tasks has met.
     pub breach: Option<Ending>,
+    pub observer: Option<Observer>,
 }
 
 impl Tracer {
-    pub fn attach(leader: pid_t, most_tasks: usize) -> Self {
+    pub fn attach(leader: pid_t, most_tasks: usize, observer: Option<Observer>) -> Self {
         let has_stopped = || {
             // SAFETY: `siginfo_t` is plain data. A child that has died is left to be reaped.
             unsafe {
-                let mut event: libc::siginfo_t = std::mem::zeroed();
+                let mut event: libc::siginfo_t = mem::zeroed();
                 libc::waitid(
                     libc::P_PID,
                     leader as _,
@@ -47,6 +65,7 @@ impl Tracer {
             | libc::PTRACE_O_TRACECLONE
             | libc::PTRACE_O_TRACEEXIT
             | libc::PTRACE_O_TRACESECCOMP
+            | libc::PTRACE_O_TRACESYSGOOD
             | libc::PTRACE_O_EXITKILL;
         // Only a process that was seized can be stopped and continued by its relatives as usual.
         if has_stopped()
@@ -62,6 +81,7 @@ impl Tracer {
             living: HashSet::from([leader]),
             most_tasks,
             breach: None,
+            observer,
         }
     }
 
@@ -85,13 +105,52 @@ impl Tracer {
         {
             return;
         }
+        if signal == AT_SYSTEM_CALL {
+            self.observe(task);
+        }
+        let go_on = match &self.observer {
+            Some(observer) if observer.wants_more() => libc::PTRACE_SYSCALL,
+            _ => libc::PTRACE_CONT,
+        };
         match event {
-            0 => request(libc::PTRACE_CONT as _, task, 0, signal as usize),
+            0 if signal != AT_SYSTEM_CALL => request(go_on as _, task, 0, signal as usize),
             libc::PTRACE_EVENT_STOP if signal != libc::SIGTRAP => {
                 request(libc::PTRACE_LISTEN as _, task, 0, 0)
             }
-            _ => request(libc::PTRACE_CONT as _, task, 0, 0),
+            _ => request(go_on as _, task, 0, 0),
         };
+    }
+
+    fn observe(&mut self, task: pid_t) {
+        const GET_SYSCALL_INFO: u32 = 0x420e;
+        const ENTRY: u8 = 1;
+        const EXIT: u8 = 2;
+        let mut stop = SystemCallStop::default();
+        request(
+            GET_SYSCALL_INFO,
+            task,
+            size_of_val(&stop),
+            (&raw mut stop) as usize,
+        );
+        match (&mut self.observer, stop.moment) {
+            (Some(observer), ENTRY) => observer.begins(Call {
+                task,
+                number: stop.number_or_result,
+                arguments: stop.arguments,
+            }),
+            (Some(observer), EXIT) => observer.ends(task, stop.number_or_result),
+            _ => {}
+        }
+    }
+
+    /// Whether a signal's target, a task or minus a group, is the job's. No group has members both
+    /// inside and outside of it.
+    fn owns(&self, target: pid_t) -> bool {
+        if target > 0 {
+            return is_traced_here(target) || group_of(target) == self.leader;
+        }
+        let is_member = |&task: &pid_t| -group_of(task) == target && is_traced_here(task);
+        target < -1 && self.living.iter().any(is_member)
     }
 
     /// Readdresses a signal for a stranger to a process that cannot exist.
@@ -110,18 +169,32 @@ impl Tracer {
                 (&raw mut buffer) as usize,
             )
         };
-        // SAFETY: the pointer is into `registers`, and `getpgid` only asks.
+        // SAFETY: the pointer is into `registers`.
         unsafe {
             if !transfer(libc::PTRACE_GETREGSET as _) {
                 return false;
             }
             let target = ptr::read(first_argument) as pid_t;
-            if target <= 0 || libc::getpgid(target) != self.leader {
+            if !self.owns(target) {
                 ptr::write(first_argument, pid_t::MAX as u64);
             }
         }
         transfer(libc::PTRACE_SETREGSET as _)
     }
+}
+
+fn is_traced_here(task: pid_t) -> bool {
+    let ours = format!("TracerPid:\t{}", process::id());
+    fs::read(format!("/proc/{task}/status")).is_ok_and(|status| {
+        status
+            .split(|&byte| byte == b'\n')
+            .any(|line| line == ours.as_bytes())
+    })
+}
+
+fn group_of(task: pid_t) -> pid_t {
+    // SAFETY: this only asks.
+    unsafe { libc::getpgid(task) }
 }
 
 /// Whether it worked. It fails when the task has just been killed, which `wait` reports next.

@@ -13,7 +13,7 @@ use object::{Object, ObjectSegment, ReadCache};
 use super::tracer::Tracer;
 use crate::model::{Ending, Limits};
 use crate::run::sandbox::clock::Usage;
-use crate::run::sandbox::{Job, Kind, folder};
+use crate::run::sandbox::{Job, Kind, Observation, folder};
 
 /// Address space that is reserved and never touched is free, up to this much.
 pub fn most_reserved(limits: &Limits) -> u64 {
@@ -46,7 +46,10 @@ impl Tree {
         largest_request: u64,
         tracer: Option<Tracer>,
     ) -> Self {
-        let _proc_self = (job.kind == Kind::Sanitized)
+        let _proc_self = job
+            .kind
+            .options()
+            .sanitized
             .then(|| File::open(format!("/proc/{leader}")).ok())
             .flatten();
         let (kind, limits, folder) = (job.kind, job.limits, job.folder.clone());
@@ -73,7 +76,11 @@ impl Tree {
         self.tracer.as_ref()?.breach
     }
 
-    /// The supervisor's own children. Without seccomp, they may have left the job's group.
+    pub fn observation(&self) -> Option<Observation> {
+        Some(self.tracer.as_ref()?.observer.as_ref()?.seen.clone())
+    }
+
+    /// The supervisor's own children, which may have left the job's group.
     pub fn strays(&self) -> Vec<pid_t> {
         children(Path::new("/proc/thread-self"))
     }
@@ -115,7 +122,7 @@ impl Tree {
                 usage.awaits_input &= !usage.is_busy && is_reading_stdin(task);
                 usage.awake +=
                     Duration::from_nanos(numbers(&read(task.join("schedstat"))).take(2).sum());
-                usage.is_hoarding |= self.kind == Kind::Program
+                usage.is_hoarding |= self.kind.limits_reserving()
                     && bytes(&status, "VmPeak:") > most_reserved(&self.limits);
                 resident = resident.max(bytes(&status, "VmRSS:") + bytes(&status, "VmPTE:"));
                 peak = peak.max(bytes(&status, "VmHWM:"));
@@ -148,20 +155,23 @@ impl Tree {
         let mut weights = HashMap::new();
         for task in self.processes().iter().flat_map(|process| &process.tasks) {
             for descriptor in entries(task.join("fd")) {
-                if fs::read_link(&descriptor).is_ok_and(|target| target.starts_with(&folder))
+                if fs::read_link(&descriptor)
+                    .is_ok_and(|target| is_own_file(&target.to_string_lossy(), &folder))
                     && let Ok(file) = fs::metadata(descriptor)
                     && file.nlink() == 0
                 {
                     weights.insert(file.ino(), folder::weight(&file));
                 }
             }
-            // Only root may ask the size of a file that is merely mapped, so each counts for half the limit.
-            let folder = folder.to_string_lossy();
+            // Only root may ask the size of a file that is merely mapped, so each counts for half
+            // the limit.
             for line in read(task.join("maps"))
                 .lines()
                 .filter(|line| line.ends_with("(deleted)"))
             {
-                if line.contains(&*folder)
+                if line
+                    .find('/')
+                    .is_some_and(|path| is_own_file(&line[path..], &folder))
                     && let Some(Ok(inode)) = line.split_whitespace().nth(4).map(str::parse)
                 {
                     weights.entry(inode).or_insert(self.limits.disk / 2);
@@ -191,6 +201,12 @@ impl Tree {
                 _ => false,
             }
     }
+}
+
+/// Whether the job made a file, in its folder or in memory. The supervisor's cannot grow.
+fn is_own_file(path: &str, folder: &Path) -> bool {
+    Path::new(path).starts_with(folder)
+        || (path.starts_with("/memfd:") && path != "/memfd:labgrade (deleted)")
 }
 
 /// Of all its threads, and of the children that it has reaped.

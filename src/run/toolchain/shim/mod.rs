@@ -54,7 +54,7 @@ pub enum Fill {
     Positive,
 }
 
-/// How the shim behaves in one run. A program's job is made from them.
+/// How one run is set up, mostly by the shim. A program's job is made from them.
 #[derive(Debug, Clone, Copy, Default, Serialize)]
 pub struct Conditions {
     pub fill: Fill,
@@ -63,6 +63,8 @@ pub struct Conditions {
     pub real_clock: bool,
     /// As without the shim: the real process id, the usual buffers, and no handlers.
     pub unpinned: bool,
+    /// The supervisor notes what the sandbox refuses.
+    pub observed: bool,
     pub forks: bool,
     /// Standard output is written in blocks, not line by line.
     pub prints_much: bool,
@@ -129,6 +131,7 @@ impl Fields<'_> {
             missing_file: (!missing_file.is_empty())
                 .then(|| String::from_utf8_lossy(missing_file).into_owned()),
             reads: (0..read_count).map_while(|_| self.read()).collect(),
+            refusals: Vec::new(),
         })
     }
 

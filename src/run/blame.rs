@@ -1,0 +1,174 @@
+//! Finds out whether a failure is the program's, before it is stored as that.
+
+use super::Runner;
+use crate::error::{Error, Result};
+use crate::model::{Build, Diagnostic, Digest, Ending, NamedFile, Severity};
+use crate::run::sandbox::{Finished, Job};
+use crate::run::scratch::Folder;
+use crate::run::toolchain::Variant;
+use crate::text::escape_lines;
+
+/// A correct program, after the headers that one of the lab's may count on.
+const KNOWN_GOOD: &str = "\
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+int main(void) { return 0; }
+";
+
+/// Code in these files is part of a program, whether or not the compiler was given them.
+const CODE: [&str; 9] = ["c", "cpp", "cc", "cxx", "c++", "s", "asm", "o", "a"];
+
+impl Runner {
+    /// A provided source that does not compile would give every student a zero.
+    pub(super) fn ensure_provided_files_compile(&self) -> Result<()> {
+        if !self.provided.iter().any(NamedFile::is_c_source) {
+            return Ok(());
+        }
+        let key = Digest::of(&("provided", self.toolchain.digest, &self.provided));
+        self.store.get_or_make(key, || {
+            let (build, _) = self.toolchain.build(&self.provided, Variant::Plain)?;
+            // They need not link, and may include a file that students write.
+            match first_error(&build) {
+                Some(error) if error.location.is_some() && !lacks_file(&build) => {
+                    Err(fault_of_lab(error, &build))
+                }
+                _ => Ok(()),
+            }
+        })
+    }
+
+    /// A build that fails only if the program is at fault. Anything else is an error.
+    pub(super) fn build_fairly(
+        &self,
+        files: &[NamedFile],
+        variant: Variant,
+    ) -> Result<(Build, Folder)> {
+        let (build, folder) = self.toolchain.build(files, variant)?;
+        if build.succeeded {
+            return Ok((build, folder));
+        }
+        if !files.iter().all(|file| folder.join(&file.name).exists()) {
+            return Err(scratch_was_cleared());
+        }
+        // The compiler has pointed at the fault itself.
+        if let Some(error) = first_error(&build).filter(|_| !lacks_file(&build))
+            && let Some(place) = &error.location
+            && NamedFile::find(files, &place.file).is_some()
+        {
+            self.ensure_header_compiles(&place.file, error)?;
+            return Ok((build, folder));
+        }
+        self.ensure_compiler_works()?;
+        ensure_all_code_was_compiled(files, &build)?;
+        // What was wrong with the machine may have passed just before that check.
+        let (again, folder) = self.toolchain.build(files, variant)?;
+        if again.succeeded || first_error(&again) == first_error(&build) {
+            return Ok((again, folder));
+        }
+        Err(Error::grader(format!(
+            "the build failed in two different ways; run the same command again\n{}",
+            escape_lines(again.log.trim_end())
+        )))
+    }
+
+    /// Fails if the machine may have spoilt a run.
+    pub(super) fn ensure_run_was_fair(&self, job: &Job, finished: &Finished) -> Result<()> {
+        // Whatever took the program away may have taken its files too.
+        if !job.program.exists() {
+            return Err(scratch_was_cleared());
+        }
+        let may_have_met_full_disk = match &finished.observation {
+            Some(observation) => observation.met_full_disk,
+            None => job.kind.options().observed,
+        };
+        if may_have_met_full_disk {
+            self.scratch.ensure_room_for(job.limits.disk)
+        } else if !self.rules.writes.is_empty() || matches!(finished.ending, Ending::Signalled(_)) {
+            self.scratch.ensure_room()
+        } else {
+            Ok(())
+        }
+    }
+
+    fn ensure_compiler_works(&self) -> Result<()> {
+        let control = self.build_known_good(None, Variant::Tool)?;
+        if control.succeeded {
+            return Ok(());
+        }
+        Err(Error::grader(format!(
+            "a correct program no longer builds here; run the same command again\n{}",
+            escape_lines(control.log.trim_end())
+        )))
+    }
+
+    fn ensure_header_compiles(&self, name: &str, error: &Diagnostic) -> Result<()> {
+        let header = self.provided.iter().find(|file| file.name == name);
+        if header.is_none_or(NamedFile::is_c_source) {
+            return Ok(());
+        }
+        let alone = self.build_known_good(Some(name), Variant::Plain)?;
+        if first_error(&alone) == Some(error) && !lacks_file(&alone) {
+            return Err(fault_of_lab(error, &alone));
+        }
+        Ok(())
+    }
+
+    fn build_known_good(&self, header: Option<&str>, variant: Variant) -> Result<Build> {
+        let include = header.map(|name| format!("#include \"{name}\"\n"));
+        let source = NamedFile {
+            name: "known-good.c".to_owned(),
+            bytes: (KNOWN_GOOD.to_owned() + &include.unwrap_or_default()).into(),
+        };
+        let headers = self.provided.iter().filter(|file| !file.is_c_source());
+        let files: Vec<_> = headers.cloned().chain([source]).collect();
+        Ok(self.toolchain.build(&files, variant)?.0)
+    }
+}
+
+/// What the linker misses may be in a file that we left out.
+fn ensure_all_code_was_compiled(files: &[NamedFile], build: &Build) -> Result<()> {
+    let left_out = files
+        .iter()
+        .find(|file| holds_code(file) && !file.is_c_source());
+    match left_out.filter(|_| build.log.contains("undefined reference")) {
+        Some(file) => Err(Error::grader(format!(
+            "the program does not link without {}, which is not a kind of file that this lab \
+             compiles",
+            escape_lines(&file.name)
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn holds_code(file: &NamedFile) -> bool {
+    let extension = file.name.rsplit_once('.').map(|(_, extension)| extension);
+    extension.is_some_and(|extension| CODE.contains(&extension.to_lowercase().as_str()))
+}
+
+fn first_error(build: &Build) -> Option<&Diagnostic> {
+    let mut diagnostics = build.diagnostics.iter();
+    diagnostics.find(|diagnostic| diagnostic.severity == Severity::Error)
+}
+
+/// As gcc and clang say it.
+fn lacks_file(build: &Build) -> bool {
+    ["No such file or directory", "file not found"]
+        .iter()
+        .any(|sign| build.log.contains(sign))
+}
+
+fn scratch_was_cleared() -> Error {
+    Error::grader(format!(
+        "labgrade's files in {} were removed while it used them; run the same command again",
+        std::env::temp_dir().display()
+    ))
+}
+
+fn fault_of_lab(error: &Diagnostic, build: &Build) -> Error {
+    let file = error.location.as_ref().map_or("", |place| &place.file);
+    Error::input(format!(
+        "the provided file {file} does not compile by itself. Mend it, and grade again:\n{}",
+        escape_lines(build.log.trim_end())
+    ))
+}
