@@ -1,5 +1,6 @@
 //! C source as a tree. This is the one module that knows the parser.
 
+pub mod edits;
 mod tree;
 
 pub use tree::{Node, Tree, Unparsed};

@@ -1,0 +1,292 @@
+//! Trying many edits of one program cheaply. Trials are contained like any run, and not stored.
+//!
+//! A trial only suggests what the edited program would do. It is built another way, and the
+//! program can forge its report, so a mark or a claim needs a real build.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use super::Runner;
+use crate::error::Result;
+use crate::model::{Build, Ending, Input, Limits, NamedFile, Run, Severity, Trace};
+use crate::run::sandbox::{Job, Kind, Outcome};
+use crate::run::scratch::Folder;
+use crate::run::toolchain::{Conditions, EXECUTABLE, Variant};
+use crate::syntax::edits::{Catalogue, Combined};
+
+/// A count that stands for CPU time, and is the same on any machine: about a nanosecond each.
+pub type Work = u64;
+pub const MILLISECOND: Work = 1_000_000;
+/// Of building a small program.
+pub const BUILD_WORK: Work = 45 * MILLISECOND;
+/// Of compiling one more edit into it.
+pub const EDIT_WORK: Work = 130_000;
+/// Of starting a contained process.
+pub const START_WORK: Work = 3 * MILLISECOND;
+
+/// As in `trials.c`.
+const MOST_PLACES: usize = 4096;
+const NAME_SIZE: usize = 256;
+/// Each leaves out the edits that did not compile in the one before.
+const MOST_BUILDS: usize = 3;
+const MOST_REPORTED: u64 = 48 << 20;
+
+/// One executable that can behave as a program does with any of some edits.
+pub struct Trials<'a> {
+    /// What it took to build.
+    pub work: Work,
+    runner: &'a Runner,
+    combined: Combined,
+    statements: usize,
+    folder: Folder,
+}
+
+/// When trials are stopped.
+#[derive(Debug, Clone, Copy)]
+pub struct Bounds {
+    /// For each: turns of loops, and calls of the program's own functions.
+    pub steps: u64,
+    /// For each: bytes in one output.
+    pub output: u64,
+    /// For all together. Those that are left over are not run.
+    pub work: Work,
+}
+
+/// What one trial did. One that ran out of steps ends with [`Ending::CpuLimit`].
+#[derive(Debug, Clone)]
+pub struct Trial {
+    pub run: Run,
+    pub steps: u64,
+    pub work: Work,
+    /// How often it ran each of the catalogue's statements. Only from [`Trials::watch`].
+    pub hits: Vec<u64>,
+    /// Its first few thousand. Only from [`Trials::watch`].
+    pub prints: Vec<Printed>,
+}
+
+/// A call of one of the catalogue's prints.
+#[derive(Debug, Clone, Copy)]
+pub struct Printed {
+    pub print: usize,
+    /// The length of standard output after it.
+    pub length: usize,
+}
+
+impl Runner {
+    /// The edits of a program's own files. See [`Catalogue::of`].
+    pub fn catalogue(&self, sources: &[NamedFile], phrases: &[String]) -> Option<Catalogue> {
+        let mut own = sources.to_vec();
+        own.retain(|file| NamedFile::find(&self.provided, &file.name).is_none());
+        Catalogue::of(&own, phrases)
+    }
+
+    /// Builds these of a catalogue's edits, less those that do not compile or need a build of their
+    /// own. `None` if the program cannot be built this way. `variant` is one without `-Werror`.
+    pub fn trials(
+        &self,
+        catalogue: &Catalogue,
+        edits: &[usize],
+        variant: Variant,
+    ) -> Result<Option<Trials<'_>>> {
+        let mut edits = edits.to_vec();
+        edits.retain(|&edit| !catalogue.edits[edit].needs_own_build());
+        let statements = catalogue.statements.len();
+        let mut work = 0;
+        for _ in 0..MOST_BUILDS {
+            let combined = Combined::of(catalogue, &edits);
+            if combined.sites.max(statements) > MOST_PLACES {
+                break;
+            }
+            let files = [combined.files.as_slice(), &self.provided].concat();
+            let Some((build, folder)) = self.toolchain.build_for_trials(&files, variant)? else {
+                break;
+            };
+            if build.succeeded {
+                work += BUILD_WORK + EDIT_WORK * edits.len() as Work;
+                return Ok(Some(Trials { work, runner: self, combined, statements, folder }));
+            }
+            // The compiler gives up before its slow part.
+            work += (BUILD_WORK + EDIT_WORK * edits.len() as Work) / 3;
+            let rejected = rejected_edits(&combined, &build);
+            tracing::debug!(rejected = rejected.len(), build.log, "some edits do not compile");
+            if rejected.is_empty() {
+                break;
+            }
+            edits.retain(|edit| !rejected.contains(edit));
+        }
+        Ok(None)
+    }
+}
+
+fn rejected_edits(combined: &Combined, build: &Build) -> BTreeSet<usize> {
+    (build.diagnostics.iter())
+        .filter(|diagnostic| diagnostic.severity == Severity::Error)
+        .filter_map(|error| error.location.as_ref())
+        .flat_map(|place| combined.edits_at(&place.file, place.line))
+        .collect()
+}
+
+impl Trials<'_> {
+    /// Whether this of the catalogue's edits can be tried.
+    pub fn has(&self, edit: usize) -> bool {
+        self.combined.choices(edit).is_some()
+    }
+
+    /// Runs the program as it is, and notes what it runs and prints.
+    pub fn watch(&self, input: &Input, bounds: Bounds) -> Result<Trial> {
+        Ok(self.start(input, &[&[]], bounds, true)?.swap_remove(0))
+    }
+
+    /// Runs the program once with each set of edits, in order, until the work is used up.
+    pub fn run(&self, input: &Input, sets: &[&[usize]], mut bounds: Bounds) -> Result<Vec<Trial>> {
+        let mut trials = Vec::new();
+        while trials.len() < sets.len() && bounds.work > 0 {
+            let more = self.start(input, &sets[trials.len()..], bounds, false)?;
+            bounds.work = bounds.work.saturating_sub(more.iter().map(|trial| trial.work).sum());
+            trials.extend(more);
+        }
+        Ok(trials)
+    }
+
+    /// As many of the trials as one process gets through, and at least one.
+    fn start(
+        &self,
+        input: &Input,
+        sets: &[&[usize]],
+        bounds: Bounds,
+        watches: bool,
+    ) -> Result<Vec<Trial>> {
+        let Runner { sandbox, scratch, rules, provided, .. } = self.runner;
+        let stdin = NamedFile { name: ".stdin".to_owned(), bytes: input.stdin.clone() };
+        let written: Vec<_> = rules.writes.iter().filter(|name| name.len() < NAME_SIZE).collect();
+        let plan = self.plan(sets, &written, bounds, watches);
+        let limits = self.limits(bounds);
+        let finished = self.runner.fairly(|| {
+            let folder = scratch.folder_with(provided.iter().chain(&input.files).chain([&stdin]))?;
+            let conditions = Conditions { prints_much: true, ..Conditions::default() };
+            let job = Job {
+                program: self.folder.join(EXECUTABLE),
+                args: input.args.iter().map(Into::into).collect(),
+                env: conditions.environment(),
+                folder: folder.to_path_buf(),
+                readable: self.runner.toolchain.installation().to_vec(),
+                limits,
+                kind: Kind::Program,
+            };
+            Ok(match sandbox.run(&job, &plan)? {
+                Outcome::Finished(finished) => Some(finished),
+                Outcome::Stalled => None,
+            })
+        })?;
+        let mut reports = Reports(&finished.stdout);
+        let mut trials: Vec<_> =
+            std::iter::from_fn(|| reports.trial(&written)).take(sets.len()).collect();
+        let ended_well = matches!(finished.ending, Ending::Exited(0) | Ending::OutputLimit);
+        if trials.is_empty() || (!ended_well && trials.len() < sets.len()) {
+            trials.push(fatal_trial(finished.ending, limits));
+        }
+        trials[0].work += START_WORK;
+        Ok(trials)
+    }
+
+    /// These only back up the counts, for a loop in a library or in a provided file.
+    fn limits(&self, bounds: Bounds) -> Limits {
+        let rubrics = self.runner.rules.limits;
+        Limits {
+            time: rubrics.time + Duration::from_nanos(bounds.work),
+            memory: rubrics.memory + (64 << 20),
+            output: MOST_REPORTED,
+            disk: rubrics.disk + 4 * bounds.output,
+            processes: 1,
+        }
+    }
+
+    fn plan(&self, sets: &[&[usize]], files: &[&String], bounds: Bounds, watches: bool) -> Vec<u8> {
+        let header = [
+            bounds.steps,
+            bounds.output.min(MOST_REPORTED / 4),
+            bounds.work,
+            self.statements as u64,
+            watches.into(),
+            files.len() as u64,
+            sets.len() as u64,
+        ];
+        let mut plan = header.map(u64::to_ne_bytes).concat();
+        for name in files {
+            plan.extend(name.bytes().chain(std::iter::repeat(0)).take(NAME_SIZE));
+        }
+        for set in sets {
+            let choices = set.iter().filter_map(|&edit| self.combined.choices(edit)).flatten();
+            plan.extend((choices.clone().count() as u64).to_ne_bytes());
+            let words = choices.flat_map(|choice| [choice.site, choice.way]);
+            plan.extend(words.flat_map(|word| u64::from(word).to_ne_bytes()));
+        }
+        plan
+    }
+}
+
+/// One that took the whole process with it.
+fn fatal_trial(ending: Ending, limits: Limits) -> Trial {
+    Trial {
+        run: Run {
+            ending: if ending.is_exit() { Ending::Signalled(libc::SIGKILL) } else { ending },
+            stdout: Vec::new(),
+            stderr: Vec::new(),
+            files: Vec::new(),
+            trace: Trace::default(),
+        },
+        steps: 0,
+        work: match ending {
+            Ending::CpuLimit | Ending::Asleep => limits.time.as_nanos() as Work,
+            Ending::MemoryLimit => limits.memory,
+            _ => START_WORK,
+        },
+        hits: Vec::new(),
+        prints: Vec::new(),
+    }
+}
+
+/// What is left to read of the runtime's reports. The program can write anything there.
+struct Reports<'a>(&'a [u8]);
+
+impl Reports<'_> {
+    fn word(&mut self) -> Option<u64> {
+        let (word, rest) = self.0.split_first_chunk()?;
+        self.0 = rest;
+        Some(u64::from_ne_bytes(*word))
+    }
+
+    fn bytes(&mut self) -> Option<Vec<u8>> {
+        let size = self.word()?.try_into().ok()?;
+        Some(self.0.split_off(..size)?.to_vec())
+    }
+
+    fn printed(&mut self) -> Option<Printed> {
+        Some(Printed { print: self.word()? as usize, length: self.word()? as usize })
+    }
+
+    fn trial(&mut self, names: &[&String]) -> Option<Trial> {
+        let ending = match (self.word()?, self.word()? as i32) {
+            (0, status) => Ending::Exited(status),
+            (1, signal) => Ending::Signalled(signal),
+            (2, _) => Ending::CpuLimit,
+            _ => Ending::OutputLimit,
+        };
+        let steps = self.word()?.min(u32::MAX.into());
+        let stdout = self.bytes()?;
+        let stderr = self.bytes()?;
+        let mut files = Vec::new();
+        for name in names {
+            let exists = self.word()? != 0;
+            let bytes = self.bytes()?;
+            files.extend(exists.then(|| NamedFile { name: name.to_string(), bytes }));
+        }
+        Some(Trial {
+            run: Run { ending, stdout, stderr, files, trace: Trace::default() },
+            steps,
+            hits: (0..self.word()?).map(|_| self.word()).collect::<Option<_>>()?,
+            prints: (0..self.word()?).map(|_| self.printed()).collect::<Option<_>>()?,
+            work: self.word()?.clamp(1_000, 100_000 * MILLISECOND),
+        })
+    }
+}

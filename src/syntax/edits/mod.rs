@@ -1,0 +1,25 @@
+//! The small changes that beginners' programs turn out to need, and one source that holds them all.
+//!
+//! A new sort of change is a function in `operators`, `operands`, `calls`, `statements` or
+//! `declarations` that proposes it. Each proposal has a cost: the rarer the mistake, the higher.
+
+mod calls;
+mod catalogue;
+mod combined;
+mod declarations;
+mod edit;
+mod facts;
+mod kind;
+mod operands;
+mod operators;
+mod proposer;
+mod repeats;
+mod statements;
+
+pub use catalogue::{Catalogue, Statement};
+pub use combined::{Choice, Combined};
+pub use edit::Edit;
+pub use kind::Kind;
+
+#[cfg(test)]
+mod tests;
