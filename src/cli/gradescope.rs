@@ -8,7 +8,8 @@ use crate::error::{Error, IoContext, Result};
 use crate::examine::with_driver;
 use crate::files::{write_file, write_new_folder};
 use crate::gradescope::{self, Autograder};
-use crate::model::{Marksheet, Record, Status, Work};
+use crate::lms::{self, gradescope::Page};
+use crate::model::{Record, Work};
 use crate::rubric::{Reader, Rubric, read_tree};
 use crate::run::sandbox::Containment;
 use crate::suite::{self, Staff, Suite};
@@ -116,17 +117,19 @@ pub struct AutogradeArgs {
 pub fn autograde(args: AutogradeArgs) -> Result<ExitCode> {
     let marked = mark(&args);
     let results = match &marked {
-        Ok(detail) => report::gradescope::results(detail),
-        Err(error) => report::gradescope::failure(error),
+        Ok(page) => lms::gradescope::results(page),
+        Err(error) => lms::gradescope::results(&report::gradescope::failure(error)),
     };
     write_file(
         &args.root.join("results/results.json"),
         format!("{results:#}\n").as_bytes(),
     )?;
-    status(marked?.result.status != Status::NotGraded)
+    let page = marked?;
+    page.for_staff.iter().for_each(tell);
+    status(page.score.is_some())
 }
 
-fn mark(args: &AutogradeArgs) -> Result<Marksheet> {
+fn mark(args: &AutogradeArgs) -> Result<Page> {
     let rubric = labs::load(&args.rubric, Reader::Ta)?;
     let mut record = grade::read_own(&rubric, &[args.root.join("submission")])?;
     for part in &record.parts {
@@ -135,12 +138,14 @@ fn mark(args: &AutogradeArgs) -> Result<Marksheet> {
         }
     }
     let containment = containment(args, &mut record)?;
-    grade::mark_own(&rubric, record, containment, |staff| {
+    let notes = record.notes.clone();
+    let sheet = grade::mark_own(&rubric, record, containment, |staff| {
         staff.runner.ensure_checks_work()?;
         let given = args.tests.as_deref();
         let tests = given.and_then(|folder| rubric.given_tests_of(staff.rubric, folder));
         Suite::load(staff, labs::hidden(tests.as_deref()))
-    })
+    })?;
+    Ok(report::gradescope::page(&sheet, &notes))
 }
 
 fn containment(args: &AutogradeArgs, record: &mut Record) -> Result<Containment> {

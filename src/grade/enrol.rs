@@ -13,7 +13,7 @@ pub fn enrol(submissions: &[&Submission], records: &Records, earlier: &Roll) -> 
         // A damaged record is as good as none.
         let name = earlier.get(&submission.id);
         if let Some(earlier) = name.and_then(|&name| records.read(name).ok()) {
-            carry_over(earlier, &mut record);
+            carry_over(&earlier, &mut record);
         }
         Ok((submission.id.clone(), records.write(&record)?))
     });
@@ -27,6 +27,7 @@ pub fn unexamined(submission: &Submission) -> Result<Record> {
             examination: None,
         })
     });
+    let earlier = submission.earlier.iter().map(unexamined);
     Ok(Record {
         id: submission.id.clone(),
         name: submission.name.clone(),
@@ -36,6 +37,7 @@ pub fn unexamined(submission: &Submission) -> Result<Record> {
         notes: submission.notes.clone(),
         attention: submission.attention.clone(),
         parts: parts.collect::<Result<_>>()?,
+        earlier: earlier.collect::<Result<_>>()?,
     })
 }
 
@@ -54,15 +56,24 @@ fn files(sources: &Sources) -> Result<Files> {
         paths: sources.paths(),
         digest: sources.digest(),
         sources: sources.load()?,
+        own_names: sources.own_names(),
     })
 }
 
-fn carry_over(earlier: Record, record: &mut Record) {
-    for (earlier, part) in earlier.parts.into_iter().zip(&mut record.parts) {
-        if let (Some(before), Some(now)) = (earlier.work.sources(), part.work.sources())
-            && before.sources == now.sources
-        {
-            part.examination = earlier.examination;
+/// Gives each attempt what `known` has found out about the same files, in any attempt.
+fn carry_over(known: &Record, record: &mut Record) {
+    for (index, part) in record.parts.iter_mut().enumerate() {
+        let mut candidates = known.attempts().filter_map(|it| it.parts.get(index));
+        if let Some(same) = candidates.find(|known| has_same_sources(known, part)) {
+            part.examination.clone_from(&same.examination);
         }
     }
+    for attempt in &mut record.earlier {
+        carry_over(known, attempt);
+    }
+}
+
+fn has_same_sources(one: &PartRecord, other: &PartRecord) -> bool {
+    let both = one.work.sources().zip(other.work.sources());
+    both.is_some_and(|(one, other)| one.sources == other.sources)
 }

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::examine::{Examiner, lab_digest, machine_digest, with_driver};
 use crate::files::ensure_unused;
 use crate::folder::{OutputFolder, Records, Roll};
-use crate::model::{Basis, Digest, Examination, LabRecord, Record};
+use crate::model::{Basis, Digest, Examination, LabRecord, PartRecord};
 use crate::rubric::Rubric;
 use crate::run::Runner;
 use crate::run::sandbox::Containment;
@@ -52,6 +52,14 @@ struct Demand {
     machine: Option<Digest>,
 }
 
+/// One program that needs examining.
+struct Due {
+    /// Its place among the attempts of each of `students`.
+    attempt: usize,
+    /// The ids of all who handed it in, such as a team.
+    students: Vec<String>,
+}
+
 impl Demand {
     fn is_met_by(self, basis: Basis) -> bool {
         basis.lab == self.lab && self.machine.is_none_or(|machine| machine == basis.machine)
@@ -60,6 +68,13 @@ impl Demand {
     fn accepts(self, examination: &Examination) -> bool {
         let is_worth_retrying = examination.failure.is_some() && self.machine.is_some();
         self.is_met_by(examination.basis) && !is_worth_retrying
+    }
+
+    /// The digest of a part's sources, if they have to be examined.
+    fn source_due(self, part: &PartRecord) -> Option<Digest> {
+        let stands = (part.examination.as_ref()).is_some_and(|done| self.accepts(done));
+        let files = part.work.sources().filter(|_| !stands)?;
+        Some(Digest::of(&files.sources))
     }
 }
 
@@ -102,7 +117,7 @@ impl Examining<'_> {
                     basis: Basis { lab, machine },
                 };
                 let lab = examiner.lab_record()?;
-                roll.extend(self.examine_all(&examiner, due)?);
+                self.examine_all(&examiner, &due, roll)?;
                 Ok(lab)
             },
         )
@@ -122,63 +137,64 @@ impl Examining<'_> {
         lab_digest(self.rubric, tests)
     }
 
-    /// The records that need examining, together where their sources are the same.
-    fn due(&self, roll: &Roll, demand: Demand) -> Result<Vec<Vec<Digest>>> {
+    /// In the order of the attempts, and then of the roll.
+    fn due(&self, roll: &Roll, demand: Demand) -> Result<Vec<Due>> {
         let records = self.records();
-        let sources = roll.par_iter().map(|(_, &name)| {
+        let students = roll.par_iter().map(|(id, &name)| {
             let record = records.read(name)?;
-            Ok(self
-                .source_due(&record, demand)
-                .map(|source| (source, name)))
+            let attempts = record.attempts();
+            let sources = attempts.map(|it| demand.source_due(&it.parts[self.part]));
+            Ok((id, sources.collect::<Vec<_>>()))
         });
-        let mut places = BTreeMap::new();
-        let mut due: Vec<Vec<Digest>> = Vec::new();
-        for (source, name) in sources.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
-            let place = *places.entry(source).or_insert(due.len());
-            match due.get_mut(place) {
-                Some(alike) => alike.push(name),
-                None => due.push(vec![name]),
+        let mut alike: BTreeMap<_, Vec<String>> = BTreeMap::new();
+        for (id, sources) in students.collect::<Result<Vec<_>>>()? {
+            for (attempt, source) in sources.into_iter().enumerate() {
+                if let Some(source) = source {
+                    alike.entry((attempt, source)).or_default().push(id.clone());
+                }
             }
         }
+        let mut due: Vec<_> = alike
+            .into_iter()
+            .map(|((attempt, _), students)| Due { attempt, students })
+            .collect();
+        due.sort_by(|a, b| (a.attempt, &a.students).cmp(&(b.attempt, &b.students)));
         Ok(due)
     }
 
-    fn source_due(&self, record: &Record, demand: Demand) -> Option<Digest> {
-        let part = &record.parts[self.part];
-        let stands = (part.examination.as_ref()).is_some_and(|done| demand.accepts(done));
-        let files = part.work.sources().filter(|_| !stands)?;
-        Some(Digest::of(&files.sources))
-    }
-
-    fn examine_all(&self, examiner: &Examiner, due: Vec<Vec<Digest>>) -> Result<Roll> {
+    fn examine_all(&self, examiner: &Examiner, due: &[Due], roll: &mut Roll) -> Result<()> {
         let bar = progress(due.len(), "Grading");
-        // Taken in turn, so that no core is left with a share of slow programs.
-        let examined = due.iter().par_bridge().map(|alike| {
-            let roll = self.examine_once(examiner, alike);
-            bar.inc(1);
-            roll
-        });
-        let rolls = examined.collect::<Result<Vec<_>>>()?;
-        Ok(rolls.into_iter().flatten().collect())
+        // One attempt at a time, so that no two cores write one student's record.
+        for round in due.chunk_by(|a, b| a.attempt == b.attempt) {
+            // Taken in turn, so that no core is left with a share of slow programs.
+            let examined = round.iter().par_bridge().map(|due| {
+                let written = self.examine_once(examiner, due, roll);
+                bar.inc(1);
+                written
+            });
+            let written = examined.collect::<Result<Vec<_>>>()?;
+            roll.extend(written.into_iter().flatten());
+        }
+        Ok(())
     }
 
-    /// Examines the source that these records share, and writes each of them anew.
-    fn examine_once(&self, examiner: &Examiner, alike: &[Digest]) -> Result<Roll> {
+    /// Examines the source that these students share, and writes each one's record anew.
+    fn examine_once(&self, examiner: &Examiner, due: &Due, roll: &Roll) -> Result<Roll> {
         let records = self.records();
         let mut examination = None;
-        let mut roll = Roll::new();
-        for &name in alike {
-            let mut record = records.read(name)?;
-            let _student = tracing::debug_span!("student", id = ?record.id).entered();
-            let part = &mut record.parts[self.part];
+        let mut written = Roll::new();
+        for id in &due.students {
+            let mut record = records.read(roll[id])?;
+            let _student = tracing::debug_span!("student", ?id).entered();
+            let part = &mut record.attempt_mut(due.attempt).parts[self.part];
             if let (None, Some(files)) = (&examination, part.work.sources()) {
                 examination = Some(examiner.examine(&files.sources)?);
             }
             part.examination.clone_from(&examination);
             tracing::debug!("examined: {}", part.status());
-            roll.insert(record.id.clone(), records.write(&record)?);
+            written.insert(id.clone(), records.write(&record)?);
         }
-        Ok(roll)
+        Ok(written)
     }
 
     fn suite(&self, staff: &Staff) -> Result<Suite> {

@@ -59,6 +59,7 @@ pub fn warnings(state: &State, students: &[StudentResult], glances: &[Glance]) -
     }
     for entry in &state.entries.overrides.entries {
         warnings.extend(unknown_student(entry, state, students));
+        warnings.extend(unknown_team(entry, state, students));
         warnings.extend(empty_group(entry, glances));
     }
     warnings
@@ -66,7 +67,9 @@ pub fn warnings(state: &State, students: &[StudentResult], glances: &[Glance]) -
 
 fn unknown_student(entry: &Override, state: &State, students: &[StudentResult]) -> Option<String> {
     let id = entry.student.as_ref()?;
-    let is_elsewhere = state.options.shard.is_some_and(|shard| !shard.holds(id));
+    // A team's members go to the shard of its name, whatever their ids.
+    let has_teams = state.options.teams.is_some() || students.iter().any(|it| it.team.is_some());
+    let is_elsewhere = (state.options.shard).is_some_and(|shard| has_teams || !shard.holds(id));
     if is_elsewhere || state.roll.contains_key(id) {
         return None;
     }
@@ -79,6 +82,22 @@ fn unknown_student(entry: &Override, state: &State, students: &[StudentResult]) 
     let hint = near.map_or(String::new(), |near| format!(" Did you mean \"{near}\"?"));
     Some(format!(
         "An override is for \"{id}\", which is no student's id, and does nothing.{hint}"
+    ))
+}
+
+fn unknown_team(entry: &Override, state: &State, students: &[StudentResult]) -> Option<String> {
+    let team = entry.team.as_deref()?;
+    let teams = students
+        .iter()
+        .filter_map(|student| student.team.as_deref());
+    let is_elsewhere = state.options.shard.is_some_and(|shard| !shard.holds(team));
+    if is_elsewhere || teams.clone().any(|known| known == team) {
+        return None;
+    }
+    let near = nearest(team, teams);
+    let hint = near.map_or(String::new(), |near| format!(" Did you mean \"{near}\"?"));
+    Some(format!(
+        "An override is for the team \"{team}\", which nobody is in.{hint}"
     ))
 }
 

@@ -9,14 +9,14 @@ use super::wanted::Wanted;
 use crate::model::HandedIn;
 
 /// An attempt is known by its time. Without times, there is one attempt.
-pub struct Attempts<'a> {
-    uploads: &'a [Upload<'a>],
+pub struct Attempts<'u, 'a> {
+    uploads: &'u [Upload<'a>],
     /// The highest number among the uploads of each name.
-    latest: BTreeMap<&'a str, u64>,
+    latest: BTreeMap<&'u str, u64>,
 }
 
-impl<'a> Attempts<'a> {
-    pub fn new(uploads: &'a [Upload<'a>]) -> Self {
+impl<'u, 'a> Attempts<'u, 'a> {
+    pub fn new(uploads: &'u [Upload<'a>]) -> Self {
         let mut latest = BTreeMap::new();
         for upload in uploads.iter().filter(|upload| upload.entry.may_be_code()) {
             if let Some(number) = upload.claim.upload {
@@ -45,7 +45,7 @@ impl<'a> Attempts<'a> {
     }
 
     /// The uploads of one attempt, with any others that the TA picked from.
-    pub fn uploads(&self, attempt: HandedIn, picked: &[Picked]) -> Vec<&'a Upload<'a>> {
+    pub fn uploads(&self, attempt: HandedIn, picked: &[Picked]) -> Vec<&'u Upload<'a>> {
         let uploads = self.uploads.iter().filter(|upload| {
             picked
                 .iter()

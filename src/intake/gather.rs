@@ -6,16 +6,20 @@ use super::attempts::Attempts;
 use super::hand_in::{HandIn, Upload};
 use super::names::listed;
 use super::picks::{self, Picked};
+use super::source::Sources;
 use super::student::Student;
 use super::submission::{Attempt, Submission, Work};
 use super::work::Chooser;
 use crate::error::Result;
-use crate::model::{Digest, HandedIn, IgnoredEntry, folder_name};
+use crate::model::{AttemptRule, Digest, HandedIn, IgnoredEntry, folder_name};
 use crate::table::Field;
 use crate::text;
 
+const NOT_ASKED_FOR: &str = "not a file that the lab asks for";
+
 pub struct Gatherer<'a> {
     chooser: Chooser<'a>,
+    rule: AttemptRule,
     hand_ins: &'a [HandIn<'a>],
     /// The paths that are graded for anyone.
     graded: BTreeSet<String>,
@@ -24,9 +28,10 @@ pub struct Gatherer<'a> {
 }
 
 impl<'a> Gatherer<'a> {
-    pub fn new(chooser: Chooser<'a>, hand_ins: &'a [HandIn<'a>]) -> Self {
+    pub fn new(chooser: Chooser<'a>, rule: AttemptRule, hand_ins: &'a [HandIn<'a>]) -> Self {
         Self {
             chooser,
+            rule,
             hand_ins,
             graded: BTreeSet::new(),
             passed_over: BTreeMap::new(),
@@ -41,35 +46,48 @@ impl<'a> Gatherer<'a> {
 
     pub fn submission(&mut self, student: &Student, picks: &[String]) -> Result<Submission> {
         let counted = Vec::from_iter(student.counted.iter().map(|&at| &self.hand_ins[at]));
+        if counted.iter().all(|hand_in| hand_in.lost.is_some()) {
+            return Ok(self.assemble(student, self.without_uploads(student, &counted)));
+        }
         let uploads = pooled(&counted);
-        let mut attention = Vec::from_iter(counted.iter().flat_map(|it| it.attention.clone()));
-        let mut person = student.person.clone();
-        let attempt = if counted.iter().all(|hand_in| hand_in.lost.is_some()) {
-            self.without_uploads(student, &counted)
-        } else {
-            let picked = picks
-                .iter()
-                .map(|pick| picks::find(pick, &uploads, self.chooser.parts, &person.id))
-                .collect::<Result<Vec<_>>>()?;
-            self.choose(&uploads, &picked, &mut attention)
-        };
-        if picks.is_empty() && attempt.works.iter().any(|work| work.sources().is_some()) {
-            attention.extend(disagreement(&counted));
+        let picked = picks
+            .iter()
+            .map(|pick| picks::find(pick, &uploads, self.chooser.parts, &student.person.id))
+            .collect::<Result<Vec<_>>>()?;
+        let attempts = Attempts::new(&uploads);
+        let current = attempts.current(&picked);
+        let mut earlier = Vec::new();
+        if self.rule == AttemptRule::Best && picked.is_empty() {
+            for &time in attempts.with_code().range(..current) {
+                earlier.push(self.choose(student, &attempts.uploads(time, &[]), &[]));
+            }
         }
-        attention.extend(student.attention.iter().cloned());
-        if let Some(number) = self.attachment(student) {
-            person.set(Field::Attachment, &number.to_string());
+        let mut submission = self.choose(student, &attempts.uploads(current, &picked), &picked);
+        if picked.is_empty() && earlier.is_empty() {
+            let wanted = &self.chooser.parts.whole;
+            let doubts = attempts.attention(current, wanted);
+            submission.attention.extend(doubts);
+            if submission.works.iter().any(|it| it.sources().is_some()) {
+                submission.attention.extend(disagreement(&counted));
+            }
         }
-        Ok(Submission {
-            name: person.called().to_owned(),
-            id: person.id,
-            lms: person.fields,
-            team: student.team.clone(),
-            works: attempt.works,
-            handed_in: attempt.handed_in,
-            notes: without_repeats(attempt.notes),
-            attention: without_repeats(attention),
-        })
+        submission.earlier = earlier;
+
+        let in_attempt = BTreeSet::from_iter(submission.code.paths());
+        for upload in &uploads {
+            let path = upload.entry.path.as_str();
+            if !in_attempt.contains(path) {
+                submission.other_code.0.extend(upload.as_handed_in());
+            }
+            let reason = match upload.entry.code() {
+                Some(_) => "superseded by another attempt",
+                None => NOT_ASKED_FOR,
+            };
+            if let Some(ignored) = upload.entry.ignored(reason) {
+                self.passed_over.entry(path).or_insert(ignored);
+            }
+        }
+        Ok(submission)
     }
 
     fn without_uploads(&self, student: &Student, counted: &[&HandIn]) -> Attempt {
@@ -77,52 +95,69 @@ impl<'a> Gatherer<'a> {
             let item = text::escape(item);
             format!("The download lists {item}, but does not hold it. Download again.")
         });
-        let work = lost
-            .or(student.doubt.clone())
-            .map_or(Work::Absent, Work::Undecided);
+        let doubt = lost.or(student.doubt.clone());
+        let work = doubt.map_or(Work::Absent, Work::Undecided);
         Attempt {
             works: vec![work; self.chooser.parts.each.len()],
             handed_in: HandedIn::Unknown,
             notes: Vec::new(),
+            attention: Vec::new(),
         }
     }
 
+    /// The submission that the `uploads` of one attempt make.
     fn choose(
         &mut self,
-        uploads: &[Upload<'a>],
+        student: &Student,
+        uploads: &[&Upload<'a>],
         picked: &[Picked],
-        attention: &mut Vec<String>,
-    ) -> Attempt {
-        let attempts = Attempts::new(uploads);
-        let time = attempts.current(picked);
-        if picked.is_empty() {
-            attention.extend(attempts.attention(time, &self.chooser.parts.whole));
-        }
-        let current = attempts.uploads(time, picked);
-        let attempt = self.chooser.attempt(&current, picked, attention);
-
+    ) -> Submission {
+        let attempt = self.chooser.attempt(uploads, picked);
         let sources = attempt.works.iter().filter_map(Work::sources);
-        self.graded
-            .extend(sources.flat_map(|sources| sources.paths()));
-        let current: BTreeSet<_> = current.iter().map(|upload| &upload.entry.path).collect();
+        self.graded.extend(sources.flat_map(Sources::paths));
         for upload in uploads {
-            let path = &upload.entry.path;
-            let reason = self.why_not_graded(upload, current.contains(path), &attempt);
-            let ignored = upload.entry.ignored(reason);
-            self.passed_over
-                .extend(ignored.map(|it| (path.as_str(), it)));
+            let reason = self.why_not_graded(upload, &attempt);
+            if let Some(ignored) = upload.entry.ignored(reason) {
+                self.passed_over.insert(&upload.entry.path, ignored);
+            }
         }
-        attempt
+        let code = uploads.iter().filter_map(|upload| upload.as_handed_in());
+        Submission {
+            code: Sources(code.collect()),
+            ..self.assemble(student, attempt)
+        }
     }
 
-    fn why_not_graded(&self, upload: &Upload, is_current: bool, attempt: &Attempt) -> &'static str {
-        const NOT_ASKED_FOR: &str = "not a file that the lab asks for";
+    fn assemble(&self, student: &Student, attempt: Attempt) -> Submission {
+        let mut person = student.person.clone();
+        if let Some(number) = self.attachment(student) {
+            person.set(Field::Attachment, &number.to_string());
+        }
+        let mut attention = attempt.attention;
+        for &hand_in in &student.counted {
+            attention.extend_from_slice(&self.hand_ins[hand_in].attention);
+        }
+        attention.extend_from_slice(&student.attention);
+        Submission {
+            name: person.called().to_owned(),
+            id: person.id,
+            team: student.team.clone(),
+            lms: person.fields,
+            works: attempt.works,
+            handed_in: attempt.handed_in,
+            notes: without_repeats(attempt.notes),
+            attention: without_repeats(attention),
+            code: Sources::default(),
+            other_code: Sources::default(),
+            earlier: Vec::new(),
+        }
+    }
+
+    fn why_not_graded(&self, upload: &Upload, attempt: &Attempt) -> &'static str {
         let parts = self.chooser.parts;
         let mut owners = parts.owners(&upload.own_path).into_iter();
         if upload.entry.code().is_none() {
             NOT_ASKED_FOR
-        } else if !is_current {
-            "superseded by another attempt"
         } else if parts.whole.is_provided(upload.name()) {
             "the lab supplies this file"
         } else if owners.any(|part| matches!(attempt.works[part], Work::Undecided(_))) {

@@ -6,6 +6,7 @@ use super::layout::Level;
 use super::listing::{Content, Entry};
 use super::names;
 use super::program::File;
+use super::source::ProgramFile;
 use super::wanted::Wanted;
 use crate::lms::{Claim, Standing};
 use crate::model::{HandedIn, IgnoredEntry};
@@ -71,8 +72,19 @@ impl<'a> Upload<'a> {
             path: &self.entry.path,
             folder: format!("{}{}", self.shelf, names::folder(&self.own_path)),
             name: self.name().to_owned(),
+            own_name: self.name().to_owned(),
             source: self.entry.code()?,
             is_accepted: self.claim.is_renamed,
+        })
+    }
+
+    /// As it stands, whether or not it is part of a program.
+    pub fn as_handed_in(&self) -> Option<ProgramFile> {
+        Some(ProgramFile {
+            path: self.entry.path.clone(),
+            name: format!("{}{}", self.shelf, self.own_path),
+            own_name: self.own_path.clone(),
+            source: self.entry.code()?.clone(),
         })
     }
 

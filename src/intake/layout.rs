@@ -11,7 +11,8 @@ use super::names;
 use super::parts::Parts;
 use super::program::only;
 use crate::error::Result;
-use crate::lms::{self, Claim, Claims, Download, Known, Layout, Vendor};
+use crate::lms::{self, Claim, Claims, Download, Known, Vendor};
+use crate::model::Layout;
 use crate::text;
 
 /// More programs than this in one folder are a class, even if one of them is called `test`.

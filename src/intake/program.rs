@@ -16,7 +16,9 @@ pub struct File<'a> {
     pub path: &'a str,
     /// Within the student's own work, with a last slash.
     pub folder: String,
+    /// As the compiler is to see it.
     pub name: String,
+    pub own_name: String,
     pub source: &'a Source,
     /// The TA chose or named it, so the lab's rule on names does not apply.
     pub is_accepted: bool,
@@ -239,6 +241,7 @@ fn with_headers<'a>(
     let program = placed.iter().map(|(place, file)| ProgramFile {
         path: file.path.to_owned(),
         name: place[root..].to_owned(),
+        own_name: format!("{}{}", names::folder(&place[root..]), file.own_name),
         source: file.source.clone(),
     });
     program.collect()

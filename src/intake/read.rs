@@ -16,13 +16,14 @@ use super::work::Chooser;
 use super::{scan, warnings};
 use crate::error::{Error, Result};
 use crate::lms::Claim;
-use crate::model::{IgnoredEntry, IntakeRecord};
+use crate::model::{AttemptRule, IgnoredEntry, IntakeRecord};
 
 pub struct Request<'a> {
     /// A folder or an archive.
     pub path: &'a Path,
     pub parts: &'a [Part],
     pub picks: &'a Picks,
+    pub attempts: AttemptRule,
     pub roster: Option<&'a Path>,
     pub teams: Option<&'a Path>,
     /// What is not part of the download though it may lie in it, such as the output folder.
@@ -61,7 +62,7 @@ pub fn read(request: &Request) -> Result<Class> {
         parts: &parts,
         how_to_choose: "Pick one with `file` in the overrides file.",
     };
-    let mut gatherer = Gatherer::new(chooser, &hand_ins);
+    let mut gatherer = Gatherer::new(chooser, request.attempts, &hand_ins);
     let submissions = students
         .iter()
         .map(|student| gatherer.submission(student, picks.of(student, &students)))
@@ -74,7 +75,7 @@ pub fn read(request: &Request) -> Result<Class> {
     Ok(Class {
         submissions,
         record: IntakeRecord {
-            layout: level.layout().to_string(),
+            layout: level.layout(),
             ignored,
         },
         warnings,
@@ -97,7 +98,7 @@ pub fn read_own(paths: &[PathBuf], parts: &[Part]) -> Result<Submission> {
         parts: &parts,
         how_to_choose: "Hand in only one.",
     };
-    Gatherer::new(chooser, std::slice::from_ref(&hand_in)).submission(&student, &[])
+    Gatherer::new(chooser, AttemptRule::Last, &[hand_in]).submission(&student, &[])
 }
 
 fn no_submissions(path: &Path, wanted: &Wanted, ignored: &[IgnoredEntry]) -> Error {

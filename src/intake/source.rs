@@ -115,17 +115,23 @@ pub struct ProgramFile {
     pub path: String,
     /// As the compiler sees it.
     pub name: String,
+    /// As the student called it.
+    pub own_name: String,
     pub source: Source,
 }
 
 /// The files of one program, sorted by name.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Sources(pub(super) Vec<ProgramFile>);
 
 impl Sources {
     /// Where the files are in the download.
     pub fn paths(&self) -> Vec<String> {
         self.0.iter().map(|file| file.path.clone()).collect()
+    }
+
+    pub fn own_names(&self) -> Vec<String> {
+        self.0.iter().map(|file| file.own_name.clone()).collect()
     }
 
     /// Of the names and the clean contents.

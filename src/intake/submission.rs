@@ -29,6 +29,12 @@ pub struct Submission {
     pub notes: Vec<String>,
     /// For the TA.
     pub attention: Vec<String>,
+    /// All the code in this attempt, whether or not it is graded.
+    pub code: Sources,
+    /// The code of other attempts, which the TA may still pick from.
+    pub other_code: Sources,
+    /// Where the best attempt counts, the others that hold code, the oldest first.
+    pub earlier: Vec<Submission>,
 }
 
 /// What was handed in at one time.
@@ -39,6 +45,8 @@ pub struct Attempt {
     pub handed_in: HandedIn,
     /// For the student.
     pub notes: Vec<String>,
+    /// For the TA.
+    pub attention: Vec<String>,
 }
 
 /// What there is to grade for one part.

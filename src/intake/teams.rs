@@ -39,6 +39,7 @@ impl<'a> Teams<'a> {
             let fix = "head the columns id and team";
             return Err(table.fault_in_header("no column is headed Team or Group", fix));
         };
+        table.ensure_owned(column)?;
         Self::in_column(table, column)
     }
 

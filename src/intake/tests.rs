@@ -7,7 +7,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::error::{Error, Result};
-use crate::model::seeded;
+use crate::model::{AttemptRule, seeded};
 
 /// Reads a folder of files. Each is `PATH`, a program unlike any other, or `PATH=CONTENTS`.
 fn class(wanted: &str, files: &[&str], picks: &[(&str, &str)]) -> Result<Class> {
@@ -30,6 +30,7 @@ fn class(wanted: &str, files: &[&str], picks: &[(&str, &str)]) -> Result<Class> 
             by_student: by_student.collect(),
             ..Picks::default()
         },
+        attempts: AttemptRule::Last,
         roster: None,
         teams: None,
         skip: &[],

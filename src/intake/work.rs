@@ -19,12 +19,7 @@ pub struct Chooser<'a> {
 }
 
 impl Chooser<'_> {
-    pub fn attempt(
-        &self,
-        uploads: &[&Upload],
-        picked: &[Picked],
-        attention: &mut Vec<String>,
-    ) -> Attempt {
+    pub fn attempt(&self, uploads: &[&Upload], picked: &[Picked]) -> Attempt {
         let mut shares = self.shares(uploads, picked);
         // A file that is for no part can be a misnamed one, if only one part lacks its own.
         let lacking = shares
@@ -34,9 +29,10 @@ impl Chooser<'_> {
             share.choice = share.choose(true);
         }
         let mut notes = Vec::new();
+        let mut attention = Vec::new();
         let works: Vec<_> = shares
             .into_iter()
-            .map(|share| self.work(share, &mut notes, attention))
+            .map(|share| self.work(share, &mut notes, &mut attention))
             .collect();
         notes.extend(works.iter().flat_map(conversions));
 
@@ -49,6 +45,7 @@ impl Chooser<'_> {
             handed_in: counted.map(|it| it.handed_in).max().unwrap_or_default(),
             works,
             notes,
+            attention,
         }
     }
 

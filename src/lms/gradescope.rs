@@ -170,6 +170,18 @@ fn timestamp(text: &str) -> HandedIn {
         .map_or(HandedIn::Unknown, HandedIn::At)
 }
 
+/// What an autograder says about one submission.
+pub struct Page {
+    /// Without one, each test needs a mark.
+    pub score: Option<Score>,
+    /// The student sees it at once.
+    pub output: String,
+    /// While any of them is out of a student's sight, so is the score.
+    pub tests: Vec<Test>,
+    /// What no test holds. It is kept with the results, and printed to the autograder's log.
+    pub for_staff: Option<String>,
+}
+
 /// When a student sees a [`Test`]. Staff always do.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -194,17 +206,23 @@ pub struct Mark {
 }
 
 /// The `results.json` that an autograder leaves.
-pub fn results(score: Score, output: &str, tests: &[Test]) -> Value {
+pub fn results(page: &Page) -> Value {
     // Gradescope's default formats render HTML, which a student's program could print.
-    json!({
-        "score": score,
-        "output": output,
+    let mut results = json!({
+        "output": page.output,
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
         "stdout_visibility": "hidden",
-        "tests": Vec::from_iter(tests.iter().map(test)),
-    })
+        "tests": Vec::from_iter(page.tests.iter().map(test)),
+    });
+    if let Some(score) = page.score {
+        results["score"] = json!(score);
+    }
+    if let Some(text) = &page.for_staff {
+        results["extra_data"] = json!({ "for_staff": text });
+    }
+    results
 }
 
 fn test(test: &Test) -> Value {

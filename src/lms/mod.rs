@@ -6,7 +6,6 @@ mod brightspace;
 mod canvas;
 mod download;
 pub mod gradescope;
-mod layout;
 mod moodle;
 mod time;
 mod vendor;
@@ -17,7 +16,6 @@ use clap::builder::PossibleValue;
 
 use crate::error::Result;
 pub use download::{Claim, Claims, Download, Item, Known, Role};
-pub use layout::Layout;
 pub use vendor::{Gradebook, Row, Standing, TeamNumber, Vendor};
 
 /// In the order tried, which ends with the one whose names are the least distinctive.

@@ -12,7 +12,7 @@ use super::time;
 use super::vendor::{Gradebook, Row, Standing, TeamNumber, Vendor, cells, number};
 use crate::error::Result;
 use crate::model::{HandedIn, StudentResult};
-use crate::table::{Field, Person, Table, heading_key};
+use crate::table::{Field, Person, Table, folded, heading_key};
 
 /// Those who are in no team share a folder that has no number.
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
@@ -35,6 +35,11 @@ const GRADE: [&str; 11] = [
     "оценка",
     "成绩",
     "評点",
+];
+
+/// What Moodle, and most people, put in a team's name.
+const TEAM_WORDS: [&str; 8] = [
+    "team", "group", "gruppe", "groupe", "grupo", "gruppo", "équipe", "equipo",
 ];
 
 pub struct Moodle;
@@ -134,6 +139,13 @@ fn named_after_teams(roster: &Table, column: usize, owners: &[&Person]) -> usize
     named.count()
 }
 
+/// Without the worksheet, nothing else in a download tells a team's work from a student's.
+fn is_plainly_a_team(name: &str) -> bool {
+    let name = folded(name);
+    let mut words = name.split(|c: char| !c.is_alphabetic());
+    words.any(|word| TEAM_WORDS.contains(&word))
+}
+
 /// For one of the phrases that make up a status.
 fn cause_for_attention(phrase: &str) -> Option<String> {
     if phrase.starts_with("Draft") {
@@ -158,6 +170,10 @@ impl Gradebook for Moodle {
 
     fn row(&self, student: &Row) -> Option<Vec<String>> {
         let number = student.get(Field::Participant).or(student.own_id())?;
+        // Moodle would give the mark to whoever has the team's number.
+        if is_plainly_a_team(&student.name) {
+            return None;
+        }
         let identifier = format!("{PARTICIPANT} {number}");
         Some(cells([&identifier, &student.name, &student.score, "-"]))
     }
@@ -175,6 +191,13 @@ impl Gradebook for Moodle {
             "If Moodle already has marks for this assignment, tick \"Allow updating records that \
              have been modified more recently in Moodle than in the spreadsheet\" when you \
              upload, or it skips those rows.",
+        )
+    }
+
+    fn fresh_advice(&self) -> Option<&'static str> {
+        Some(
+            "If the work is teams', grade with the worksheet as --roster before you upload this: \
+             the download has the teams' numbers, which Moodle would take for students'.",
         )
     }
 

@@ -88,6 +88,11 @@ pub trait Gradebook: Sync {
         None
     }
 
+    /// What can go wrong with a fresh gradebook, while no student is known to be in a team.
+    fn fresh_advice(&self) -> Option<&'static str> {
+        None
+    }
+
     fn takes_feedback(&self) -> bool {
         false
     }

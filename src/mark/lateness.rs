@@ -1,8 +1,11 @@
 //! How late work is.
 
+use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Span, ZonedDateTime};
 
 use crate::model::HandedIn;
+
+const CLOCK: &str = "%Y-%m-%d at %H:%M:%S";
 
 /// The calendar days begun since the deadline, in its zone; zero within the grace period.
 /// `None` where there is no time.
@@ -11,12 +14,7 @@ pub fn late_days(
     deadline: &ZonedDateTime,
     grace: SignedDuration,
 ) -> Option<u32> {
-    let zone = deadline.time_zone().clone();
-    let time = match *handed_in {
-        HandedIn::Unknown | HandedIn::MarkedLate => return None,
-        HandedIn::Local(time) => time.to_zoned_datetime(zone).ok()?,
-        HandedIn::At(time) => time.to_zoned_datetime(zone),
-    };
+    let time = in_zone(*handed_in, deadline.time_zone())?;
     // Whole seconds, so that all of 23:59:59 meets a deadline of 23:59:59.
     let is_after =
         |limit: &ZonedDateTime| time.timestamp().as_second() > limit.timestamp().as_second();
@@ -26,6 +24,34 @@ pub fn late_days(
     let dates_apart = (time.date() - deadline.date()).get_days();
     let has_begun_another = is_after(&deadline.saturating_add(Span::new().days(dates_apart)));
     u32::try_from(dates_apart + i32::from(has_begun_another)).ok()
+}
+
+fn in_zone(handed_in: HandedIn, zone: &TimeZone) -> Option<ZonedDateTime> {
+    match handed_in {
+        HandedIn::Unknown | HandedIn::MarkedLate => None,
+        HandedIn::Local(time) => time.to_zoned_datetime(zone.clone()).ok(),
+        HandedIn::At(time) => Some(time.to_zoned_datetime(zone.clone())),
+    }
+}
+
+/// "2025-03-02 at 21:14:05", by the clock of the deadline's zone if there is one.
+pub fn in_words(handed_in: HandedIn, deadline: Option<&ZonedDateTime>) -> Option<String> {
+    let time = match (handed_in, deadline) {
+        (HandedIn::Local(time), _) => time.strftime(CLOCK),
+        (HandedIn::At(time), None) => return Some(format!("{} UTC", time.strftime(CLOCK))),
+        (_, deadline) => in_zone(handed_in, deadline?.time_zone())?.strftime(CLOCK),
+    };
+    Some(time.to_string())
+}
+
+/// What a student needs to check that the work was late.
+pub fn both_times(handed_in: HandedIn, deadline: &ZonedDateTime) -> Option<String> {
+    Some(format!(
+        "Handed in on {}; due on {} ({}).",
+        in_words(handed_in, Some(deadline))?,
+        deadline.strftime(CLOCK),
+        deadline.strftime("%Q")
+    ))
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! From a record, the rubric's scheme and the TA's entries to a marksheet. Pure functions only.
 
+mod attempts;
 mod cases;
 mod criteria;
 mod entries;

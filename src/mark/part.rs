@@ -31,7 +31,6 @@ impl MarkedPart {
         let graded = examination.filter(|_| status == Status::Graded);
         let cases = graded.map_or(Vec::new(), |graded| mark_cases(graded, scheme));
         let (results, details) = every_case(&cases, scheme).unzip();
-        let files = record.work.sources();
         Self {
             status,
             tally: match graded {
@@ -43,7 +42,11 @@ impl MarkedPart {
             results,
             cases: details,
             findings: examination.map_or(Vec::new(), |found| reworded(&found.findings, scheme)),
-            sources: files.map_or(Vec::new(), |files| files.sources.clone()),
+            sources: match &record.work {
+                // No message names it, so it need not have the name that it was compiled under.
+                Work::Misnamed(files) => files.under_own_names(),
+                work => work.sources().map_or(Vec::new(), |it| it.sources.clone()),
+            },
             build: examination.and_then(|found| found.build.clone()),
             example: examination.and_then(example),
         }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cases::Costs;
 use super::criteria::{CaseSet, Criterion, Worth};
-use crate::model::{CaseLabel, Points};
+use crate::model::{AttemptRule, CaseLabel, Points};
 use crate::rubric::{LateRules, Rubric};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -15,6 +15,8 @@ pub struct Scheme {
     pub name: String,
     pub title: String,
     pub late: LateRules,
+    #[serde(default)]
+    pub attempts: AttemptRule,
     /// One for each program that the lab asks for.
     pub parts: Vec<PartScheme>,
 }
@@ -39,6 +41,7 @@ impl Scheme {
             name: rubric.name.clone(),
             title: rubric.title.clone(),
             late: rubric.late.clone(),
+            attempts: Default::default(),
             parts: parts
                 .map(|(part, cases)| PartScheme::new(part, cases, rubric.has_parts()))
                 .collect(),

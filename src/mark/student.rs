@@ -1,5 +1,6 @@
 //! One student's mark: what each part earns, then lateness, then the TA's word.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use jiff::Span;
@@ -8,7 +9,7 @@ use super::entries::Entries;
 use super::part::MarkedPart;
 use super::scheme::Scheme;
 use super::tally::Tally;
-use super::{lateness, overrides};
+use super::{attempts, lateness, overrides};
 use crate::model::*;
 use crate::rubric::{LateRules, Override};
 use crate::text::plural;
@@ -20,20 +21,9 @@ pub fn mark(
     entries: &Entries,
     earlier: Option<&StudentResult>,
 ) -> Marksheet {
-    let parts = mark_parts(record, scheme);
-    let mut tally = Tally::new(scheme.ceiling());
-    for part in &parts {
-        tally.total = tally.total + part.tally.total.clone();
-        tally.items.extend_from_slice(&part.tally.items);
-    }
-    let mut sheet = gather(record, scheme, parts);
-
-    let group = sheet.result.group.clone();
-    let all = entries.overrides.entries.iter();
-    let overrides: Vec<_> = all
-        .filter(|entry| entry.applies_to(record, group.as_deref()))
-        .collect();
-    charge_lateness(record, &scheme.late, &overrides, &mut sheet, &mut tally);
+    let record = &*counted_attempt(record, scheme, entries);
+    let (mut sheet, mut tally) = earned(record, scheme, entries);
+    let overrides = overrides_for(record, &sheet, entries);
     apply_overrides(&overrides, earlier, &mut sheet, &mut tally);
 
     if sheet.result.status == Status::NotGraded {
@@ -55,6 +45,35 @@ pub fn mark(
     }
     sheet.items = tally.items;
     sheet
+}
+
+/// The attempt that the mark and the report are for.
+fn counted_attempt<'a>(record: &'a Record, scheme: &Scheme, entries: &Entries) -> Cow<'a, Record> {
+    attempts::best(record, scheme, |it| earned(it, scheme, entries).1.total)
+}
+
+/// What one attempt earns, after lateness.
+fn earned(record: &Record, scheme: &Scheme, entries: &Entries) -> (Marksheet, Tally) {
+    let parts = mark_parts(record, scheme);
+    let mut tally = Tally::new(scheme.ceiling());
+    for part in &parts {
+        tally.total = tally.total + part.tally.total.clone();
+        tally.items.extend_from_slice(&part.tally.items);
+    }
+    let mut sheet = gather(record, scheme, parts);
+    let overrides = overrides_for(record, &sheet, entries);
+    charge_lateness(record, &scheme.late, &overrides, &mut sheet, &mut tally);
+    (sheet, tally)
+}
+
+fn overrides_for<'a>(
+    record: &Record,
+    sheet: &Marksheet,
+    entries: &'a Entries,
+) -> Vec<&'a Override> {
+    let group = sheet.result.group.as_deref();
+    let all = entries.overrides.entries.iter();
+    all.filter(|it| it.applies_to(record, group)).collect()
 }
 
 fn mark_parts(record: &Record, scheme: &Scheme) -> Vec<MarkedPart> {
@@ -84,6 +103,7 @@ fn gather(record: &Record, scheme: &Scheme, parts: Vec<MarkedPart>) -> Marksheet
     let result = StudentResult {
         id: record.id.clone(),
         name: record.name.clone(),
+        team: record.team.clone(),
         status: status_of(&parts),
         score: None,
         late_days: 0,
@@ -102,13 +122,15 @@ fn gather(record: &Record, scheme: &Scheme, parts: Vec<MarkedPart>) -> Marksheet
         overrides: Vec::new(),
         example: parts.iter().find_map(|part| part.example.clone()),
     };
+    let team = record.team.iter();
+    let shared = team.map(|team| format!("Your team, {team}, is graded as one."));
     let mut sheet = Marksheet {
         title: scheme.title.clone(),
         max_score: scheme.full_marks().rounded(),
         result,
         group,
         items: Vec::new(),
-        notes: record.notes.clone(),
+        notes: shared.chain(record.notes.clone()).collect(),
         findings: Vec::new(),
         sources: Vec::new(),
         build: parts
@@ -211,6 +233,10 @@ fn charge_lateness(
     let deadline = deadline.saturating_add(Span::new().days(extension.unwrap_or(0)));
     let days = lateness::late_days(&record.handed_in, &deadline, rules.grace).unwrap_or(0);
     sheet.result.late_days = days;
+    if days > 0 {
+        let times = lateness::both_times(record.handed_in, &deadline);
+        sheet.notes.extend(times);
+    }
     let per_day = &rules.points_per_day;
     if sheet.result.status == Status::Graded && days > 0 && !per_day.is_zero() {
         let reason = format!("{} late, at {per_day} a day.", plural(days as usize, "day"));

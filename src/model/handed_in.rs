@@ -1,6 +1,7 @@
-//! When work was handed in, as far as the download says.
+//! When work was handed in, as far as the download says, and which attempt counts.
 
 use jiff::{Timestamp, civil};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Those without a time come first, and values of one variant order by time.
@@ -13,4 +14,14 @@ pub enum HandedIn {
     /// A time with no zone, to be read in the deadline's.
     Local(civil::DateTime),
     At(Timestamp),
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum AttemptRule {
+    /// The last that holds code.
+    #[default]
+    Last,
+    /// The one that earns most, after lateness.
+    Best,
 }

@@ -31,6 +31,9 @@ pub struct Record {
     pub attention: Vec<String>,
     /// One for each program that the lab asks for, in the rubric's order.
     pub parts: Vec<PartRecord>,
+    /// Where the best attempt counts, a record for each of the others, the oldest first.
+    #[serde(default)]
+    pub earlier: Vec<Record>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -63,6 +66,9 @@ pub struct Files {
     pub digest: Digest,
     /// Named as the compiler sees them.
     pub sources: Vec<NamedFile>,
+    /// What the student called each of them.
+    #[serde(default)]
+    pub own_names: Vec<String>,
 }
 
 /// What building and running one program showed.
@@ -98,6 +104,19 @@ impl Record {
         joint_digest(parts.map(|files| Some(files?.digest)))
     }
 
+    /// This attempt, and then the earlier ones.
+    pub fn attempts(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.earlier)
+    }
+
+    /// By its place in [`Record::attempts`].
+    pub fn attempt_mut(&mut self, place: usize) -> &mut Self {
+        match place.checked_sub(1) {
+            Some(earlier) => &mut self.earlier[earlier],
+            None => self,
+        }
+    }
+
     pub fn files(&self) -> impl Iterator<Item = &Files> {
         self.parts.iter().filter_map(|part| part.work.sources())
     }
@@ -108,6 +127,16 @@ pub fn joint_digest(parts: impl Iterator<Item = Option<Digest>>) -> Option<Diges
     match &parts.collect::<Vec<_>>()[..] {
         [only] => *only,
         parts => parts.iter().any(Option::is_some).then(|| Digest::of(parts)),
+    }
+}
+
+impl Files {
+    pub fn under_own_names(&self) -> Vec<NamedFile> {
+        let mut files = self.sources.clone();
+        for (file, name) in files.iter_mut().zip(&self.own_names) {
+            file.name.clone_from(name);
+        }
+        files
     }
 }
 

@@ -5,7 +5,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, Score};
+use super::digest::Digest;
+use super::layout::Layout;
+use super::points::Score;
 
 pub const RESULTS_FORMAT: u32 = 1;
 
@@ -74,13 +76,10 @@ impl Shard {
     }
 }
 
-/// How the `layout` of submissions that came from no LMS begins.
-pub const BY_HAND: &str = "a folder, archive or file for each student";
-
 /// How the download was read, and what in it was not graded.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct IntakeRecord {
-    pub layout: String,
+    pub layout: Layout,
     pub ignored: Vec<IgnoredEntry>,
 }
 
@@ -94,6 +93,8 @@ pub struct IgnoredEntry {
 pub struct StudentResult {
     pub id: String,
     pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team: Option<String>,
     pub status: Status,
     /// `None` exactly when the status is `not-graded`.
     pub score: Option<Score>,

@@ -86,9 +86,14 @@ impl<'a> Class<'a> {
         cohorts
     }
 
+    /// Apart from teams that are alone in having theirs.
     pub fn identical_sources(&self) -> Vec<Cohort<'a>> {
         let mut cohorts = self.cohorts(|student| student.source_digest.as_deref());
-        cohorts.retain(|cohort| cohort.students.len() > 1);
+        cohorts.retain(|cohort| {
+            let team = &cohort.students[0].team;
+            let mut others = cohort.students[1..].iter();
+            others.any(|other| team.is_none() || other.team != *team)
+        });
         cohorts
     }
 

@@ -88,7 +88,10 @@ impl<'a> ClassPage<'a> {
     }
 
     fn provenance(&self) -> Vec<(&'static str, String)> {
-        let layout = ("Layout", safe::prose(&self.results.intake.layout));
+        let layout = (
+            "Layout",
+            safe::prose(&self.results.intake.layout.to_string()),
+        );
         [
             super::provenance_facts(&self.results.provenance),
             vec![layout],

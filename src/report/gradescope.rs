@@ -1,112 +1,113 @@
-//! One student's mark as Gradescope's `results.json`.
+//! What a student and the staff see of one mark on Gradescope.
 
-use serde_json::{Value, json};
-
-use super::{Reveal, View, in_words, safe};
+use super::in_words;
+use super::safe;
+use super::view::View;
 use crate::error::Error;
-use crate::model::{CaseResult, Detail, Score, StudentResult, Verdict};
+use crate::lms::gradescope::{Mark, Page, Test, Visibility};
+use crate::model::{
+    CaseDetail, CaseResult, Finding, Marksheet, Reveal, Score, StudentResult, Verdict,
+};
 
-/// Until marks are published a student sees only the public cases. A student who is not graded has no score.
-pub fn results(detail: &Detail) -> Value {
-    let for_staff = page("Report for staff", &View::for_ta(detail).text(), "hidden");
-    let own_report = View::for_student(detail, Reveal::None).text();
-    let Some(score) = detail.result.score else {
-        return document(&own_report, vec![for_staff]);
-    };
-    let cases = detail
-        .result
-        .cases
-        .iter()
-        .zip(&detail.cases)
-        .map(|(case, about)| {
-            let output = format!("{}. {}", in_words(case.verdict), safe::prose(&about.reason));
-            let mut test = page(
-                &safe::name(&case.name),
-                output.trim_end(),
-                if case.hidden { "hidden" } else { "visible" },
-            );
-            test["score"] = json!(case.score);
-            test["max_score"] = json!(case.max_score);
-            test["status"] = json!(if case.verdict == Verdict::Pass {
-                "passed"
-            } else {
-                "failed"
-            });
-            test
-        });
-    let tests = cases
-        .chain([page("Report", &own_report, "after_published"), for_staff])
-        .collect();
-    let mut results = document(
-        &View::for_student(&public_part(detail), Reveal::None).text(),
+/// Until marks are published a student sees only the public cases, and `notes`, which are about
+/// the files. A student who is not graded has no score.
+pub fn page(sheet: &Marksheet, notes: &[String]) -> Page {
+    let own_report = View::for_student(sheet, Reveal::None).text();
+    let full_report = View::for_ta(sheet).text();
+    let score = sheet.result.score;
+    let cases = sheet.result.cases.iter().zip(&sheet.cases);
+    let marked = cases.filter(|_| score.is_some());
+    let mut tests: Vec<_> = marked.map(|(case, about)| test(case, about)).collect();
+    if tests.iter().all(|it| it.visibility == Visibility::Visible) {
+        return Page {
+            score,
+            output: own_report,
+            tests,
+            for_staff: Some(full_report),
+        };
+    }
+    tests.push(text("Report", own_report, Visibility::AfterPublished));
+    tests.push(text("Report for staff", full_report, Visibility::Hidden));
+    Page {
+        score,
+        output: View::for_student(&public_part(sheet, notes), Reveal::None).text(),
         tests,
-    );
-    results["score"] = json!(score);
-    results
+        for_staff: None,
+    }
 }
 
 /// With no score. The cause may quote a hidden case, so it is for staff.
-pub fn failure(error: &Error) -> Value {
+pub fn failure(error: &Error) -> Page {
     let output = "The grader could not run, so there is no mark. That is not a zero: tell your TA.";
-    document(
+    Page {
+        score: None,
+        output: output.to_owned(),
+        tests: Vec::new(),
+        for_staff: Some(error.to_string()),
+    }
+}
+
+fn test(case: &CaseResult, about: &CaseDetail) -> Test {
+    let output = format!("{}. {}", in_words(case.verdict), safe::prose(&about.reason));
+    Test {
+        name: safe::name(&case.name),
+        output: output.trim_end().to_owned(),
+        visibility: match case.hidden {
+            true => Visibility::Hidden,
+            false => Visibility::Visible,
+        },
+        mark: Some(Mark {
+            score: case.score,
+            max_score: case.max_score,
+            has_passed: case.verdict == Verdict::Pass,
+        }),
+    }
+}
+
+fn text(name: &str, output: String, visibility: Visibility) -> Test {
+    Test {
+        name: name.to_owned(),
         output,
-        vec![page("Why there is no mark", &error.to_string(), "hidden")],
-    )
-}
-
-fn document(output: &str, tests: Vec<Value>) -> Value {
-    // Gradescope's default formats render HTML, which a student's program could print.
-    json!({
-        "output": output,
-        "output_format": "text",
-        "test_output_format": "text",
-        "test_name_format": "text",
-        "stdout_visibility": "hidden",
-        "tests": tests,
-    })
-}
-
-fn page(name: &str, output: &str, visibility: &str) -> Value {
-    json!({ "name": name, "output": output, "output_format": "text", "visibility": visibility })
-}
-
-/// The mark without the hidden cases, or anything that tells how they went.
-fn public_part(detail: &Detail) -> Detail {
-    if detail.result.cases.iter().all(|case| !case.hidden) {
-        return detail.clone();
+        visibility,
+        mark: None,
     }
-    let cases = detail
-        .result
-        .cases
-        .iter()
-        .cloned()
-        .zip(detail.cases.iter().cloned());
-    let (results, cases): (Vec<_>, Vec<_>) = cases.filter(|(case, _)| !case.hidden).unzip();
-    let sum =
-        |marks: fn(&CaseResult) -> Score| Score(results.iter().map(|case| marks(case).0).sum());
-    let has_failed = results.iter().any(|case| case.verdict != Verdict::Pass);
-    let note = "This is not your final mark: the hidden cases count too.";
-    Detail {
-        title: format!("{}, public cases", detail.title),
-        max_score: sum(|case| case.max_score),
+}
+
+/// The mark without the hidden cases, or anything that tells how they went. Each field is named,
+/// so that a new one is not passed on unseen.
+fn public_part(sheet: &Marksheet, notes: &[String]) -> Marksheet {
+    let all = sheet.result.cases.iter().cloned().zip(sheet.cases.clone());
+    let (results, cases): (Vec<_>, Vec<_>) = all.filter(|(case, _)| !case.hidden).unzip();
+    let findings = sheet.findings.iter();
+    let findings = findings.filter(|finding| is_public(finding, &sheet.result.cases));
+    let counted = results.iter().filter(|case| !case.extra);
+    let not_final = "This is not your final mark: the hidden cases count too.".to_owned();
+    Marksheet {
+        title: format!("{}, public cases", sheet.title),
+        max_score: Score(counted.map(|case| case.max_score.0).sum()),
         result: StudentResult {
-            score: Some(sum(|case| case.score)),
+            score: Some(Score(results.iter().map(|case| case.score.0).sum())),
             cases: results,
-            ..detail.result.clone()
+            ..sheet.result.clone()
         },
+        group: None,
         items: Vec::new(),
-        notes: detail
-            .notes
-            .iter()
-            .cloned()
-            .chain([note.to_owned()])
-            .collect(),
-        findings: if has_failed {
-            detail.findings.clone()
-        } else {
-            Vec::new()
-        },
+        notes: [notes, &[not_final]].concat(),
+        findings: findings.cloned().collect(),
+        sources: sheet.sources.clone(),
+        build: sheet.build.clone(),
         cases,
-        ..detail.clone()
     }
+}
+
+/// Whether the source, the build or a public case shows it.
+fn is_public(finding: &Finding, cases: &[CaseResult]) -> bool {
+    finding.cases.is_empty() || finding.cases.iter().any(|it| names_public_case(it, cases))
+}
+
+/// Two sets may each have a case of one name. The public one then shows something only by failing.
+fn names_public_case(name: &str, cases: &[CaseResult]) -> bool {
+    let mut namesakes = cases.iter().filter(|case| case.name == name);
+    let has_hidden = namesakes.clone().any(|case| case.hidden);
+    namesakes.any(|case| !case.hidden && (!has_hidden || case.verdict != Verdict::Pass))
 }

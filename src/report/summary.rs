@@ -164,9 +164,8 @@ fn write_figures(sheet: &mut Sheet, class: &Class<'_>) {
             "  mean {mean} and median {median} of {most}; {full} with full marks"
         ));
     }
-    if !results.intake.layout.is_empty() {
-        sheet.paragraph("  layout: ", &safe::prose(&results.intake.layout));
-    }
+    let layout = results.intake.layout.to_string();
+    sheet.paragraph("  layout: ", &safe::prose(&layout));
 }
 
 fn write_changes(sheet: &mut Sheet, previous: &Results, results: &Results) {

@@ -117,12 +117,38 @@ impl Table {
         Some(row.get(column))
     }
 
+    /// Refuses a row that has something in `column`, and names no student.
+    pub fn ensure_owned(&self, column: usize) -> Result<()> {
+        let heading = self.header.get(column);
+        let mut rows = self.other_rows.iter();
+        let unowned = rows.find(|row| {
+            let cell = row.get(column);
+            row.cells.iter().filter(|it| !it.value.is_empty()).count() == 1
+                && !heading_key(cell).is_empty()
+                && cell != heading
+        });
+        match unowned {
+            Some(row) => {
+                let problem = "this row names no student";
+                let fix = "give the student's id, or remove the row";
+                Err(Error::at(&self.path, &self.text, row.span(), problem, fix))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Whether numbers are written as `7,50`.
     pub fn has_decimal_commas(&self) -> bool {
         let rows = self.rows.iter().chain(&self.other_rows);
         rows.flat_map(|row| &row.cells)
             .filter_map(|cell| cell.value.split_once(','))
             .any(|(whole, part)| is_number(whole) && is_number(part) && part.len() <= 2)
+    }
+
+    /// Where the row of `people[person]` starts, counting from 1.
+    pub fn line_of(&self, person: usize) -> usize {
+        let before = &self.text[..self.rows[person].span().start];
+        before.replace("\r\n", "\n").matches(['\n', '\r']).count() + 1
     }
 
     /// A fault in the row of `people[person]`.

@@ -1,13 +1,8 @@
 //! Each LMS from download to gradebook, with rosters, lateness and picks.
 
-use crate::common::{Desk, Finished};
-use crate::{HALF, RIGHT, desk, unzipped, zip_of};
+use crate::{HALF, RIGHT, desk, export, unzipped, zip_of};
 
 const LATE: &str = "[late]\ndeadline = \"2025-03-02T23:59:59[Asia/Singapore]\"\ngrace_minutes = 10\npoints_per_day = 1\n";
-
-fn export(desk: &Desk, lms: &str, more: &[&str]) -> Finished {
-    desk.run(&[&["export", "out", "--to", lms, "--out", "marks.csv"], more].concat())
-}
 
 #[test]
 fn canvas() {
@@ -416,4 +411,18 @@ fn gradescopes_students_are_neither_merged_nor_lost() {
         ),
         (5.0, 2.5, "not-graded")
     );
+}
+
+#[test]
+fn an_absentees_mark_from_the_ta_replaces_their_earlier_zero() {
+    let desk = desk("");
+    desk.write("class/ann/twice.c", RIGHT)
+        .write("book.csv", "Username,Lab 2\nann,\nbo,0\n")
+        .write(
+            "out/overrides.toml",
+            "[[override]]\nstudent = 'bo'\nscore = 4\nreason = 'oral'",
+        );
+    desk.grade("lab", "class", &["--roster", "book.csv"]);
+    export(&desk, "blackboard", &["--into", "book.csv"]).exits(0);
+    assert_eq!(desk.read("marks.csv"), "Username,Lab 2\nann,5\nbo,4\n");
 }

@@ -144,6 +144,34 @@ fn hidden_cases_count_and_stay_hidden() {
 }
 
 #[test]
+fn a_finding_is_shown_at_once_unless_only_hidden_cases_show_it() {
+    let desk = desk();
+    desk.edit(
+        "lab/it's.toml",
+        "points = 5",
+        "points = 5\nbuild.forbid = ['puts']",
+    );
+    let root = Root::new(&desk, "lab/it's.toml", &[]);
+    assert!(visible(&root.submit("twice.c", HALF, &[], 0)).contains("forbidden-function"));
+
+    let wrong_then_aborts = "#include <stdio.h>\n#include <stdlib.h>\n\
+        int main(void) { int n; if (scanf(\"%d\", &n) && n > 1) abort(); printf(\"7\\n\"); }";
+    let results = root.submit("twice.c", wrong_then_aborts, &[], 0);
+    assert!(results.to_string().contains("crash") && !visible(&results).contains("crash"));
+}
+
+#[test]
+fn a_lab_with_no_hidden_case_hides_nothing_and_so_shows_its_total() {
+    let desk = desk();
+    desk.edit("lab/it's.toml", "hidden = true", "hidden = false");
+    let results = Root::new(&desk, "lab/it's.toml", &[]).submit("twice.c", HALF, &[], 0);
+    let tests = results["tests"].as_array().unwrap().iter();
+    let visibilities = Vec::from_iter(tests.map(|test| &test["visibility"]));
+    assert_eq!(visibilities, ["visible"; 2]);
+    assert_eq!(results["score"], 2.5);
+}
+
+#[test]
 fn the_built_in_lab_is_packed_with_generated_tests() {
     let root = Root::new(&Desk::new(), "risk", &[]);
     assert!(root.0.path("source/tests").is_dir());
@@ -156,6 +184,8 @@ fn without_landlock_there_is_no_mark_unless_the_ta_allowed_it() {
     let (desk, no_landlock) = (desk(), [("LABGRADE_LANDLOCK", "0")]);
     let refused = Root::new(&desk, "lab/it's.toml", &[]).submit("twice.c", RIGHT, &no_landlock, 1);
     assert!(!refused.to_string().contains("score\""), "{refused}");
+    // Without an overall score, Gradescope takes no test that lacks one.
+    assert_eq!(refused["tests"], serde_json::json!([]));
     assert!(
         visible(&refused).contains("not a zero")
             && refused.to_string().contains("--no-containment")

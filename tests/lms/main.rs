@@ -6,10 +6,11 @@ mod common;
 mod archives;
 mod gradebooks;
 mod gradescope;
+mod teams;
 
 use std::io::{Cursor, Read, Write};
 
-use common::Desk;
+use common::{Desk, Finished};
 
 const RIGHT: &str = "#include <stdio.h>\nint main(void) { int n; if (scanf(\"%d\", &n)) printf(\"%d\\n\", 2 * n); }\n";
 /// It passes only the first case.
@@ -25,6 +26,10 @@ fn desk(more_rubric: &str) -> Desk {
     desk.write("lab/cases/b.in", "35\n")
         .write("lab/cases/b.out", "70\n");
     desk
+}
+
+fn export(desk: &Desk, lms: &str, more: &[&str]) -> Finished {
+    desk.run(&[&["export", "out", "--to", lms, "--out", "marks.csv"], more].concat())
 }
 
 fn zip_of(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {

@@ -3,19 +3,21 @@
 use super::cells::{text_cell, to_csv};
 use super::export::{Export, GIVEN_ZERO, is_absentees_zero};
 use crate::error::{Error, Result};
-use crate::lms::{Layout, Lms, Row};
-use crate::model::{Results, Score, Status, StudentResult};
+use crate::lms::{Lms, Row};
+use crate::model::{Layout, Results, Score, Status, StudentResult};
 use crate::table::Field;
 
 /// One row for each student who has a mark and an id that the LMS knows.
 pub fn fresh(results: &Results, lms: Lms, title: &str) -> Result<Export> {
-    let layout = Layout::from(results.intake.layout.clone());
     let mut rows = vec![lms.gradebook.header(&text_cell(title))];
     let mut unknown = Vec::new();
     let mut absent = Vec::new();
     for student in &results.students {
         let Some(score) = student.score else { continue };
-        match lms.gradebook.row(&row(student, score, &layout)) {
+        match lms
+            .gradebook
+            .row(&row(student, score, &results.intake.layout))
+        {
             Some(row) => {
                 rows.push(row);
                 absent.extend(is_absentees_zero(student).then_some(student));
@@ -36,6 +38,10 @@ pub fn fresh(results: &Results, lms: Lms, title: &str) -> Result<Export> {
     let left_out = format!("Left out, for want of an id that {} knows", lms.name);
     export.warn_of(&unknown, &left_out);
     export.warn_of(&absent, GIVEN_ZERO);
+    if results.students.iter().all(|it| it.team.is_none()) {
+        let advice = lms.gradebook.fresh_advice();
+        export.warnings.extend(advice.map(String::from));
+    }
     Ok(export)
 }
 

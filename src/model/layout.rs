@@ -5,21 +5,17 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 const BY_HAND: &str = "a folder, archive or file for each student";
-const OWN_FILES: &str = "one student's files";
 const WITHIN: &str = ", in ";
 
 /// Intake finds it, and `export` reads it to know whose ids the students bear. It is stored as
 /// the phrase that people read. A `folder` wraps the class, and is empty if none does.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub enum Layout {
     /// The TA chose the ids.
     ByHand { folder: String },
     /// An LMS's download.
     Lms { vendor: String, folder: String },
-    /// What a student gave to `check`.
-    #[default]
-    OwnFiles,
 }
 
 impl fmt::Display for Layout {
@@ -27,7 +23,6 @@ impl fmt::Display for Layout {
         let (source, folder) = match self {
             Self::ByHand { folder } => (BY_HAND, folder),
             Self::Lms { vendor, folder } => (vendor.as_str(), folder),
-            Self::OwnFiles => return f.write_str(OWN_FILES),
         };
         let within = if folder.is_empty() { "" } else { WITHIN };
         write!(f, "{source}{within}{folder}")
@@ -44,7 +39,6 @@ impl From<String> for Layout {
     fn from(phrase: String) -> Self {
         let (source, folder) = phrase.split_once(WITHIN).unwrap_or((&phrase, ""));
         match source {
-            OWN_FILES => Self::OwnFiles,
             BY_HAND => Self::ByHand {
                 folder: folder.to_owned(),
             },
@@ -75,7 +69,6 @@ mod tests {
                 by_hand,
             ),
             ("Canvas", canvas),
-            ("one student's files", Layout::OwnFiles),
         ] {
             assert_eq!(layout.to_string(), phrase);
             assert_eq!(Layout::from(phrase.to_owned()), layout);
