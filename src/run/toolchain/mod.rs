@@ -54,6 +54,8 @@ pub enum Variant {
     Sanitized,
     /// A generator or a checker, to which the lab's flags and provided files do not apply.
     Tool,
+    /// It stops at an overflow, or an index outside an array. It needs no library, and is quick.
+    Trapping,
 }
 
 pub struct Toolchain {
@@ -219,6 +221,12 @@ impl Toolchain {
                 "-g",
                 "-fsanitize=address,undefined",
                 "-fno-omit-frame-pointer",
+                "-w",
+            ],
+            Variant::Trapping => &[
+                "-fsanitize=signed-integer-overflow,float-cast-overflow,shift-exponent",
+                "-fsanitize=integer-divide-by-zero,bounds",
+                "-fsanitize-undefined-trap-on-error",
                 "-w",
             ],
             _ => &[],
