@@ -1,14 +1,14 @@
 //! The step in which a run's files take the place of the earlier ones. It is written down before it
 //! starts and can be done twice, so whoever opens the folder next can finish it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::layout::PRIVATE;
+use super::layout::{PRIVATE, is_report};
 use super::stored::{damaged, decode, encode};
 use crate::error::{IoContext, Result};
 use crate::model::Digest;
@@ -61,10 +61,10 @@ impl Journal {
     /// Until the journal is in place nothing has changed, and from then on everything will.
     pub fn commit(&self, root: &Path) -> Result<()> {
         // All that needs room on the disk comes first.
-        for (_, target) in &self.moves {
-            let target = root.join(target);
-            let made = target.parent().map_or(Ok(()), fs::create_dir_all);
-            made.writing(&target)?;
+        let targets = self.moves.iter().map(|(_, target)| Path::new(target));
+        for folder in BTreeSet::from_iter(targets.filter_map(Path::parent)) {
+            let folder = root.join(folder);
+            fs::create_dir_all(&folder).writing(&folder)?;
         }
         let path = journal_file(root);
         self.write(&staging(root).join("journal"), &path)
@@ -79,6 +79,14 @@ impl Journal {
 
     fn carry_out(&self, root: &Path) -> Result<()> {
         let staging = staging(root);
+        // Renaming over a file makes ext4 write the new one out at once, which takes ten times as
+        // long. So the reports, which are many, go first; nor does an old one then outlast a change
+        // of what students may see.
+        for (number, target) in &self.moves {
+            if is_report(target) && staging.join(number.to_string()).exists() {
+                let _ = fs::remove_file(root.join(target));
+            }
+        }
         for (number, target) in &self.moves {
             let target = root.join(target);
             move_unless_moved(&staging.join(number.to_string()), &target).writing(&target)?;

@@ -6,10 +6,17 @@ pub const RESULTS: &str = "results.json";
 pub const GENERATED_TESTS: &str = "tests";
 /// The only part that students are given.
 pub const STUDENTS: &str = "students";
+const DETAILS: &str = "details";
 /// Where a student's report goes that someone edited by hand, when a new one takes its place.
 pub const EDITED: &str = "edited";
 /// labgrade's own files.
 pub const PRIVATE: &str = ".labgrade";
+
+/// Whether a path is that of a file about one student.
+pub fn is_report(path: &str) -> bool {
+    let folder = path.split('/').next();
+    folder == Some(STUDENTS) || folder == Some(DETAILS)
+}
 
 pub struct ReportPaths {
     pub student_text: String,
@@ -24,8 +31,8 @@ impl ReportPaths {
         Self {
             student_text: format!("{STUDENTS}/{name}/report.txt"),
             student_page: format!("{STUDENTS}/{name}/report.html"),
-            staff_text: format!("details/{name}.txt"),
-            staff_page: format!("details/{name}.html"),
+            staff_text: format!("{DETAILS}/{name}.txt"),
+            staff_page: format!("{DETAILS}/{name}.html"),
         }
     }
 

@@ -33,7 +33,10 @@ fn the_next_command_of_any_kind_finishes_a_publishing_that_was_stopped() {
         fs::create_dir(&blocked).unwrap();
         desk.edit("rubric.toml", "points = 12", "points = 24");
         desk.run(&["regrade", "out", "--reveal", "none"]).exits(1);
-        assert!(desk.report("ann").contains("of 24") && desk.report("cho").contains("of 12"));
+        assert!(
+            desk.report("ann").contains("of 24") && desk.read("out/results.json").contains(": 12,")
+        );
+        assert_eq!(files_with(&desk, "out/students", SECRET), 0);
 
         fs::remove_dir(&blocked).unwrap();
         let finished = desk.run(command).exits(0);
