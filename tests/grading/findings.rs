@@ -217,3 +217,21 @@ fn a_rubric_can_make_every_case_all_or_nothing() {
     let marks = desk.grade("rubric.toml", "class", &[]);
     assert_eq!((marks.score("half"), marks.score("slip")), (0.0, 0.0));
 }
+
+#[test]
+fn a_slow_program_keeps_the_cases_that_it_finishes_within_the_limit() {
+    // The cases come in the order 1, 2, 10, 11. The last takes twice the time that is left for it
+    // after two time-outs.
+    let naps = "if (a > 0) sleep(20); if (a == -7) usleep(200000);";
+    let desk = lab(&[]);
+    let source = program(&format!("{naps} {RIGHT}"));
+    desk.write("class/ann/sum.c", format!("#include <unistd.h>\n{source}"));
+    desk.write("tests/11.in", "-7 7\n");
+    desk.write("tests/11.out", "Total: 0\nAverage: 0.00\n");
+    extend_rubric(&desk, "", "[run]\ntime = 0.5");
+    let marks = desk.grade("rubric.toml", "class", &[]);
+    assert_eq!(
+        marks.verdicts("ann"),
+        ["timeout", "timeout", "pass", "pass"]
+    );
+}

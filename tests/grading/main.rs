@@ -9,6 +9,7 @@ mod findings;
 mod guide;
 mod labs;
 mod overrides;
+mod parts;
 mod publishing;
 mod regrade;
 mod shards;
