@@ -19,6 +19,7 @@ pub struct MarkedPart {
     /// In the order of `results`.
     pub cases: Vec<CaseDetail>,
     pub findings: Vec<Finding>,
+    pub located: Located,
     pub sources: Vec<NamedFile>,
     pub build: Option<Build>,
     pub example: Option<Example>,
@@ -52,6 +53,30 @@ impl MarkedPart {
         }
     }
 
+    /// What locating found, and then the lines at which a sanitizer saw a fault.
+    pub fn faults(&self) -> Vec<Fault> {
+        let suspects = self.located.suspects.iter();
+        let mut lines: Vec<_> = suspects
+            .map(|suspect| (&suspect.location, suspect.change.clone()))
+            .collect();
+        let seen = self
+            .findings
+            .iter()
+            .filter(|found| found.category() == Category::Fault);
+        let errors = self.located.errors.iter().map(|error| &error.location);
+        for location in seen.map(|found| &found.location).chain(errors).flatten() {
+            if lines.iter().all(|(earlier, _)| *earlier != location) {
+                lines.push((location, None));
+            }
+        }
+        let faults = lines.into_iter().map(|(location, change)| Fault {
+            file: location.file.clone(),
+            line: location.line,
+            change,
+        });
+        faults.collect()
+    }
+
     /// Says on each line which part it belongs to.
     pub fn label_with(&mut self, part: &str) {
         for item in &mut self.tally.items {
@@ -79,7 +104,8 @@ impl MarkedPart {
         let locations = diagnostics
             .map(|diagnostic| &mut diagnostic.location)
             .chain(self.findings.iter_mut().map(|found| &mut found.location));
-        let located = locations.flatten().map(|location| &mut location.file);
+        let locations = locations.flatten().chain(self.located.locations_mut());
+        let located = locations.map(|location| &mut location.file);
         for name in located.chain(self.sources.iter_mut().map(|file| &mut file.name)) {
             *name = format!("{folder}/{name}");
         }

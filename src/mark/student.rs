@@ -36,7 +36,11 @@ pub fn mark(
     } else {
         sheet.result.score = Some(tally.total.rounded());
     }
-    if matches!(sheet.group, Some(Group::Output(_))) && !sheet.findings.is_empty() {
+    let names_a_cause = sheet
+        .findings
+        .iter()
+        .any(|found| found.category() != Category::Remark);
+    if matches!(sheet.group, Some(Group::Output(_))) && names_a_cause {
         sheet.notes.push(
             "Some of your answers are wrong, for a reason that labgrade cannot name. Look at \
              those first."
@@ -111,6 +115,13 @@ fn gather(record: &Record, scheme: &Scheme, parts: Vec<MarkedPart>) -> Marksheet
         group: group.as_ref().map(Group::to_string),
         cases: Vec::new(),
         would_score: would_score(&parts),
+        faults: parts.iter().flat_map(MarkedPart::faults).collect(),
+        one_change: parts
+            .iter()
+            .filter_map(|part| part.located.one_change())
+            .collect(),
+        smallest_input: (parts.iter())
+            .find_map(|part| Some(part.located.smallest.as_ref()?.text.clone())),
         parts: part_results(&parts, scheme),
         files: record
             .files()
@@ -132,6 +143,7 @@ fn gather(record: &Record, scheme: &Scheme, parts: Vec<MarkedPart>) -> Marksheet
         items: Vec::new(),
         notes: shared.chain(record.notes.clone()).collect(),
         findings: Vec::new(),
+        located: Vec::new(),
         sources: Vec::new(),
         build: parts
             .iter()
@@ -143,6 +155,7 @@ fn gather(record: &Record, scheme: &Scheme, parts: Vec<MarkedPart>) -> Marksheet
         sheet.result.cases.extend(part.results);
         sheet.cases.extend(part.cases);
         sheet.findings.extend(part.findings);
+        sheet.located.push(part.located);
         sheet.sources.extend(part.sources);
     }
     for name in sheet.findings.iter().map(|found| found.name.to_string()) {

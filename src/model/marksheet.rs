@@ -5,6 +5,7 @@ use super::evidence::{Build, NamedFile};
 use super::exhibit::Exhibit;
 use super::finding::Finding;
 use super::group::Group;
+use super::located::Located;
 use super::points::Score;
 use super::results::StudentResult;
 
@@ -20,6 +21,8 @@ pub struct Marksheet {
     /// For the student, such as a file of the wrong name.
     pub notes: Vec<String>,
     pub findings: Vec<Finding>,
+    /// One for each part.
+    pub located: Vec<Located>,
     pub sources: Vec<NamedFile>,
     pub build: Option<Build>,
     /// In the order of `result.cases`.

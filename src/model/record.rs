@@ -12,6 +12,7 @@ use super::digest::Digest;
 use super::evidence::{Build, NamedFile};
 use super::finding::Finding;
 use super::handed_in::HandedIn;
+use super::located::Located;
 use super::outcome::CaseOutcome;
 use super::results::Status;
 
@@ -82,6 +83,8 @@ pub struct Examination {
     pub cases: Vec<CaseOutcome>,
     /// In the order of a report.
     pub findings: Vec<Finding>,
+    #[serde(default)]
+    pub located: Located,
     /// Of a program that does not compile as it is: how it does once it is made to.
     pub if_mended: Option<Box<Examination>>,
     /// Why it is `not-graded`, for the TA. Such a program is examined again on each run.
@@ -183,6 +186,7 @@ impl Examination {
             build: None,
             cases: Vec::new(),
             findings: Vec::new(),
+            located: Located::default(),
             if_mended: None,
             failure: None,
         }

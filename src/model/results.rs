@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
 use super::layout::Layout;
+use super::located::{Fault, OneChange};
 use super::points::Score;
 
 pub const RESULTS_FORMAT: u32 = 1;
@@ -102,9 +103,17 @@ pub struct StudentResult {
     pub findings: Vec<String>,
     pub group: Option<String>,
     pub cases: Vec<CaseResult>,
-    /// What a misnamed file, or one that only `-Werror` rejects, would have scored.
+    /// What a misnamed file, or one that nearly compiles, would have scored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub would_score: Option<Score>,
+    /// The lines to look at, the likeliest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faults: Vec<Fault>,
+    /// One for each program that is one change from right.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub one_change: Vec<OneChange>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub smallest_input: Option<String>,
     /// Only in a lab of several parts.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<PartResult>,

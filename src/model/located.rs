@@ -1,0 +1,126 @@
+//! Where a program is wrong. `examine` finds it, and `report` shows each reader their share.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::evidence::{Ending, Input, Location};
+
+/// How much a student is told of where their program is wrong.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Hints {
+    /// Nothing is searched for.
+    Off,
+    /// Only the TA sees what was found.
+    Staff,
+    /// The student gets the line, and the kind of thing to look at.
+    #[default]
+    Line,
+    /// The student gets the change too.
+    Change,
+}
+
+/// All that was found out about one failing program.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Located {
+    /// The rubric's, when it was examined.
+    pub hints: Hints,
+    /// The compiler's first errors in plain words, which a student always gets.
+    pub errors: Vec<PlainError>,
+    /// The likeliest first.
+    pub suspects: Vec<Suspect>,
+    pub mend: Option<Mend>,
+    pub smallest: Option<SmallestFailure>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlainError {
+    pub location: Option<Location>,
+    pub words: String,
+}
+
+/// A line to look at.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Suspect {
+    pub location: Location,
+    /// Fixed words, which hold nothing of a case.
+    pub advice: String,
+    /// The line as the mend has it.
+    pub change: Option<String>,
+}
+
+/// Changes that were made to a copy of the program, and shown to work.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Mend {
+    pub effect: Effect,
+    /// The same edit in several places counts as one.
+    pub changes: usize,
+    /// A few words, the same for like changes to different programs.
+    pub gist: String,
+    /// In unified form.
+    pub diff: String,
+    /// Whether its new text may have come from a hidden case.
+    pub quotes_hidden: bool,
+}
+
+/// What a mended program does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Effect {
+    PassesEveryCase,
+    /// But its format is off.
+    GetsEveryValue,
+    Compiles,
+}
+
+/// The smallest input found on which a program is wrong.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SmallestFailure {
+    pub input: Input,
+    /// As one text: the arguments, and then what the program reads.
+    pub text: String,
+    pub expected: Vec<u8>,
+    pub actual: Vec<u8>,
+    pub ending: Ending,
+}
+
+/// A line in `results.json`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fault {
+    pub file: String,
+    pub line: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub change: Option<String>,
+}
+
+/// In `results.json`, what makes a program that is one change away right.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OneChange {
+    pub gist: String,
+    pub diff: String,
+}
+
+impl Located {
+    /// The mend, if it is a single change that gets every value right.
+    pub fn one_change(&self) -> Option<OneChange> {
+        let mend = self.mend.as_ref()?;
+        (mend.changes == 1 && mend.effect != Effect::Compiles).then(|| OneChange {
+            gist: mend.gist.clone(),
+            diff: mend.diff.clone(),
+        })
+    }
+
+    pub fn locations_mut(&mut self) -> impl Iterator<Item = &mut Location> {
+        let errors = self
+            .errors
+            .iter_mut()
+            .filter_map(|error| error.location.as_mut());
+        errors.chain(
+            self.suspects
+                .iter_mut()
+                .map(|suspect| &mut suspect.location),
+        )
+    }
+}
