@@ -43,6 +43,7 @@ impl MarkedPart {
             results,
             cases: details,
             findings: examination.map_or(Vec::new(), |found| reworded(&found.findings, scheme)),
+            located: examination.map_or_else(Located::default, |found| found.located.clone()),
             sources: match &record.work {
                 // No message names it, so it need not have the name that it was compiled under.
                 Work::Misnamed(files) => files.under_own_names(),

@@ -33,6 +33,8 @@ pub struct Located {
     pub suspects: Vec<Suspect>,
     pub mend: Option<Mend>,
     pub smallest: Option<SmallestFailure>,
+    /// What the public cases alone lead to, where a report is read before the marks are out.
+    pub early: Option<Box<Located>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -112,7 +114,16 @@ impl Located {
         })
     }
 
+    pub fn without_hidden_cases(&self) -> Self {
+        Self {
+            hints: self.hints,
+            errors: self.errors.clone(),
+            ..self.early.as_deref().cloned().unwrap_or_default()
+        }
+    }
+
     pub fn locations_mut(&mut self) -> impl Iterator<Item = &mut Location> {
+        let early = self.early.iter_mut().flat_map(|early| &mut early.suspects);
         let errors = self
             .errors
             .iter_mut()
@@ -120,6 +131,7 @@ impl Located {
         errors.chain(
             self.suspects
                 .iter_mut()
+                .chain(early)
                 .map(|suspect| &mut suspect.location),
         )
     }

@@ -6,7 +6,8 @@ use super::view::View;
 use crate::error::Error;
 use crate::lms::gradescope::{Mark, Page, Test, Visibility};
 use crate::model::{
-    CaseDetail, CaseResult, Finding, Marksheet, Reveal, Score, StudentResult, Verdict,
+    CaseDetail, CaseResult, Category, Finding, Located, Marksheet, Reveal, Score, StudentResult,
+    Verdict,
 };
 
 /// Until marks are published a student sees only the public cases, and `notes`, which are about
@@ -94,6 +95,11 @@ fn public_part(sheet: &Marksheet, notes: &[String]) -> Marksheet {
         items: Vec::new(),
         notes: [notes, &[not_final]].concat(),
         findings: findings.cloned().collect(),
+        located: sheet
+            .located
+            .iter()
+            .map(Located::without_hidden_cases)
+            .collect(),
         sources: sheet.sources.clone(),
         build: sheet.build.clone(),
         cases,
@@ -102,7 +108,9 @@ fn public_part(sheet: &Marksheet, notes: &[String]) -> Marksheet {
 
 /// Whether the source, the build or a public case shows it.
 fn is_public(finding: &Finding, cases: &[CaseResult]) -> bool {
-    finding.cases.is_empty() || finding.cases.iter().any(|it| names_public_case(it, cases))
+    // A remark, such as that one change mends it, is about every case.
+    finding.category() != Category::Remark
+        && (finding.cases.is_empty() || finding.cases.iter().any(|it| names_public_case(it, cases)))
 }
 
 /// Two sets may each have a case of one name. The public one then shows something only by failing.

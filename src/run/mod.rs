@@ -10,6 +10,8 @@ pub mod scratch;
 pub mod store;
 mod tool;
 pub mod toolchain;
+#[allow(dead_code)]
+pub mod trials;
 
 use std::sync::{Arc, PoisonError, RwLock};
 

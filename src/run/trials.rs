@@ -4,12 +4,13 @@
 //! program can forge its report, so a mark or a claim needs a real build.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::time::Duration;
 
 use super::Runner;
 use crate::error::Result;
-use crate::model::{Build, Ending, Input, Limits, NamedFile, Run, Severity, Trace};
-use crate::run::sandbox::{Job, Kind, Outcome};
+use crate::model::{Build, Ending, Input, Limits, Location, NamedFile, Run, Severity, Trace};
+use crate::run::sandbox::{Job, Kind, Options, Outcome};
 use crate::run::scratch::Folder;
 use crate::run::toolchain::{Conditions, EXECUTABLE, Variant};
 use crate::syntax::edits::{Catalogue, Combined};
@@ -80,6 +81,16 @@ impl Runner {
         Catalogue::of(&own, phrases)
     }
 
+    /// What the compiler suggests for the first error in a program.
+    pub fn suggested_fix(
+        &self,
+        sources: &[NamedFile],
+        error: &Location,
+    ) -> Result<Option<(Range<usize>, String)>> {
+        self.toolchain
+            .suggested_fix(&[sources, &self.provided].concat(), error)
+    }
+
     /// Builds these of a catalogue's edits, less those that do not compile or need a build of their
     /// own. `None` if the program cannot be built this way. `variant` is one without `-Werror`.
     pub fn trials(
@@ -103,12 +114,22 @@ impl Runner {
             };
             if build.succeeded {
                 work += BUILD_WORK + EDIT_WORK * edits.len() as Work;
-                return Ok(Some(Trials { work, runner: self, combined, statements, folder }));
+                return Ok(Some(Trials {
+                    work,
+                    runner: self,
+                    combined,
+                    statements,
+                    folder,
+                }));
             }
             // The compiler gives up before its slow part.
             work += (BUILD_WORK + EDIT_WORK * edits.len() as Work) / 3;
             let rejected = rejected_edits(&combined, &build);
-            tracing::debug!(rejected = rejected.len(), build.log, "some edits do not compile");
+            tracing::debug!(
+                rejected = rejected.len(),
+                build.log,
+                "some edits do not compile"
+            );
             if rejected.is_empty() {
                 break;
             }
@@ -142,7 +163,9 @@ impl Trials<'_> {
         let mut trials = Vec::new();
         while trials.len() < sets.len() && bounds.work > 0 {
             let more = self.start(input, &sets[trials.len()..], bounds, false)?;
-            bounds.work = bounds.work.saturating_sub(more.iter().map(|trial| trial.work).sum());
+            bounds.work = bounds
+                .work
+                .saturating_sub(more.iter().map(|trial| trial.work).sum());
             trials.extend(more);
         }
         Ok(trials)
@@ -156,14 +179,31 @@ impl Trials<'_> {
         bounds: Bounds,
         watches: bool,
     ) -> Result<Vec<Trial>> {
-        let Runner { sandbox, scratch, rules, provided, .. } = self.runner;
-        let stdin = NamedFile { name: ".stdin".to_owned(), bytes: input.stdin.clone() };
-        let written: Vec<_> = rules.writes.iter().filter(|name| name.len() < NAME_SIZE).collect();
+        let Runner {
+            sandbox,
+            scratch,
+            rules,
+            provided,
+            ..
+        } = self.runner;
+        let stdin = NamedFile {
+            name: ".stdin".to_owned(),
+            bytes: input.stdin.clone(),
+        };
+        let written: Vec<_> = rules
+            .writes
+            .iter()
+            .filter(|name| name.len() < NAME_SIZE)
+            .collect();
         let plan = self.plan(sets, &written, bounds, watches);
         let limits = self.limits(bounds);
         let finished = self.runner.fairly(|| {
-            let folder = scratch.folder_with(provided.iter().chain(&input.files).chain([&stdin]))?;
-            let conditions = Conditions { prints_much: true, ..Conditions::default() };
+            let folder =
+                scratch.folder_with(provided.iter().chain(&input.files).chain([&stdin]))?;
+            let conditions = Conditions {
+                prints_much: true,
+                ..Conditions::default()
+            };
             let job = Job {
                 program: self.folder.join(EXECUTABLE),
                 args: input.args.iter().map(Into::into).collect(),
@@ -171,7 +211,7 @@ impl Trials<'_> {
                 folder: folder.to_path_buf(),
                 readable: self.runner.toolchain.installation().to_vec(),
                 limits,
-                kind: Kind::Program,
+                kind: Kind::Program(Options::default()),
             };
             Ok(match sandbox.run(&job, &plan)? {
                 Outcome::Finished(finished) => Some(finished),
@@ -179,8 +219,9 @@ impl Trials<'_> {
             })
         })?;
         let mut reports = Reports(&finished.stdout);
-        let mut trials: Vec<_> =
-            std::iter::from_fn(|| reports.trial(&written)).take(sets.len()).collect();
+        let mut trials: Vec<_> = std::iter::from_fn(|| reports.trial(&written))
+            .take(sets.len())
+            .collect();
         let ended_well = matches!(finished.ending, Ending::Exited(0) | Ending::OutputLimit);
         if trials.is_empty() || (!ended_well && trials.len() < sets.len()) {
             trials.push(fatal_trial(finished.ending, limits));
@@ -216,7 +257,10 @@ impl Trials<'_> {
             plan.extend(name.bytes().chain(std::iter::repeat(0)).take(NAME_SIZE));
         }
         for set in sets {
-            let choices = set.iter().filter_map(|&edit| self.combined.choices(edit)).flatten();
+            let choices = set
+                .iter()
+                .filter_map(|&edit| self.combined.choices(edit))
+                .flatten();
             plan.extend((choices.clone().count() as u64).to_ne_bytes());
             let words = choices.flat_map(|choice| [choice.site, choice.way]);
             plan.extend(words.flat_map(|word| u64::from(word).to_ne_bytes()));
@@ -229,7 +273,11 @@ impl Trials<'_> {
 fn fatal_trial(ending: Ending, limits: Limits) -> Trial {
     Trial {
         run: Run {
-            ending: if ending.is_exit() { Ending::Signalled(libc::SIGKILL) } else { ending },
+            ending: if ending.is_exit() {
+                Ending::Signalled(libc::SIGKILL)
+            } else {
+                ending
+            },
             stdout: Vec::new(),
             stderr: Vec::new(),
             files: Vec::new(),
@@ -262,7 +310,10 @@ impl Reports<'_> {
     }
 
     fn printed(&mut self) -> Option<Printed> {
-        Some(Printed { print: self.word()? as usize, length: self.word()? as usize })
+        Some(Printed {
+            print: self.word()? as usize,
+            length: self.word()? as usize,
+        })
     }
 
     fn trial(&mut self, names: &[&String]) -> Option<Trial> {
@@ -279,13 +330,26 @@ impl Reports<'_> {
         for name in names {
             let exists = self.word()? != 0;
             let bytes = self.bytes()?;
-            files.extend(exists.then(|| NamedFile { name: name.to_string(), bytes }));
+            files.extend(exists.then(|| NamedFile {
+                name: name.to_string(),
+                bytes,
+            }));
         }
         Some(Trial {
-            run: Run { ending, stdout, stderr, files, trace: Trace::default() },
+            run: Run {
+                ending,
+                stdout,
+                stderr,
+                files,
+                trace: Trace::default(),
+            },
             steps,
-            hits: (0..self.word()?).map(|_| self.word()).collect::<Option<_>>()?,
-            prints: (0..self.word()?).map(|_| self.printed()).collect::<Option<_>>()?,
+            hits: (0..self.word()?)
+                .map(|_| self.word())
+                .collect::<Option<_>>()?,
+            prints: (0..self.word()?)
+                .map(|_| self.printed())
+                .collect::<Option<_>>()?,
             work: self.word()?.clamp(1_000, 100_000 * MILLISECOND),
         })
     }

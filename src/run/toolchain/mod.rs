@@ -1,11 +1,13 @@
 //! The compiler, contained like any program, and the shim that it links in.
 
 mod compiler;
+mod fix_its;
 mod kit;
 mod messages;
 pub mod sanitizer;
 mod shim;
 pub mod symbols;
+mod trials;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -70,6 +72,7 @@ pub struct Toolchain {
     kit: OnceLock<Result<Kit>>,
     support: OnceLock<Result<Folder>>,
     installation: OnceLock<Vec<PathBuf>>,
+    trials: OnceLock<Result<Option<Vec<u8>>>>,
 }
 
 impl Toolchain {
@@ -95,6 +98,7 @@ impl Toolchain {
             kit: OnceLock::new(),
             support: OnceLock::new(),
             installation: OnceLock::new(),
+            trials: OnceLock::new(),
         })
     }
 

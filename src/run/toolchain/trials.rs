@@ -25,7 +25,10 @@ impl Toolchain {
             return Ok(None);
         };
         let mut files = sources.to_vec();
-        files.push(NamedFile { name: OBJECT.to_owned(), bytes: runtime });
+        files.push(NamedFile {
+            name: OBJECT.to_owned(),
+            bytes: runtime,
+        });
         let mut flags = self.flags_for(variant)?;
         // A sanitizer's library keeps memory that the runtime cannot put back.
         flags.retain(|flag| !(asks_for_sanitizer(flag) && self.rules.flags.contains(flag)));
@@ -33,21 +36,38 @@ impl Toolchain {
         flags.push(self.support()?.join("shim.o").display().to_string());
         // Optimising thousands of edits would take longer than running them.
         flags.extend(["-O0", "-g0", "-w", "-Wl,-z,now", "-o", EXECUTABLE].map(String::from));
-        self.compile(Some(OBJECT.to_owned()), &files, flags).map(Some)
+        self.compile(Some(OBJECT.to_owned()), &files, flags)
+            .map(Some)
     }
 
     fn trials_runtime(&self) -> Result<Option<Vec<u8>>> {
         let key = Digest::of(&("trials", self.digest, SOURCES));
-        let made = self.trials.get_or_init(|| self.store.get_or_make(key, || self.compile_trials()));
+        let made = self
+            .trials
+            .get_or_init(|| self.store.get_or_make(key, || self.compile_trials()));
         made.clone()
     }
 
     fn compile_trials(&self) -> Result<Option<Vec<u8>>> {
-        let files = SOURCES.map(|(name, text)| NamedFile { name: name.to_owned(), bytes: text.into() });
+        let files = SOURCES.map(|(name, text)| NamedFile {
+            name: name.to_owned(),
+            bytes: text.into(),
+        });
         let folder = self.scratch.folder_with(&files)?;
-        let args = ["-O1", "-U_FORTIFY_SOURCE", "-fPIC", "-pipe", "-w", "-c", "-xc", "trials.c"];
+        let args = [
+            "-O1",
+            "-U_FORTIFY_SOURCE",
+            "-fPIC",
+            "-pipe",
+            "-w",
+            "-c",
+            "-xc",
+            "trials.c",
+        ];
         let build = self.invoke(&folder, &args.map(String::from))?;
         tracing::debug!(build.succeeded, build.log, "compiled the runtime of trials");
-        Ok(fs::read(folder.join("trials.o")).ok().filter(|_| build.succeeded))
+        Ok(fs::read(folder.join("trials.o"))
+            .ok()
+            .filter(|_| build.succeeded))
     }
 }
