@@ -3,21 +3,53 @@
 use std::collections::BTreeSet;
 
 use super::judge::Judgement;
-use crate::model::{Build, Case, Cause, Finding, Run, Severity, Verdict};
+use crate::model::{Build, Case, Cause, Finding, NamedFile, Run, Severity, Verdict};
 use crate::rubric::BuildRules;
+use crate::syntax::Tree;
 
 /// The general findings of a program, each with the cases that show it. `runs` are those that were
 /// not skipped.
-pub fn general(judgements: &[Judgement], runs: &[(&Case, &Run)]) -> Vec<Finding> {
+pub fn general(
+    judgements: &[Judgement],
+    runs: &[(&Case, &Run)],
+    sources: &[NamedFile],
+) -> Vec<Finding> {
     let findings = general_causes(judgements, runs).into_iter().map(|cause| {
         // It takes several cases to show that the input is ignored, so no one case has that cause.
         let showing = judgements.iter().filter(|judgement| match cause {
             Cause::IgnoresInput => judgement.outcome.is_wrong(),
             _ => judgement.causes.contains(&cause),
         });
-        Finding::from(cause).shown_by(showing.map(|judgement| &judgement.outcome.label.name))
+        fitted(cause.into(), sources)
+            .shown_by(showing.map(|judgement| &judgement.outcome.label.name))
     });
     findings.collect()
+}
+
+/// Without its sentences on loops, for a program that has none.
+fn fitted(mut finding: Finding, sources: &[NamedFile]) -> Finding {
+    if finding.advice.contains("loop") && !sources.iter().any(may_loop) {
+        let sentences = finding.advice.split_inclusive(". ");
+        let kept: String = sentences.filter(|it| !it.contains("loop")).collect();
+        finding.advice = kept.trim_end().to_owned();
+    }
+    finding
+}
+
+fn may_loop(source: &NamedFile) -> bool {
+    const LOOPS: [&str; 4] = [
+        "for_statement",
+        "while_statement",
+        "do_statement",
+        "goto_statement",
+    ];
+    let text = String::from_utf8_lossy(&source.bytes);
+    let Ok(tree) = Tree::parse(&text) else {
+        return true;
+    };
+    tree.root()
+        .descendants()
+        .any(|node| LOOPS.contains(&node.kind()))
 }
 
 fn general_causes(judgements: &[Judgement], runs: &[(&Case, &Run)]) -> BTreeSet<Cause> {

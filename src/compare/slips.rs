@@ -1,10 +1,13 @@
 //! Naming the differences of format between two outputs whose values pair up.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
-use super::template::{Value, is_misspelling};
-use super::tokens::{Kind, Number, Token, tokens};
+use super::matching::{Match, Matcher};
+use super::tokens::{Kind, Text};
+use super::words::is_misspelling;
 use crate::model::Cause;
+use crate::rubric::{CompareRules, Ignore};
 
 #[derive(Debug, Clone, Default)]
 pub struct Slips {
@@ -13,111 +16,162 @@ pub struct Slips {
     pub misspelt: BTreeSet<String>,
 }
 
+/// The tokens between two values of an output.
+#[derive(Clone)]
+struct Gap<'t> {
+    text: &'t Text<'t>,
+    tokens: Range<usize>,
+}
+
+impl<'t> Gap<'t> {
+    fn bytes(&self) -> &'t [u8] {
+        let start = self.text.before(self.tokens.start).start;
+        &self.text.bytes[start..self.text.before(self.tokens.end).end]
+    }
+
+    fn words(&self) -> impl Iterator<Item = usize> + Clone {
+        self.tokens
+            .clone()
+            .filter(|&at| !self.text.is(at, Kind::Symbol))
+    }
+
+    /// Its text without white space, and with every word alike unless `with_words`.
+    fn glued(&self, with_words: bool) -> String {
+        let part = |at| match with_words || self.text.is(at, Kind::Symbol) {
+            true => self.text.at(at),
+            false => "w",
+        };
+        self.tokens.clone().map(part).collect()
+    }
+}
+
 impl Slips {
-    /// `pairs` has each expected value with the program's, where it is right, in order.
-    pub fn find(
-        expected: &[u8],
-        actual: &[u8],
-        pairs: &[(&Value, &Value, bool)],
-        numbers_are_free: bool,
-    ) -> Self {
-        let mut slips = Self::default();
-        let (mut expected_from, mut actual_from) = (0, 0);
-        for &(right, printed, same) in pairs {
-            let (right, printed) = (&right.token, &printed.token);
-            let at_start = expected_from == 0;
-            slips.in_gap(
-                &expected[expected_from..right.start],
-                &actual[actual_from..printed.start],
-                at_start,
-                false,
-            );
-            if same && !(numbers_are_free && right.kind == Kind::Number) {
-                slips.in_token(right, printed);
-            }
-            (expected_from, actual_from) = (right.end, printed.end);
+    pub fn only(cause: Cause) -> Self {
+        Self {
+            causes: [cause].into(),
+            ..Self::default()
         }
-        slips.in_gap(
-            &expected[expected_from..],
-            &actual[actual_from..],
-            expected_from == 0,
-            true,
+    }
+
+    /// Looks at the right values, and at the text between values that follow each other in both.
+    pub fn find(matcher: &Matcher, matches: &[Match]) -> Self {
+        let (expected, actual) = (matcher.expected, matcher.actual);
+        let mut slips = Self::default();
+        let mut last = Some((0, 0, 0));
+        let mut is_shifted = false;
+        let end = (
+            expected.text.tokens.len(),
+            Some((actual.list.len(), actual.text.tokens.len())),
         );
+        let places = expected.list.iter().zip(matches).map(|(right, found)| {
+            (
+                right.at(),
+                found
+                    .printed()
+                    .map(|place| (place, actual.list[place].at())),
+            )
+        });
+        for (index, (right, printed)) in places.chain([end]).enumerate() {
+            let Some((place, printed)) = printed else {
+                last = None;
+                continue;
+            };
+            if let Some((_, right_from, from)) = last.filter(|(next, ..)| *next == place) {
+                let gap = |text, tokens| Gap { text, tokens };
+                slips.in_gap(
+                    gap(expected.text, right_from..right),
+                    gap(actual.text, from..printed),
+                );
+            }
+            last = Some((place + 1, right + 1, printed + 1));
+            let Some(found) = matches.get(index) else {
+                break;
+            };
+            let is_free =
+                matcher.rules.tolerance.is_some() && expected.text.is(right, Kind::Number);
+            if found.is_right && !is_free {
+                slips.in_token((expected.text, right), (actual.text, printed));
+            }
+            is_shifted |= !found.is_right
+                && (matcher.shape.layout.spaces
+                    || expected.text.at(right).len() != actual.text.at(printed).len());
+        }
+        // A wrong value of another width shifts the columns.
+        slips
+            .causes
+            .retain(|&cause| !(is_shifted && cause == Cause::Spacing));
+        slips
+            .causes
+            .retain(|&cause| !is_ignored(cause, matcher.rules));
         slips
     }
 
-    fn in_token(&mut self, right: &Token, printed: &Token) {
-        let cause = match Number::of(right).zip(Number::of(printed)) {
-            _ if right.text == printed.text => return,
-            Some((right, printed)) if right.decimals != printed.decimals => Cause::Decimals,
-            Some(_) => Cause::NumberFormat,
-            None if right.text.to_lowercase() == printed.text.to_lowercase() => Cause::LetterCase,
-            None => {
-                self.misspelt.insert(right.text.to_owned());
-                Cause::MisspeltWord
-            }
-        };
-        self.causes.insert(cause);
-    }
-
-    /// The text between two values. Where it differs at all, some cause is noted.
-    fn in_gap(&mut self, expected: &[u8], actual: &[u8], at_start: bool, at_end: bool) {
-        if expected == actual {
+    fn in_token(&mut self, (expected, right): (&Text, usize), (actual, printed): (&Text, usize)) {
+        if expected.at(right) == actual.at(printed) {
             return;
         }
-        let (right, printed) = (tokens(expected), tokens(actual));
-        if printed.iter().any(|token| token.kind == Kind::Stray) {
+        self.causes
+            .insert(match expected.number(right).zip(actual.number(printed)) {
+                Some((right, printed)) if right.decimals != printed.decimals => Cause::Decimals,
+                Some(_) => Cause::NumberFormat,
+                None if expected.key(right) != actual.key(printed) => {
+                    self.misspelt.insert(expected.at(right).to_owned());
+                    Cause::MisspeltWord
+                }
+                None if expected.at(right).len() == actual.at(printed).len() => Cause::LetterCase,
+                None => Cause::Wording,
+            });
+    }
+
+    /// Where the text differs at all, some cause is noted.
+    fn in_gap(&mut self, expected: Gap, actual: Gap) {
+        if expected.bytes() == actual.bytes() {
+            return;
+        }
+        if actual
+            .tokens
+            .clone()
+            .any(|at| actual.text.is(at, Kind::Stray))
+        {
             self.causes.insert(Cause::StrayBytes);
             return;
         }
-        let (right_words, printed_words) = (words(&right), words(&printed));
-        let alike = |a: &Token, b: &Token| {
-            let (a, b) = (a.text.to_lowercase(), b.text.to_lowercase());
-            a == b || is_misspelling(&b, &a)
-        };
-        let paired = pair_up(&right_words, &printed_words, |a, b| a.text == b.text)
-            .or_else(|| pair_up(&right_words, &printed_words, alike));
-        paired
-            .iter()
-            .flatten()
-            .for_each(|(right, printed)| self.in_token(right, printed));
-        let same_symbols = right.len() == printed.len()
-            && right
-                .iter()
-                .zip(&printed)
-                .all(|(a, b)| a.kind == b.kind && (a.kind == Kind::Word || a.text == b.text));
+        let paired = pair_up(&expected, &actual, |a, b| a == b)
+            .or_else(|| pair_up(&expected, &actual, is_alike));
+        for &(right, printed) in paired.iter().flatten() {
+            self.in_token((expected.text, right), (actual.text, printed));
+        }
+        let at_end = expected.tokens.end == expected.text.tokens.len();
         let cause = match paired {
-            None if glued(&right) == glued(&printed) => Cause::Spacing,
+            None if expected.glued(true) == actual.glued(true) => Cause::Spacing,
             None => Cause::Wording,
-            Some(_) if printed_words.len() > right_words.len() => Cause::ExtraText,
-            Some(_) if !same_symbols => Cause::Punctuation,
+            Some(pairs) if actual.words().count() > pairs.len() => Cause::ExtraText,
+            Some(_) if expected.glued(false) != actual.glued(false) => Cause::Punctuation,
+            Some(_) if expected.tokens.len() != actual.tokens.len() => Cause::Spacing,
             Some(_) => {
-                let pairs = spaces(expected, &right)
-                    .into_iter()
-                    .zip(spaces(actual, &printed))
-                    .enumerate();
-                for (index, (expected, actual)) in pairs {
+                let places = expected.tokens.start..=expected.tokens.end;
+                for (right, printed) in places.zip(actual.tokens.start..) {
                     self.in_space(
-                        expected,
-                        actual,
-                        at_start && index == 0,
-                        at_end && index == right.len(),
+                        &expected.text.bytes[expected.text.before(right)],
+                        &actual.text.bytes[actual.text.before(printed)],
+                        right == 0,
+                        at_end && right == expected.tokens.end,
                     );
                 }
                 return;
             }
         };
         self.causes.insert(cause);
-        if at_end
-            && expected.ends_with(b"\n")
-            && !actual.ends_with(b"\n")
-            && cause != Cause::ExtraText
-        {
+        let lacks_newline = expected.bytes().ends_with(b"\n") && !actual.bytes().ends_with(b"\n");
+        if at_end && lacks_newline && cause != Cause::ExtraText {
             self.causes.insert(Cause::MissingLastNewline);
         }
     }
 
     fn in_space(&mut self, expected: &[u8], actual: &[u8], at_start: bool, at_end: bool) {
+        if expected == actual {
+            return;
+        }
         let lines = |space| <[u8]>::split(space, |&byte| byte == b'\n').collect::<Vec<_>>();
         let (right, printed) = (lines(expected), lines(actual));
         let breaks = match (right.len() - 1, printed.len() - 1) {
@@ -137,8 +191,7 @@ impl Slips {
             (ends.concat(), indent.concat())
         };
         let ((right_ends, right_indent), (ends, indent)) = (split(&right), split(&printed));
-        if ends != right_ends || (breaks.is_none() && indent == right_indent && expected != actual)
-        {
+        if ends != right_ends || (breaks.is_none() && indent == right_indent) {
             self.causes.insert(if ends.len() > right_ends.len() {
                 Cause::TrailingSpaces
             } else {
@@ -151,37 +204,35 @@ impl Slips {
     }
 }
 
-fn words<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
-    tokens
-        .iter()
-        .copied()
-        .filter(|token| token.kind != Kind::Symbol)
-        .collect()
-}
-
-fn glued(tokens: &[Token]) -> String {
-    tokens.iter().map(|token| token.text).collect()
+fn is_alike(right: &str, printed: &str) -> bool {
+    let (right, printed) = (right.to_lowercase(), printed.to_lowercase());
+    right == printed || is_misspelling(&printed, &right)
 }
 
 /// Each expected word with one of the program's, in order, if they are all there.
-fn pair_up<'a>(
-    right: &[Token<'a>],
-    printed: &[Token<'a>],
-    same: impl Fn(&Token, &Token) -> bool,
-) -> Option<Vec<(Token<'a>, Token<'a>)>> {
-    let mut rest = printed.iter();
-    right
-        .iter()
-        .map(|word| Some((*word, *rest.find(|other| same(word, other))?)))
-        .collect()
+fn pair_up(
+    expected: &Gap,
+    actual: &Gap,
+    same: fn(&str, &str) -> bool,
+) -> Option<Vec<(usize, usize)>> {
+    let mut rest = actual.words();
+    let pair = |right| {
+        Some((
+            right,
+            rest.find(|&it| same(expected.text.at(right), actual.text.at(it)))?,
+        ))
+    };
+    expected.words().map(pair).collect()
 }
 
-/// The white space before each token, and after the last.
-fn spaces<'a>(bytes: &'a [u8], tokens: &[Token]) -> Vec<&'a [u8]> {
-    let starts = [0].into_iter().chain(tokens.iter().map(|token| token.end));
-    let ends = tokens.iter().map(|token| token.start).chain([bytes.len()]);
-    starts
-        .zip(ends)
-        .map(|(start, end)| &bytes[start..end])
-        .collect()
+fn is_ignored(cause: Cause, rules: &CompareRules) -> bool {
+    match cause {
+        Cause::LetterCase => rules.ignores(Ignore::Case),
+        Cause::LineBreaks => rules.ignores(Ignore::LineBreaks),
+        Cause::BlankLines => rules.ignores(Ignore::BlankLines),
+        Cause::Spacing => rules.ignores(Ignore::Spacing),
+        Cause::TrailingSpaces => rules.ignores(Ignore::TrailingSpaces),
+        Cause::MissingLastNewline | Cause::ExtraLastNewline => rules.ignores(Ignore::LastNewline),
+        _ => false,
+    }
 }

@@ -1,7 +1,10 @@
 use proptest::prelude::*;
 
-use super::*;
-use crate::model::{Points, seeded};
+use super::comparer::{Attempt, Comparer};
+use super::difference::Difference;
+use super::shape::Sample;
+use crate::model::{Cause, Points, seeded};
+use crate::rubric::{CompareRules, Ignore, Tolerance};
 
 const SALES: [(&str, &str); 3] = [
     (
@@ -24,17 +27,37 @@ const PRIMES: [(&str, &str); 3] = [
     ("9\n", "9 is not prime\n"),
 ];
 
-/// Compares `actual` with the first case's output.
+/// Compares one program's outputs with those of the lab's first cases.
+fn compare_all(
+    rules: &CompareRules,
+    lab: &[(impl AsRef<[u8]>, impl AsRef<[u8]>)],
+    outputs: &[impl AsRef<[u8]>],
+) -> Vec<Option<Difference>> {
+    let cases = lab.iter().map(|(input, output)| Sample {
+        input: input.as_ref(),
+        output: output.as_ref(),
+        ..Sample::default()
+    });
+    let attempts = cases
+        .clone()
+        .zip(outputs)
+        .map(|(expected, output)| Attempt {
+            rules,
+            expected,
+            actual: Sample {
+                output: output.as_ref(),
+                ..expected
+            },
+        });
+    Comparer::new(cases.collect(), &rules.shape).compare(&attempts.collect::<Vec<_>>())
+}
+
 fn compare_under(
     rules: &CompareRules,
     lab: &[(&str, &str)],
     actual: impl AsRef<[u8]>,
 ) -> Option<Difference> {
-    let cases: Vec<_> = lab
-        .iter()
-        .map(|(input, output)| (input.as_bytes(), output.as_bytes()))
-        .collect();
-    Comparer::new(rules, cases.clone()).compare(cases[0].0, cases[0].1, actual.as_ref())
+    compare_all(rules, lab, &[actual]).remove(0)
 }
 
 fn compare(lab: &[(&str, &str)], actual: impl AsRef<[u8]>) -> Difference {
@@ -354,7 +377,11 @@ fn a_rubric_can_loosen_the_comparison() {
         assert!(!passes(&ignoring(kind), "a b\nc\n", "ab\nc\n"), "{kind:?}");
     }
     let tolerant = CompareRules {
-        tolerance: Some(0.01),
+        tolerance: Some(Tolerance {
+            absolute: 0.01,
+            relative: 0.01,
+            covers_whole_numbers: true,
+        }),
         ..CompareRules::default()
     };
     assert!(passes(&tolerant, "x 0.50 200\n", "x 0.51 201.5\n"));
@@ -397,7 +424,7 @@ proptest! {
     #[test]
     fn any_two_outputs_compare_without_a_panic(expected: Vec<u8>, actual: Vec<u8>) {
         let rules = CompareRules::default();
-        let difference = Comparer::new(&rules, vec![(b"", &expected)]).compare(b"", &expected, &actual);
+        let difference = compare_all(&rules, &[(b"", &expected)], &[&actual]).remove(0);
         prop_assert_eq!(difference.is_none(), expected == actual);
     }
 }

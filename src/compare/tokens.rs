@@ -1,5 +1,15 @@
 //! Output as numbers, words and symbols.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::number::{Number, number_length};
+
+const PUNCTUATION: &str = ",.:;!?()[]{}\"'%|$£€°";
+/// So many symbols side by side are a drawing, and one token.
+const DRAWN_RUN: usize = 5;
+const TAB_WIDTH: u16 = 8;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Number,
@@ -9,71 +19,220 @@ pub enum Kind {
     Stray,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct Token<'a> {
-    pub kind: Kind,
-    /// Empty for a stray byte.
-    pub text: &'a str,
-    pub start: usize,
-    pub end: usize,
-    /// Counted from 0.
-    pub line: usize,
+/// What a token is there for. A `Shape` decides it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Prompt,
+    Fixed,
+    /// A value that repeats the input. It has to be right, and earns nothing.
+    Echo,
+    /// The same for a value that takes no computing: a constant, a counter, a choice of label.
+    Given,
+    Computed,
 }
 
-/// White space parts tokens and is not one.
-pub fn tokens(bytes: &[u8]) -> Vec<Token<'_>> {
-    let (mut tokens, mut offset, mut line) = (Vec::<Token>::new(), 0, 0);
-    for chunk in bytes.utf8_chunks() {
-        let mut rest = chunk.valid();
-        while let Some(first) = rest.chars().next() {
-            // In "2-5" the minus is not a sign.
-            let glued = tokens
-                .last()
-                .is_some_and(|last| last.end == offset && last.kind != Kind::Symbol);
-            let (kind, length) = match number_length(rest, !glued) {
-                Some(length) => (Some(Kind::Number), length),
-                None if first.is_alphabetic() => (
-                    Some(Kind::Word),
-                    rest.find(|c: char| !c.is_alphabetic())
-                        .unwrap_or(rest.len()),
-                ),
-                None if first.is_whitespace() => (None, first.len_utf8()),
-                None if crate::text::is_unprintable(first) => (
-                    Some(Kind::Stray),
-                    colour_code_length(rest).unwrap_or(first.len_utf8()),
-                ),
-                None if ["!=", "<=", ">=", "=="]
-                    .iter()
-                    .any(|sign| rest.starts_with(sign)) =>
-                {
-                    (Some(Kind::Symbol), 2)
-                }
-                None => (Some(Kind::Symbol), first.len_utf8()),
-            };
-            let text = &rest[..length];
-            tokens.extend(kind.map(|kind| Token {
-                kind,
-                text,
-                start: offset,
-                end: offset + length,
-                line,
-            }));
-            line += usize::from(first == '\n');
-            (offset, rest) = (offset + length, &rest[length..]);
+/// Small, since an output may have a million.
+#[derive(Debug, Clone, Copy)]
+pub struct Token {
+    pub start: u32,
+    pub end: u32,
+    /// As at a terminal, where the user's answer to a prompt ends the line.
+    pub line: u32,
+    /// The columns of white space before it on its line.
+    pub space: u16,
+    pub kind: Kind,
+    pub role: Role,
+}
+
+impl Token {
+    pub fn is_value(&self) -> bool {
+        !matches!(self.role, Role::Prompt | Role::Fixed)
+    }
+
+    pub fn is_word_or_number(&self) -> bool {
+        matches!(self.kind, Kind::Word | Kind::Number)
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// A hash of a token's text in small letters. It serves to look words up, never to equate values.
+pub type Key = u64;
+
+/// The key of every number, and of anything else that fills a slot.
+pub const SLOT: Key = 0;
+
+pub fn key_of(text: &str) -> Key {
+    let is_contraction = text.ends_with("n't") || text.eq_ignore_ascii_case("cannot");
+    let letters = if is_contraction { "not" } else { text }.chars();
+    let letters = letters.flat_map(char::to_lowercase);
+    letters.fold(1, |key, letter| mix(key, letter.into()))
+}
+
+pub fn mix(key: Key, more: Key) -> Key {
+    (key.rotate_left(23) ^ more).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+/// An output with its tokens. White space parts them, and is not one.
+pub struct Text<'a> {
+    pub bytes: Cow<'a, [u8]>,
+    pub tokens: Vec<Token>,
+}
+
+impl<'a> Text<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        let mut tokens = Vec::<Token>::new();
+        let mut next = Token {
+            start: 0,
+            end: 0,
+            line: 0,
+            space: 0,
+            kind: Kind::Stray,
+            role: Role::Fixed,
+        };
+        for chunk in bytes.utf8_chunks() {
+            let mut rest = chunk.valid();
+            while let Some(first) = rest.chars().next() {
+                let follows = tokens.last().filter(|last| last.end == next.start);
+                let length = match first_token(rest, follows.map(|last| last.kind)) {
+                    Some((kind, length)) => {
+                        tokens.push(next.take(kind, length));
+                        length
+                    }
+                    None => next.skip(first),
+                };
+                rest = &rest[length..];
+            }
+            if !chunk.invalid().is_empty() {
+                tokens.push(next.take(Kind::Stray, chunk.invalid().len()));
+            }
         }
-        if !chunk.invalid().is_empty() {
-            let end = offset + chunk.invalid().len();
-            tokens.push(Token {
-                kind: Kind::Stray,
-                text: "",
-                start: offset,
-                end,
-                line,
-            });
-            offset = end;
+        Self {
+            bytes: bytes.into(),
+            tokens,
         }
     }
-    tokens
+
+    /// Empty for a byte that is not UTF-8.
+    pub fn at(&self, index: usize) -> &str {
+        str::from_utf8(&self.bytes[self.tokens[index].range()]).unwrap_or_default()
+    }
+
+    pub fn key(&self, index: usize) -> Key {
+        match self.tokens[index].kind {
+            Kind::Number => SLOT,
+            _ => key_of(self.at(index)),
+        }
+    }
+
+    pub fn number(&self, index: usize) -> Option<Number<'_>> {
+        (self.tokens[index].kind == Kind::Number).then(|| Number::parse(self.at(index)))?
+    }
+
+    pub fn is(&self, index: usize, kind: Kind) -> bool {
+        self.tokens.get(index).is_some_and(|it| it.kind == kind)
+    }
+
+    pub fn all(&self) -> Range<usize> {
+        0..self.tokens.len()
+    }
+
+    /// The tokens of each line that has some.
+    pub fn lines(&self) -> impl Iterator<Item = Range<usize>> {
+        let lines = self.tokens.chunk_by(|a, b| a.line == b.line);
+        lines.scan(0, |end, line| {
+            *end += line.len();
+            Some(*end - line.len()..*end)
+        })
+    }
+
+    pub fn starts_line(&self, index: usize) -> bool {
+        index == 0 || self.tokens.get(index).map(|it| it.line) != Some(self.tokens[index - 1].line)
+    }
+
+    /// The bytes between a token and the one before it. One past the last is the output's end.
+    pub fn before(&self, index: usize) -> Range<usize> {
+        let start = index.checked_sub(1).map_or(0, |last| self.tokens[last].end);
+        let end = self.tokens.get(index).map(|next| next.start as usize);
+        start as usize..end.unwrap_or(self.bytes.len())
+    }
+
+    pub fn is_punctuation(&self, index: usize) -> bool {
+        self.at(index).chars().all(|c| PUNCTUATION.contains(c))
+    }
+
+    /// Whether it is a symbol that ends a label or a prompt.
+    pub fn is_mark(&self, index: usize) -> bool {
+        self.is(index, Kind::Symbol) && self.at(index).ends_with([':', '?', '>', '='])
+    }
+}
+
+impl Token {
+    /// As a cursor: gives the token that starts here, and moves past it.
+    fn take(&mut self, kind: Kind, length: usize) -> Self {
+        self.kind = kind;
+        self.end = self.start + length as u32;
+        let token = *self;
+        self.start = self.end;
+        self.space = 0;
+        token
+    }
+
+    /// As a cursor: moves past white space, and gives its length.
+    fn skip(&mut self, space: char) -> usize {
+        self.start += space.len_utf8() as u32;
+        self.line += u32::from(space == '\n');
+        self.space = match space {
+            '\n' => 0,
+            '\t' => self.space.saturating_add(TAB_WIDTH),
+            _ => self.space.saturating_add(1),
+        };
+        space.len_utf8()
+    }
+}
+
+/// `None` for white space. `follows` is the kind of the token that touches this one.
+fn first_token(text: &str, follows: Option<Kind>) -> Option<(Kind, usize)> {
+    let first = text.chars().next().filter(|c| !c.is_whitespace())?;
+    // In "2-5" the minus is no sign, and in "1.2.3" the second dot starts no fraction.
+    let stands_free = follows.is_none_or(|kind| kind == Kind::Symbol);
+    Some(match number_length(text, stands_free) {
+        Some(length) => (Kind::Number, length),
+        None if first.is_alphabetic() => (Kind::Word, word_length(text)),
+        None if crate::text::is_unprintable(first) => (
+            Kind::Stray,
+            colour_code_length(text).unwrap_or(first.len_utf8()),
+        ),
+        None => (Kind::Symbol, symbol_length(text, first, follows)),
+    })
+}
+
+fn word_length(text: &str) -> usize {
+    let rest = text.trim_start_matches(char::is_alphabetic);
+    let is_contraction = text[..text.len() - rest.len()].ends_with('n') && rest.starts_with("'t");
+    text.len() - rest.len() + if is_contraction { 2 } else { 0 }
+}
+
+fn symbol_length(text: &str, first: char, follows: Option<Kind>) -> usize {
+    if follows == Some(Kind::Word) && ":?".contains(first) {
+        return 1;
+    }
+    let is_symbol =
+        |c: char| !(c.is_alphabetic() || c.is_ascii_digit() || c.is_whitespace() || c.is_control());
+    let run = &text[..text.len() - text.trim_start_matches(is_symbol).len()];
+    let length = if run.chars().nth(DRAWN_RUN - 1).is_some() {
+        run.len()
+    } else if ["!=", "<=", ">="].iter().any(|sign| run.starts_with(sign)) {
+        2
+    } else {
+        run.len() - run.trim_start_matches(first).len()
+    };
+    // The last of them may be the sign of a number.
+    let is_sign = length > 1 && length == run.len() && run.ends_with('-');
+    let sign = is_sign && number_length(&text[length - 1..], true).is_some();
+    (length - usize::from(sign)).max(first.len_utf8())
 }
 
 /// The digits in a terminal's escape sequence are no values.
@@ -83,66 +242,4 @@ fn colour_code_length(text: &str) -> Option<usize> {
         .trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
     rest.strip_prefix(|c: char| c.is_ascii_alphabetic())
         .map(|rest| text.len() - rest.len())
-}
-
-fn number_length(text: &str, signed: bool) -> Option<usize> {
-    let bytes = text.as_bytes();
-    // Where the digits that start at `from` end, if there are any.
-    let digits = |from: usize| {
-        let count = bytes
-            .get(from..)?
-            .iter()
-            .take_while(|byte| byte.is_ascii_digit())
-            .count();
-        (count > 0).then_some(from + count)
-    };
-    let mut end = digits(usize::from(signed && bytes[0] == b'-'))?;
-    if bytes.get(end) == Some(&b'.') {
-        end = digits(end + 1).unwrap_or(end);
-    }
-    if let Some([b'e' | b'E', b'+' | b'-']) = bytes.get(end..end + 2) {
-        end = digits(end + 2).unwrap_or(end);
-    }
-    Some(end)
-}
-
-/// A number as it was printed.
-#[derive(Debug, Clone, Copy)]
-pub struct Number<'a> {
-    text: &'a str,
-    pub value: f64,
-    /// The power of ten of its last digit, negated.
-    pub decimals: i32,
-}
-
-impl<'a> Number<'a> {
-    pub fn of(token: &Token<'a>) -> Option<Self> {
-        let text = (token.kind == Kind::Number).then_some(token.text)?;
-        let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-        let places = digits
-            .split_once('.')
-            .map_or(0, |(_, places)| places.len().min(400) as i32);
-        Some(Self {
-            text,
-            value: text.parse().ok()?,
-            decimals: places.saturating_sub(exponent.parse().ok()?),
-        })
-    }
-
-    pub fn last_digit(self) -> f64 {
-        10f64.powi(self.decimals.saturating_neg())
-    }
-
-    /// Whole numbers are compared digit by digit: a float holds only the first fifteen.
-    pub fn equals(self, other: Self) -> bool {
-        let digits = |number: Self| number.text.trim_start_matches(['-', '0']);
-        self.value == other.value
-            && (self.decimals != 0 || other.decimals != 0 || digits(self) == digits(other))
-    }
-
-    /// Whether both could be one value, printed with more and with fewer decimals.
-    pub fn rounds_like(self, other: Self) -> bool {
-        let slack = (self.last_digit() + other.last_digit()) / 2.0;
-        self.decimals != other.decimals && (self.value - other.value).abs() < slack
-    }
 }

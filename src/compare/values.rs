@@ -1,269 +1,214 @@
-//! Which of the expected values a program got right, and what the wrong ones have in common.
+//! An output's values, each with the label that it stands under.
 
 use std::collections::HashMap;
 
-use super::template::{Slot, Template, Value};
-use super::tokens::{Kind, Number};
-use crate::model::{Cause, Points};
+use super::shape::Shape;
+use super::tokens::{Key, Kind, Role, Text, Token};
+use super::words::{is_akin, is_filler, is_negation};
 
-pub struct Matcher {
-    pub tolerance: Option<f64>,
+/// A set of the lab's label words, a bit for each.
+type Words = u64;
+/// Stands for any word that is not the lab's.
+const FOREIGN: Words = 1 << 63;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Label {
+    before: Words,
+    after: Words,
+    is_negated: bool,
 }
 
-/// How much of an answer is right.
-#[derive(Debug, Clone)]
-pub struct Credit {
-    pub right: usize,
-    pub asked: usize,
-    pub extra: usize,
-    pub share: Points,
-}
-
-impl Matcher {
-    /// Whether the values are the same ones, however they are written.
-    pub fn all_same(&self, expected: &[Value], actual: &[Value]) -> bool {
-        // One whole number may be a lucky truncation; several that all round right are a format.
-        let fractions = expected
-            .iter()
-            .filter_map(|value| Number::of(&value.token))
-            .filter(|n| n.value.fract() != 0.0);
-        let whole_may_round = fractions.count() >= 3;
-        expected.len() == actual.len()
-            && expected
-                .iter()
-                .zip(actual)
-                .all(|(e, a)| self.same(e, a, whole_may_round))
+impl Label {
+    /// The lab's words in it.
+    pub fn words(self) -> Words {
+        (self.before | self.after) & !FOREIGN
     }
 
-    fn same(&self, expected: &Value, actual: &Value, whole_may_round: bool) -> bool {
-        if expected
-            .slot
-            .0
-            .zip(actual.slot.0)
-            .is_some_and(|(right, label)| right != label)
-        {
-            return false;
-        }
-        if expected.token.text == actual.token.text {
-            return true;
-        }
-        let Some((right, number)) = Number::of(&expected.token).zip(Number::of(&actual.token))
-        else {
-            return expected.canonical == actual.canonical && !expected.is_data;
+    /// Whether `printed` has words of its own in place of some of these.
+    pub fn is_renamed_as(self, printed: Self) -> bool {
+        self.words() & !printed.words() != 0 && (printed.before | printed.after) & FOREIGN != 0
+    }
+
+    /// Whether `printed` says that its value is something else than this label does.
+    pub fn contradicts(self, printed: Self, labels: &[Words]) -> bool {
+        let is_swapped = |right: Words, printed: Words| {
+            let is_whole = |&label: &Words| label & !printed == 0 && label & !right != 0;
+            right & !printed != 0
+                && printed & !right & !FOREIGN != 0
+                && (printed & FOREIGN == 0 || labels.iter().any(is_whole))
         };
-        match self.tolerance {
-            Some(tolerance) => within(right, number, tolerance),
-            None => {
-                right.equals(number)
-                    || (right.decimals != 0
-                        && (number.decimals != 0 || whole_may_round)
-                        && right.rounds_like(number))
+        let sides = [self.before, self.after, printed.before, printed.after];
+        self.is_negated != printed.is_negated
+            || match sides.contains(&0) {
+                true => is_swapped(self.words(), printed.before | printed.after),
+                false => {
+                    is_swapped(self.before, printed.before) || is_swapped(self.after, printed.after)
+                }
             }
-        }
     }
+}
 
-    /// For each expected value, whether the program has it: by position, or by position under its label.
-    pub fn matched(&self, expected: &[Value], actual: &[Value]) -> Vec<bool> {
-        let same_lines = rows(expected).count() == rows(actual).count();
-        let in_order = match same_lines {
-            true => rows(expected)
-                .zip(rows(actual))
-                .flat_map(|(right, printed)| self.in_line(right, printed))
-                .collect(),
-            false => self.in_order(expected, actual),
+/// The words of a lab's labels, in small letters. Further ones than it has bits for are passed over.
+pub struct LabelWords {
+    words: Vec<String>,
+    /// The words of each label.
+    pub labels: Vec<Words>,
+}
+
+impl LabelWords {
+    pub fn learn<'t>(texts: impl Iterator<Item = Text<'t>>) -> Self {
+        let mut all = Self {
+            words: Vec::new(),
+            labels: Vec::new(),
         };
-        if same_lines && expected.len() != actual.len() {
-            return in_order;
+        for text in texts {
+            for at in text.all().filter(|&at| text.tokens[at].role == Role::Fixed) {
+                let word = text.at(at).to_lowercase();
+                if names(&text, at) && all.words.len() < 63 && !all.words.contains(&word) {
+                    all.words.push(word);
+                }
+            }
+            let values = Values::new(&text, &all, |at| text.tokens[at].is_value());
+            all.labels.extend(values.labels.iter().map(|it| it.words()));
         }
-        let (mut by_slot, mut actual_slots) = (vec![false; expected.len()], slots(actual));
-        for (slot, places) in slots(expected) {
-            let right: Vec<_> = places.iter().map(|&place| &expected[place]).collect();
-            let printed: Vec<_> = actual_slots
-                .remove(&slot)
-                .into_iter()
-                .flatten()
-                .map(|place| &actual[place])
-                .collect();
-            places
-                .iter()
-                .zip(self.around_one_gap(&right, &printed))
-                .for_each(|(&place, same)| by_slot[place] = same);
+        all.labels.sort_unstable();
+        all.labels.dedup();
+        all
+    }
+
+    fn find(&self, word: &str) -> Words {
+        let word = word.to_lowercase();
+        let exact = self.words.iter().position(|known| *known == word);
+        let akin = || self.words.iter().position(|known| is_akin(&word, known));
+        exact.or_else(akin).map_or(FOREIGN, |bit| 1 << bit)
+    }
+}
+
+/// Whether a token says what a value is. An "a" does if no word follows it, as in "a = 5".
+fn names(text: &Text, at: usize) -> bool {
+    let word = text.at(at);
+    let is_variable = word.len() == 1 && !text.is(at + 1, Kind::Word);
+    text.is(at, Kind::Word) && !is_negation(word) && (!is_filler(word) || is_variable)
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Value {
+    token: u32,
+    label: u32,
+}
+
+impl Value {
+    pub fn at(self) -> usize {
+        self.token as usize
+    }
+}
+
+pub struct Values<'t> {
+    pub text: &'t Text<'t>,
+    pub list: Vec<Value>,
+    labels: Vec<Label>,
+}
+
+impl<'t> Values<'t> {
+    pub fn of_expected(text: &'t Text<'t>, words: &LabelWords) -> Self {
+        Self::new(text, words, |at| text.tokens[at].is_value())
+    }
+
+    /// Values side by side share a label. It is the words before them if their line starts with
+    /// words, and those after them if it ends with words; or else a heading on the line above.
+    pub fn new(text: &'t Text<'t>, words: &LabelWords, is_value: impl Fn(usize) -> bool) -> Self {
+        let mut list = Vec::new();
+        let mut labels = Vec::<Label>::new();
+        let mut found = HashMap::<Key, Words>::new();
+        let mut heading = 0;
+        for line in text.lines() {
+            let first = labels.len();
+            let mut next = Label::default();
+            for at in line {
+                if is_value(at) {
+                    if labels.len() == first || next != Label::default() {
+                        end_label(&mut labels[first..], next);
+                        labels.push(std::mem::take(&mut next));
+                    }
+                    list.push(Value {
+                        token: at as u32,
+                        label: labels.len() as u32 - 1,
+                    });
+                } else if text.is(at, Kind::Word) && text.tokens[at].role != Role::Prompt {
+                    next.is_negated |= is_negation(text.at(at));
+                    if names(text, at) {
+                        let word = found.entry(text.key(at));
+                        next.before |= *word.or_insert_with(|| words.find(text.at(at)));
+                    }
+                }
+            }
+            let on_line = &mut labels[first..];
+            end_label(on_line, next);
+            let leads = on_line.first().is_some_and(|label| label.before != 0);
+            for label in on_line.iter_mut() {
+                label.before *= Words::from(leads);
+                label.after *= Words::from(next.before != 0 || !leads);
+            }
+            match on_line {
+                [only] if only.before | only.after == 0 => only.before = heading,
+                _ => {}
+            }
+            heading = if on_line.is_empty() { next.before } else { 0 };
         }
-        if count(&by_slot) > count(&in_order) {
-            by_slot
-        } else {
-            in_order
-        }
+        Self { text, list, labels }
     }
 
-    /// A word too many, such as "not", makes the line's words wrong, or if it has none, all of it.
-    fn in_line(&self, expected: &[Value], actual: &[Value]) -> Vec<bool> {
-        let is_spoilt = |value: &Value| {
-            words(actual) > words(expected)
-                && (value.token.kind != Kind::Number || words(expected) == 0)
-        };
-        self.in_order(expected, actual)
-            .into_iter()
-            .zip(expected)
-            .map(|(same, value)| same && !is_spoilt(value))
-            .collect()
+    pub fn label(&self, value: Value) -> Label {
+        self.labels[value.label as usize]
     }
 
-    fn in_order(&self, expected: &[Value], actual: &[Value]) -> Vec<bool> {
-        self.around_one_gap(&Vec::from_iter(expected), &Vec::from_iter(actual))
+    pub fn token(&self, value: Value) -> &'t Token {
+        &self.text.tokens[value.at()]
     }
 
-    /// Aligns from both ends, so that one missing or extra run does not shift the rest. A freer
-    /// alignment would pay for values that are right by luck.
-    fn around_one_gap(&self, expected: &[&Value], actual: &[&Value]) -> Vec<bool> {
-        let shared = expected.len().min(actual.len());
-        let (expected_gap, actual_gap) = (expected.len() - shared, actual.len() - shared);
-        let aligned = |e: usize, a: usize| {
-            (0..shared)
-                .map(|i| self.same(expected[i + e], actual[i + a], false))
-                .collect::<Vec<_>>()
-        };
-        let (front, back) = (aligned(0, 0), aligned(expected_gap, actual_gap));
-        let (mut lead, mut best) = (0, (0, 0));
-        for split in 1..=shared {
-            lead += i64::from(front[split - 1]) - i64::from(back[split - 1]);
-            best = best.max((lead, split));
-        }
-        [
-            &front[..best.1],
-            &vec![false; expected_gap],
-            &back[best.1..],
-        ]
-        .concat()
+    pub fn written(&self, value: Value) -> &'t str {
+        self.text.at(value.at())
     }
-}
 
-pub fn within(right: Number, number: Number, tolerance: f64) -> bool {
-    // The margin keeps a difference of exactly the tolerance inside it, whatever floats make of it.
-    (right.value - number.value).abs() <= tolerance * right.value.abs().max(1.0) * (1.0 + 1e-9)
-}
-
-fn slots<'a>(values: &[Value<'a>]) -> HashMap<Slot<'a>, Vec<usize>> {
-    let mut slots: HashMap<_, Vec<_>> = HashMap::new();
-    values
-        .iter()
-        .enumerate()
-        .for_each(|(place, value)| slots.entry(value.slot).or_default().push(place));
-    slots
-}
-
-fn rows<'v, 'a>(values: &'v [Value<'a>]) -> impl Iterator<Item = &'v [Value<'a>]> {
-    values.chunk_by(|a, b| a.token.line == b.token.line)
-}
-
-fn words(values: &[Value]) -> usize {
-    values
-        .iter()
-        .filter(|value| value.token.kind != Kind::Number)
-        .count()
-}
-
-fn count(flags: &[bool]) -> usize {
-    flags.iter().filter(|&&flag| flag).count()
-}
-
-/// Each computed number counts once, and so do the computed words of a line together.
-pub fn credit(template: &Template, expected: &[Value], matched: &[bool], printed: usize) -> Credit {
-    let flagged: Vec<_> = expected
-        .iter()
-        .zip(matched)
-        .filter(|(value, _)| !template.is_given(value))
-        .collect();
-    let (mut right, mut asked) = (0, 0);
-    for line in flagged.chunk_by(|a, b| a.0.token.line == b.0.token.line) {
-        let (numbers, words): (Vec<&(_, &bool)>, Vec<_>) = line
-            .iter()
-            .partition(|(value, _)| value.token.kind == Kind::Number);
-        asked += numbers.len() + usize::from(!words.is_empty());
-        right += numbers.iter().filter(|(_, same)| **same).count();
-        right += usize::from(!words.is_empty() && words.iter().all(|(_, same)| **same));
+    /// The places in the list of each line's values.
+    pub fn rows(&self) -> Vec<std::ops::Range<usize>> {
+        let rows = self
+            .list
+            .chunk_by(|&a, &b| self.token(a).line == self.token(b).line);
+        let ranges = rows.scan(0, |end, row| {
+            *end += row.len();
+            Some(*end - row.len()..*end)
+        });
+        ranges.collect()
     }
-    let extra = printed.saturating_sub(expected.len());
-    let share = Points::ratio(right, asked) * Points::ratio(expected.len(), expected.len() + extra);
-    Credit {
-        right,
-        asked,
-        extra,
-        share,
+
+    /// How many lines below the value before it one stands. The first is at the top.
+    pub fn descent(&self, place: usize) -> u32 {
+        let line = |place: usize| self.token(self.list[place]).line;
+        place
+            .checked_sub(1)
+            .map_or(1, |last| line(place).saturating_sub(line(last)))
+    }
+
+    /// Label by label, if every value has one and the lab's lines always come in one order.
+    pub fn sorted_by_label(&self, shape: &Shape) -> Option<Self> {
+        let is_labelled = self.labels.iter().all(|label| label.words() != 0);
+        (is_labelled && !shape.layout.order).then(|| {
+            let mut list = self.list.clone();
+            list.sort_by_key(|&value| self.label(value).words());
+            Self {
+                text: self.text,
+                list,
+                labels: self.labels.clone(),
+            }
+        })
     }
 }
 
-/// For a picture: each row counts once.
-pub fn credit_by_rows(expected: &[u8], actual: &[u8]) -> Credit {
-    let rows = |text| {
-        <[u8]>::trim_ascii_end(text)
-            .split(|&byte| byte == b'\n')
-            .map(<[u8]>::trim_ascii_end)
-    };
-    let (asked, printed) = (rows(expected).count(), rows(actual).count());
-    let right = rows(expected)
-        .zip(rows(actual))
-        .filter(|(right, printed)| right == printed)
-        .count();
-    Credit {
-        right,
-        asked,
-        extra: printed.saturating_sub(asked),
-        share: Points::ratio(right, asked.max(printed)),
+/// Gives the last label of a line the words that follow its values.
+fn end_label(on_line: &mut [Label], following: Label) {
+    if let Some(last) = on_line.last_mut() {
+        last.after = following.before;
+        last.is_negated |= following.is_negated;
     }
-}
-
-/// What kind of wrong answer this is, where it is of a known kind.
-pub fn kind_of_error(expected: &[Value], actual: &[Value], matched: &[bool]) -> Option<Cause> {
-    if actual.len() != expected.len() {
-        let cause = if actual.len() < expected.len() {
-            Cause::StopsEarly
-        } else {
-            Cause::ExtraValues
-        };
-        let shared = actual.len().min(expected.len());
-        let is_reworded =
-            rows(expected).count() == rows(actual).count() && words(expected) != words(actual);
-        return (shared > 0 && count(matched) == shared && !is_reworded).then_some(cause);
-    }
-    let sorted = |values: &[Value]| {
-        let mut texts: Vec<_> = values
-            .iter()
-            .map(|value| value.token.text.to_owned())
-            .collect();
-        texts.sort_unstable();
-        texts
-    };
-    if sorted(expected) == sorted(actual) {
-        return Some(Cause::WrongOrder);
-    }
-    let wrong = expected
-        .iter()
-        .zip(actual)
-        .zip(matched)
-        .filter(|(_, same)| !**same);
-    let wrong: Vec<_> = wrong
-        .map(|((e, a), _)| Number::of(&e.token).zip(Number::of(&a.token)))
-        .collect::<Option<_>>()?;
-    let is_rounding = |&(right, number): &(Number, Number)| {
-        let error = (right.value - number.value).abs();
-        let is_cut = number.value.fract() == 0.0 && error < 1.0;
-        right.decimals > 0
-            && (is_cut || error < 1.5 * right.last_digit() || error < 1e-6 * right.value.abs())
-    };
-    let is_one_off = |&(right, number): &(Number, Number)| {
-        right.decimals == 0 && (right.value - number.value).abs() == 1.0
-    };
-    let kinds = [
-        (Cause::Rounding, wrong.iter().all(is_rounding)),
-        (
-            Cause::StuckAtZero,
-            wrong.iter().all(|(_, number)| number.value == 0.0),
-        ),
-        (Cause::OffByOne, wrong.iter().all(is_one_off)),
-    ];
-    kinds
-        .into_iter()
-        .find(|(_, holds)| *holds && !wrong.is_empty())
-        .map(|(cause, _)| cause)
 }

@@ -3,7 +3,7 @@
 use super::driver::{Driver, Exercised};
 use super::faults::FaultSearch;
 use super::mistakes::{Mistakes, Runs, paired};
-use crate::compare::{BatchJudge, Judgement, findings};
+use crate::compare::{BatchJudge, Judgement, Trial, findings};
 use crate::error::Result;
 use crate::model::{CaseLabel, CaseOutcome, Cause, Digest, Ending, Verdict};
 use crate::run::toolchain::{Fill, Variant};
@@ -54,18 +54,38 @@ impl<'a> BatchDriver<'a> {
     }
 
     fn judge_all(&self, runs: &Runs) -> Result<Vec<Judgement>> {
+        let tests = self.suite.tests.iter().zip(runs);
+        let ran = tests
+            .clone()
+            .filter_map(|(test, run)| Some((test, run.as_deref()?)));
+        let rulings = ran
+            .clone()
+            .map(|(test, run)| self.staff.ruling(&test.case, run));
+        let rulings = rulings.collect::<Result<Vec<_>>>()?;
+        let trials = ran
+            .clone()
+            .zip(&rulings)
+            .map(|((test, run), ruling)| Trial {
+                case: &test.case,
+                run,
+                ruling: ruling.as_ref(),
+            });
+        let labels = Vec::from_iter(ran.map(|(test, _)| &test.stake));
+        let mut judged = self
+            .judge
+            .judge(&labels, &Vec::from_iter(trials))
+            .into_iter();
         let mut timeouts = 0;
         let mut judgements = Vec::new();
-        for (test, run) in self.suite.tests.iter().zip(runs) {
-            let Some(run) = run else {
+        for (test, run) in tests {
+            let Some((run, mut judgement)) = run.as_ref().and_then(|it| Some((it, judged.next()?)))
+            else {
                 judgements.push(Judgement {
                     outcome: CaseOutcome::new(&test.stake, Verdict::Skipped, SKIPPED),
                     causes: [].into(),
                 });
                 continue;
             };
-            let ruling = self.staff.ruling(&test.case, run)?;
-            let mut judgement = (self.judge).judge(&test.stake, &test.case, run, ruling.as_ref());
             timeouts += usize::from(run.ending.is_timeout());
             judgement.outcome.reason += &self.limit_in_words(run.ending, timeouts);
             judgements.push(judgement);
@@ -98,7 +118,7 @@ impl Driver for BatchDriver<'_> {
         let runs = self.run_cases(program)?;
         let ran = paired(self.suite.cases(), &runs);
         let judgements = self.judge_all(&runs)?;
-        let general = findings::general(&judgements, &ran);
+        let general = findings::general(&judgements, &ran, program.sources);
         let outcomes = judgements.into_iter().map(|judgement| judgement.outcome);
         let cases: Vec<_> = outcomes.collect();
         let mistakes = self.mistakes.made_by(program, &runs, &cases, &self.judge)?;

@@ -103,7 +103,7 @@ impl<'a> Mistakes<'a> {
         let mut runs = self.suite.cases().zip(known.iter().zip(own));
         ever_ends
             && runs.all(|(case, runs)| match runs {
-                (Some(known), Some(own)) => judge.repeats(&case.input, known, own, format_aside),
+                (Some(known), Some(own)) => judge.repeats(case, known, own, format_aside),
                 (known, own) => known.is_none() == own.is_none(),
             })
     }

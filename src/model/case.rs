@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Input, NamedFile, Run};
+use super::{Input, NamedFile, Read, Run};
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Case {
@@ -18,6 +18,14 @@ pub struct Expected {
     pub stdout_as_saved: Option<Vec<u8>>,
     pub files: Vec<NamedFile>,
     pub status: i32,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stderr: Vec<u8>,
+    /// Where standard output waits for input, if the reference or a transcript shows it.
+    #[serde(skip)]
+    pub reads: Vec<Read>,
+    /// The name of the set by whose rules it is compared; empty for the lab's own.
+    #[serde(skip)]
+    pub set: String,
 }
 
 impl From<&Run> for Expected {
@@ -32,6 +40,9 @@ impl From<&Run> for Expected {
             stdout_as_saved: None,
             files: run.files.clone(),
             status,
+            stderr: run.stderr.clone(),
+            reads: run.trace.reads.clone(),
+            set: String::new(),
         }
     }
 }

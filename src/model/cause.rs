@@ -119,7 +119,7 @@ causes! {
          input."
     StopsEarly "stops-early" Values
         "What your program prints is right, but some of the answer is missing. Check that each \
-         part is printed, and where any loops start and end."
+         part is printed. Check where your loops start and end."
     ExtraValues "extra-values" Values
         "Your program prints the right values, and also some that do not belong. Check where \
          its loops start and end."
@@ -138,8 +138,8 @@ causes! {
         "Every wrong number in your output is 0. Check what your result starts as, and whether \
          it is always updated."
     OffByOne "off-by-one" Values
-        "Every wrong number in your output is wrong by exactly one. Check where your loops and \
-         counters start and end."
+        "Every wrong number in your output is wrong by exactly one. Check how you round, and \
+         what each count starts at. Check where your loops start and end."
     WrongExitStatus "wrong-exit-status" Behaviour
         "Your program ends with the wrong exit status. Check what main returns, on every path."
     StrayBytes "stray-bytes" Format

@@ -29,6 +29,9 @@ impl Exhibit {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct RunExhibit {
     pub input: Input,
+    /// Prompts, typed input and output as a terminal shows them, if the program prompts.
+    #[serde(default)]
+    pub transcript: Option<Vec<u8>>,
     /// The outputs that differ from what was expected.
     pub mismatches: Vec<Mismatch>,
     pub stderr: Vec<u8>,
@@ -38,12 +41,15 @@ pub struct RunExhibit {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Mismatch {
-    /// `None` for standard output.
+    /// `None` for standard output, and for standard error.
     pub file: Option<String>,
+    #[serde(default)]
+    pub is_stderr: bool,
+    /// The nearest output that would have passed.
     pub expected: Vec<u8>,
     pub actual: Vec<u8>,
     /// The line of `expected`, from 1, with the first difference that matters most. Lines above it
-    /// may differ in ways that the rubric ignores or that cost less.
+    /// may differ in ways that cost less.
     pub focus: Option<usize>,
 }
 

@@ -29,6 +29,9 @@ pub struct CaseOutcome {
     pub right: Points,
     /// Whether the format is off, whatever the values are. The rubric's `format_cost` applies.
     pub slipped: bool,
+    /// Whether the verdict hangs on what the program's own words mean. The TA is told.
+    #[serde(default)]
+    pub is_in_doubt: bool,
     /// Whether it crashed, met a limit or gave the wrong exit status. `crash_cost` applies.
     pub ended_badly: bool,
     /// Holds nothing of the case: a student may read it for a hidden one.
@@ -49,6 +52,7 @@ impl CaseOutcome {
             verdict,
             right: Points::whole((verdict == Verdict::Pass).into()),
             slipped: false,
+            is_in_doubt: false,
             ended_badly: false,
             reason: reason.into(),
             earned_for: String::new(),

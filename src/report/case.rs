@@ -59,8 +59,8 @@ pub struct RunView {
 
 #[derive(Debug)]
 pub struct Output {
-    /// `None` for standard output.
-    pub file: Option<String>,
+    /// Where it was to be printed. `None` for standard output.
+    pub place: Option<String>,
     pub diff: Diff,
 }
 
@@ -217,7 +217,10 @@ impl RunView {
             Vec::from_iter(quoted).join(" ").as_bytes(),
             INPUT_LINES,
         );
-        let stdin = Excerpt::unless_empty("input", &input.stdin, INPUT_LINES);
+        let stdin = match &run.transcript {
+            Some(shown) => Excerpt::unless_empty("terminal", shown, INPUT_LINES),
+            None => Excerpt::unless_empty("input", &input.stdin, INPUT_LINES),
+        };
         let files = input
             .files
             .iter()
@@ -225,7 +228,10 @@ impl RunView {
             .map(|file| Excerpt::new(&file.name, &file.bytes, INPUT_LINES));
         let outputs = run.mismatches.iter().filter_map(|mismatch| {
             Some(Output {
-                file: mismatch.file.as_deref().map(safe::name),
+                place: match &mismatch.file {
+                    Some(file) => Some(format!("In the file {}", safe::name(file))),
+                    None => mismatch.is_stderr.then(|| "On standard error".to_owned()),
+                },
                 diff: Diff::new(mismatch)?,
             })
         });

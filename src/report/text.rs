@@ -188,8 +188,8 @@ fn write_run<'a>(
         .iter()
         .any(|input| input.note(INPUT_LINES).is_some());
     for output in &run.outputs {
-        if let Some(file) = &output.file {
-            sheet.line(format!("  In the file {file}:"));
+        if let Some(place) = &output.place {
+            sheet.line(format!("  {place}:"));
         }
         let row = &output.diff.rows[output.diff.focus];
         // One wrong digit for another, on lines that are otherwise unlike, is no repeat.

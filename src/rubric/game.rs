@@ -237,9 +237,7 @@ impl Validator {
             rubric.also_correct.first().map(At::span),
             rubric.run.input.as_ref().map(At::span),
             rubric.run.writes.as_ref().map(At::span),
-            rubric.compare.tolerance.as_ref().map(At::span),
-            rubric.compare.regex.as_ref().map(At::span),
-            rubric.compare.checker.as_ref().map(At::span),
+            rubric.compare.spans().next(),
             rubric.marks.format_cost.as_ref().map(At::span),
             rubric.marks.crash_cost.as_ref().map(At::span),
             rubric
@@ -248,15 +246,10 @@ impl Validator {
                 .find_map(|finding| finding.program.as_ref())
                 .map(At::span),
         ];
-        let unspanned = [
-            ("checks", !rubric.run.checks.is_empty()),
-            ("ignore", !rubric.compare.ignore.is_empty()),
-            ("exit_status", rubric.compare.exit_status),
-        ];
-        if let Some((key, _)) = unspanned.into_iter().find(|&(_, is_set)| is_set) {
+        if !rubric.run.checks.is_empty() {
             return Err(self.file.fault(
                 table,
-                &format!("`{key}` has no meaning in a lab with a [game]"),
+                "`checks` has no meaning in a lab with a [game]",
                 "remove it",
             ));
         }

@@ -54,6 +54,7 @@ impl Validator {
             groups.push(Group {
                 name,
                 extra: extra.is_some(),
+                compare: self.compare(keys, group.compare.as_ref())?,
                 hidden,
                 source,
                 driver: group.driver.as_ref().map(|path| name_in_place(path)),
@@ -153,7 +154,7 @@ impl Validator {
                 fix,
             ));
         };
-        if rubric.compare.regex.as_deref() == Some(&true) {
+        if self.compare(rubric, group.compare.as_ref())?.regex {
             let fix = "with `regex`, write the cases in a `dir`";
             return Err(self.file.fault_at(
                 span,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::compare::CompareKeys;
 use super::game::GameKeys;
 use super::rules::RuleKeys;
 use super::toml_file::{At, OneOrMany};
@@ -124,40 +125,6 @@ pub enum Check {
     Leaks,
 }
 
-/// How output is compared. By default, byte for byte.
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct CompareKeys {
-    /// Differences that cost nothing.
-    #[serde(default)]
-    pub ignore: Vec<Ignore>,
-    /// Numbers may differ by this much, absolutely or relative to the expected one.
-    pub tolerance: Number,
-    /// Each expected output is a regular expression for the whole output.
-    pub regex: Option<At<bool>>,
-    /// Your C program or script, run as `checker INPUT OUTPUT EXPECTED`. It prints `pass`,
-    /// `wrong-format` or `wrong-answer`, and may give a hint on further lines.
-    pub checker: Option<Paths>,
-    /// Whether a wrong exit status fails a case.
-    #[serde(default)]
-    pub exit_status: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Ignore {
-    /// Spaces, tabs and carriage returns at the end of a line.
-    TrailingSpaces,
-    /// Newlines at the end of the output.
-    LastNewline,
-    BlankLines,
-    /// How much space there is between words, and at either end of a line.
-    Spacing,
-    /// Whether words are parted by a space or by a newline. It includes the other kinds of white space.
-    LineBreaks,
-    Case,
-}
-
 /// What is given and taken.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -199,6 +166,8 @@ pub struct GroupKeys {
     pub points: Number,
     /// Extra credit: its `points` come on top of full marks.
     pub extra: Option<At<bool>>,
+    /// Keys of `[compare]` that differ for these cases.
+    pub compare: Option<CompareKeys>,
 }
 
 #[derive(Deserialize, JsonSchema)]

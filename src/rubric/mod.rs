@@ -2,6 +2,7 @@
 
 mod build;
 mod build_rules;
+mod compare;
 mod folder;
 mod game;
 mod groups;
@@ -23,10 +24,11 @@ use jiff::{SignedDuration, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 
 pub use self::build_rules::{BuildCommand, BuildRules};
+pub use self::compare::{CompareRules, Ignore, Prompts, ShapeRules, Tolerance};
 pub use self::folder::{LabFolder, read_tree};
 pub use self::game::{GameRules, Goal};
 pub use self::harness::{HarnessFile, HarnessKind};
-pub use self::keys::{Check, Ignore};
+pub use self::keys::Check;
 pub use self::overrides::{Override, Overrides};
 pub use self::paths::{inside, is_pattern, matcher};
 pub use self::pattern::Pattern;
@@ -34,7 +36,7 @@ pub use self::rules::{Construct, SourceRule};
 pub use self::toml_file::choose_from;
 pub use self::validate::{Catalogue, Reader, parse_deadline};
 use crate::lab::{BatchLab, Rand};
-use crate::model::{CaseLabel, Digest, Limits, NamedFile, Points};
+use crate::model::{Case, CaseLabel, Digest, Limits, NamedFile, Points};
 
 /// The name of the rubric within a lab's folder.
 pub const FILE_NAME: &str = "rubric.toml";
@@ -130,6 +132,11 @@ impl Rubric {
         self.groups.iter().find(|set| set.name == name)
     }
 
+    pub fn compare_for(&self, case: &Case) -> &CompareRules {
+        let set = self.set_named(&case.expected.set);
+        set.map_or(&self.compare, |set| &set.compare)
+    }
+
     /// Whether a case's set has no points of its own.
     pub fn takes_a_share(&self, case: &CaseLabel) -> bool {
         self.set_named(&case.set)
@@ -186,15 +193,6 @@ pub struct RunRules {
     pub checks: Vec<Check>,
 }
 
-#[derive(Debug, Clone, Default)]
-pub struct CompareRules {
-    pub ignore: Vec<Ignore>,
-    pub tolerance: Option<f64>,
-    pub regex: bool,
-    pub checker: Option<StaffProgram>,
-    pub exit_status: bool,
-}
-
 #[derive(Debug, Clone)]
 pub struct MarkRules {
     pub no_warnings: Points,
@@ -213,6 +211,8 @@ pub struct Group {
     pub source: CaseSource,
     /// The name of the harness whose `main` its cases run.
     pub driver: Option<String>,
+    /// The lab's, with its own keys over them.
+    pub compare: CompareRules,
 }
 
 #[derive(Debug, Clone)]

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, ZonedDateTime};
 
+use super::compare::CompareKeys;
 use super::keys::*;
 use super::marking_keys::without_marking_keys;
 use super::toml_file::{At, TomlFile, choose_from};
@@ -143,7 +144,7 @@ impl Validator {
                 .collect::<Result<_>>()?,
             build: self.build(&keys)?,
             run: self.run(&keys.run)?,
-            compare: self.compare(&keys)?,
+            compare: self.compare(&keys, None)?,
             groups: match game {
                 None if parts.is_empty() => {
                     self.groups(&keys, points.clone() - marks.no_warnings.clone())?
@@ -319,27 +320,18 @@ impl Validator {
         self.inner_path(name, at)
     }
 
-    fn compare(&self, rubric: &RubricKeys) -> Result<CompareRules> {
-        let keys = &rubric.compare;
-        let regex = keys.regex.as_ref().filter(|at| ***at);
-        let ways = [
-            keys.tolerance.as_ref().map(At::span),
-            regex.map(At::span),
-            keys.checker.as_ref().map(At::span),
-        ];
-        if let Some(second) = ways.into_iter().flatten().nth(1) {
-            let fix = "keep one of `tolerance`, `regex` and `checker`";
-            return Err(self
-                .file
-                .fault_at(second, "this is a second way to compare", fix));
-        }
-        Ok(CompareRules {
-            ignore: keys.ignore.clone(),
-            tolerance: self.file.number(&keys.tolerance, 0.0, 1e9)?,
-            regex: regex.is_some(),
-            checker: keys.checker.as_ref().map(|at| self.tool(at)).transpose()?,
-            exit_status: keys.exit_status,
-        })
+    /// The lab's rules, or with `set`, those of a set of cases.
+    pub(super) fn compare(
+        &self,
+        keys: &RubricKeys,
+        set: Option<&CompareKeys>,
+    ) -> Result<CompareRules> {
+        let checker = keys.compare.checker.as_ref().map(|at| self.tool(at));
+        let lab = CompareRules {
+            checker: checker.transpose()?,
+            ..CompareRules::default()
+        };
+        (keys.compare).rules(lab, set, &self.file, keys.run.writes.is_some())
     }
 
     fn marks(&self, keys: &MarksKeys, full: &Points) -> Result<MarkRules> {

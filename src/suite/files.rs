@@ -18,16 +18,20 @@ enum Part {
     Input,
     Args,
     Stdout,
+    Stderr,
+    Session,
     Status,
     Description,
 }
 
 /// Each part with its extension beside other cases, and its name in a case's own folder.
-const PARTS: [(Part, &str, &str); 7] = [
+const PARTS: [(Part, &str, &str); 9] = [
     (Part::Input, "in", "stdin.txt"),
     (Part::Args, "args", "args.txt"),
     (Part::Stdout, "out", "expected.txt"),
     (Part::Stdout, "ans", "expected.txt"),
+    (Part::Stderr, "err", "stderr.txt"),
+    (Part::Session, "session", "session.txt"),
     (Part::Status, "status", "status.txt"),
     (Part::Status, "rc", "status.txt"),
     (Part::Description, "desc", "description.txt"),
@@ -40,7 +44,10 @@ pub struct Draft {
     /// Its main input file, for messages.
     pub path: PathBuf,
     pub description: Option<String>,
+    /// A terminal's transcript, in place of the input and the expected output.
+    pub session: Option<Vec<u8>>,
     pub has_stdout: bool,
+    pub has_stderr: bool,
     pub has_status: bool,
     has_input: bool,
 }
@@ -51,7 +58,9 @@ impl Draft {
             path: PathBuf::from(&case.name),
             case,
             description: None,
+            session: None,
             has_stdout: true,
+            has_stderr: true,
             has_status: true,
             has_input: true,
         }
@@ -103,6 +112,18 @@ impl Draft {
                 let is_legacy = std::str::from_utf8(&bytes).is_err() && bytes != clean;
                 self.case.expected.stdout_as_saved = is_legacy.then_some(bytes);
                 (self.case.expected.stdout, self.has_stdout) = (clean, true);
+            }
+            Part::Stderr => {
+                self.case.expected.stderr = clean;
+                self.has_stderr = true;
+            }
+            Part::Session if self.has_stdout => {
+                return Err(fault("this case has an expected output too", "remove one"));
+            }
+            Part::Session => {
+                self.session = Some(clean);
+                self.has_input = true;
+                self.path = path;
             }
             Part::Status => {
                 let status = words().trim().parse::<u8>();
@@ -258,6 +279,7 @@ pub fn write(case: &Case, rubric: &Rubric) -> Vec<NamedFile> {
     } = case;
     let in_folder = rubric.run.input.is_some() || !rubric.run.writes.is_empty();
     let args = shlex::try_join(input.args.iter().map(String::as_str)).unwrap_or_default() + "\n";
+    let rules = Vec::from_iter(rubric.groups.iter().map(|set| &set.compare));
     let parts = [
         (
             Part::Input,
@@ -269,10 +291,12 @@ pub fn write(case: &Case, rubric: &Rubric) -> Vec<NamedFile> {
         ),
         (Part::Stdout, Some(expected.stdout.clone())),
         (
+            Part::Stderr,
+            (rules.iter().any(|it| it.stderr)).then(|| expected.stderr.clone()),
+        ),
+        (
             Part::Status,
-            rubric
-                .compare
-                .exit_status
+            (rules.iter().any(|it| it.exit_status))
                 .then(|| format!("{}\n", expected.status).into_bytes()),
         ),
     ];

@@ -6,6 +6,7 @@ mod files;
 mod frozen;
 mod games;
 mod generate;
+mod session;
 mod staff;
 mod verify;
 
@@ -19,7 +20,7 @@ use self::generate::{Generated, generate};
 pub use self::staff::Staff;
 pub use self::verify::{Claim, verify};
 use crate::compare::BatchJudge;
-use crate::compare::whole_output_regex;
+use crate::compare::{typed_lines, whole_output_regex, without_typed};
 use crate::error::{Error, Result};
 use crate::model::Stake;
 use crate::model::{Case, Digest, Expected, NamedFile, Verdict};
@@ -73,6 +74,7 @@ impl Suite {
                 if names_repeat {
                     draft.case.name = format!("{}/{}", group.name, draft.case.name);
                 }
+                draft.case.expected.set.clone_from(&group.name);
                 let description = draft.description.take();
                 let case = suite.complete(staff, draft)?;
                 let stake = Stake {
@@ -212,16 +214,24 @@ impl Suite {
 
     /// Fills in from the reference what a case's files leave out, and notes where the two disagree.
     fn complete(&mut self, staff: &Staff, draft: Draft) -> Result<Case> {
-        let (
-            Draft {
-                mut case,
-                path,
-                has_stdout,
-                has_status,
-                ..
-            },
-            rubric,
-        ) = (draft, staff.rubric);
+        let Draft {
+            mut case,
+            path,
+            session,
+            has_stderr,
+            has_status,
+            ..
+        } = draft;
+        let has_stdout = draft.has_stdout || session.is_some();
+        let rubric = staff.rubric;
+        let rules = rubric.compare_for(&case);
+        if let Some(shown) = session {
+            let is_plain = typed_lines(&shown, &rules.shape.prompts).is_ok();
+            if !is_plain && case.input.stdin.is_empty() {
+                self.completed.push(case.name.clone());
+            }
+            session::fill(&mut case, &shown, &path, staff)?;
+        }
         let typed =
             String::from_utf8_lossy(case.input.main(rubric.run.input.as_deref())).into_owned();
         case.input = staff.cleaned(case.input, &path)?;
@@ -236,8 +246,8 @@ impl Suite {
             )
         }));
         if has_stdout
-            && rubric.compare.regex
-            && let Err(error) = whole_output_regex(&case.expected.stdout, &rubric.compare)
+            && rules.regex
+            && let Err(error) = whole_output_regex(&case.expected.stdout, rules)
         {
             return Err(Error::input(format!(
                 "the expected output of {} is not a regular expression:\n{error}",
@@ -246,9 +256,13 @@ impl Suite {
         }
         let Some(run) = staff
             .answer(&case.input, &path)?
-            .filter(|_| has_stdout || !rubric.compare.regex)
+            .filter(|_| has_stdout || !rules.regex)
         else {
-            if has_stdout || rubric.compare.checker.is_some() || !case.expected.files.is_empty() {
+            if !rules.stdout
+                || has_stdout
+                || rules.checker.is_some()
+                || !case.expected.files.is_empty()
+            {
                 return Ok(case);
             }
             let in_folder = path.extension().is_none_or(|extension| extension != "in");
@@ -268,11 +282,19 @@ impl Suite {
         let agrees = |file: &[u8], answer: &[u8]| {
             file.trim_ascii_end() == text::cleaned(answer.to_vec()).trim_ascii_end()
         };
-        if expected.stdout != answer.stdout
-            && (!has_stdout || agrees(&expected.stdout, &answer.stdout))
-        {
+        let is_pasted = without_typed(&case.input.stdin, &expected.stdout, |_| true)
+            .is_some_and(|printed| agrees(&printed.output, &answer.stdout));
+        let is_reproduced = !has_stdout || is_pasted || agrees(&expected.stdout, &answer.stdout);
+        if is_reproduced && expected.stdout != answer.stdout {
             expected.stdout = answer.stdout;
-            self.completed.push(case.name.clone());
+            self.completed
+                .extend(rules.stdout.then(|| case.name.clone()));
+        }
+        if is_reproduced {
+            expected.reads = answer.reads;
+        }
+        if !has_stderr || agrees(&expected.stderr, &answer.stderr) {
+            expected.stderr = answer.stderr;
         }
         if !has_status {
             expected.status = answer.status;

@@ -12,6 +12,7 @@ fn diff_at(
 ) -> Option<Diff> {
     Diff::new(&Mismatch {
         file: None,
+        is_stderr: false,
         expected: expected.as_ref().into(),
         actual: actual.as_ref().into(),
         focus,

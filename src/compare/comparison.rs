@@ -1,0 +1,218 @@
+//! One output against the expected one, value by value.
+
+use std::collections::HashSet;
+
+use super::credit::{Credit, kind_of_error, numbers};
+use super::difference::Difference;
+use super::matching::{Match, Matcher};
+use super::reading::{Reader, Reading};
+use super::shape::{Example, Shape};
+use super::slips::Slips;
+use super::tokens::{Kind, Role, Text};
+use super::values::{LabelWords, Values};
+use crate::model::{Cause, Digest};
+use crate::rubric::CompareRules;
+
+/// What a program's numbers show about how it rounds, over all of its cases.
+#[derive(Default)]
+pub struct Rounding {
+    /// The numbers that were taken for right ones with very few digits.
+    coarse: HashSet<u64>,
+    /// Some of those have lost their whole fraction, as an integer division does.
+    drops_fractions: bool,
+    rounds_up: bool,
+    has_wrong_fraction: bool,
+}
+
+impl Rounding {
+    /// Whether it is shown to be the precision of a `printf`, and not a wrong number.
+    pub fn is_borne_out(&self) -> bool {
+        self.coarse.is_empty()
+            || (self.coarse.len() > 1
+                && !self.has_wrong_fraction
+                && (self.rounds_up || !self.drops_fractions))
+    }
+
+    fn observe(&mut self, matcher: &Matcher, matches: &[Match]) {
+        for (place, &found) in matches.iter().enumerate() {
+            let fractions = numbers(matcher, place, found).filter(|[right, _]| right.decimals > 0);
+            let Some([right, printed]) = fractions.filter(|[e, a]| !e.equals(*a)) else {
+                continue;
+            };
+            self.has_wrong_fraction |= !found.is_right;
+            if found.is_right && printed.decimals < right.decimals && printed.is_coarse() {
+                self.coarse.insert(printed.value.to_bits());
+                self.drops_fractions |= printed.value.fract() == 0.0;
+                self.rounds_up |= printed.value.abs() > right.value.abs();
+            }
+        }
+    }
+}
+
+pub struct Comparison<'a> {
+    pub lab: &'a Shape,
+    pub own: &'a Shape,
+    pub words: &'a LabelWords,
+    pub rules: &'a CompareRules,
+    pub expected: &'a Example<'a>,
+    pub actual: &'a Text<'a>,
+    pub trusts_rounding: bool,
+}
+
+impl Comparison<'_> {
+    /// For outputs that the rubric does not let pass. The reading that is kindest to the program
+    /// counts.
+    pub fn difference(&self, rounding: &mut Rounding) -> Difference {
+        let expected = Values::of_expected(&self.expected.text, self.words);
+        let reader = Reader::new(self.lab, self.own, expected.text, self.actual);
+        let mut tried = Vec::new();
+        let mut best: Option<(Credit, Values)> = None;
+        for reading in Reading::ALL {
+            let is_value = reader.values(reading);
+            if tried.contains(&is_value) {
+                continue;
+            }
+            let actual = Values::new(self.actual, self.words, |at| is_value[at]);
+            tried.push(is_value);
+            let matcher = self.matcher(&expected, &actual);
+            let matches = matcher.matches();
+            if is_all_right(&matcher, &matches) {
+                rounding.observe(&matcher, &matches);
+                return format(&matcher, &matches);
+            }
+            if self.is_right_in_another_order(&expected, &actual) {
+                return Difference::format(Slips::only(Cause::LineOrder));
+            }
+            let credit = Credit::of(&matcher, &matches);
+            let rank = |credit: &Credit, values: &Values| {
+                (
+                    -credit.share.clone(),
+                    values.list.len().abs_diff(expected.list.len()),
+                )
+            };
+            if best
+                .as_ref()
+                .is_none_or(|(best, its)| rank(&credit, &actual) < rank(best, its))
+            {
+                best = Some((credit, actual));
+            }
+        }
+        let (credit, actual) = best.expect("the first reading is always tried");
+        let matcher = self.matcher(&expected, &actual);
+        let matches = matcher.matches();
+        rounding.observe(&matcher, &matches);
+        self.wrong(&matcher, &matches, credit, &reader)
+    }
+
+    fn matcher<'m>(&'m self, expected: &'m Values, actual: &'m Values) -> Matcher<'m> {
+        Matcher {
+            shape: self.lab,
+            words: self.words,
+            rules: self.rules,
+            example: self.expected,
+            expected,
+            actual,
+            trusts_rounding: self.trusts_rounding,
+        }
+    }
+
+    fn is_right_in_another_order(&self, expected: &Values, actual: &Values) -> bool {
+        if expected.list.len() != actual.list.len() {
+            return false;
+        }
+        let sorted = expected
+            .sorted_by_label(self.lab)
+            .zip(actual.sorted_by_label(self.lab));
+        sorted.is_some_and(|(expected, actual)| {
+            let matcher = self.matcher(&expected, &actual);
+            let mut pairs = expected.list.iter().zip(&actual.list);
+            pairs.all(|(&e, &a)| expected.label(e).words() == actual.label(a).words())
+                && is_all_right(&matcher, &matcher.matches())
+        })
+    }
+
+    fn wrong(
+        &self,
+        matcher: &Matcher,
+        matches: &[Match],
+        credit: Credit,
+        reader: &Reader,
+    ) -> Difference {
+        let (expected, actual) = (matcher.expected, matcher.actual);
+        let is_glued = glued(expected.text).eq(glued(actual.text));
+        let numbers = |text: &Text| text.all().filter(|&at| text.is(at, Kind::Number)).count();
+        let is_run_together = is_glued && actual.text.tokens.len() < expected.text.tokens.len();
+        // "NotValid" is as plain as "Not Valid", but "126" is not "1 2 6".
+        if is_run_together
+            && numbers(expected.text) == numbers(actual.text)
+            && !(self.lab.vocabulary.makes_words || self.lab.layout.rows)
+        {
+            return Difference::format(Slips::only(Cause::Spacing));
+        }
+        let mut wrong = expected
+            .list
+            .iter()
+            .zip(matches)
+            .filter(|(_, it)| !it.is_right);
+        let focus = wrong.clone().next().map(|(&right, found)| {
+            let line = line_of(expected.text, right.at());
+            let printed = found.printed().map(|place| actual.list[place].at());
+            (line, printed.map_or(line, |at| line_of(actual.text, at)))
+        });
+        let lacks_only_words = wrong.all(|(&right, found)| {
+            expected.token(right).kind == Kind::Word && found.printed().is_none()
+        });
+        let values = actual.list.iter().map(|&value| actual.written(value));
+        Difference {
+            credit: Some(credit),
+            slips: Slips::find(matcher, matches),
+            kind: is_run_together
+                .then_some(Cause::RunTogether)
+                .or_else(|| kind_of_error(matcher, matches)),
+            is_in_doubt: lacks_only_words
+                && !self.lab.vocabulary.makes_words
+                && reader.has_foreign_words(),
+            focus,
+            values: Digest::of(&values.collect::<Vec<_>>().join(" ")),
+            compared: None,
+        }
+    }
+}
+
+fn is_all_right(matcher: &Matcher, matches: &[Match]) -> bool {
+    let speaks = |text: &Text| text.tokens.iter().any(|token| token.role != Role::Prompt);
+    matches.len() == matcher.actual.list.len()
+        && matches.iter().all(|it| it.is_right)
+        && (speaks(matcher.actual.text) || !speaks(matcher.expected.text))
+}
+
+fn format(matcher: &Matcher, matches: &[Match]) -> Difference {
+    let mut slips = Slips::find(matcher, matches);
+    if slips.causes.is_empty() {
+        slips = Slips::only(Cause::Spacing);
+    }
+    // With two labels in the program's own words, nothing shows which value it means by which.
+    let (expected, actual) = (matcher.expected, matcher.actual);
+    let renamed = expected
+        .list
+        .iter()
+        .zip(&actual.list)
+        .filter_map(|(&right, &printed)| {
+            let (right, printed) = (expected.label(right), actual.label(printed));
+            right.is_renamed_as(printed).then_some(right.words())
+        });
+    Difference {
+        is_in_doubt: renamed.collect::<HashSet<_>>().len() > 1,
+        ..Difference::format(slips)
+    }
+}
+
+fn glued<'t>(text: &'t Text) -> impl Iterator<Item = u8> + 't {
+    let solid = text.bytes.iter().filter(|byte| !byte.is_ascii_whitespace());
+    solid.map(u8::to_ascii_lowercase)
+}
+
+fn line_of(text: &Text, at: usize) -> usize {
+    let before = &text.bytes[..text.tokens[at].start as usize];
+    before.iter().filter(|&&byte| byte == b'\n').count()
+}

@@ -1,0 +1,209 @@
+//! What a student is told and shown of a failed case.
+
+use super::accept::nearest;
+use super::credit::Credit;
+use super::difference::Difference;
+use super::expression::in_plain_text;
+use super::session::transcript;
+use super::streams::{Output, Stream, Trial};
+use crate::model::{CaseOutcome, Example, Mismatch, Points, Run, RunExhibit, Verdict};
+use crate::rubric::CompareRules;
+use crate::text::{escape, lines, plural, shorten};
+
+/// However few of its values are wrong.
+pub const MOST_PERCENT_FOR_WRONG: usize = 90;
+/// The longest line of an example on the class page.
+const EXAMPLE_WIDTH: usize = 120;
+const MOST_SPELLINGS: usize = 3;
+const LONGEST_HINT: usize = 500;
+
+/// Says what went wrong. `mark` adds what that costs.
+pub fn explain(outcome: &mut CaseOutcome, outputs: &[Output], run: &Run) {
+    if outcome.verdict == Verdict::WrongFormat {
+        outcome.reason = match outcome.is_in_doubt {
+            true => "Your output has other labels than the lab's.".to_owned(),
+            false => "Your values are right.".to_owned(),
+        };
+        return;
+    }
+    let summaries = outputs
+        .iter()
+        .filter_map(|it| summary(it, !outcome.label.hidden));
+    let mut reason = Vec::new();
+    let mut earned_for = Vec::new();
+    if run.ending.is_exit() {
+        reason.extend((outcome.ended_badly).then(|| "The exit status is wrong.".to_owned()));
+        reason.extend(summaries);
+    } else {
+        reason.push(format!("Your program {}.", run.ending));
+        earned_for.extend(summaries);
+    }
+    let has_wrong_values = outputs.iter().any(|it| it.credit().is_some());
+    if outcome.right == Points::ratio(MOST_PERCENT_FOR_WRONG, 100) && has_wrong_values {
+        earned_for.push(format!(
+            "A wrong answer earns at most {MOST_PERCENT_FOR_WRONG}%."
+        ));
+    }
+    outcome.reason = reason.join(" ");
+    outcome.earned_for = earned_for.join(" ");
+}
+
+/// What is wrong with its values. A count can be a hidden input, so it is given only if `counted`.
+fn summary(output: &Output, counted: bool) -> Option<String> {
+    let &Credit {
+        right,
+        asked,
+        extra,
+        ..
+    } = output.credit()?;
+    let place = match output.stream {
+        Stream::Stdout => String::new(),
+        Stream::Stderr => " on standard error".to_owned(),
+        Stream::File(name) if output.actual.is_none() => {
+            return Some(format!("It did not write {name}."));
+        }
+        Stream::File(name) => format!(" in {name}"),
+    };
+    let values = match right {
+        _ if output.actual == Some(b"") => format!("It printed nothing{place}."),
+        _ if output.difference.as_ref()?.is_in_doubt => {
+            return Some(format!(
+                "The answer{place} is not in the words that the lab asks for."
+            ));
+        }
+        0 => return Some(format!("The answer{place} is wrong.")),
+        _ if right < asked && counted => {
+            format!(
+                "It gets {right} of {}{place} right.",
+                plural(asked, "value")
+            )
+        }
+        _ if right < asked => format!("Only some of the values{place} are right, and those count."),
+        _ if extra > 0 => format!("It prints what is asked for{place}, but not that alone."),
+        _ => format!("What had to be worked out{place} is right, but the rest is not."),
+    };
+    Some(match extra {
+        0 => values,
+        _ if counted => format!("{values} It loses for {} too many.", plural(extra, "value")),
+        _ => format!("{values} It loses for printing too many values."),
+    })
+}
+
+/// The outputs of a run that differ, each against the nearest output that would have passed.
+pub struct Shown<'t> {
+    trial: &'t Trial<'t>,
+    outputs: &'t [Output<'t>],
+    /// Each with the program's line, from 0, that stands against its focus.
+    mismatches: Vec<(Mismatch, usize)>,
+}
+
+impl<'t> Shown<'t> {
+    pub fn new(trial: &'t Trial, outputs: &'t [Output], rules: &CompareRules) -> Self {
+        let differing = outputs
+            .iter()
+            .filter_map(|it| Some(mismatch(it, it.difference.as_ref()?, rules)));
+        Self {
+            trial,
+            outputs,
+            mismatches: differing.collect(),
+        }
+    }
+
+    pub fn example(&self, case: &str) -> Example {
+        let ending = self.trial.run.ending;
+        let Some((mismatch, printed)) = self.mismatches.first().filter(|_| ending.is_exit()) else {
+            return Example {
+                place: format!("{case}: it {ending}"),
+                expected: None,
+                actual: None,
+            };
+        };
+        let number = mismatch.focus.unwrap_or(1);
+        let whole = [
+            lines(&mismatch.expected).nth(number - 1),
+            lines(&mismatch.actual).nth(*printed),
+        ];
+        let trimmed = whole.map(|line| line.map(<[u8]>::trim_ascii_end));
+        // The newline is shown only where it would otherwise be hard to see the difference.
+        let is_plain = trimmed[0] != trimmed[1] && !trimmed.contains(&Some(b""));
+        let [expected, actual] = if is_plain { trimmed } else { whole }.map(|line| {
+            let head = line.map(|line| &line[..line.len().min(4 * EXAMPLE_WIDTH)]);
+            head.map(|head| shorten(&escape(head), EXAMPLE_WIDTH))
+        });
+        Example {
+            place: format!("{case}, line {number}"),
+            expected,
+            actual,
+        }
+    }
+
+    pub fn exhibit(self, has_wrong_status: bool) -> RunExhibit {
+        let &Trial { case, run, .. } = self.trial;
+        let is_stderr_shown = self.mismatches.iter().any(|(it, _)| it.is_stderr);
+        RunExhibit {
+            input: case.input.clone(),
+            transcript: transcript(&case.input.stdin, &run.stdout, &run.trace.reads),
+            stderr: if is_stderr_shown {
+                Vec::new()
+            } else {
+                run.stderr.clone()
+            },
+            hints: self.hints(has_wrong_status),
+            mismatches: self.mismatches.into_iter().map(|(it, _)| it).collect(),
+        }
+    }
+
+    fn hints(&self, has_wrong_status: bool) -> Vec<String> {
+        let &Trial { case, run, ruling } = self.trial;
+        let differences = self.outputs.iter().filter_map(|it| it.difference.as_ref());
+        let misspelt = differences
+            .flat_map(|it| &it.slips.misspelt)
+            .take(MOST_SPELLINGS);
+        let mut hints =
+            Vec::from_iter(misspelt.map(|it| format!("Check the spelling of \"{it}\".")));
+        let ruled = ruling.map(|ruling| shorten(&ruling.hint, LONGEST_HINT));
+        hints.extend(ruled.filter(|hint| !hint.is_empty()));
+        if let Some(name) = &run.trace.missing_file {
+            hints.push(format!(
+                "It tried to open \"{name}\", and there is no such file."
+            ));
+        }
+        if has_wrong_status {
+            let status = case.expected.status;
+            hints.push(format!("It {}; the right status is {status}.", run.ending));
+        }
+        hints
+    }
+}
+
+fn mismatch(output: &Output, difference: &Difference, rules: &CompareRules) -> (Mismatch, usize) {
+    let [right, actual] = match &difference.compared {
+        Some([right, actual]) => [right.as_slice(), actual],
+        None => [output.expected, output.actual.unwrap_or_default()],
+    };
+    let expected = match rules.regex {
+        true => nearest(&in_plain_text(right, actual), actual, rules),
+        false => nearest(right, actual, rules),
+    };
+    let first = lines(&expected)
+        .zip(lines(actual))
+        .take_while(|(a, b)| a == b)
+        .count();
+    let (mut focus, printed) = difference.focus.unwrap_or((first, first));
+    if lines(&expected).count() != lines(right).count() {
+        // It has taken on the program's line breaks.
+        focus = printed;
+    }
+    let mismatch = Mismatch {
+        file: if let Stream::File(name) = output.stream {
+            Some(name.to_owned())
+        } else {
+            None
+        },
+        is_stderr: output.stream == Stream::Stderr,
+        expected,
+        actual: actual.to_vec(),
+        focus: Some(focus + 1),
+    };
+    (mismatch, printed)
+}

@@ -1,0 +1,88 @@
+//! The words and symbols that a lab prints, by their use.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use super::sample::Example;
+use crate::compare::tokens::{Key, Kind, Role, key_of};
+use crate::compare::words::is_misspelling;
+
+/// The most answers that a misspelling is looked up in.
+const MOST_ANSWERS: usize = 300;
+
+#[derive(Default)]
+pub struct Vocabulary {
+    /// Words and symbols of the fixed text and the prompts.
+    pub text: HashSet<Key>,
+    /// The words that stand as values and do not come from the input, such as "yes" and "no".
+    pub answers: HashSet<Key>,
+    /// Those that a near miss may be meant for, in small letters.
+    spellings: Vec<String>,
+    /// Its answers are made from the input's text, so any word may be one, and every letter counts.
+    pub makes_words: bool,
+    pub has_symbols: bool,
+    pub has_punctuation: bool,
+    /// Some lines hold values and no fixed word.
+    pub has_bare_lines: bool,
+}
+
+impl Vocabulary {
+    /// From examples whose tokens have their roles.
+    pub fn learn(examples: &[Example]) -> Self {
+        let mut vocabulary = Self::default();
+        let mut cases_with = BTreeMap::<String, BTreeSet<usize>>::new();
+        for (case, example) in examples.iter().enumerate() {
+            let text = &example.text;
+            for (at, token) in text.tokens.iter().enumerate() {
+                match token.kind {
+                    Kind::Number | Kind::Stray => {}
+                    _ if !token.is_value() => drop(vocabulary.text.insert(text.key(at))),
+                    Kind::Symbol if text.is_punctuation(at) => vocabulary.has_punctuation = true,
+                    Kind::Symbol => vocabulary.has_symbols = true,
+                    Kind::Word if token.role == Role::Echo => {}
+                    Kind::Word => {
+                        let cases = cases_with.entry(text.at(at).to_lowercase());
+                        cases.or_default().insert(case);
+                    }
+                }
+            }
+            vocabulary.has_bare_lines |= text.lines().any(|line| {
+                let tokens = &text.tokens[line];
+                tokens
+                    .iter()
+                    .all(|it| it.is_value() || it.kind != Kind::Word)
+                    && tokens.iter().any(|token| token.is_value())
+            });
+        }
+        let is_data = |word: &str, case: &usize| examples[*case].input_keys.contains(&key_of(word));
+        let of_one_case = cases_with.iter().filter(|(_, cases)| cases.len() == 1);
+        let with_own_word: HashSet<_> = of_one_case.clone().flat_map(|(_, cases)| cases).collect();
+        let rarely_recur = with_own_word.len() >= examples.len().min(3).max(examples.len() / 2);
+        let is_text = examples.iter().any(|example| example.input_has_words)
+            || of_one_case.clone().all(|(word, _)| word.len() == 1);
+        let all = cases_with.len();
+        cases_with.retain(|word, cases| !cases.iter().all(|case| is_data(word, case)));
+        vocabulary.makes_words = (rarely_recur && is_text) || 2 * cases_with.len() < all;
+        if !vocabulary.makes_words {
+            vocabulary.answers = cases_with.keys().map(|word| key_of(word)).collect();
+            cases_with.retain(|_, cases| cases.len() > 1 || !rarely_recur);
+            vocabulary.spellings = cases_with.into_keys().take(MOST_ANSWERS).collect();
+        }
+        vocabulary
+    }
+
+    /// The answer that a word is, or is a misspelling of.
+    pub fn answer(&self, word: &str) -> Option<Key> {
+        let key = key_of(word);
+        if self.answers.contains(&key) {
+            return Some(key);
+        }
+        if self.spellings.is_empty() || self.text.contains(&key) {
+            return None;
+        }
+        let word = word.to_lowercase();
+        let mut near = self.spellings.iter().filter(|it| is_misspelling(&word, it));
+        near.next()
+            .filter(|_| near.next().is_none())
+            .map(|it| key_of(it))
+    }
+}
