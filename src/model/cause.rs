@@ -176,6 +176,8 @@ causes! {
         "Your last line does not end with a newline. End it with \\n, like the others."
     ExtraLastNewline "extra-last-newline" Format
         "Your output ends with a newline, and the lab's does not."
+    OneChangeAway "one-change-away" Remark
+        "One small change to your program gets every value right."
 }
 
 impl Cause {

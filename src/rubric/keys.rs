@@ -10,6 +10,7 @@ use super::game::GameKeys;
 use super::rules::RuleKeys;
 use super::toml_file::{At, OneOrMany};
 use crate::lab::Rand;
+use crate::model::Hints;
 
 pub type Number = Option<At<f64>>;
 pub type Paths = At<OneOrMany<String>>;
@@ -38,6 +39,9 @@ pub struct RubricKeys {
     /// Other correct solutions. A case on which one of them fails is unfair.
     #[serde(default)]
     pub also_correct: Vec<Paths>,
+    /// How much a student is told of where their program is wrong. By default "line".
+    #[serde(default)]
+    pub hints: Hints,
     #[serde(default)]
     pub build: BuildKeys,
     #[serde(default)]
@@ -183,6 +187,8 @@ pub struct FindingKeys {
     pub deduct: Number,
     /// The most points that a program with this finding gets.
     pub cap: Number,
+    /// Only for one-change-away: the fewest points that such a program gets.
+    pub floor: Number,
 }
 
 /// What lateness costs.

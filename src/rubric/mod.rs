@@ -3,6 +3,7 @@
 mod build;
 mod build_rules;
 mod compare;
+mod floor;
 mod folder;
 mod game;
 mod groups;
@@ -36,7 +37,7 @@ pub use self::rules::{Construct, SourceRule};
 pub use self::toml_file::choose_from;
 pub use self::validate::{Catalogue, Reader, parse_deadline};
 use crate::lab::{BatchLab, Rand};
-use crate::model::{Case, CaseLabel, Digest, Limits, NamedFile, Points};
+use crate::model::{Case, CaseLabel, Digest, Hints, Limits, NamedFile, Points};
 
 /// The name of the rubric within a lab's folder.
 pub const FILE_NAME: &str = "rubric.toml";
@@ -57,6 +58,7 @@ pub struct Rubric {
     pub points: Points,
     pub reference: Option<Reference>,
     pub also_correct: Vec<StaffProgram>,
+    pub hints: Hints,
     pub build: BuildRules,
     pub run: RunRules,
     pub compare: CompareRules,
@@ -246,6 +248,7 @@ pub struct FindingRule {
     pub credit: Option<Points>,
     pub deduct: Option<Points>,
     pub cap: Option<Points>,
+    pub floor: Option<Points>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

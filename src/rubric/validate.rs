@@ -123,6 +123,7 @@ impl Validator {
             digest_without_marks: Digest::of(&without_marking_keys(self.file.parse()?)),
             named_files: Vec::new(),
             name: self.plain_name(&keys.name, &keys.name)?,
+            hints: keys.hints,
             title: keys.title.clone().unwrap_or_else(|| keys.name.to_string()),
             wanted: match &keys.file {
                 Some(file) => self.wanted(file)?,
@@ -400,6 +401,7 @@ impl Validator {
                 credit: self.points(&keys.credit, 0.0, 1.0)?,
                 deduct: self.points(&keys.deduct, 0.0, MOST_POINTS)?,
                 cap: self.points(&keys.cap, 0.0, MOST_POINTS)?,
+                floor: self.floor(name, keys, rubric)?,
             };
             rules.insert(self.plain_name(name, name)?, rule);
         }

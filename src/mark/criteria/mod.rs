@@ -3,6 +3,7 @@
 mod case_set;
 mod clean_build;
 mod finding_cost;
+mod floor;
 mod kind;
 
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use self::case_set::CaseSet;
 use self::clean_build::CleanBuild;
 use self::finding_cost::{Cap, Deduction};
+use self::floor::Floor;
 use self::kind::Kind;
 pub use self::kind::{Evidence, Worth};
 use super::tally::Tally;
@@ -46,4 +48,5 @@ criteria! {
     CaseSet,
     Deduction,
     Cap,
+    Floor,
 }

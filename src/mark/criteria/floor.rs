@@ -1,0 +1,40 @@
+//! The least that a program gets when it is one change from right.
+
+use serde::{Deserialize, Serialize};
+
+use super::kind::{Evidence, Kind};
+use crate::mark::tally::Tally;
+use crate::model::{CaseLabel, Category, Cause, Points};
+use crate::rubric::Rubric;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Floor {
+    least: Points,
+}
+
+impl Kind for Floor {
+    fn all_in(rubric: &Rubric, _: &[CaseLabel]) -> Vec<Self> {
+        let rule = rubric.findings.get(Cause::OneChangeAway.name());
+        Vec::from_iter(rule.and_then(|rule| {
+            Some(Self {
+                least: rule.floor.clone()?,
+            })
+        }))
+    }
+
+    fn apply(&self, evidence: &Evidence, tally: &mut Tally) {
+        let name = Cause::OneChangeAway.name();
+        // The change mends the output. It does not undo a broken rule.
+        let breaks_rule = evidence
+            .findings
+            .iter()
+            .any(|found| found.category() == Category::Rule);
+        if evidence.has_finding(name) && !breaks_rule && tally.total < self.least {
+            let reason = format!(
+                "One small change gets every value right, so the rubric gives at least {}.",
+                self.least
+            );
+            tally.change(name, &(self.least.clone() - tally.total.clone()), &reason);
+        }
+    }
+}
