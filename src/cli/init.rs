@@ -32,7 +32,7 @@ pub struct Args {
 
 pub fn run(Args { dir, from }: Args) -> Result<ExitCode> {
     match (dir, from) {
-        (_, Some(None)) => Ok(list()),
+        (_, Some(None)) => print(list()),
         (Some(dir), lab) => copy(dir, lab.flatten().as_deref().unwrap_or(STARTER)),
         (None, _) => Err(Error::input(
             "name the new folder too: labgrade init DIR --from LAB",
@@ -40,16 +40,17 @@ pub fn run(Args { dir, from }: Args) -> Result<ExitCode> {
     }
 }
 
-fn list() -> ExitCode {
+fn list() -> String {
+    let mut list = String::new();
     for (name, summary) in catalogue::summaries() {
         let label = format!("{name:16}");
         let margin = " ".repeat(label.len());
         let layout = textwrap::Options::new(100)
             .initial_indent(&label)
             .subsequent_indent(&margin);
-        print(textwrap::fill(&summary, layout));
+        list += &(textwrap::fill(&summary, layout) + "\n");
     }
-    ExitCode::SUCCESS
+    list
 }
 
 fn copy(dir: PathBuf, lab: &str) -> Result<ExitCode> {

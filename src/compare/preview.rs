@@ -97,6 +97,7 @@ fn counted(shape: &Shape) -> Vec<&'static str> {
 fn run(case: &Case, stream: Stream, printed: Vec<u8>) -> Run {
     let expected = case.expected.clone();
     let mut run = Run {
+        test: None,
         ending: Ending::Exited(expected.status),
         stdout: expected.stdout,
         stderr: expected.stderr,

@@ -103,11 +103,12 @@ impl Examiner<'_> {
 
     fn broken_rules(&self, program: &Program) -> Result<Vec<Finding>> {
         let rules = &self.rubric.build;
-        if rules.forbid.is_empty() && rules.require.is_empty() {
-            return Ok(Vec::new());
+        let mut broken = program.broken_source_rules()?;
+        if !rules.forbid.is_empty() || !rules.require.is_empty() {
+            let used = program.functions_used()?;
+            broken.extend(findings::broken_function_rules(rules, &used));
         }
-        let used = program.functions_used()?;
-        Ok(findings::broken_function_rules(rules, &used))
+        Ok(broken)
     }
 
     fn barred_threads(&self, program: &Program, cases: &[CaseOutcome]) -> Result<Option<Finding>> {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Verdict;
+use super::harness::{Harness, TestReport};
 
 /// A file by its name within a program's folder.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -39,6 +40,17 @@ pub struct Input {
     pub stdin: Vec<u8>,
     pub args: Vec<String>,
     pub files: Vec<NamedFile>,
+    /// A shell script that prepares the program's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setup: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub harness: Option<Harness>,
+}
+
+impl Input {
+    pub fn is_unit_test(&self) -> bool {
+        self.harness.iter().any(|harness| harness.test.is_some())
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -211,14 +223,28 @@ pub struct Run {
     pub stderr: Vec<u8>,
     /// Those of the files that the rubric checks which the program wrote.
     pub files: Vec<NamedFile>,
+    pub test: Option<TestReport>,
     pub trace: Trace,
 }
 
 impl Run {
+    /// Stands for a run of a case whose harness does not compile with the program.
+    pub fn without_executable(errors: String) -> Self {
+        Self {
+            ending: Ending::Exited(1),
+            stdout: Vec::new(),
+            stderr: Vec::new(),
+            files: Vec::new(),
+            test: Some(TestReport::DoesNotCompile(errors)),
+            trace: Trace::default(),
+        }
+    }
+
     /// The exit status is left out: that of `void main` is arbitrary.
     pub fn behaves_like(&self, other: &Self) -> bool {
         self.stdout == other.stdout
             && self.files == other.files
+            && self.test == other.test
             && self.ending.verdict() == other.ending.verdict()
     }
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::program::{KEPT_OF_STDERR, written_file};
+use super::case_folder::written_file;
+use super::program::KEPT_OF_STDERR;
 use super::{Program, Runner};
 use crate::error::{Error, Result};
 use crate::game::{Game, Player};

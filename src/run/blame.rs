@@ -22,12 +22,18 @@ const CODE: [&str; 9] = ["c", "cpp", "cc", "cxx", "c++", "s", "asm", "o", "a"];
 impl Runner {
     /// A provided source that does not compile would give every student a zero.
     pub(super) fn ensure_provided_files_compile(&self) -> Result<()> {
-        if !self.provided.iter().any(NamedFile::is_c_source) {
+        let rules = &self.toolchain.rules;
+        // Only a command knows its own flags.
+        if rules.command.is_some() || !self.provided.iter().any(NamedFile::is_source) {
             return Ok(());
         }
-        let key = Digest::of(&("provided", self.toolchain.digest, &self.provided));
+        let variant = match rules.harnesses.is_empty() {
+            true => Variant::Plain,
+            false => Variant::Lenient,
+        };
+        let key = Digest::of(&("provided", self.toolchain.digest, variant, &self.provided));
         self.store.get_or_make(key, || {
-            let (build, _) = self.toolchain.build(&self.provided, Variant::Plain)?;
+            let (build, _) = self.toolchain.build(&self.provided, variant)?;
             // They need not link, and may include a file that students write.
             match first_error(&build) {
                 Some(error) if error.location.is_some() && !lacks_file(&build) => {
@@ -42,9 +48,9 @@ impl Runner {
     pub(super) fn build_fairly(
         &self,
         files: &[NamedFile],
-        variant: Variant,
+        attempt: impl Fn() -> Result<(Build, Folder)>,
     ) -> Result<(Build, Folder)> {
-        let (build, folder) = self.toolchain.build(files, variant)?;
+        let (build, folder) = attempt()?;
         if build.succeeded {
             return Ok((build, folder));
         }
@@ -62,7 +68,7 @@ impl Runner {
         self.ensure_compiler_works()?;
         ensure_all_code_was_compiled(files, &build)?;
         // What was wrong with the machine may have passed just before that check.
-        let (again, folder) = self.toolchain.build(files, variant)?;
+        let (again, folder) = attempt()?;
         if again.succeeded || first_error(&again) == first_error(&build) {
             return Ok((again, folder));
         }
@@ -104,7 +110,7 @@ impl Runner {
 
     fn ensure_header_compiles(&self, name: &str, error: &Diagnostic) -> Result<()> {
         let header = self.provided.iter().find(|file| file.name == name);
-        if header.is_none_or(NamedFile::is_c_source) {
+        if header.is_none_or(NamedFile::is_source) {
             return Ok(());
         }
         let alone = self.build_known_good(Some(name), Variant::Plain)?;
@@ -120,7 +126,7 @@ impl Runner {
             name: "known-good.c".to_owned(),
             bytes: (KNOWN_GOOD.to_owned() + &include.unwrap_or_default()).into(),
         };
-        let headers = self.provided.iter().filter(|file| !file.is_c_source());
+        let headers = self.provided.iter().filter(|file| !file.is_source());
         let files: Vec<_> = headers.cloned().chain([source]).collect();
         Ok(self.toolchain.build(&files, variant)?.0)
     }
@@ -130,7 +136,7 @@ impl Runner {
 fn ensure_all_code_was_compiled(files: &[NamedFile], build: &Build) -> Result<()> {
     let left_out = files
         .iter()
-        .find(|file| holds_code(file) && !file.is_c_source());
+        .find(|file| holds_code(file) && !file.is_source());
     match left_out.filter(|_| build.log.contains("undefined reference")) {
         Some(file) => Err(Error::grader(format!(
             "the program does not link without {}, which is not a kind of file that this lab \

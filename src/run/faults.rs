@@ -15,6 +15,12 @@ impl Runner {
                  Run `labgrade doctor`.",
             ));
         }
+        if self.rules.checks.contains(&Check::Leaks) && !self.finds_leaks()? {
+            return Err(Error::grader(
+                "the rubric's `checks` look for leaks, which cannot be found here with its \
+                 compiler and flags, so nobody was marked. That takes glibc, linked dynamically.",
+            ));
+        }
         Ok(())
     }
 
@@ -26,7 +32,7 @@ impl Runner {
             name: "fault.c".to_owned(),
             bytes: source.into(),
         }];
-        let program = self.program_with(&sources, &[], Variant::Sanitized)?;
+        let program = self.program_alone(&sources, Variant::Sanitized)?;
         if !program.build.succeeded {
             return Ok(false);
         }

@@ -2,11 +2,17 @@
 
 mod arbiter;
 mod blame;
+mod case_folder;
 mod cases;
+mod executables;
 mod faults;
+mod harness;
+mod leaks;
 mod program;
+mod rules;
 pub mod sandbox;
 pub mod scratch;
+mod source_rules;
 pub mod store;
 mod tool;
 pub mod toolchain;

@@ -1,25 +1,26 @@
 //! One program: its build and its runs, from the store where it has them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::io::Read;
 use std::os::unix::fs::symlink;
-use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::Runner;
-use crate::error::{Error, IoContext, Result};
+use super::case_folder::written_file;
+use super::executables::{Executable, Executables, Method};
+use super::{Runner, harness};
+use crate::error::{IoContext, Result};
 use crate::model::{Build, Digest, Ending, Input, Limits, NamedFile, Run};
 use crate::run::sandbox::{Job, Kind, Options, Outcome, PROGRAM_NAME};
-use crate::run::scratch::Folder;
+use crate::run::toolchain::command::went_around_us;
 use crate::run::toolchain::symbols::Needs;
-use crate::run::toolchain::{Conditions, EXECUTABLE, Fill, Variant, read_trace, sanitizer};
+use crate::run::toolchain::{Conditions, Fill, Variant, leaks, read_trace, sanitizer};
 
 /// How much is kept of output that did not end by itself. The rest would depend on timing, and fill the disk.
 const KEPT_OF_ENDLESS_OUTPUT: usize = 64 << 10;
 const MOST_OUTPUT_BY_LINE: u64 = 1 << 20;
+const LONGEST_REPORT: u64 = 64 << 10;
 pub(super) const KEPT_OF_STDERR: usize = 4 << 10;
 
 /// Tells runs on one input apart.
@@ -69,11 +70,8 @@ pub struct Program<'a> {
     /// Of all that can change the built program.
     pub digest: Digest,
     pub build: Build,
-    provided: &'a [NamedFile],
-    variant: Variant,
+    pub(super) executables: Executables<'a>,
     runs: Mutex<Runs>,
-    /// Built only when a run is not in the store.
-    folder: OnceLock<Result<Folder>>,
 }
 
 struct Runs {
@@ -87,63 +85,44 @@ impl Runner {
         sources: &'a [NamedFile],
         variant: Variant,
     ) -> Result<Program<'a>> {
-        self.program_with(
-            sources,
-            if variant == Variant::Tool {
-                &[]
-            } else {
-                &self.provided
-            },
-            variant,
-        )
+        if variant == Variant::Tool {
+            return self.program_alone(sources, variant);
+        }
+        let method = Method::of(&self.toolchain.rules);
+        let executables = Executables::new(self, sources, &self.provided, variant, method);
+        self.program_of(sources, executables)
     }
 
-    pub(super) fn program_with<'a>(
+    /// Without the lab's provided files, command and harnesses.
+    pub(super) fn program_alone<'a>(
         &'a self,
         sources: &'a [NamedFile],
-        provided: &'a [NamedFile],
         variant: Variant,
     ) -> Result<Program<'a>> {
-        let digest = Digest::of(&("program", self.toolchain.digest, variant, sources, provided));
-        let (record, folder) = match self.store.get::<Record>(digest) {
-            Some(record) => (record, OnceLock::new()),
-            None => {
-                let (build, folder) = self.build(sources, provided, variant)?;
-                (
-                    Record {
-                        build,
-                        runs: BTreeMap::new(),
-                    },
-                    OnceLock::from(Ok(folder)),
-                )
-            }
+        let executables = Executables::new(self, sources, &[], variant, Method::Direct);
+        self.program_of(sources, executables)
+    }
+
+    fn program_of<'a>(
+        &'a self,
+        sources: &'a [NamedFile],
+        executables: Executables<'a>,
+    ) -> Result<Program<'a>> {
+        let digest = executables.digest();
+        let stored = self.store.get::<Record>(digest);
+        let unsaved = stored.is_none();
+        let (build, by_key) = match stored {
+            Some(record) => (record.build, record.runs),
+            None => (executables.build()?, BTreeMap::new()),
         };
-        let runs = Mutex::new(Runs {
-            by_key: record.runs,
-            unsaved: folder.get().is_some(),
-        });
         Ok(Program {
             runner: self,
             sources,
-            provided,
             digest,
-            build: record.build,
-            variant,
-            runs,
-            folder,
+            build,
+            executables,
+            runs: Mutex::new(Runs { by_key, unsaved }),
         })
-    }
-
-    fn build(
-        &self,
-        sources: &[NamedFile],
-        provided: &[NamedFile],
-        variant: Variant,
-    ) -> Result<(Build, Folder)> {
-        let own = sources
-            .iter()
-            .filter(|file| NamedFile::find(provided, &file.name).is_none());
-        self.build_fairly(&own.chain(provided).cloned().collect::<Vec<_>>(), variant)
     }
 }
 
@@ -151,6 +130,14 @@ impl<'a> Program<'a> {
     /// The same source, built another way.
     pub fn rebuilt(&self, variant: Variant) -> Result<Program<'a>> {
         self.runner.program(self.sources, variant)
+    }
+
+    /// Why the lab's command builds it without the shim and our flags, if it does.
+    pub fn why_without_shim(&self) -> Result<Option<String>> {
+        let Some(command) = &self.runner.toolchain.rules.command else {
+            return Ok(None);
+        };
+        Ok(went_around_us(command, &self.executables.whole()?))
     }
 
     pub fn functions_used(&self) -> Result<BTreeSet<String>> {
@@ -162,7 +149,7 @@ impl<'a> Program<'a> {
         } = self.runner;
         let headers: Vec<_> = provided
             .iter()
-            .filter(|file| !file.is_c_source())
+            .filter(|file| !file.is_source())
             .cloned()
             .collect();
         store.get_or_make(Digest::of(&("functions", self.digest)), || {
@@ -202,11 +189,21 @@ impl<'a> Program<'a> {
         &self,
         folder: &Path,
         args: &[String],
+        limits: Limits,
+        conditions: Conditions,
+    ) -> Result<Job> {
+        self.job_of(self.executables.whole()?, folder, args, limits, conditions)
+    }
+
+    fn job_of(
+        &self,
+        program: PathBuf,
+        folder: &Path,
+        args: &[String],
         mut limits: Limits,
         conditions: Conditions,
     ) -> Result<Job> {
-        let program = self.built_folder()?.join(EXECUTABLE);
-        let fill = match self.variant {
+        let fill = match self.executables.variant {
             Variant::Poisoned => Fill::Negative,
             Variant::FrameTops(fill) => fill,
             _ => Fill::Zero,
@@ -224,14 +221,14 @@ impl<'a> Program<'a> {
             fill,
             forks: limits.processes > 1,
             real_clock: needs.real_clock,
-            mutes_stderr: self.variant == Variant::Sanitized,
+            mutes_stderr: self.executables.variant == Variant::Sanitized,
             ..conditions
         }
         .environment();
-        let sanitized = self.runner.toolchain.sanitizes(self.variant);
+        let sanitized = self.executables.are_sanitized();
         if sanitized {
             env.extend(sanitizer::environment());
-            if self.variant != Variant::Sanitized {
+            if self.executables.variant != Variant::Sanitized {
                 limits = sanitizer::with_overhead(limits);
             }
         }
@@ -253,21 +250,27 @@ impl<'a> Program<'a> {
 
     /// The provided files that it finds in its folder.
     pub(super) fn data_files(&self) -> impl Iterator<Item = &NamedFile> {
-        self.provided
-            .iter()
-            .filter(|file| !file.is_c_source() && !file.name.ends_with(".h"))
+        let provided = self.executables.provided.iter();
+        provided.filter(|file| !file.is_source() && !file.is_header())
     }
 
     fn attempt(&self, input: &Input, limits: Limits, repeat: Repeat) -> Result<Option<Run>> {
-        let Runner {
-            sandbox,
-            scratch,
-            rules,
-            ..
-        } = self.runner;
-        let folder = scratch.folder_with(self.data_files().chain(&input.files))?;
-        let job = self.job(&folder, &input.args, limits, repeat.conditions(limits))?;
-        let Outcome::Finished(mut finished) = sandbox.run(&job, &input.stdin)? else {
+        let executable = match self.executables.for_input(input)? {
+            Executable::At(path) => path,
+            Executable::Lacking(errors) => return Ok(Some(Run::without_executable(errors))),
+        };
+        let given: Vec<_> = self.data_files().chain(&input.files).collect();
+        let folder = self.runner.case_folder(&given, input)?;
+        let test = input.harness.iter().flat_map(|harness| &harness.test);
+        let args = Vec::from_iter(test.chain(&input.args).cloned());
+        let job = self.job_of(
+            executable,
+            &folder,
+            &args,
+            limits,
+            repeat.conditions(limits),
+        )?;
+        let Outcome::Finished(mut finished) = self.runner.sandbox.run(&job, &input.stdin)? else {
             return Ok(None);
         };
         self.runner.ensure_run_was_fair(&job, &finished)?;
@@ -277,60 +280,33 @@ impl<'a> Program<'a> {
         if finished.ending == Ending::OutputLimit {
             finished.stdout.truncate(KEPT_OF_ENDLESS_OUTPUT);
         }
-        if self.variant != Variant::Sanitized {
+        if self.executables.variant != Variant::Sanitized {
             finished.stderr.truncate(KEPT_OF_STDERR);
         }
         let mut trace = read_trace(&finished.trace_page);
         trace.keep_reads_within(finished.stdout.len(), input.stdin.len());
         trace.refusals = finished.observation.unwrap_or_default().refusals;
+        let mut files = self.runner.written_files(&folder, &given, limits.output);
+        if self.executables.variant == Variant::LeakChecked {
+            files.extend(written_file(&folder, leaks::REPORT, LONGEST_REPORT));
+        }
+        let test = match written_file(&folder, harness::REPORT, LONGEST_REPORT) {
+            Some(report) if !self.runner.toolchain.rules.harnesses.is_empty() => {
+                harness::read_report(&report.bytes, self.executables.harness(input))?
+            }
+            _ => None,
+        };
         Ok(Some(Run {
             ending: finished.ending,
             stdout: finished.stdout,
             stderr: finished.stderr,
-            files: rules
-                .writes
-                .iter()
-                .filter_map(|name| written_file(&folder, name, limits.output))
-                .collect(),
+            files,
+            test,
             trace,
         }))
-    }
-
-    fn built_folder(&self) -> Result<&Folder> {
-        let folder = self.folder.get_or_init(|| {
-            match self
-                .runner
-                .build(self.sources, self.provided, self.variant)?
-            {
-                (build, folder) if build.succeeded => Ok(folder),
-                (build, _) => Err(Error::grader(format!(
-                    "the program built before, and now does not:\n{}",
-                    build.log
-                ))),
-            }
-        });
-        folder.as_ref().map_err(Clone::clone)
     }
 
     fn runs(&self) -> MutexGuard<'_, Runs> {
         self.runs.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-pub(super) fn written_file(folder: &Path, name: &str, most: u64) -> Option<NamedFile> {
-    let path = folder.join(name);
-    // A link would let the program hand in a file that it may not read.
-    fs::symlink_metadata(&path)
-        .ok()
-        .filter(fs::Metadata::is_file)?;
-    let mut bytes = Vec::new();
-    File::open(path)
-        .ok()?
-        .take(most)
-        .read_to_end(&mut bytes)
-        .ok()?;
-    Some(NamedFile {
-        name: name.to_owned(),
-        bytes,
-    })
 }

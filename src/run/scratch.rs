@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::ops::Deref;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -31,7 +32,7 @@ impl Scratch {
         let mut builder = tempfile::Builder::new();
         builder
             .prefix(PREFIX)
-            .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+            .permissions(fs::Permissions::from_mode(0o700));
         let root = Folder(builder.tempdir_in(&parent).writing(&parent)?.keep());
         // The lock gets its name only once it is held, or another run could take the folder for abandoned.
         let lock = tempfile::NamedTempFile::new_in(&*root).and_then(|file| {
@@ -54,7 +55,7 @@ impl Scratch {
         Ok(Folder(path))
     }
 
-    /// Of two files with one name, the later stays.
+    /// Of two files with one name, the later stays. A script can be executed.
     pub fn folder_with<'a>(
         &self,
         files: impl IntoIterator<Item = &'a NamedFile>,
@@ -68,6 +69,9 @@ impl Scratch {
                     .writing(&path)?;
             }
             fs::write(&path, &file.bytes).writing(&path)?;
+            if file.bytes.starts_with(b"#!") {
+                fs::set_permissions(&path, fs::Permissions::from_mode(0o700)).writing(&path)?;
+            }
         }
         Ok(folder)
     }

@@ -273,6 +273,7 @@ impl Trials<'_> {
 fn fatal_trial(ending: Ending, limits: Limits) -> Trial {
     Trial {
         run: Run {
+            test: None,
             ending: if ending.is_exit() {
                 Ending::Signalled(libc::SIGKILL)
             } else {
@@ -337,6 +338,7 @@ impl Reports<'_> {
         }
         Some(Trial {
             run: Run {
+                test: None,
                 ending,
                 stdout,
                 stderr,

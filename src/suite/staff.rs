@@ -124,6 +124,7 @@ impl<'a> Staff<'a> {
                 stdout,
                 stderr,
                 files,
+                test: None,
                 trace,
             })));
         }
@@ -195,6 +196,7 @@ impl<'a> Staff<'a> {
                     bytes: bytes.to_vec(),
                 })
                 .collect(),
+            ..Input::default()
         };
         let output = checker.output(&input, Repeat::First, |output| {
             match Ruling::parse(output) {

@@ -47,6 +47,12 @@ pub fn verify(staff: &Staff, suite: &Suite) -> Result<Vec<Claim>> {
             rejected_by_checker(staff, suite, &judge)?,
         );
     }
+    if let Some(solution) = staff.solution().filter(|_| rubric.build.command.is_some()) {
+        claim(
+            "the pinned rand(), the sanitizers, the check for leaks and kept output all work",
+            Vec::from_iter(solution.why_without_shim()?),
+        );
+    }
     if !correct.is_empty() {
         let mut faults = Vec::new();
         for (path, program) in &correct {
@@ -78,7 +84,8 @@ pub fn verify(staff: &Staff, suite: &Suite) -> Result<Vec<Claim>> {
             twins(staff, suite)?,
         );
     }
-    let inputs: BTreeSet<_> = suite.cases().map(|case| Digest::of(&case.input)).collect();
+    let compared = suite.cases().filter(|case| !case.input.is_unit_test());
+    let inputs: BTreeSet<_> = compared.map(|case| Digest::of(&case.input)).collect();
     if inputs.len() > 2 && rubric.compare.checker.is_none() && !rubric.compare.regex {
         let answers: BTreeSet<_> = suite
             .cases()
@@ -160,6 +167,7 @@ fn shortfalls(staff: &Staff, suite: &Suite, program: &Program, name: &str) -> Re
         .zip(runs.iter().map(|run| &**run))
         .filter(|(_, run)| run.ending.is_exit())
         .collect();
+    found.extend(program.broken_source_rules()?);
     found.extend(program.sanitize(&runs)?);
     faults.extend(found.iter().map(|finding| {
         let place = finding
@@ -186,6 +194,7 @@ fn rejected_by_checker(staff: &Staff, suite: &Suite, judge: &BatchJudge) -> Resu
             stdout: expected.stdout,
             files: expected.files,
             stderr,
+            test: None,
             trace,
         };
         let verdict = staff.verdict_on(judge, case, &run)?;

@@ -111,6 +111,9 @@ impl Toolchain {
     }
 
     fn probe_dialect(&self, folder: &Path) -> Result<Vec<String>> {
+        if self.rules.is_cpp {
+            return Ok(Vec::new());
+        }
         let permissive = match self.compiler.is_clang() {
             true => &CLANG_PERMISSIVE[..],
             false => &[PERMISSIVE],

@@ -1,9 +1,13 @@
 //! The compiler, contained like any program, and the shim that it links in.
 
+pub mod command;
 mod compiler;
 mod fix_its;
+pub mod inputs;
 mod kit;
+pub mod leaks;
 mod messages;
+mod partial;
 pub mod sanitizer;
 mod shim;
 pub mod symbols;
@@ -54,6 +58,8 @@ pub enum Variant {
     /// The shim, and not gcc, fills them: only the top of each frame, and only on x86-64.
     FrameTops(Fill),
     Sanitized,
+    /// It records its blocks, and reports those that are lost when it ends.
+    LeakChecked,
     /// A generator or a checker, to which the lab's flags and provided files do not apply.
     Tool,
     /// It stops at an overflow, or an index outside an array. It needs no library, and is quick.
@@ -64,7 +70,7 @@ pub struct Toolchain {
     pub compiler: Compiler,
     /// Of all that can change a build, but the source.
     pub digest: Digest,
-    rules: BuildRules,
+    pub rules: BuildRules,
     sandbox: Arc<Sandbox>,
     scratch: Arc<Scratch>,
     store: Store,
@@ -72,6 +78,8 @@ pub struct Toolchain {
     kit: OnceLock<Result<Kit>>,
     support: OnceLock<Result<Folder>>,
     installation: OnceLock<Vec<PathBuf>>,
+    leak_checker: OnceLock<Result<Folder>>,
+    others: command::OtherCompilers,
     trials: OnceLock<Result<Option<Vec<u8>>>>,
 }
 
@@ -98,6 +106,8 @@ impl Toolchain {
             kit: OnceLock::new(),
             support: OnceLock::new(),
             installation: OnceLock::new(),
+            leak_checker: OnceLock::new(),
+            others: Default::default(),
             trials: OnceLock::new(),
         })
     }
@@ -117,13 +127,19 @@ impl Toolchain {
     pub fn sanitizes(&self, variant: Variant) -> bool {
         match variant {
             Variant::Sanitized => true,
-            Variant::Tool => false,
+            Variant::Tool | Variant::LeakChecked => false,
             _ => self.rules.flags.iter().any(|flag| asks_for_sanitizer(flag)),
         }
     }
 
     /// Builds in a fresh folder, which then holds [`EXECUTABLE`] if the build succeeded.
     pub fn build(&self, sources: &[NamedFile], variant: Variant) -> Result<(Build, Folder)> {
+        if variant == Variant::Tool
+            && self.rules.is_cpp
+            && let Some(gcc) = self.other_compiler("gcc")
+        {
+            return gcc.build(sources, variant);
+        }
         let shim = self.support()?.join("shim.o").display().to_string();
         // The shim comes first: behind an array of gigabytes, its variables would be out of reach.
         let link_with = |flags: Vec<String>| {
@@ -133,7 +149,8 @@ impl Toolchain {
                 [flags, vec!["-o".to_owned(), EXECUTABLE.to_owned()]].concat(),
             )
         };
-        let flags = self.flags_for(variant)?;
+        let mut flags = self.flags_for(variant)?;
+        flags.extend(self.leak_checker_for(variant)?);
         if self.sanitizes(variant) {
             return link_with(flags);
         }
@@ -221,6 +238,7 @@ impl Toolchain {
             Variant::Poisoned if kit.zeroing.iter().any(|flag| flag == kit::ZERO_VARIABLES) => {
                 &["-ftrivial-auto-var-init=pattern"]
             }
+            Variant::LeakChecked => &leaks::FLAGS,
             Variant::Sanitized => &[
                 "-g",
                 "-fsanitize=address,undefined",
@@ -246,13 +264,10 @@ impl Toolchain {
         flags: Vec<String>,
     ) -> Result<(Build, Folder)> {
         let folder = self.scratch.folder_with(files)?;
-        // `./` keeps a name that starts with - or @ from acting as an option.
-        let inputs = files
-            .iter()
-            .filter(|file| file.is_c_source())
-            .map(|file| format!("./{}", file.name));
+        let inputs = inputs::sources(files, &self.rules);
         let mut args: Vec<_> = object.into_iter().chain(inputs).chain(flags).collect();
         args.extend(["-pipe", "-I."].map(String::from));
+        args.extend(inputs::header_folders(&self.rules.provided));
         if self.rules.rand.is_some() && !shim::draws_only_from_random(files) {
             args.extend([
                 "-isystem".to_owned(),
@@ -264,27 +279,32 @@ impl Toolchain {
     }
 
     fn invoke(&self, folder: &Path, args: &[String]) -> Result<Build> {
-        let support = self
-            .support
-            .get()
-            .and_then(|support| support.as_ref().ok())
-            .map(|folder| folder.to_path_buf());
-        let job = Job {
+        self.run_build(&self.compiler_job(folder, args))
+    }
+
+    /// The folders made so far that hold objects and headers of ours.
+    fn own_folders(&self) -> impl Iterator<Item = &Path> {
+        let folders = [&self.support, &self.leak_checker].into_iter();
+        folders.filter_map(|folder| folder.get()?.as_deref().ok())
+    }
+
+    fn compiler_job(&self, folder: &Path, args: &[String]) -> Job {
+        let mut readable = self.installation().to_vec();
+        readable.extend(self.own_folders().map(Path::to_owned));
+        Job {
             program: self.compiler.path.clone(),
             args: args.iter().map(Into::into).collect(),
             env: Vec::new(),
             folder: folder.to_owned(),
-            readable: self
-                .installation()
-                .iter()
-                .cloned()
-                .chain(support.clone())
-                .collect(),
+            readable,
             limits: TOOL_LIMITS,
             kind: Kind::Tool,
-        };
-        let outcome = match self.sandbox.run(&job, &[])? {
-            Outcome::Stalled => self.sandbox.run(&job, &[])?,
+        }
+    }
+
+    fn run_build(&self, job: &Job) -> Result<Build> {
+        let outcome = match self.sandbox.run(job, &[])? {
+            Outcome::Stalled => self.sandbox.run(job, &[])?,
             finished => finished,
         };
         let Outcome::Finished(finished) = outcome else {
@@ -292,7 +312,7 @@ impl Toolchain {
                 "the machine is too busy to finish a compilation; run the same command again",
             ));
         };
-        let hidden: Vec<_> = [folder].into_iter().chain(support.as_deref()).collect();
+        let hidden = Vec::from_iter(self.own_folders().chain([&*job.folder]));
         let mut build = messages::read(
             &finished.stderr,
             finished.ending == Ending::Exited(0),
@@ -343,8 +363,10 @@ impl Toolchain {
                 .and_then(|()| fs::create_dir(&include))
                 .writing(&folder)?;
             if let Some(rand) = self.rules.rand {
-                fs::write(include.join("stdlib.h"), shim::stdlib_wrapper(rand))
-                    .writing(&include)?;
+                for header in ["stdlib.h", "cstdlib"] {
+                    let wrapper = shim::stdlib_wrapper(rand).replace("stdlib.h", header);
+                    fs::write(include.join(header), wrapper).writing(&include)?;
+                }
             }
             Ok(folder)
         });
@@ -375,6 +397,7 @@ fn compiler_broke(build: &Build) -> bool {
         "signal terminated program",
         "terminated with signal",
         "cannot execute",
+        "Text file busy",
         "No space left on device",
         "Disk quota exceeded",
     ];

@@ -177,6 +177,13 @@ fn contained(landlock: u8) -> BTreeMap<c_long, Decision> {
     );
     calls.insert(SYS_prctl, only(0, &[PR_SET_NAME, PR_GET_NAME], EINVAL));
     calls.insert(SYS_prlimit64, only(0, &[0], EPERM));
+    // As `make` starts a command, it sets its effective ids to the real ones, and no others.
+    // SAFETY: these calls only ask.
+    let real_ids = unsafe { [(SYS_setresuid, getuid()), (SYS_setresgid, getgid())] };
+    for (call, id) in real_ids {
+        let to_real = Argument(1).is_one_of(&[id as _], only(2, &[-1], EPERM), fail(EPERM));
+        calls.insert(call, Argument(0).is_one_of(&[-1], to_real, fail(EPERM)));
+    }
     // Other modes take disk space without making the file larger.
     calls.insert(SYS_fallocate, only(1, &[0], EOPNOTSUPP));
     calls.insert(SYS_sched_setaffinity, only(0, &[0], EPERM));

@@ -1,0 +1,11 @@
+//! Checking a rubric's `[[rule]]`s on the syntax tree of a preprocessed program. Pure.
+
+mod check;
+mod constructs;
+mod expanded;
+mod outline;
+#[cfg(test)]
+mod tests;
+
+pub use self::check::{broken, unchecked};
+pub use self::expanded::{Expanded, PARSER_DEFINES, renumbers_lines};
