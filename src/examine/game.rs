@@ -12,6 +12,9 @@ use crate::rubric::{GameRules, Goal, Rubric};
 use crate::run::{Contestant, Played, Program, Repeat, Runner, Side, TIMEOUTS_IN_FULL};
 use crate::suite::{Claim, GameCase, game_cases};
 
+const LOSES_WITH_POINTS: &str = "Your program gives away points, and with them whole games. Try the \
+    marked position with `labgrade solve --points`. Count the opponent's best replies, and the \
+    bonus at the end.";
 const STUDENT: &str = "you";
 const SKIPPED: &str =
     "Not played: your program ran out of time in the games just before, which were no larger.";
@@ -88,6 +91,15 @@ impl<'a> GameDriver<'a> {
 
     fn review(&self, case: &GameCase, played: &Played) -> Review {
         Review::of(self.rules, &played.transcript, case.seat)
+    }
+
+    /// With advice for the lab's own goal: a search for the win would not mend a game for points.
+    fn finding(&self, cause: Cause) -> Finding {
+        let mut finding = Finding::from(cause);
+        if (cause, self.rules.goal) == (Cause::ThrowsWonGames, Goal::Points) {
+            finding.advice = LOSES_WITH_POINTS.to_owned();
+        }
+        finding
     }
 
     fn outcome(&self, case: &GameCase, played: Played, review: Review) -> CaseOutcome {
@@ -180,7 +192,7 @@ impl Driver for GameDriver<'_> {
         }
         let general = games_by_cause
             .into_iter()
-            .map(|(cause, games)| Finding::from(cause).shown_by(games));
+            .map(|(cause, games)| self.finding(cause).shown_by(games));
         Ok(Exercised {
             cases,
             findings: findings::arrange(Vec::new(), faults, general.collect()),

@@ -13,4 +13,4 @@ pub use self::basis::{lab_digest, machine_digest};
 pub use self::driver::Driver;
 pub use self::examiner::{Examiner, with_driver};
 pub use self::game::GameDriver;
-pub use self::play::Review;
+pub use self::play::{Review, losing_move};

@@ -55,20 +55,16 @@ impl Account {
                 account.sure_of = account
                     .sure_of
                     .max(Some(worth(false, points) + analysis.worth()));
-                let played = analysis
-                    .moves
-                    .iter()
-                    .find(|&&(taken, _)| taken == made.taken);
-                if let Some(&(_, left)) = played.filter(|&&(_, left)| left < analysis.worth()) {
-                    let cost = if aim == Aim::Win {
-                        Cost::Win
-                    } else {
-                        Cost::Lead((analysis.worth() - left) as usize)
+                if let Some(given_away) = shortfall(&analysis, made.taken) {
+                    let cost = match aim {
+                        Aim::Win => Cost::Win,
+                        Aim::Lead | Aim::OwnPoints => Cost::Lead(given_away),
                     };
                     account.slips.push(Slip {
                         turn,
                         cost,
-                        better: advice(rules, position, &analysis),
+                        better: analysis.best_moves()[0],
+                        lost_the_game: false,
                     });
                 }
             }
@@ -83,24 +79,55 @@ impl Account {
     }
 }
 
-/// One of the best moves: where points count, the one that keeps most of the lead.
-fn advice(rules: &GameRules, position: Pieces, analysis: &Analysis) -> Pieces {
-    let best = analysis.best_moves();
-    let leads = (rules.goal == Goal::Points)
-        .then(|| rules.game.analyse(position, Aim::Lead))
-        .flatten();
-    let among_best = leads
-        .iter()
-        .flat_map(|leads| &leads.moves)
-        .filter(|(taken, _)| best.contains(taken));
-    among_best
-        .max_by_key(|(_, lead)| lead)
-        .map_or(best[0], |&(taken, _)| taken)
+/// The loser's move after which there was no sure win any more, with a better one. In a game for
+/// points there is one only if a move that was best for points would have kept the win.
+pub fn losing_move(rules: &GameRules, transcript: &Transcript) -> Option<Slip> {
+    if transcript.forfeit.is_some() {
+        return None;
+    }
+    let positions = transcript.positions();
+    let losers_turns = (1 - transcript.winner..transcript.turns.len()).step_by(2);
+    let (turn, wins) = losers_turns
+        .rev()
+        .take_while(|&turn| positions[turn].len() <= rules.solvable)
+        .filter_map(|turn| Some((turn, rules.game.analyse(positions[turn], Aim::Win)?)))
+        .find(|(_, wins)| wins.worth() > 0)?;
+    let winning = wins.best_moves();
+    let mut slip = Slip {
+        turn,
+        cost: Cost::Win,
+        better: winning[0],
+        lost_the_game: true,
+    };
+    if rules.goal == Goal::Points {
+        let leads = rules.game.analyse(positions[turn], Aim::Lead)?;
+        let given_away = shortfall(&leads, transcript.turns[turn].taken)?;
+        slip.cost = Cost::Lead(given_away);
+        slip.better = *leads.best_moves().iter().find(|it| winning.contains(it))?;
+    }
+    Some(slip)
+}
+
+/// How much less than the best a move is worth. `None` for one of the best.
+fn shortfall(analysis: &Analysis, taken: Pieces) -> Option<usize> {
+    let &(_, worth) = analysis.moves.iter().find(|&&(it, _)| it == taken)?;
+    (worth < analysis.worth()).then(|| (analysis.worth() - worth) as usize)
 }
 
 impl Review {
     /// In a game for points, half is right where only points were given away.
     pub fn of(rules: &GameRules, transcript: &Transcript, seat: usize) -> Self {
+        let mut review = Self::by_goal(rules, transcript, seat);
+        if transcript.winner != seat
+            && let Some(losing) = losing_move(rules, transcript)
+            && let Some(slip) = review.slips.iter_mut().find(|it| it.turn == losing.turn)
+        {
+            *slip = losing;
+        }
+        review
+    }
+
+    fn by_goal(rules: &GameRules, transcript: &Transcript, seat: usize) -> Self {
         let account = |aim| Account::new(rules, transcript, seat, aim);
         match (transcript.forfeit_by(seat), rules.goal) {
             (Some(forfeit), _) => Self::forfeited(forfeit),
@@ -206,14 +233,11 @@ impl Review {
         );
         if win.missed().is_some() {
             let reason = reason + " You also lost a game that you could have been sure to win.";
-            let mut slips = lead.slips;
-            slips.retain(|slip| win.slips.iter().all(|worse| worse.turn != slip.turn));
-            slips.extend(win.slips);
             Self::failed(
                 Verdict::WrongAnswer,
                 Some(Cause::ThrowsWonGames),
                 reason,
-                slips,
+                lead.slips,
             )
         } else {
             let review = Self::failed(
@@ -287,6 +311,34 @@ mod tests {
 
     proptest! {
         #![proptest_config(seeded())]
+
+        #[test]
+        fn no_sure_win_is_left_after_the_losing_move(seed: u64) {
+            let rules = rules(Goal::Win, [0; 6], 12);
+            let game = play(&rules, 0, None, seed);
+            let review = Review::of(&rules, &game, 1 - game.winner);
+            let losing = Vec::from_iter(review.slips.iter().filter(|slip| slip.lost_the_game));
+            prop_assert_eq!(&losing, &Vec::from_iter(review.slips.last()));
+            prop_assert_eq!(losing.first().map(|&&slip| slip), losing_move(&rules, &game));
+            let winners = Review::of(&rules, &game, game.winner).slips;
+            prop_assert!(winners.iter().all(|slip| !slip.lost_the_game));
+        }
+
+        #[test]
+        fn in_a_game_for_points_the_better_move_is_the_best_for_points(
+            points in prop::array::uniform6(-20..20),
+            seat in 0..2usize,
+            seed: u64,
+        ) {
+            let rules = rules(Goal::Points, points, 12);
+            let game = play(&rules, seat, None, seed);
+            let slips = Review::of(&rules, &game, seat).slips;
+            for slip in slips.into_iter().chain(losing_move(&rules, &game)) {
+                let leads = rules.game.analyse(game.positions()[slip.turn], Aim::Lead).unwrap();
+                prop_assert!(slip.cost != Cost::Win && leads.best_moves().contains(&slip.better));
+                prop_assert!(!leads.best_moves().contains(&game.turns[slip.turn].taken));
+            }
+        }
 
         #[test]
         fn best_play_passes_and_every_failure_shows_a_better_move(

@@ -10,13 +10,14 @@ use super::containment;
 use super::inputs::class_digest;
 use super::shards::ensure_alike;
 use crate::error::{Error, IoContext, Result};
+use crate::examine::losing_move;
 use crate::folder::{OutputFolder, read_versioned};
 use crate::intake::{Class, Submission, Work};
 use crate::model::*;
 use crate::report::Standings;
 use crate::rubric::{GameRules, Rubric};
 use crate::run::toolchain::Variant;
-use crate::run::{Contestant, Played, Program, Runner, Side};
+use crate::run::{Contestant, Program, Runner, Side};
 
 const GAMES_FILE: &str = "tournament.json";
 /// Before a reference player's name, in its id.
@@ -228,23 +229,17 @@ impl RoundRobin<'_> {
                     .remains
                     .iter_mut()
                     .for_each(|remains| remains.stderr = Vec::new());
+                let losing_move = losing_move(self.rules, &played.transcript);
                 one_done();
-                Ok(played)
+                Ok((played, losing_move))
             };
             let results = day
                 .par_iter()
                 .with_max_len(1)
                 .map(play)
                 .collect::<Result<Vec<_>>>()?;
-            for (
-                &seats,
-                Played {
-                    transcript,
-                    remains,
-                },
-            ) in day.iter().zip(results)
-            {
-                for (player, remains) in seats.into_iter().zip(remains) {
+            for (&seats, (played, losing_move)) in day.iter().zip(results) {
+                for (player, remains) in seats.into_iter().zip(played.remains) {
                     match remains.files {
                         Some(files) => field[player].files = files,
                         None => field[player].has_lost_files = true,
@@ -252,7 +247,8 @@ impl RoundRobin<'_> {
                 }
                 games.push(Bout {
                     fixture: Fixture { round, seats },
-                    transcript,
+                    transcript: played.transcript,
+                    losing_move,
                 });
             }
         }

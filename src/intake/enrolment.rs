@@ -1,135 +1,67 @@
 //! Who is in the class, and which hand-ins count for each of them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use super::hand_in::HandIn;
+use super::lists::Lists;
 use super::names::listed;
 use super::roster::{self, STRANGER};
 use super::student::Student;
-use super::teams::Teams;
 use crate::error::Result;
-use crate::lms::{Known, TeamNumber, Vendor};
-use crate::table::{self, Field, Person, Table};
+use crate::lms::{TeamNumber, Vendor};
+use crate::table::{Field, Table};
 
-/// The TA's lists of the class.
-pub struct Lists {
-    roster: Option<Table>,
-    teams: Option<Table>,
-}
-
-impl Lists {
-    pub fn read(roster: Option<&Path>, teams: Option<&Path>) -> Result<Self> {
-        Ok(Self {
-            roster: roster.map(Table::read).transpose()?,
-            teams: teams.map(Table::read).transpose()?,
-        })
-    }
-
-    fn people(&self) -> impl Iterator<Item = &Person> {
-        let tables = self.roster.iter().chain(&self.teams);
-        tables.flat_map(|table| &table.people)
-    }
-
-    pub fn known(&self) -> Result<Known> {
-        let mut known = Known::default();
-        for id in self.people().flat_map(|person| person.fields.values()) {
-            known.add_id(id);
-        }
-        if let Some(table) = &self.teams {
-            Teams::listed_in(table)?
-                .names()
-                .for_each(|team| known.add_team(team));
-        }
-        Ok(known)
-    }
-
-    /// Each student, with the hand-ins that count for them.
-    pub fn enrol(
-        &self,
-        hand_ins: &mut [HandIn],
-        vendor: Option<&dyn Vendor>,
-        warnings: &mut Vec<String>,
-    ) -> Result<Vec<Student>> {
-        let teams = self.teams(hand_ins, vendor)?;
-        let team_number = vendor.and_then(Vendor::team_number);
-        let mut students = Vec::new();
-        let mut under_team_names = Vec::new();
-        for (index, hand_in) in hand_ins.iter().enumerate() {
-            match teams
-                .as_ref()
-                .and_then(|it| self.team_named(it, &hand_in.owner))
-            {
-                Some(team) => under_team_names.push((index, team.to_owned())),
-                None => students.push(Student {
-                    team: hand_in.team.clone(),
-                    ..Student::with_hand_in(&hand_in.owner, index)
-                }),
-            }
-        }
-        let mut under_members_numbers = Vec::new();
-        if teams.is_some() && team_number == Some(TeamNumber::OfMember) {
-            let is_teams = students.extract_if(.., |it| self.has_name_of_no_student(&it.person));
-            under_members_numbers.extend(is_teams);
-        }
-
-        if let Some(roster) = &self.roster {
-            let has_teams = !under_team_names.is_empty() || !under_members_numbers.is_empty();
-            roster::apply(roster, &mut students, has_teams, warnings)?;
-        }
-        if let Some(teams) = &teams {
-            let listed_before = students.len();
-            teams.enrol(&mut students)?;
-            if self.roster.is_some() {
-                flag_strangers(&mut students[listed_before..], warnings);
-            }
-        }
-        for (hand_in, team) in under_team_names {
-            give_to_team(&mut students, hand_ins, hand_in, &team, team_number);
-        }
-        for stray in under_members_numbers {
-            give_by_number(&mut students, hand_ins, stray);
-        }
-        if let (Some(roster), Some(vendor)) = (&self.roster, vendor) {
-            add_standings(roster, vendor, &mut students, hand_ins);
-        }
-        pool(&mut students);
-        students.sort_by(|a, b| a.person.id.cmp(&b.person.id));
-        Ok(students)
-    }
-
-    fn teams(&self, hand_ins: &[HandIn], vendor: Option<&dyn Vendor>) -> Result<Option<Teams<'_>>> {
-        if let Some(table) = &self.teams {
-            return Teams::listed_in(table).map(Some);
-        }
-        let (Some(roster), Some(vendor)) = (&self.roster, vendor) else {
-            return Ok(None);
+/// Each student by order of id, with the hand-ins that count for them.
+pub fn enrol(
+    lists: &Lists,
+    hand_ins: &mut [HandIn],
+    vendor: Option<&dyn Vendor>,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Student>> {
+    let teams = lists.teams(hand_ins, vendor)?;
+    let team_number = vendor.and_then(Vendor::team_number);
+    let may_bear_members_number = teams.is_some() && team_number == Some(TeamNumber::OfMember);
+    let mut students = Vec::new();
+    let mut under_team_names = Vec::new();
+    let mut under_members_numbers = Vec::new();
+    for (index, HandIn { owner, team, .. }) in hand_ins.iter().enumerate() {
+        let student = Student {
+            team: team.clone(),
+            ..Student::with_hand_in(owner, index)
         };
-        let owners: Vec<_> = hand_ins.iter().map(|hand_in| &hand_in.owner).collect();
-        let column = vendor.team_column(roster, &owners);
-        column.map(|it| Teams::in_column(roster, it)).transpose()
+        if let Some(team) = teams.as_ref().and_then(|it| lists.team_named(it, owner)) {
+            under_team_names.push((index, team));
+        } else if may_bear_members_number && lists.has_name_of_no_student(owner) {
+            under_members_numbers.push(student);
+        } else {
+            students.push(student);
+        }
     }
 
-    /// The team that a hand-in is named after. A folder `2` is student 2's before it is team 2's.
-    fn team_named<'a>(&self, teams: &Teams<'a>, owner: &Person) -> Option<&'a str> {
-        let team = teams.called(owner.called())?;
-        let is_students = owner.name.is_empty() && self.with_id(&owner.id).next().is_some();
-        (!is_students).then_some(team)
+    if let Some(roster) = &lists.roster {
+        let has_teams = students.len() < hand_ins.len();
+        roster::apply(roster, &mut students, has_teams, warnings)?;
     }
-
-    fn with_id(&self, id: &str) -> impl Iterator<Item = &Person> {
-        self.people()
-            .filter(move |row| row.ids().any(|it| it == id))
+    if let Some(teams) = &teams {
+        warnings.extend(teams.lookalikes());
+        let listed_before = students.len();
+        teams.enrol(&mut students)?;
+        if lists.roster.is_some() {
+            flag_strangers(&mut students[listed_before..], warnings);
+        }
     }
-
-    /// The LMS may call a team by another name than the TA's list does.
-    fn has_name_of_no_student(&self, owner: &Person) -> bool {
-        let mut rows = self.with_id(&owner.id);
-        rows.any(|row| table::names_disagree(&row.name, &owner.name))
-            && !self
-                .people()
-                .any(|row| table::is_same_name(&row.name, &owner.name))
+    for (hand_in, team) in under_team_names {
+        give_to_team(&mut students, hand_ins, hand_in, team, team_number);
     }
+    for stray in under_members_numbers {
+        give_by_number(&mut students, hand_ins, stray);
+    }
+    if let (Some(roster), Some(vendor)) = (&lists.roster, vendor) {
+        add_standings(roster, vendor, &mut students, hand_ins);
+    }
+    pool(&mut students);
+    students.sort_by(|a, b| a.person.id.cmp(&b.person.id));
+    Ok(students)
 }
 
 fn flag_strangers(members: &mut [Student], warnings: &mut Vec<String>) {

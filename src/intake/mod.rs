@@ -15,6 +15,7 @@ mod item;
 mod layout;
 mod limits;
 mod listing;
+mod lists;
 mod names;
 mod parts;
 mod picks;

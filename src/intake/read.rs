@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::enrolment::Lists;
+use super::enrolment::enrol;
 use super::gather::Gatherer;
 use super::hand_in::{self, HandIn, Upload};
 use super::layout::Finder;
+use super::lists::Lists;
 use super::names::{self, listed};
 use super::parts::{Part, Parts};
 use super::picks::Picks;
@@ -56,7 +57,7 @@ pub fn read(request: &Request) -> Result<Class> {
     tracing::debug!("{}: {} hand-ins", level.layout(), hand_ins.len());
 
     let mut warnings = Vec::from_iter(warnings::unowned_code(&entries, &ignored));
-    let students = lists.enrol(&mut hand_ins, level.vendor, &mut warnings)?;
+    let students = enrol(&lists, &mut hand_ins, level.vendor, &mut warnings)?;
     picks.ensure_all_have_work(&students)?;
     let chooser = Chooser {
         parts: &parts,

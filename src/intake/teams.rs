@@ -57,7 +57,7 @@ impl<'a> Teams<'a> {
             if cell.is_empty() {
                 continue;
             }
-            let words = Vec::from_iter(cell.split_whitespace()).join(" ");
+            let words = String::from_iter(cell.split_whitespace());
             let team = *spellings.entry(folded(&words)).or_insert(cell);
             let member = Member {
                 place,
@@ -83,6 +83,20 @@ impl<'a> Teams<'a> {
 
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
         self.by_key.values().flatten().copied()
+    }
+
+    /// Warns of names that may be one team's, spelt in two ways.
+    pub fn lookalikes(&self) -> impl Iterator<Item = String> {
+        let alike = self
+            .by_key
+            .iter()
+            .filter(|(key, names)| !key.is_empty() && names.len() > 1);
+        alike.map(|(_, names)| {
+            format!(
+                "These names differ only in punctuation, and were taken for different teams: {}.",
+                listed(names)
+            )
+        })
     }
 
     /// The one team that a download may call `name`.

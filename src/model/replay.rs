@@ -105,6 +105,12 @@ impl Transcript {
         positions
     }
 
+    /// What the end of the game added to a seat's points.
+    pub fn bonus(&self, seat: usize) -> i32 {
+        let own_turns = self.turns.iter().skip(seat).step_by(2);
+        self.totals[seat] - own_turns.map(|turn| turn.points).sum::<i32>()
+    }
+
     pub fn forfeit_by(&self, seat: usize) -> Option<&Forfeit> {
         self.forfeit.as_ref().filter(|_| seat != self.winner)
     }
@@ -160,6 +166,9 @@ pub struct Slip {
     pub cost: Cost,
     /// A move that would have kept it.
     pub better: Pieces,
+    /// The player lost, and had no sure win after this.
+    #[serde(default)]
+    pub lost_the_game: bool,
 }
 
 /// The worse is the greater.

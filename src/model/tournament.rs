@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Drawing, Pieces, Provenance, Shard, Transcript};
+use super::{Drawing, Pieces, Provenance, Shard, Slip, Transcript};
 
 pub const TOURNAMENT_FORMAT: u32 = 1;
 
@@ -44,6 +44,9 @@ pub struct Fixture {
 pub struct Bout {
     pub fixture: Fixture,
     pub transcript: Transcript,
+    /// The loser's, where the solver can tell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub losing_move: Option<Slip>,
 }
 
 impl Tournament {
@@ -55,20 +58,19 @@ impl Tournament {
             && pairs.checked_mul(self.rounds) == Some(self.games.len())
             && self.games.is_sorted_by(|a, b| a.fixture < b.fixture)
             && self.board.places.len() == board.len()
-            && self.games.iter().all(
-                |Bout {
-                     fixture,
-                     transcript,
-                 }| {
-                    fixture.round < self.rounds
-                        && fixture
-                            .seats
-                            .iter()
-                            .all(|&player| player < self.players.len())
-                        && transcript.winner < 2
-                        && board.covers(transcript.start)
-                        && transcript.turns.iter().all(|turn| board.covers(turn.taken))
-                },
-            )
+            && self.games.iter().all(|bout| self.admits(bout, board))
+    }
+
+    fn admits(&self, bout: &Bout, board: Pieces) -> bool {
+        let mut players = bout.fixture.seats.iter();
+        let transcript = &bout.transcript;
+        bout.fixture.round < self.rounds
+            && players.all(|&player| player < self.players.len())
+            && transcript.winner < 2
+            && board.covers(transcript.start)
+            && transcript.turns.iter().all(|turn| board.covers(turn.taken))
+            && bout
+                .losing_move
+                .is_none_or(|slip| board.covers(slip.better))
     }
 }

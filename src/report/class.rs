@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::{in_words, safe};
-use crate::model::{Points, Results, Score, Status, StudentResult};
+use crate::model::{Points, Results, Score, Status, StudentResult, Verdict};
 
 /// Students who have something in common.
 pub struct Cohort<'a, K = &'a str> {
@@ -54,8 +54,14 @@ impl<'a> Class<'a> {
         Vec::from_iter(counted).join(", ")
     }
 
+    /// Largest first, and those that only slipped in their format last.
     pub fn groups(&self) -> Vec<Cohort<'a>> {
-        self.cohorts(|student| student.group.as_deref())
+        let mut groups = self.cohorts(|student| student.group.as_deref());
+        groups.sort_by_key(|group| {
+            let mut verdicts = group.students.iter().map(|it| worst_verdict(it));
+            verdicts.all(|verdict| verdict == Some(Verdict::WrongFormat))
+        });
+        groups
     }
 
     /// By the reason, which is already safe to show. Those without a mark come first.
@@ -130,6 +136,14 @@ impl<'a> Class<'a> {
         cohorts.sort_by_key(|cohort| Reverse(cohort.students.len()));
         cohorts
     }
+}
+
+/// That of the first case that failed, unless it is a slip of format and another is worse.
+pub fn worst_verdict(student: &StudentResult) -> Option<Verdict> {
+    let verdicts = student.cases.iter().map(|case| case.verdict);
+    verdicts
+        .filter(|&verdict| verdict != Verdict::Pass)
+        .min_by_key(|&verdict| (verdict == Verdict::WrongFormat, verdict == Verdict::Skipped))
 }
 
 fn mean(scores: &[Score]) -> Option<Score> {

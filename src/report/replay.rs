@@ -13,6 +13,8 @@ pub struct ReplayView {
     pub frames: Vec<Frame>,
     /// The frame that explains most, if anything went wrong.
     pub worst: Option<usize>,
+    /// The frame that finally lost the game.
+    pub losing: Option<usize>,
     pub result: String,
     pub stderr: Option<Excerpt>,
 }
@@ -34,71 +36,36 @@ pub struct Frame {
 impl ReplayView {
     pub fn new(replay: &Replay) -> Self {
         let players = replay.players.each_ref().map(|name| safe::name(name));
-        let mut view = Self::of(&replay.board, players, &replay.transcript);
-        for slip in &replay.slips {
-            let frame = &mut view.frames[slip.turn];
-            (frame.remark, frame.better) = (Some(remark(slip)), Some(slip.better));
-        }
-        // Of the moves that threw the win away, the last is the one that was not given back.
-        let worst = replay
-            .slips
-            .iter()
-            .max_by_key(|slip| slip.cost)
-            .map(|slip| slip.turn);
-        let stderr = Excerpt::unless_empty("stderr", &replay.stderr, STDERR_LINES);
         Self {
-            worst: view.worst.or(worst),
-            stderr,
-            ..view
+            stderr: Excerpt::unless_empty("stderr", &replay.stderr, STDERR_LINES),
+            ..Self::of(&replay.board, players, &replay.transcript, &replay.slips)
         }
     }
 
-    /// A game that nobody has reviewed. `players` are safe to show.
-    pub fn of(board: &Drawing, players: [String; 2], transcript: &Transcript) -> Self {
-        let frame = |(turn, position): (usize, Pieces)| {
-            let (taken, action, remark) = match transcript.turns.get(turn) {
-                Some(made) if board.scored => (
-                    made.taken,
-                    format!("{} ({:+})", made.taken, made.points),
-                    None,
-                ),
-                Some(made) => (made.taken, made.taken.to_string(), None),
-                None => {
-                    let reason = safe::prose(&transcript.forfeit.as_ref()?.reason);
-                    (
-                        Pieces::default(),
-                        "forfeit".to_owned(),
-                        Some(format!("The reason: {reason}.")),
-                    )
-                }
-            };
-            Some(Frame {
-                player: players[turn % 2].clone(),
-                position,
-                taken,
-                action,
-                remark,
-                better: None,
-            })
-        };
-        let Transcript { winner, totals, .. } = *transcript;
-        let mut result = format!("Winner: {}.", players[winner]);
-        if board.scored {
-            result += &format!(
-                " Points: {} {}, {} {}.",
-                players[0], totals[0], players[1], totals[1]
-            );
+    /// `players` are safe to show.
+    pub fn of(
+        board: &Drawing,
+        players: [String; 2],
+        transcript: &Transcript,
+        slips: &[Slip],
+    ) -> Self {
+        let mut frames = frames(board, &players, transcript);
+        for slip in slips {
+            if let Some(frame) = frames.get_mut(slip.turn) {
+                frame.remark = Some(remark(slip, slips, transcript));
+                frame.better = Some(slip.better);
+            }
         }
+        let forfeit = transcript.forfeit.as_ref().map(|_| transcript.turns.len());
+        let losing_slip = slips.iter().find(|slip| slip.lost_the_game);
+        let losing = forfeit.or(losing_slip.map(|slip| slip.turn));
+        let costliest = slips.iter().max_by_key(|slip| slip.cost);
         Self {
             board: board.clone(),
-            frames: transcript
-                .positions()
-                .into_iter()
-                .enumerate()
-                .filter_map(frame)
-                .collect(),
-            worst: transcript.forfeit.as_ref().map(|_| transcript.turns.len()),
-            result,
+            frames,
+            worst: losing.or(costliest.map(|slip| slip.turn)),
+            losing,
+            result: result(board, &players, transcript, losing_slip),
             stderr: None,
         }
     }
@@ -178,19 +145,79 @@ impl ReplayView {
     }
 }
 
-fn remark(slip: &Slip) -> String {
-    match slip.cost {
-        Cost::Win => format!(
-            "This threw a won game away: taking {} would have won.",
-            slip.better
-        ),
-        Cost::Lead(points) => {
-            format!(
-                "This cost {} of lead: taking {} was best.",
-                plural(points, "point"),
-                slip.better
-            )
+/// One for each move, and one for a forfeit.
+fn frames(board: &Drawing, players: &[String; 2], transcript: &Transcript) -> Vec<Frame> {
+    let mut frames = Vec::new();
+    for (turn, position) in transcript.positions().into_iter().enumerate() {
+        let mut frame = Frame {
+            player: players[turn % 2].clone(),
+            position,
+            taken: Pieces::default(),
+            action: "forfeit".to_owned(),
+            remark: None,
+            better: None,
+        };
+        match (transcript.turns.get(turn), &transcript.forfeit) {
+            (Some(made), _) => {
+                frame.taken = made.taken;
+                frame.action = made.taken.to_string();
+                if board.scored {
+                    frame.action += &format!(" ({:+})", made.points);
+                }
+            }
+            (None, Some(forfeit)) => {
+                frame.remark = Some(format!("The reason: {}.", safe::prose(&forfeit.reason)));
+            }
+            (None, None) => break,
         }
+        frames.push(frame);
+    }
+    frames
+}
+
+fn result(
+    board: &Drawing,
+    players: &[String; 2],
+    transcript: &Transcript,
+    losing: Option<&Slip>,
+) -> String {
+    let mut result = format!("Winner: {}.", players[transcript.winner]);
+    if let Some(slip) = losing {
+        result += &format!(" Move {} finally lost the game.", slip.turn + 1);
+    }
+    if !board.scored {
+        return result;
+    }
+    let totals = [0, 1].map(|seat| format!("{} {}", players[seat], transcript.totals[seat]));
+    result += &format!(" Points: {}.", totals.join(", "));
+    let bonuses: Vec<_> = (0..2)
+        .filter(|&seat| transcript.bonus(seat) != 0)
+        .map(|seat| format!("{} {:+}", players[seat], transcript.bonus(seat)))
+        .collect();
+    if !bonuses.is_empty() {
+        result += &format!(
+            " That includes the bonus at the end: {}.",
+            bonuses.join(", ")
+        );
+    }
+    result
+}
+
+fn remark(slip: &Slip, all: &[Slip], transcript: &Transcript) -> String {
+    let better = slip.better;
+    let advice = match slip.cost {
+        Cost::Win => format!("This threw a won game away: taking {better} would have won."),
+        Cost::Lead(points) => {
+            let points = plural(points, "point");
+            format!("This cost {points} of lead: taking {better} was best.")
+        }
+    };
+    let had_another_chance =
+        transcript.winner == slip.turn % 2 || all.iter().any(|later| later.turn > slip.turn);
+    if slip.cost == Cost::Win && had_another_chance {
+        advice + " The opponent gave the win back."
+    } else {
+        advice
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::class::{Class, Cohort};
+use super::class::{Class, Cohort, worst_verdict};
 use super::sheet::{Sheet, pad, widest};
 use super::{BAD, CAUTION, FAINT, GOOD, STRONG, full_name, in_words, paint, safe, some_of};
-use crate::model::{Results, Score, Status, StudentResult, Verdict};
+use crate::model::{BY_OUTPUT, Results, Score, Status, StudentResult};
 use crate::text::plural;
 
 /// Up to this size, a class is listed student by student.
@@ -123,14 +123,13 @@ fn write_students(sheet: &mut Sheet, results: &Results) {
 pub fn remarks(student: &StudentResult, max_score: Score) -> String {
     let mut remarks =
         Vec::from_iter((student.status != Status::Graded).then(|| in_words(student.status)));
-    remarks.extend(student.findings.iter().map(|finding| safe::name(finding)));
-    if remarks.is_empty() && student.group.is_some() {
-        let failed = student
-            .cases
-            .iter()
-            .find(|case| case.verdict != Verdict::Pass);
-        remarks.extend(failed.map(|case| in_words(case.verdict)));
+    // A wrong answer that no finding explains matters more than the slips that they do.
+    let is_unexplained = (student.group.as_ref())
+        .is_some_and(|group| student.findings.is_empty() || group.contains(BY_OUTPUT));
+    if remarks.is_empty() && is_unexplained {
+        remarks.extend(worst_verdict(student).map(in_words));
     }
+    remarks.extend(student.findings.iter().map(|finding| safe::name(finding)));
     remarks.extend(
         student
             .would_score

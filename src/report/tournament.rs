@@ -9,7 +9,7 @@ use super::gradebook::{text_cell, to_csv};
 use super::replay::ReplayView;
 use super::sheet::{Sheet, pad, widest};
 use super::{CAUTION, STRONG, paint, provenance_facts, render, safe};
-use crate::model::{Bout, Digest, Entrant, Tournament, folder_name};
+use crate::model::{Bout, Digest, Entrant, Fixture, Tournament, folder_name};
 use crate::text::plural;
 
 /// The most players in the cross-table and in the terminal. A browser lays out its square slowly.
@@ -50,6 +50,8 @@ struct IndexPage<'a> {
 struct PlayerPage<'a> {
     table: &'a Standings<'a>,
     standing: &'a Standing<'a>,
+    /// The game that is open at first.
+    opened: Option<Fixture>,
     /// As on the class page.
     nonce: Digest,
 }
@@ -77,11 +79,9 @@ impl<'a> Standings<'a> {
             games: BTreeMap::new(),
         };
         let mut standings: Vec<_> = tournament.players.iter().enumerate().map(blank).collect();
-        for bout @ Bout {
-            fixture,
-            transcript,
-        } in &tournament.games
-        {
+        for bout in &tournament.games {
+            let fixture = bout.fixture;
+            let transcript = &bout.transcript;
             for seat in 0..2 {
                 let standing = &mut standings[fixture.seats[seat]];
                 standing.points += i64::from(transcript.totals[seat]);
@@ -150,6 +150,7 @@ impl<'a> Standings<'a> {
         let page = PlayerPage {
             table: self,
             standing,
+            opened: self.most_telling_loss(standing),
             nonce: Digest::of(&self.tournament.provenance),
         };
         let mut sheet = Sheet::default();
@@ -219,6 +220,16 @@ impl<'a> Standings<'a> {
         sheet.finish()
     }
 
+    /// The first on the player's page, of those in which a move can be blamed if there are any.
+    fn most_telling_loss(&self, player: &Standing<'a>) -> Option<Fixture> {
+        let opponents = self.standings.iter();
+        let games = opponents.flat_map(|opponent| player.games_against(opponent));
+        let losses = games.filter(|bout| !player.has_won(bout));
+        let telling = losses
+            .min_by_key(|bout| bout.losing_move.is_none() && bout.transcript.forfeit.is_none());
+        telling.map(|bout| bout.fixture)
+    }
+
     fn title(&self) -> String {
         safe::name(&self.tournament.title)
     }
@@ -234,7 +245,13 @@ impl<'a> Standings<'a> {
     }
 
     fn replay(&self, bout: &Bout) -> ReplayView {
-        ReplayView::of(&self.tournament.board, self.names(bout), &bout.transcript)
+        let slips = bout.losing_move.as_slice();
+        ReplayView::of(
+            &self.tournament.board,
+            self.names(bout),
+            &bout.transcript,
+            slips,
+        )
     }
 }
 
@@ -272,14 +289,14 @@ impl<'a> Standing<'a> {
 }
 
 impl PlayerPage<'_> {
+    fn is_opened(&self, bout: &Bout) -> bool {
+        self.opened == Some(bout.fixture)
+    }
+
     /// "Round 2, moving first: 38 points to 12."
-    fn describe(
-        &self,
-        Bout {
-            fixture,
-            transcript,
-        }: &Bout,
-    ) -> String {
+    fn describe(&self, bout: &Bout) -> String {
+        let fixture = bout.fixture;
+        let transcript = &bout.transcript;
         let tournament = self.table.tournament;
         let seat = usize::from(fixture.seats[1] == self.standing.player);
         let mut words = vec![format!("moving {}", ["first", "second"][seat])];

@@ -1,7 +1,7 @@
 //! Which row is the header, and what its columns say about a student.
 
 use super::cells::Row;
-use super::names::{folded, heading_key};
+use super::names::{folded, heading_key, is_number};
 use super::person::{Field, Person};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -120,6 +120,11 @@ impl<'a> Columns<'a> {
             if !value.is_empty() {
                 person.set(field, value);
             }
+        }
+        let id = folded(self.cell(row, Column::Field(Field::Id)));
+        if let Some(number) = id.strip_prefix("participant ").filter(|it| is_number(it)) {
+            person.fields.remove(Field::Id.key());
+            person.set(Field::Participant, number);
         }
         let mut name = self.name(row);
         if let Some(number) = participant(self.header, row) {

@@ -7,7 +7,7 @@ mod pairing;
 mod person;
 mod sheet;
 
-pub use names::{folded, heading_key, is_same_name, names_disagree};
+pub use names::{folded, heading_key, name_key, names_disagree};
 pub use pairing::{Pairing, pair};
 pub use person::{Field, Person};
 pub use sheet::Table;

@@ -44,7 +44,7 @@ pub fn name_key(name: &str) -> Option<String> {
         .min()
 }
 
-pub fn is_same_name(one: &str, other: &str) -> bool {
+fn is_same_name(one: &str, other: &str) -> bool {
     name_key(one).is_some_and(|key| name_key(other) == Some(key))
 }
 

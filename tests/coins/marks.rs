@@ -27,6 +27,11 @@ fn best_play_gets_full_marks_and_weaker_play_less() {
         );
         assert!(marks.student("perfect")["group"].is_null());
         assert!(marks.findings("starter").contains(&"throws-won-games"));
+        if lab == "coins-3" {
+            let report = unwrapped(&desk.report("starter"));
+            assert!(report.contains("solve --points") && !report.contains("would have won"));
+            assert!(report.contains("That includes the bonus at the end: minimax +25."));
+        }
         if lab == "coins-1" {
             assert!(
                 unwrapped(&desk.report("perfect"))
@@ -60,7 +65,9 @@ fn the_report_marks_the_losing_move_with_one_that_wins() {
         ),
         "{game}"
     );
+    assert!(game.contains("Move 1 finally lost the game."));
     let page = desk.read("out/students/starter/report.html");
+    assert!(page.contains("This lost the game."));
     assert_eq!(page.matches(r#"<ol class="frames">"#).count(), 20);
     assert!(page.contains(r#"<path class="better""#));
 }
