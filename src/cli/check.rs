@@ -78,9 +78,9 @@ fn tell_of_hidden_cases(sheet: &Marksheet, rubric: &Rubric) {
         tell(format_args!(
             "\nThese are the public cases only, at 1 point each. The lab's {} points are shared \
              with hidden cases.",
-            rubric.points
+            rubric.automatic_points()
         ));
-    } else if sheet.max_score != rubric.points.rounded() {
+    } else if sheet.max_score != rubric.automatic_points().rounded() {
         tell(format_args!(
             "\nThese are the public cases only. With the hidden ones, the lab is out of {}.",
             rubric.points

@@ -62,7 +62,7 @@ pub fn pack(args: Args) -> Result<ExitCode> {
     let (out, cases) = (args.out.display(), plural(cases, "case"));
     tell(format_args!(
         "Wrote {out}, with {cases}. Give the autograder {} points.",
-        rubric.points
+        rubric.automatic_points()
     ));
     tell(match args.no_containment {
         true => "If Gradescope has no Landlock, submissions will run there with limits only.",

@@ -20,5 +20,8 @@ pub fn read_entries(options: &Options, folder: &Path, ceiling: &Points) -> Resul
         Some(path) => Overrides::load(&path, ceiling)?,
         None => Overrides::default(),
     };
-    Ok(Entries { overrides })
+    Ok(Entries {
+        overrides,
+        ..Entries::default()
+    })
 }

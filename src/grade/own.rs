@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::examine::{Examiner, lab_digest, machine_digest, with_driver};
 use crate::intake;
 use crate::mark::{Entries, Scheme, mark};
-use crate::model::{Basis, CaseLabel, Marksheet, PartRecord, Record};
+use crate::model::{Basis, CaseLabel, ManualRule, Marksheet, PartRecord, Record};
 use crate::rubric::Rubric;
 use crate::run::Runner;
 use crate::run::sandbox::Containment;
@@ -18,7 +18,7 @@ pub fn read_own(rubric: &Rubric, paths: &[PathBuf]) -> Result<Record> {
     unexamined(&intake::read_own(paths, &parts(rubric))?)
 }
 
-/// `suite` loads the cases of each program. Nothing is late here.
+/// `suite` loads the cases of each program. Nothing is late here, or marked by hand.
 pub fn mark_own(
     rubric: &Rubric,
     mut record: Record,
@@ -31,6 +31,13 @@ pub fn mark_own(
     }
     let mut scheme = Scheme::new(rubric, cases.iter().map(Vec::as_slice));
     scheme.late.deadline = None;
+    if !scheme.manual.is_empty() {
+        let names = Vec::from_iter(scheme.manual.iter().map(|rule| &*rule.name)).join(", ");
+        let points = ManualRule::total(&scheme.manual);
+        let note = format!("Another {points} of the lab's points are given by hand: {names}.");
+        record.notes.push(note);
+        scheme.drop_hand_marks();
+    }
     Ok(mark(&record, &scheme, &Entries::default(), None))
 }
 

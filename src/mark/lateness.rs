@@ -1,9 +1,41 @@
-//! How late work is.
+//! How late work is, and what that costs.
 
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Span, ZonedDateTime};
 
-use crate::model::HandedIn;
+use crate::model::{HandedIn, Points};
+use crate::rubric::LateRules;
+use crate::text::plural;
+
+pub struct Penalty {
+    pub cost: Points,
+    pub reason: String,
+}
+
+/// `None` where the rules take nothing off.
+pub fn penalty(days: u32, rules: &LateRules, earned: &Points) -> Option<Penalty> {
+    let late = plural(days as usize, "day");
+    if let Some(last) = rules.zero_after_days.filter(|&last| days > last) {
+        let limit = match last {
+            0 => "the deadline".to_owned(),
+            _ => plural(last as usize, "day"),
+        };
+        return Some(Penalty {
+            cost: earned.clone(),
+            reason: format!("{late} late. After {limit}, work gets no marks."),
+        });
+    }
+    let mut per_day = rules.points_per_day.clone();
+    let mut rates = Vec::from_iter((!per_day.is_zero()).then(|| per_day.to_string()));
+    if let Some(percent) = rules.percent_per_day.as_ref().filter(|it| !it.is_zero()) {
+        per_day = per_day + earned.clone() * percent.clone() / Points::whole(100);
+        rates.push(format!("{percent}% of the {earned} earned"));
+    }
+    (days > 0 && !rates.is_empty()).then(|| Penalty {
+        cost: per_day * Points::whole(days.into()),
+        reason: format!("{late} late, at {} a day.", rates.join(" and ")),
+    })
+}
 
 const CLOCK: &str = "%Y-%m-%d at %H:%M:%S";
 

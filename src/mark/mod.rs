@@ -4,6 +4,7 @@ mod attempts;
 mod cases;
 mod criteria;
 mod entries;
+pub mod hand;
 mod lateness;
 mod overrides;
 mod part;
@@ -11,6 +12,6 @@ mod scheme;
 mod student;
 mod tally;
 
-pub use self::entries::Entries;
+pub use self::entries::{Entries, FromFiles};
 pub use self::scheme::Scheme;
 pub use self::student::mark;

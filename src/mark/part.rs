@@ -2,6 +2,7 @@
 
 use super::cases::MarkedCase;
 use super::criteria::Evidence;
+use super::hand::ByHand;
 use super::scheme::PartScheme;
 use super::tally::Tally;
 use crate::model::*;
@@ -14,7 +15,6 @@ pub struct MarkedPart {
     pub tally: Tally,
     /// What a misnamed file, or one that nearly compiles, would have scored.
     pub would_score: Option<Points>,
-    pub group: Option<Group>,
     pub results: Vec<CaseResult>,
     /// In the order of `results`.
     pub cases: Vec<CaseDetail>,
@@ -26,7 +26,7 @@ pub struct MarkedPart {
 }
 
 impl MarkedPart {
-    pub fn new(record: &PartRecord, scheme: &PartScheme) -> Self {
+    pub fn new(record: &PartRecord, scheme: &PartScheme, by_hand: &ByHand) -> Self {
         let status = record.status();
         let examination = record.marked();
         let graded = examination.filter(|_| status == Status::Graded);
@@ -35,11 +35,10 @@ impl MarkedPart {
         Self {
             status,
             tally: match graded {
-                Some(graded) => add_up(graded, &cases, scheme),
-                None => nothing_earned(status, scheme),
+                Some(graded) => add_up(graded, &cases, scheme, by_hand),
+                None => without_a_run(status, scheme, by_hand),
             },
-            would_score: would_score(record, scheme),
-            group: Group::of(record),
+            would_score: would_score(record, scheme, by_hand),
             results,
             cases: details,
             findings: examination.map_or(Vec::new(), |found| reworded(&found.findings, scheme)),
@@ -117,11 +116,17 @@ fn mark_cases<'a>(examination: &'a Examination, scheme: &PartScheme) -> Vec<Mark
     scheme.costs.mark(&examination.cases, &examination.findings)
 }
 
-fn add_up(examination: &Examination, cases: &[MarkedCase], scheme: &PartScheme) -> Tally {
+fn add_up(
+    examination: &Examination,
+    cases: &[MarkedCase],
+    scheme: &PartScheme,
+    by_hand: &ByHand,
+) -> Tally {
     let evidence = Evidence {
         build: examination.build.as_ref(),
         cases,
         findings: &examination.findings,
+        by_hand,
     };
     let mut tally = Tally::new(scheme.ceiling());
     for criterion in &scheme.criteria {
@@ -130,7 +135,7 @@ fn add_up(examination: &Examination, cases: &[MarkedCase], scheme: &PartScheme) 
     tally
 }
 
-fn nothing_earned(status: Status, scheme: &PartScheme) -> Tally {
+fn without_a_run(status: Status, scheme: &PartScheme, by_hand: &ByHand) -> Tally {
     let mut tally = Tally::new(scheme.ceiling());
     let (label, reason) = match status {
         Status::CompileError => (
@@ -147,20 +152,25 @@ fn nothing_earned(status: Status, scheme: &PartScheme) -> Tally {
         Status::NoSubmission => ("Submission", "Nothing was handed in.".to_owned()),
         Status::Graded | Status::NotGraded => return tally,
     };
-    tally.earn(label, Points::zero(), &scheme.full_marks(), reason);
+    tally.earn(label, Points::zero(), &scheme.marks_for_running(), reason);
+    for criterion in scheme.criteria.iter().filter(|it| !it.needs_a_run()) {
+        criterion.apply(&Evidence::without_a_run(by_hand), &mut tally);
+    }
     tally
 }
 
-fn would_score(record: &PartRecord, scheme: &PartScheme) -> Option<Points> {
+fn would_score(record: &PartRecord, scheme: &PartScheme, by_hand: &ByHand) -> Option<Points> {
     let examination = record.examination.as_ref()?;
     let supposed = match record.work {
         Work::Misnamed(_) => examination,
         _ => examination.if_mended.as_deref()?,
     };
     match supposed.status {
-        Status::Graded => Some(add_up(supposed, &mark_cases(supposed, scheme), scheme).total),
+        Status::Graded => {
+            Some(add_up(supposed, &mark_cases(supposed, scheme), scheme, by_hand).total)
+        }
         Status::NotGraded => None,
-        _ => Some(Points::zero()),
+        status => Some(without_a_run(status, scheme, by_hand).total),
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cases::Costs;
 use super::criteria::{CaseSet, Criterion, Worth};
-use crate::model::{AttemptRule, CaseLabel, Points};
+use crate::model::{AttemptRule, CaseLabel, ManualRule, Points};
 use crate::rubric::{LateRules, Rubric};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -19,6 +19,12 @@ pub struct Scheme {
     pub attempts: AttemptRule,
     /// One for each program that the lab asks for.
     pub parts: Vec<PartScheme>,
+    /// In a lab of parts, the criteria that belong to none of them.
+    #[serde(default)]
+    pub whole: Vec<Criterion>,
+    /// Of the parts and the whole.
+    #[serde(default)]
+    pub manual: Vec<ManualRule>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -37,7 +43,11 @@ impl Scheme {
     /// `cases` has those of each part in turn.
     pub fn new<'a>(rubric: &Rubric, cases: impl IntoIterator<Item = &'a [CaseLabel]>) -> Self {
         let parts = rubric.programs().iter().zip(cases);
+        let mut whole = Criterion::all_in(rubric, &[]);
+        whole.retain(|criterion| rubric.has_parts() && !criterion.needs_a_run());
         Self {
+            whole,
+            manual: rubric.all_manual(),
             name: rubric.name.clone(),
             title: rubric.title.clone(),
             late: rubric.late.clone(),
@@ -48,13 +58,27 @@ impl Scheme {
         }
     }
 
+    /// For a mark that no person will add to.
+    pub fn drop_hand_marks(&mut self) {
+        self.manual.clear();
+        self.whole.clear();
+        for part in &mut self.parts {
+            part.criteria
+                .retain(|it| !matches!(it, Criterion::Manual(_)));
+        }
+    }
+
     pub fn full_marks(&self) -> Points {
-        self.parts.iter().map(PartScheme::full_marks).sum()
+        self.parts
+            .iter()
+            .map(PartScheme::full_marks)
+            .sum::<Points>()
+            + full_marks(&self.whole)
     }
 
     /// Full marks, with any extra credit.
     pub fn ceiling(&self) -> Points {
-        self.parts.iter().map(PartScheme::ceiling).sum()
+        self.parts.iter().map(PartScheme::ceiling).sum::<Points>() + full_marks(&self.whole)
     }
 }
 
@@ -74,14 +98,12 @@ impl PartScheme {
     }
 
     pub fn full_marks(&self) -> Points {
-        let points = self
-            .criteria
-            .iter()
-            .map(|criterion| match criterion.worth() {
-                Worth::Points(points) => points,
-                Worth::Extra(_) | Worth::Nothing => Points::zero(),
-            });
-        points.sum()
+        full_marks(&self.criteria)
+    }
+
+    /// The share of full marks that is lost if the program cannot be run.
+    pub fn marks_for_running(&self) -> Points {
+        full_marks(self.criteria.iter().filter(|it| it.needs_a_run()))
     }
 
     pub fn ceiling(&self) -> Points {
@@ -103,4 +125,14 @@ impl PartScheme {
                 _ => None,
             })
     }
+}
+
+fn full_marks<'a>(criteria: impl IntoIterator<Item = &'a Criterion>) -> Points {
+    let points = criteria
+        .into_iter()
+        .map(|criterion| match criterion.worth() {
+            Worth::Points(points) => points,
+            Worth::Extra(_) | Worth::Nothing => Points::zero(),
+        });
+    points.sum()
 }

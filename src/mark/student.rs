@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 
 use jiff::Span;
 
+use super::criteria::Evidence;
 use super::entries::Entries;
+use super::hand::ByHand;
 use super::part::MarkedPart;
 use super::scheme::Scheme;
 use super::tally::Tally;
 use super::{attempts, lateness, overrides};
 use crate::model::*;
 use crate::rubric::{LateRules, Override};
-use crate::text::plural;
 
 /// `earlier` is the student's result from the run before, which dates the overrides.
 pub fn mark(
@@ -22,10 +23,15 @@ pub fn mark(
     earlier: Option<&StudentResult>,
 ) -> Marksheet {
     let record = &*counted_attempt(record, scheme, entries);
-    let (mut sheet, mut tally) = earned(record, scheme, entries);
+    let group = group_of(record, scheme).map(|group| group.to_string());
+    let by_hand = ByHand::new(&entries.hand, &scheme.manual, &record.id, group.as_deref());
+    let (mut sheet, mut tally) = earned(record, scheme, entries, &by_hand);
+    by_hand.write_on(&mut sheet, earlier);
     let overrides = overrides_for(record, &sheet, entries);
     apply_overrides(&overrides, earlier, &mut sheet, &mut tally);
+    by_hand.settle(&mut sheet.result);
 
+    let is_set = overrides.iter().any(|entry| entry.score.is_some());
     if sheet.result.status == Status::NotGraded {
         let failures = record.parts.iter().filter_map(PartRecord::failure);
         sheet.result.attention.extend(failures.map(str::to_owned));
@@ -33,6 +39,8 @@ pub fn mark(
             "This submission has no mark yet: a TA has to look at it. That is not a zero."
                 .to_owned(),
         );
+    } else if !is_set && by_hand.is_awaited(sheet.result.status) {
+        by_hand.withhold(tally.total.rounded(), &mut sheet);
     } else {
         sheet.result.score = Some(tally.total.rounded());
     }
@@ -53,16 +61,28 @@ pub fn mark(
 
 /// The attempt that the mark and the report are for.
 fn counted_attempt<'a>(record: &'a Record, scheme: &Scheme, entries: &Entries) -> Cow<'a, Record> {
-    attempts::best(record, scheme, |it| earned(it, scheme, entries).1.total)
+    // Hand marks have no say, or marking one attempt could make another count.
+    let none = ByHand::new(&entries.hand, &[], &record.id, None);
+    attempts::best(record, scheme, |it| {
+        earned(it, scheme, entries, &none).1.total
+    })
 }
 
 /// What one attempt earns, after lateness.
-fn earned(record: &Record, scheme: &Scheme, entries: &Entries) -> (Marksheet, Tally) {
-    let parts = mark_parts(record, scheme);
+fn earned(
+    record: &Record,
+    scheme: &Scheme,
+    entries: &Entries,
+    by_hand: &ByHand,
+) -> (Marksheet, Tally) {
+    let parts = mark_parts(record, scheme, by_hand);
     let mut tally = Tally::new(scheme.ceiling());
     for part in &parts {
         tally.total = tally.total + part.tally.total.clone();
         tally.items.extend_from_slice(&part.tally.items);
+    }
+    for criterion in &scheme.whole {
+        criterion.apply(&Evidence::without_a_run(by_hand), &mut tally);
     }
     let mut sheet = gather(record, scheme, parts);
     let overrides = overrides_for(record, &sheet, entries);
@@ -80,7 +100,7 @@ fn overrides_for<'a>(
     all.filter(|it| it.applies_to(record, group)).collect()
 }
 
-fn mark_parts(record: &Record, scheme: &Scheme) -> Vec<MarkedPart> {
+fn mark_parts(record: &Record, scheme: &Scheme, by_hand: &ByHand) -> Vec<MarkedPart> {
     let mut names = BTreeSet::new();
     let mut sources = record.files().flat_map(|files| &files.sources);
     let names_repeat = !sources.all(|file| names.insert(&file.name));
@@ -89,7 +109,7 @@ fn mark_parts(record: &Record, scheme: &Scheme) -> Vec<MarkedPart> {
         .iter()
         .zip(&scheme.parts)
         .map(|(part, scheme)| {
-            let mut marked = MarkedPart::new(part, scheme);
+            let mut marked = MarkedPart::new(part, scheme, by_hand);
             if let Some(name) = &scheme.name {
                 marked.label_with(name);
                 if names_repeat {
@@ -103,12 +123,12 @@ fn mark_parts(record: &Record, scheme: &Scheme) -> Vec<MarkedPart> {
 
 /// The parts as one marksheet, which has no score and no items yet.
 fn gather(record: &Record, scheme: &Scheme, parts: Vec<MarkedPart>) -> Marksheet {
-    let group = group_of(&parts, scheme);
+    let group = group_of(record, scheme);
     let result = StudentResult {
         id: record.id.clone(),
         name: record.name.clone(),
         team: record.team.clone(),
-        status: status_of(&parts),
+        status: status_of(record),
         score: None,
         late_days: 0,
         findings: Vec::new(),
@@ -123,6 +143,8 @@ fn gather(record: &Record, scheme: &Scheme, parts: Vec<MarkedPart>) -> Marksheet
         smallest_input: (parts.iter())
             .find_map(|part| Some(part.located.smallest.as_ref()?.text.clone())),
         parts: part_results(&parts, scheme),
+        hand_marks: Vec::new(),
+        score_so_far: None,
         files: record
             .files()
             .flat_map(|files| files.paths.clone())
@@ -130,6 +152,7 @@ fn gather(record: &Record, scheme: &Scheme, parts: Vec<MarkedPart>) -> Marksheet
         source_digest: record.source_digest().map(|digest| digest.to_string()),
         lms: record.lms.clone(),
         attention: record.attention.clone(),
+        settled: Vec::new(),
         overrides: Vec::new(),
         example: parts.iter().find_map(|part| part.example.clone()),
     };
@@ -141,6 +164,7 @@ fn gather(record: &Record, scheme: &Scheme, parts: Vec<MarkedPart>) -> Marksheet
         result,
         group,
         items: Vec::new(),
+        comments: Vec::new(),
         notes: shared.chain(record.notes.clone()).collect(),
         findings: Vec::new(),
         located: Vec::new(),
@@ -167,25 +191,25 @@ fn gather(record: &Record, scheme: &Scheme, parts: Vec<MarkedPart>) -> Marksheet
 }
 
 /// One part without a mark leaves the whole without one. Otherwise the part that got furthest counts.
-fn status_of(parts: &[MarkedPart]) -> Status {
-    let statuses = parts.iter().map(|part| part.status);
+fn status_of(record: &Record) -> Status {
+    let statuses = record.parts.iter().map(PartRecord::status);
     match statuses.clone().any(|status| status == Status::NotGraded) {
         true => Status::NotGraded,
         false => statuses.min().unwrap_or(Status::NoSubmission),
     }
 }
 
-fn group_of(parts: &[MarkedPart], scheme: &Scheme) -> Option<Group> {
-    let status = status_of(parts);
+fn group_of(record: &Record, scheme: &Scheme) -> Option<Group> {
+    let status = status_of(record);
     if status == Status::NotGraded || status == Status::NoSubmission {
         return Some(Group::Status(status));
     }
     let mut failed = Vec::new();
-    for (part, scheme) in parts.iter().zip(&scheme.parts) {
+    for (part, scheme) in record.parts.iter().zip(&scheme.parts) {
         let Some(name) = &scheme.name else {
-            return part.group.clone();
+            return Group::of(part);
         };
-        failed.extend(part.group.clone().map(|group| (name.clone(), group)));
+        failed.extend(Group::of(part).map(|group| (name.clone(), group)));
     }
     (!failed.is_empty()).then_some(Group::Parts(failed))
 }
@@ -250,11 +274,13 @@ fn charge_lateness(
         let times = lateness::both_times(record.handed_in, &deadline);
         sheet.notes.extend(times);
     }
-    let per_day = &rules.points_per_day;
-    if sheet.result.status == Status::Graded && days > 0 && !per_day.is_zero() {
-        let reason = format!("{} late, at {per_day} a day.", plural(days as usize, "day"));
-        let cost = per_day.clone() * Points::whole(days.into());
-        tally.change("Lateness", &-cost, &reason);
+    let has_earned = match sheet.result.status {
+        Status::Graded => true,
+        Status::NotGraded => false,
+        _ => !tally.total.is_zero(),
+    };
+    if let Some(penalty) = lateness::penalty(days, rules, &tally.total).filter(|_| has_earned) {
+        tally.change("Lateness", &-penalty.cost, &penalty.reason);
     }
 }
 

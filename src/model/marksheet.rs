@@ -1,6 +1,7 @@
 //! One student's mark, with all that explains it. `mark` makes it from a record, and `report`
 //! renders it. It is not stored.
 
+use super::by_hand::Comment;
 use super::evidence::{Build, NamedFile};
 use super::exhibit::Exhibit;
 use super::finding::Finding;
@@ -20,6 +21,8 @@ pub struct Marksheet {
     pub items: Vec<MarkItem>,
     /// For the student, such as a file of the wrong name.
     pub notes: Vec<String>,
+    /// The general ones first, and then in the order of the source.
+    pub comments: Vec<Comment>,
     pub findings: Vec<Finding>,
     /// One for each part.
     pub located: Vec<Located>,

@@ -1,5 +1,6 @@
 //! Plain data that the other modules pass to each other.
 
+mod by_hand;
 mod case;
 mod cause;
 mod digest;
@@ -21,6 +22,7 @@ mod replay;
 mod results;
 mod tournament;
 
+pub use by_hand::*;
 pub use case::*;
 pub use cause::*;
 pub use digest::*;

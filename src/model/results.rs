@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::by_hand::HandMark;
 use super::digest::Digest;
 use super::layout::Layout;
 use super::located::{Fault, OneChange};
@@ -34,10 +35,10 @@ pub struct Results {
 }
 
 impl Results {
+    /// Whether labgrade has done its part for everyone. Hand marks may still be to come.
     pub fn all_have_marks(&self) -> bool {
-        self.students
-            .iter()
-            .all(|student| student.status != Status::NotGraded)
+        let mut students = self.students.iter();
+        students.all(|student| student.score.or(student.score_so_far).is_some())
     }
 
     pub fn student(&self, id: &str) -> Option<&StudentResult> {
@@ -117,6 +118,12 @@ pub struct StudentResult {
     /// Only in a lab of several parts.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<PartResult>,
+    /// Only in a lab with criteria that are marked by hand.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hand_marks: Vec<HandMark>,
+    /// Only while a hand mark is all that is lacking.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score_so_far: Option<Score>,
     /// The graded files, by their paths in the download.
     pub files: Vec<String>,
     /// Equal for identical sources.
@@ -127,6 +134,9 @@ pub struct StudentResult {
     /// Why the TA should look at this student.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attention: Vec<String>,
+    /// Such reasons that a TA has dealt with.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub settled: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub overrides: Vec<AppliedOverride>,
     /// The first thing that went wrong. It may come from a hidden case, so it is for the TA.

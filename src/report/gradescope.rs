@@ -93,6 +93,7 @@ fn public_part(sheet: &Marksheet, notes: &[String]) -> Marksheet {
         },
         group: None,
         items: Vec::new(),
+        comments: Vec::new(),
         notes: [notes, &[not_final]].concat(),
         findings: findings.cloned().collect(),
         located: sheet

@@ -93,7 +93,7 @@ impl Validator {
         };
         let problem =
             format!("the sets' points add up to {given}; the cases have {available}{rest}");
-        let fix = "with `no_warnings`, they have to add up to the lab's `points`";
+        let fix = "with `no_warnings` and [[manual]], they have to add up to the lab's `points`";
         Err(self.file.fault(last, &problem, fix))
     }
 

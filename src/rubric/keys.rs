@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::compare::CompareKeys;
 use super::game::GameKeys;
+use super::manual::ManualKeys;
 use super::rules::RuleKeys;
 use super::toml_file::{At, OneOrMany};
 use crate::lab::Rand;
@@ -60,6 +61,9 @@ pub struct RubricKeys {
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, FindingKeys>")]
     pub findings: BTreeMap<At<String>, FindingKeys>,
+    /// Criteria that are marked by hand.
+    #[serde(default)]
+    pub manual: Vec<ManualKeys>,
     #[serde(default)]
     pub late: LateKeys,
 }
@@ -201,4 +205,8 @@ pub struct LateKeys {
     pub grace_minutes: Number,
     /// Points taken off for each calendar day. By default 0.
     pub points_per_day: Number,
+    /// The percentage of the mark earned that is taken off for each calendar day. By default 0.
+    pub percent_per_day: Number,
+    /// Work that is more than this many days late gets 0.
+    pub zero_after_days: Option<At<u32>>,
 }

@@ -9,6 +9,7 @@ const MARKING_KEYS: &[&[&str]] = &[
     &["title"],
     &["points"],
     &["marks"],
+    &["manual"],
     &["late"],
     &["cases", "points"],
     &["cases", "extra"],

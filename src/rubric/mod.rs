@@ -9,6 +9,7 @@ mod game;
 mod groups;
 mod harness;
 mod keys;
+mod manual;
 mod marking_keys;
 mod overrides;
 mod parts;
@@ -37,7 +38,7 @@ pub use self::rules::{Construct, SourceRule};
 pub use self::toml_file::choose_from;
 pub use self::validate::{Catalogue, Reader, parse_deadline};
 use crate::lab::{BatchLab, Rand};
-use crate::model::{Case, CaseLabel, Digest, Hints, Limits, NamedFile, Points};
+use crate::model::{Case, CaseLabel, Digest, Hints, Limits, ManualRule, NamedFile, Points};
 
 /// The name of the rubric within a lab's folder.
 pub const FILE_NAME: &str = "rubric.toml";
@@ -67,6 +68,8 @@ pub struct Rubric {
     pub groups: Vec<Group>,
     pub game: Option<GameRules>,
     pub findings: BTreeMap<String, FindingRule>,
+    /// In a lab of parts, only those that are for the whole.
+    pub manual: Vec<ManualRule>,
     pub late: LateRules,
     /// In a lab of several programs, the rubric of each. The whole then has no cases of its own.
     pub parts: Vec<Rubric>,
@@ -120,7 +123,18 @@ impl Rubric {
 
     /// What the cases are worth together, extra credit aside.
     pub fn points_for_cases(&self) -> Points {
-        self.points.clone() - self.marks.no_warnings.clone()
+        self.automatic_points() - self.marks.no_warnings.clone()
+    }
+
+    /// Full marks, without those that are given by hand.
+    pub fn automatic_points(&self) -> Points {
+        self.points.clone() - ManualRule::total(&self.all_manual())
+    }
+
+    /// The parts' criteria that are marked by hand, and then the whole lab's.
+    pub fn all_manual(&self) -> Vec<ManualRule> {
+        let of_parts = self.parts.iter().flat_map(|part| &part.manual);
+        of_parts.chain(&self.manual).cloned().collect()
     }
 
     /// Full marks, with any extra credit.
@@ -256,4 +270,8 @@ pub struct LateRules {
     pub deadline: Option<ZonedDateTime>,
     pub grace: SignedDuration,
     pub points_per_day: Points,
+    #[serde(default)]
+    pub percent_per_day: Option<Points>,
+    #[serde(default)]
+    pub zero_after_days: Option<u32>,
 }

@@ -10,11 +10,13 @@ use super::toml_file::At;
 use super::validate::{Catalogue, Validator};
 use super::{FILE_NAME, Rubric};
 use crate::error::Result;
-use crate::model::Points;
+use crate::model::{ManualRule, Points};
 
 const MOST_PARTS: usize = 50;
 /// What belongs to the whole hand-in. All else belongs in a part's own rubric.
-const KEYS_OF_THE_WHOLE: [&str; 6] = ["format", "name", "title", "points", "part", "late"];
+const KEYS_OF_THE_WHOLE: [&str; 7] = [
+    "format", "name", "title", "points", "part", "manual", "late",
+];
 
 impl Validator {
     pub fn parts(&self, keys: &RubricKeys, catalogue: &Catalogue) -> Result<Vec<Rubric>> {
@@ -43,12 +45,18 @@ impl Validator {
         Ok(parts)
     }
 
-    /// The parts' points add up. The whole may repeat the sum, and cannot change it.
+    /// The parts' points and the whole's hand marks add up. The whole may repeat the sum, and cannot change it.
     pub fn points_of_parts(&self, keys: &RubricKeys, parts: &[Rubric]) -> Result<Points> {
-        let sum: Points = parts.iter().map(|part| part.points.clone()).sum();
+        let by_hand = ManualRule::total(&self.manual(&keys.manual)?);
+        let sum = parts.iter().map(|part| part.points.clone()).sum::<Points>() + by_hand;
         match &keys.points {
             Some(at) if Points::decimal(**at) != sum => {
-                let problem = format!("the parts' points add up to {sum}");
+                let with = if keys.manual.is_empty() {
+                    ""
+                } else {
+                    ", with [[manual]],"
+                };
+                let problem = format!("the parts' points{with} add up to {sum}");
                 let fix = "remove this line, or change `points` in the parts' rubrics";
                 Err(self.file.fault(at, &problem, fix))
             }
@@ -69,7 +77,9 @@ impl Validator {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let mut validator = Validator::open(folder, &name, self.reader)?;
         validator.is_part = true;
-        validator.validate(catalogue)
+        let mut part = validator.validate(catalogue)?;
+        part.manual = (part.manual.iter().map(|rule| rule.within(&part.name))).collect();
+        Ok(part)
     }
 
     fn refuse_keys_of_a_part(&self) -> Result<()> {

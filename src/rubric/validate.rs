@@ -111,6 +111,9 @@ impl Validator {
             points => points.unwrap_or(Points::whole(100)),
         };
         let marks = self.marks(&keys.marks, &points)?;
+        let manual = self.manual(&keys.manual)?;
+        let available = points.clone() - marks.no_warnings.clone();
+        self.ensure_manual_fits(&keys.manual, &available)?;
         let game = keys
             .game
             .as_ref()
@@ -148,12 +151,13 @@ impl Validator {
             compare: self.compare(&keys, None)?,
             groups: match game {
                 None if parts.is_empty() => {
-                    self.groups(&keys, points.clone() - marks.no_warnings.clone())?
+                    self.groups(&keys, available - ManualRule::total(&manual))?
                 }
                 _ => Vec::new(),
             },
             game,
             findings: BTreeMap::new(),
+            manual,
             late: self.late(&keys.late)?,
             points,
             marks,
@@ -430,6 +434,8 @@ impl Validator {
             points_per_day: self
                 .points(&keys.points_per_day, 0.0, MOST_POINTS)?
                 .unwrap_or(Points::zero()),
+            percent_per_day: self.points(&keys.percent_per_day, 0.0, 100.0)?,
+            zero_after_days: keys.zero_after_days.as_deref().copied(),
         })
     }
 }

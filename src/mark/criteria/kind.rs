@@ -1,11 +1,15 @@
 //! What each kind of criterion supplies.
 
 use crate::mark::cases::MarkedCase;
+use crate::mark::hand::ByHand;
 use crate::mark::tally::Tally;
 use crate::model::{Build, CaseLabel, Finding, Points};
 use crate::rubric::Rubric;
 
 pub trait Kind: Sized {
+    /// Whether it applies only to a program that was built and run.
+    const NEEDS_A_RUN: bool = true;
+
     /// Those that the rubric has. `cases` are all of the lab's, set by set.
     fn all_in(rubric: &Rubric, cases: &[CaseLabel]) -> Vec<Self>;
 
@@ -13,7 +17,7 @@ pub trait Kind: Sized {
         Worth::Nothing
     }
 
-    /// Adds its lines to the mark of a program that was built and run.
+    /// Adds its lines to a mark.
     fn apply(&self, evidence: &Evidence, tally: &mut Tally);
 }
 
@@ -32,9 +36,19 @@ pub struct Evidence<'a> {
     pub build: Option<&'a Build>,
     pub cases: &'a [MarkedCase<'a>],
     pub findings: &'a [Finding],
+    pub by_hand: &'a ByHand<'a>,
 }
 
-impl Evidence<'_> {
+impl<'a> Evidence<'a> {
+    pub fn without_a_run(by_hand: &'a ByHand<'a>) -> Self {
+        Self {
+            build: None,
+            cases: &[],
+            findings: &[],
+            by_hand,
+        }
+    }
+
     pub fn has_finding(&self, name: &str) -> bool {
         let mut names = self.findings.iter().map(|finding| finding.name.as_str());
         names.any(|found| found == name)

@@ -5,6 +5,7 @@ mod clean_build;
 mod finding_cost;
 mod floor;
 mod kind;
+mod manual;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +15,7 @@ use self::finding_cost::{Cap, Deduction};
 use self::floor::Floor;
 use self::kind::Kind;
 pub use self::kind::{Evidence, Worth};
+use self::manual::Manual;
 use super::tally::Tally;
 use crate::model::CaseLabel;
 use crate::rubric::Rubric;
@@ -31,6 +33,10 @@ macro_rules! criteria {
                 all
             }
 
+            pub fn needs_a_run(&self) -> bool {
+                match self { $(Self::$kind(_) => $kind::NEEDS_A_RUN),* }
+            }
+
             pub fn worth(&self) -> Worth {
                 match self { $(Self::$kind(criterion) => criterion.worth()),* }
             }
@@ -46,6 +52,7 @@ macro_rules! criteria {
 criteria! {
     CleanBuild,
     CaseSet,
+    Manual,
     Deduction,
     Cap,
     Floor,

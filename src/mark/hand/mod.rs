@@ -1,0 +1,13 @@
+//! Hand marks: the changes that markers made, what stands of them, and what that gives a student.
+
+mod change;
+mod fold;
+mod marks;
+mod standing;
+mod student;
+
+pub use self::change::*;
+pub use self::fold::fold;
+pub use self::marks::{Dispute, HandMarks, WorkMarks};
+pub use self::standing::last_step;
+pub use self::student::{ByHand, Scored, locate};

@@ -1,0 +1,242 @@
+//! What the hand marks come to for one student.
+
+use super::change::{Change, Line, Mark};
+use super::marks::{Dispute, HandMarks, less_costs};
+use crate::model::*;
+use crate::text::decode;
+
+/// `mark` applies it, and the review page shows it.
+pub struct ByHand<'a> {
+    /// In the rubric's order.
+    pub criteria: Vec<Scored<'a>>,
+    hand: &'a HandMarks,
+    student: &'a str,
+}
+
+/// One criterion of one student.
+pub struct Scored<'a> {
+    pub rule: &'a ManualRule,
+    /// All that stand. A new mark replaces them.
+    pub marks: Vec<&'a Change<Mark>>,
+    /// The one that counts. `None` until it is marked, and while markers disagree.
+    pub mark: Option<&'a Change<Mark>>,
+    pub dispute: Option<&'a Dispute>,
+    pub remarks: Vec<Held<'a>>,
+    /// Before it is marked, what it would come to.
+    pub points: Score,
+}
+
+/// A remark that a student has.
+pub struct Held<'a> {
+    pub remark: &'a Remark,
+    pub line: Option<&'a Line>,
+    pub is_from_group: bool,
+}
+
+impl<'a> ByHand<'a> {
+    pub fn new(
+        hand: &'a HandMarks,
+        rules: &'a [ManualRule],
+        student: &'a str,
+        group: Option<&str>,
+    ) -> Self {
+        let criteria = rules.iter();
+        Self {
+            criteria: (criteria.map(|rule| Scored::new(hand, rule, student, group))).collect(),
+            hand,
+            student,
+        }
+    }
+
+    pub fn criterion(&self, name: &str) -> Option<&Scored<'a>> {
+        self.criteria.iter().find(|it| it.rule.name == name)
+    }
+
+    /// Adds the marks to the result, and the markers' words to the sheet. `earlier` dates the marks
+    /// from spreadsheets.
+    pub fn write_on(&self, sheet: &mut Marksheet, earlier: Option<&StudentResult>) {
+        let has_earned = (self.criteria.iter()).any(|it| it.mark.is_some() && it.points > Score(0));
+        if sheet.result.status == Status::NoSubmission && has_earned {
+            sheet.result.status = Status::Graded;
+        }
+        for scored in &self.criteria {
+            let result = &mut sheet.result;
+            let listed = scored.listed(result, earlier);
+            result.attention.extend(scored.doubts(&listed, result));
+            result.hand_marks.push(listed);
+            for held in scored.remarks.iter().filter(|held| held.line.is_some()) {
+                let comment = placed(&priced(held.remark), held.line, &sheet.sources);
+                sheet.comments.push(comment);
+            }
+        }
+        let said = self.hand.said_of(self.student);
+        for note in said.iter().flat_map(|work| &work.comments) {
+            let comment = placed(&note.says.text, note.says.line.as_ref(), &sheet.sources);
+            sheet.comments.push(comment);
+        }
+        sheet.comments.sort_by_key(|it| it.location.clone());
+    }
+
+    /// Whether a mark is still to come. Nobody has to mark what was not handed in.
+    pub fn is_awaited(&self, status: Status) -> bool {
+        let mut unmarked = self.criteria.iter().filter(|it| it.mark.is_none());
+        unmarked.any(|it| status != Status::NoSubmission || it.dispute.is_some())
+    }
+
+    /// Leaves the student without a mark, rather than with one that is too low.
+    pub fn withhold(&self, so_far: Score, sheet: &mut Marksheet) {
+        let unmarked = self.criteria.iter().filter(|it| it.mark.is_none());
+        let mut awaited = Vec::new();
+        for ManualRule { name, points, .. } in unmarked.map(|scored| scored.rule) {
+            awaited.push(format!("{name} (out of {points})"));
+            let owner = name.split_once('/').map(|(part, _)| part);
+            let mut parts = sheet.result.parts.iter_mut();
+            if let Some(part) = parts.find(|part| Some(&*part.name) == owner) {
+                part.status = Status::NotGraded;
+                part.score = None;
+            }
+        }
+        sheet.result.status = Status::NotGraded;
+        sheet.result.score_so_far = Some(so_far);
+        sheet.notes.push(format!(
+            "You have {so_far} so far. A TA has still to mark {}.",
+            awaited.join(", ")
+        ));
+    }
+
+    /// Moves the reasons for attention that a marker has dealt with out of the way.
+    pub fn settle(&self, result: &mut StudentResult) {
+        let said = self.hand.said_of(self.student);
+        for settled in said.iter().flat_map(|work| &work.settled) {
+            if settled.source == result.source_digest && !result.settled.contains(&settled.reason) {
+                result.attention.retain(|reason| *reason != settled.reason);
+                result.settled.push(settled.reason.clone());
+            }
+        }
+    }
+}
+
+impl<'a> Scored<'a> {
+    fn new(hand: &'a HandMarks, rule: &'a ManualRule, student: &str, group: Option<&str>) -> Self {
+        let said = hand.said_of(student);
+        let mut marks = Vec::from_iter(said.iter().flat_map(|work| &work.marks));
+        marks.retain(|mark| mark.says.criterion == rule.name);
+        let work = Some(hand.work_of(student));
+        let mut disputes = hand.disputes.iter();
+        let dispute = disputes.find(|it| it.work.as_deref() == work && it.about == rule.name);
+        let fullest = marks.iter().max_by_key(|mark| mark.says.remarks.len());
+        let mark = fullest.copied().filter(|_| dispute.is_none());
+
+        let says = mark.map(|mark| &mark.says);
+        let remarks = hand.remarks.iter().filter(|it| it.criterion == rule.name);
+        let remarks = Vec::from_iter(remarks.filter_map(|remark| held(remark, says, group, hand)));
+        let start = says.and_then(|mark| mark.points);
+        Self {
+            points: less_costs(start, rule.points, remarks.iter().map(|held| held.remark)),
+            rule,
+            marks,
+            mark,
+            dispute,
+            remarks,
+        }
+    }
+
+    /// Why points were lost, for the student.
+    pub fn reason(&self) -> String {
+        let remarks = self.remarks.iter().map(|held| priced(held.remark));
+        let mut sentences: Vec<_> = remarks.collect();
+        let remarks = self.remarks.iter().map(|held| held.remark);
+        if self.points != less_costs(None, self.rule.points, remarks) {
+            sentences.push("The TA gave this mark by hand.".to_owned());
+        }
+        sentences.join(" ")
+    }
+
+    fn listed(&self, result: &StudentResult, earlier: Option<&StudentResult>) -> HandMark {
+        let mut listed = HandMark {
+            name: self.rule.name.clone(),
+            score: self.mark.map(|_| self.points),
+            max_score: self.rule.points,
+            by: self.mark.map(|mark| mark.by.clone()),
+            written_for: self.mark.and_then(|mark| mark.says.source.clone()),
+        };
+        // A spreadsheet does not say what work it is about: that which was there when it was read.
+        if self.mark.is_some_and(|mark| mark.at.is_none()) {
+            let mut before = earlier.iter().flat_map(|earlier| &earlier.hand_marks);
+            let same = before.find(|old| old.name == listed.name && old.score == listed.score);
+            let source = same.map_or(&result.source_digest, |old| &old.written_for);
+            listed.written_for.clone_from(source);
+        }
+        listed
+    }
+
+    /// What a TA should know before this mark goes out.
+    fn doubts(&self, listed: &HandMark, result: &StudentResult) -> Vec<String> {
+        let name = &self.rule.name;
+        let Some(Change { by, says, .. }) = self.mark else {
+            let disagreement = self.dispute.map(|_| format!("Markers disagree on {name}."));
+            return Vec::from_iter(disagreement);
+        };
+        let mut doubts = Vec::new();
+        if listed.written_for != result.source_digest {
+            doubts.push(format!("Has resubmitted since {by} marked {name}."));
+        }
+        if says.points.is_some() && says.out_of != self.rule.points {
+            let (then, now) = (says.out_of, self.rule.points);
+            doubts.push(format!(
+                "{by} marked {name} out of {then}, and it is now out of {now}."
+            ));
+        }
+        doubts
+    }
+}
+
+fn held<'a>(
+    remark: &'a Remark,
+    mark: Option<&'a Mark>,
+    group: Option<&str>,
+    hand: &HandMarks,
+) -> Option<Held<'a>> {
+    let mut own = mark.into_iter().flat_map(|mark| &mark.remarks);
+    let own = own.find(|given| given.remark.id == remark.id);
+    let mut to_groups = hand.group_remarks.iter().map(|change| &change.says);
+    let is_from_group = to_groups.any(|it| it.remark.id == remark.id && Some(&*it.group) == group)
+        && !mark.is_some_and(|mark| mark.spared.contains(&remark.id));
+    (own.is_some() || is_from_group).then(|| Held {
+        remark,
+        line: own.and_then(|given| given.line.as_ref()),
+        is_from_group,
+    })
+}
+
+/// "Magic numbers (-2)."
+fn priced(remark: &Remark) -> String {
+    let text = remark.text.trim_end_matches('.');
+    match remark.cost {
+        Score(0) if text.ends_with(['!', '?']) => text.to_owned(),
+        Score(0) => format!("{text}."),
+        cost => format!("{text} (-{cost})."),
+    }
+}
+
+fn placed(text: &str, line: Option<&Line>, sources: &[NamedFile]) -> Comment {
+    let location = line.and_then(|line| locate(line, sources));
+    let text = match line.filter(|_| location.is_none()) {
+        Some(gone) => format!("{text} (On a line of an earlier version: {})", gone.code),
+        None => text.to_owned(),
+    };
+    Comment { text, location }
+}
+
+/// Where a line is now: the nearest that has the same text.
+pub fn locate(line: &Line, sources: &[NamedFile]) -> Option<Location> {
+    let file = sources.iter().find(|file| file.name == line.file)?;
+    let text = decode(&file.bytes)?.text;
+    let numbered = text.lines().zip(1u32..);
+    let alike = numbered.filter(|(code, _)| Line::code_of(code) == line.code);
+    let (_, number) = alike.min_by_key(|(_, number)| number.abs_diff(line.number))?;
+    Some(Location {
+        file: file.name.clone(),
+        line: number,
+    })
+}
