@@ -39,6 +39,8 @@ mod suite;
 
 mod examine;
 
+mod cohort;
+
 mod mark;
 
 mod report;

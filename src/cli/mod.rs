@@ -16,6 +16,7 @@ mod output;
 mod play;
 mod regrade;
 mod show;
+mod similar;
 mod solve;
 mod tournament;
 mod verify;

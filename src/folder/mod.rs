@@ -7,14 +7,16 @@ mod options;
 mod output;
 mod records;
 mod results;
+mod similarity_link;
 mod state;
 mod stored;
 
 pub use self::entries::{overrides_file, read_entries};
-pub use self::layout::{GENERATED_TESTS, RESULTS, ReportPaths};
+pub use self::layout::{GENERATED_TESTS, RESULTS, ReportPaths, STUDENTS};
 pub use self::options::{Options, Place};
 pub use self::output::{OutputFolder, holds_other};
 pub use self::records::{Records, Roll};
 pub use self::results::{read_results, read_versioned};
+pub use self::similarity_link::SimilarityLink;
 pub use self::state::{ClassRecord, State};
 pub use crate::files::{ensure_unused, write_new_folder};

@@ -140,6 +140,17 @@ impl OutputFolder {
         Ok(())
     }
 
+    /// Keeps the files of the earlier run, for a run that replaces only some of them.
+    pub fn keep_all(&self) {
+        let mut all = self.staged.lock().unwrap_or_else(PoisonError::into_inner);
+        for (path, fingerprint) in self.earlier.files.clone() {
+            all.entry(path).or_insert(Staged {
+                fingerprint,
+                number: None,
+            });
+        }
+    }
+
     /// Moves the staged files into place, and removes those of the earlier run that this one did
     /// not write.
     pub fn commit(&self) -> Result<()> {

@@ -9,6 +9,7 @@ mod merge;
 mod own;
 mod publish;
 mod shards;
+pub mod similar;
 pub mod tournament;
 mod warnings;
 

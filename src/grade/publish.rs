@@ -7,7 +7,9 @@ use rayon::prelude::*;
 
 use super::warnings::{Glance, warnings};
 use crate::error::{IoContext, Result};
-use crate::folder::{OutputFolder, RESULTS, Records, ReportPaths, State};
+use crate::folder::{
+    OutputFolder, RESULTS, Records, ReportPaths, SimilarityLink, State, read_results,
+};
 use crate::mark::mark;
 use crate::model::*;
 use crate::report::{self, View};
@@ -52,8 +54,25 @@ pub fn publish_results(output: &OutputFolder, results: &Results) -> Result<()> {
     let json = serde_json::to_string_pretty(results).map_err(std::io::Error::other);
     output.stage(RESULTS, (json.writing(&output.root)? + "\n").as_bytes())?;
     output.stage("grades.csv", &report::gradebook::grades_csv(results))?;
-    output.stage("index.html", report::class_page(results).as_bytes())?;
+    stage_class_page(output, results)?;
     output.commit()
+}
+
+/// Writes the class page again from the published results, and leaves all else as it is.
+pub fn republish_class_page(folder: &Path) -> Result<()> {
+    let output = OutputFolder::open(folder, &job(&read_results(folder)?.lab))?;
+    output.keep_all();
+    // Another run may have published while this one waited for the folder.
+    stage_class_page(&output, &read_results(folder)?)?;
+    output.commit()
+}
+
+fn stage_class_page(output: &OutputFolder, results: &Results) -> Result<()> {
+    let similarity = SimilarityLink::of(&output.root).page();
+    output.stage(
+        "index.html",
+        report::class_page(results, similarity).as_bytes(),
+    )
 }
 
 /// One student's marksheet as it was published. `None` in a folder without records.

@@ -23,6 +23,8 @@ const NAMES: usize = 4;
 struct ClassPage<'a> {
     results: &'a Results,
     class: Class<'a>,
+    /// The path of the search for copies, if there is one.
+    similarity: Option<String>,
     /// Lets only our script run. It hashes every submission, so no submission can hold it.
     nonce: Digest,
 }
@@ -41,10 +43,11 @@ struct PassRate<'a> {
     ran: usize,
 }
 
-pub fn class_page(results: &Results) -> String {
+pub fn class_page(results: &Results, similarity: Option<String>) -> String {
     render(&ClassPage {
         results,
         class: Class::new(results),
+        similarity,
         nonce: Digest::of(&results.provenance),
     })
 }

@@ -10,6 +10,7 @@ pub mod gradescope;
 mod replay;
 mod safe;
 mod sheet;
+pub mod similarity;
 mod source;
 mod summary;
 mod text;

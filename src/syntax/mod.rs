@@ -1,6 +1,8 @@
 //! C source as a tree. This is the one module that knows the parser.
 
 pub mod edits;
+pub mod lexer;
+pub mod sketch;
 mod tree;
 
 pub use tree::{Node, Tree, Unparsed};

@@ -1,0 +1,3 @@
+//! What can be learnt only from the whole class.
+
+pub mod similarity;

@@ -1,0 +1,60 @@
+//! What `labgrade similar` prints.
+
+use std::path::Path;
+
+use super::survey::Survey;
+use crate::report::sheet::Sheet;
+use crate::report::{STRONG, paint, safe};
+use crate::text::{escape, plural, some_of};
+
+const MOST_CLUSTERS: usize = 10;
+const MOST_NAMES: usize = 6;
+
+impl Survey<'_> {
+    pub fn summary(&self, out: &Path) -> String {
+        let mut sheet = Sheet::default();
+        let earlier = self.compared_earlier();
+        let earlier = if earlier > 0 {
+            format!(", with {earlier} of earlier classes")
+        } else {
+            String::new()
+        };
+        let headline = format!(
+            "{} compared{earlier}: {} flagged, in {}.",
+            plural(self.compared(), "student"),
+            plural(self.flagged().count(), "pair"),
+            plural(self.ranking.clusters.len(), "cluster")
+        );
+        sheet.line(paint(STRONG, headline));
+        sheet.paragraph("", &self.baseline());
+        sheet.gap();
+        let clusters = self.clusters();
+        for cluster in clusters.iter().take(MOST_CLUSTERS) {
+            let ids = cluster
+                .members
+                .iter()
+                .map(|&author| safe::name(&self.authors[author].label()));
+            sheet.paragraph(
+                &format!("  {:.2}  ", cluster.pairs[0].score),
+                &some_of(ids, MOST_NAMES),
+            );
+        }
+        if clusters.len() > MOST_CLUSTERS {
+            sheet.line(format!(
+                "        and {} more",
+                clusters.len() - MOST_CLUSTERS
+            ));
+        }
+        sheet.gap();
+        if !self.left_out.is_empty() {
+            let names = self.left_out.iter().map(|entry| safe::name(&entry.what));
+            let names = some_of(names, MOST_NAMES);
+            sheet.paragraph("", &format!("Not compared: {names}. The page says why."));
+        }
+        sheet.line(format!(
+            "Open {}",
+            escape(out.join("index.html").as_os_str().as_encoded_bytes())
+        ));
+        sheet.finish()
+    }
+}

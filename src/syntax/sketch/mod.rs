@@ -1,0 +1,51 @@
+//! A quick reader of C and C++ that never gives up. It needs no header, and takes code that does
+//! not compile, so it yields a sketch of the program rather than its exact tree.
+
+mod declaration;
+mod expression;
+mod macros;
+mod reader;
+mod statement;
+mod tree;
+mod types;
+
+use super::lexer::Token;
+use macros::Preprocessor;
+use reader::Reader;
+pub use tree::{Action, Expression, Function, Head, Sketch, Statement, Storage, walk, walk_mut};
+
+/// One file of a program.
+pub struct File<'a> {
+    pub tokens: Vec<Token<'a>>,
+    /// The number that its first line has in the sketch.
+    pub first_line: u32,
+}
+
+/// What a file defines holds in those after it, so headers should come first.
+pub fn read<'a>(files: &[File<'a>]) -> Sketch<'a> {
+    let mut preprocessor = Preprocessor::default();
+    let mut reader = Reader::new();
+    let mut outside = Vec::new();
+    for file in files {
+        reader.open(preprocessor.code(&file.tokens), file.first_line);
+        while !reader.is_done() {
+            reader.rest_of_block(&mut outside);
+        }
+    }
+    let Reader {
+        mut sketch, fields, ..
+    } = reader;
+    sketch.functions[0].body = outside;
+    for function in sketch.functions.iter_mut().filter(|_| !fields.is_empty()) {
+        walk_mut(&mut function.body, &mut |statement| {
+            statement.value.rewrite(&mut |part| {
+                if let Head::Name(name) = part.head
+                    && let Some(&field) = fields.get(name)
+                {
+                    part.head = Head::Variable(field);
+                }
+            });
+        });
+    }
+    sketch
+}
