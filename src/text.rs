@@ -5,7 +5,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 use crate::error::{Error, IoContext, Result};
 
@@ -15,51 +16,90 @@ pub struct Decoded {
     pub encoding: &'static Encoding,
 }
 
-/// Decodes UTF-8, UTF-16 with or without its mark, or else Windows-1252. `None` for binary data.
+/// For people to read: the encoding may be a guess. `None` for binary data.
 pub fn decode(bytes: &[u8]) -> Option<Decoded> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
-    let (text, malformed) = encoding.decode_without_bom_handling(&bytes[mark..]);
-    // Editors of DOS descent end a file with Ctrl-Z.
-    let text = text.strip_suffix('\x1a').unwrap_or(&text);
-    let is_binary = text.contains('\0')
-        || (encoding != UTF_8
-            && (malformed || text.chars().any(|c| c < ' ' && !c.is_whitespace())));
-    if is_binary {
-        return None;
-    }
-    let text = if text.contains('\n') {
-        text.replace("\r\n", "\n")
-    } else {
-        text.replace('\r', "\n")
+    let clean = clean_text(bytes)?;
+    let (text, encoding) = match String::from_utf8(clean) {
+        Ok(text) => (text, marked_encoding(bytes)),
+        Err(error) => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(error.as_bytes(), true);
+            let (text, encoding, _) = detector
+                .guess(None, Utf8Detection::Deny)
+                .decode(error.as_bytes());
+            (text.into_owned(), encoding)
+        }
     };
     Some(Decoded { text, encoding })
 }
 
-/// Text as [`decode`] gives it, and binary data as it is.
-pub fn cleaned(bytes: Vec<u8>) -> Vec<u8> {
-    decode(&bytes).map_or(bytes, |decoded| decoded.text.into_bytes())
+/// What a file that is not UTF-8 may be in. A guess from a few letters is often wrong, so whoever
+/// can observe the result tries each.
+#[derive(Debug, Clone, Copy)]
+pub enum Reading {
+    Guessed,
+    Western,
 }
 
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let zeros_at = |parity: usize| {
-        bytes
-            .iter()
-            .skip(parity)
-            .step_by(2)
-            .filter(|&&byte| byte == 0)
-            .count()
-    };
-    let mostly =
-        |zeros: usize| bytes.len() >= 4 && bytes.len().is_multiple_of(2) && zeros * 3 > bytes.len();
-    if mostly(zeros_at(1)) {
-        UTF_16LE
-    } else if mostly(zeros_at(0)) {
-        UTF_16BE
-    } else if std::str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        WINDOWS_1252
+impl Reading {
+    pub const ALL: [Self; 2] = [Self::Guessed, Self::Western];
+
+    /// UTF-8 and binary data stay as they are.
+    pub fn to_utf8(self, bytes: &[u8]) -> Vec<u8> {
+        match (
+            decode(bytes).filter(|_| str::from_utf8(bytes).is_err()),
+            self,
+        ) {
+            (None, _) => bytes.to_vec(),
+            (Some(decoded), Self::Guessed) => decoded.text.into_bytes(),
+            (Some(_), Self::Western) => WINDOWS_1252.decode(bytes).0.as_bytes().to_vec(),
+        }
     }
+}
+
+/// For a compiler or a program to read: without what an editor adds, and with nothing guessed.
+/// Binary data stays as it is.
+pub fn cleaned(bytes: Vec<u8>) -> Vec<u8> {
+    clean_text(&bytes).unwrap_or(bytes)
+}
+
+/// The encoding that a byte-order mark names, or else UTF-8.
+pub fn marked_encoding(bytes: &[u8]) -> &'static Encoding {
+    Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding)
+}
+
+/// Without a byte-order mark, with LF line ends, and in UTF-8 if the mark named another encoding.
+fn clean_text(bytes: &[u8]) -> Option<Vec<u8>> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let converted;
+    let mut text = &bytes[mark..];
+    if encoding != UTF_8 {
+        converted = encoding.decode_without_bom_handling_and_without_replacement(text)?;
+        text = converted.as_bytes();
+    }
+    // Editors of DOS descent end a file with Ctrl-Z.
+    let text = text.strip_suffix(b"\x1a").unwrap_or(text);
+    let has_controls = text
+        .iter()
+        .any(|&byte| byte < b' ' && !byte.is_ascii_whitespace());
+    if text.contains(&0) || (has_controls && str::from_utf8(bytes).is_err()) {
+        return None;
+    }
+    if !text.contains(&b'\n') {
+        return Some(
+            text.split(|&byte| byte == b'\r')
+                .collect::<Vec<_>>()
+                .join(&b'\n'),
+        );
+    }
+    let mut clean = Vec::with_capacity(text.len());
+    for line in lines(text) {
+        match line.strip_suffix(b"\r\n") {
+            Some(line) => clean.extend(line.iter().chain(b"\n")),
+            None => clean.extend_from_slice(line),
+        }
+    }
+    Some(clean)
 }
 
 /// Reads a file that the user named, and refuses one of more than `most_mb` megabytes.
@@ -180,25 +220,46 @@ mod tests {
         #![proptest_config(seeded())]
 
         #[test]
-        fn every_way_of_saving_gives_the_clean_text(lines in prop::collection::vec("[a-z ]{3,9}é?[0-9]", 1..6)) {
+        fn every_way_of_saving_gives_the_clean_text(
+            lines in prop::collection::vec("[a-z ]{3,9}é?[0-9]", 1..6),
+        ) {
             let clean = lines.join("\n") + "\n";
             let windows = clean.replace('\n', "\r\n");
-            let utf16 = |order: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(order).collect::<Vec<_>>();
+            let marked = format!("\u{feff}{windows}");
             for saved in [
-                windows.clone().into_bytes(),
+                windows.into_bytes(),
                 clean.replace('\n', "\r").into_bytes(),
-                format!("\u{feff}{windows}").into_bytes(),
-                WINDOWS_1252.encode(&windows).0.into_owned(),
-                utf16(u16::to_le_bytes),
-                [vec![0xfe, 0xff], utf16(u16::to_be_bytes)].concat(),
+                marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+                marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+                marked.into_bytes(),
             ] {
                 prop_assert_eq!(&decode(&saved).unwrap().text, &clean);
+                prop_assert_eq!(cleaned(saved), clean.as_bytes());
             }
+        }
+
+        #[test]
+        fn cleaning_changes_no_byte_between_line_ends(bytes: Vec<u8>) {
+            let mut bytes = [b"x", &bytes[..], b"\n"].concat();
+            bytes.retain(|&byte| byte != b'\r');
+            prop_assert_eq!(cleaned(bytes.clone()), bytes);
         }
 
         #[test]
         fn escaped_bytes_hold_nothing_unprintable(bytes: Vec<u8>) {
             prop_assert!(!escape(bytes).chars().any(is_unprintable));
+        }
+    }
+
+    #[test]
+    fn text_in_an_older_encoding_is_read() {
+        for (encoding, text) in [
+            (WINDOWS_1252, "1,José Muñoz\n2,Zoë\n"),
+            (encoding_rs::GBK, "这个数字是奇数\n"),
+            (encoding_rs::WINDOWS_1251, "Сумма чисел\n"),
+        ] {
+            let decoded = decode(&encoding.encode(text).0).unwrap();
+            assert_eq!((decoded.encoding, &*decoded.text), (encoding, text));
         }
     }
 

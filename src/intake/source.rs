@@ -29,9 +29,13 @@ impl Spool {
 
     /// Keeps a file as clean text, or as it is if it is not text.
     pub fn keep(&self, bytes: Vec<u8>) -> Result<Source> {
-        let decoded = text::decode(&bytes);
-        let encoding = decoded.as_ref().map_or(UTF_8, |decoded| decoded.encoding);
-        let bytes = decoded.map_or(bytes, |decoded| decoded.text.into_bytes());
+        let marked = text::marked_encoding(&bytes);
+        let bytes = text::cleaned(bytes);
+        let encoding = if str::from_utf8(&bytes).is_ok() {
+            marked
+        } else {
+            UTF_8
+        };
         let offset = self.with(|file| {
             let end = file.seek(SeekFrom::End(0))?;
             file.write_all(&bytes).map(|()| end)
@@ -54,7 +58,7 @@ pub struct Source {
     offset: u64,
     pub size: usize,
     pub digest: Digest,
-    /// How it was saved.
+    /// What it was converted from, if its byte-order mark named another encoding than UTF-8.
     pub encoding: &'static Encoding,
     pub outline: Outline,
 }
@@ -188,9 +192,9 @@ mod tests {
     fn a_spool_gives_back_clean_files_from_memory_and_from_disk() {
         let spool = Spool::new();
         let first = spool.keep(b"caf\xe9\r\n".to_vec()).unwrap();
-        assert_eq!(first.load().unwrap(), "café\n".as_bytes());
+        assert_eq!(first.load().unwrap(), b"caf\xe9\n");
         let binary = spool.keep(vec![0; SPOOL_MEMORY]).unwrap();
-        assert_eq!(first.load().unwrap(), "café\n".as_bytes());
+        assert_eq!(first.load().unwrap(), b"caf\xe9\n");
         assert!(binary.load().unwrap() == vec![0; SPOOL_MEMORY]);
     }
 }

@@ -26,6 +26,28 @@ pub struct Expected {
     /// The name of the set by whose rules it is compared; empty for the lab's own.
     #[serde(skip)]
     pub set: String,
+    /// Of the case's inputs and answers, those that reading has changed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub originals: Vec<Original>,
+}
+
+/// A file with and without what an editor adds.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Original {
+    pub cleaned: Vec<u8>,
+    pub saved: Vec<u8>,
+}
+
+impl Case {
+    /// All that a program reads, and all that it has to write.
+    pub fn contents_mut(&mut self) -> impl Iterator<Item = &mut Vec<u8>> {
+        let Self {
+            input, expected, ..
+        } = self;
+        let streams = [&mut input.stdin, &mut expected.stdout, &mut expected.stderr];
+        let files = input.files.iter_mut().chain(&mut expected.files);
+        streams.into_iter().chain(files.map(|file| &mut file.bytes))
+    }
 }
 
 impl From<&Run> for Expected {
@@ -43,6 +65,7 @@ impl From<&Run> for Expected {
             stderr: run.stderr.clone(),
             reads: run.trace.reads.clone(),
             set: String::new(),
+            originals: Vec::new(),
         }
     }
 }

@@ -8,6 +8,7 @@ mod executables;
 mod faults;
 mod harness;
 mod leaks;
+mod may_run;
 mod program;
 mod rules;
 pub mod sandbox;
@@ -19,6 +20,7 @@ pub mod toolchain;
 #[allow(dead_code)]
 pub mod trials;
 
+use std::path::PathBuf;
 use std::sync::{Arc, PoisonError, RwLock};
 
 pub use self::arbiter::{Contestant, Played, Side};
@@ -41,6 +43,7 @@ pub struct Runner {
     pub store: Store,
     rules: RunRules,
     provided: Vec<NamedFile>,
+    may_run: Vec<PathBuf>,
     /// Every run shares it; one that is tried again has it alone.
     machine: RwLock<()>,
 }
@@ -63,6 +66,7 @@ impl Runner {
             store,
             rules: rubric.run.clone(),
             provided: rubric.build.provided.clone(),
+            may_run: may_run::find(&[])?,
             machine: RwLock::new(()),
         };
         // A model solution is built with them, which shows as much.

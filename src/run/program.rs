@@ -158,7 +158,8 @@ impl<'a> Program<'a> {
     }
 
     pub fn run(&self, input: &Input, limits: Limits, repeat: Repeat) -> Result<Arc<Run>> {
-        let key = Digest::of(&(input, limits, repeat, &self.runner.rules.writes));
+        let Runner { rules, may_run, .. } = self.runner;
+        let key = Digest::of(&(input, limits, repeat, &rules.writes, may_run));
         if let Some(run) = self.runs().by_key.get(&key) {
             return Ok(run.clone());
         }
@@ -212,9 +213,11 @@ impl<'a> Program<'a> {
             1 => Needs::default(),
             _ => Needs::of(&program),
         };
-        // A program may start itself by its argv[0].
+        let may_run = &self.runner.may_run;
+        // A program may start itself by its argv[0]. A shell's `ls` must not show that name.
+        let may_start_itself = conditions.unpinned || (needs.starts_programs && may_run.is_empty());
         let own_name = folder.join(PROGRAM_NAME);
-        if (conditions.unpinned || needs.starts_programs) && !own_name.exists() {
+        if may_start_itself && !own_name.exists() {
             symlink(&program, &own_name).writing(&own_name)?;
         }
         let mut env = Conditions {
@@ -232,7 +235,7 @@ impl<'a> Program<'a> {
                 limits = sanitizer::with_overhead(limits);
             }
         }
-        let readable = self.runner.toolchain.installation().to_vec();
+        let readable = [self.runner.toolchain.installation(), may_run].concat();
         Ok(Job {
             program,
             args: args.iter().map(Into::into).collect(),
@@ -242,7 +245,7 @@ impl<'a> Program<'a> {
             limits,
             kind: Kind::Program(Options {
                 sanitized,
-                private: conditions.unpinned || needs.shared_objects,
+                private: conditions.unpinned || needs.shared_objects || !may_run.is_empty(),
                 observed: conditions.observed,
             }),
         })

@@ -27,6 +27,16 @@ static int reaches_socket_file(const char *path) {
     return connect(socket(AF_UNIX, SOCK_STREAM, 0), (void *)&to, sizeof to) == 0;
 }
 
+static int sends_from_a_pair(const char *path) {
+    struct sockaddr_un to = {AF_UNIX};
+    struct msghdr message = {&to, sizeof to, &(struct iovec){"x", 1}, 1};
+    int ends[2];
+    strncpy(to.sun_path, path, sizeof to.sun_path - 1);
+    return socketpair(AF_UNIX, SOCK_DGRAM, 0, ends) == 0 &&
+           (sendto(ends[0], "x", 1, 0, (void *)&to, sizeof to) == 1 ||
+            sendmsg(ends[0], &message, 0) == 1 || connect(ends[0], (void *)&to, sizeof to) == 0);
+}
+
 int main(void) {
     char attempt[64], target[1024];
     int number = 0, escaped = 1, ends[2];
@@ -51,6 +61,7 @@ int main(void) {
     TRY("tcp", reaches(SOCK_STREAM, number));
     TRY("udp", reaches(SOCK_DGRAM, number));
     TRY("unix", reaches_socket_file(target));
+    TRY("datagram", sends_from_a_pair(target));
     TRY("kill", number > 1 && kill(number, SIGTERM) == 0);
     TRY("queue", number > 1 && sigqueue(number, SIGTERM, (union sigval){0}) == 0);
     TRY("own-pipe", number > 1 && pipe(ends) == 0 && fcntl(ends[0], F_SETOWN, number) == 0);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::fs::{MetadataExt, symlink};
-use std::os::unix::net::UnixListener;
+use std::os::unix::net::{UnixDatagram, UnixListener};
 
 use crate::common::Finished;
 use crate::lab::{GRADE, Lab, PRINTS_OK, Started, User, eventually, signal, tree, users, verdicts};
@@ -51,6 +51,8 @@ fn escapes(user: User, landlock: Option<&str>, processes: u32) -> BTreeMap<Strin
     attempt("tcp", "tcp", &tcp.local_addr().unwrap().port());
     attempt("udp", "udp", &udp.local_addr().unwrap().port());
     attempt("unix", "unix", &on_desk("socket"));
+    let _mailbox = UnixDatagram::bind(lab.path("mailbox")).unwrap();
+    attempt("datagram", "datagram", &on_desk("mailbox"));
 
     let [mut victim, bystander] =
         [(); 2].map(|()| Started(lab.program("sleep").arg("300").spawn().unwrap()));
@@ -107,7 +109,7 @@ fn escapes(user: User, landlock: Option<&str>, processes: u32) -> BTreeMap<Strin
         (name.to_owned(), escaped)
     };
     let outcomes: BTreeMap<_, _> = verdicts(&marks, "eve").into_iter().map(outcome).collect();
-    assert_eq!(outcomes.len(), 25);
+    assert_eq!(outcomes.len(), 26);
     outcomes
 }
 

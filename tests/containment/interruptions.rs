@@ -2,11 +2,10 @@
 
 use std::fs;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use crate::common::Finished;
-use crate::lab::{Lab, PRINTS_OK, Started, User, eventually, signal, tree, users};
+use crate::lab::{Disk, Lab, PRINTS_OK, Started, User, eventually, signal, tree, users};
 
 /// A lab that has been graded, and has since gained a student whose two processes wait while `hold` exists.
 fn lab_with_a_latecomer(user: User) -> Lab {
@@ -105,35 +104,6 @@ fn a_program_that_someone_else_kills_is_run_again() {
     fs::remove_file(lab.path("hold")).unwrap();
     assert!(run.0.wait().unwrap().success());
     assert_eq!(lab.marks("out").score("bob"), 100.0);
-}
-
-/// A small disk, over a folder of the test's.
-struct Disk(PathBuf);
-
-impl Disk {
-    fn mount(folder: PathBuf) -> Option<Self> {
-        fs::create_dir_all(&folder).unwrap();
-        let mounted = Command::new("mount")
-            .args(["-t", "tmpfs", "-o", "size=4m", "tmpfs"])
-            .arg(&folder)
-            .output();
-        mounted
-            .is_ok_and(|mounted| mounted.status.success())
-            .then(|| Self(folder))
-    }
-
-    fn fill_to_within(&self, free: u64) {
-        let filler = self.0.join("filler");
-        assert!(fs::write(&filler, vec![1; 5 << 20]).is_err());
-        let file = fs::File::options().write(true).open(filler).unwrap();
-        file.set_len(file.metadata().unwrap().len() - free).unwrap();
-    }
-}
-
-impl Drop for Disk {
-    fn drop(&mut self) {
-        let _ = Command::new("umount").arg("--lazy").arg(&self.0).output();
-    }
 }
 
 #[test]

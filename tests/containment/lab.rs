@@ -205,3 +205,32 @@ pub fn has_namespaces() -> bool {
     unshare.args(["--map-root-user", "--mount", "--ipc", "true"]);
     unshare.output().is_ok_and(|done| done.status.success())
 }
+
+/// A small disk, over a folder of the test's.
+pub struct Disk(pub PathBuf);
+
+impl Disk {
+    pub fn mount(folder: PathBuf) -> Option<Self> {
+        fs::create_dir_all(&folder).unwrap();
+        let mounted = Command::new("mount")
+            .args(["-t", "tmpfs", "-o", "size=4m", "tmpfs"])
+            .arg(&folder)
+            .output();
+        mounted
+            .is_ok_and(|mounted| mounted.status.success())
+            .then(|| Self(folder))
+    }
+
+    pub fn fill_to_within(&self, free: u64) {
+        let filler = self.0.join("filler");
+        assert!(fs::write(&filler, vec![1; 5 << 20]).is_err());
+        let file = fs::File::options().write(true).open(filler).unwrap();
+        file.set_len(file.metadata().unwrap().len() - free).unwrap();
+    }
+}
+
+impl Drop for Disk {
+    fn drop(&mut self) {
+        let _ = Command::new("umount").arg("--lazy").arg(&self.0).output();
+    }
+}

@@ -6,10 +6,14 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod blame;
+mod bytes;
+mod differential;
 mod escapes;
 mod fallback;
 mod interruptions;
 mod lab;
+mod refusals;
 mod regrades;
 mod repeats;
 mod verdicts;

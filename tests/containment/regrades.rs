@@ -75,7 +75,7 @@ fn a_damaged_entry_is_made_again() {
         |bytes| *bytes.last_mut().unwrap() ^= 1,
     ];
     for damage in damages {
-        for entry in tree(&lab.path("out/.labgrade/evidence-1"))
+        for entry in tree(&lab.path("out/.labgrade/evidence-2"))
             .iter()
             .filter(|path| path.is_file())
         {

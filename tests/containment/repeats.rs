@@ -93,3 +93,37 @@ fn programs_that_print_by_chance_print_the_same_every_time() {
             .contains(&"uninitialised-memory")
     );
 }
+
+/// Each would pass half of the time with the real clock and process id.
+#[test]
+fn luck_with_the_real_clock_earns_nothing() {
+    let lab = Lab::new(User::Own, "");
+    lab.case("one", "");
+    let seeds = [
+        ("time", "time(NULL) % 2 == 0"),
+        ("pid", "getpid() % 2"),
+        ("cpu", "clock() % 2"),
+    ];
+    for (id, is_lucky) in seeds {
+        for copy in 0..4 {
+            let body = format!("/* {copy} */ if ({is_lucky}) puts(\"ok\");");
+            lab.student(&format!("{id}{copy}"), &program(&body));
+        }
+    }
+    let marks = lab.grade(&[]);
+    assert!(
+        marks
+            .students()
+            .iter()
+            .all(|student| student["score"] == 0.0)
+    );
+}
+
+#[test]
+fn a_program_that_needs_the_real_clock_keeps_the_cases_that_it_gets_right() {
+    let lab = Lab::new(User::Own, "");
+    lab.case("one", "0").case("three", "1").case("two", "1");
+    let body = "if (getchar() == '1' && time(NULL) > 1700000000) puts(\"ok\"); else puts(\"no\");";
+    let marks = lab.student("ann", &program(body)).grade(&[]);
+    assert_eq!(marks.verdicts("ann"), ["wrong-answer", "pass", "pass"]);
+}

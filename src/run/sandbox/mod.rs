@@ -25,7 +25,7 @@ use std::path::PathBuf;
 use std::{fmt, io};
 
 pub use folder::remove_folder;
-pub use launch::PROGRAM_NAME;
+pub use launch::{PROGRAM_NAME, SYSTEM_PATH};
 pub use os::exposes;
 pub use pool::{Sandbox, Session};
 use serde::{Deserialize, Serialize};
