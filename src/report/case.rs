@@ -1,5 +1,7 @@
 //! The cases in a report, and which of them a reader is shown in full.
 
+use std::collections::BTreeSet;
+
 use super::diff::Diff;
 use super::replay::ReplayView;
 use super::safe::{self, Excerpt};
@@ -11,7 +13,7 @@ const STDERR_LINES: usize = 20;
 
 #[derive(Debug)]
 pub struct Cases {
-    /// Those that are shown in full, failures first.
+    /// Those that are shown in full, the worst first.
     pub shown: Vec<ShownCase>,
     /// The others that have something to be said.
     pub listed: Vec<Listed>,
@@ -83,6 +85,36 @@ impl Heading {
     }
 }
 
+/// How soon a case is shown.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Urgency {
+    /// A game, with the move that lost it.
+    LostByOneMove,
+    Lost,
+    Wrong,
+    SlipOfFormat,
+    Passed,
+}
+
+impl ShownCase {
+    fn replay(&self) -> Option<&ReplayView> {
+        match &self.exhibit {
+            ExhibitView::Game(replay) => Some(replay),
+            ExhibitView::Run(_) => None,
+        }
+    }
+
+    fn urgency(&self) -> Urgency {
+        match (self.heading.verdict, self.replay()) {
+            (Verdict::Pass, _) => Urgency::Passed,
+            (_, Some(game)) if game.losing.is_some() => Urgency::LostByOneMove,
+            (_, Some(game)) if game.has_losers_slip => Urgency::Lost,
+            (Verdict::WrongFormat, _) => Urgency::SlipOfFormat,
+            _ => Urgency::Wrong,
+        }
+    }
+}
+
 impl Listed {
     pub fn reason(&self) -> &str {
         if self.is_repeat {
@@ -143,8 +175,7 @@ impl Cases {
                 _ => all.list(heading, described(case, reason)),
             }
         }
-        all.shown
-            .sort_by_key(|case| case.heading.verdict == Verdict::Pass);
+        all.put_in_order();
         all
     }
 
@@ -154,13 +185,8 @@ impl Cases {
 
     /// The board of a game lab.
     pub fn board(&self) -> Option<&Drawing> {
-        self.shown.iter().find_map(|case| {
-            if let ExhibitView::Game(replay) = &case.exhibit {
-                Some(&replay.board)
-            } else {
-                None
-            }
-        })
+        let replay = self.shown.iter().find_map(ShownCase::replay)?;
+        Some(&replay.board)
     }
 
     fn show(&mut self, heading: Heading, reason: String, exhibit: &Exhibit) {
@@ -168,19 +194,23 @@ impl Cases {
             Exhibit::Run(run) => ExhibitView::Run(RunView::new(run)),
             Exhibit::Game(replay) => ExhibitView::Game(ReplayView::new(replay)),
         };
-        let is_forfeit = |exhibit: &ExhibitView| matches!(exhibit, ExhibitView::Game(replay) if replay.is_forfeit());
-        let is_alike = |case: &ShownCase| {
-            case.heading.verdict == heading.verdict
-                && is_forfeit(&case.exhibit) == is_forfeit(&exhibit)
-        };
-        let is_more_of_the_same =
-            heading.verdict == Verdict::Pass || self.shown.iter().any(is_alike);
         self.shown.push(ShownCase {
             heading,
             reason,
             exhibit,
-            is_more_of_the_same,
+            is_more_of_the_same: false,
         });
+    }
+
+    fn put_in_order(&mut self) {
+        self.shown.sort_by_key(ShownCase::urgency);
+        let mut kinds = BTreeSet::new();
+        for case in &mut self.shown {
+            let verdict = case.heading.verdict;
+            let is_forfeit = case.replay().is_some_and(ReplayView::is_forfeit);
+            case.is_more_of_the_same =
+                verdict == Verdict::Pass || !kinds.insert((verdict, is_forfeit));
+        }
     }
 
     fn list(&mut self, heading: Heading, reason: String) {

@@ -15,6 +15,8 @@ pub struct ReplayView {
     pub worst: Option<usize>,
     /// The frame that finally lost the game.
     pub losing: Option<usize>,
+    /// Whether the player who gave something away went on to lose.
+    pub has_losers_slip: bool,
     pub result: String,
     pub stderr: Option<Excerpt>,
 }
@@ -65,6 +67,7 @@ impl ReplayView {
             frames,
             worst: losing.or(costliest.map(|slip| slip.turn)),
             losing,
+            has_losers_slip: slips.iter().any(|slip| slip.turn % 2 != transcript.winner),
             result: result(board, &players, transcript, losing_slip),
             stderr: None,
         }

@@ -108,6 +108,103 @@ fn the_table_sorts_and_filters_and_reads_without_scripts() {
 
 #[test]
 #[ignore = "needs chromium"]
+fn the_sort_the_filter_and_the_place_survive_a_visit_to_a_report() {
+    let desk = adding_lab();
+    for student in 0..330 {
+        let print = [RIGHT, MISSPELT, DOUBLED][student % 3];
+        hand_in(&desk, &format!("s{student:03}"), print);
+    }
+    desk.grade("lab.toml", "class", &[]);
+    let browser = &mut Chromium::start();
+    browser.open(&desk.path("out/index.html"));
+    sort(browser, 0);
+    sort(browser, 0);
+    filter(browser, "misspelt");
+    browser.evaluate("document.querySelector('#show-all').click()");
+    browser.evaluate("document.querySelector('.names').open = true");
+    let link = "document.querySelectorAll('#roll a')[105]";
+    browser.evaluate(&format!("{link}.scrollIntoView({{block: 'center'}})"));
+    let place = format!(
+        "[document.querySelector('#filter').value, Math.round({link}.getBoundingClientRect().top)]"
+    );
+    let before = [visible(browser), browser.evaluate(&place)];
+    assert_eq!(before[0][109], "s001");
+
+    browser.follow(link);
+    browser.back();
+    assert_eq!([visible(browser), browser.evaluate(&place)], before);
+    browser.follow(link);
+    browser.follow("document.querySelector('nav a')");
+    assert_eq!([visible(browser), browser.evaluate(&place)], before);
+    assert_eq!(
+        browser.evaluate("document.activeElement.textContent"),
+        "s013"
+    );
+    assert_quiet(browser);
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_groups_heading_shows_just_that_group_and_a_search_ignores_accents() {
+    let desk = adding_lab();
+    let misspelt_and_wrong = r#"printf("Totol: %ld\n", sum == 42 ? sum : 0);"#;
+    for (student, print) in [("a", MISSPELT), ("b", MISSPELT), ("c", misspelt_and_wrong)] {
+        hand_in(&desk, student, print);
+    }
+    desk.write(
+        "roster.csv",
+        "ID,Name\na,Zoë O’Neil\nb,Łukasz Søby\nc,Cy D'Arcy\n",
+    );
+    let change = "[[override]]\nstudent = 'b'\nadjust = 2.5\nreason = 'our typo'";
+    desk.write("out/overrides.toml", change).grade(
+        "lab.toml",
+        "class",
+        &["--roster", "roster.csv"],
+    );
+    let browser = &mut Chromium::start();
+    browser.open(&desk.path("out/index.html"));
+    for (words, found) in [
+        ("zoe o'neil", "Zoë O’Neil (a)"),
+        ("lukasz soby", "Łukasz Søby (b)"),
+        ("darcy", "Cy D'Arcy (c)"),
+        ("+2.5 typo", "Łukasz Søby (b)"),
+    ] {
+        assert_eq!(filter(browser, words), json!([found]));
+    }
+
+    // All three have the finding. The wrong answer comes first, though its group is the smaller.
+    assert_eq!(filter(browser, "misspelt").as_array().unwrap().len(), 3);
+    let remarks = browser.evaluate("document.querySelector('#roll').rows[3].cells[3].innerText");
+    assert!(remarks.as_str().unwrap().starts_with("wrong answer, "));
+    browser.evaluate("document.querySelectorAll('.group h3 button')[1].click()");
+    assert_eq!(
+        visible(browser),
+        json!(["Zoë O’Neil (a)", "Łukasz Søby (b)"])
+    );
+    browser.evaluate("document.querySelector('#only-group').click()");
+    assert_eq!(count_visible(browser), 3);
+    assert_quiet(browser);
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn on_a_phone_each_line_that_differs_says_whose_it_is() {
+    let desk = adding_lab();
+    hand_in(&desk, "ann", DOUBLED);
+    desk.grade("lab.toml", "class", &[]);
+    let browser = &mut Chromium::start();
+    set_width(browser, 360);
+    browser.open(&desk.path("out/students/ann/report.html"));
+    let labels = "[...document.querySelector('.differs').cells]\
+                  .map(cell => getComputedStyle(cell, '::before').content)";
+    assert_eq!(
+        browser.evaluate(labels),
+        json!(["\"Expected\"", "\"You wrote\""])
+    );
+}
+
+#[test]
+#[ignore = "needs chromium"]
 fn hostile_pages_run_nothing_fetch_nothing_and_fit_a_phone() {
     let desk = hostile_class();
     let marks = desk.grade("lab.toml", "class", &[]);
@@ -223,11 +320,15 @@ fn a_tournament_leads_from_its_cross_table_to_a_replay_on_a_phone() {
         browser.evaluate("document.querySelector('h1').textContent"),
         MARKUP
     );
-    let opened = "new Promise(done => { const bout = document.querySelector('.bout'); \
-                  bout.ontoggle = () => done(bout.querySelectorAll('li').length); bout.open = true; })";
-    // Both take one coin a move.
-    assert_eq!(browser.evaluate(opened), 21);
-    browser.evaluate("document.querySelectorAll('.bout li')[5].click()");
+    // Both take one coin a move, so whoever moves first takes the last, and could have left it.
+    let lost = "document.querySelector('.bout[open]')";
+    let facts = format!(
+        "[{lost}.querySelector('.verdict').textContent, {lost}.querySelectorAll('li').length, \
+          {lost}.querySelector('li.now') === {lost}.querySelector('li.losing'), \
+          {lost}.querySelector('.viewer input').value]"
+    );
+    assert_eq!(browser.evaluate(&facts), json!(["lost", 21, true, "18"]));
+    browser.evaluate(&format!("{lost}.querySelectorAll('li')[5].click()"));
     let gone = "document.querySelector('.viewer .gone').getAttribute('d').match(/M/g).length";
     assert_eq!(
         browser.evaluate(&format!(

@@ -132,6 +132,11 @@ impl Chromium {
         );
     }
 
+    /// As the browser's own button does.
+    pub fn back(&mut self) {
+        self.load("Runtime.evaluate", json!({"expression": "history.back()"}));
+    }
+
     fn load(&mut self, method: &str, params: Value) {
         self.events.clear();
         self.call(method, params);

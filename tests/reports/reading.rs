@@ -131,3 +131,12 @@ fn the_same_work_gives_the_same_bytes_and_colour_adds_nothing_else() {
         desk.read("out/details/ann.txt")
     );
 }
+
+#[test]
+fn a_misnamed_file_is_shown_under_its_own_name() {
+    let desk = adding_lab();
+    desk.write("class/ann/lab2.c", "int main(void) { return 0; }")
+        .grade("lab.toml", "class", &[]);
+    let page = desk.read("out/students/ann/report.html");
+    assert!(page.contains(">lab2.c</h2>") && !page.contains(">sum.c</h2>"));
+}
