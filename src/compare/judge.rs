@@ -5,8 +5,11 @@ use std::collections::BTreeSet;
 use super::explanation::{MOST_PERCENT_FOR_WRONG, Shown, explain};
 use super::ruling::Ruling;
 use super::streams::{Output, Stream, Streams, Trial};
+use super::unit;
 use crate::model::*;
-use crate::rubric::Rubric;
+use crate::rubric::{Rubric, matcher};
+
+const FILE_TOO_MANY: &str = "It writes more files than the lab asks for.";
 
 pub struct BatchJudge<'a> {
     pub(super) rubric: &'a Rubric,
@@ -31,7 +34,7 @@ impl<'a> BatchJudge<'a> {
     /// runs, less of its own wording is taken for format.
     pub fn verdict(&self, case: &Case, run: &Run, ruling: Option<&Ruling>) -> Verdict {
         let trial = Trial { case, run, ruling };
-        let ending = run.ending.verdict();
+        let ending = unit::verdict(case, run).or(run.ending.verdict());
         ending.unwrap_or_else(|| self.verdict_of(&trial, &self.streams.compare(&[trial])[0]))
     }
 
@@ -39,6 +42,10 @@ impl<'a> BatchJudge<'a> {
     pub fn repeats(&self, case: &Case, mistake: &Run, run: &Run, format_aside: bool) -> bool {
         if !mistake.ending.is_exit() || !run.ending.is_exit() {
             return mistake.ending.verdict() == run.ending.verdict();
+        }
+        if case.input.is_unit_test() || run.test.is_some() {
+            return mistake.test == run.test
+                && unit::hints(self.rubric, case, mistake) == unit::hints(self.rubric, case, run);
         }
         let case = &Case {
             expected: Expected {
@@ -70,6 +77,10 @@ impl<'a> BatchJudge<'a> {
 
     fn judgement(&self, label: &CaseLabel, trial: &Trial, outputs: &[Output]) -> Judgement {
         let &Trial { case, run, .. } = trial;
+        if let Some(outcome) = unit::outcome(self.rubric, label, case, run) {
+            let causes = BTreeSet::from_iter(cause_of(run.ending));
+            return Judgement { outcome, causes };
+        }
         let verdict = self.verdict_of(trial, outputs);
         let mut outcome = CaseOutcome::new(label, verdict, "");
         if verdict == Verdict::Pass {
@@ -103,7 +114,14 @@ impl<'a> BatchJudge<'a> {
         explain(&mut outcome, outputs, run);
         let shown = Shown::new(trial, outputs, self.rubric.compare_for(case));
         outcome.example = Some(shown.example(&label.name));
-        outcome.exhibit = Some(Exhibit::Run(shown.exhibit(has_wrong_status)));
+        let mut exhibit = shown.exhibit(has_wrong_status);
+        if let Some(name) = self.file_too_many(trial) {
+            outcome.reason = format!("{} {FILE_TOO_MANY}", outcome.reason)
+                .trim()
+                .to_owned();
+            exhibit.hints.push(format!("There should be no {name}."));
+        }
+        outcome.exhibit = Some(Exhibit::Run(exhibit));
         Judgement { outcome, causes }
     }
 
@@ -113,10 +131,28 @@ impl<'a> BatchJudge<'a> {
             && run.ending != Ending::Exited(case.expected.status)
     }
 
+    /// A file that fits a pattern of `writes`, beside those that the case expects for it.
+    fn file_too_many<'t>(&self, trial: &Trial<'t>) -> Option<&'t str> {
+        let expected = &trial.case.expected.files;
+        let mut unasked = trial.run.files.iter();
+        let found = unasked.find(|file| {
+            NamedFile::find(expected, &file.name).is_none()
+                && (self
+                    .rubric
+                    .run
+                    .writes
+                    .iter()
+                    .map(|pattern| matcher(pattern)))
+                .any(|fits| fits(&file.name) && expected.iter().any(|it| fits(&it.name)))
+        });
+        found.map(|file| file.name.as_str())
+    }
+
     fn verdict_of(&self, trial: &Trial, outputs: &[Output]) -> Verdict {
         match trial.run.ending.verdict() {
             Some(verdict) => verdict,
             None if self.has_wrong_status(trial) => Verdict::WrongAnswer,
+            None if self.file_too_many(trial).is_some() => Verdict::WrongAnswer,
             None if outputs.iter().any(|it| it.credit().is_some()) => Verdict::WrongAnswer,
             None if outputs.iter().any(|it| it.difference.is_some()) => Verdict::WrongFormat,
             None => Verdict::Pass,
@@ -139,7 +175,8 @@ impl<'a> BatchJudge<'a> {
             .clone()
             .map(|it| it.credit().map_or(Points::one(), |it| it.share.clone()));
         let share = Points::ratio(1, asked.count()) * shares.sum();
-        match outputs.iter().any(|it| it.credit().is_some()) {
+        let has_wrong_values = outputs.iter().any(|it| it.credit().is_some());
+        match has_wrong_values || self.file_too_many(trial).is_some() {
             true => share.min(Points::ratio(MOST_PERCENT_FOR_WRONG, 100)),
             false => share,
         }

@@ -26,6 +26,7 @@ mod streams;
 #[cfg(test)]
 mod tests;
 mod tokens;
+pub mod unit;
 mod values;
 mod words;
 

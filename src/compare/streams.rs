@@ -167,6 +167,9 @@ fn settle<'t>(
 
 /// `None` if the case does not ask for this stream.
 fn expected<'c>(rubric: &Rubric, case: &'c Case, stream: Stream) -> Option<Sample<'c>> {
+    if case.input.is_unit_test() {
+        return None;
+    }
     let rules = rubric.compare_for(case);
     let output = match stream {
         Stream::Stdout => rules.stdout.then_some(case.expected.stdout.as_slice()),

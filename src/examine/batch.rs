@@ -1,5 +1,8 @@
 //! The driver for a lab whose program turns an input into an output.
 
+#[path = "leaks.rs"]
+mod leaks;
+
 use super::driver::{Driver, Exercised};
 use super::faults::FaultSearch;
 use super::mistakes::{Mistakes, Runs, paired};
@@ -133,10 +136,9 @@ impl Driver for BatchDriver<'_> {
             checks: &self.staff.rubric.run.checks,
         };
         let faults = search.faults(is_explained)?;
-        Ok(Exercised {
-            findings: findings::arrange(mistakes, faults, general),
-            cases,
-        })
+        let mut findings = findings::arrange(mistakes, faults, general);
+        findings.extend(leaks::finding(self.staff, self.suite, program, &ran)?);
+        Ok(Exercised { findings, cases })
     }
 
     fn digest(&self) -> Digest {

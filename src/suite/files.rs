@@ -75,6 +75,7 @@ impl Draft {
         if let Some(stdin) = additions.stdin {
             input.stdin = stdin;
         }
+        input.setup = additions.setup;
         input.files.extend(additions.given);
         self.case.expected.files.extend(additions.expected);
     }

@@ -8,6 +8,7 @@ mod games;
 mod generate;
 mod session;
 mod staff;
+mod unit;
 mod verify;
 
 use std::collections::HashSet;
@@ -23,8 +24,8 @@ use crate::compare::BatchJudge;
 use crate::compare::{typed_lines, whole_output_regex, without_typed};
 use crate::error::{Error, Result};
 use crate::model::Stake;
-use crate::model::{Case, Digest, Expected, NamedFile, Verdict};
-use crate::rubric::{CaseSource, Group, Recipe, Rubric, matcher, read_tree};
+use crate::model::{Case, Digest, Expected, Harness, NamedFile, Verdict};
+use crate::rubric::{CaseSource, Check, Group, Recipe, Rubric, matcher, read_tree};
 use crate::text;
 
 /// Public cases are the same for every student and TA.
@@ -56,6 +57,8 @@ pub struct Suite {
     pub completed: Vec<String>,
     /// Lines on which honest programs may differ, each as a message.
     pub unfair: Vec<String>,
+    /// The cases in which the reference leaks, and no program is blamed for doing so.
+    pub leaky: Vec<String>,
     pub remarks: Vec<String>,
 }
 
@@ -76,6 +79,9 @@ impl Suite {
                 }
                 draft.case.expected.set.clone_from(&group.name);
                 let description = draft.description.take();
+                if let Some(file) = group.driver.clone() {
+                    draft.case.input.harness = Some(Harness { file, test: None });
+                }
                 let case = suite.complete(staff, draft)?;
                 let stake = Stake {
                     name: case.name.clone(),
@@ -96,8 +102,30 @@ impl Suite {
                 rubric.path.display()
             )));
         }
+        suite.note_leaks(staff)?;
         staff.save()?;
         Ok(suite)
+    }
+
+    /// It may be the test, or a provided `main`, that drops what the reference gives it.
+    fn note_leaks(&mut self, staff: &Staff) -> Result<()> {
+        let is_checked = staff.rubric.run.checks.contains(&Check::Leaks);
+        let Some(solution) = staff.solution().filter(|_| is_checked) else {
+            return Ok(());
+        };
+        let losses = solution.leaks(&Vec::from_iter(self.cases()))?;
+        let cases = self.cases().zip(&losses);
+        let leaky = cases.filter(|(_, lost)| !lost.is_empty());
+        self.leaky = leaky.map(|(case, _)| case.name.clone()).collect();
+        if let Some(first) = losses.iter().flatten().next() {
+            self.remarks.push(format!(
+                "The reference leaks what it allocates at {}:{}, so no leak counts in {}.",
+                first.allocated.file,
+                first.allocated.line,
+                text::some_of(self.leaky.iter(), 10)
+            ));
+        }
+        Ok(())
     }
 
     pub fn cases(&self) -> impl Iterator<Item = &Case> + Clone {
@@ -167,7 +195,11 @@ impl Suite {
                 CaseSource::Folder(dir) => {
                     self.read(&rubric.folder.path(dir), rubric.folder.tree(dir)?, rubric)?
                 }
-                CaseSource::Generated(_) | CaseSource::Withheld | CaseSource::Unit(_) => {
+                CaseSource::Unit(name) => {
+                    let harness = rubric.build.harness_named(name);
+                    harness.map(unit::drafts).unwrap_or_default()
+                }
+                CaseSource::Generated(_) | CaseSource::Withheld => {
                     let cases = if group.hidden {
                         generated.next()
                     } else {
@@ -214,6 +246,10 @@ impl Suite {
 
     /// Fills in from the reference what a case's files leave out, and notes where the two disagree.
     fn complete(&mut self, staff: &Staff, draft: Draft) -> Result<Case> {
+        if draft.case.input.is_unit_test() {
+            unit::ensure_reference_passes(staff, &draft.case)?;
+            return Ok(draft.case);
+        }
         let Draft {
             mut case,
             path,

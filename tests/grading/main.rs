@@ -4,17 +4,22 @@
 mod common;
 
 mod bad_input;
+mod builds;
 mod compilers;
 mod findings;
 mod guide;
 mod labs;
+mod leaks;
 mod overrides;
 mod parts;
 mod publishing;
+mod recipes;
 mod regrade;
 mod shards;
+mod source_rules;
 mod staff;
 mod stored;
+mod unit_tests;
 
 use common::Desk;
 

@@ -1,0 +1,12 @@
+#include <algorithm>
+#include <iostream>
+#include <vector>
+
+int main() {
+    int count;
+    std::cin >> count;
+    std::vector<int> values(count);
+    for (int &value : values) std::cin >> value;
+    std::nth_element(values.begin(), values.begin() + count / 2, values.end());
+    std::cout << "Median: " << values[count / 2] << '\n';
+}

@@ -1,0 +1,5 @@
+CFLAGS = -std=c11 -Wall -Wextra
+
+count: count.o words.o
+
+count.o words.o: words.h

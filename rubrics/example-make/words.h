@@ -1,0 +1,4 @@
+#include <stdio.h>
+
+/* Words are parted by any white space. */
+int count_words(FILE *file);

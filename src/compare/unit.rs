@@ -1,0 +1,107 @@
+//! Judging a case by what its harness reported, where there is no output to compare.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::model::{
+    Case, CaseLabel, CaseOutcome, Digest, Example, Exhibit, Run, RunExhibit, TestReport, Verdict,
+};
+use crate::rubric::Rubric;
+use crate::text::{escape, shorten};
+
+const LONGEST_HINT: usize = 800;
+
+/// `None` for a case that is judged by its output.
+pub fn verdict(case: &Case, run: &Run) -> Option<Verdict> {
+    if !case.input.is_unit_test() && run.test.is_none() {
+        return None;
+    }
+    Some(match (run.ending.verdict(), &run.test) {
+        (Some(verdict), _) => verdict,
+        (None, Some(TestReport::Passed)) => Verdict::Pass,
+        (None, _) => Verdict::WrongAnswer,
+    })
+}
+
+/// A failed test earns nothing. `None` as for [`verdict`].
+pub fn outcome(rubric: &Rubric, label: &CaseLabel, case: &Case, run: &Run) -> Option<CaseOutcome> {
+    let verdict = verdict(case, run)?;
+    if verdict == Verdict::Pass {
+        return Some(CaseOutcome::new(label, verdict, ""));
+    }
+    let hints = hints(rubric, case, run);
+    let hints = Vec::from_iter(hints.iter().map(|hint| shorten(hint, LONGEST_HINT)));
+    let reason = reason(run);
+    let mut outcome = CaseOutcome::new(label, verdict, &reason);
+    outcome.signature = Digest::of(&(verdict, &reason, &hints));
+    outcome.example = Some(Example {
+        place: label.name.clone(),
+        expected: None,
+        actual: Some(escape(hints.last().unwrap_or(&reason))),
+    });
+    outcome.exhibit = Some(Exhibit::Run(RunExhibit {
+        input: case.input.clone(),
+        transcript: None,
+        mismatches: Vec::new(),
+        stderr: run.stderr.clone(),
+        hints,
+    }));
+    Some(outcome)
+}
+
+/// It holds nothing of the test.
+pub fn reason(run: &Run) -> String {
+    match &run.test {
+        _ if !run.ending.is_exit() => format!("Your code {}.", run.ending),
+        Some(TestReport::MissingFunction(name)) if is_name(name) => {
+            format!("This case needs {name}, which your program does not define, or makes static.")
+        }
+        Some(TestReport::DoesNotCompile(_)) => {
+            "This test does not compile with your files. Check each name, type and function's \
+             parameters against the lab's."
+                .to_owned()
+        }
+        Some(_) => "An assertion of this test fails.".to_owned(),
+        None => "Your code ended the program before the test was over. Look for a call of exit."
+            .to_owned(),
+    }
+}
+
+fn is_name(text: &str) -> bool {
+    text.len() < 100 && text.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
+}
+
+/// The assertion that failed with its values, or the compiler's errors.
+pub fn hints(rubric: &Rubric, case: &Case, run: &Run) -> Vec<String> {
+    let used = case.input.harness.as_ref();
+    let Some(harness) = used.and_then(|used| rubric.build.harness_named(&used.file)) else {
+        return Vec::new();
+    };
+    let (line, values) = match &run.test {
+        Some(TestReport::AssertionFailed { line, values }) => (*line, values.join(", and ")),
+        Some(TestReport::DoesNotCompile(errors)) => {
+            return errors.lines().map(str::to_owned).collect();
+        }
+        // Unity may also have printed a failure that a crash then followed.
+        _ => match unity_failure(&run.stdout) {
+            Some(failure) => failure,
+            None => return Vec::new(),
+        },
+    };
+    let statement = harness.statement_at(line);
+    let assertion = format!("{}:{line}: {statement}", harness.file.name);
+    let values = (!values.is_empty()).then(|| format!("At line {line}: {values}"));
+    [assertion].into_iter().chain(values).collect()
+}
+
+/// The line and the words of `FILE:LINE:TEST:FAIL: Expected 7 Was 3`, where `FAIL` may be in colour.
+fn unity_failure(stdout: &[u8]) -> Option<(u32, String)> {
+    static FAILURE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r":([0-9]+):\w+:(?:\x1b\[[0-9]+m)?FAIL(?:\x1b\[[0-9]+m)?:?(.*)")
+            .expect("the pattern is valid")
+    });
+    let stdout = String::from_utf8_lossy(stdout);
+    let found = FAILURE.captures(&stdout)?;
+    Some((found[1].parse().ok()?, found[2].trim().to_owned()))
+}
