@@ -44,6 +44,9 @@ fn report(view: &View) -> String {
         sheet.paragraph("  ", note);
     }
     write_findings(&mut sheet, view);
+    for section in &view.located {
+        section.write(&mut sheet, write_excerpt);
+    }
     write_items(&mut sheet, view);
     write_cases(&mut sheet, &view.cases);
     if let Some(log) = &view.log {

@@ -1,12 +1,16 @@
 //! What one reader may see of one student's mark.
 
+mod located;
+
 use askama::Template;
+
+use self::located::Section;
 
 use super::case::{Cases, ExhibitView};
 use super::diff::Kind;
 use super::safe::{self, Excerpt};
 use super::source::{self, Quote, Source};
-use crate::model::{Audience, MarkItem, Marksheet, Reveal, Score, StudentResult};
+use crate::model::{Audience, Cause, MarkItem, Marksheet, Reveal, Score, StudentResult};
 
 const LOG_LINES: usize = 200;
 
@@ -22,6 +26,7 @@ pub struct View {
     pub(super) items: Vec<MarkItem>,
     pub(super) notes: Vec<String>,
     pub(super) findings: Vec<FindingView>,
+    pub(super) located: Vec<Section>,
     pub(super) cases: Cases,
     pub(super) log: Option<Excerpt>,
     pub(super) sources: Vec<Source>,
@@ -45,6 +50,8 @@ impl View {
         let result = &marksheet.result;
         let mut visible: Vec<_> = marksheet.findings.iter().collect();
         visible.retain(|finding| reader == Audience::Staff || finding.audience == reader);
+        // The section on where to look says as much, unless the rubric has words of its own.
+        visible.retain(|finding| finding.advice != Cause::OneChangeAway.advice());
         let sources = source::annotated(marksheet, &visible);
         let findings = visible.iter().map(|finding| FindingView {
             name: safe::name(finding.name.as_str()),
@@ -71,6 +78,9 @@ impl View {
             items: items.collect(),
             notes: safe::paragraphs(&marksheet.notes),
             findings: findings.collect(),
+            located: (marksheet.located.iter())
+                .flat_map(|located| Section::all_of(located, &sources, reveal, reader))
+                .collect(),
             cases: Cases::new(marksheet, reveal),
             log: Excerpt::unless_empty("Compiler messages", log.as_bytes(), LOG_LINES),
             sources,

@@ -1,0 +1,185 @@
+//! Where a program is wrong, as far as one reader may know.
+
+use crate::model::{Audience, Effect, Hints, Located, Mend, Reveal, SmallestFailure, Suspect};
+use crate::report::safe::{self, Excerpt};
+use crate::report::sheet::Sheet;
+use crate::report::source::{Quote, Source};
+use crate::report::{STRONG, paint};
+
+const LINES: usize = 12;
+const DIFF_LINES: usize = 60;
+
+/// One section of a report, already cut and escaped. It copies only what its reader may see.
+#[derive(Debug)]
+pub struct Section {
+    pub heading: &'static str,
+    pub summary: Option<String>,
+    pub pointers: Vec<Pointer>,
+    pub excerpts: Vec<Excerpt>,
+}
+
+/// Some words, and the lines that they are about.
+#[derive(Debug)]
+pub struct Pointer {
+    pub advice: String,
+    pub lines: Vec<PointedLine>,
+}
+
+#[derive(Debug)]
+pub struct PointedLine {
+    pub quote: Quote,
+    pub change: Option<String>,
+}
+
+impl Section {
+    pub fn all_of(
+        located: &Located,
+        sources: &[Source],
+        reveal: Reveal,
+        reader: Audience,
+    ) -> Vec<Self> {
+        let is_staff = reader == Audience::Staff;
+        let mut sections = Vec::from_iter(Self::errors(located, sources));
+        if is_staff || located.hints >= Hints::Line {
+            sections.extend(Self::suspects(located, sources, is_staff));
+            let smallest = located.smallest.as_ref().filter(|_| reveal != Reveal::None);
+            sections.extend(smallest.map(Self::smallest));
+        }
+        sections
+    }
+
+    fn errors(located: &Located, sources: &[Source]) -> Option<Self> {
+        let pointers = located.errors.iter().map(|error| Pointer {
+            advice: safe::prose(&error.words),
+            lines: (error.location.iter())
+                .map(|location| PointedLine {
+                    quote: Quote::new(location, sources),
+                    change: None,
+                })
+                .collect(),
+        });
+        (!located.errors.is_empty()).then(|| Self {
+            heading: "Why it does not compile",
+            summary: (located.errors.len() > 1).then(|| {
+                "Mend the first error first: the others may only follow from it.".to_owned()
+            }),
+            pointers: pointers.collect(),
+            excerpts: Vec::new(),
+        })
+    }
+
+    fn suspects(located: &Located, sources: &[Source], is_staff: bool) -> Option<Self> {
+        let mend = located.mend.as_ref();
+        let shows_change = !is_staff
+            && located.hints == Hints::Change
+            && mend.is_some_and(|mend| !mend.quotes_hidden);
+        let alike = located
+            .suspects
+            .chunk_by(|first, second| first.advice == second.advice);
+        let pointers: Vec<_> = alike
+            .map(|alike| pointer(alike, sources, shows_change))
+            .collect();
+        let diff = mend.filter(|_| is_staff || (shows_change && pointers.is_empty()));
+        let excerpts = Vec::from_iter(
+            diff.map(|mend| Excerpt::new("The change", mend.diff.as_bytes(), DIFF_LINES)),
+        );
+        (!pointers.is_empty() || !excerpts.is_empty()).then(|| Self {
+            heading: "Where to look",
+            summary: mend.map(summary),
+            pointers,
+            excerpts,
+        })
+    }
+
+    fn smallest(failure: &SmallestFailure) -> Self {
+        let input = &failure.input;
+        let mut excerpts = Vec::from_iter(Excerpt::unless_empty(
+            "arguments",
+            input.args.join(" ").as_bytes(),
+            1,
+        ));
+        excerpts.extend(Excerpt::unless_empty("input", &input.stdin, LINES));
+        excerpts.extend(
+            input
+                .files
+                .iter()
+                .map(|file| Excerpt::new(&file.name, &file.bytes, LINES)),
+        );
+        if failure.expected != failure.actual {
+            excerpts.push(Excerpt::new("expected", &failure.expected, LINES));
+            excerpts.push(Excerpt::new("you wrote", &failure.actual, LINES));
+        }
+        Self {
+            heading: "The smallest input that we found it to fail on",
+            summary: (!failure.ending.is_exit())
+                .then(|| format!("Your program {}.", failure.ending)),
+            pointers: Vec::new(),
+            excerpts,
+        }
+    }
+
+    /// `write_excerpt` is the report's own, so that the columns agree.
+    pub fn write(&self, sheet: &mut Sheet, write_excerpt: impl Fn(&mut Sheet, &Excerpt, usize)) {
+        sheet.heading(paint(STRONG, self.heading));
+        if let Some(summary) = &self.summary {
+            sheet.paragraph("  ", summary);
+        }
+        for pointer in &self.pointers {
+            sheet.paragraph("  - ", &pointer.advice);
+            for PointedLine { quote, change } in &pointer.lines {
+                let place = format!("{}:{}", quote.file, quote.line);
+                let code = quote.found.as_ref().map_or("", |(_, code)| code);
+                sheet.line(format!("    {place}   {code}"));
+                if let Some(change) = change {
+                    sheet.line(format!(
+                        "    {:>1$}   {change}",
+                        "try",
+                        place.chars().count()
+                    ));
+                }
+            }
+        }
+        for excerpt in &self.excerpts {
+            write_excerpt(sheet, excerpt, DIFF_LINES);
+        }
+    }
+}
+
+/// Of suspects with the same advice.
+fn pointer(suspects: &[Suspect], sources: &[Source], shows_change: bool) -> Pointer {
+    let advice = match suspects {
+        [only] => only.advice.clone(),
+        _ => suspects[0]
+            .advice
+            .replace("this line", "each of these lines"),
+    };
+    let lines = suspects.iter().map(|suspect| PointedLine {
+        quote: Quote::new(&suspect.location, sources),
+        change: suspect
+            .change
+            .as_ref()
+            .filter(|_| shows_change)
+            .map(|line| match line.is_empty() {
+                true => "(without this line)".to_owned(),
+                false => safe::line(line.as_bytes()),
+            }),
+    });
+    Pointer {
+        advice: safe::prose(&advice),
+        lines: lines.collect(),
+    }
+}
+
+fn summary(mend: &Mend) -> String {
+    let changes = match mend.changes {
+        1 => "one small change",
+        2 => "two small changes",
+        _ => "three small changes",
+    };
+    let effect = match mend.effect {
+        Effect::PassesEveryCase => "passing every case",
+        Effect::GetsEveryValue => "getting every value right",
+        Effect::Compiles => "compiling, warnings aside",
+    };
+    format!("Your program is {changes} from {effect}.")
+}
