@@ -151,6 +151,8 @@ impl Grading {
             "a new choice of files"
         } else if !wanted.eq(before.scheme.parts.iter().map(|part| part.wanted.clone())) {
             "a change of the files that the lab asks for"
+        } else if self.rubric.attempts != before.scheme.attempts {
+            "a change of which attempt counts"
         } else if self.options.roster != before.options.roster {
             "another roster"
         } else if self.options.teams != before.options.teams {

@@ -33,7 +33,7 @@ pub fn read_class(
         path: &options.submissions,
         parts: &parts(rubric),
         picks: &Picks::among(overrides),
-        attempts: Default::default(),
+        attempts: rubric.attempts,
         roster: options.roster.as_deref(),
         teams: options.teams.as_deref(),
         skip: &skip,

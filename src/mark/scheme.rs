@@ -51,7 +51,7 @@ impl Scheme {
             name: rubric.name.clone(),
             title: rubric.title.clone(),
             late: rubric.late.clone(),
-            attempts: Default::default(),
+            attempts: rubric.attempts,
             parts: parts
                 .map(|(part, cases)| PartScheme::new(part, cases, rubric.has_parts()))
                 .collect(),

@@ -9,7 +9,7 @@ use super::diff::{Span, contrast};
 use super::summary::remarks;
 use super::{full_name, render, safe};
 use crate::model::{Digest, Example, Results, Score, Status, StudentResult, Verdict, folder_name};
-use crate::text::plural;
+use crate::text::{escape, plural};
 
 /// A bin for each tenth of the marks. Full marks get one more, of their own.
 const BINS: i64 = 10;

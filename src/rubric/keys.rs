@@ -11,6 +11,7 @@ use super::manual::ManualKeys;
 use super::rules::RuleKeys;
 use super::toml_file::{At, OneOrMany};
 use crate::lab::Rand;
+use crate::model::AttemptRule;
 use crate::model::Hints;
 
 pub type Number = Option<At<f64>>;
@@ -66,6 +67,9 @@ pub struct RubricKeys {
     pub manual: Vec<ManualKeys>,
     #[serde(default)]
     pub late: LateKeys,
+    /// Which attempt counts, where a download holds several. By default "last".
+    #[serde(default)]
+    pub attempts: AttemptRule,
 }
 
 /// One program of a lab that asks for several.

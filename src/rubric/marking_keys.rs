@@ -11,6 +11,7 @@ const MARKING_KEYS: &[&[&str]] = &[
     &["marks"],
     &["manual"],
     &["late"],
+    &["attempts"],
     &["cases", "points"],
     &["cases", "extra"],
     &["findings", "*", "feedback"],

@@ -38,7 +38,9 @@ pub use self::rules::{Construct, SourceRule};
 pub use self::toml_file::choose_from;
 pub use self::validate::{Catalogue, Reader, parse_deadline};
 use crate::lab::{BatchLab, Rand};
-use crate::model::{Case, CaseLabel, Digest, Hints, Limits, ManualRule, NamedFile, Points};
+use crate::model::{
+    AttemptRule, Case, CaseLabel, Digest, Hints, Limits, ManualRule, NamedFile, Points,
+};
 
 /// The name of the rubric within a lab's folder.
 pub const FILE_NAME: &str = "rubric.toml";
@@ -71,6 +73,7 @@ pub struct Rubric {
     /// In a lab of parts, only those that are for the whole.
     pub manual: Vec<ManualRule>,
     pub late: LateRules,
+    pub attempts: AttemptRule,
     /// In a lab of several programs, the rubric of each. The whole then has no cases of its own.
     pub parts: Vec<Rubric>,
 }

@@ -14,8 +14,8 @@ use crate::model::{ManualRule, Points};
 
 const MOST_PARTS: usize = 50;
 /// What belongs to the whole hand-in. All else belongs in a part's own rubric.
-const KEYS_OF_THE_WHOLE: [&str; 7] = [
-    "format", "name", "title", "points", "part", "manual", "late",
+const KEYS_OF_THE_WHOLE: [&str; 8] = [
+    "format", "name", "title", "points", "part", "manual", "late", "attempts",
 ];
 
 impl Validator {

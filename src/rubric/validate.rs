@@ -44,17 +44,22 @@ impl Rubric {
     }
 }
 
+/// A deadline runs to the end of its last unit: `23:59` means 23:59:59.
 pub fn parse_deadline(text: &str) -> Result<ZonedDateTime, String> {
     let form = "write it with a named zone, as in 2005-03-02T23:59:59[Asia/Singapore]";
     // A bare date would parse as the midnight that starts the day, which nobody means.
-    if !text
-        .split('[')
-        .next()
-        .is_some_and(|time| time.contains(':'))
-    {
+    let before_zone = text.split('[').next().unwrap_or(text);
+    let Some((_, after_hour)) = before_zone.split_once(':') else {
         return Err(format!("it has no time of day; {form}"));
-    }
-    text.parse().map_err(|error| format!("{error}; {form}"))
+    };
+    let start: ZonedDateTime = text.parse().map_err(|error| format!("{error}; {form}"))?;
+    let has_seconds = after_hour
+        .trim_start_matches(|c: char| c.is_ascii_digit())
+        .starts_with(':');
+    Ok(match has_seconds {
+        true => start,
+        false => start.saturating_add(SignedDuration::from_secs(59)),
+    })
 }
 
 pub(super) struct Validator {
@@ -159,6 +164,7 @@ impl Validator {
             findings: BTreeMap::new(),
             manual,
             late: self.late(&keys.late)?,
+            attempts: keys.attempts,
             points,
             marks,
             parts,

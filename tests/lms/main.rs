@@ -7,6 +7,7 @@ mod archives;
 mod gradebooks;
 mod gradescope;
 mod teams;
+mod times;
 
 use std::io::{Cursor, Read, Write};
 

@@ -4,59 +4,150 @@
 // class of thousands is never laid out at once.
 document.documentElement.classList.add("scripted");
 
+// Letters whose mark Unicode does not take apart.
+const PLAIN = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th" };
+const BY_NAME = new Intl.Collator(undefined, { numeric: true });
+
+// What the reader has chosen. `left` is where they were when they last followed a link.
+const view = { words: "", group: null, column: null, sign: 1, whole: false, left: null };
+let students = [];
+
+function element(id) {
+  return document.getElementById(id);
+}
+
+function all(selector) {
+  return [...document.querySelectorAll(selector)];
+}
+
+function fold(text) {
+  const bare = text.replace(/['`´‘’ʻʼ]/g, "").normalize("NFKD").replace(/\p{M}/gu, "");
+  return bare.toLowerCase().replace(/[^a-z]/g, (letter) => PLAIN[letter] ?? letter);
+}
+
+function readRow(row) {
+  const cells = [...row.cells].map((cell) => cell.textContent);
+  return { row, cells, words: fold(`${cells[0]} ${cells[3]} ${row.dataset.group ?? ""}`) };
+}
+
+// A student without a mark sorts below every mark.
+function figure(text) {
+  return /\d/.test(text) ? Number.parseFloat(text) : -Number.MAX_VALUE;
+}
+
+function byFigure(a, b) {
+  return figure(a) - figure(b);
+}
+
+function matching() {
+  const terms = fold(view.words).split(/\s+/);
+  return students
+    .filter(({ row }) => view.group === null || row.dataset.group === view.group)
+    .filter(({ words }) => terms.every((term) => words.includes(term)));
+}
+
+function sort(shown) {
+  for (const header of all("#roll thead th")) {
+    header.removeAttribute("aria-sort");
+    if (header.cellIndex !== view.column) continue;
+    header.setAttribute("aria-sort", view.sign > 0 ? "ascending" : "descending");
+    const compare = header.classList.contains("figure") ? byFigure : BY_NAME.compare;
+    shown.sort((a, b) => view.sign * compare(a.cells[view.column], b.cells[view.column]));
+  }
+  return shown;
+}
+
+function draw() {
+  const body = element("roll").tBodies[0];
+  body.replaceChildren();
+  body.append(...sort(matching()).map(({ row }) => row));
+  element("roll").classList.toggle("whole", view.whole);
+  element("only-group").hidden = view.group === null;
+  element("only-group").firstElementChild.textContent = view.group;
+  const count = body.rows.length;
+  const isCut = count > 0 && getComputedStyle(body.lastElementChild).display === "none";
+  element("count").value = `${count} of ${students.length}`;
+  element("show-all").textContent = `Show all ${count}`;
+  element("show-all").hidden = !isCut;
+}
+
+// A browser keeps no page that came from a file, so Back builds this one anew, from the history.
+// A report's link to the class makes a new entry there, and reads the copy in the tab's storage.
+function remember() {
+  try {
+    history.replaceState(view, "");
+    sessionStorage.setItem(location.pathname, JSON.stringify(view));
+  } catch {
+    // Where the browser refuses either, the page only starts afresh.
+  }
+}
+
+function recalled() {
+  try {
+    const isReturn = location.hash === "#back";
+    return history.state ?? (isReturn ? JSON.parse(sessionStorage.getItem(location.pathname)) : {});
+  } catch {
+    return {};
+  }
+}
+
+function choose(change) {
+  Object.assign(view, change);
+  draw();
+  remember();
+}
+
+function leaveBy(link) {
+  const open = all("details").map((details) => details.open);
+  view.left = { open, top: scrollY, link: all("a").indexOf(link) };
+  remember();
+}
+
+function returnTo({ open, top, link }) {
+  all("details").forEach((details, index) => (details.open = open[index]));
+  all("a")[link]?.focus({ preventScroll: true });
+  scrollTo(0, top);
+  view.left = null;
+  remember();
+}
+
+function makeButton(heading, action) {
+  const button = document.createElement("button");
+  button.append(...heading.childNodes);
+  button.addEventListener("click", action);
+  heading.append(button);
+}
+
+function sortBy(column) {
+  choose({ column, sign: view.column === column ? -view.sign : 1 });
+}
+
+function showOnly(group) {
+  element("filter").value = "";
+  choose({ group, words: "" });
+  element("students").scrollIntoView();
+  element("only-group").focus({ preventScroll: true });
+}
+
+function addControls() {
+  for (const header of all("#roll thead th")) makeButton(header, () => sortBy(header.cellIndex));
+  for (const heading of all("h3[data-group]")) {
+    makeButton(heading, () => showOnly(heading.dataset.group));
+  }
+  element("filter").addEventListener("input", ({ target }) => choose({ words: target.value }));
+  element("only-group").addEventListener("click", () => choose({ group: null }));
+  element("show-all").addEventListener("click", () => choose({ whole: true }));
+  document.addEventListener("click", ({ target }) => {
+    const link = target.closest("a:not([href^='#'])");
+    if (link) leaveBy(link);
+  });
+}
+
 document.addEventListener("DOMContentLoaded", () => {
-  const table = document.getElementById("roll");
-  const filter = document.getElementById("filter");
-  const showAll = document.getElementById("show-all");
-  const body = table.tBodies[0];
-  const headers = [...table.tHead.rows[0].cells];
-  const collator = new Intl.Collator(undefined, { numeric: true });
-  const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-
-  const students = [...body.rows].map((row) => {
-    const cells = [...row.cells].map((cell) => cell.textContent);
-    return { row, cells, words: fold(`${cells[0]} ${cells[3]} ${row.dataset.group ?? ""}`) };
-  });
-
-  function describe() {
-    const count = body.rows.length;
-    document.getElementById("count").value = `${count} of ${students.length}`;
-    showAll.textContent = `Show all ${count}`;
-    showAll.hidden = count === 0 || getComputedStyle(body.lastElementChild).display !== "none";
-  }
-
-  function refresh() {
-    const terms = fold(filter.value).split(/\s+/);
-    const matches = students.filter(({ words }) => terms.every((term) => words.includes(term)));
-    body.replaceChildren();
-    body.append(...matches.map(({ row }) => row));
-    describe();
-  }
-
-  function sortBy(header) {
-    const column = header.cellIndex;
-    const sign = header.ariaSort === "ascending" ? -1 : 1;
-    // A student without a mark sorts below every mark.
-    const number = (text) => (/\d/.test(text) ? Number.parseFloat(text) : -Number.MAX_VALUE);
-    const compare = header.classList.contains("figure") ? (a, b) => number(a) - number(b) : collator.compare;
-    students.sort((a, b) => sign * compare(a.cells[column], b.cells[column]));
-    for (const other of headers) other.removeAttribute("aria-sort");
-    header.ariaSort = sign > 0 ? "ascending" : "descending";
-    refresh();
-  }
-
-  for (const header of headers) {
-    const button = document.createElement("button");
-    button.append(...header.childNodes);
-    button.addEventListener("click", () => sortBy(header));
-    header.append(button);
-  }
-  filter.addEventListener("input", refresh);
-  showAll.addEventListener("click", () => {
-    table.classList.add("whole");
-    describe();
-  });
-  // Coming back from a student's page, a browser refills the filter after this script has run.
-  window.addEventListener("pageshow", () => filter.value && refresh());
-  describe();
+  students = all("#roll tbody tr").map(readRow);
+  addControls();
+  Object.assign(view, recalled());
+  element("filter").value = view.words;
+  draw();
+  if (view.left) returnTo(view.left);
 });
