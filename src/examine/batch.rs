@@ -5,10 +5,11 @@ mod leaks;
 
 use super::driver::{Driver, Exercised};
 use super::faults::FaultSearch;
+use super::locate::{Locator, Scope};
 use super::mistakes::{Mistakes, Runs, paired};
 use crate::compare::{BatchJudge, Judgement, Trial, findings};
 use crate::error::Result;
-use crate::model::{CaseLabel, CaseOutcome, Cause, Digest, Ending, Verdict};
+use crate::model::{CaseLabel, CaseOutcome, Cause, Digest, Ending, Located, Verdict};
 use crate::run::toolchain::{Fill, Variant};
 use crate::run::{Program, Repeat, TIMEOUTS_IN_FULL};
 use crate::suite::{Staff, Suite};
@@ -21,6 +22,7 @@ pub struct BatchDriver<'a> {
     suite: &'a Suite,
     judge: BatchJudge<'a>,
     mistakes: Mistakes<'a>,
+    locator: Locator<'a>,
 }
 
 impl<'a> BatchDriver<'a> {
@@ -30,6 +32,7 @@ impl<'a> BatchDriver<'a> {
             suite,
             judge: BatchJudge::new(staff.rubric, suite.cases()),
             mistakes: Mistakes::new(staff, suite)?,
+            locator: Locator::new(staff, suite),
         })
     }
 
@@ -139,6 +142,10 @@ impl Driver for BatchDriver<'_> {
         let mut findings = findings::arrange(mistakes, faults, general);
         findings.extend(leaks::finding(self.staff, self.suite, program, &ran)?);
         Ok(Exercised { findings, cases })
+    }
+
+    fn locate(&self, program: &Program, outcomes: &[CaseOutcome], scope: Scope) -> Result<Located> {
+        self.locator.locate(&self.judge, program, outcomes, scope)
     }
 
     fn digest(&self) -> Digest {

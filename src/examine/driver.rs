@@ -1,7 +1,8 @@
 //! What examining needs from a way of exercising programs: batch runs, or games.
 
+use super::locate::Scope;
 use crate::error::Result;
-use crate::model::{CaseLabel, CaseOutcome, Digest, Finding};
+use crate::model::{CaseLabel, CaseOutcome, Digest, Finding, Located};
 use crate::run::Program;
 
 /// What a driver found out about a program.
@@ -18,6 +19,11 @@ pub trait Driver: Sync {
 
     /// For a program that built. An error makes the student `not-graded`.
     fn exercise(&self, program: &Program) -> Result<Exercised>;
+
+    /// Where a program is wrong, given how its cases went, if this driver can tell.
+    fn locate(&self, _: &Program, _: &[CaseOutcome], _: Scope) -> Result<Located> {
+        Ok(Located::default())
+    }
 
     /// Of the cases.
     fn digest(&self) -> Digest;

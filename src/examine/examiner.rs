@@ -3,9 +3,12 @@
 use super::batch::BatchDriver;
 use super::driver::{Driver, Exercised};
 use super::game::GameDriver;
+use super::locate::{self, Scope};
 use crate::compare::findings;
 use crate::error::{Error, Result};
-use crate::model::{Basis, CaseOutcome, Cause, Examination, Finding, LabRecord, NamedFile, Status};
+use crate::model::{
+    Basis, CaseOutcome, Cause, Examination, Finding, Hints, LabRecord, NamedFile, Status,
+};
 use crate::rubric::Rubric;
 use crate::run::toolchain::Variant;
 use crate::run::{Program, Runner};
@@ -60,12 +63,47 @@ impl Examiner<'_> {
 
     fn build_and_exercise(&self, sources: &[NamedFile]) -> Result<Examination> {
         let program = self.runner.program(sources, Variant::Plain)?;
-        let examination = match program.build.succeeded {
+        let mut examination = match program.build.succeeded {
             true => self.exercise(&program)?,
             false => self.rejected(&program)?,
         };
+        // A hint is worth less than a mark, so failing to find one costs only the hint.
+        match self.locate(&program, &mut examination) {
+            Err(Error::Grader(why) | Error::Input(why)) => tracing::debug!(why, "not located"),
+            located => located?,
+        }
+        examination.located.hints = self.rubric.hints;
         program.save()?;
         Ok(examination)
+    }
+
+    fn locate(&self, program: &Program, examination: &mut Examination) -> Result<()> {
+        let searches = self.rubric.hints != Hints::Off;
+        if !program.build.succeeded {
+            examination.located.errors = locate::in_plain_words(&program.build, program.sources);
+            if searches && examination.if_mended.is_none() {
+                self.try_mended(program, examination)?;
+            }
+        } else if searches && !examination.cases.iter().all(CaseOutcome::passed) {
+            examination.located = self
+                .driver
+                .locate(program, &examination.cases, Scope::All)?;
+            if examination.located.one_change().is_some() {
+                examination
+                    .findings
+                    .push(locate::one_change_away(self.rubric.hints));
+            }
+        }
+        Ok(())
+    }
+
+    fn try_mended(&self, program: &Program, examination: &mut Examination) -> Result<()> {
+        if let Some((files, mend)) = locate::mend_build(program)? {
+            let mended = self.runner.program(&files, Variant::Lenient)?;
+            examination.if_mended = Some(Box::new(self.exercise(&mended)?));
+            examination.located.mend = Some(mend);
+        }
+        Ok(())
     }
 
     fn exercise(&self, program: &Program) -> Result<Examination> {

@@ -1,0 +1,212 @@
+//! The few cases on which edits are tried, and the work that is left to try them with.
+
+use std::collections::HashMap;
+
+use super::closeness::closeness;
+use super::lab::{Lab, is_right};
+use super::stub::size;
+use crate::error::Result;
+use crate::model::{Case, Digest, Ending, Run, Verdict};
+use crate::run::trials::{Bounds, MILLISECOND, START_WORK, Trial, Trials, Work};
+
+/// Of each sort: failed, passed and fresh.
+const MOST_CASES: usize = 12;
+/// A case that takes more steps than this is tried only if no other fails.
+const FEW_STEPS: u64 = 200_000;
+const MANY_STEPS: u64 = 10_000_000;
+/// Any edit may take this many steps more than the program itself suggests.
+const SPARE_STEPS: u64 = 3_000;
+/// Of judging one output, and each byte of it.
+const JUDGING_WORK: Work = 40_000;
+const BYTE_WORK: Work = 150;
+
+/// How a program did on one case.
+#[derive(Debug, Clone, Copy)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    /// 1 if every value is right, and otherwise at most a half.
+    pub score: f32,
+    /// Equal for equal runs.
+    pub behaviour: Digest,
+}
+
+impl Outcome {
+    pub fn is_right(self) -> bool {
+        is_right(self.verdict)
+    }
+}
+
+/// A case, and what the program does on it as it is.
+pub struct Sample<'c> {
+    pub case: &'c Case,
+    /// Whether it is one of the lab's own cases, and not a fresh one.
+    pub is_marked: bool,
+    pub trial: Trial,
+    pub outcome: Outcome,
+}
+
+pub struct Bench<'a, 'd> {
+    /// The failed ones first, and the cheapest first among those.
+    pub samples: Vec<Sample<'d>>,
+    pub work_left: Work,
+    lab: Lab<'a, 'd>,
+    /// Most edits lead to an output that another has led to.
+    judged: HashMap<(Digest, Digest), Outcome>,
+}
+
+impl<'a, 'd> Bench<'a, 'd> {
+    /// Watches the program on the smallest cases.
+    pub fn new(lab: Lab<'a, 'd>, bare: &Trials, work: Work) -> Result<Self> {
+        let mut bench = Self {
+            samples: Vec::new(),
+            work_left: work,
+            lab,
+            judged: HashMap::new(),
+        };
+        let failed = lab
+            .failed()
+            .filter(|(_, verdict)| *verdict != Verdict::Skipped);
+        let passed = lab.ran.iter().filter(|(_, outcome)| !outcome.is_wrong());
+        let passed = passed.map(|&(case, outcome)| (case, outcome.verdict));
+        for (case, verdict) in failed.take(MOST_CASES).chain(passed.take(MOST_CASES)) {
+            bench.add(bare, case, Some(verdict), FEW_STEPS)?;
+        }
+        for case in lab.fresh()?.iter().take(MOST_CASES) {
+            bench.add(bare, case, None, FEW_STEPS)?;
+        }
+        if let Some((case, verdict)) = lab.failed().next().filter(|_| bench.failed().count() == 0) {
+            bench.add(bare, case, Some(verdict), MANY_STEPS)?;
+        }
+        bench
+            .samples
+            .sort_by_key(|sample| (sample.outcome.is_right(), sample.trial.work));
+        Ok(bench)
+    }
+
+    pub fn failed(&self) -> impl Iterator<Item = &Sample<'d>> + Clone {
+        self.samples
+            .iter()
+            .filter(|sample| !sample.outcome.is_right())
+    }
+
+    pub fn spend(&mut self, work: Work) {
+        self.work_left = self.work_left.saturating_sub(work);
+    }
+
+    /// About what one edit takes on the cheapest failed sample.
+    pub fn work_of_one_trial(&self) -> Work {
+        let finished = self
+            .failed()
+            .filter(|sample| sample.trial.run.ending != Ending::CpuLimit);
+        let least = finished.map(|sample| sample.trial.work - START_WORK).min();
+        least.unwrap_or(MILLISECOND / 5).max(1)
+    }
+
+    /// How each set of edits does on one sample, for as many of them as `work` pays for.
+    pub fn try_on(
+        &mut self,
+        trials: &Trials,
+        sample: usize,
+        sets: &[&[usize]],
+        work: Work,
+    ) -> Result<Vec<Outcome>> {
+        let Sample { case, trial, .. } = &self.samples[sample];
+        let case = *case;
+        let own_steps = if trial.run.ending.is_exit() {
+            trial.steps
+        } else {
+            0
+        };
+        let text = (size(&case.input) + answer_size(case)) as u64;
+        let bounds = Bounds {
+            steps: SPARE_STEPS + 3 * own_steps + 4 * text,
+            output: 1024 + 3 * answer_size(case) as u64,
+            work: work.min(self.work_left),
+        };
+        let key = Digest::of(&case.input);
+        let mut outcomes = Vec::new();
+        for trial in trials.run(&case.input, sets, bounds)? {
+            if self.work_left == 0 {
+                break;
+            }
+            self.spend(trial.work);
+            outcomes.push(self.judge(case, key, &trial.run)?);
+        }
+        Ok(outcomes)
+    }
+
+    /// A case is left out where the trial does not go as the real run did.
+    fn add(
+        &mut self,
+        bare: &Trials,
+        case: &'d Case,
+        real: Option<Verdict>,
+        steps: u64,
+    ) -> Result<()> {
+        // A trial starts the program by itself, in a folder that nothing has prepared.
+        if case.input.harness.is_some() || case.input.setup.is_some() {
+            return Ok(());
+        }
+        let output = (64 << 10) + 3 * answer_size(case) as u64;
+        let trial = bare.watch(
+            &case.input,
+            Bounds {
+                steps,
+                output,
+                work: 0,
+            },
+        )?;
+        self.spend(trial.work);
+        let outcome = self.judge(case, Digest::of(&case.input), &trial.run)?;
+        let never_ended = real.is_some_and(|real| real >= Verdict::Crash);
+        let is_faithful = match trial.run.ending {
+            Ending::CpuLimit => never_ended,
+            _ => real.is_none_or(|real| is_right(real) == outcome.is_right()),
+        };
+        if is_faithful {
+            self.samples.push(Sample {
+                case,
+                is_marked: real.is_some(),
+                trial,
+                outcome,
+            });
+        }
+        Ok(())
+    }
+
+    fn judge(&mut self, case: &Case, key: Digest, run: &Run) -> Result<Outcome> {
+        if let Some(verdict) = run.ending.verdict() {
+            return Ok(Outcome {
+                verdict,
+                score: 0.0,
+                behaviour: Digest::of(&verdict),
+            });
+        }
+        let outputs = [&run.stdout, &run.stderr].map(|bytes| Digest::of_bytes(bytes));
+        let behaviour = Digest::of(&(run.ending, outputs, &run.files));
+        if let Some(outcome) = self.judged.get(&(key, behaviour)) {
+            return Ok(*outcome);
+        }
+        let has_checker = self.lab.staff.rubric.compare.checker.is_some();
+        self.spend(JUDGING_WORK + BYTE_WORK * run.stdout.len() as Work);
+        self.spend(if has_checker { START_WORK } else { 0 });
+        let verdict = self.lab.staff.verdict_on(self.lab.judge, case, run)?;
+        let score = if is_right(verdict) {
+            1.0
+        } else {
+            closeness(&case.expected, run) / 2.0
+        };
+        let outcome = Outcome {
+            verdict,
+            score,
+            behaviour,
+        };
+        self.judged.insert((key, behaviour), outcome);
+        Ok(outcome)
+    }
+}
+
+fn answer_size(case: &Case) -> usize {
+    let files = case.expected.files.iter().map(|file| file.bytes.len());
+    case.expected.stdout.len() + files.sum::<usize>()
+}

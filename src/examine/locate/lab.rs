@@ -1,0 +1,167 @@
+//! What locating needs of a lab: its word on a run, and inputs beyond its cases.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use super::stub::{Inputs, size};
+use crate::compare::BatchJudge;
+use crate::error::Result;
+use crate::model::{Case, CaseOutcome, Expected, Input, SmallestFailure, Verdict};
+use crate::run::{Program, Repeat};
+use crate::suite::Staff;
+
+const FRESH_CASES: usize = 24;
+/// How many runs that meet a limit are spent on making an input smaller.
+const MOST_SLOW_RUNS: usize = 3;
+
+/// Inputs beyond the cases. They are made for the first program that fails, and serve all.
+#[derive(Default)]
+pub struct Extras<'a>(OnceLock<Result<Made<'a>>>);
+
+#[derive(Default)]
+struct Made<'a> {
+    inputs: Option<Inputs<'a>>,
+    fresh: Vec<Case>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Lab<'a, 'd> {
+    pub staff: &'a Staff<'a>,
+    pub judge: &'d BatchJudge<'a>,
+    /// The cases that may be used, each with how the program did on it, the smallest first.
+    pub ran: &'d [(&'a Case, &'d CaseOutcome)],
+    /// `None` where nothing may rest on the hidden cases, or on their patterns.
+    pub extras: Option<&'d Extras<'a>>,
+}
+
+/// Whether every value is right.
+pub fn is_right(verdict: Verdict) -> bool {
+    matches!(verdict, Verdict::Pass | Verdict::WrongFormat)
+}
+
+impl<'a, 'd> Lab<'a, 'd> {
+    /// Cases that are not marked, with the reference's answers. None without a way to make them.
+    pub fn fresh(&self) -> Result<&'d [Case]> {
+        Ok(self.made()?.map_or(&[], |made| &made.fresh))
+    }
+
+    pub fn has_hidden_cases(&self) -> bool {
+        self.ran.iter().any(|(_, outcome)| outcome.label.hidden)
+    }
+
+    /// The cases on which more than the format is wrong, the smallest first.
+    pub fn failed(&self) -> impl Iterator<Item = (&'a Case, Verdict)> + use<'a, 'd> {
+        let failed = self.ran.iter().filter(|(_, outcome)| outcome.is_wrong());
+        failed.map(|&(case, outcome)| (case, outcome.verdict))
+    }
+
+    pub fn smallest_failure(&self, program: &Program) -> Result<Option<SmallestFailure>> {
+        let Some((start, _)) = self
+            .failed()
+            .find(|(_, verdict)| *verdict != Verdict::Skipped)
+        else {
+            return Ok(None);
+        };
+        let Some(made) = self.made()? else {
+            return Ok(None);
+        };
+        let mut slow_runs = 0;
+        let mut fails = |case: &Case| self.fails_soon(program, case, &mut slow_runs);
+        let smallest = match &made.inputs {
+            Some(inputs) => inputs.smallest_failing(start, &mut fails)?,
+            None if made.fresh.is_empty() => return Ok(None),
+            None => first_failing(&made.fresh, start, fails)?.clone(),
+        };
+        let limits = self.staff.runner.limits_for(&smallest);
+        let run = program.run(&smallest.input, limits, Repeat::First)?;
+        if is_right(self.staff.verdict_on(self.judge, &smallest, &run)?) {
+            return Ok(None);
+        }
+        Ok(Some(SmallestFailure {
+            text: self.as_text(&smallest.input),
+            input: smallest.input,
+            expected: smallest.expected.stdout,
+            actual: run.stdout.clone(),
+            ending: run.ending,
+        }))
+    }
+
+    /// A program that hangs would take its whole time on every try, so it gets little, and few.
+    fn fails_soon(&self, program: &Program, case: &Case, slow_runs: &mut usize) -> Result<bool> {
+        if *slow_runs == MOST_SLOW_RUNS {
+            return Ok(false);
+        }
+        let mut limits = self.staff.runner.limits_for(case);
+        limits.time /= 20;
+        let run = program.run(&case.input, limits, Repeat::First)?;
+        *slow_runs += usize::from(run.ending.is_timeout());
+        Ok(!run.ending.is_timeout() && !is_right(self.staff.verdict_on(self.judge, case, &run)?))
+    }
+
+    fn as_text(&self, input: &Input) -> String {
+        let main = String::from_utf8_lossy(input.main(self.staff.rubric.run.input.as_deref()));
+        match input.args.is_empty() {
+            true => main.into_owned(),
+            false => format!("{}\n{main}", input.args.join(" ")),
+        }
+    }
+
+    fn made(&self) -> Result<Option<&'d Made<'a>>> {
+        let made = self
+            .extras
+            .map(|extras| extras.0.get_or_init(|| self.make()));
+        made.map(|made| made.as_ref().map_err(Clone::clone))
+            .transpose()
+    }
+
+    fn make(&self) -> Result<Made<'a>> {
+        let inputs = Inputs::of(self.staff)?;
+        let mut fresh = match &inputs {
+            Some(inputs) => inputs.fresh(FRESH_CASES)?,
+            None => self.probes()?,
+        };
+        fresh.sort_by_key(|case| size(&case.input));
+        self.staff.save()?;
+        Ok(Made { inputs, fresh })
+    }
+
+    /// A built-in lab's own small inputs.
+    fn probes(&self) -> Result<Vec<Case>> {
+        let Some(lab) = &self.staff.lab else {
+            return Ok(Vec::new());
+        };
+        let mut cases = Vec::new();
+        for text in lab
+            .probes()
+            .into_iter()
+            .filter(|text| lab.unfair_lines(text).is_empty())
+        {
+            let input = Input::with_main(self.staff.rubric.run.input.as_deref(), text.into_bytes());
+            if let Some(answer) = self.staff.answer(&input, Path::new("a probe"))? {
+                cases.push(Case {
+                    input,
+                    expected: Expected::from(&*answer),
+                    ..Case::default()
+                });
+            }
+        }
+        Ok(cases)
+    }
+}
+
+/// Of those, in order of size, that are smaller than `start`; or else `start`.
+fn first_failing<'c>(
+    cases: &'c [Case],
+    start: &'c Case,
+    mut fails: impl FnMut(&Case) -> Result<bool>,
+) -> Result<&'c Case> {
+    for case in cases
+        .iter()
+        .take_while(|case| size(&case.input) < size(&start.input))
+    {
+        if fails(case)? {
+            return Ok(case);
+        }
+    }
+    Ok(start)
+}

@@ -1,0 +1,254 @@
+//! From a program that fails to all that can be said about where.
+
+use super::bench::Bench;
+use super::confirm::confirm;
+use super::lab::{Extras, Lab};
+use super::search::{MOST_EDITS, Search};
+use super::stub::size;
+use super::{clues, mend};
+use crate::compare::BatchJudge;
+use crate::error::Result;
+use crate::model::{CaseOutcome, Located, Suspect, Verdict};
+use crate::run::Program;
+use crate::run::toolchain::Variant;
+use crate::run::trials::{BUILD_WORK, EDIT_WORK, MILLISECOND, Work};
+use crate::suite::{Staff, Suite};
+use crate::syntax::edits::{Catalogue, Edit};
+
+/// For one program's trials and their builds.
+const WORK: Work = 1_700 * MILLISECOND;
+const WORK_FOR_CLUES: Work = 60 * MILLISECOND;
+/// How many edited programs are built for real, besides those that change declarations.
+const MOST_CONFIRMATIONS: usize = 5;
+const MOST_PHRASES: usize = 8;
+const LONGEST_PHRASE: usize = 60;
+
+/// Which cases a search may draw on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    All,
+    /// For a report that is read while the lab is still open.
+    Public,
+}
+
+/// Made with a batch lab's driver, which asks it about each program that fails.
+pub struct Locator<'a> {
+    staff: &'a Staff<'a>,
+    suite: &'a Suite,
+    extras: Extras<'a>,
+}
+
+/// The hunt in one program.
+struct Hunt<'a, 'd> {
+    lab: Lab<'a, 'd>,
+    catalogue: &'d Catalogue,
+    confirmations_left: usize,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(staff: &'a Staff<'a>, suite: &'a Suite) -> Self {
+        Self {
+            staff,
+            suite,
+            extras: Extras::default(),
+        }
+    }
+
+    /// `outcomes` are those of the program's real runs, one for each case.
+    pub fn locate(
+        &self,
+        judge: &BatchJudge<'a>,
+        program: &Program,
+        outcomes: &[CaseOutcome],
+        scope: Scope,
+    ) -> Result<Located> {
+        let mut ran: Vec<_> = self.suite.cases().zip(outcomes).collect();
+        ran.retain(|(_, outcome)| scope == Scope::All || !outcome.label.hidden);
+        if ran.iter().all(|(_, outcome)| outcome.passed()) {
+            return Ok(Located::default());
+        }
+        ran.sort_by_key(|(case, _)| size(&case.input));
+        let mut lab = Lab {
+            staff: self.staff,
+            judge,
+            ran: &ran,
+            extras: None,
+        };
+        if lab.has_hidden_cases() || self.staff.rubric.groups.iter().all(|set| !set.hidden) {
+            lab.extras = Some(&self.extras);
+        }
+        let located = match &self.staff.runner.catalogue(program.sources, &phrases(lab)) {
+            None => Located::default(),
+            Some(catalogue) => Hunt {
+                lab,
+                catalogue,
+                confirmations_left: MOST_CONFIRMATIONS,
+            }
+            .run()?,
+        };
+        Ok(Located {
+            smallest: lab.smallest_failure(program)?,
+            ..located
+        })
+    }
+}
+
+impl Hunt<'_, '_> {
+    fn run(&mut self) -> Result<Located> {
+        let runner = self.lab.staff.runner;
+        if self.catalogue.statements.is_empty() {
+            return Ok(Located::default());
+        }
+        let Some(bare) = runner.trials(self.catalogue, &[], Variant::Lenient)? else {
+            return Ok(Located::default());
+        };
+        if self.lab.failed().count() == 0 {
+            return Ok(with_lines(clues::slip(self.catalogue, &bare, self.lab)?));
+        }
+        let mut bench = Bench::new(self.lab, &bare, WORK - bare.work)?;
+        if bench.failed().count() == 0 {
+            return Ok(self.other_declarations()?.unwrap_or_default());
+        }
+        let edits = worth_trying(self.catalogue, &bench);
+        let Some(trials) = runner.trials(self.catalogue, &edits, Variant::Lenient)? else {
+            return Ok(with_lines(clues::endless_loop(self.catalogue, &bench)));
+        };
+        bench.spend(trials.work);
+        let mut search = Search::new(&mut bench, self.catalogue, &trials);
+        if let Some(located) = self.search(&mut search)? {
+            return Ok(located);
+        }
+        if let Some(endless) = clues::endless_loop(self.catalogue, search.bench) {
+            return Ok(with_lines([endless]));
+        }
+        search.bench.work_left = WORK_FOR_CLUES;
+        let partial = clues::partial_mend(&mut search)?;
+        Ok(with_lines(partial.iter().flat_map(|partial| {
+            let mut suspects = mend::suspects(self.catalogue, &partial.of(self.catalogue), false);
+            for suspect in &mut suspects {
+                suspect
+                    .advice
+                    .insert_str(0, "A small change here mends some cases, but not all. ");
+            }
+            suspects
+        })))
+    }
+
+    fn search(&mut self, search: &mut Search) -> Result<Option<Located>> {
+        for size in 1..=MOST_EDITS {
+            let winners = search.of_size(size)?;
+            tracing::debug!(
+                size,
+                winners = winners.len(),
+                search.bench.work_left,
+                "tried edits"
+            );
+            for winner in winners.iter().take(self.confirmations_left) {
+                self.confirmations_left -= 1;
+                if let Some(located) = self.if_confirmed(&winner.of(self.catalogue))? {
+                    return Ok(Some(located));
+                }
+            }
+            if size == 1 {
+                if let Some(located) = self.other_declarations()? {
+                    return Ok(Some(located));
+                }
+                search
+                    .bench
+                    .spend(BUILD_WORK * self.declarations().count() as Work);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Each takes a build and a real run, so none is tried on a program that hangs.
+    fn declarations(&self) -> impl Iterator<Item = &Edit> {
+        let hangs = self
+            .lab
+            .failed()
+            .any(|(_, verdict)| verdict == Verdict::Timeout);
+        self.catalogue
+            .edits
+            .iter()
+            .filter(move |edit| edit.needs_own_build() && !hangs)
+    }
+
+    fn other_declarations(&self) -> Result<Option<Located>> {
+        for edit in self.declarations() {
+            if let Some(located) = self.if_confirmed(&[edit])? {
+                return Ok(Some(located));
+            }
+        }
+        Ok(None)
+    }
+
+    fn if_confirmed(&self, edits: &[&Edit]) -> Result<Option<Located>> {
+        let effect = confirm(self.lab, &self.catalogue.edited(edits))?;
+        tracing::debug!(?effect, kind = ?edits[0].kind, line = edits[0].lines[0], "built an edit");
+        Ok(effect.map(|effect| Located {
+            suspects: mend::suspects(self.catalogue, edits, true),
+            mend: Some(mend::of_edits(
+                self.catalogue,
+                edits,
+                effect,
+                self.lab.has_hidden_cases(),
+            )),
+            ..Located::default()
+        }))
+    }
+}
+
+fn with_lines(suspects: impl IntoIterator<Item = Suspect>) -> Located {
+    Located {
+        suspects: suspects.into_iter().collect(),
+        ..Located::default()
+    }
+}
+
+/// The edits that a failed sample reaches, as many as can be built and tried. Where there are too
+/// many, the cheapest and those that the fewest passed samples reach are kept.
+fn worth_trying(catalogue: &Catalogue, bench: &Bench) -> Vec<usize> {
+    let passed = bench.samples.len() - bench.failed().count();
+    let mut ranked = Vec::new();
+    for (place, edit) in catalogue.edits.iter().enumerate() {
+        let reaching = bench.samples.iter().filter(|sample| {
+            let hits = &sample.trial.hits;
+            edit.statements
+                .iter()
+                .any(|&statement| hits.get(statement) != Some(&0))
+        });
+        let innocent = reaching
+            .clone()
+            .filter(|sample| sample.outcome.is_right())
+            .count();
+        if reaching.count() > innocent {
+            ranked.push((edit.cost as usize + 2 * innocent / passed.max(1), place));
+        }
+    }
+    ranked.sort_unstable();
+    let affordable = bench.work_left / 4 / (EDIT_WORK + bench.work_of_one_trial() / 2);
+    ranked
+        .into_iter()
+        .take(affordable as usize)
+        .map(|(_, place)| place)
+        .collect()
+}
+
+/// The lines of words that the cases expect, which a program may have wrong or misplaced.
+fn phrases(lab: Lab) -> Vec<String> {
+    let mut phrases: Vec<String> = Vec::new();
+    let outputs = lab
+        .ran
+        .iter()
+        .filter_map(|(case, _)| str::from_utf8(&case.expected.stdout).ok());
+    for line in outputs.flat_map(|output| output.lines().take(MOST_PHRASES)) {
+        let is_plain = line.len() <= LONGEST_PHRASE
+            && line.contains(char::is_alphabetic)
+            && !line
+                .contains(|c: char| c.is_ascii_digit() || c.is_control() || "\"\\%".contains(c));
+        if is_plain && phrases.len() < MOST_PHRASES && !phrases.iter().any(|known| known == line) {
+            phrases.push(line.to_owned());
+        }
+    }
+    phrases
+}

@@ -1,0 +1,69 @@
+//! Edits that work, as the record keeps them.
+
+use similar::TextDiff;
+
+use crate::model::{Audience, Cause, Effect, Finding, Hints, Location, Mend, NamedFile, Suspect};
+use crate::syntax::edits::{Catalogue, Edit, Kind};
+
+pub fn one_change_away(hints: Hints) -> Finding {
+    Finding {
+        audience: if hints >= Hints::Line {
+            Audience::Student
+        } else {
+            Audience::Staff
+        },
+        ..Cause::OneChangeAway.into()
+    }
+}
+
+/// The lines of the edits. `is_shown` says whether they are known to work.
+pub fn suspects(catalogue: &Catalogue, edits: &[&Edit], is_shown: bool) -> Vec<Suspect> {
+    let mut suspects: Vec<Suspect> = Vec::new();
+    for edit in edits {
+        for &line in &edit.lines {
+            let location = Location {
+                file: catalogue.files[edit.file].name.clone(),
+                line,
+            };
+            if suspects.iter().all(|earlier| earlier.location != location) {
+                suspects.push(Suspect {
+                    location,
+                    advice: edit.kind.advice().to_owned(),
+                    change: is_shown.then(|| catalogue.edited_line(edits, edit.file, line)),
+                });
+            }
+        }
+    }
+    suspects
+}
+
+pub fn of_edits(catalogue: &Catalogue, edits: &[&Edit], effect: Effect, has_hidden: bool) -> Mend {
+    let gists: Vec<_> = edits.iter().map(|edit| catalogue.gist(edit)).collect();
+    Mend {
+        effect,
+        changes: edits.len(),
+        gist: gists.join("; "),
+        diff: diff(&catalogue.files, &catalogue.edited(edits)),
+        quotes_hidden: has_hidden && edits.iter().any(|edit| edit.kind == Kind::Phrase),
+    }
+}
+
+/// Of the same files, before and after.
+pub fn diff(before: &[NamedFile], after: &[NamedFile]) -> String {
+    let changed = before.iter().zip(after).filter(|(old, new)| old != new);
+    changed.map(|(old, new)| diff_of_file(old, new)).collect()
+}
+
+fn diff_of_file(old: &NamedFile, new: &NamedFile) -> String {
+    let before = String::from_utf8_lossy(&old.bytes);
+    let after = String::from_utf8_lossy(&new.bytes);
+    TextDiff::from_lines(
+        before.trim_start_matches('\u{feff}'),
+        after.trim_start_matches('\u{feff}'),
+    )
+    .unified_diff()
+    .context_radius(0)
+    .missing_newline_hint(false)
+    .header(&old.name, &new.name)
+    .to_string()
+}

@@ -1,0 +1,22 @@
+//! Finding where a failing program is wrong, with no knowledge of the lab.
+//!
+//! `search` tries small edits on a few cases (`bench`), and `confirm` builds the best for real.
+//! Where none works, `clues` may still have a line. `errors` and `compile` serve a program that
+//! does not build.
+
+mod bench;
+mod closeness;
+mod clues;
+mod compile;
+mod confirm;
+mod errors;
+mod lab;
+mod locator;
+mod mend;
+mod search;
+mod stub;
+
+pub use compile::mend_build;
+pub use errors::in_plain_words;
+pub use locator::{Locator, Scope};
+pub use mend::one_change_away;

@@ -1,0 +1,300 @@
+//! The search for a few edits with which a program is right on every sample.
+//!
+//! All single edits are tried first. Then those that came nearest are each tried with a second,
+//! and the nearest pairs with a third.
+
+use std::collections::HashSet;
+
+use super::bench::{Bench, Outcome};
+use crate::error::Result;
+use crate::model::{Digest, Verdict};
+use crate::run::trials::{Trials, Work};
+use crate::syntax::edits::{Catalogue, Edit};
+
+pub const MOST_EDITS: usize = 3;
+/// How many candidates of each size are tried with one more edit.
+const PARENTS: usize = 10;
+/// How many of those have their children scored, to be parents in turn.
+const GRANDPARENTS: usize = 1;
+/// On how many failed and how many passed samples a candidate is scored.
+const SCORED_ON: [usize; 2] = [4, 2];
+/// Two edits to one line are tried together, however each does alone, up to this cost.
+const MOST_COST_OF_NEIGHBOURS: u32 = 7;
+const MOST_NEIGHBOURS: usize = 3_000;
+
+/// Some edits, and how the program does with them.
+#[derive(Clone)]
+pub struct Candidate {
+    /// Places in the catalogue.
+    pub edits: Vec<usize>,
+    /// One for each sample; `None` where it has not been tried.
+    pub outcomes: Vec<Option<Outcome>>,
+    pub cost: u32,
+}
+
+impl Candidate {
+    pub fn of<'c>(&self, catalogue: &'c Catalogue) -> Vec<&'c Edit> {
+        self.edits
+            .iter()
+            .map(|&edit| &catalogue.edits[edit])
+            .collect()
+    }
+
+    pub fn is_right_on(&self, sample: usize) -> bool {
+        self.outcomes[sample].is_some_and(Outcome::is_right)
+    }
+
+    fn has_failed(&self) -> bool {
+        self.outcomes
+            .iter()
+            .flatten()
+            .any(|outcome| !outcome.is_right())
+    }
+
+    fn slips(&self) -> bool {
+        self.outcomes
+            .iter()
+            .flatten()
+            .any(|outcome| outcome.verdict != Verdict::Pass)
+    }
+
+    fn score(&self, samples: &[usize]) -> Option<f32> {
+        samples
+            .iter()
+            .map(|&sample| Some(self.outcomes[sample]?.score))
+            .sum()
+    }
+
+    fn behaviour(&self, samples: &[usize]) -> Vec<Option<Digest>> {
+        samples
+            .iter()
+            .map(|&sample| Some(self.outcomes[sample]?.behaviour))
+            .collect()
+    }
+}
+
+pub struct Search<'s, 'a, 'd> {
+    pub bench: &'s mut Bench<'a, 'd>,
+    catalogue: &'s Catalogue,
+    trials: &'s Trials<'s>,
+    /// Those that the trials have, the cheapest first.
+    edits: Vec<usize>,
+    /// Each edit alone, once they have been tried.
+    pub singles: Vec<Candidate>,
+    /// The program as it is.
+    original: Candidate,
+    /// The nearest candidates of the size that was tried last.
+    parents: Vec<Candidate>,
+}
+
+impl<'s, 'a, 'd> Search<'s, 'a, 'd> {
+    pub fn new(
+        bench: &'s mut Bench<'a, 'd>,
+        catalogue: &'s Catalogue,
+        trials: &'s Trials<'s>,
+    ) -> Self {
+        let outcomes = bench
+            .samples
+            .iter()
+            .map(|sample| Some(sample.outcome))
+            .collect();
+        Self {
+            edits: (0..catalogue.edits.len())
+                .filter(|&edit| trials.has(edit))
+                .collect(),
+            original: Candidate {
+                edits: Vec::new(),
+                outcomes,
+                cost: 0,
+            },
+            singles: Vec::new(),
+            parents: Vec::new(),
+            bench,
+            catalogue,
+            trials,
+        }
+    }
+
+    /// The candidates of this many edits that are right on every sample, the likeliest first.
+    /// Sizes are asked for in order.
+    pub fn of_size(&mut self, size: usize) -> Result<Vec<Candidate>> {
+        let mut winners = if size == 1 {
+            self.one_edit()?
+        } else {
+            self.one_more_edit(size)?
+        };
+        winners.sort_by_key(|winner| (winner.slips(), winner.cost));
+        Ok(winners)
+    }
+
+    /// Tries some of the single edits on the samples that they have not met.
+    pub fn complete(&mut self, candidates: &mut [Candidate]) -> Result<()> {
+        for sample in 0..self.bench.samples.len() {
+            self.try_on(sample, candidates.iter_mut().collect(), Work::MAX)?;
+        }
+        Ok(())
+    }
+
+    fn one_edit(&mut self) -> Result<Vec<Candidate>> {
+        let mut singles = self.children(&self.original);
+        let winners = self.screen(&mut singles, 0)?;
+        self.singles = singles;
+        Ok(winners)
+    }
+
+    fn one_more_edit(&mut self, size: usize) -> Result<Vec<Candidate>> {
+        let mut winners = Vec::new();
+        if size == 2 {
+            let mut singles = std::mem::take(&mut self.singles);
+            self.score(&mut singles)?;
+            self.parents = self.nearest(&singles, &self.original);
+            self.singles = singles;
+            winners = self.screen(&mut self.neighbours(), 0)?;
+        }
+        // Some of the work is kept for the next size.
+        let kept = if size < MOST_EDITS {
+            self.bench.work_left / 3
+        } else {
+            0
+        };
+        for (rank, parent) in std::mem::take(&mut self.parents).iter().enumerate() {
+            if self.bench.work_left <= kept || (rank >= GRANDPARENTS && !winners.is_empty()) {
+                break;
+            }
+            let failed = parent
+                .outcomes
+                .iter()
+                .position(|o| o.is_some_and(|o| !o.is_right()));
+            let mut children = self.children(parent);
+            winners.extend(self.screen(&mut children, failed.unwrap_or(0))?);
+            if winners.is_empty() && rank < GRANDPARENTS && size < MOST_EDITS {
+                self.score(&mut children)?;
+                let nearest = self.nearest(&children, parent);
+                self.parents.extend(nearest);
+            }
+        }
+        Ok(winners)
+    }
+
+    fn candidate(&self, edits: Vec<usize>) -> Candidate {
+        Candidate {
+            cost: edits
+                .iter()
+                .map(|&edit| self.catalogue.edits[edit].cost)
+                .sum(),
+            outcomes: vec![None; self.bench.samples.len()],
+            edits,
+        }
+    }
+
+    fn children(&self, parent: &Candidate) -> Vec<Candidate> {
+        let made = parent.of(self.catalogue);
+        (self.edits.iter())
+            .filter(|&&edit| {
+                made.iter()
+                    .all(|other| other.goes_with(&self.catalogue.edits[edit]))
+            })
+            .map(|&edit| self.candidate([parent.edits.as_slice(), &[edit]].concat()))
+            .collect()
+    }
+
+    /// Pairs such as a loop's start and its end, of which neither helps without the other.
+    fn neighbours(&self) -> Vec<Candidate> {
+        let edits = &self.catalogue.edits;
+        let mut pairs = Vec::new();
+        for (place, &first) in self.edits.iter().enumerate() {
+            let affordable = self.edits[place + 1..].iter().take_while(|&&second| {
+                edits[first].cost + edits[second].cost <= MOST_COST_OF_NEIGHBOURS
+            });
+            for &second in affordable {
+                if edits[first].lines == edits[second].lines
+                    && edits[first].goes_with(&edits[second])
+                {
+                    pairs.push(self.candidate(vec![first, second]));
+                }
+            }
+        }
+        pairs.sort_by_key(|pair| pair.cost);
+        pairs.truncate(MOST_NEIGHBOURS);
+        pairs
+    }
+
+    /// Those that are right on every sample. Each is dropped at its first failure.
+    fn screen(&mut self, candidates: &mut [Candidate], first: usize) -> Result<Vec<Candidate>> {
+        let samples = self.bench.samples.len();
+        // Half is kept for trying the few that get past the first sample.
+        self.try_on(
+            first,
+            candidates.iter_mut().collect(),
+            self.bench.work_left / 2,
+        )?;
+        for sample in 0..samples {
+            let alive = (candidates.iter_mut())
+                .filter(|candidate| candidate.is_right_on(first) && !candidate.has_failed());
+            self.try_on(sample, alive.collect(), self.bench.work_left / 2)?;
+        }
+        let winners = (candidates.iter())
+            .filter(|candidate| (0..samples).all(|sample| candidate.is_right_on(sample)));
+        Ok(winners.cloned().collect())
+    }
+
+    fn scored_on(&self) -> Vec<usize> {
+        let [failed, passed] = SCORED_ON;
+        let first_passed = self.bench.failed().count();
+        let failed = (0..first_passed).take(failed);
+        failed
+            .chain((first_passed..self.bench.samples.len()).take(passed))
+            .collect()
+    }
+
+    fn score(&mut self, candidates: &mut [Candidate]) -> Result<()> {
+        let samples = self.scored_on();
+        let share = self.bench.work_left / 2 / samples.len() as Work;
+        for sample in samples {
+            self.try_on(sample, candidates.iter_mut().collect(), share)?;
+        }
+        Ok(())
+    }
+
+    /// The best of those that behave in a new way, one for each way.
+    fn nearest(&self, candidates: &[Candidate], parent: &Candidate) -> Vec<Candidate> {
+        let samples = self.scored_on();
+        let mut scored: Vec<_> = (candidates.iter())
+            .filter_map(|candidate| Some((candidate.score(&samples)?, candidate)))
+            .map(|(score, candidate)| (score - candidate.cost as f32 / 20.0, candidate))
+            .collect();
+        scored.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+        let mut seen = HashSet::from([parent.behaviour(&samples)]);
+        (scored.into_iter().map(|(_, candidate)| candidate))
+            .filter(|candidate| seen.insert(candidate.behaviour(&samples)))
+            .take(PARENTS)
+            .cloned()
+            .collect()
+    }
+
+    fn try_on(
+        &mut self,
+        sample: usize,
+        mut candidates: Vec<&mut Candidate>,
+        work: Work,
+    ) -> Result<()> {
+        let hits = &self.bench.samples[sample].trial.hits;
+        for candidate in &mut candidates {
+            let edits = candidate.of(self.catalogue);
+            let mut statements = edits.iter().flat_map(|edit| &edit.statements);
+            if statements.all(|&statement| hits.get(statement) == Some(&0)) {
+                candidate.outcomes[sample] = self.original.outcomes[sample];
+            }
+        }
+        candidates.retain(|candidate| candidate.outcomes[sample].is_none());
+        let sets: Vec<_> = candidates
+            .iter()
+            .map(|candidate| candidate.edits.as_slice())
+            .collect();
+        let outcomes = self.bench.try_on(self.trials, sample, &sets, work)?;
+        for (candidate, outcome) in candidates.into_iter().zip(outcomes) {
+            candidate.outcomes[sample] = Some(outcome);
+        }
+        Ok(())
+    }
+}
