@@ -77,7 +77,7 @@ impl Heading {
     }
 
     pub fn verdict_in_words(&self) -> String {
-        super::in_words(self.verdict)
+        super::words::in_words(self.verdict)
     }
 
     pub fn marks(&self) -> String {

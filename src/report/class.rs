@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{in_words, safe};
+use super::safe;
+use super::words::in_words;
 use crate::model::{Points, Results, Score, Status, StudentResult, Verdict};
 
 /// Students who have something in common.

@@ -6,8 +6,10 @@ use askama::Template;
 
 use super::class::{Class, Cohort};
 use super::diff::{Span, contrast};
+use super::page::render;
+use super::safe;
 use super::summary::remarks;
-use super::{full_name, render, safe};
+use super::words::full_name;
 use crate::model::{Digest, Example, Results, Score, Status, StudentResult, Verdict, folder_name};
 use crate::text::{escape, plural};
 
@@ -96,7 +98,7 @@ impl<'a> ClassPage<'a> {
             safe::prose(&self.results.intake.layout.to_string()),
         );
         [
-            super::provenance_facts(&self.results.provenance),
+            super::words::provenance_facts(&self.results.provenance),
             vec![layout],
         ]
         .concat()

@@ -1,8 +1,8 @@
 //! What a student and the staff see of one mark on Gradescope.
 
-use super::in_words;
 use super::safe;
 use super::view::View;
+use super::words::in_words;
 use crate::error::Error;
 use crate::lms::gradescope::{Mark, Page, Test, Visibility};
 use crate::model::{

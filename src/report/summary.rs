@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::class::{Class, Cohort, worst_verdict};
+use super::safe;
 use super::sheet::{Sheet, pad, widest};
-use super::{BAD, CAUTION, FAINT, GOOD, STRONG, full_name, in_words, paint, safe, some_of};
+use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG, paint};
+use super::words::{full_name, in_words};
 use crate::model::{BY_OUTPUT, Results, Score, Status, StudentResult};
-use crate::text::plural;
+use crate::text::{plural, some_of};
 
 /// Up to this size, a class is listed student by student.
 const SMALL_CLASS: usize = 40;

@@ -6,8 +6,9 @@ use super::case::{Cases, ExhibitView, Heading, RunView};
 use super::diff::{Diff, Kind, Row};
 use super::safe::Excerpt;
 use super::sheet::{Sheet, pad, widest};
+use super::style::{BAD, GOOD, STRONG, paint};
 use super::view::{View, item_marks};
-use super::{BAD, GOOD, STRONG, paint, some_of};
+use crate::text::some_of;
 
 const LOG_LINES: usize = 30;
 const INPUT_LINES: usize = 20;

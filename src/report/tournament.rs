@@ -6,9 +6,12 @@ use std::collections::BTreeMap;
 use askama::Template;
 
 use super::gradebook::{text_cell, to_csv};
+use super::page::render;
 use super::replay::ReplayView;
+use super::safe;
 use super::sheet::{Sheet, pad, widest};
-use super::{CAUTION, STRONG, paint, provenance_facts, render, safe};
+use super::style::{CAUTION, STRONG, paint};
+use super::words::provenance_facts;
 use crate::model::{Bout, Digest, Entrant, Fixture, Tournament, folder_name};
 use crate::text::plural;
 
@@ -257,7 +260,7 @@ impl<'a> Standings<'a> {
 
 impl<'a> Standing<'a> {
     fn full_name(&self) -> String {
-        super::name_and_id(&self.entrant.name, &self.entrant.id)
+        super::words::name_and_id(&self.entrant.name, &self.entrant.id)
     }
 
     fn losses(&self) -> usize {

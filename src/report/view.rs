@@ -72,7 +72,7 @@ impl View {
             .map_or("", |build| build.log.trim_end());
         Self {
             title: safe::name(&marksheet.title),
-            student: super::full_name(result),
+            student: super::words::full_name(result),
             score: result.score,
             max_score: marksheet.max_score,
             items: items.collect(),
@@ -96,7 +96,7 @@ impl View {
     }
 
     pub fn html(&self) -> String {
-        super::render(self)
+        super::page::render(self)
     }
 
     pub(super) fn has_lost_marks(&self) -> bool {
@@ -122,7 +122,7 @@ pub(super) fn item_marks(item: &MarkItem) -> String {
 }
 
 fn facts_for_ta(result: &StudentResult) -> Vec<(&'static str, String)> {
-    let mut facts = vec![("Status", super::in_words(result.status))];
+    let mut facts = vec![("Status", super::words::in_words(result.status))];
     facts.extend(
         result
             .attention

@@ -2,7 +2,7 @@
 
 use crate::lms::Lms;
 use crate::model::{Results, Score, Status, StudentResult};
-use crate::report::full_name;
+use crate::report::words::full_name;
 use crate::text;
 
 pub const GIVEN_ZERO: &str = "No submission, so given 0";

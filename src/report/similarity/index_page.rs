@@ -6,7 +6,8 @@ use askama::Template;
 
 use super::survey::{Cluster, Survey};
 use crate::model::Pair;
-use crate::report::{render, safe};
+use crate::report::page::render;
+use crate::report::safe;
 use crate::text::{plural, some_of};
 
 /// How many of a cluster's pairs are in view before the rest is folded away.

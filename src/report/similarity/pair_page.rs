@@ -4,7 +4,8 @@ use askama::Template;
 
 use super::survey::Survey;
 use crate::model::{LineSource, Names, OddityKind, Pair, PairEvidence};
-use crate::report::{render, safe};
+use crate::report::page::render;
+use crate::report::safe;
 use crate::text::{plural, some_of};
 
 /// Passages take these many colours in turn.

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::survey::Survey;
+use crate::report::safe;
 use crate::report::sheet::Sheet;
-use crate::report::{STRONG, paint, safe};
+use crate::report::style::{STRONG, paint};
 use crate::text::{escape, plural, some_of};
 
 const MOST_CLUSTERS: usize = 10;

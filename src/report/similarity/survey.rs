@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use crate::model::{Author, Baseline, LeftOut, Pair, Ranking};
 use crate::report::gradebook::{text_cell, to_csv};
-use crate::report::name_and_id;
+use crate::report::words::name_and_id;
 
 /// So many of the best pairs that are not flagged are listed too.
 const RUNNERS_UP: usize = 10;

@@ -4,7 +4,7 @@ use crate::model::{Audience, Effect, Hints, Located, Mend, Reveal, SmallestFailu
 use crate::report::safe::{self, Excerpt};
 use crate::report::sheet::Sheet;
 use crate::report::source::{Quote, Source};
-use crate::report::{STRONG, paint};
+use crate::report::style::{STRONG, paint};
 
 const LINES: usize = 12;
 const DIFF_LINES: usize = 60;
