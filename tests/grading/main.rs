@@ -10,6 +10,7 @@ mod findings;
 mod guide;
 mod labs;
 mod leaks;
+mod locating;
 mod overrides;
 mod parts;
 mod publishing;

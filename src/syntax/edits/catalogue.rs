@@ -283,6 +283,7 @@ impl<'a> Walk<'a, '_> {
                 .is_some_and(|parent| parent.kind() == "compound_statement")
             {
                 declarations::start_values(&mut self.at, node);
+                declarations::sized_too_soon(&mut self.at, node);
             }
         }
         self.declare(node);

@@ -12,7 +12,7 @@ use crate::syntax::tree::Node;
 pub fn start_values<'a>(at: &mut Proposer<'a>, declaration: Node<'a>) {
     for name in declaration.fields("declarator") {
         let is_number = Type::declared(declaration, name).is_some_and(Type::is_number);
-        if name.kind() != "identifier" || !is_number {
+        if name.kind() != "identifier" || !is_number || reader_of(name, declaration).is_some() {
             continue;
         }
         for (cost, value) in [(3, "1"), (5, "2147483647"), (5, "-2147483647")] {
@@ -21,6 +21,38 @@ pub fn start_values<'a>(at: &mut Proposer<'a>, declaration: Node<'a>) {
             at.propose(Kind::StartValue, cost, vec![patch], vec![switch]);
         }
     }
+}
+
+/// `int list[n];` below the statement that reads `n`, and not above it.
+pub fn sized_too_soon<'a>(at: &mut Proposer<'a>, declaration: Node<'a>) -> Option<()> {
+    let declarators = declaration.fields("declarator");
+    let (array, reader) = declarators.iter().find_map(|array| {
+        let mut size = array.field("size")?.descendants();
+        Some((array, size.find_map(|name| reader_of(name, declaration))?))
+    })?;
+    let whole = match declarators.iter().position(|other| other == array)? {
+        _ if declarators.len() == 1 => declaration.range(),
+        0 => array.range().start..declarators[1].range().start,
+        place => declarators[place - 1].range().end..array.range().end,
+    };
+    let moved = format!(" {} {};", declaration.field("type")?.text(), array.text());
+    let patches = vec![
+        Patch::new(whole, ""),
+        Patch::insert(reader.range().end, moved),
+    ];
+    at.propose(Kind::Placement, 2, patches, Vec::new());
+    Some(())
+}
+
+/// The first statement below a declaration that takes a variable's address, as `scanf` does.
+fn reader_of<'a>(name: Node<'a>, declaration: Node<'a>) -> Option<Node<'a>> {
+    let address = format!("&{}", name.text());
+    let siblings = declaration.parent()?.children().into_iter();
+    let mut below = siblings.skip_while(|sibling| *sibling != declaration);
+    below.find(|statement| {
+        statement.text().contains(&address)
+            && statement.descendants().any(|node| node.text() == address)
+    })
 }
 
 /// Another number for each macro, wherever it is one of these expressions.

@@ -137,18 +137,50 @@ fn comparison<'a>(
         let second_half = Patch::insert(left.range().end, format!(" && {middle}"));
         at.within(Kind::Comparison, 1, node, vec![second_half]);
     }
-    if operator(node) != "==" {
+    if !matches!(operator(node), "==" | "!=") {
         return None;
     }
+    cross_multiply(at, node, left, right);
     if node.parent()?.kind() == "expression_statement" {
         let token = node.field("operator")?.range();
         at.within(Kind::Comparison, 1, node, vec![Patch::new(token, "=")]);
     }
     if at.type_of(left)?.is_string() {
-        let by_content = format!("strcmp({}, {}) == 0", left.text(), right.text());
+        let by_content = format!(
+            "strcmp({}, {}) {} 0",
+            left.text(),
+            right.text(),
+            operator(node)
+        );
         at.replace(Kind::Comparison, 2, node, by_content);
     }
     Some(())
+}
+
+/// `a / b == c / d`, which rounds, as `a * d == c * b`.
+fn cross_multiply<'a>(
+    at: &mut Proposer<'a>,
+    node: Node<'a>,
+    left: Node<'a>,
+    right: Node<'a>,
+) -> Option<()> {
+    let [a, b] = quotient(left)?;
+    let [c, d] = quotient(right)?;
+    at.replace(
+        Kind::Arithmetic,
+        3,
+        node,
+        format!("{a} * {d} {} {c} * {b}", operator(node)),
+    );
+    Some(())
+}
+
+fn quotient(node: Node) -> Option<[String; 2]> {
+    match operator(node) {
+        "/" => Some([tight(node.field("left")?), tight(node.field("right")?)]),
+        "" if node.kind() == "parenthesized_expression" => quotient(*node.children().first()?),
+        _ => None,
+    }
 }
 
 /// Every `&&` of one condition as `||`, or the reverse.

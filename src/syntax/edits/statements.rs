@@ -2,7 +2,7 @@
 
 use super::calls::prints;
 use super::edit::Patch;
-use super::facts::{Variable, callee};
+use super::facts::{Variable, callee, declared};
 use super::kind::Kind;
 use super::proposer::{Proposer, after, before, exchange, instead_of};
 use crate::syntax::tree::Node;
@@ -34,7 +34,7 @@ pub fn propose<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
     add_around(at, node);
     match node.kind() {
         "if_statement" => branch(at, node),
-        "while_statement" => keyword(at, node, "while", &["if"]),
+        "while_statement" if is_movable(node) => keyword(at, node, "while", &["if"]),
         "break_statement" => keyword(at, node, "break", &["continue", "return 0"]),
         "continue_statement" => keyword(at, node, "continue", &["break"]),
         "expression_statement" => lost_result(at, node),
@@ -263,10 +263,10 @@ fn move_across_braces<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
     if !is_in_block(node) {
         return None;
     }
-    if is_movable(last) {
+    if is_movable(last) && !uses_names_of(last, node) {
         move_after(at, last, node);
     }
-    if is_movable(first) {
+    if is_movable(first) && !uses_names_of(first, node) {
         move_before(at, first, node);
     }
     if let Some(next) = neighbour(node, 1).filter(|next| is_movable(*next)) {
@@ -283,6 +283,16 @@ fn is_movable(node: Node) -> bool {
     !node
         .descendants()
         .any(|inner| matches!(inner.kind(), "break" | "continue"))
+}
+
+/// Whether a statement needs a variable that is declared within `owner`, but not within itself.
+fn uses_names_of(statement: Node, owner: Node) -> bool {
+    let mut names = (owner.descendants())
+        .filter(|node| {
+            node.kind() == "declaration" && !statement.range().contains(&node.range().start)
+        })
+        .flat_map(declared);
+    names.any(|(name, _)| statement.descendants().any(|node| node.text() == name))
 }
 
 fn move_after<'a>(at: &mut Proposer<'a>, moved: Node<'a>, anchor: Node<'a>) {
