@@ -48,6 +48,28 @@ impl Examiner<'_> {
         }
     }
 
+    /// Looks again with the public cases alone, for a report that is read before marks are out.
+    pub fn locate_early(&self, sources: &[NamedFile], examination: &mut Examination) -> Result<()> {
+        let cases = &examination.cases;
+        let is_needed = self.rubric.hints >= Hints::Line
+            && cases.iter().any(|case| case.label.hidden)
+            && cases
+                .iter()
+                .any(|case| !case.label.hidden && !case.passed());
+        if !is_needed {
+            return Ok(());
+        }
+        or_no_hint(
+            self.runner
+                .program(sources, Variant::Plain)
+                .and_then(|program| {
+                    let early = self.driver.locate(&program, cases, Scope::Public)?;
+                    examination.located.early = Some(Box::new(early));
+                    Ok(())
+                }),
+        )
+    }
+
     pub fn lab_record(&self) -> Result<LabRecord> {
         Ok(LabRecord {
             basis: self.basis,
@@ -67,11 +89,7 @@ impl Examiner<'_> {
             true => self.exercise(&program)?,
             false => self.rejected(&program)?,
         };
-        // A hint is worth less than a mark, so failing to find one costs only the hint.
-        match self.locate(&program, &mut examination) {
-            Err(Error::Grader(why) | Error::Input(why)) => tracing::debug!(why, "not located"),
-            located => located?,
-        }
+        or_no_hint(self.locate(&program, &mut examination))?;
         examination.located.hints = self.rubric.hints;
         program.save()?;
         Ok(examination)
@@ -166,4 +184,15 @@ fn starts_threads(program: &Program) -> Result<bool> {
     }
     let used = program.functions_used()?;
     Ok(STARTERS.iter().any(|&name| used.contains(name)))
+}
+
+/// A hint is worth less than a mark, so a failure in looking for one costs only the hint.
+fn or_no_hint(search: Result<()>) -> Result<()> {
+    match search {
+        Err(Error::Grader(why) | Error::Input(why)) => {
+            tracing::debug!(why, "gave up locating");
+            Ok(())
+        }
+        other => other,
+    }
 }

@@ -62,7 +62,8 @@ fn examine(
             basis,
         };
         if let Some(files) = part.work.sources() {
-            part.examination = Some(examiner.examine(&files.sources)?);
+            let examination = part.examination.insert(examiner.examine(&files.sources)?);
+            examiner.locate_early(&files.sources, examination)?;
         }
         Ok(driver.stakes())
     })

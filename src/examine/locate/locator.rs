@@ -143,27 +143,6 @@ impl Hunt<'_, '_> {
                 search.bench.work_left,
                 "tried edits"
             );
-            for w in winners.iter().take(40) {
-                let e = w.of(self.catalogue);
-                tracing::debug!(
-                    "WIN {:?}",
-                    (
-                        size,
-                        w.outcomes
-                            .iter()
-                            .flatten()
-                            .all(|o| o.verdict == Verdict::Pass),
-                        e.iter()
-                            .map(|e| (
-                                format!("{:?}", e.kind),
-                                e.cost,
-                                &e.lines,
-                                self.catalogue.edited_line(&[e], e.file, e.lines[0])
-                            ))
-                            .collect::<Vec<_>>()
-                    )
-                );
-            } // TEMP
             for winner in winners.iter().take(self.confirmations_left) {
                 self.confirmations_left -= 1;
                 if let Some(located) = self.if_confirmed(&winner.of(self.catalogue))? {
