@@ -1,16 +1,35 @@
 //! What can be said about a class as a whole, for the terminal and the class page alike.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::safe;
 use super::words::in_words;
 use crate::model::{Points, Results, Score, Status, StudentResult, Verdict};
 
+const CHANGED_LINES: usize = 6;
+
 /// Students who have something in common.
 pub struct Cohort<'a, K = &'a str> {
     pub key: K,
     pub students: Vec<&'a StudentResult>,
+}
+
+impl Cohort<'_> {
+    /// In a cohort of like changes, the first lines that one student's change takes out and puts in.
+    pub fn changed_lines(&self, student: &StudentResult) -> Vec<String> {
+        let changes = student
+            .one_change
+            .iter()
+            .filter(|change| change.gist == self.key);
+        // A diff starts with the file's name, twice.
+        let lines = changes.flat_map(|change| change.diff.lines().skip(2));
+        let changed =
+            lines.filter_map(|line| line.split_at_checked(1).filter(|(sign, _)| *sign != "@"));
+        let shown =
+            changed.map(|(sign, code)| format!("{sign} {}", safe::line(code.trim().as_bytes())));
+        shown.take(CHANGED_LINES).collect()
+    }
 }
 
 pub struct Class<'a> {
@@ -65,6 +84,13 @@ impl<'a> Class<'a> {
         groups
     }
 
+    /// Those who are one change from right, by what the change is.
+    pub fn like_changes(&self) -> Vec<Cohort<'a>> {
+        self.cohorts(|student| {
+            BTreeSet::from_iter(student.one_change.iter().map(|change| change.gist.as_str()))
+        })
+    }
+
     /// By the reason, which is already safe to show. Those without a mark come first.
     pub fn attention(&self) -> Vec<Cohort<'a, String>> {
         let mut cohorts = self.cohorts(|student| {
@@ -75,7 +101,7 @@ impl<'a> Class<'a> {
             let why = if student.status == Status::MissingFile {
                 "under the right file name"
             } else {
-                "under less strict flags"
+                "once made to compile"
             };
             if student.would_score.is_some_and(|would| {
                 Some(would) > student.score && would.0 >= self.results.max_score.0 / 2
