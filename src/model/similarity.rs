@@ -73,8 +73,9 @@ pub struct Pair {
 pub enum Baseline {
     /// Solutions differ, so a copy can stand out.
     Varied {
-        /// The score of an ordinary student with their closest classmate.
-        usual: f32,
+        /// The score of an ordinary student with their closest classmate. `None` in a class
+        /// too small to show it.
+        usual: Option<f32>,
         /// The least score that is flagged.
         threshold: f32,
     },

@@ -10,8 +10,9 @@ const FEWEST_STEPS: usize = 15;
 const LEAST_WEIGHT: f32 = 90.0;
 /// How far a flagged score lies along the way from the class's usual score to 1.
 const MARGIN: f32 = 0.55;
-/// A higher usual score comes from a class that is mostly copies, or is one pair.
-const HIGHEST_USUAL: f32 = 0.5;
+/// Fewer programs show no usual score, and a cautious one is assumed.
+const FEWEST_TO_LEARN_FROM: usize = 8;
+const ASSUMED_USUAL: f32 = 0.4;
 
 /// Made once for a class, and asked about each of its matches.
 pub struct Flagger {
@@ -43,17 +44,8 @@ impl Flagger {
             };
         }
 
-        let mut closest = vec![0.0_f32; students.len()];
-        for found in matches {
-            for program in found.programs {
-                closest[program] = closest[program].max(found.score());
-            }
-        }
-        let mut closest: Vec<_> = current.map(|program| closest[program]).collect();
-        closest.sort_by(f32::total_cmp);
-        // The lower quartile is still independent work when half of the class has copied.
-        let usual = closest[closest.len() / 4].min(HIGHEST_USUAL);
-        let threshold = usual + MARGIN * (1.0 - usual);
+        let usual = usual_score(students.len(), current, matches);
+        let threshold = MARGIN + (1.0 - MARGIN) * usual.unwrap_or(ASSUMED_USUAL);
         Self {
             baseline: Baseline::Varied { usual, threshold },
             is_telling,
@@ -68,4 +60,22 @@ impl Flagger {
                 .iter()
                 .all(|&program| self.is_telling[program])
     }
+}
+
+/// The median of the programs' best scores, among those too low to be flagged in any class. The
+/// higher ones are left out so that copies, however many, do not raise it.
+fn usual_score(
+    programs: usize,
+    current: impl Iterator<Item = usize>,
+    matches: &[Match],
+) -> Option<f32> {
+    let mut closest = vec![None; programs];
+    for found in matches.iter().filter(|found| found.score() < MARGIN) {
+        for program in found.programs {
+            closest[program] = Some(found.score().max(closest[program].unwrap_or(0.0)));
+        }
+    }
+    let mut closest: Vec<_> = current.filter_map(|program| closest[program]).collect();
+    closest.sort_by(f32::total_cmp);
+    (closest.len() >= FEWEST_TO_LEARN_FROM).then(|| closest[closest.len() / 2])
 }

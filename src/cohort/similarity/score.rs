@@ -11,6 +11,8 @@ const TEXT: [(View, f32); 3] = [
 ];
 /// Shared structure of this weight, about two statements that nobody else has, is half believed.
 const HALF_BELIEVED: f32 = 20.0;
+/// Shared text of less weight counts for less, so that nearly empty files do not come first.
+const ENOUGH_TEXT: f32 = 15.0;
 /// A program that is found whole in one more than this many times its weight counts for less.
 const MOST_PADDING: f32 = 4.0;
 /// The highest score for the same structure in a different text.
@@ -27,17 +29,19 @@ const SMALL_CLASS: usize = 100;
 pub struct Match {
     pub programs: [usize; 2],
     pub structure: Overlap,
+    /// The share of their text that is the same.
     pub text: f32,
+    /// The weight of that text.
+    text_weight: f32,
 }
 
 impl Match {
     /// How much of the smaller program is in the larger, so that padding hides nothing.
     pub fn structure_share(&self) -> f32 {
-        self.structure.share_of(
-            self.structure
-                .smaller
-                .max(self.structure.larger / MOST_PADDING),
-        )
+        let Overlap {
+            smaller, larger, ..
+        } = self.structure;
+        self.structure.share_of(smaller.max(larger / MOST_PADDING))
     }
 
     /// Structure finds a disguised copy. Text finds a plain one in a lab so short that many
@@ -45,8 +49,9 @@ impl Match {
     pub fn score(&self) -> f32 {
         let belief = self.structure.weight / (self.structure.weight + HALF_BELIEVED);
         let structure = STRUCTURE_ALONE * belief * self.structure_share().powi(3);
-        let both = structure.powi(SHARPNESS) + self.text.powi(SHARPNESS);
-        let overlap = (structure * self.text).powi(SHARPNESS);
+        let text = self.text * (self.text_weight / ENOUGH_TEXT).min(1.0);
+        let both = structure.powi(SHARPNESS) + text.powi(SHARPNESS);
+        let overlap = (structure * text).powi(SHARPNESS);
         (both - overlap).powf(1.0 / SHARPNESS as f32)
     }
 }
@@ -76,20 +81,19 @@ impl<'a> Scorer<'a> {
 
     /// Of the program that was aimed at.
     pub fn compare(&self, other: usize) -> Match {
-        Match {
+        let mut found = Match {
             programs: [self.program, other],
             structure: self.structure.overlap(other),
-            text: self
-                .text
-                .iter()
-                .map(|(probe, part)| part * share_of_both(probe.overlap(other)))
-                .sum(),
+            text: 0.0,
+            text_weight: 0.0,
+        };
+        for (probe, part) in &self.text {
+            let overlap = probe.overlap(other);
+            found.text += part * overlap.share_of((overlap.smaller + overlap.larger) / 2.0);
+            found.text_weight += part * overlap.weight;
         }
+        found
     }
-}
-
-fn share_of_both(overlap: Overlap) -> f32 {
-    overlap.share_of((overlap.smaller + overlap.larger) / 2.0)
 }
 
 /// Each of `programs` with itself and with its nearest neighbours, where `may_pair` allows.

@@ -29,7 +29,7 @@ fn each_way_of_saying_one_thing_has_one_normal_form() {
     let ways: [&[&str]; 8] = [
         &[
             "for (int i = 0; i < n; i++) s += i;",
-            "int k; k = 0; while (n > k) { s = k + s; k += 1; }",
+            "int k = -1; k = 0; while (n > k) { s = k + s; k += 1; }",
             "int k = 0; for (;;) { if (k >= n) break; s += k; ++k; }",
             "int k = 0; if (k < n) do { s += k; k++; } while (k <= n - 1);",
             "int k = 0; top: if (!(k < n)) goto end; s += k; k++; goto top; end: ;",

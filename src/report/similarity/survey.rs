@@ -171,8 +171,18 @@ impl<'a> Survey<'a> {
             Baseline::Uniform => "Nobody is flagged: this lab is so small, or its solutions so \
                                   alike, that students write the same program without copying."
                 .to_owned(),
-            Baseline::Varied { usual, threshold } => format!(
-                "In this class, independent work scores about {usual:.2} with its closest match. A \
+            Baseline::Varied {
+                usual: None,
+                threshold,
+            } => format!(
+                "The class is too small to show how alike independent work is. A pair is flagged \
+                 from {threshold:.2}, if it shares enough."
+            ),
+            Baseline::Varied {
+                usual: Some(usual),
+                threshold,
+            } => format!(
+                "In this class, ordinary work scores about {usual:.2} with its closest match. A \
                  pair is flagged from {threshold:.2}, if it shares enough that is rare."
             ),
         }

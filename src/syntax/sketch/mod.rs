@@ -9,6 +9,8 @@ mod statement;
 mod tree;
 mod types;
 
+use std::collections::{HashMap, HashSet};
+
 use super::lexer::Token;
 use macros::Preprocessor;
 use reader::Reader;
@@ -36,16 +38,27 @@ pub fn read<'a>(files: &[File<'a>]) -> Sketch<'a> {
         mut sketch, fields, ..
     } = reader;
     sketch.functions[0].body = outside;
-    for function in sketch.functions.iter_mut().filter(|_| !fields.is_empty()) {
+    if !fields.is_empty() {
+        resolve_fields(&mut sketch, &fields);
+    }
+    sketch
+}
+
+/// A field that is only ever named by its own methods is as good as a global.
+fn resolve_fields<'a>(sketch: &mut Sketch<'a>, fields: &HashMap<&'a str, usize>) {
+    let mut members = HashSet::new();
+    for function in &mut sketch.functions {
         walk_mut(&mut function.body, &mut |statement| {
-            statement.value.rewrite(&mut |part| {
-                if let Head::Name(name) = part.head
-                    && let Some(&field) = fields.get(name)
-                {
-                    part.head = Head::Variable(field);
+            statement.value.rewrite(&mut |part| match part.head {
+                Head::Name(name) if fields.contains_key(name) => {
+                    part.head = Head::Variable(fields[name])
                 }
+                Head::Member(name) => drop(members.insert(name)),
+                _ => {}
             });
         });
     }
-    sketch
+    for (_, &field) in fields.iter().filter(|(name, _)| !members.contains(*name)) {
+        sketch.variables[field] = Storage::Plain;
+    }
 }

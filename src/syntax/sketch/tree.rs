@@ -69,6 +69,15 @@ impl<'a> Statement<'a> {
         }
     }
 
+    /// The variable and the value, if it is `variable = value;`.
+    pub fn assignment(&self) -> Option<(usize, &Expression<'a>)> {
+        let is_assignment = self.action == Action::Evaluate && self.value.is("=");
+        match self.value.operands.first()?.head {
+            Head::Variable(variable) if is_assignment => Some((variable, &self.value.operands[1])),
+            _ => None,
+        }
+    }
+
     pub fn is_jump(&self) -> bool {
         matches!(
             self.action,

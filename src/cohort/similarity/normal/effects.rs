@@ -110,7 +110,7 @@ impl<'a> Analysis<'a> {
 fn is_pure(name: &str) -> bool {
     matches!(
         name,
-        "abs" | "labs" | "fabs" | "sqrt" | "pow" | "exp" | "log" | "sin" | "cos"
+        "new" | "abs" | "labs" | "fabs" | "sqrt" | "pow" | "exp" | "log" | "sin" | "cos"
     ) || matches!(
         name,
         "floor" | "ceil" | "round" | "min" | "max" | "atoi" | "strlen" | "strcmp"

@@ -157,11 +157,11 @@ impl<'a> Substitution<'a> {
                     self.has_changed = true;
                 }
             });
-            if let Some(variable) = assigned(statement)
+            if let Some((variable, value)) = statement.assignment()
                 && self.uses[variable].writes == 1
-                && (self.qualifies)(self.uses[variable], &statement.value.operands[1])
+                && (self.qualifies)(self.uses[variable], value)
             {
-                self.values[variable] = Some(statement.value.operands[1].clone());
+                self.values[variable] = Some(value.clone());
                 known.push(variable);
             }
             self.block(&mut statement.body, true);
@@ -169,7 +169,9 @@ impl<'a> Substitution<'a> {
         }
         if forgets && !known.is_empty() {
             block.retain(|statement| {
-                !assigned(statement).is_some_and(|variable| self.is_spent(variable))
+                !statement
+                    .assignment()
+                    .is_some_and(|(variable, _)| self.is_spent(variable))
             });
             for variable in known {
                 self.values[variable] = None;
@@ -180,13 +182,5 @@ impl<'a> Substitution<'a> {
     /// Whether nothing but its assignment still mentions it.
     fn is_spent(&self, variable: usize) -> bool {
         self.values[variable].is_some() && self.uses[variable].mentions == 1
-    }
-}
-
-fn assigned(statement: &Statement) -> Option<usize> {
-    let is_assignment = statement.action == Action::Evaluate && statement.value.is("=");
-    match statement.value.operands.first()?.head {
-        Head::Variable(variable) if is_assignment => Some(variable),
-        _ => None,
     }
 }

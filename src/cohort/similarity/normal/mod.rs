@@ -8,6 +8,7 @@ mod effects;
 mod flow;
 mod fold;
 mod inline;
+mod stores;
 
 use crate::syntax::sketch::Sketch;
 
@@ -17,9 +18,9 @@ const MOST_ROUNDS: usize = 6;
 pub fn normalise(sketch: &mut Sketch) {
     flow::tidy(sketch);
     for _ in 0..MOST_ROUNDS {
-        let has_changed = dead::drop_unused_statements(sketch)
-            | inline::wrappers(sketch)
-            | inline::constants(sketch);
+        let mut has_changed = dead::drop_unused_statements(sketch);
+        stores::drop_unused_first_values(sketch);
+        has_changed |= inline::wrappers(sketch) | inline::constants(sketch);
         // Temporaries wait until dead code has gone, since it hides that one is read only once.
         if !has_changed && !dead::drop_unused_functions(sketch) && !inline::temporaries(sketch) {
             break;
