@@ -38,7 +38,3 @@ impl fmt::Display for Digest {
         blake3::Hash::from_bytes(self.0).fmt(f)
     }
 }
-
-#[path = "similarity.rs"]
-mod similarity;
-pub use similarity::*;

@@ -20,6 +20,7 @@ mod points;
 mod record;
 mod replay;
 mod results;
+mod similarity;
 mod tournament;
 
 pub use by_hand::*;
@@ -42,6 +43,7 @@ pub use points::*;
 pub use record::*;
 pub use replay::*;
 pub use results::*;
+pub use similarity::*;
 pub use tournament::*;
 
 /// Settings for property tests: quick, and the same cases on every run.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::Digest;
+use super::digest::Digest;
 
 /// One student's work. Made from a download or a record, and read by the search and its pages.
 #[derive(Debug, Clone, Default)]

@@ -48,9 +48,19 @@ fn pair(a: &str, b: &str) -> [String; 2] {
 }
 
 fn files_in(folder: &Path) -> Files {
-    let entries = fs::read_dir(folder).into_iter().flatten().map(Result::unwrap);
-    let files = entries.map(|it| (it.file_name().into_string().unwrap(), fs::read(it.path()).unwrap()));
-    files.filter(|(_, bytes)| bytes.len() >= FEWEST_BYTES).collect()
+    let entries = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .map(Result::unwrap);
+    let files = entries.map(|it| {
+        (
+            it.file_name().into_string().unwrap(),
+            fs::read(it.path()).unwrap(),
+        )
+    });
+    files
+        .filter(|(_, bytes)| bytes.len() >= FEWEST_BYTES)
+        .collect()
 }
 
 /// One assignment, with identical files made one. Each line of `rings` is students who copied.
@@ -59,18 +69,28 @@ fn assignment(corpus: &Path, name: &str, rings: &str) -> Class {
     let mut stands_for = HashMap::new();
     let mut files = files_in(&corpus.join("src").join(name));
     files.retain(|file, bytes| {
-        let first = first_with.entry(bytes.clone()).or_insert(id(file).to_owned());
+        let first = first_with
+            .entry(bytes.clone())
+            .or_insert(id(file).to_owned());
         stands_for.insert(id(file).to_owned(), first.clone());
         first == id(file)
     });
     let mut copies = Pairs::new();
     for ring in rings.lines() {
-        let ring: BTreeSet<_> = ring.trim().split(',').filter_map(|it| stands_for.get(it)).collect();
+        let ring: BTreeSet<_> = ring
+            .trim()
+            .split(',')
+            .filter_map(|it| stands_for.get(it))
+            .collect();
         for a in &ring {
             copies.extend(ring.iter().filter(|b| a < b).map(|b| pair(a, b)));
         }
     }
-    Class { name: name.replace('/', "-"), files, copies }
+    Class {
+        name: name.replace('/', "-"),
+        files,
+        copies,
+    }
 }
 
 fn shuffled<T>(mut items: Vec<T>) -> Vec<T> {
@@ -84,7 +104,11 @@ fn shuffled<T>(mut items: Vec<T>) -> Vec<T> {
 /// Students who are not labelled, with a disguised copy of some.
 fn planted(class: &Class, disguise: &Disguise, bystanders: usize) -> Class {
     let is_labelled = |file: &str| class.copies.iter().flatten().any(|it| it == id(file));
-    let honest = class.files.clone().into_iter().filter(|(file, _)| !is_labelled(file));
+    let honest = class
+        .files
+        .clone()
+        .into_iter()
+        .filter(|(file, _)| !is_labelled(file));
     let mut files = shuffled(honest.collect());
     files.truncate(COPIES.saturating_add(bystanders));
     let mut dice = Dice(2);
@@ -92,13 +116,24 @@ fn planted(class: &Class, disguise: &Disguise, bystanders: usize) -> Class {
     for (file, bytes) in files[..COPIES].to_vec() {
         let copy = format!("copy-{file}");
         copies.insert(pair(id(&file), id(&copy)));
-        files.push((copy, disguise.apply(&String::from_utf8_lossy(&bytes), &mut dice).into()));
+        files.push((
+            copy,
+            disguise
+                .apply(&String::from_utf8_lossy(&bytes), &mut dice)
+                .into(),
+        ));
     }
-    Class { name: class.name.clone(), files: files.into_iter().collect(), copies }
+    Class {
+        name: class.name.clone(),
+        files: files.into_iter().collect(),
+        copies,
+    }
 }
 
 fn write(name: &str, files: &Files) -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("similar").join(name);
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"))
+        .join("similar")
+        .join(name);
     let _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(&folder).unwrap();
     for (file, bytes) in files {
@@ -117,13 +152,26 @@ fn run(folder: &Path, flags: &[&str]) -> Run {
     let out = folder.with_extension("out");
     let mut command = Command::new("time");
     command.args(["-f", "%U %S %M", env!("CARGO_BIN_EXE_labgrade"), "similar"]);
-    let output = command.arg(folder).arg("--out").arg(&out).args(flags).output().unwrap();
+    let output = command
+        .arg(folder)
+        .arg("--out")
+        .arg(&out)
+        .args(flags)
+        .output()
+        .unwrap();
     let said = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success(), "{said}");
-    let figures: Vec<f64> = said.split_whitespace().map(|it| it.parse().unwrap()).collect();
+    let figures: Vec<f64> = said
+        .split_whitespace()
+        .map(|it| it.parse().unwrap())
+        .collect();
     let table = fs::read_to_string(out.join("similarity.csv")).unwrap();
     fs::remove_dir_all(out).unwrap();
-    Run { seconds: figures[0] + figures[1], megabytes: figures[2] / 1024.0, table }
+    Run {
+        seconds: figures[0] + figures[1],
+        megabytes: figures[2] / 1024.0,
+        table,
+    }
 }
 
 fn measure(title: &str, classes: impl Iterator<Item = Class>) {
@@ -133,7 +181,12 @@ fn measure(title: &str, classes: impl Iterator<Item = Class>) {
         let labels = class.copies.iter().map(|pair| pair.join(",") + "\n");
         fs::write(folder.with_extension("labels"), labels.collect::<String>()).unwrap();
         let mut found = 0.0;
-        for (row, rank) in run(&folder, &["--pages", "0"]).table.lines().skip(1).zip(1..) {
+        for (row, rank) in run(&folder, &["--pages", "0"])
+            .table
+            .lines()
+            .skip(1)
+            .zip(1..)
+        {
             let cells: Vec<_> = row.split(',').collect();
             let is_copy = class.copies.contains(&pair(cells[0], cells[1]));
             if is_copy {
@@ -146,7 +199,13 @@ fn measure(title: &str, classes: impl Iterator<Item = Class>) {
         totals.classes += 1;
         totals.copies += class.copies.len();
     }
-    let Totals { classes, precision, copies, flagged, flagged_copies } = totals;
+    let Totals {
+        classes,
+        precision,
+        copies,
+        flagged,
+        flagged_copies,
+    } = totals;
     println!(
         "{title:18} {classes:2} classes  mean average precision {:.3}  \
          flagged {flagged}, with {flagged_copies} of the {copies} known copies",
@@ -165,17 +224,33 @@ fn scale(corpus: &Path, names: &[&str]) {
     all.truncate(15_000);
     let small = run(&write("1500", &all[..1500].iter().cloned().collect()), &[]);
     let varied = run(&write("15000", &all.iter().cloned().collect()), &[]);
-    let longest = all[..20].iter().map(|(_, bytes)| bytes.clone()).max_by_key(Vec::len).unwrap();
+    let longest = all[..20]
+        .iter()
+        .map(|(_, bytes)| bytes.clone())
+        .max_by_key(Vec::len)
+        .unwrap();
     for (number, (_, bytes)) in all[..6000].iter_mut().enumerate() {
         // Half are identical, and half differ in a comment.
-        let comment = if number % 2 == 0 { format!("// {number}\n") } else { String::new() };
+        let comment = if number % 2 == 0 {
+            format!("// {number}\n")
+        } else {
+            String::new()
+        };
         *bytes = [comment.as_bytes(), &longest].concat();
     }
     let alike = run(&write("15000-alike", &all.into_iter().collect()), &[]);
-    for (title, run) in [("1,500 files", &small), ("15,000", &varied), ("6,000 of them alike", &alike)] {
-        let Run { seconds, megabytes, .. } = run;
+    for (title, run) in [
+        ("1,500 files", &small),
+        ("15,000", &varied),
+        ("6,000 of them alike", &alike),
+    ] {
+        let Run {
+            seconds, megabytes, ..
+        } = run;
         let times = seconds / small.seconds;
-        println!("{title:20} {seconds:5.2} s of CPU, {times:4.1} times the first, {megabytes:.0} MB");
+        println!(
+            "{title:20} {seconds:5.2} s of CPU, {times:4.1} times the first, {megabytes:.0} MB"
+        );
     }
 }
 
@@ -184,10 +259,14 @@ fn main() {
         return println!("Set LJUBOVIC to the folder of the homework set; see docs/similar.md.");
     };
     let truth = fs::read_to_string(corpus.join("ground-truth-static-anon.txt")).unwrap();
-    let sections = truth.split("- ").filter_map(|section| section.split_once('\n'));
+    let sections = truth
+        .split("- ")
+        .filter_map(|section| section.split_once('\n'));
     let sections: Vec<_> = sections.map(|(name, rings)| (name.trim(), rings)).collect();
     let course = |course: &'static str, fewest_pairs: usize| {
-        let own = sections.iter().filter(move |(name, _)| name.starts_with(course));
+        let own = sections
+            .iter()
+            .filter(move |(name, _)| name.starts_with(course));
         let classes = own.map(|(name, rings)| assignment(&corpus, name, rings));
         classes.filter(move |class| class.copies.len() >= fewest_pairs)
     };
@@ -195,11 +274,20 @@ fn main() {
     measure("B2016", course("B2016", 1));
     for disguise in &DISGUISES {
         let classes = course("A2016", FEWEST_PAIRS);
-        measure(disguise.name, classes.map(|class| planted(&class, disguise, BYSTANDERS)));
+        measure(
+            disguise.name,
+            classes.map(|class| planted(&class, disguise, BYSTANDERS)),
+        );
     }
     let all = DISGUISES.last().unwrap();
     let classes = course("A2016", FEWEST_PAIRS);
-    measure("all-in-whole-class", classes.map(|class| planted(&class, all, usize::MAX)));
-    let names = sections.iter().map(|(name, _)| *name).filter(|name| name.contains("2016"));
+    measure(
+        "all-in-whole-class",
+        classes.map(|class| planted(&class, all, usize::MAX)),
+    );
+    let names = sections
+        .iter()
+        .map(|(name, _)| *name)
+        .filter(|name| name.contains("2016"));
     scale(&corpus, &Vec::from_iter(names));
 }

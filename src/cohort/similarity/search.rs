@@ -1,9 +1,8 @@
 //! The search for copies in one class, and the evidence for any pair that it finds.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
 
-use super::anonymous::{self, Mask};
+use super::anonymous::{Mask, NameWords};
 use super::oddities::Customs;
 use super::program::{self, Program};
 use super::reading::Reading;
@@ -26,7 +25,7 @@ pub struct Search<'a> {
     programs: Vec<Program<'a>>,
     indexes: Indexes,
     customs: OnceCell<Customs<'a>>,
-    name_words: OnceCell<HashSet<String>>,
+    name_words: OnceCell<NameWords>,
 }
 
 impl<'a> Search<'a> {
@@ -61,11 +60,8 @@ impl<'a> Search<'a> {
         let passages = (0..count).map(|number| self.passage(pair, number, &readings[0], &sources));
 
         let mask = (names == Names::Hidden).then(|| {
-            Mask::new(
-                self.name_words
-                    .get_or_init(|| anonymous::name_words(self.authors)),
-                &files,
-            )
+            let class = self.name_words.get_or_init(|| NameWords::of(self.authors));
+            Mask::new(class, authors, &files)
         });
         let customs = self
             .customs
@@ -73,9 +69,9 @@ impl<'a> Search<'a> {
         let mut oddities = customs.oddities(authors, programs);
         if let Some(mask) = &mask {
             for oddity in &mut oddities {
-                oddity.text = mask.prose(&oddity.text);
+                oddity.text = mask.class.hide_in(&oddity.text);
                 if let OddityKind::Spelling { usual } = &mut oddity.kind {
-                    *usual = mask.prose(usual);
+                    *usual = mask.class.hide_in(usual);
                 }
             }
         }

@@ -54,7 +54,7 @@ impl Request {
         {
             let reason = match author.files.is_empty() {
                 true => "there is no C or C++ source to compare",
-                false => "it holds no code but the starter's",
+                false => "there is no code, or only the starter's",
             };
             authors.left_out.push(LeftOut {
                 what: author.label(),
