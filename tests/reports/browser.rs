@@ -147,7 +147,7 @@ fn the_sort_the_filter_and_the_place_survive_a_visit_to_a_report() {
 #[ignore = "needs chromium"]
 fn a_groups_heading_shows_just_that_group_and_a_search_ignores_accents() {
     let desk = adding_lab();
-    let misspelt_and_wrong = r#"printf("Totol: %ld\n", sum == 42 ? sum : 0);"#;
+    let misspelt_and_wrong = r#"printf("Totol: %ld\n", sum == 42 ? sum : 2 * sum);"#;
     for (student, print) in [("a", MISSPELT), ("b", MISSPELT), ("c", misspelt_and_wrong)] {
         hand_in(&desk, student, print);
     }

@@ -84,8 +84,8 @@ function remember() {
 
 function recalled() {
   try {
-    const isReturn = location.hash === "#back";
-    return history.state ?? (isReturn ? JSON.parse(sessionStorage.getItem(location.pathname)) : {});
+    const stored = JSON.parse(sessionStorage.getItem(location.pathname));
+    return history.state ?? (stored?.left ? stored : {});
   } catch {
     return {};
   }
