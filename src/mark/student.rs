@@ -154,7 +154,7 @@ fn gather(record: &Record, scheme: &Scheme, parts: Vec<MarkedPart>) -> Marksheet
         attention: record.attention.clone(),
         settled: Vec::new(),
         overrides: Vec::new(),
-        example: parts.iter().find_map(|part| part.example.clone()),
+        example: worst_example(&parts),
     };
     let team = record.team.iter();
     let shared = team.map(|team| format!("Your team, {team}, is graded as one."));
@@ -212,6 +212,16 @@ fn group_of(record: &Record, scheme: &Scheme) -> Option<Group> {
         failed.extend(Group::of(part).map(|group| (name.clone(), group)));
     }
     (!failed.is_empty()).then_some(Group::Parts(failed))
+}
+
+/// From the first part that has worse than a slip of format, if any has.
+fn worst_example(parts: &[MarkedPart]) -> Option<Example> {
+    let failed = parts.iter().filter(|part| part.example.is_some());
+    let worst = failed.min_by_key(|part| {
+        let mut verdicts = part.results.iter().map(|case| case.verdict);
+        verdicts.all(|verdict| matches!(verdict, Verdict::Pass | Verdict::WrongFormat))
+    });
+    worst?.example.clone()
 }
 
 fn would_score(parts: &[MarkedPart]) -> Option<Score> {

@@ -9,6 +9,9 @@ use crate::model::{Points, Results, Score, Status, StudentResult, Verdict};
 
 const CHANGED_LINES: usize = 6;
 
+/// How many entries of a list are shown before the rest is folded away, or left out.
+pub const IN_VIEW: usize = 10;
+
 /// Students who have something in common.
 pub struct Cohort<'a, K = &'a str> {
     pub key: K,
@@ -74,10 +77,11 @@ impl<'a> Class<'a> {
         Vec::from_iter(counted).join(", ")
     }
 
-    /// Largest first, and those that only slipped in their format last.
+    /// Largest first. Among those in view, wrong answers come before slips of format.
     pub fn groups(&self) -> Vec<Cohort<'a>> {
         let mut groups = self.cohorts(|student| student.group.as_deref());
-        groups.sort_by_key(|group| {
+        let in_view = groups.len().min(IN_VIEW);
+        groups[..in_view].sort_by_key(|group| {
             let mut verdicts = group.students.iter().map(|it| worst_verdict(it));
             verdicts.all(|verdict| verdict == Some(Verdict::WrongFormat))
         });
@@ -119,14 +123,15 @@ impl<'a> Class<'a> {
         cohorts
     }
 
-    /// Apart from teams that are alone in having theirs.
+    /// A team is listed by its first member.
     pub fn identical_sources(&self) -> Vec<Cohort<'a>> {
         let mut cohorts = self.cohorts(|student| student.source_digest.as_deref());
-        cohorts.retain(|cohort| {
-            let team = &cohort.students[0].team;
-            let mut others = cohort.students[1..].iter();
-            others.any(|other| team.is_none() || other.team != *team)
-        });
+        for cohort in &mut cohorts {
+            let mut teams = BTreeSet::new();
+            let students = &mut cohort.students;
+            students.retain(|it| it.team.as_ref().is_none_or(|team| teams.insert(team)));
+        }
+        cohorts.retain(|cohort| cohort.students.len() > 1);
         cohorts
     }
 

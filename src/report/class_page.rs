@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use askama::Template;
 
-use super::class::{Class, Cohort};
+use super::class::{Class, Cohort, IN_VIEW};
 use super::diff::{Span, contrast};
 use super::page::render;
 use super::safe;
@@ -15,9 +15,7 @@ use crate::text::{escape, plural};
 
 /// A bin for each tenth of the marks. Full marks get one more, of their own.
 const BINS: i64 = 10;
-/// How many entries of a list are in view before the rest is folded away.
-const UNFOLDED: usize = 10;
-/// The same, for the students in one entry.
+/// How many of the students in one entry are named before the rest is folded away.
 const NAMES: usize = 4;
 
 #[derive(Template)]

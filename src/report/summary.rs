@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::class::{Class, Cohort, worst_verdict};
+use super::class::{Class, Cohort, IN_VIEW, worst_verdict};
 use super::safe;
 use super::sheet::{Sheet, pad, widest};
 use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG, paint};
@@ -12,8 +12,6 @@ use crate::text::{plural, some_of};
 
 /// Up to this size, a class is listed student by student.
 const SMALL_CLASS: usize = 40;
-/// The most entries in any other list. The class page has them all.
-const ENTRIES: usize = 10;
 const CHANGES: usize = 50;
 
 /// Has colours, so print it through `anstream`.
@@ -31,14 +29,14 @@ pub fn summary(results: &Results, previous: Option<&Results>) -> String {
     let names = widest(
         groups
             .iter()
-            .take(ENTRIES)
+            .take(IN_VIEW)
             .map(|group| safe::name(group.key)),
     );
     write_list(
         &mut sheet,
         "Failed in the same way",
         &groups,
-        ENTRIES,
+        IN_VIEW,
         |group| {
             (
                 format!(
@@ -54,7 +52,7 @@ pub fn summary(results: &Results, previous: Option<&Results>) -> String {
         &mut sheet,
         "Needs your attention",
         &class.attention(),
-        ENTRIES,
+        IN_VIEW,
         |cohort| {
             (
                 format!("{}: ", paint(CAUTION, ids(cohort, 3))),
@@ -66,14 +64,14 @@ pub fn summary(results: &Results, previous: Option<&Results>) -> String {
         &mut sheet,
         "Identical sources (marks are not affected)",
         &class.identical_sources(),
-        ENTRIES,
-        |cohort| (String::new(), ids(cohort, 8)),
+        IN_VIEW,
+        |cohort| (String::new(), ids_and_teams(cohort)),
     );
     write_list(
         &mut sheet,
         "Ignored in the download",
         &results.intake.ignored,
-        ENTRIES,
+        IN_VIEW,
         |entry| {
             (
                 String::new(),
@@ -143,7 +141,13 @@ pub fn remarks(student: &StudentResult, max_score: Score) -> String {
     );
     remarks.extend((!student.overrides.is_empty()).then(|| "override".to_owned()));
     if remarks.is_empty() && student.score.is_some_and(|score| score < max_score) {
-        remarks.push("compiler warnings".to_owned());
+        let mut by_hand = student.hand_marks.iter();
+        remarks.push(
+            match by_hand.any(|mark| mark.score < Some(mark.max_score)) {
+                true => "marked by hand".to_owned(),
+                false => "compiler warnings".to_owned(),
+            },
+        );
     }
     remarks.join(", ")
 }
@@ -231,4 +235,12 @@ fn ids<K>(cohort: &Cohort<'_, K>, most: usize) -> String {
             .map(|student| safe::name(&student.id)),
         most,
     )
+}
+
+fn ids_and_teams(cohort: &Cohort) -> String {
+    let ids = cohort.students.iter().map(|student| match &student.team {
+        Some(team) => format!("{} [{}]", safe::name(&student.id), safe::name(team)),
+        None => safe::name(&student.id),
+    });
+    some_of(ids, 8)
 }

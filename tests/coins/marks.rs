@@ -67,7 +67,7 @@ fn the_report_marks_the_losing_move_with_one_that_wins() {
     );
     assert!(game.contains("Move 1 finally lost the game."));
     let page = desk.read("out/students/starter/report.html");
-    assert!(page.contains("This lost the game."));
+    assert!(page.contains("The losing move."));
     assert_eq!(page.matches(r#"<ol class="frames">"#).count(), 20);
     assert!(page.contains(r#"<path class="better""#));
 }

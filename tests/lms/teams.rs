@@ -190,7 +190,7 @@ fn a_members_work_or_the_teams_counts_for_all() {
     grade(&desk, "class", &["--teams", "teams.csv"])
         .exits(1)
         .says("ed/twice.c, fay/twice.c")
-        .says("ann, bo, cy, di");
+        .says("ann [Red], cy [Blue]");
     let marks = desk.marks("out");
     assert_eq!(["bo", "cy", "di"].map(|id| marks.score(id)), [5.0; 3]);
     assert_eq!(
