@@ -52,6 +52,9 @@ pub struct Flags {
     /// Your comments and changes of marks [default: overrides.toml in the output folder]
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
+    /// Hand marks: columns `id`, one for each [[manual]] name, and `comment`. May repeat
+    #[arg(long, value_name = "CSV")]
+    marks: Vec<PathBuf>,
     /// In place of the rubric's, as in 2005-03-02T23:59:59[Asia/Singapore]
     #[arg(long, value_name = "TIME", value_parser = parse_deadline)]
     deadline: Option<jiff::ZonedDateTime>,
@@ -89,6 +92,10 @@ impl Flags {
                 .clone()
                 .map(Place::from)
                 .or(options.overrides),
+            marks: match &self.marks[..] {
+                [] => options.marks,
+                given => given.iter().cloned().map(Place::from).collect(),
+            },
             reveal: self.reveal.unwrap_or(options.reveal),
             deadline: self.deadline.clone().or(options.deadline),
             shard: self.shard.or(options.shard),
@@ -101,12 +108,22 @@ impl Flags {
         if self.dry_run {
             return print(listing(grading.class()?));
         }
+        grading.ensure_markers_agree()?;
         self.machine.start_jobs()?;
-        let status = announce(&grading.run(need)?)?;
+        let graded = grading.run(need)?;
+        let status = announce(&graded)?;
         let out = out.display();
         tell(format_args!(
             "\nMarks and reports are in {out}. Start at {out}/index.html."
         ));
+        let students = graded.results.students.iter();
+        let unmarked = students.filter(|it| it.score_so_far.is_some()).count();
+        if unmarked > 0 {
+            let who = plural(unmarked, "student");
+            tell(format_args!(
+                "Still to mark by hand: {who}. Run `labgrade review {out}`."
+            ));
+        }
         Ok(status)
     }
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use super::machine::{self, Machine};
 use super::{labs, print, status, tell};
 use crate::error::{Error, Result};
-use crate::folder::{Options, OutputFolder, read_entries};
+use crate::folder::{Options, OutputFolder, read_overrides};
 use crate::grade;
 use crate::grade::tournament::{self, RoundRobin};
 use crate::model::{Shard, Tournament};
@@ -68,8 +68,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         overrides: args.overrides.map(Into::into),
         ..Options::default()
     };
-    let entries = read_entries(&options, &args.out, &rubric.ceiling())?;
-    let class = grade::read_class(&rubric, &options, &entries.overrides, &args.out)?;
+    let overrides = read_overrides(&options, &args.out, &rubric)?;
+    let class = grade::read_class(&rubric, &options, &overrides, &args.out)?;
     args.machine.start_jobs()?;
     let secrets = [args.submissions.as_path(), &args.out];
     let containment = grade::containment(args.machine.no_containment, &secrets)?;

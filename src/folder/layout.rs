@@ -9,6 +9,8 @@ pub const STUDENTS: &str = "students";
 const DETAILS: &str = "details";
 /// Where a student's report goes that someone edited by hand, when a new one takes its place.
 pub const EDITED: &str = "edited";
+/// The log of what was done in the review page. It is the one part that cannot be made again.
+pub const MARKING: &str = "marking";
 /// labgrade's own files.
 pub const PRIVATE: &str = ".labgrade";
 

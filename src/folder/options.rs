@@ -20,6 +20,8 @@ pub struct Options {
     #[serde(default)]
     pub teams: Option<Place>,
     pub overrides: Option<Place>,
+    #[serde(default)]
+    pub marks: Vec<Place>,
     pub reveal: Reveal,
     pub deadline: Option<ZonedDateTime>,
     pub shard: Option<Shard>,
@@ -68,6 +70,7 @@ impl Options {
             .chain(&mut self.roster)
             .chain(&mut self.teams)
             .chain(&mut self.overrides)
+            .chain(&mut self.marks)
     }
 
     fn telling_flags(&self) -> Vec<&'static str> {
@@ -77,6 +80,7 @@ impl Options {
             self.roster.as_ref().map(|_| "--roster"),
             self.teams.as_ref().map(|_| "--teams"),
             self.overrides.as_ref().map(|_| "--overrides"),
+            self.marks.first().map(|_| "--marks"),
             self.deadline.as_ref().map(|_| "--deadline"),
         ];
         flags.into_iter().flatten().collect()

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -12,8 +12,9 @@ use super::output::{OutputFolder, settle};
 use super::records::Roll;
 use super::stored::{decode, encode, is_from_later_release};
 use crate::error::{IoContext, Result};
-use crate::mark::{Entries, Scheme};
-use crate::model::{Digest, IntakeRecord, LabRecord};
+use crate::mark::hand::Change;
+use crate::mark::{Entries, FromFiles, Scheme};
+use crate::model::{Digest, IntakeRecord, LabRecord, Member};
 
 const FILE_NAME: &str = "state";
 
@@ -38,6 +39,9 @@ pub struct ClassRecord {
     pub warnings: Vec<String>,
     /// Of who handed in what, in all shards.
     pub digest: Digest,
+    /// In all shards, sorted by id.
+    #[serde(default)]
+    pub members: Vec<Member>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -48,10 +52,14 @@ struct Saved<S> {
 }
 
 impl State {
+    pub fn path(folder: &Path) -> PathBuf {
+        folder.join(PRIVATE).join(FILE_NAME)
+    }
+
     /// `None` for a folder that is new, or was written before there were records.
     pub fn read(folder: &Path) -> Result<Option<Self>> {
         settle(folder)?;
-        let path = folder.join(PRIVATE).join(FILE_NAME);
+        let path = Self::path(folder);
         let bytes = match fs::read(&path) {
             Err(error)
                 if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
@@ -70,12 +78,14 @@ impl State {
 
     /// As [`State::read`], for a run that can do without it: a damaged one is as good as none.
     pub fn read_if_sound(folder: &Path) -> Result<Option<Self>> {
-        Self::read(folder).or_else(
-            |error| match fs::read(folder.join(PRIVATE).join(FILE_NAME)) {
-                Ok(bytes) if !is_from_later_release(&bytes) => Ok(None),
-                _ => Err(error),
-            },
-        )
+        Self::read(folder).or_else(|error| match fs::read(Self::path(folder)) {
+            Ok(bytes) if !is_from_later_release(&bytes) => Ok(None),
+            _ => Err(error),
+        })
+    }
+
+    pub fn entries_with(&self, from_files: FromFiles, log: &[Change]) -> Entries {
+        Entries::new(from_files, log, &self.scheme.manual, &self.class.members)
     }
 
     pub fn stage(&self, output: &OutputFolder) -> Result<()> {

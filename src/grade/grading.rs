@@ -5,15 +5,17 @@ use std::path::{Path, PathBuf};
 use super::containment::containment;
 use super::enrol::enrol;
 use super::examining::{Examining, HiddenTests, MachineNeed};
-use super::inputs::{class_digest, read_class};
+use super::inputs::{class_digest, members, read_class};
 use super::publish::{job, publish};
+use super::refresh::{ensure_markers_agree, picks_differ};
+use crate::catalogue;
 use crate::console::tell;
 use crate::error::{Error, Result};
 use crate::folder::*;
-use crate::intake::{Class, Picks};
+use crate::intake::Class;
 use crate::mark::{Entries, Scheme};
-use crate::model::{LabRecord, Results};
-use crate::rubric::{LabFolder, Rubric};
+use crate::model::{LabRecord, Member, Results};
+use crate::rubric::{LabFolder, Reader, Rubric};
 use crate::run::sandbox::Containment;
 
 /// All that a run was given, read and checked. Nothing has been written yet.
@@ -34,29 +36,40 @@ pub struct Graded {
 
 impl Grading {
     pub fn of_download(rubric: Rubric, options: Options, out: &Path) -> Result<Self> {
-        let mut grading = Self::of_records(rubric, options, out)?;
-        let overrides = &grading.entries.overrides;
-        grading.class = Some(read_class(
-            &grading.rubric,
-            &grading.options,
-            overrides,
-            out,
-        )?);
+        let overrides = read_overrides(&options, out, &rubric)?;
+        let class = read_class(&rubric, &options, &overrides, out)?;
+        let mut grading = Self::new(rubric, options, out, &members(&class))?;
+        grading.class = Some(class);
         Ok(grading)
     }
 
-    pub fn of_records(mut rubric: Rubric, options: Options, out: &Path) -> Result<Self> {
+    pub fn of_records(rubric: Rubric, options: Options, out: &Path) -> Result<Self> {
+        let members = State::read(out)?.map_or(Vec::new(), |state| state.class.members);
+        Self::new(rubric, options, out, &members)
+    }
+
+    /// Of the rubric and the download that a folder's options name.
+    pub fn again(options: Options, out: &Path) -> Result<Self> {
+        let rubric = catalogue::load(&options.rubric, Reader::Ta)?;
+        Self::of_download(rubric, options, out)
+    }
+
+    fn new(mut rubric: Rubric, options: Options, out: &Path, class: &[Member]) -> Result<Self> {
         if options.tests.is_some() {
             rubric.ensure_has_cases("--tests")?;
         }
         rubric.late.deadline = options.deadline.clone().or(rubric.late.deadline);
         Ok(Self {
-            entries: read_entries(&options, out, &rubric.ceiling())?,
+            entries: read_entries(&options, out, &rubric, class)?,
             rubric,
             options,
             out: out.to_owned(),
             class: None,
         })
+    }
+
+    pub fn ensure_markers_agree(&self) -> Result<()> {
+        ensure_markers_agree(&self.entries)
     }
 
     pub fn class(&self) -> Result<&Class> {
@@ -133,6 +146,7 @@ impl Grading {
             intake: class.record.clone(),
             warnings: class.warnings.clone(),
             digest: class_digest(class),
+            members: members(class),
         };
         Ok((
             record,
@@ -197,8 +211,12 @@ impl Grading {
 }
 
 pub fn remembered_options(folder: &Path) -> Result<Options> {
+    Ok(remembered_state(folder)?.options)
+}
+
+pub fn remembered_state(folder: &Path) -> Result<State> {
     if let Some(state) = State::read(folder)? {
-        return Ok(state.options);
+        return Ok(state);
     }
     read_results(folder)?;
     Err(Error::input(format!(
@@ -206,43 +224,4 @@ pub fn remembered_options(folder: &Path) -> Result<Options> {
          grade` into it once, with the same flags as then; its hidden tests are kept.",
         folder.display()
     )))
-}
-
-/// The folder's results. If the TA's entries have changed, the marks are worked out again first.
-pub fn refresh(folder: &Path) -> Result<Results> {
-    let Some(state) = State::read_if_sound(folder)? else {
-        return read_results(folder);
-    };
-    if changed_entries(&state, folder)?.is_none() {
-        return read_results(folder);
-    }
-    let output = OutputFolder::open(folder, &job(&state.scheme.name))?;
-    // Another command may have published while this one waited for the folder.
-    let mut state = State::read(folder)?.unwrap_or(state);
-    if let Some(entries) = changed_entries(&state, folder)? {
-        state.entries = entries;
-    }
-    let results = publish(&output, &state, read_results(folder).ok().as_slice())?;
-    tell("Your entries have changed, so the marks and reports were brought up to date.");
-    Ok(results)
-}
-
-fn picks_differ(one: &Entries, other: &Entries) -> bool {
-    Picks::among(&one.overrides) != Picks::among(&other.overrides)
-}
-
-fn changed_entries(state: &State, folder: &Path) -> Result<Option<Entries>> {
-    // A folder that was copied to another machine comes without the files that it names.
-    if (state.options.overrides.as_ref()).is_some_and(|file| !file.exists()) {
-        return Ok(None);
-    }
-    let entries = read_entries(&state.options, folder, &state.scheme.ceiling())?;
-    if picks_differ(&entries, &state.entries) {
-        return Err(Error::input(format!(
-            "the overrides choose other files than those that were graded. Run `labgrade regrade \
-             {}` first.",
-            folder.display()
-        )));
-    }
-    Ok((entries.digest() != state.entries.digest()).then_some(entries))
 }

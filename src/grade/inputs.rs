@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::folder::Options;
 use crate::intake::{self, Class, Picks, Sources, Submission};
-use crate::model::{Digest, joint_digest};
+use crate::model::{Digest, Member, joint_digest};
 use crate::rubric::{Overrides, Rubric};
 
 /// Holds a folder for each lab that is graded without `--out`.
@@ -47,6 +47,16 @@ pub fn parts(rubric: &Rubric) -> Vec<intake::Part> {
         provided: program.provided_names(),
     });
     parts.collect()
+}
+
+pub fn members(class: &Class) -> Vec<Member> {
+    let members = class.submissions.iter().map(|student| Member {
+        id: student.id.clone(),
+        name: student.name.clone(),
+        lms: student.lms.clone(),
+        team: student.team.clone(),
+    });
+    members.collect()
 }
 
 /// Of who handed in what. No student can know it beforehand, so it also seeds the hidden cases.

@@ -18,7 +18,7 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Graded> {
     let made: Vec<_> = (folders.iter().zip(&shards))
         .map(|(folder, results)| (folder.as_path(), results.shard, &results.provenance))
         .collect();
-    ensure_alike(&made, "overrides, deadlines or --reveal", out)?;
+    ensure_alike(&made, "overrides, --marks, deadlines or --reveal", out)?;
     let first = (shards.first()).ok_or_else(|| Error::input("give the shards' folders"))?;
 
     let output = OutputFolder::open(out, &job(&first.lab))?;
@@ -44,7 +44,10 @@ fn join_records(folders: &[PathBuf], states: Vec<State>, out: &Path) -> Result<S
             let record = Records::of(folder).read(name)?;
             merged.roll.insert(id, records.write(&record)?);
         }
+        copy_log(folder, out)?;
     }
+    let log = read_log(out, &merged.scheme.name)?;
+    merged.entries = merged.entries_with(merged.entries.from_files.clone(), &log);
     // A regrade of the whole has to meet the same hidden tests.
     let generated = folders[0].join(GENERATED_TESTS);
     let copy = out.join(GENERATED_TESTS);

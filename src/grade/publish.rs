@@ -141,7 +141,11 @@ fn results(state: &State, published: Vec<Published>) -> Results {
 
 fn provenance(state: &State) -> Provenance {
     let deadline = state.scheme.late.deadline.as_ref().map(ToString::to_string);
-    let options = Digest::of(&(state.entries.digest(), deadline, state.options.reveal));
+    let options = Digest::of(&(
+        state.entries.from_files.digest(),
+        deadline,
+        state.options.reveal,
+    ));
     let tests = joint_digest(state.labs.iter().map(|lab| Some(lab.tests_digest)));
     let labs = state.labs.iter();
     Provenance {

@@ -57,6 +57,7 @@ pub fn warnings(state: &State, students: &[StudentResult], glances: &[Glance]) -
             wanted.join(" or ")
         ));
     }
+    warnings.extend_from_slice(&state.entries.hand.warnings);
     for entry in &state.entries.overrides.entries {
         warnings.extend(unknown_student(entry, state, students));
         warnings.extend(unknown_team(entry, state, students));

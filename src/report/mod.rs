@@ -1,5 +1,6 @@
 //! Results as text, pages and gradebooks.
 
+mod attention;
 mod board;
 mod case;
 mod class;
@@ -22,8 +23,11 @@ mod words;
 pub mod zipped;
 
 pub use crate::model::Reveal;
+pub use attention::reasons_for_attention;
 pub use class_page::class_page;
+pub use page::STYLE;
 pub use replay::replay_text;
+pub use source::Source;
 pub use summary::summary;
 pub use tournament::Standings;
 pub use view::View;

@@ -1,4 +1,4 @@
-//! A student's source, with the compiler's messages and the findings at their lines.
+//! A student's source, with the compiler's messages, findings and comments at their lines.
 
 use std::collections::BTreeMap;
 
@@ -28,7 +28,7 @@ pub struct SourceLine {
 
 #[derive(Debug, PartialEq)]
 pub struct Message {
-    /// `error`, `warning` or `finding`.
+    /// `error`, `warning`, `finding` or `TA`.
     pub kind: &'static str,
     pub text: String,
 }
@@ -93,8 +93,10 @@ fn messages(
             };
             (&diagnostic.location, kind, &diagnostic.message)
         });
+    let comments = marksheet.comments.iter();
+    let comments = comments.map(|comment| (&comment.location, "TA", &comment.text));
     let mut by_line = BTreeMap::<_, Vec<_>>::new();
-    for (location, kind, text) in findings.chain(diagnostics).take(MESSAGES) {
+    for (location, kind, text) in comments.chain(findings.chain(diagnostics).take(MESSAGES)) {
         if let Some(location) = location.as_ref().filter(|location| location.file == file) {
             let message = Message {
                 kind,

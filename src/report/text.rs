@@ -6,6 +6,7 @@ use super::case::{Cases, ExhibitView, Heading, RunView};
 use super::diff::{Diff, Kind, Row};
 use super::safe::Excerpt;
 use super::sheet::{Sheet, pad, widest};
+use super::source::Quote;
 use super::style::{BAD, GOOD, STRONG, paint};
 use super::view::{View, item_marks};
 use crate::text::some_of;
@@ -44,6 +45,7 @@ fn report(view: &View) -> String {
     for note in &view.notes {
         sheet.paragraph("  ", note);
     }
+    write_comments(&mut sheet, view);
     write_findings(&mut sheet, view);
     for section in &view.located {
         section.write(&mut sheet, write_excerpt);
@@ -70,16 +72,30 @@ fn write_heading(sheet: &mut Sheet, text: impl Display) {
     sheet.heading(paint(STRONG, text));
 }
 
+fn write_comments(sheet: &mut Sheet, view: &View) {
+    if !view.comments.is_empty() {
+        write_heading(sheet, "From the TA");
+    }
+    for comment in &view.comments {
+        sheet.paragraph("  - ", &comment.text);
+        write_quote(sheet, comment.quote.as_ref());
+    }
+}
+
+fn write_quote(sheet: &mut Sheet, quote: Option<&Quote>) {
+    if let Some(quote) = quote {
+        let code = quote.found.as_ref().map_or("", |(_, code)| code);
+        sheet.line(format!("    {}:{}   {code}", quote.file, quote.line));
+    }
+}
+
 fn write_findings(sheet: &mut Sheet, view: &View) {
     if !view.findings.is_empty() {
         write_heading(sheet, view.findings_heading());
     }
     for finding in &view.findings {
         sheet.paragraph("  - ", &format!("{} [{}]", finding.advice, finding.name));
-        if let Some(quote) = &finding.quote {
-            let code = quote.found.as_ref().map_or("", |(_, code)| code);
-            sheet.line(format!("    {}:{}   {code}", quote.file, quote.line));
-        }
+        write_quote(sheet, finding.quote.as_ref());
     }
 }
 

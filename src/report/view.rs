@@ -17,7 +17,7 @@ const LOG_LINES: usize = 200;
 /// A report, ready to be written. It copies only what its reader may see, already cut and escaped,
 /// so no renderer can leak a hidden case or pass on a terminal escape.
 #[derive(Debug, Template)]
-#[template(path = "student.html", config = "src/report/askama.toml")]
+#[template(path = "student.html", config = "src/report/askama.toml", blocks = ["findings", "cases"])]
 pub struct View {
     pub(super) title: String,
     pub(super) student: String,
@@ -25,6 +25,7 @@ pub struct View {
     pub(super) max_score: Score,
     pub(super) items: Vec<MarkItem>,
     pub(super) notes: Vec<String>,
+    pub(super) comments: Vec<CommentView>,
     pub(super) findings: Vec<FindingView>,
     pub(super) located: Vec<Section>,
     pub(super) cases: Cases,
@@ -38,6 +39,12 @@ pub struct View {
 pub(super) struct FindingView {
     pub name: String,
     pub advice: String,
+    pub quote: Option<Quote>,
+}
+
+#[derive(Debug)]
+pub(super) struct CommentView {
+    pub text: String,
     pub quote: Option<Quote>,
 }
 
@@ -61,6 +68,10 @@ impl View {
                 .as_ref()
                 .map(|location| Quote::new(location, &sources)),
         });
+        let comments = marksheet.comments.iter().map(|comment| CommentView {
+            text: safe::prose(&comment.text),
+            quote: (comment.location.as_ref()).map(|location| Quote::new(location, &sources)),
+        });
         let items = marksheet.items.iter().map(|item| MarkItem {
             label: safe::name(&item.label),
             reason: safe::prose(&item.reason),
@@ -77,6 +88,7 @@ impl View {
             max_score: marksheet.max_score,
             items: items.collect(),
             notes: safe::paragraphs(&marksheet.notes),
+            comments: comments.collect(),
             findings: findings.collect(),
             located: (marksheet.located.iter())
                 .flat_map(|located| Section::all_of(located, &sources, reveal, reader))
@@ -97,6 +109,20 @@ impl View {
 
     pub fn html(&self) -> String {
         super::page::render(self)
+    }
+
+    /// A part of the page, for the review page to show.
+    pub fn findings_html(&self) -> String {
+        super::page::render(&self.as_findings())
+    }
+
+    /// Likewise, with the compiler's messages.
+    pub fn cases_html(&self) -> String {
+        super::page::render(&self.as_cases())
+    }
+
+    pub fn sources(&self) -> &[Source] {
+        &self.sources
     }
 
     pub(super) fn has_lost_marks(&self) -> bool {

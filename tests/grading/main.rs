@@ -8,6 +8,7 @@ mod builds;
 mod compilers;
 mod findings;
 mod guide;
+mod hand_marks;
 mod labs;
 mod leaks;
 mod locating;

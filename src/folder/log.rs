@@ -1,0 +1,220 @@
+//! The marking log: all that markers did in the review page, a line of JSON for each change.
+//!
+//! Each run of the page adds to a file of its own. So no two writers share a file, even on a network
+//! drive, and copies of a folder are joined by copying the files.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::layout::MARKING;
+use crate::error::{Error, IoContext, Result};
+use crate::files::write_file;
+use crate::mark::hand::Change;
+use crate::text::{self, is_clutter};
+
+const FORMAT: u32 = 1;
+const ENDING: &str = "jsonl";
+const MOST_MB: u64 = 64;
+
+/// The first line of a file.
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: u32,
+    lab: String,
+}
+
+/// Sorted by name.
+pub fn log_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let marking = folder.join(MARKING);
+    let entries = match fs::read_dir(&marking) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(Vec::new());
+        }
+        entries => entries.reading(&marking)?,
+    };
+    let mut files = Vec::new();
+    for entry in entries {
+        let entry = entry.reading(&marking)?;
+        let is_log = entry.path().extension().is_some_and(|it| it == ENDING);
+        if is_log && !is_clutter(&entry.file_name().to_string_lossy()) {
+            files.push(entry.path());
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+pub fn read_log(folder: &Path, lab: &str) -> Result<Vec<Change>> {
+    let mut changes = Vec::new();
+    for path in log_files(folder)? {
+        let bytes = text::read_bytes(&path, MOST_MB)?;
+        changes.extend(parse(&path, &String::from_utf8_lossy(&bytes), lab)?);
+    }
+    Ok(changes)
+}
+
+/// Adds the files of one folder's log to another's, where that has less of them.
+pub fn copy_log(from: &Path, to: &Path) -> Result<()> {
+    for path in log_files(from)? {
+        let bytes = text::read_bytes(&path, MOST_MB)?;
+        let copy = to.join(MARKING).join(path.file_name().unwrap_or_default());
+        if !fs::read(&copy).is_ok_and(|there| there.len() >= bytes.len()) {
+            write_file(&copy, &bytes)?;
+        }
+    }
+    Ok(())
+}
+
+fn parse(path: &Path, text: &str, lab: &str) -> Result<Vec<Change>> {
+    let text = text.trim_start_matches('\u{feff}');
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut changes = Vec::new();
+    for (line, number) in text.split_inclusive('\n').zip(1..) {
+        let read = match number {
+            1 => serde_json::from_str(line).map(|header| ensure_ours(path, &header, lab)),
+            _ if line.trim().is_empty() => continue,
+            _ => serde_json::from_str(line).map(|change| {
+                let place = format!("{MARKING}/{name}:{number}");
+                changes.push(Change { place, ..change });
+                Ok(())
+            }),
+        };
+        match read {
+            Ok(checked) => checked?,
+            // It is being written, or its writer died. Either way nobody was told that it is saved.
+            Err(_) if !line.ends_with('\n') => {}
+            Err(error) => {
+                let problem = format!("this line of the marking log is damaged: {error}");
+                let fix = "restore the file from a copy, or remove the line and mark that again";
+                return Err(Error::at_line(path, text, number, &problem, fix));
+            }
+        }
+    }
+    Ok(changes)
+}
+
+fn ensure_ours(path: &Path, header: &Header, lab: &str) -> Result<()> {
+    let shown = path.display();
+    if header.format != FORMAT {
+        return Err(Error::input(format!("{shown} needs a later labgrade")));
+    }
+    if header.lab != lab {
+        return Err(Error::input(format!(
+            "{shown} holds marks for the lab \"{}\", not \"{lab}\". Move it to that lab's folder.",
+            header.lab
+        )));
+    }
+    Ok(())
+}
+
+/// The file that one run of the review page adds to. It is made with the first change.
+pub struct LogWriter {
+    path: PathBuf,
+    /// All that the file should hold.
+    written: String,
+}
+
+impl LogWriter {
+    /// No other run may have the same `name`.
+    pub fn new(folder: &Path, lab: &str, name: &str) -> Self {
+        let header = Header {
+            format: FORMAT,
+            lab: lab.to_owned(),
+        };
+        Self {
+            path: folder.join(MARKING).join(format!("{name}.{ENDING}")),
+            written: line_of(&header),
+        }
+    }
+
+    /// When it returns, the changes are on the disk.
+    pub fn append(&mut self, changes: &[Change]) -> Result<()> {
+        let lines: String = changes.iter().map(line_of).collect();
+        self.restore()?;
+        append_to(&self.path, &lines).writing(&self.path)?;
+        self.written += &lines;
+        Ok(())
+    }
+
+    /// Writes the file anew if it is not as it was left: not there yet, cut short by a full disk,
+    /// or replaced by an older copy of itself.
+    fn restore(&self) -> Result<()> {
+        if fs::metadata(&self.path).is_ok_and(|file| file.len() == self.written.len() as u64) {
+            return Ok(());
+        }
+        write_file(&self.path, self.written.as_bytes())?;
+        // Not every file system can sync a folder.
+        let _ = (self.path.parent()).map(|folder| File::open(folder)?.sync_all());
+        Ok(())
+    }
+}
+
+fn append_to(path: &Path, lines: &str) -> io::Result<()> {
+    let mut file = File::options().append(true).open(path)?;
+    file.write_all(lines.as_bytes())?;
+    file.sync_data()
+}
+
+fn line_of(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("plain data always serialises") + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::mark::hand::{Note, Statement};
+    use crate::model::seeded;
+
+    fn comment(text: &str) -> Change {
+        Change {
+            id: text.to_owned(),
+            at: None,
+            by: "ann".to_owned(),
+            says: Statement::Comment(Note {
+                student: "ben".to_owned(),
+                text: text.to_owned(),
+                line: None,
+            }),
+            replaces: Vec::new(),
+            place: String::new(),
+        }
+    }
+
+    #[test]
+    fn a_log_that_an_older_copy_replaced_is_made_whole_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut writer = LogWriter::new(folder.path(), "sum", "ann");
+        writer.append(&[comment("one")]).unwrap();
+        let older = fs::read(&writer.path).unwrap();
+        writer.append(&[comment("two")]).unwrap();
+        fs::write(&writer.path, older).unwrap();
+        writer.append(&[comment("three")]).unwrap();
+        let read = read_log(folder.path(), "sum").unwrap();
+        let ids = Vec::from_iter(read.iter().map(|change| &change.id));
+        assert_eq!(ids, ["one", "two", "three"]);
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_log_cut_anywhere_keeps_its_whole_lines(
+            texts in prop::collection::vec("[a\n\"é語\\\\]{0,6}", 0..4),
+            cut in any::<prop::sample::Index>(),
+        ) {
+            let mut log = LogWriter::new(Path::new(""), "sum", "ann").written;
+            log.extend(texts.iter().map(|text| line_of(&comment(text))));
+            let kept = String::from_utf8_lossy(&log.as_bytes()[..cut.index(log.len() + 1)]);
+            let read = parse(Path::new("ann.jsonl"), &kept, "sum").unwrap();
+            prop_assert!(read.len() >= kept.matches('\n').count().saturating_sub(1));
+            for (change, text) in read.iter().zip(&texts) {
+                prop_assert_eq!(&change.says, &comment(text).says);
+            }
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! Reading `--marks`: a row for each student, and a column for each criterion and for a comment.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::error::{Error, Result, nearest};
+use crate::mark::hand::{Change, Mark, Note, Statement};
+use crate::model::{Digest, ManualRule, Member, Points, Score};
+use crate::table::{Person, Table, heading_key, pair};
+
+const COMMENT_HEADINGS: [&str; 2] = ["comment", "comments"];
+/// What people write in a cell that they have not marked.
+const BLANKS: [&str; 4] = ["", "-", "–", "—"];
+
+pub fn read_marks(path: &Path, rules: &[ManualRule], class: &[Member]) -> Result<Vec<Change>> {
+    let table = Table::read(path)?;
+    let sheet = Spreadsheet {
+        path,
+        criteria: criteria_columns(&table, rules)?,
+        comments: table.column_headed(&COMMENT_HEADINGS),
+        table: &table,
+    };
+    if sheet.criteria.is_empty() && sheet.comments.is_none() {
+        let names = Vec::from_iter(rules.iter().map(|rule| &*rule.name)).join(", ");
+        let fix = match rules {
+            [] => "the rubric has no [[manual]] criterion: add one, or a column `comment`".into(),
+            _ => format!("head a column with the name of its criterion: {names}"),
+        };
+        return Err(table.fault_in_header("no column holds marks", &fix));
+    }
+    let mut changes = Vec::new();
+    for (row, student) in students_of_rows(&table, class).into_iter().enumerate() {
+        match student {
+            _ if sheet.is_blank(row) => {}
+            Some(student) => changes.extend(sheet.changes(row, &student.id)?),
+            None => return Err(unknown_student(&table, row, class)),
+        }
+    }
+    Ok(changes)
+}
+
+struct Spreadsheet<'a> {
+    path: &'a Path,
+    table: &'a Table,
+    /// By column.
+    criteria: BTreeMap<usize, &'a ManualRule>,
+    comments: Option<usize>,
+}
+
+impl Spreadsheet<'_> {
+    fn filled(&self, row: usize, column: usize) -> Option<&str> {
+        Some(self.table.cell(row, column)).filter(|cell| !BLANKS.contains(cell))
+    }
+
+    fn is_blank(&self, row: usize) -> bool {
+        let mut columns = self.criteria.keys().chain(&self.comments);
+        columns.all(|&column| self.filled(row, column).is_none())
+    }
+
+    fn changes(&self, row: usize, student: &str) -> Result<Vec<Change>> {
+        let mut statements = Vec::new();
+        for (&column, rule) in &self.criteria {
+            if let Some(cell) = self.filled(row, column) {
+                statements.push(Statement::Mark(Mark {
+                    student: student.to_owned(),
+                    criterion: rule.name.clone(),
+                    points: Some(self.points(row, cell, rule)?),
+                    out_of: rule.points,
+                    remarks: Vec::new(),
+                    spared: Vec::new(),
+                    source: None,
+                }));
+            }
+        }
+        if let Some(text) = self.comments.and_then(|column| self.filled(row, column)) {
+            statements.push(Statement::Comment(Note {
+                student: student.to_owned(),
+                text: text.replace("\r\n", "\n"),
+                line: None,
+            }));
+        }
+        let changes = statements.into_iter().map(|says| self.change(row, says));
+        Ok(changes.collect())
+    }
+
+    /// Its id comes from what it says, so a mark that the page replaced stays replaced when rows
+    /// move, and an edited cell is a new word.
+    fn change(&self, row: usize, says: Statement) -> Change {
+        let name = self.path.file_name().unwrap_or_default();
+        Change {
+            id: Digest::of(&says).to_string()[..16].to_owned(),
+            at: None,
+            by: name.to_string_lossy().into_owned(),
+            says,
+            replaces: Vec::new(),
+            place: format!("{}:{}", self.path.display(), self.table.line_of(row)),
+        }
+    }
+
+    fn points(&self, row: usize, cell: &str, rule: &ManualRule) -> Result<Score> {
+        let ManualRule { name, points, .. } = rule;
+        let problem = match points_in(cell, *points) {
+            Some(given) if (Score(0)..=*points).contains(&given) => return Ok(given),
+            Some(_) => format!("{cell} is out of range for {name}"),
+            None => format!("\"{cell}\" is not a mark for {name}"),
+        };
+        let fix = format!(
+            "write a number from 0 to {points}, which is what the rubric's [[manual]] gives \
+             {name}; or leave the cell empty"
+        );
+        Err(self.table.fault(row, &problem, &fix))
+    }
+}
+
+/// "7.5", "7,5" or "7.5/10".
+fn points_in(cell: &str, most: Score) -> Option<Score> {
+    match cell.split_once('/') {
+        Some((given, of)) => number(given).filter(|_| number(of) == Some(most)),
+        None => number(cell),
+    }
+}
+
+fn number(text: &str) -> Option<Score> {
+    let text = text.trim().trim_start_matches('\'').replace(',', ".");
+    let number = text.parse().ok().filter(|it: &f64| it.is_finite())?;
+    Some(Points::decimal(number).rounded())
+}
+
+fn criteria_columns<'a>(
+    table: &Table,
+    rules: &'a [ManualRule],
+) -> Result<BTreeMap<usize, &'a ManualRule>> {
+    let mut columns = BTreeMap::new();
+    let mut others = Vec::new();
+    for (column, heading) in table.headings().into_iter().enumerate() {
+        let fitting = Vec::from_iter(rules.iter().filter(|rule| heads(heading, rule)));
+        let exact = fitting.iter().find(|rule| rule.name == heading);
+        match (exact, &fitting[..]) {
+            (Some(&rule), _) | (None, &[rule]) => drop(columns.insert(column, rule)),
+            (None, []) if table.describes_students(column) => {}
+            (None, []) => others.push(heading),
+            (None, [first, ..]) => {
+                let problem = format!("\"{heading}\" is a criterion of several parts");
+                let fix = format!("name the part too, as in {}", first.name);
+                return Err(table.fault_in_header(&problem, &fix));
+            }
+        }
+    }
+    // A column of the TA's own is passed over, but not one that was meant for a criterion.
+    others.retain(|heading| !COMMENT_HEADINGS.contains(&&*heading_key(heading)));
+    for rule in rules {
+        let is_missing = !columns.values().any(|found| found.name == rule.name);
+        if let Some(near) = nearest(&rule.name, others.clone()).filter(|_| is_missing) {
+            let problem = format!("the rubric has no criterion \"{near}\"");
+            let fix = format!("did you mean `{}`? If not, remove the column", rule.name);
+            return Err(table.fault_in_header(&problem, &fix));
+        }
+    }
+    Ok(columns)
+}
+
+/// With or without its part, and its points, as in "Style (30)".
+fn heads(heading: &str, rule: &ManualRule) -> bool {
+    let heading = heading_key(heading);
+    let points = heading_key(&rule.points.to_string());
+    let own_name = rule.name.rsplit('/').next().unwrap_or_default();
+    let mut names = [&rule.name, own_name].map(heading_key).into_iter();
+    names.any(|name| heading == name || heading == name + &points)
+}
+
+/// A row may also name a team, and several rows one student.
+fn students_of_rows<'a>(table: &Table, class: &'a [Member]) -> Vec<Option<&'a Member>> {
+    let mut places = BTreeMap::new();
+    let mut people = Vec::new();
+    let mut person_of_row = Vec::new();
+    for person in &table.people {
+        let place = places.entry((&person.fields, &person.name));
+        person_of_row.push(*place.or_insert_with(|| {
+            people.push(person.clone());
+            people.len() - 1
+        }));
+    }
+    let students = (class.iter()).map(|member| Person::new(&member.id, &member.name, &member.lms));
+    let paired = pair(&Vec::from_iter(students), &people).rows.into_iter();
+    let paired: BTreeMap<_, _> = paired.map(|(at, person)| (person, &class[at])).collect();
+    let students = person_of_row.into_iter().map(|person| {
+        let student = paired.get(&person).copied();
+        student.or_else(|| member_of_team(&people[person], class))
+    });
+    students.collect()
+}
+
+fn member_of_team<'a>(row: &Person, class: &'a [Member]) -> Option<&'a Member> {
+    let team = heading_key(row.ids().next().unwrap_or(&row.name));
+    let mut class = class.iter();
+    class.find(|member| (member.team.as_deref()).is_some_and(|own| heading_key(own) == team))
+}
+
+fn unknown_student(table: &Table, row: usize, class: &[Member]) -> Error {
+    let person = &table.people[row];
+    let id = person.ids().next().unwrap_or(&person.name);
+    if let Some(member) = class.iter().find(|member| member.id == id) {
+        let problem = format!("in the class, \"{id}\" is {}", member.name);
+        let fix = "correct the row, or remove it if the student has another";
+        return table.fault(row, &problem, fix);
+    }
+    let fix = match nearest(id, class.iter().map(|member| member.id.as_str())) {
+        Some(near) => format!("did you mean `{near}`? The ids are in grades.csv"),
+        None => "the ids are in grades.csv; --roster adds those who handed nothing in".to_owned(),
+    };
+    table.fault(row, &format!("the class has no student \"{id}\""), &fix)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::model::seeded;
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_mark_reads_alike_however_it_is_spelt(hundredths in 0..=3000i64) {
+            let mark = Score(hundredths);
+            let plain = mark.to_string();
+            let padded = format!("{:.2}", mark.as_f64());
+            for cell in [plain.replace('.', ","), format!("{plain} / 30"), padded, plain] {
+                prop_assert_eq!(points_in(&cell, Score(3000)), Some(mark));
+            }
+        }
+    }
+
+    #[test]
+    fn what_is_not_plainly_a_mark_is_not_read_as_one() {
+        for cell in ["7/10", "70%", "NaN", "inf", "7 5", "7,5,0", "3-Jul", "=A1"] {
+            assert_eq!(points_in(cell, Score(3000)), None, "{cell}");
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Bringing marks and reports up to date with the TA's entries, with nothing built or run.
+
+use std::path::Path;
+
+use super::publish::{job, publish};
+use crate::console::tell;
+use crate::error::{Error, Result};
+use crate::folder::{OutputFolder, State, current_entries, read_results};
+use crate::intake::Picks;
+use crate::mark::Entries;
+use crate::model::Results;
+
+const MOST_DISPUTES: usize = 20;
+
+/// The folder's results. If the TA's entries have changed, the marks are worked out again first.
+pub fn refresh(folder: &Path) -> Result<Results> {
+    let Some(state) = State::read_if_sound(folder)? else {
+        return read_results(folder);
+    };
+    let entries = current_entries(&state, folder)?;
+    ensure_markers_agree(&entries)?;
+    if entries.digest() == state.entries.digest() {
+        return read_results(folder);
+    }
+    let results = republish(folder, state)?;
+    tell("Your entries have changed, so the marks and reports were brought up to date.");
+    Ok(results)
+}
+
+/// Publishes the folder's records with its entries as they are now.
+pub fn republish(folder: &Path, state: State) -> Result<Results> {
+    let output = OutputFolder::open(folder, &job(&state.scheme.name))?;
+    // Another command may have published while this one waited for the folder.
+    let mut state = State::read(folder)?.unwrap_or(state);
+    let entries = current_entries(&state, folder)?;
+    if picks_differ(&entries, &state.entries) {
+        return Err(Error::input(format!(
+            "the overrides choose other files than those that were graded. Run `labgrade regrade \
+             {}` first.",
+            folder.display()
+        )));
+    }
+    state.entries = entries;
+    publish(&output, &state, read_results(folder).ok().as_slice())
+}
+
+pub fn picks_differ(one: &Entries, other: &Entries) -> bool {
+    Picks::among(&one.overrides) != Picks::among(&other.overrides)
+}
+
+pub fn ensure_markers_agree(entries: &Entries) -> Result<()> {
+    let disputes = &entries.hand.disputes;
+    if disputes.is_empty() {
+        return Ok(());
+    }
+    let mut message = "markers disagree.\n".to_owned();
+    for dispute in disputes.iter().take(MOST_DISPUTES) {
+        message += &format!("  {}\n", dispute.message);
+    }
+    if disputes.len() > MOST_DISPUTES {
+        message += &format!("  And {} more.\n", disputes.len() - MOST_DISPUTES);
+    }
+    message += "Correct one spreadsheet, or choose between them in `labgrade review`.";
+    Err(Error::input(message))
+}
