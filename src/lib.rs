@@ -49,6 +49,8 @@ mod folder;
 
 mod grade;
 
+mod review;
+
 mod gradescope;
 
 mod cli;

@@ -8,7 +8,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{
     check, doctor, expect, export, generate, grade, gradescope, init, merge, play, print,
-    print_raw, regrade, schema, show, similar, solve, status, tournament, verify,
+    print_raw, regrade, review, schema, show, similar, solve, status, tournament, verify,
 };
 use crate::console::{start_debug_log, tell};
 use crate::error::{IoContext, Result};
@@ -39,6 +39,7 @@ enum Command {
     Grade(grade::Args),
     Regrade(regrade::Args),
     Show(show::Args),
+    Review(review::Args),
     Similar(similar::Args),
     Check(check::Args),
     Init(init::Args),
@@ -93,6 +94,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Grade(args) => grade::run(args),
         Command::Regrade(args) => regrade::run(args),
         Command::Show(args) => show::run(args),
+        Command::Review(args) => review::run(args),
         Command::Similar(args) => similar::run(args),
         Command::Check(args) => check::run(args),
         Command::Init(args) => init::run(args),

@@ -15,6 +15,7 @@ mod merge;
 mod output;
 mod play;
 mod regrade;
+mod review;
 mod show;
 mod similar;
 mod solve;

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::attention::reasons_for_attention;
 use super::safe;
 use super::words::in_words;
 use crate::model::{Points, Results, Score, Status, StudentResult, Verdict};
@@ -97,23 +98,8 @@ impl<'a> Class<'a> {
 
     /// By the reason, which is already safe to show. Those without a mark come first.
     pub fn attention(&self) -> Vec<Cohort<'a, String>> {
-        let mut cohorts = self.cohorts(|student| {
-            let mut reasons = safe::paragraphs(&student.attention);
-            if reasons.is_empty() && student.score.is_none() {
-                reasons.push("Not graded.".to_owned());
-            }
-            let why = if student.status == Status::MissingFile {
-                "under the right file name"
-            } else {
-                "once made to compile"
-            };
-            if student.would_score.is_some_and(|would| {
-                Some(would) > student.score && would.0 >= self.results.max_score.0 / 2
-            }) {
-                reasons.push(format!("Would earn at least half of the marks {why}."));
-            }
-            reasons
-        });
+        let most = self.results.max_score;
+        let mut cohorts = self.cohorts(|student| reasons_for_attention(student, most));
         cohorts.sort_by_key(|cohort| {
             cohort
                 .students

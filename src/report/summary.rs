@@ -121,8 +121,7 @@ fn write_students(sheet: &mut Sheet, results: &Results) {
 
 /// In a few words, what a student's mark comes from.
 pub fn remarks(student: &StudentResult, max_score: Score) -> String {
-    let mut remarks =
-        Vec::from_iter((student.status != Status::Graded).then(|| in_words(student.status)));
+    let mut remarks = Vec::from_iter(status_remark(student));
     // A wrong answer that no finding explains matters more than the slips that they do.
     let is_unexplained = (student.group.as_ref())
         .is_some_and(|group| student.findings.is_empty() || group.contains(BY_OUTPUT));
@@ -149,7 +148,29 @@ pub fn remarks(student: &StudentResult, max_score: Score) -> String {
             },
         );
     }
+    remarks.extend(hand_remark(student));
     remarks.join(", ")
+}
+
+/// While a hand mark is awaited, only the group tells that a program did not run.
+fn status_remark(student: &StudentResult) -> Option<String> {
+    let is_awaited = student.score_so_far.is_some();
+    let mut failures = [Status::CompileError, Status::MissingFile].into_iter();
+    let status = match is_awaited {
+        true => failures.find(|status| student.group == Some(status.to_string()))?,
+        false => student.status,
+    };
+    (status != Status::Graded).then(|| in_words(status))
+}
+
+fn hand_remark(student: &StudentResult) -> Option<String> {
+    let so_far = student.score_so_far?;
+    let unmarked = student.hand_marks.iter().filter(|it| it.score.is_none());
+    let names = Vec::from_iter(unmarked.map(|it| safe::name(&it.name)));
+    Some(format!(
+        "{so_far} so far, with {} to mark",
+        names.join(" and ")
+    ))
 }
 
 fn write_figures(sheet: &mut Sheet, class: &Class<'_>) {

@@ -50,7 +50,10 @@ impl Chromium {
                 "--disable-component-update",
                 "--no-first-run",
             ])
-            .args(["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"])
+            .args([
+                "--no-proxy-server",
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            ])
             .arg(format!("--user-data-dir={}", profile.path().display()))
             .args(is_root.then_some("--no-sandbox"))
             .stdin(Stdio::piped())
@@ -118,10 +121,11 @@ impl Chromium {
             b'/' => "/".to_owned(),
             _ => format!("%{byte:02X}"),
         });
-        self.load(
-            "Page.navigate",
-            json!({"url": format!("file://{}", String::from_iter(encoded))}),
-        );
+        self.visit(&format!("file://{}", String::from_iter(encoded)));
+    }
+
+    pub fn visit(&mut self, url: &str) {
+        self.load("Page.navigate", json!({ "url": url }));
     }
 
     /// Clicks the link that an expression gives, and waits for its page.

@@ -5,8 +5,12 @@ mod chromium;
 #[path = "../common/mod.rs"]
 mod common;
 mod hostile;
+mod keyboard;
 mod reading;
 mod reveal;
+mod review_page;
+mod review_server;
+mod served;
 
 use common::Desk;
 

@@ -8,6 +8,6 @@ mod student;
 
 pub use self::change::*;
 pub use self::fold::fold;
-pub use self::marks::{Dispute, HandMarks, WorkMarks};
-pub use self::standing::last_step;
+pub use self::marks::HandMarks;
+pub use self::standing::{last_step, standing};
 pub use self::student::{ByHand, Scored, locate};

@@ -1,0 +1,57 @@
+//! The files that a student handed in, for the marker to choose among.
+
+use serde::Serialize;
+
+use super::desk::SharedDesk;
+use crate::error::{Error, Result};
+use crate::grade::Grading;
+use crate::text::escape_lines;
+
+const MOST_FILES: usize = 200;
+const PREVIEW_LINES: usize = 200;
+
+#[derive(Serialize)]
+pub struct HandedIn {
+    files: Vec<File>,
+    /// The names of the lab's parts, if it has any.
+    parts: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct File {
+    /// As an override spells it.
+    path: String,
+    is_graded: bool,
+    /// Its first lines.
+    start: String,
+}
+
+/// Records hold only the files that were graded, so this reads the download.
+pub fn handed_in(desk: &SharedDesk, id: &str) -> Result<HandedIn> {
+    let desk = desk.lock();
+    let graded = desk.student(id)?.sheet.result.files;
+    let parts = desk.state.scheme.parts.iter();
+    let parts = parts.filter_map(|part| part.name.clone()).collect();
+    let folder = desk.folder.clone();
+    let options = desk.state.options.clone();
+    drop(desk);
+
+    let grading = Grading::again(options, &folder)?;
+    let mut submissions = grading.class()?.submissions.iter();
+    let submission = submissions.find(|submission| submission.id == id);
+    let submission = submission.ok_or_else(|| Error::input("The download has changed."))?;
+    let mut files = Vec::new();
+    for sources in [&submission.code, &submission.other_code] {
+        for (path, file) in sources.paths().into_iter().zip(sources.load()?) {
+            let lines = crate::text::lines(&file.bytes).take(PREVIEW_LINES);
+            let start = String::from_utf8_lossy(&Vec::from_iter(lines).concat()).into_owned();
+            files.push(File {
+                is_graded: graded.contains(&path),
+                start: escape_lines(start.replace('\t', "    ").replace('\r', "")),
+                path,
+            });
+        }
+    }
+    files.truncate(MOST_FILES);
+    Ok(HandedIn { files, parts })
+}

@@ -1,0 +1,83 @@
+//! Colours for a student's source.
+
+use serde::Serialize;
+
+use crate::syntax::lexer::{self, Kind};
+
+/// A stretch of one line. The page sets it as text, never as markup.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Span {
+    /// Its class in the style sheet; empty for plain text.
+    kind: &'static str,
+    text: String,
+}
+
+/// The spans of each line. A comment may run over several.
+pub fn highlight(lines: &[&str]) -> Vec<Vec<Span>> {
+    let source = lines.join("\n");
+    let mut spans = vec![Vec::new()];
+    let mut end = 0;
+    for token in lexer::tokens(&source) {
+        if let Some(kind) = class_of(token.kind) {
+            add(&mut spans, "", &source[end..token.start]);
+            add(&mut spans, kind, token.text);
+            end = token.start + token.text.len();
+        }
+    }
+    add(&mut spans, "", &source[end..]);
+    spans
+}
+
+fn class_of(kind: Kind) -> Option<&'static str> {
+    match kind {
+        Kind::Keyword => Some("keyword"),
+        Kind::Number => Some("numeral"),
+        Kind::Text | Kind::Character => Some("string"),
+        Kind::Comment => Some("comment"),
+        Kind::Directive => Some("directive"),
+        Kind::Name | Kind::Symbol => None,
+    }
+}
+
+fn add(lines: &mut Vec<Vec<Span>>, kind: &'static str, text: &str) {
+    for (index, piece) in text.split('\n').enumerate() {
+        if index > 0 {
+            lines.push(Vec::new());
+        }
+        if let Some(line) = lines.last_mut().filter(|_| !piece.is_empty()) {
+            let text = piece.to_owned();
+            line.push(Span { kind, text });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::model::seeded;
+
+    #[test]
+    fn a_comment_keeps_its_colour_on_every_line() {
+        let lines = highlight(&["int a; /* one", "two */ a"]);
+        let kinds = lines
+            .iter()
+            .map(|line| Vec::from_iter(line.iter().map(|it| it.kind)));
+        assert_eq!(
+            Vec::from_iter(kinds),
+            [vec!["keyword", "", "comment"], vec!["comment", ""]]
+        );
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn every_line_keeps_its_text(lines in prop::collection::vec("[a1 é\"'/*#\\\\<]{0,12}", 1..6)) {
+            let spans = highlight(&Vec::from_iter(lines.iter().map(String::as_str)));
+            let texts = spans.iter().map(|line| String::from_iter(line.iter().map(|it| &*it.text)));
+            prop_assert_eq!(Vec::from_iter(texts), lines);
+        }
+    }
+}

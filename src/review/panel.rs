@@ -1,0 +1,288 @@
+//! One student as the page shows them: their work, which seldom changes, and the panel of marks.
+
+use serde::Serialize;
+
+use super::desk::{Desk, Student};
+use super::highlight::{Span, highlight};
+use super::marking::starting_points;
+use crate::mark::hand::{Change, Line, Mark, PageOverride, Scored, locate};
+use crate::model::*;
+use crate::report::{Source, View, reasons_for_attention};
+use crate::text::escape;
+
+#[derive(Serialize)]
+pub struct Work {
+    key: String,
+    files: Vec<File>,
+    /// Markup from the report's own templates, which escape all that a student wrote.
+    findings: String,
+    cases: String,
+    cases_failed: usize,
+    cases_run: usize,
+    /// By which the student could be recognised, for hiding.
+    names: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct File {
+    name: String,
+    lines: Vec<FileLine>,
+    note: Option<String>,
+}
+
+#[derive(Serialize)]
+struct FileLine {
+    number: usize,
+    spans: Vec<Span>,
+    /// Each with its kind.
+    messages: Vec<(&'static str, String)>,
+}
+
+#[derive(Serialize)]
+pub struct Panel {
+    id: String,
+    status: Status,
+    score: Option<Score>,
+    score_so_far: Option<Score>,
+    would_score: Option<Score>,
+    late_days: u32,
+    notes: Vec<String>,
+    attention: Vec<Notice>,
+    /// The lines of the mark that are not given by hand.
+    items: Vec<Item>,
+    criteria: Vec<CriterionView>,
+    remarks: Vec<RemarkView>,
+    comments: Vec<CommentView>,
+    overrides: Vec<OverrideView>,
+    /// The ids of the marks in this panel.
+    seen: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Notice {
+    reason: String,
+    /// Work that could not be graded needs a choice of files or a mark, not a nod.
+    can_settle: bool,
+}
+
+#[derive(Serialize)]
+struct Item {
+    label: String,
+    score: Score,
+    max_score: Option<Score>,
+    reason: String,
+}
+
+#[derive(Serialize)]
+struct CriterionView {
+    name: String,
+    points: Score,
+    max_score: Score,
+    /// `None` until it is marked.
+    by: Option<String>,
+    /// Only while markers disagree.
+    sides: Vec<Side>,
+}
+
+#[derive(Serialize)]
+struct Side {
+    change: String,
+    by: String,
+    points: Score,
+    remarks: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct RemarkView {
+    #[serde(flatten)]
+    remark: Remark,
+    is_held: bool,
+    /// Whether the student's group has it.
+    is_groups: bool,
+    at: Option<Spot>,
+}
+
+#[derive(Serialize)]
+struct CommentView {
+    change: String,
+    by: String,
+    text: String,
+    at: Option<Spot>,
+}
+
+#[derive(Serialize)]
+struct OverrideView {
+    change: String,
+    by: String,
+    #[serde(flatten)]
+    entry: PageOverride,
+}
+
+#[derive(Serialize)]
+struct Spot {
+    file: usize,
+    line: u32,
+}
+
+pub fn work(desk: &Desk, student: &Student) -> Work {
+    // The page draws the comments itself, since they can be edited.
+    let view = View::for_ta(&Marksheet {
+        comments: Vec::new(),
+        ..student.sheet.clone()
+    });
+    let cases = student.sheet.result.cases.iter();
+    let run = cases.filter(|case| case.verdict != Verdict::Skipped);
+    Work {
+        key: desk.work_key(student),
+        files: view.sources().iter().map(file).collect(),
+        findings: view.findings_html(),
+        cases: view.cases_html(),
+        cases_failed: run.clone().filter(|it| it.verdict != Verdict::Pass).count(),
+        cases_run: run.count(),
+        names: names(desk, &student.record),
+    }
+}
+
+fn file(source: &Source) -> File {
+    let spans = highlight(&Vec::from_iter(source.lines.iter().map(|line| &*line.text)));
+    let lines = source
+        .lines
+        .iter()
+        .zip(spans)
+        .map(|(line, spans)| FileLine {
+            number: line.number,
+            spans,
+            messages: (line.messages.iter().map(|it| (it.kind, it.text.clone()))).collect(),
+        });
+    File {
+        name: source.name.clone(),
+        lines: lines.collect(),
+        note: source.note.clone(),
+    }
+}
+
+fn names(desk: &Desk, record: &Record) -> Vec<String> {
+    let hand = &desk.entries.hand;
+    let class = desk.state.class.members.iter();
+    let team = class.filter(|member| hand.work_of(&member.id) == hand.work_of(&record.id));
+    let names = team.flat_map(|it| [&it.id, &it.name].into_iter().chain(it.lms.values()));
+    names.chain(&record.team).cloned().collect()
+}
+
+pub fn panel(desk: &Desk, student: &Student) -> Panel {
+    let Student { record, sheet, .. } = student;
+    let result = &sheet.result;
+    let by_hand = desk.by_hand(student);
+    let criteria = by_hand.criteria.iter();
+    let marks = criteria.clone().flat_map(|scored| &scored.marks);
+    Panel {
+        id: result.id.clone(),
+        status: result.status,
+        score: result.score,
+        score_so_far: result.score_so_far,
+        would_score: result.would_score,
+        late_days: result.late_days,
+        notes: record.notes.iter().map(escape).collect(),
+        attention: notices(student),
+        items: items(sheet),
+        seen: marks.map(|mark| mark.id.clone()).collect(),
+        criteria: (criteria.map(|scored| criterion(desk, student, scored))).collect(),
+        remarks: remarks(desk, student, &by_hand.criteria),
+        comments: comments(desk, student),
+        overrides: overrides(desk, student),
+    }
+}
+
+fn notices(Student { record, sheet, .. }: &Student) -> Vec<Notice> {
+    let failures = Vec::from_iter(record.parts.iter().filter_map(PartRecord::failure));
+    let reasons = reasons_for_attention(&sheet.result, sheet.max_score).into_iter();
+    let notices = reasons.map(|reason| Notice {
+        can_settle: !failures.contains(&&*reason),
+        reason,
+    });
+    notices.collect()
+}
+
+fn items(sheet: &Marksheet) -> Vec<Item> {
+    let by_hand = sheet.result.hand_marks.iter();
+    let labels = Vec::from_iter(by_hand.map(|mark| mark.name.replacen('/', ": ", 1)));
+    let others = sheet.items.iter().filter(|it| !labels.contains(&it.label));
+    let items = others.map(|item| Item {
+        label: item.label.clone(),
+        score: item.score,
+        max_score: item.max_score,
+        reason: item.reason.clone(),
+    });
+    items.collect()
+}
+
+fn criterion(desk: &Desk, student: &Student, scored: &Scored) -> CriterionView {
+    let disputed = scored.marks.iter().filter(|_| scored.dispute.is_some());
+    let unread = starting_points(student).filter(|_| scored.mark.is_none());
+    CriterionView {
+        name: scored.rule.name.clone(),
+        points: unread.unwrap_or(scored.points),
+        max_score: scored.rule.points,
+        by: scored.mark.map(|mark| mark.by.clone()),
+        sides: disputed.map(|mark| side(desk, mark, scored.rule)).collect(),
+    }
+}
+
+fn side(desk: &Desk, mark: &Change<Mark>, rule: &ManualRule) -> Side {
+    let remarks = mark.says.remarks.iter();
+    Side {
+        change: mark.id.clone(),
+        by: mark.by.clone(),
+        points: desk.entries.hand.points_of(&mark.says, rule.points),
+        remarks: remarks.map(|given| given.remark.text.clone()).collect(),
+    }
+}
+
+fn remarks(desk: &Desk, student: &Student, criteria: &[Scored]) -> Vec<RemarkView> {
+    let hand = &desk.entries.hand;
+    let views = hand.remarks.iter().map(|remark| {
+        let mut held = criteria.iter().flat_map(|scored| &scored.remarks);
+        let held = held.find(|held| held.remark.id == remark.id);
+        let mut to_groups = hand.group_remarks.iter().map(|change| &change.says);
+        RemarkView {
+            remark: remark.clone(),
+            is_held: held.is_some(),
+            is_groups: to_groups
+                .any(|it| it.remark.id == remark.id && Some(&it.group) == student.group.as_ref()),
+            at: spot(held.and_then(|held| held.line), student),
+        }
+    });
+    views.collect()
+}
+
+fn comments(desk: &Desk, student: &Student) -> Vec<CommentView> {
+    let said = desk.entries.hand.said_of(&student.record.id);
+    let comments = said.iter().flat_map(|work| &work.comments);
+    let views = comments.map(|note| CommentView {
+        change: note.id.clone(),
+        by: note.by.clone(),
+        text: note.says.text.clone(),
+        at: spot(note.says.line.as_ref(), student),
+    });
+    views.collect()
+}
+
+fn overrides(desk: &Desk, Student { record, group, .. }: &Student) -> Vec<OverrideView> {
+    let all = desk.entries.hand.overrides.iter();
+    let own = all.filter(|it| it.says.as_override().applies_to(record, group.as_deref()));
+    let views = own.map(|change| OverrideView {
+        change: change.id.clone(),
+        by: change.by.clone(),
+        entry: change.says.clone(),
+    });
+    views.collect()
+}
+
+fn spot(line: Option<&Line>, student: &Student) -> Option<Spot> {
+    let sources = &student.sheet.sources;
+    let location = locate(line?, sources)?;
+    Some(Spot {
+        file: sources.iter().position(|it| it.name == location.file)?,
+        line: location.line,
+    })
+}

@@ -1,0 +1,146 @@
+//! What is served: the page's own files, which are in the binary, and answers to its questions.
+//! No path of a request is ever opened as a file.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::commands::{Command, Done};
+use super::desk::{Desk, SharedDesk};
+use super::files;
+use super::http::Response;
+use super::panel::{self, Panel, Work};
+use super::roll::Row;
+use crate::error::Result;
+use crate::model::Score;
+use crate::report;
+
+macro_rules! page_files {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("page/", $name)))),*] };
+}
+
+const PAGE_FILES: [(&str, &str); 12] = page_files!(
+    "index.html",
+    "review.css",
+    "actions.js",
+    "dialogs.js",
+    "dom.js",
+    "forms.js",
+    "main.js",
+    "names.js",
+    "panel.js",
+    "roll.js",
+    "session.js",
+    "work.js"
+);
+
+/// One key press is one question: do this, and then show that.
+#[derive(Deserialize)]
+struct Question {
+    command: Option<Command>,
+    /// The ids of the marks that were on the screen.
+    #[serde(default)]
+    seen: Vec<String>,
+    show: Option<String>,
+    /// The student who is on the screen.
+    showing: Option<String>,
+    /// The key of the work that is on the screen, which need not be sent again.
+    has_work: Option<String>,
+    /// The version of the roll that the page has.
+    #[serde(default)]
+    since: u64,
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    done: Option<Done>,
+    /// Why the command was not carried out.
+    refused: Option<String>,
+    title: &'a str,
+    max_score: Score,
+    marker: &'a str,
+    has_criteria: bool,
+    /// Whether the reports have yet to catch up with the log.
+    is_behind: bool,
+    troubles: Vec<&'a str>,
+    version: u64,
+    /// Whether `rows` is the whole class, and not only those that have changed.
+    is_whole: bool,
+    rows: Vec<&'a Row>,
+    panel: Option<Panel>,
+    work: Option<Work>,
+}
+
+#[derive(Deserialize)]
+struct About {
+    student: String,
+}
+
+pub fn respond(
+    desk: &SharedDesk,
+    method: &str,
+    page: &str,
+    body: &[u8],
+) -> Result<Response, Response> {
+    match (method, page) {
+        ("GET", "") => page_file("index.html"),
+        ("GET", "report.css") => Ok(Response::ok("text/css", report::STYLE)),
+        ("GET", name) => page_file(name),
+        ("POST", "ask") => answer(parse(body)?, &mut desk.lock()).map_err(Response::failed),
+        ("POST", "files") => {
+            let About { student } = parse(body)?;
+            let files = files::handed_in(desk, &student).map_err(Response::failed)?;
+            Ok(Response::json(&files))
+        }
+        _ => Err(Response::not_found()),
+    }
+}
+
+fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Response> {
+    serde_json::from_slice(body).map_err(Response::bad_request)
+}
+
+fn page_file(name: &str) -> Result<Response, Response> {
+    let found = PAGE_FILES.iter().find(|(own, _)| *own == name);
+    let (_, text) = found.ok_or_else(Response::not_found)?;
+    let content_type = match name.rsplit('.').next() {
+        Some("js") => "text/javascript",
+        Some("css") => "text/css",
+        _ => "text/html",
+    };
+    Ok(Response::ok(content_type, *text))
+}
+
+fn answer(question: Question, desk: &mut Desk) -> Result<Response> {
+    desk.catch_up()?;
+    let outcome = question
+        .command
+        .map(|it| it.carry_out(desk, &question.seen));
+    let (done, refused) = match outcome.transpose() {
+        Ok(done) => (done, None),
+        Err(refusal) => (None, Some(refusal.to_string())),
+    };
+    // A refusal stays with the student whom it is about.
+    let wanted = question.show.filter(|_| refused.is_none());
+    let undone = done.as_ref().and_then(|done| done.student.clone());
+    let mut candidates = [undone, wanted, question.showing].into_iter().flatten();
+    let shown = candidates.find(|id| desk.has(id));
+    let student = shown.map(|id| desk.student(&id)).transpose()?;
+    let (is_whole, rows) = desk.roll.since(question.since);
+    let work_key = student.as_ref().map(|student| desk.work_key(student));
+    let unseen = student.as_ref().filter(|_| work_key != question.has_work);
+    Ok(Response::json(&Answer {
+        done,
+        refused,
+        title: &desk.state.scheme.title,
+        max_score: desk.state.scheme.full_marks().rounded(),
+        marker: &desk.marker,
+        has_criteria: !desk.state.scheme.manual.is_empty(),
+        is_behind: desk.is_behind(),
+        troubles: desk.troubles(),
+        version: desk.roll.version,
+        is_whole,
+        rows,
+        panel: student.as_ref().map(|student| panel::panel(desk, student)),
+        work: unseen.map(|student| panel::work(desk, student)),
+    }))
+}

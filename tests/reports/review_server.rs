@@ -1,0 +1,266 @@
+//! The server behind the review page: who it lets in, and what it keeps.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::common::{Desk, repo};
+use crate::served::Served;
+use crate::{ADDER, MISSPELT, RIGHT, adding_lab, hand_in};
+
+const STYLE: &str = r#"
+[[manual]]
+name = "style"
+points = 10
+remarks = [{ text = "Unclear names", cost = 2 }, { text = "No comments", cost = 3 }]
+"#;
+
+/// Graded into `out`, with style still to mark. Ann and Dev have 30, and Ben and Cho 27.
+pub fn marked_class() -> Desk {
+    let desk = adding_lab();
+    desk.write("lab.toml", desk.read("lab.toml") + STYLE);
+    for (id, print) in [
+        ("ann", RIGHT),
+        ("ben", MISSPELT),
+        ("cho", MISSPELT),
+        ("dev", RIGHT),
+    ] {
+        hand_in(&desk, id, print);
+    }
+    desk.grade("lab.toml", "class", &[]);
+    desk
+}
+
+/// The rows of a gradebook, as "ID,MARK".
+pub fn exported(desk: &Desk, folder: &str) -> Vec<String> {
+    let export = ["export", folder, "--to", "blackboard", "--out", "book.csv"];
+    desk.run(&export).exits(0);
+    let book = desk.read("book.csv").replace('"', "");
+    book.lines().skip(1).map(str::to_owned).collect()
+}
+
+fn panel(server: &Served, id: &str) -> Value {
+    server.ask(json!({ "show": id }))["panel"].take()
+}
+
+fn remark(server: &Served, index: usize) -> Value {
+    panel(server, "ann")["remarks"][index]["id"].take()
+}
+
+#[track_caller]
+fn order(server: &Served, command: Value) {
+    assert_eq!(
+        server.ask(json!({ "command": command }))["refused"],
+        Value::Null
+    );
+}
+
+/// Looks at the student first, as the page does.
+#[track_caller]
+fn mark(server: &Served, id: &str, request: Value) {
+    let command = json!({ "student": { "id": id, "request": request } });
+    let answer = server.ask(json!({ "command": command, "seen": panel(server, id)["seen"] }));
+    assert_eq!(answer["refused"], Value::Null);
+}
+
+fn points(points: u32) -> Value {
+    json!({ "points": [["style", points]] })
+}
+
+fn copy_folder(desk: &Desk, from: &str, to: &str) {
+    for file in walkdir::WalkDir::new(desk.path(from)) {
+        let path = file.unwrap().into_path();
+        let relative = path.strip_prefix(desk.path(from)).unwrap().display();
+        if path.is_file() {
+            desk.write(&format!("{to}/{relative}"), fs::read(&path).unwrap());
+        }
+    }
+}
+
+#[test]
+fn only_the_page_itself_is_let_in() {
+    let desk = marked_class();
+    let server = Served::start(&desk, "out", "mei");
+    let Served { host, root, .. } = &server;
+    assert!(host.starts_with("127.0.0.1:"));
+    let own = format!("Host: {host}\r\n");
+    let ask = format!("POST {root}ask");
+    for (line, headers, expected) in [
+        (format!("GET {root}"), own.clone(), 200),
+        (
+            format!("GET {root}"),
+            "Host: localhost:9000\r\n".to_owned(),
+            200,
+        ),
+        ("GET /".to_owned(), own.clone(), 403),
+        (format!("GET /{}/", "0".repeat(32)), own.clone(), 403),
+        (format!("GET {root}"), String::new(), 403),
+        (
+            format!("GET {root}"),
+            "Host: localhost.example\r\n".to_owned(),
+            403,
+        ),
+        (
+            ask.clone(),
+            format!("{own}Origin: http://site.example\r\n"),
+            403,
+        ),
+        (ask.clone(), format!("{own}Origin: null\r\n"), 403),
+        (format!("GET {root}results.json"), own.clone(), 404),
+        (format!("GET {root}../lab.toml"), own.clone(), 404),
+        (ask.clone(), own.clone(), 400),
+        (
+            ask.clone(),
+            format!("{own}Content-Length: 99999999999999\r\n"),
+            413,
+        ),
+        (ask, format!("{own}Long: {}\r\n", "x".repeat(100_000)), 413),
+    ] {
+        let (status, body) = server.send(&format!("{line} HTTP/1.1\r\n{headers}\r\n"));
+        assert_eq!(status, expected, "{line} {headers:.80}: {body}");
+    }
+    assert_ne!(*root, Served::start(&desk, "out", "mei").root);
+}
+
+#[test]
+fn a_remark_goes_to_a_group_and_its_cost_changes_for_all_who_have_it() {
+    let desk = marked_class();
+    let server = Served::start(&desk, "out", "mei");
+    let id = remark(&server, 0);
+    let group = desk.marks("out").student("ben")["group"].clone();
+    order(
+        &server,
+        json!({"group-remark": {"group": group, "remark": id, "is_given": true}}),
+    );
+    mark(&server, "ann", json!({ "give": { "remark": id } }));
+    mark(&server, "ann", points(7));
+    mark(&server, "ben", json!("accept"));
+    mark(&server, "cho", json!({ "take": { "remark": id } }));
+    assert_eq!(exported(&desk, "out"), ["ann,37", "ben,35", "cho,37"]);
+
+    order(
+        &server,
+        json!({"reword": {"id": id, "text": "Name things", "cost": 0.5}}),
+    );
+    server.await_reports();
+    assert!(desk.report("ben").contains("Name things (-0.5)"));
+    assert_eq!(exported(&desk, "out"), ["ann,38.5", "ben,36.5", "cho,37"]);
+    order(&server, json!("undo"));
+    order(&server, json!("undo"));
+    assert_eq!(exported(&desk, "out"), ["ann,37", "ben,35"]);
+
+    // The rubric's words change, and those who have the old remark keep it.
+    desk.edit("lab.toml", "Unclear names", "Poor names");
+    desk.run(&["regrade", "out"]).exits(0);
+    assert_eq!(exported(&desk, "out"), ["ann,37", "ben,35"]);
+}
+
+#[test]
+fn nobody_replaces_a_mark_that_they_have_not_seen() {
+    let desk = marked_class();
+    let [mei, raj] = ["mei", "raj"].map(|name| Served::start(&desk, "out", name));
+    let seen = panel(&raj, "ann")["seen"].take();
+    mark(&mei, "ann", points(9));
+    let command = json!({ "student": { "id": "ann", "request": points(2) } });
+    let answer = raj.ask(json!({ "command": command, "seen": seen }));
+    assert!(
+        answer["refused"]
+            .to_string()
+            .contains("mei has just marked")
+    );
+    assert_eq!(exported(&desk, "out"), ["ann,39"]);
+    mark(&raj, "ann", points(2));
+    assert_eq!(exported(&desk, "out"), ["ann,32"]);
+}
+
+#[test]
+fn copies_are_joined_by_copying_their_logs_and_a_disagreement_stops_the_export() {
+    let desk = marked_class();
+    copy_folder(&desk, "out", "laptop");
+    let mei = Served::start(&desk, "out", "mei");
+    let raj = Served::start(&desk, "laptop", "raj");
+    for (server, id, given) in [
+        (&mei, "ann", 9),
+        (&raj, "ben", 8),
+        (&mei, "cho", 7),
+        (&raj, "cho", 6),
+    ] {
+        mark(server, id, points(given));
+    }
+    mark(
+        &raj,
+        "ann",
+        json!({ "comment": { "text": "From the laptop." } }),
+    );
+    copy_folder(&desk, "laptop/marking", "out/marking");
+    let export = desk.run(&["export", "out", "--to", "blackboard", "--out", "book.csv"]);
+    export
+        .exits(2)
+        .says("cho has 7 (mei, in marking/")
+        .says("cho has 6 (raj, in marking/");
+
+    let sides = panel(&mei, "cho")["criteria"][0]["sides"].take();
+    mark(
+        &mei,
+        "cho",
+        json!({ "keep": { "change": sides[1]["change"] } }),
+    );
+    copy_folder(&desk, "out/marking", "laptop/marking");
+    for folder in ["out", "laptop"] {
+        assert_eq!(exported(&desk, folder), ["ann,39", "ben,35", "cho,33"]);
+    }
+    assert!(desk.report("ann").contains("From the laptop."));
+}
+
+#[test]
+fn the_page_may_correct_a_spreadsheet_but_not_the_other_way_round() {
+    let desk = marked_class();
+    desk.write("ta.csv", "id,style\nann,5\n");
+    desk.run(&["regrade", "out", "--marks", "ta.csv"]).exits(0);
+    mark(&Served::start(&desk, "out", "mei"), "ann", points(8));
+    assert_eq!(exported(&desk, "out"), ["ann,38"]);
+    desk.edit("ta.csv", "5", "6");
+    let refusal = desk.run(&["regrade", "out"]).exits(2);
+    refusal.says("ta.csv:2").says("mei, in marking/");
+}
+
+#[test]
+fn a_comment_follows_its_line_into_a_resubmission_which_is_flagged() {
+    let desk = marked_class();
+    let server = Served::start(&desk, "out", "mei");
+    for (line, text) in [(3, "Two names."), (6, "Not needed.")] {
+        let at = json!({ "file": 0, "line": line });
+        mark(
+            &server,
+            "ann",
+            json!({ "comment": { "text": text, "at": at } }),
+        );
+    }
+    mark(&server, "ann", points(9));
+    let again = ADDER.replace("PRINT", RIGHT).replace("return 0;", "");
+    desk.write("class/ann/sum.c", format!("/* Again. */\n{again}"));
+    let regrade = desk.run(&["regrade", "out"]).exits(0);
+    regrade.says("Has resubmitted since mei marked style");
+    let report = desk.report("ann");
+    assert!(
+        report.contains("sum.c:4   long sum") && report.contains("earlier version"),
+        "{report}"
+    );
+
+    mark(&server, "ann", json!("accept"));
+    assert_eq!(panel(&server, "ann")["attention"], json!([]));
+    assert_eq!(exported(&desk, "out"), ["ann,39"]);
+}
+
+#[test]
+fn a_log_of_the_first_format_is_read_and_a_damaged_one_is_named() {
+    let desk = marked_class();
+    let log = fs::read_to_string(repo("tests/format-1/marking.jsonl")).unwrap();
+    desk.write("out/marking/old.jsonl", format!("{log}{{\"id\":\"cut sh"));
+    assert_eq!(exported(&desk, "out"), ["ann,37", "ben,36"]);
+    assert!(desk.report("ann").contains("Say what is added up."));
+    desk.write("out/marking/old.jsonl", log.replacen("\"says\"", "", 1));
+    desk.run(&["show", "out", "ann"])
+        .exits(2)
+        .says("old.jsonl:2");
+}
