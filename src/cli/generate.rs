@@ -1,19 +1,33 @@
 //! `labgrade gen`
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::{labs, machine, tell};
-use crate::error::Result;
-use crate::folder::ensure_unused;
-use crate::rubric::Reader;
-use crate::suite::{self, Staff};
+use super::labs;
+use super::machine::{self, Machine};
+use crate::console::tell;
+use crate::error::{Error, Result};
+use crate::files::{ensure_unused, write_new_folder};
+use crate::folder::Options;
+use crate::grade;
+use crate::intake::Class;
+use crate::model::NamedFile;
+use crate::rubric::{Overrides, Reader, Rubric};
+use crate::run::Runner;
+use crate::run::sandbox::Containment;
+use crate::run::store::Store;
+use crate::suite::{self, Entrant, Frozen, Staff};
 use crate::text::plural;
+
+const EXAMPLES: &str = "\
+Examples:
+  labgrade gen risk --out hidden --seed 7
+  labgrade gen lab3/rubric.toml --against download.zip --out hidden";
 
 /// Write hidden tests, with their expected output
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  labgrade gen risk --out hidden --seed 7")]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     #[arg(help = labs::RUBRIC_HELP)]
     rubric: PathBuf,
@@ -23,25 +37,93 @@ pub struct Args {
     /// The same seed gives the same tests [default: a fresh one, which is recorded in the folder]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Add cases for the programs in this class that are wrong, and would pass
+    #[arg(long, value_name = "SUBMISSIONS")]
+    against: Option<PathBuf>,
+    #[command(flatten)]
+    machine: Machine,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let rubric = labs::load(&args.rubric, Reader::Ta)?;
     rubric.ensure_has_cases("`gen`")?;
+    if !rubric.programs().iter().any(suite::generates_hidden) {
+        return Err(Error::input(format!(
+            "{} generates no hidden cases. Give a set of [[cases]] a `pattern` or a `generator`.",
+            rubric.path.display()
+        )));
+    }
     ensure_unused(&args.out)?;
+    args.machine.start_jobs()?;
     let seed = args.seed.unwrap_or_else(fresh_seed);
-    let runner = machine::own_runner(&rubric)?;
-    let frozen = suite::freeze(&Staff::new(&rubric, &runner)?, seed, &args.out)?;
-    frozen.remarks.iter().for_each(tell);
+    let class = args.read_class(&rubric)?;
+    let containment = match &args.against {
+        Some(submissions) => args.containment_of_students(submissions)?,
+        None => machine::own_containment(),
+    };
+    let mut files = Vec::new();
+    let mut cases = 0;
+    for (place, part) in rubric.programs().iter().enumerate() {
+        if !suite::generates_hidden(part) {
+            continue;
+        }
+        let runner = Runner::new(part, containment, Store::default())?;
+        let staff = Staff::new(part, &runner)?;
+        let frozen = match &class {
+            Some(class) => Frozen::against(&staff, seed, &entrants(class, place))?,
+            None => Frozen::generate(&staff, seed)?,
+        };
+        if rubric.has_parts() && !frozen.remarks.is_empty() {
+            tell(format_args!("{}:", part.name));
+        }
+        frozen.remarks.iter().for_each(tell);
+        cases += frozen.cases;
+        let folder = rubric.tests_of(part, Path::new(""));
+        files.extend(frozen.files.into_iter().map(|file| NamedFile {
+            name: folder.join(file.name).to_string_lossy().into_owned(),
+            ..file
+        }));
+    }
+    write_new_folder(&args.out, files)?;
     tell(format_args!(
         "Wrote {} to {}, from seed {seed}.",
-        plural(frozen.cases, "case"),
+        plural(cases, "case"),
         args.out.display()
     ));
     Ok(ExitCode::SUCCESS)
 }
 
+impl Args {
+    fn read_class(&self, rubric: &Rubric) -> Result<Option<Class>> {
+        let Some(submissions) = &self.against else {
+            return Ok(None);
+        };
+        let options = Options {
+            submissions: submissions.clone().into(),
+            ..Options::default()
+        };
+        grade::read_class(rubric, &options, &Overrides::default(), &self.out).map(Some)
+    }
+
+    fn containment_of_students(&self, submissions: &Path) -> Result<Containment> {
+        let secrets = [submissions, &self.out, &self.rubric];
+        grade::containment(self.machine.no_containment, &secrets)
+    }
+}
+
+/// The students who handed in a program for the part at this place.
+fn entrants(class: &Class, part: usize) -> Vec<Entrant<'_>> {
+    let entrants = class.submissions.iter().filter_map(|student| {
+        Some(Entrant {
+            id: &student.id,
+            sources: student.works.get(part)?.sources()?,
+        })
+    });
+    entrants.collect()
+}
+
 pub fn fresh_seed() -> u64 {
-    // The standard library keys its hashers from the system's randomness. 53 bits survive any JSON reader.
+    // The standard library keys its hashers from the system's randomness. 53 bits survive any
+    // JSON reader.
     RandomState::new().hash_one(()) >> 11
 }

@@ -33,7 +33,7 @@ pub use self::harness::{HarnessFile, HarnessKind};
 pub use self::keys::Check;
 pub use self::overrides::{Override, Overrides};
 pub use self::paths::{inside, is_pattern, matcher};
-pub use self::pattern::Pattern;
+pub use self::pattern::{Column, Constants, Kind, Pattern, Sample};
 pub use self::rules::{Construct, SourceRule};
 pub use self::toml_file::choose_from;
 pub use self::validate::{Catalogue, Reader, parse_deadline};

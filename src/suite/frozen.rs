@@ -5,11 +5,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::against::{Entrant, Placed, harden};
 use super::files::{self, MANIFEST};
-use super::{Staff, generate_hidden, generated_groups};
-use crate::error::{Error, IoContext, Result};
-use crate::folder::write_new_folder;
-use crate::model::{Digest, NamedFile};
+use super::{Hidden, Staff, Suite, Test, generate_hidden, generated_groups};
+use crate::error::{IoContext, Result};
+use crate::files::write_new_folder;
+use crate::model::{Case, Digest, NamedFile};
 use crate::rubric::{Reference, Rubric};
 
 const FORMAT: u32 = 1;
@@ -23,46 +24,65 @@ struct Manifest {
     recipe: String,
 }
 
+/// One program's generated hidden cases, as the files of a folder.
 pub struct Frozen {
     pub cases: usize,
+    pub files: Vec<NamedFile>,
+    /// What the TA should know.
     pub remarks: Vec<String>,
+}
+
+impl Frozen {
+    pub fn generate(staff: &Staff, seed: u64) -> Result<Self> {
+        let generated = generate_hidden(staff, seed)?;
+        let cases = generated.cases.concat();
+        Self::of(staff.rubric, seed, &cases, generated.remarks)
+    }
+
+    /// With more cases, for the faults that these programs turn out to have.
+    pub fn against(staff: &Staff, seed: u64, class: &[Entrant]) -> Result<Self> {
+        let suite = Suite::load(staff, Hidden::Generated(seed))?;
+        let sets = generated_groups(staff.rubric, true);
+        let mut cases = Vec::new();
+        for Test { stake, mut case } in suite.tests {
+            let set = sets.iter().position(|(set, _)| set.name == stake.set);
+            // Where names repeat among sets, a suite puts the set's name in front of each.
+            let own_name = case.name.strip_prefix(&format!("{}/", stake.set));
+            case.name = own_name.unwrap_or(&case.name).to_owned();
+            cases.push(Placed { case, set });
+        }
+        let hardened = harden(staff, &sets, cases, seed, class)?;
+        let remarks = [suite.remarks, hardened.remarks].concat();
+        Self::of(staff.rubric, seed, &hardened.cases, remarks)
+    }
+
+    fn of(rubric: &Rubric, seed: u64, cases: &[Case], remarks: Vec<String>) -> Result<Self> {
+        let manifest = Manifest {
+            format: FORMAT,
+            lab: rubric.name.clone(),
+            seed,
+            recipe: recipe(rubric),
+        };
+        let manifest = NamedFile {
+            name: MANIFEST.to_owned(),
+            bytes: serde_json::to_vec_pretty(&manifest)
+                .map_err(std::io::Error::other)
+                .writing(Path::new(MANIFEST))?,
+        };
+        let files = cases.iter().flat_map(|case| files::write(case, rubric));
+        Ok(Self {
+            cases: cases.len(),
+            files: files.chain([manifest]).collect(),
+            remarks,
+        })
+    }
 }
 
 /// Writes the generated hidden cases into a folder that is new or empty.
 pub fn freeze(staff: &Staff, seed: u64, folder: &Path) -> Result<Frozen> {
-    let rubric = staff.rubric;
-    if !generates_hidden(rubric) {
-        return Err(Error::input(format!(
-            "{} generates no hidden cases. Give a group of [[cases]] a `pattern` or a `generator`.",
-            rubric.path.display()
-        )));
-    }
-    let generated = generate_hidden(staff, seed)?;
-    let cases = generated.cases.concat();
-    let manifest = Manifest {
-        format: FORMAT,
-        lab: rubric.name.clone(),
-        seed,
-        recipe: recipe(rubric),
-    };
-    let bytes = serde_json::to_vec_pretty(&manifest)
-        .map_err(std::io::Error::other)
-        .writing(folder)?;
-    let manifest = NamedFile {
-        name: MANIFEST.to_owned(),
-        bytes,
-    };
-    write_new_folder(
-        folder,
-        cases
-            .iter()
-            .flat_map(|case| files::write(case, rubric))
-            .chain([manifest]),
-    )?;
-    Ok(Frozen {
-        cases: cases.len(),
-        remarks: generated.remarks,
-    })
+    let frozen = Frozen::generate(staff, seed)?;
+    write_new_folder(folder, frozen.files.iter().cloned())?;
+    Ok(frozen)
 }
 
 pub fn generates_hidden(rubric: &Rubric) -> bool {

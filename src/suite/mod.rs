@@ -1,24 +1,31 @@
 //! A batch lab's cases: read, generated, and completed by the reference.
 
+mod against;
 mod beside;
 mod command_line;
+mod edited;
 mod files;
 mod frozen;
 mod games;
 mod generate;
+mod inputs;
 mod session;
 mod staff;
+mod strength;
 mod unit;
 mod verify;
 
 use std::collections::HashSet;
 use std::path::Path;
 
+pub use self::against::Entrant;
 use self::files::Draft;
-pub use self::frozen::{freeze, generates_hidden, is_outdated};
+pub use self::frozen::{Frozen, freeze, generates_hidden, is_outdated};
 pub use self::games::{GameCase, game_cases};
 use self::generate::{Generated, generate};
+pub use self::inputs::{Inputs, size};
 pub use self::staff::Staff;
+pub use self::strength::{Gap, SourceLine, Strength, strength};
 pub use self::verify::{Claim, verify};
 use crate::compare::BatchJudge;
 use crate::compare::{typed_lines, whole_output_regex, without_typed};

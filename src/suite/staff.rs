@@ -32,6 +32,43 @@ struct Solution<'a> {
     poisoned: Program<'a>,
 }
 
+impl Solution<'_> {
+    /// Why the reference does not repeat this run, if it does not.
+    fn unsteadiness(&self, input: &Input, limits: Limits, run: &Run) -> Result<Option<Flaw>> {
+        let roomy = Limits {
+            memory: 4 * limits.memory,
+            ..limits
+        };
+        let poisoned = self.poisoned.run(input, roomy, Repeat::Later)?;
+        if poisoned.behaves_like(run) {
+            return Ok(None);
+        }
+        let later = self.plain.run(input, limits, Repeat::Later)?;
+        let poisoned_again = self.poisoned.run(input, roomy, Repeat::Again)?;
+        let memory_alone = later.behaves_like(run) && poisoned_again.behaves_like(&poisoned);
+        Ok(Some(if memory_alone {
+            Flaw::ReadsUnset
+        } else {
+            Flaw::Unsteady
+        }))
+    }
+}
+
+/// The reference's run on one input. Generation leaves out an input on which it has a flaw.
+pub struct Answer {
+    pub run: Arc<Run>,
+    pub flaw: Option<Flaw>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Flaw {
+    /// It crashes, passes a limit, or exits with an error and no output.
+    Fails,
+    ReadsUnset,
+    /// It depends on the clock, the process id or a race.
+    Unsteady,
+}
+
 impl<'a> Staff<'a> {
     /// Builds what marking needs, so that a fault in it stops the run before anyone is marked.
     pub fn new(rubric: &'a Rubric, runner: &'a Runner) -> Result<Self> {
@@ -105,74 +142,89 @@ impl<'a> Staff<'a> {
         Ok(input)
     }
 
-    /// What the reference does with an input, if the lab has one. `origin` names the input in a message.
+    /// What the reference does with an input, if the lab has one. A flaw in that is an error, in
+    /// which `origin` names the input.
     pub fn answer(&self, input: &Input, origin: &Path) -> Result<Option<Arc<Run>>> {
-        let main = input.main(self.rubric.run.input.as_deref());
-        if let Some(lab) = &self.lab {
-            let key = Digest::of(&(
-                "answer",
-                self.runner.toolchain.digest,
-                &self.rubric.name,
-                main,
-            ));
-            let stdout = self.runner.store.get_or_make(key, || {
-                Ok(lab.answer(&String::from_utf8_lossy(main)).into_bytes())
-            })?;
-            let (stderr, files, trace) = (Vec::new(), Vec::new(), Trace::default());
-            return Ok(Some(Arc::new(Run {
-                ending: Ending::Exited(0),
-                stdout,
-                stderr,
-                files,
-                test: None,
-                trace,
-            })));
+        match self.try_answer(input)? {
+            Some(answer) if answer.flaw.is_some() => Err(self.blame(&answer, input, origin)),
+            answer => Ok(answer.map(|answer| answer.run)),
         }
-        let Some(Solution {
-            path,
-            plain,
-            poisoned,
-        }) = &self.solution
-        else {
+    }
+
+    /// As [`Staff::answer`], for an input that can be left out if the reference has a flaw on it.
+    pub fn try_answer(&self, input: &Input) -> Result<Option<Answer>> {
+        if let Some(lab) = &self.lab {
+            let run = Arc::new(self.built_in_answer(lab.as_ref(), input)?);
+            return Ok(Some(Answer { run, flaw: None }));
+        }
+        let Some(solution) = &self.solution else {
             return Ok(None);
         };
-        let limits = Limits {
+        let limits = self.answer_limits();
+        let run = solution.plain.run(input, limits, Repeat::First)?;
+        let gave_up =
+            run.ending != Ending::Exited(0) && run.stdout.is_empty() && run.files.is_empty();
+        let flaw = if !run.ending.is_exit() || (gave_up && !self.rubric.compare.exit_status) {
+            Some(Flaw::Fails)
+        } else {
+            solution.unsteadiness(input, limits, &run)?
+        };
+        Ok(Some(Answer { run, flaw }))
+    }
+
+    /// The limits of a run whose output is not known yet.
+    pub fn answer_limits(&self) -> Limits {
+        Limits {
             output: LARGEST_ANSWER,
             disk: 2 * LARGEST_ANSWER,
             ..self.rubric.run.limits
+        }
+    }
+
+    fn built_in_answer(&self, lab: &dyn BatchLab, input: &Input) -> Result<Run> {
+        let main = input.main(self.rubric.run.input.as_deref());
+        let key = Digest::of(&(
+            "answer",
+            self.runner.toolchain.digest,
+            &self.rubric.name,
+            main,
+        ));
+        let stdout = self.runner.store.get_or_make(key, || {
+            Ok(lab.answer(&String::from_utf8_lossy(main)).into_bytes())
+        })?;
+        Ok(Run {
+            ending: Ending::Exited(0),
+            stdout,
+            stderr: Vec::new(),
+            files: Vec::new(),
+            test: None,
+            trace: Trace::default(),
+        })
+    }
+
+    /// The error for an answer that has a flaw.
+    pub fn blame(&self, answer: &Answer, input: &Input, origin: &Path) -> Error {
+        let problem = match answer.flaw {
+            Some(Flaw::Fails) => answer.run.ending.to_string(),
+            _ => "is not deterministic: a second run printed something else. Look for a clock, a \
+                  process id, a race, or a variable that is never set"
+                .to_owned(),
         };
-        let run = plain.run(input, limits, Repeat::First)?;
-        let gave_up =
-            run.ending != Ending::Exited(0) && run.stdout.is_empty() && run.files.is_empty();
-        let problem = if !run.ending.is_exit() || (gave_up && !self.rubric.compare.exit_status) {
-            run.ending.to_string()
-        } else if poisoned
-            .run(
-                input,
-                Limits {
-                    memory: 4 * limits.memory,
-                    ..limits
-                },
-                Repeat::Later,
-            )?
-            .behaves_like(&run)
-        {
-            return Ok(Some(run));
-        } else {
-            "is not deterministic: a second run printed something else. Look for a clock, a process id, a race, or \
-             a variable that is never set"
-                .to_owned()
-        };
-        let shown = [input.args.join(" ").as_bytes(), main].join(&b' ');
-        let (shown, stderr) = (
-            shorten(&escape(shown.trim_ascii()), 200),
-            shorten(&escape_lines(&run.stderr), 1000),
-        );
         let message = format!(
-            "the reference {path} {problem}.\n  case:  {}\n  input: {shown}\n{stderr}",
-            origin.display()
+            "the reference {} {problem}.\n  case:  {}\n  input: {}\n{}",
+            self.solution.as_ref().map_or("", |solution| solution.path),
+            origin.display(),
+            self.in_brief(input),
+            shorten(&escape_lines(&answer.run.stderr), 1000),
         );
-        Err(Error::input(message.trim_end()))
+        Error::input(message.trim_end())
+    }
+
+    /// An input on one line, for a message.
+    pub fn in_brief(&self, input: &Input) -> String {
+        let main = input.main(self.rubric.run.input.as_deref());
+        let whole = [input.args.join(" ").as_bytes(), main].join(&b' ');
+        shorten(&escape(whole.trim_ascii()), 200)
     }
 
     /// The checker's word on a run, if the lab has a checker and the run finished.

@@ -100,59 +100,70 @@ pub fn verify(staff: &Staff, suite: &Suite) -> Result<Vec<Claim>> {
 }
 
 fn disputes(staff: &Staff, suite: &Suite) -> Result<Vec<String>> {
+    let mut disputed: Vec<_> = suite.cases().collect();
+    disputed.retain(|case| suite.disputed.contains(&case.name));
     let mut faults = Vec::new();
-    let disputed: Vec<_> = suite
-        .cases()
-        .filter(|case| suite.disputed.contains(&case.name))
-        .collect();
-    let mut under = vec![None; disputed.len()];
-    for rand in Rand::ALL
-        .into_iter()
-        .filter(|&rand| !disputed.is_empty() && Some(rand) != staff.rubric.build.rand)
-    {
-        let mut rubric = staff.rubric.clone();
-        rubric.build.rand = Some(rand);
-        rubric.findings.clear();
-        let runner = Runner::new(
-            &rubric,
-            staff.runner.sandbox.containment(),
-            Store::default(),
-        )?;
-        let other = Staff::new(&rubric, &runner)?;
-        for (case, under) in disputed.iter().zip(&mut under) {
-            let answer = other
-                .answer(&case.input, Path::new(&case.name))
-                .ok()
-                .flatten();
-            *under = under.or(answer
-                .is_some_and(|run| run.stdout == case.expected.stdout)
-                .then_some(rand));
-        }
-    }
-    for (case, under) in disputed.iter().zip(under) {
-        faults.push(match under {
-            Some(rand) => format!(
-                "{}: it does not, but would with `rand = \"{}\"` under [build]",
-                case.name,
-                rand.name()
-            ),
-            None => format!(
-                "{}: it prints something else; `labgrade expect` shows what",
-                case.name
-            ),
+    for (case, rand) in disputed.iter().zip(mending_rands(staff, &disputed)?) {
+        let name = &case.name;
+        let answer = staff.answer(&case.input, Path::new(name))?;
+        let same_output = answer.filter(|run| run.stdout == case.expected.stdout);
+        faults.push(match (rand.map(Rand::name), same_output) {
+            (Some(rand), _) => {
+                format!("{name}: it does not, but would with `rand = \"{rand}\"` under [build]")
+            }
+            (_, None) => format!("{name}: it prints something else; `labgrade expect` shows what"),
+            (_, Some(run)) if run.ending != Ending::Exited(case.expected.status) => {
+                let status = case.expected.status;
+                format!("{name}: it {}, and the case expects {status}", run.ending)
+            }
+            _ => format!("{name}: it writes something else to a file or to standard error"),
         });
     }
     Ok(faults)
 }
 
+/// For each of these cases, another `rand` with which the reference would pass it.
+fn mending_rands(staff: &Staff, cases: &[&Case]) -> Result<Vec<Option<Rand>>> {
+    let mut mending = vec![None; cases.len()];
+    let own = staff.solution().into_iter().flat_map(|s| s.sources);
+    let mut files = own.chain(&staff.rubric.build.provided);
+    let may_call_rand = staff.lab.is_some() || files.any(|file| file.mentions("rand"));
+    for rand in Rand::ALL {
+        if cases.is_empty() || !may_call_rand || Some(rand) == staff.rubric.build.rand {
+            continue;
+        }
+        let mut rubric = staff.rubric.clone();
+        rubric.build.rand = Some(rand);
+        rubric.findings.clear();
+        let containment = staff.runner.sandbox.containment();
+        let runner = Runner::new(&rubric, containment, Store::default())?;
+        let other = Staff::new(&rubric, &runner)?;
+        for (&case, mending) in cases.iter().zip(&mut mending) {
+            let judge = BatchJudge::new(&rubric, [case].into_iter());
+            if let Some(answer) = other.try_answer(&case.input)?
+                && other.verdict_on(&judge, case, &answer.run)? == Verdict::Pass
+            {
+                mending.get_or_insert(rand);
+            }
+        }
+    }
+    Ok(mending)
+}
+
 /// What would cost a solution marks, apart from its output.
 fn shortfalls(staff: &Staff, suite: &Suite, program: &Program, name: &str) -> Result<Vec<String>> {
     let rubric = staff.rubric;
+    let provided = rubric.provided_names();
     let warnings = program
         .build
         .diagnostics
         .iter()
-        .filter(|d| d.severity == Severity::Warning && !rubric.marks.no_warnings.is_zero());
+        .filter(|d| d.severity == Severity::Warning && !rubric.marks.no_warnings.is_zero())
+        .filter(|d| {
+            d.location
+                .as_ref()
+                .is_none_or(|at| !provided.contains(&at.file))
+        });
     let mut faults: Vec<_> = warnings
         .map(|warning| format!("{name} builds with a warning: {}", warning.message))
         .collect();

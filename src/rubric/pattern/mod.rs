@@ -1,0 +1,19 @@
+//! Patterns for generated input: text with `{...}` where it varies.
+
+mod dice;
+mod domain;
+mod edges;
+mod even;
+mod form;
+mod formula;
+mod parse;
+mod replay;
+mod sample;
+mod shrink;
+#[cfg(test)]
+mod tests;
+
+pub use self::domain::Kind;
+pub use self::edges::Constants;
+pub use self::form::Pattern;
+pub use self::sample::{Column, Sample};

@@ -1,0 +1,13 @@
+//! Inputs that a lab allows: drawing them, and telling whether they are fair.
+
+mod fair;
+mod fresh;
+mod pool;
+mod source;
+mod varied;
+
+pub use self::fair::{Checked, Dropped, Fairness, Unfair};
+pub use self::fresh::Inputs;
+pub use self::pool::{draw_pool, size};
+pub use self::source::{Drawn, Source};
+pub use self::varied::varied;
