@@ -10,6 +10,7 @@ use super::difference::Difference;
 use super::expression;
 use super::session::{Cut, Printed, ends_in_mark, without_prompts, without_typed};
 use super::shape::{Sample, Shape};
+use super::slips::Slips;
 use super::values::LabelWords;
 use crate::model::{Cause, Points};
 use crate::rubric::{CompareRules, Ignore, Prompts, ShapeRules};
@@ -181,6 +182,7 @@ impl<'p> Program<'p> {
                 .map(|it| self.difference(it, false, &mut rounding))
                 .collect();
         }
+        self.excuse_missing_separators(&mut differences);
         if self.ignores_input() {
             let credits = differences
                 .iter_mut()
@@ -189,6 +191,27 @@ impl<'p> Program<'p> {
             credits.for_each(|credit| (credit.right, credit.share) = (0, Points::zero()));
         }
         differences
+    }
+
+    /// "126" does not show that "1 2 6" was meant. Where the digits agree on every case, a missing
+    /// separator is the likely cause, and no more than likely.
+    fn excuse_missing_separators(&self, differences: &mut [Option<Difference>]) {
+        let wrong = differences
+            .iter_mut()
+            .flatten()
+            .filter(|it| it.credit.is_some());
+        let wrong = Vec::from_iter(wrong);
+        let shape = &self.lab.shape;
+        if wrong.len() > 1
+            && wrong.iter().all(|it| it.kind == Some(Cause::RunTogether))
+            && !(shape.layout.spaces || shape.vocabulary.makes_words)
+        {
+            for difference in wrong {
+                difference.credit = None;
+                difference.slips = Slips::only(Cause::Spacing);
+                difference.is_in_doubt = true;
+            }
+        }
     }
 
     /// Then whatever it gets right of a wrong answer is luck.

@@ -107,6 +107,7 @@ impl Comparison<'_> {
     fn matcher<'m>(&'m self, expected: &'m Values, actual: &'m Values) -> Matcher<'m> {
         Matcher {
             shape: self.lab,
+            own: self.own,
             words: self.words,
             rules: self.rules,
             example: self.expected,
@@ -141,11 +142,13 @@ impl Comparison<'_> {
         let (expected, actual) = (matcher.expected, matcher.actual);
         let is_glued = glued(expected.text).eq(glued(actual.text));
         let numbers = |text: &Text| text.all().filter(|&at| text.is(at, Kind::Number)).count();
-        let is_run_together = is_glued && actual.text.tokens.len() < expected.text.tokens.len();
-        // "NotValid" is as plain as "Not Valid", but "126" is not "1 2 6".
-        if is_run_together
-            && numbers(expected.text) == numbers(actual.text)
-            && !(self.lab.vocabulary.makes_words || self.lab.layout.rows)
+        let is_run_together = is_glued && numbers(actual.text) < numbers(expected.text);
+        let has_no_layout = !(self.lab.vocabulary.makes_words || self.lab.layout.rows);
+        // "NotValid" is as plain as "Not Valid".
+        if is_glued
+            && has_no_layout
+            && !is_run_together
+            && actual.text.tokens.len() < expected.text.tokens.len()
         {
             return Difference::format(Slips::only(Cause::Spacing));
         }
@@ -159,9 +162,10 @@ impl Comparison<'_> {
             let printed = found.printed().map(|place| actual.list[place].at());
             (line, printed.map_or(line, |at| line_of(actual.text, at)))
         });
-        let lacks_only_words = wrong.all(|(&right, found)| {
-            expected.token(right).kind == Kind::Word && found.printed().is_none()
-        });
+        let lacks_only_words = focus.is_some()
+            && wrong.all(|(&right, found)| {
+                expected.token(right).kind == Kind::Word && found.printed().is_none()
+            });
         let values = actual.list.iter().map(|&value| actual.written(value));
         Difference {
             credit: Some(credit),

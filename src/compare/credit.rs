@@ -52,7 +52,7 @@ impl Credit {
         }
         let paired = matches.iter().filter(|it| it.printed().is_some()).count();
         credit.extra = matcher.actual.list.len() - paired;
-        credit.share = match ends_with_repeat(matcher) {
+        credit.share = match ends_with_repeat(matcher, matches) {
             true => Points::ratio(
                 credit.right * paired,
                 credit.asked * (paired + credit.extra),
@@ -69,10 +69,11 @@ impl Credit {
 }
 
 /// Whether what follows the answer is its last lines again.
-fn ends_with_repeat(matcher: &Matcher) -> bool {
+fn ends_with_repeat(matcher: &Matcher, matches: &[Match]) -> bool {
     let (asked, printed) = (matcher.expected.list.len(), matcher.actual.list.len());
     let again = printed.saturating_sub(asked);
     (1..=asked).contains(&again)
+        && matches[asked - 1].printed() == Some(asked - 1)
         && matcher.expected.descent(asked - again) > 0
         && (asked..printed).all(|place| matcher.is_same(place - again, place))
 }

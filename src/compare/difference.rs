@@ -11,7 +11,7 @@ pub struct Difference {
     pub credit: Option<Credit>,
     pub slips: Slips,
     pub kind: Option<Cause>,
-    /// The verdict hangs on what the program's own words mean, which the cases cannot show.
+    /// The verdict hangs on what the program meant, which the cases cannot show.
     pub is_in_doubt: bool,
     /// The expected line and the program's, from 0, of the first wrong value.
     pub focus: Option<(usize, usize)>,

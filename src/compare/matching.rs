@@ -9,7 +9,7 @@ use super::values::{LabelWords, Values};
 use crate::rubric::{CompareRules, Ignore};
 
 /// Beside a word, these change it: "A-", "-inf", "C#".
-const SIGNS: &[u8] = b"+-#*";
+const SIGNS: &[u8] = b"+-#*/\\^&@_~`$";
 
 /// What a program has in place of one expected value.
 #[derive(Debug, Clone, Copy, Default)]
@@ -27,6 +27,8 @@ impl Match {
 
 pub struct Matcher<'a> {
     pub shape: &'a Shape,
+    /// The program's.
+    pub own: &'a Shape,
     pub words: &'a LabelWords,
     pub rules: &'a CompareRules,
     pub example: &'a Example<'a>,
@@ -158,7 +160,8 @@ impl Matcher<'_> {
         }
         if right.equals(printed) {
             let is_padded = right.has_leading_zero() || printed.has_leading_zero();
-            return !(is_padded && self.shape.slots.zeros_count);
+            let is_own_digit = printed.has_leading_zero() && self.own.slots.zeros_count;
+            return !(is_own_digit || (is_padded && self.shape.slots.zeros_count));
         }
         let is_coarse = printed.decimals < right.decimals && printed.is_coarse();
         right.decimals != 0 && right.rounds_like(printed) && (self.trusts_rounding || !is_coarse)

@@ -6,6 +6,9 @@ use std::ops::Range;
 use super::shape::Shape;
 use super::tokens::{Key, Kind, Role, Text, key_of, mix};
 
+/// What `printf` makes of a float that is no number.
+const NOT_NUMBERS: [&str; 2] = ["nan", "inf"];
+
 /// What is passed over in an output, besides the prompts. They are tried in this order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reading {
@@ -39,6 +42,8 @@ pub struct Reader<'a> {
     fixed_pairs: HashSet<Key>,
     /// Saying nothing is the answer here, so whatever is said is a value.
     expects_silence: bool,
+    /// Otherwise one of the lab's answers may be just a word of the program's label for a number.
+    expects_answer: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -50,6 +55,9 @@ impl<'a> Reader<'a> {
             knows_own_text: own.cases > 1,
             values: values.clone().map(|at| expected.key(at)).collect(),
             fixed_pairs: HashSet::new(),
+            expects_answer: values
+                .clone()
+                .any(|at| lab.vocabulary.answers.contains(&expected.key(at))),
             expects_silence: expected.tokens.iter().all(|it| it.role == Role::Prompt),
         };
         let fixed = expected.all().filter(|&at| !expected.tokens[at].is_value());
@@ -75,11 +83,13 @@ impl<'a> Reader<'a> {
                 && !line.clone().any(|at| text.is(at, Kind::Number));
             let is_aside = reading == Reading::WithoutAsides
                 && !is_message
+                && !words.clone().any(|at| self.is_answer(at))
                 && (has_foreign_word
                     || (words.count() == 0 && !self.lab.vocabulary.has_bare_lines));
             let last_number = self.last_computed_number(line.clone());
             values.extend(line.map(|at| {
-                let is_answer = self.is_answer(at) && last_number.is_none_or(|number| number < at);
+                let is_answer = self.is_answer(at)
+                    && (self.expects_answer || last_number.is_none_or(|number| number < at));
                 match text.tokens[at].role {
                     Role::Prompt => false,
                     _ if self.expects_silence => !text.is(at, Kind::Stray),
@@ -121,6 +131,7 @@ impl<'a> Reader<'a> {
             && !self.lab.vocabulary.text.contains(&key)
             && !self.values.contains(&key)
             && !self.is_answer(at)
+            && !NOT_NUMBERS.contains(&self.actual.at(at))
     }
 
     fn looks_like_value(&self, at: usize) -> bool {
@@ -136,7 +147,12 @@ impl<'a> Reader<'a> {
             Kind::Stray => false,
             _ if self.values.contains(&text.key(at)) => true,
             Kind::Word if vocabulary.makes_words => !vocabulary.text.contains(&text.key(at)),
-            Kind::Word => vocabulary.answer(text.at(at)).is_some(),
+            Kind::Word => {
+                let word = text.at(at);
+                vocabulary.answer(word).is_some()
+                    || NOT_NUMBERS.contains(&word)
+                    || (!vocabulary.text.contains(&text.key(at)) && vocabulary.holds_answer(word))
+            }
             Kind::Symbol if text.is_punctuation(at) => vocabulary.has_punctuation,
             Kind::Symbol => vocabulary.has_symbols || vocabulary.has_punctuation,
         }

@@ -7,7 +7,7 @@ const FILLERS: [&str; 12] = [
 const REQUESTS: [&str; 6] = ["enter", "please", "type", "input", "give", "choose"];
 const NEGATIONS: [&str; 5] = ["not", "non", "never", "neither", "cannot"];
 /// No word that anybody misspells is longer, and the distance costs the square of the length.
-const LONGEST_WORD: usize = 40;
+pub const LONGEST_WORD: usize = 40;
 const SHORTEST_STEM: usize = 3;
 
 pub fn is_filler(word: &str) -> bool {

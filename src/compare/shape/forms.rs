@@ -42,6 +42,8 @@ pub struct Forms {
 struct Seen {
     /// How often each case that has it does.
     counts: BTreeMap<usize, usize>,
+    /// The first keys of the other lines that stand right above it, and right below.
+    neighbours: [HashSet<Option<Key>>; 2],
     is_prompt: bool,
     is_drawing: bool,
     is_ruled: bool,
@@ -68,10 +70,22 @@ impl Forms {
         };
         let mut seen = BTreeMap::<Skeleton, Seen>::new();
         for (case, example) in examples.iter().enumerate() {
-            for line in example.text.lines() {
-                let entry = seen.entry(forms.skeleton(example, line.clone()));
-                let entry = entry.or_insert_with(|| Seen::of(example, line));
-                *entry.counts.entry(case).or_default() += 1;
+            let lines = example.text.lines();
+            let lines = Vec::from_iter(lines.map(|it| (forms.skeleton(example, it.clone()), it)));
+            let runs = Vec::from_iter(lines.chunk_by(|a, b| a.0 == b.0));
+            for (place, run) in runs.iter().enumerate() {
+                let (skeleton, line) = run[0].clone();
+                let entry = seen
+                    .entry(skeleton)
+                    .or_insert_with(|| Seen::of(example, line));
+                *entry.counts.entry(case).or_default() += run.len();
+                for (side, other) in entry
+                    .neighbours
+                    .iter_mut()
+                    .zip([place.wrapping_sub(1), place + 1])
+                {
+                    side.insert(runs.get(other).map(|run| run[0].0[0]));
+                }
             }
         }
         let steady = steady_skeletons(&seen, examples.len());
@@ -250,6 +264,7 @@ impl Seen {
         });
         Self {
             counts: BTreeMap::new(),
+            neighbours: Default::default(),
             is_prompt,
             is_drawing: !is_prompt && !tokens.iter().any(|token| token.is_word_or_number()),
             is_ruled: symbols.clone().count() > 2 && symbols.clone().all(|c| "-=_+|".contains(c)),
@@ -272,8 +287,8 @@ fn literal_words<'e>(example: &'e Example) -> impl Iterator<Item = Key> + 'e {
     literal.map(|at| text.key(at))
 }
 
-/// Prompts; lines that every case has equally often; and lines that come and go together with
-/// another, as those of one record do.
+/// Prompts; and lines in a place of their own that every case has equally often, or that come and
+/// go together with another, as those of one record do.
 fn steady_skeletons(seen: &BTreeMap<Skeleton, Seen>, cases: usize) -> HashSet<&Skeleton> {
     let mut with_slots = HashMap::<_, usize>::new();
     for (_, seen) in seen.iter().filter(|(it, _)| it.contains(&SLOT)) {
@@ -293,9 +308,10 @@ fn steady_skeletons(seen: &BTreeMap<Skeleton, Seen>, cases: usize) -> HashSet<&S
             true => companions > 1 && spread > 1 && 2 * spread >= cases,
             false => companions > 0 && spread == cases,
         };
+        let keeps_its_place = cases == 1 || seen.neighbours.iter().any(|side| side.len() == 1);
         match seen.is_drawing {
             true => only_decorates,
-            false => seen.is_prompt || is_constant(seen) || keeps_company,
+            false => seen.is_prompt || (keeps_its_place && (is_constant(seen) || keeps_company)),
         }
     });
     steady.map(|(skeleton, _)| skeleton).collect()

@@ -116,7 +116,10 @@ fn echoes(column: &Column, inputs: &[Vec<String>]) -> bool {
 
 fn repeats(shown: &str, given: &str) -> bool {
     let numbers = Number::parse(shown).zip(Number::parse(given));
-    shown == given || numbers.is_some_and(|(shown, given)| shown.equals(given))
+    shown == given
+        || numbers.is_some_and(|(shown, given)| {
+            shown.equals(given) || (shown.decimals > 0 && shown.rounds_like(given))
+        })
 }
 
 /// The one step by which it rises in every case. It may rest, or start again, as in nested loops.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::sample::Example;
 use crate::compare::tokens::{Key, Kind, Role, key_of};
-use crate::compare::words::is_misspelling;
+use crate::compare::words::{LONGEST_WORD, is_misspelling};
 
 /// The most answers that a misspelling is looked up in.
 const MOST_ANSWERS: usize = 300;
@@ -32,13 +32,14 @@ impl Vocabulary {
         let mut cases_with = BTreeMap::<String, BTreeSet<usize>>::new();
         for (case, example) in examples.iter().enumerate() {
             let text = &example.text;
+            let computes = text.tokens.iter().any(|it| it.role == Role::Computed);
             for (at, token) in text.tokens.iter().enumerate() {
                 match token.kind {
                     Kind::Number | Kind::Stray => {}
                     _ if !token.is_value() => drop(vocabulary.text.insert(text.key(at))),
                     Kind::Symbol if text.is_punctuation(at) => vocabulary.has_punctuation = true,
                     Kind::Symbol => vocabulary.has_symbols = true,
-                    Kind::Word if token.role == Role::Echo => {}
+                    Kind::Word if token.role == Role::Echo && computes => {}
                     Kind::Word => {
                         let cases = cases_with.entry(text.at(at).to_lowercase());
                         cases.or_default().insert(case);
@@ -53,21 +54,37 @@ impl Vocabulary {
                     && tokens.iter().any(|token| token.is_value())
             });
         }
-        let is_data = |word: &str, case: &usize| examples[*case].input_keys.contains(&key_of(word));
-        let of_one_case = cases_with.iter().filter(|(_, cases)| cases.len() == 1);
-        let with_own_word: HashSet<_> = of_one_case.clone().flat_map(|(_, cases)| cases).collect();
-        let rarely_recur = with_own_word.len() >= examples.len().min(3).max(examples.len() / 2);
+        let speaking: HashSet<_> = cases_with.values().flatten().copied().collect();
+        cases_with.retain(|word, cases| {
+            let key = key_of(word);
+            cases
+                .iter()
+                .any(|&it| !examples[it].input_keys.contains(&key))
+        });
+        let recurring = cases_with.values().filter(|cases| cases.len() > 1);
+        let rarely_recur = 2 * recurring.flatten().collect::<HashSet<_>>().len() < speaking.len();
         let is_text = examples.iter().any(|example| example.input_has_words)
-            || of_one_case.clone().all(|(word, _)| word.len() == 1);
-        let all = cases_with.len();
-        cases_with.retain(|word, cases| !cases.iter().all(|case| is_data(word, case)));
-        vocabulary.makes_words = (rarely_recur && is_text) || 2 * cases_with.len() < all;
+            || cases_with.keys().all(|word| word.len() == 1);
+        vocabulary.makes_words = rarely_recur && is_text;
         if !vocabulary.makes_words {
             vocabulary.answers = cases_with.keys().map(|word| key_of(word)).collect();
             cases_with.retain(|_, cases| cases.len() > 1 || !rarely_recur);
             vocabulary.spellings = cases_with.into_keys().take(MOST_ANSWERS).collect();
         }
         vocabulary
+    }
+
+    /// Whether it is two of the lab's words run together, one of them an answer.
+    pub fn holds_answer(&self, word: &str) -> bool {
+        let cuts = (1..word.len().min(LONGEST_WORD)).filter(|_| word.len() < LONGEST_WORD);
+        cuts.filter_map(|cut| word.split_at_checked(cut))
+            .any(|(first, second)| {
+                let keys = [key_of(first), key_of(second)];
+                keys.iter().any(|key| self.answers.contains(key))
+                    && keys
+                        .iter()
+                        .all(|key| self.answers.contains(key) || self.text.contains(key))
+            })
     }
 
     /// The answer that a word is, or is a misspelling of.

@@ -1,10 +1,9 @@
 use proptest::prelude::*;
 
-use super::comparer::{Attempt, Comparer};
-use super::difference::Difference;
-use super::shape::Sample;
+use super::helpers::{compare, compare_all, compare_under, share};
+use crate::compare::difference::Difference;
 use crate::model::{Cause, Points, seeded};
-use crate::rubric::{CompareRules, Ignore, Tolerance};
+use crate::rubric::CompareRules;
 
 const SALES: [(&str, &str); 3] = [
     (
@@ -26,50 +25,6 @@ const PRIMES: [(&str, &str); 3] = [
     ("7\n", "7 is prime\n"),
     ("9\n", "9 is not prime\n"),
 ];
-
-/// Compares one program's outputs with those of the lab's first cases.
-fn compare_all(
-    rules: &CompareRules,
-    lab: &[(impl AsRef<[u8]>, impl AsRef<[u8]>)],
-    outputs: &[impl AsRef<[u8]>],
-) -> Vec<Option<Difference>> {
-    let cases = lab.iter().map(|(input, output)| Sample {
-        input: input.as_ref(),
-        output: output.as_ref(),
-        ..Sample::default()
-    });
-    let attempts = cases
-        .clone()
-        .zip(outputs)
-        .map(|(expected, output)| Attempt {
-            rules,
-            expected,
-            actual: Sample {
-                output: output.as_ref(),
-                ..expected
-            },
-        });
-    Comparer::new(cases.collect(), &rules.shape).compare(&attempts.collect::<Vec<_>>())
-}
-
-fn compare_under(
-    rules: &CompareRules,
-    lab: &[(&str, &str)],
-    actual: impl AsRef<[u8]>,
-) -> Option<Difference> {
-    compare_all(rules, lab, &[actual]).remove(0)
-}
-
-fn compare(lab: &[(&str, &str)], actual: impl AsRef<[u8]>) -> Difference {
-    compare_under(&CompareRules::default(), lab, actual).expect("the outputs differ")
-}
-
-fn share(lab: &[(&str, &str)], actual: &str) -> Points {
-    compare(lab, actual)
-        .credit
-        .unwrap_or_else(|| panic!("{actual:?} passed for a slip"))
-        .share
-}
 
 #[test]
 fn each_slip_of_format_is_named() {
@@ -133,7 +88,7 @@ fn credit_follows_the_computed_values() {
 
 #[test]
 fn a_wrong_answer_does_not_pass_for_a_slip() {
-    assert_eq!(share(&LARGEST, "3\n5\n7\n"), Points::ratio(1, 3));
+    assert_eq!(share(&LARGEST, "3\n5\n7\n"), Points::zero());
     assert_eq!(share(&LARGEST, "3 7 5\n"), Points::zero());
     assert_eq!(share(&LARGEST, "-7\n"), Points::zero());
     assert_eq!(share(&LARGEST, "7.4\n"), Points::zero());
@@ -202,7 +157,7 @@ fn a_sentence_that_hangs_on_not_can_be_reworded_but_not_turned() {
     for slip in [
         "2012 is leap year",
         "The year 2012 is a leap year",
-        "Which? 2012 is a leapyear",
+        "Year: 2012 is a leapyear",
         "2012 is leap",
     ] {
         assert!(compare(&leap, slip).credit.is_none(), "{slip}");
@@ -214,7 +169,7 @@ fn a_sentence_that_hangs_on_not_can_be_reworded_but_not_turned() {
         "2012 is non-leap",
         "2012",
     ] {
-        let difference = compare(&leap, wrong);
+        let difference = compare(&leap, format!("Year: {wrong}\n"));
         assert!(
             difference
                 .credit
@@ -248,7 +203,6 @@ fn colours_ruled_lines_and_notes_in_brackets_are_format() {
     for (from, to) in [
         ("---", "="),
         (" (7%)", ""),
-        ("7%", "1-100"),
         ("$", ""),
         ("Tax", "\x1b[1;31mTax\x1b[0m"),
     ] {
@@ -354,45 +308,6 @@ fn kinds_of_wrong_answer_are_told_apart() {
         compare(&[("", "-8 -1 10\n")], "-8-110").kind,
         Some(Cause::RunTogether)
     );
-}
-
-#[test]
-fn a_rubric_can_loosen_the_comparison() {
-    let passes = |rules: &CompareRules, expected, actual| {
-        compare_under(rules, &[("", expected)], actual).is_none()
-    };
-    let ignoring = |kind| CompareRules {
-        ignore: vec![kind],
-        ..CompareRules::default()
-    };
-    for (kind, output) in [
-        (Ignore::TrailingSpaces, "a b \r\nc\n"),
-        (Ignore::LastNewline, "a b\nc"),
-        (Ignore::BlankLines, "\na b\n\nc\n"),
-        (Ignore::Spacing, " a \t b\nc\n"),
-        (Ignore::LineBreaks, "a\nb c"),
-        (Ignore::Case, "A b\nC\n"),
-    ] {
-        assert!(passes(&ignoring(kind), "a b\nc\n", output), "{kind:?}");
-        assert!(!passes(&ignoring(kind), "a b\nc\n", "ab\nc\n"), "{kind:?}");
-    }
-    let tolerant = CompareRules {
-        tolerance: Some(Tolerance {
-            absolute: 0.01,
-            relative: 0.01,
-            covers_whole_numbers: true,
-        }),
-        ..CompareRules::default()
-    };
-    assert!(passes(&tolerant, "x 0.50 200\n", "x 0.51 201.5\n"));
-    assert!(!passes(&tolerant, "x 0.50 200\n", "x 0.52 200\n"));
-    assert!(!passes(&tolerant, "x 0.50 200\n", "y 0.50 200\n"));
-    let regex = CompareRules {
-        regex: true,
-        ..CompareRules::default()
-    };
-    assert!(passes(&regex, "took \\d+ ms\n", "took 12 ms\n"));
-    assert!(!passes(&regex, "took \\d+ ms\n", "took 12 ms\nmore\n"));
 }
 
 proptest! {

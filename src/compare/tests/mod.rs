@@ -1,0 +1,4 @@
+mod examples;
+mod helpers;
+mod labs;
+mod rules;
