@@ -78,7 +78,12 @@ impl Comparison<'_> {
             let matches = matcher.matches();
             if is_all_right(&matcher, &matches) {
                 rounding.observe(&matcher, &matches);
-                return format(&matcher, &matches);
+                let mut difference = format(&matcher, &matches);
+                // Without labels, nothing shows that the numbers passed over are not answers too.
+                difference.is_in_doubt |= reading == Reading::WithoutAsides
+                    && self.lab.vocabulary.has_bare_lines
+                    && expected.list.iter().any(|&it| expected.token(it).kind == Kind::Number);
+                return difference;
             }
             if self.is_right_in_another_order(&expected, &actual) {
                 return Difference::format(Slips::only(Cause::LineOrder));

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::explanation::{MOST_PERCENT_FOR_WRONG, Shown, explain};
+use super::number::Number;
 use super::ruling::Ruling;
 use super::streams::{Output, Stream, Streams, Trial};
+use super::tokens::Text;
 use super::unit;
 use crate::model::*;
 use crate::rubric::{Rubric, matcher};
@@ -73,6 +75,19 @@ impl<'a> BatchJudge<'a> {
         let judgements =
             all.map(|((label, trial), outputs)| self.judgement(label, trial, &outputs));
         judgements.collect()
+    }
+
+    /// A whole number in a case's expected output, in place of which the next one would pass.
+    pub fn loose_whole_number(&self, case: &Case) -> Option<f64> {
+        let tolerance = self.rubric.compare_for(case).tolerance?;
+        let text = Text::new(&case.expected.stdout);
+        let mut numbers = text.all().filter_map(|at| text.number(at));
+        let loose = numbers.find(|number| {
+            let next = (number.value + 1.0).to_string();
+            number.decimals == 0
+                && Number::parse(&next).is_some_and(|it| number.tolerates(it, tolerance))
+        });
+        loose.map(|number| number.value)
     }
 
     fn judgement(&self, label: &CaseLabel, trial: &Trial, outputs: &[Output]) -> Judgement {

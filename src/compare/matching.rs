@@ -133,6 +133,9 @@ impl Matcher<'_> {
         if expected.is(right, Kind::Word) && signs(expected, right) != signs(actual, printed) {
             return false;
         }
+        if expected.is(right, Kind::Number) && is_turned((expected, right), (actual, printed)) {
+            return false;
+        }
         let (word, printed_word) = (expected.at(right), actual.at(printed));
         if word == printed_word {
             return true;
@@ -166,6 +169,17 @@ impl Matcher<'_> {
         let is_coarse = printed.decimals < right.decimals && printed.is_coarse();
         right.decimals != 0 && right.rounds_like(printed) && (self.trusts_rounding || !is_coarse)
     }
+}
+
+/// Whether a minus near one of two numbers makes it another: "x - 5" for "x + 5", ": - 5", or "5-".
+/// The dash of "Total - 5" does not.
+fn is_turned(expected: (&Text, usize), actual: (&Text, usize)) -> bool {
+    let [right, printed] = [expected, actual].map(|(text, at)| {
+        let before = if text.starts_line(at) { "" } else { text.at(at - 1) };
+        let is_apart = before == "-" && !text.starts_line(at - 1) && text.is_mark(at - 2);
+        (before, is_apart || signs(text, at)[1] == Some(b'-'))
+    });
+    right.1 != printed.1 || matches!((right.0, printed.0), ("+", "-") | ("-", "+"))
 }
 
 /// The signs that touch a word on either side, and join it to nothing else.

@@ -86,6 +86,7 @@ impl<'a> Reader<'a> {
                 && !words.clone().any(|at| self.is_answer(at))
                 && (has_foreign_word
                     || (words.count() == 0 && !self.lab.vocabulary.has_bare_lines));
+            let has_mark = line.clone().any(|at| text.is_mark(at));
             let last_number = self.last_computed_number(line.clone());
             values.extend(line.map(|at| {
                 let is_answer = self.is_answer(at)
@@ -98,7 +99,7 @@ impl<'a> Reader<'a> {
                     _ if reading == Reading::Whole || is_answer => true,
                     Role::Fixed if self.knows_own_text => false,
                     Role::Echo | Role::Given if reading == Reading::WithoutEchoes => {
-                        !has_foreign_word || !text.tokens[at].is_word_or_number()
+                        !(has_foreign_word || has_mark) || !text.tokens[at].is_word_or_number()
                     }
                     _ => !is_aside,
                 }

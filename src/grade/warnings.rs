@@ -1,10 +1,13 @@
 //! What the TA should know about a run as a whole.
 
+use std::collections::BTreeMap;
+
 use super::containment;
 use crate::error::nearest;
 use crate::folder::State;
 use crate::model::{Group, HandedIn, Marksheet, Record, StudentResult, Work};
 use crate::rubric::Override;
+use crate::text::some_of;
 
 /// What the warnings need of a student, besides the result.
 pub struct Glance {
@@ -12,6 +15,7 @@ pub struct Glance {
     has_work: bool,
     /// The one that overrides go by.
     group: Option<String>,
+    is_in_doubt: bool,
 }
 
 impl Glance {
@@ -20,6 +24,8 @@ impl Glance {
             has_time: matches!(record.handed_in, HandedIn::Local(_) | HandedIn::At(_)),
             has_work: (record.parts.iter()).any(|part| matches!(part.work, Work::Found(_))),
             group: sheet.group.as_ref().map(Group::to_string),
+            is_in_doubt: (record.parts.iter().filter_map(|part| part.marked()))
+                .any(|examination| examination.cases.iter().any(|case| case.is_in_doubt)),
         }
     }
 }
@@ -58,12 +64,34 @@ pub fn warnings(state: &State, students: &[StudentResult], glances: &[Glance]) -
         ));
     }
     warnings.extend_from_slice(&state.entries.hand.warnings);
+    warnings.extend(doubts(students, glances));
     for entry in &state.entries.overrides.entries {
         warnings.extend(unknown_student(entry, state, students));
         warnings.extend(unknown_team(entry, state, students));
         warnings.extend(empty_group(entry, glances));
     }
     warnings
+}
+
+/// Group by group, the students whose marks hang on what their own words mean.
+fn doubts(students: &[StudentResult], glances: &[Glance]) -> Option<String> {
+    let mut groups = BTreeMap::<&str, Vec<&String>>::new();
+    for (student, glance) in students.iter().zip(glances) {
+        if let Some(group) = glance.group.as_ref().filter(|_| glance.is_in_doubt) {
+            groups.entry(group).or_default().push(&student.id);
+        }
+    }
+    let listed = groups
+        .iter()
+        .map(|(group, ids)| format!("{group} ({})", some_of(ids.iter(), 3)));
+    let listed = Vec::from_iter(listed);
+    (!listed.is_empty()).then(|| {
+        format!(
+            "Some marks are in doubt, since the output does not show what the program meant. Read \
+             one report from each of these groups: {}.",
+            listed.join("; ")
+        )
+    })
 }
 
 fn unknown_student(entry: &Override, state: &State, students: &[StudentResult]) -> Option<String> {

@@ -56,9 +56,12 @@ impl Costs {
         let format_cost = self.format.percent();
         let mut sentences = vec![outcome.reason.clone()];
         if outcome.verdict == Verdict::WrongFormat && outcome.slipped {
-            sentences.push(format!(
-                "The format is not, which costs {format_cost}% of the case."
-            ));
+            let fault = if outcome.is_in_doubt {
+                "That is marked as format"
+            } else {
+                "The format is not"
+            };
+            sentences.push(format!("{fault}, which costs {format_cost}% of the case."));
         } else if outcome.is_wrong() && !share.is_zero() {
             sentences.push(outcome.earned_for.clone());
             if outcome.slipped {
@@ -79,7 +82,7 @@ impl Costs {
         }
     }
 
-    fn share(&self, outcome: &CaseOutcome) -> Points {
+    pub fn share(&self, outcome: &CaseOutcome) -> Points {
         if outcome.is_wrong() && !self.partial_credit {
             return Points::zero();
         }

@@ -12,6 +12,7 @@ mod scheme;
 mod student;
 mod tally;
 
+pub use self::cases::Costs;
 pub use self::entries::{Entries, FromFiles};
 pub use self::scheme::Scheme;
 pub use self::student::mark;

@@ -11,6 +11,7 @@ pub mod gradescope;
 mod page;
 mod replay;
 mod safe;
+pub mod shape;
 mod sheet;
 pub mod similarity;
 mod source;

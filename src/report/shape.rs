@@ -30,9 +30,17 @@ fn describe_preview(rubric: &Rubric, preview: &Preview) -> String {
         "shape of {}: {{prompt}}, <given value>, [computed value], and fixed text\n",
         escape(&preview.case)
     );
-    text.extend(preview.lines.iter().map(|line| format!("{INDENT}| {line}\n")));
+    text.extend(
+        preview
+            .lines
+            .iter()
+            .map(|line| format!("{INDENT}| {line}\n")),
+    );
     if !preview.counted.is_empty() {
-        text += &format!("{INDENT}also part of the answer: {}\n", preview.counted.join("; "));
+        text += &format!(
+            "{INDENT}also part of the answer: {}\n",
+            preview.counted.join("; ")
+        );
     }
     let costs = Costs::of(rubric);
     for (slip, outcome) in &preview.slips {

@@ -44,6 +44,8 @@ pub struct Runner {
     rules: RunRules,
     provided: Vec<NamedFile>,
     may_run: Vec<PathBuf>,
+    /// Otherwise only its start is kept, to be shown.
+    compares_stderr: bool,
     /// Every run shares it; one that is tried again has it alone.
     machine: RwLock<()>,
 }
@@ -67,6 +69,7 @@ impl Runner {
             rules: rubric.run.clone(),
             provided: rubric.build.provided.clone(),
             may_run: may_run::find(&[])?,
+            compares_stderr: rubric.groups.iter().any(|set| set.compare.stderr),
             machine: RwLock::new(()),
         };
         // A model solution is built with them, which shows as much.

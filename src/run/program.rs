@@ -159,7 +159,14 @@ impl<'a> Program<'a> {
 
     pub fn run(&self, input: &Input, limits: Limits, repeat: Repeat) -> Result<Arc<Run>> {
         let Runner { rules, may_run, .. } = self.runner;
-        let key = Digest::of(&(input, limits, repeat, &rules.writes, may_run));
+        let key = Digest::of(&(
+            input,
+            limits,
+            repeat,
+            &rules.writes,
+            may_run,
+            self.runner.compares_stderr,
+        ));
         if let Some(run) = self.runs().by_key.get(&key) {
             return Ok(run.clone());
         }
@@ -283,7 +290,7 @@ impl<'a> Program<'a> {
         if finished.ending == Ending::OutputLimit {
             finished.stdout.truncate(KEPT_OF_ENDLESS_OUTPUT);
         }
-        if self.executables.variant != Variant::Sanitized {
+        if self.executables.variant != Variant::Sanitized && !self.runner.compares_stderr {
             finished.stderr.truncate(KEPT_OF_STDERR);
         }
         let mut trace = read_trace(&finished.trace_page);

@@ -5,6 +5,7 @@ mod common;
 
 mod bad_input;
 mod builds;
+mod comparing;
 mod compilers;
 mod findings;
 mod guide;
@@ -22,6 +23,7 @@ mod source_rules;
 mod staff;
 mod stored;
 mod unit_tests;
+mod values;
 
 use common::Desk;
 

@@ -24,7 +24,8 @@ impl Lab {
     /// Its expected outputs are what the solution prints when plain gcc builds it.
     fn new(solution: &'static str, inputs: &[&str]) -> Self {
         let desk = Desk::new();
-        desk.write("rubric.toml", RUBRIC).write("p.c", source(solution));
+        desk.write("rubric.toml", RUBRIC)
+            .write("p.c", source(solution));
         let mut gcc = Command::new("gcc");
         Finished::of(gcc.args(["p.c", "-o", "p", "-lm"]).current_dir(desk.root())).exits(0);
         for (number, input) in inputs.iter().enumerate() {
@@ -51,7 +52,10 @@ impl Lab {
     fn is_wrong(&self, changes: Changes, marks: RangeInclusive<f64>) -> &Self {
         let graded = self.grade(changes);
         let report = self.desk.report("ann");
-        assert!(!graded.verdicts("ann").contains(&"wrong-format"), "{report}");
+        assert!(
+            !graded.verdicts("ann").contains(&"wrong-format"),
+            "{report}"
+        );
         assert!(marks.contains(&graded.score("ann")), "{report}");
         assert!(!report.contains("values are right"), "{report}");
         self
@@ -59,7 +63,12 @@ impl Lab {
 
     #[track_caller]
     fn slips(&self, changes: Changes) -> &Self {
-        assert_eq!(self.grade(changes).score("ann"), 9.0, "{}", self.desk.report("ann"));
+        assert_eq!(
+            self.grade(changes).score("ann"),
+            9.0,
+            "{}",
+            self.desk.report("ann")
+        );
         self
     }
 }
@@ -80,7 +89,10 @@ fn a_sign_belongs_to_its_value() {
     Lab::new(grade, &["90", "85", "70", "61", "50"]).is_wrong(&[("%c", "%c-")], 0.0..=0.0);
     let quotient = r#"double a; scanf("%lf", &a); printf("q = %.2f\n", 1 / a);"#;
     let lab = Lab::new(quotient, &["0", "4", "2"]);
-    lab.desk.write("rubric.toml", format!("{RUBRIC}[compare]\ntolerance = 0.01\n"));
+    lab.desk.write(
+        "rubric.toml",
+        format!("{RUBRIC}[compare]\ntolerance = 0.01\n"),
+    );
     lab.is_wrong(&[("1 / a", "-1 / a")], 0.0..=0.0);
 }
 
@@ -90,7 +102,12 @@ fn the_order_of_a_ranking_is_its_answer() {
         for (int i = 0; i < 3; i++) scanf("%19s %d", n[i], &s[i]);
         for (int k = 9; k > 0; k--)
             for (int i = 0; i < 3; i++) if (s[i] == k) printf("%s: %d\n", n[i], s[i]);"#;
-    let inputs = ["ann 5 bo 9 cy 7", "ann 1 bo 2 cy 3", "ann 4 bo 1 cy 7", "ann 6 bo 8 cy 4"];
+    let inputs = [
+        "ann 5 bo 9 cy 7",
+        "ann 1 bo 2 cy 3",
+        "ann 4 bo 1 cy 7",
+        "ann 6 bo 8 cy 4",
+    ];
     Lab::new(ranking, &inputs)
         .is_wrong(&[("k = 9; k > 0; k--", "k = 1; k < 10; k++")], 0.0..=4.0)
         .is_wrong(&[("k = 9", "k = 1"), ("if (s[i] == k)", "")], 0.0..=4.0);
@@ -159,12 +176,23 @@ fn prompts_hold_no_values() {
             }
             if (c == 'b') printf("Balance: %d\n", sum);
         }"#;
-    let reworded = [("Command: ", "Choice (d,w,b,q)? "), ("Amount to deposit: ", "How many 1s? ")];
-    let inputs = ["d\n50\nb\nw\n20\nb\nq", "w\n5\nd\n9\nw\n4\nb\nq", "d\n1\nd\n2\nw\n3\nb\nq"];
+    let reworded = [
+        ("Command: ", "Choice (d,w,b,q)? "),
+        ("Amount to deposit: ", "How many 1s? "),
+    ];
+    let inputs = [
+        "d\n50\nb\nw\n20\nb\nq",
+        "w\n5\nd\n9\nw\n4\nb\nq",
+        "d\n1\nd\n2\nw\n3\nb\nq",
+    ];
     let lab = Lab::new(menu, &inputs);
-    lab.slips(&reworded).is_wrong(&[("else sum -= n;", "")], 0.0..=4.0);
+    lab.slips(&reworded)
+        .is_wrong(&[("else sum -= n;", "")], 0.0..=4.0);
     assert!(lab.desk.report("ann").contains("Amount to deposit: 50\n"));
-    lab.desk.write("rubric.toml", format!("{RUBRIC}[compare]\nprompts = \"any\"\n"));
+    lab.desk.write(
+        "rubric.toml",
+        format!("{RUBRIC}[compare]\nprompts = \"any\"\n"),
+    );
     assert_eq!(lab.grade(&reworded).score("ann"), 10.0);
     lab.is_wrong(&[reworded[0], ("else sum -= n;", "")], 0.0..=4.0);
 
@@ -180,7 +208,11 @@ fn an_expected_file_may_be_pasted_from_a_terminal() {
     let inputs = ["2 3", "10 7", "40 2"];
     let lab = Lab::new(sum, &inputs);
     for (number, input) in inputs.iter().enumerate() {
-        lab.desk.edit(&format!("tests/{number}.out"), "Sum", &format!("{input}\nSum"));
+        lab.desk.edit(
+            &format!("tests/{number}.out"),
+            "Sum",
+            &format!("{input}\nSum"),
+        );
     }
     assert_eq!(lab.grade(&[]).score("ann"), 10.0);
     lab.is_wrong(&[("a + b", "a - b")], 0.0..=0.0);
@@ -190,8 +222,15 @@ fn an_expected_file_may_be_pasted_from_a_terminal() {
 fn advice_fits_the_program() {
     let third = r#"int a; scanf("%d", &a); printf("%d\n", (int)round(a / 3.0));"#;
     let lab = Lab::new(third, &["56", "50", "9"]);
-    assert!(lab.grade(&[("round(", "(")]).findings("ann").contains(&"off-by-one"));
+    assert!(
+        lab.grade(&[("round(", "(")])
+            .findings("ann")
+            .contains(&"off-by-one")
+    );
     assert!(!lab.desk.report("ann").contains("loop"));
-    lab.grade(&[("round(", "("), ("scanf", "for (int i = 0; i < 1; i++) scanf")]);
+    lab.grade(&[
+        ("round(", "("),
+        ("scanf", "for (int i = 0; i < 1; i++) scanf"),
+    ]);
     assert!(lab.desk.report("ann").contains("loops"));
 }

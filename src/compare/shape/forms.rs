@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use super::sample::Example;
-use crate::compare::tokens::{Key, Kind, Role, SLOT};
+use crate::compare::tokens::{Key, Kind, Role, SLOT, mix};
 use crate::compare::words::{is_filler, is_prose};
 
 /// A line's keys, with one `SLOT` for each run of numbers and of words from the input.
@@ -25,6 +25,8 @@ pub struct Form {
     pub is_label: bool,
     /// No case chooses it over another.
     pub is_steady: bool,
+    /// Another differs from it in punctuation alone, as "(1, 2]" does from "[1, 2)".
+    pub has_twin: bool,
 }
 
 pub struct Forms {
@@ -50,6 +52,8 @@ struct Seen {
     /// Its words of prose, in order.
     words: Vec<Key>,
     has_mark: bool,
+    /// The same for skeletons that differ in nothing but which punctuation they have.
+    outline: Key,
 }
 
 /// The part of a line that a token is in.
@@ -189,10 +193,15 @@ impl Forms {
         let mut with_label = HashSet::new();
         let mut appearances = labels.iter().flat_map(|&it| seen[it].counts.keys());
         let are_rivals = labels.len() > 1 && appearances.all(|case| with_label.insert(case));
+        let mut outlines = HashMap::<Key, usize>::new();
+        for &skeleton in loners {
+            *outlines.entry(seen[skeleton].outline).or_default() += 1;
+        }
         for &skeleton in loners {
             let form = match skeleton.contains(&SLOT) && seen[skeleton].counts.len() == cases {
                 true => Form::steady(skeleton),
                 false => Form {
+                    has_twin: outlines[&seen[skeleton].outline] > 1,
                     is_label: !are_rivals && labels.contains(skeleton),
                     ..Form::default()
                 },
@@ -269,6 +278,7 @@ impl Seen {
             is_drawing: !is_prompt && !tokens.iter().any(|token| token.is_word_or_number()),
             is_ruled: symbols.clone().count() > 2 && symbols.clone().all(|c| "-=_+|".contains(c)),
             words: words.map(|at| text.key(at)).collect(),
+            outline: line.clone().fold(0, |key, at| mix(key, if text.is_punctuation(at) { 1 } else { text.key(at) })),
             has_mark: line.any(|at| text.is_mark(at)),
         }
     }

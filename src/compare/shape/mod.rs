@@ -136,6 +136,7 @@ impl Shape {
             .iter()
             .any(|it| it.role == Role::Prompt);
         let choices = Choices::new(example, line.start, &parts, self.vocabulary.makes_words);
+        let has_twin = self.forms.all[form].has_twin;
         let last_value = parts.iter().rposition(|&part| part != Part::Text);
         let mut roles = Vec::with_capacity(parts.len());
         let mut slot = 0;
@@ -152,7 +153,7 @@ impl Shape {
                 }
                 Some(Filling::Counter) if Some(place) != last_value => Role::Given,
                 Some(Filling::Counter) => Role::Computed,
-                None if part == Part::Choice && choices.matters(at) => Role::Computed,
+                None if part == Part::Choice && (has_twin || choices.matters(at)) => Role::Computed,
                 None => Role::Fixed,
             });
         }

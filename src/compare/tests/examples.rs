@@ -222,6 +222,32 @@ fn colours_ruled_lines_and_notes_in_brackets_are_format() {
 }
 
 #[test]
+fn a_minus_or_a_bracket_that_changes_a_number_is_no_slip() {
+    let sums = [("3\n", "Sum: 9 + 4\n"), ("5\n", "Sum: 25 + 6\n")];
+    for wrong in ["Sum: 9 - 4\n", "Sum: - 9 + 4\n", "Sum: 9 + 4-\n"] {
+        assert_eq!(share(&sums, wrong), Points::ratio(1, 2), "{wrong}");
+    }
+    assert!(compare(&sums, "Sum - 9 + 4\n").credit.is_none());
+    let ranges = [("3\n", "[4, 9)\n"), ("8\n", "(1, 7]\n")];
+    assert_eq!(share(&ranges, "(4, 9]\n"), Points::zero());
+}
+
+#[test]
+fn missing_separators_are_format_in_doubt_only_if_every_case_agrees() {
+    let lab = [("6 1 2\n", "1 2 6\n"), ("9 8 10\n", "8 9 10\n")];
+    for (outputs, is_format) in [(["126\n", "8910\n"], true), (["126\n", "9810\n"], false)] {
+        let first = compare_all(&CompareRules::default(), &lab, &outputs).remove(0).unwrap();
+        assert_eq!([first.credit.is_none(), first.is_in_doubt], [is_format; 2]);
+    }
+}
+
+#[test]
+fn two_answers_run_together_are_not_the_first() {
+    let lab = [("4\n", "Not Valid"), ("5\n", "Valid"), ("6\n", "Not Valid")];
+    assert_eq!(share(&lab, "Not ValidValid"), Points::zero());
+}
+
+#[test]
 fn a_table_that_only_grows_earns_for_every_cell() {
     let times = [
         ("2\n", "1 2\n2 4\n"),
