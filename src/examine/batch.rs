@@ -1,10 +1,8 @@
 //! The driver for a lab whose program turns an input into an output.
 
-#[path = "leaks.rs"]
-mod leaks;
-
 use super::driver::{Driver, Exercised};
 use super::faults::FaultSearch;
+use super::leaks;
 use super::locate::{Locator, Scope};
 use super::mistakes::{Mistakes, Runs, paired};
 use crate::compare::{BatchJudge, Judgement, Trial, findings};

@@ -6,6 +6,7 @@ mod driver;
 mod examiner;
 mod faults;
 mod game;
+mod leaks;
 mod locate;
 mod mistakes;
 mod play;

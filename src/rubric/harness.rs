@@ -1,8 +1,5 @@
 //! The TA's files that run a student's functions in place of their `main`.
 
-#[path = "../syntax/unit.rs"]
-mod syntax_of_tests;
-
 use std::ops::RangeInclusive;
 
 use serde::Serialize;

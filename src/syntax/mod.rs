@@ -4,5 +4,6 @@ pub mod edits;
 pub mod lexer;
 pub mod sketch;
 mod tree;
+mod unit;
 
 pub use tree::{Node, Tree, Unparsed};

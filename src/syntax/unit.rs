@@ -3,7 +3,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use crate::syntax::{Node, Tree};
+use super::tree::{Node, Tree};
 
 const PREFIX: &str = "test_";
 const COMPARISONS: [&str; 6] = ["==", "!=", "<", ">", "<=", ">="];
