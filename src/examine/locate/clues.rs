@@ -10,6 +10,8 @@ use crate::syntax::edits::Catalogue;
 
 /// A loop is blamed once one run of it has gone round this often without ending.
 const ENDLESS_TURNS: u64 = 10_000;
+/// Some edit or other mends any one case by chance.
+const FEWEST_MENDED: usize = 2;
 /// How many edits that mend some samples are tried on all.
 const MOST_PARTIAL: usize = 60;
 
@@ -55,23 +57,13 @@ pub fn partial_mend(search: &mut Search) -> Result<Option<Candidate>> {
     let failed = search.bench.failed().count();
     let samples = search.bench.samples.len();
     let mut helpful = search.singles.clone();
-    helpful.retain(|single| mended(single, failed) > 0);
+    helpful.retain(|single| mended(single, failed) >= FEWEST_MENDED);
     helpful.sort_by_key(|single| (std::cmp::Reverse(mended(single, failed)), single.cost));
     helpful.truncate(MOST_PARTIAL);
     search.complete(&mut helpful)?;
     helpful.retain(|single| (failed..samples).all(|sample| single.is_right_on(sample)));
     helpful.sort_by_key(|single| (std::cmp::Reverse(mended(single, failed)), single.cost));
-    let best = helpful.into_iter().next();
-    if let Some(best) = &best {
-        tracing::debug!(
-            mended = mended(best, failed),
-            failed,
-            samples,
-            best.cost,
-            "a partial mend"
-        );
-    }
-    Ok(best)
+    Ok(helpful.into_iter().next())
 }
 
 fn mended(candidate: &Candidate, failed: usize) -> usize {

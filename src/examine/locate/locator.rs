@@ -145,7 +145,10 @@ impl Hunt<'_, '_> {
             );
             for winner in winners.iter().take(self.confirmations_left) {
                 self.confirmations_left -= 1;
-                if let Some(located) = self.if_confirmed(&winner.of(self.catalogue))? {
+                if let Some(mut located) = self.if_confirmed(&winner.of(self.catalogue))? {
+                    if search.may_be_chance(winner, &winners) {
+                        located.suspects.clear();
+                    }
                     return Ok(Some(located));
                 }
             }

@@ -13,7 +13,7 @@ use crate::syntax::edits::{Catalogue, Edit};
 
 pub const MOST_EDITS: usize = 3;
 /// How many candidates of each size are tried with one more edit.
-const PARENTS: usize = 10;
+const PARENTS: usize = 16;
 /// How many of those have their children scored, to be parents in turn.
 const GRANDPARENTS: usize = 1;
 /// On how many failed and how many passed samples a candidate is scored.
@@ -42,6 +42,16 @@ impl Candidate {
 
     pub fn is_right_on(&self, sample: usize) -> bool {
         self.outcomes[sample].is_some_and(Outcome::is_right)
+    }
+
+    fn is_near(&self, other: &Candidate, catalogue: &Catalogue) -> bool {
+        let theirs: Vec<_> = other
+            .of(catalogue)
+            .into_iter()
+            .flat_map(|edit| &edit.lines)
+            .collect();
+        let mut ours = self.of(catalogue).into_iter().flat_map(|edit| &edit.lines);
+        ours.any(|line| theirs.iter().any(|other| other.abs_diff(*line) <= 1))
     }
 
     fn has_failed(&self) -> bool {
@@ -125,6 +135,15 @@ impl<'s, 'a, 'd> Search<'s, 'a, 'd> {
         };
         winners.sort_by_key(|winner| (winner.slips(), winner.cost));
         Ok(winners)
+    }
+
+    /// Whether a winner may be right by chance: it mends a single sample, it is not one of the
+    /// commonest mistakes, and it takes several edits or has a rival elsewhere in the program.
+    pub fn may_be_chance(&self, winner: &Candidate, winners: &[Candidate]) -> bool {
+        let has_rival = winners
+            .iter()
+            .any(|other| !winner.is_near(other, self.catalogue));
+        self.bench.failed().count() == 1 && winner.cost > 1 && (has_rival || winner.edits.len() > 1)
     }
 
     /// Tries some of the single edits on the samples that they have not met.

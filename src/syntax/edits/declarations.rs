@@ -2,7 +2,7 @@
 
 use super::calls::{conversions, reads};
 use super::edit::{Patch, Site, Switch};
-use super::facts::Type;
+use super::facts::{Type, declared, operator};
 use super::kind::Kind;
 use super::operands::near;
 use super::proposer::{Proposer, after};
@@ -84,6 +84,7 @@ pub fn throughout<'a>(at: &mut Proposer<'a>, root: Node<'a>) {
     more_room(at, root);
     widen(at, root, "float", "double");
     widen(at, root, "int", "long");
+    widen(at, root, "int", "double");
 }
 
 fn more_room<'a>(at: &mut Proposer<'a>, root: Node<'a>) {
@@ -101,29 +102,55 @@ fn more_room<'a>(at: &mut Proposer<'a>, root: Node<'a>) {
 }
 
 fn widen<'a>(at: &mut Proposer<'a>, root: Node<'a>, narrow: &str, wide: &str) {
-    let mut patches: Vec<_> = root
-        .descendants()
-        .filter(|node| node.kind() == "primitive_type" && node.text() == narrow)
-        .filter(|node| node.parent().is_some_and(may_be_widened))
-        .map(|node| Patch::new(node.range(), wide))
-        .collect();
-    if patches.is_empty() {
-        return;
+    let stay_whole = if (narrow, wide) == ("int", "double") {
+        whole_names(root)
+    } else {
+        Vec::new()
+    };
+    let mut patches = Vec::new();
+    let mut widened = Vec::new();
+    for owner in root.descendants().filter(|node| may_be_widened(*node)) {
+        let Some(written) = owner
+            .field("type")
+            .filter(|written| written.text() == narrow)
+        else {
+            continue;
+        };
+        let names: Vec<_> = declared(owner).map(|(name, _)| name).collect();
+        if !names.iter().any(|name| stay_whole.contains(name)) {
+            patches.push(Patch::new(written.range(), wide));
+            widened.extend(names);
+        }
     }
     for call in root
         .descendants()
         .filter(|node| node.kind() == "call_expression")
     {
         for conversion in conversions(call) {
-            let letters = match (narrow, &at.text[conversion.letters.clone()]) {
-                ("int", "d" | "i") => "ld",
-                ("float", "f") if reads(call) => "lf",
+            let mut tokens = conversion.argument.into_iter().flat_map(Node::descendants);
+            let letters = match (wide, &at.text[conversion.letters.clone()]) {
+                _ if !tokens.any(|token| widened.contains(&token.text())) => continue,
+                ("long", "d" | "i") => "ld",
+                ("double", "d" | "i" | "f") if reads(call) => "lf",
+                ("double", "d" | "i") => "f",
                 _ => continue,
             };
             patches.push(Patch::new(conversion.letters, letters));
         }
     }
     at.propose(Kind::Type, 5, patches, Vec::new());
+}
+
+/// The names in an index, a size or a remainder, which cannot become real numbers.
+fn whole_names(root: Node<'_>) -> Vec<&str> {
+    let places = root.descendants().filter_map(|node| match operator(node) {
+        "%" | "%=" => Some(node),
+        _ => node.field("index").or(node.field("size")),
+    });
+    let names = places
+        .flat_map(Node::descendants)
+        .filter(|node| node.kind() == "identifier");
+    names.map(Node::text).collect()
 }
 
 /// `main` keeps its types, and `long int` is wide already.
