@@ -26,7 +26,7 @@ fn program(outside: &str, body: &str) -> String {
 
 #[test]
 fn each_way_of_saying_one_thing_has_one_normal_form() {
-    let ways: [&[&str]; 8] = [
+    let ways: [&[&str]; 9] = [
         &[
             "for (int i = 0; i < n; i++) s += i;",
             "int k = -1; k = 0; while (n > k) { s = k + s; k += 1; }",
@@ -48,10 +48,16 @@ fn each_way_of_saying_one_thing_has_one_normal_form() {
             "s = n * n + 1;",
             "int t = n * n; const int one = 0x1; s = one + (long)t;",
         ],
+        &[
+            "puts(\"a\"); s = getchar();",
+            "fputs(\"a\", stdout); s = fgetc(stdin);",
+        ],
         &["s = 2; a[0] = n;", "a[0] = n; s = 2;"],
         &["if (n) return 1; s++;", "if (!n) s++; else return 1;"],
         &[
             "s++;",
+            "s += 4; a[n]++; a[n]--; s -= 3; for (int i = 0; i < 0; i++) f(i);",
+            "char *p = malloc(9); s++; free(p); fprintf(stderr, \"here\");",
             "int z = 0; if (z) puts(\"x\"); s++; s = s; n += 0; (void)n;",
             "char b[9]; strcpy(b, \"x\"); for (int i = 0; i < n; i++) b[i] = abs(i); s++;",
             "\n#if 0\nputs(\"x\");\n#endif\n do { s++; } while (0); if (n != n) exit(1);",

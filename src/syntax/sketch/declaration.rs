@@ -174,6 +174,8 @@ impl<'a> Reader<'a> {
                 self.at += 1;
                 Expression::apply("at", [self.item()])
             }
+            // A global starts at zero.
+            _ if self.depth == 0 && declarator.storage == Storage::Plain => Expression::number(0.0),
             _ => return None,
         };
         Some(assignment(Head::Variable(variable), value, line))

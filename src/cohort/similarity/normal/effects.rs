@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::library::{self, Purpose};
 use crate::syntax::sketch::{Action, Expression, Head, Sketch, Statement, Storage, walk};
 
 /// Made for one statement at a time, and read by the search for dead code.
@@ -79,15 +80,25 @@ impl<'a> Analysis<'a> {
 
     fn call(&self, callee: &Expression, arguments: &[Expression], effects: &mut Effects) {
         match (callee.head, arguments) {
-            (Head::Name(name), _) if is_pure(name) || self.pure.contains(name) => {}
-            (Head::Name(name), [target, ..]) if fills_first_argument(name) => {
-                self.write(target, !target.is("address"), effects);
-            }
-            (Head::Name("printf"), [only]) if only.head == Head::Text("\"\"") => {}
+            (Head::Name(name), _) if self.pure.contains(name) => {}
+            (Head::Name(name), _) => match library::purpose(name, arguments) {
+                Purpose::None => {}
+                Purpose::Fills => self.write(&arguments[0], !arguments[0].is("address"), effects),
+                Purpose::Frees => self.free(&arguments[0], effects),
+                Purpose::Visible => effects.is_visible = true,
+            },
             (Head::Member("size" | "length" | "empty"), []) => {}
             (Head::Member("push_back"), _) => self.write(&callee.operands[0], false, effects),
             _ => effects.is_visible = true,
         }
+    }
+
+    /// To free what came from a caller is the caller's business.
+    fn free(&self, pointer: &Expression, effects: &mut Effects) {
+        let is_own = pointer
+            .root()
+            .is_some_and(|it| self.storage[it] == Storage::Plain);
+        self.write(pointer, !is_own, effects);
     }
 
     fn write(&self, target: &Expression, is_through_pointer: bool, effects: &mut Effects) {
@@ -104,28 +115,4 @@ impl<'a> Analysis<'a> {
             _ => effects.is_visible = true,
         }
     }
-}
-
-/// The library's functions whose only product is their result.
-fn is_pure(name: &str) -> bool {
-    matches!(
-        name,
-        "new" | "abs" | "labs" | "fabs" | "sqrt" | "pow" | "exp" | "log" | "sin" | "cos"
-    ) || matches!(
-        name,
-        "floor" | "ceil" | "round" | "min" | "max" | "atoi" | "strlen" | "strcmp"
-    ) || matches!(
-        name,
-        "toupper" | "tolower" | "isdigit" | "isalpha" | "isspace"
-    ) || matches!(
-        name,
-        "malloc" | "calloc" | "time" | "clock" | "rand" | "assert" | "fflush"
-    )
-}
-
-fn fills_first_argument(name: &str) -> bool {
-    matches!(
-        name,
-        "memset" | "memcpy" | "strcpy" | "strncpy" | "strcat" | "sprintf" | "snprintf"
-    )
 }

@@ -2,6 +2,7 @@
 
 use std::mem::{swap, take};
 
+use super::chain;
 use super::fold::{all, fold, not};
 use crate::syntax::sketch::{Action, Expression, Head, Sketch, Statement, walk_mut};
 
@@ -87,7 +88,12 @@ fn add_simple<'a>(block: &mut Block<'a>, statement: Statement<'a>) {
                 .into_iter()
                 .map(alone)
                 .collect();
-            block.push(alone(value));
+            let mut statement = alone(value);
+            if chain::join_to_earlier(block, &mut statement) {
+                add(block, statement);
+            } else {
+                block.push(statement);
+            }
             add_all(block, inner);
         }
         _ => block.push(alone(value)),
@@ -181,6 +187,12 @@ fn add_loop<'a>(block: &mut Block<'a>, mut repeat: Statement<'a>) {
                 repeat.value = test;
                 repeat.body.pop();
             }
+        }
+        None if block
+            .last()
+            .is_some_and(|start| chain::counts_nothing(start, &repeat)) =>
+        {
+            return;
         }
         None => {}
     }

@@ -2,6 +2,7 @@
 
 use std::mem::take;
 
+use super::library;
 use crate::syntax::sketch::{Expression, Head};
 
 pub fn fold(value: &mut Expression) {
@@ -10,6 +11,8 @@ pub fn fold(value: &mut Expression) {
             && !matches!(operator, "=" | "{" | "," | "address")
         {
             *part = folded(operator, take(&mut part.operands));
+        } else if part.head == Head::Call {
+            library::simplify(part);
         }
     });
 }

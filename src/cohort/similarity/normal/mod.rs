@@ -3,11 +3,13 @@
 //! The rewrites are an optimising compiler's, without its caution: the result is compared and never
 //! run, so it matters only that a copy and its original are rewritten alike.
 
+mod chain;
 mod dead;
 mod effects;
 mod flow;
 mod fold;
 mod inline;
+mod library;
 mod stores;
 
 use crate::syntax::sketch::Sketch;
