@@ -28,7 +28,11 @@ fn published(desk: &Desk) -> BTreeMap<PathBuf, Vec<u8>> {
 #[test]
 fn an_output_folder_gains_a_link_and_nothing_else_changes() {
     let desk = Desk::new();
-    desk.write("lab/rubric.toml", "format = 1\nname = \"lab\"\nfile = \"risk.c\"\n[build]\nprovided = [\"given.h\"]\n[[cases]]\ndir = \"tests\"\n");
+    desk.write(
+        "lab/rubric.toml",
+        "format = 1\nname = \"lab\"\nfile = \"risk.c\"\nhints = \"off\"\n\
+         [build]\nprovided = [\"given.h\"]\n[[cases]]\ndir = \"tests\"\n",
+    );
     desk.write("lab/given.h", risk("eli"));
     desk.write("lab/tests/one.in", "")
         .write("lab/tests/one.out", "42\n");

@@ -34,7 +34,7 @@ pub struct Index {
 }
 
 impl Index {
-    /// A trait that only two owners have weighs `most`, and one that all have weighs next to nothing.
+    /// A trait that only two owners have weighs `most`; one that all have, next to nothing.
     pub fn new(bags: impl Iterator<Item = Bag>, most: f32) -> Self {
         let mut entries = Vec::new();
         let mut owners = Vec::new();

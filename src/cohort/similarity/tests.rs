@@ -91,7 +91,8 @@ fn macros_types_and_small_functions_are_seen_through() {
             "s += thrice(n); say(s);",
         ),
         (
-            "int calls; void count(void) { calls++; } void unused(void) { puts(\"a\"); puts(\"b\"); }",
+            "int calls; void count(void) { calls++; } \
+             void unused(void) { puts(\"a\"); puts(\"b\"); }",
             "count(); s += n * 3; printf(\"%d\", s);",
         ),
     ] {
@@ -102,9 +103,12 @@ fn macros_types_and_small_functions_are_seen_through() {
 #[test]
 fn cpp_members_may_be_named_and_placed_in_any_way() {
     let inline = "class Stack { std::vector<int> items; int top; public: Stack() : top(0) {} \
-                  void push(int x) { items[top++] = x; if (top > 9) throw std::range_error(\"full\"); } };";
-    let outside = "using namespace std; struct P { P(); void add(int); private: int n; vector<int> v; }; \
-                   void P::add(int e) { this->v[n] = e; ++n; if (n >= 10) throw range_error(\"full\"); } \
+                  void push(int x) { items[top++] = x; \
+                  if (top > 9) throw std::range_error(\"full\"); } };";
+    let outside = "using namespace std; struct P { P(); void add(int); \
+                   private: int n; vector<int> v; }; \
+                   void P::add(int e) { this->v[n] = e; ++n; \
+                   if (n >= 10) throw range_error(\"full\"); } \
                    P::P() { n = 0; }";
     assert!(traits(inline).len() > 30 && traits(inline) == traits(outside));
 }
@@ -165,8 +169,11 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn any_soup_of_tokens_is_compared(picks in prop::collection::vec(any::<prop::sample::Index>(), 0..120)) {
-        let tokens = "x x f T int int 0 1 \"s\" 'c ( ( ) ) { } [ ] ; ; , = += ++ * & < > >> ! ? : :: . -> ~ \
+    fn any_soup_of_tokens_is_compared(
+        picks in prop::collection::vec(any::<prop::sample::Index>(), 0..120)
+    ) {
+        let tokens = "x x f T int int 0 1 \"s\" 'c ( ( ) ) { } [ ] ; ; , = \
+                      += ++ * & < > >> ! ? : :: . -> ~ \
                       if else for while do switch case default return break goto struct enum class \
                       typedef operator new this sizeof template using const \n \n#define \n#if \
                       \n#endif /*é*/ //";

@@ -40,7 +40,7 @@ fn unused_places(function: &Function, pending: &mut [Option<usize>]) -> HashSet<
     unused
 }
 
-/// Calls `found` with each variable, and whether it is only set there. Reading comes before setting.
+/// Calls `found` with each variable, and whether it is only set there. Reads come first.
 fn mentions(value: &Expression, found: &mut impl FnMut(usize, bool)) {
     let written = value.written();
     let mut set = None;
