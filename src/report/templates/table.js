@@ -8,6 +8,9 @@ document.documentElement.classList.add("scripted");
 const PLAIN = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th" };
 const BY_NAME = new Intl.Collator(undefined, { numeric: true });
 
+// It differs for each class and each set of marks.
+const PAGE = document.currentScript.nonce;
+
 // What the reader has chosen. `left` is where they were when they last followed a link.
 const view = { words: "", group: null, column: null, sign: 1, whole: false, left: null };
 let students = [];
@@ -76,7 +79,7 @@ function draw() {
 function remember() {
   try {
     history.replaceState(view, "");
-    sessionStorage.setItem(location.pathname, JSON.stringify(view));
+    sessionStorage.setItem(PAGE, JSON.stringify(view));
   } catch {
     // Where the browser refuses either, the page only starts afresh.
   }
@@ -84,7 +87,7 @@ function remember() {
 
 function recalled() {
   try {
-    const stored = JSON.parse(sessionStorage.getItem(location.pathname));
+    const stored = JSON.parse(sessionStorage.getItem(PAGE));
     return history.state ?? (stored?.left ? stored : {});
   } catch {
     return {};
