@@ -22,7 +22,6 @@ mod game;
 #[path = "../reference/mod.rs"]
 mod reference;
 
-#[allow(dead_code, unused_imports)]
 mod syntax;
 
 mod rubric;

@@ -26,12 +26,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let mut rubric = labs::load_before(&args.rubric, &args.files[0], Reader::Student)?;
-    for program in rubric.programs_mut() {
-        program
-            .run
-            .checks
-            .extend([Check::Sanitizers, Check::Uninitialised]);
-    }
+    rubric.add_checks(&[Check::Sanitizers, Check::Uninitialised]);
     let mut record = grade::read_own(&rubric, &args.files)?;
     let to_rename = accept_misnamed(&mut record, &rubric);
     let sheet = grade::mark_own(&rubric, record, machine::own_containment(), public_cases)?;
@@ -67,7 +62,7 @@ fn accept_misnamed(record: &mut Record, rubric: &Rubric) -> Vec<String> {
 
 /// Whoever has the cases of a lab with no public ones can read them anyway.
 fn public_cases(staff: &Staff) -> Result<Suite> {
-    match staff.rubric.groups.iter().any(|set| !set.hidden) {
+    match staff.rubric.sets().iter().any(|set| !set.hidden) {
         true => Suite::load(staff, Hidden::Withheld),
         false => Suite::load(staff, labs::hidden(None)),
     }

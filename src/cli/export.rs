@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::tell;
-use crate::error::{IoContext, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::files::write_file;
 use crate::folder::ReportPaths;
 use crate::grade;
@@ -37,10 +37,18 @@ pub struct Args {
     /// Also write the students' reports as a zip, for Canvas or Moodle to hand out
     #[arg(long, value_name = "ZIP")]
     feedback: Option<PathBuf>,
+    /// Export even if so many fail alike that the lab may be at fault
+    #[arg(long)]
+    force: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let results = grade::refresh(&args.dir)?;
+    if let Some(doubt) = grade::doubt_about_lab(&results.students).filter(|_| !args.force) {
+        return Err(Error::input(format!(
+            "{doubt} If the marks are right, add --force."
+        )));
+    }
     let column = args.column.as_deref();
     let marks = match &args.into {
         Some(path) => gradebook::fill(&results, args.to, &Table::read(path)?, column)?,

@@ -97,7 +97,7 @@ fn gather_tests(rubric: &Rubric, given: Option<&Path>, folder: &Path) -> Result<
         |staff| Suite::load(staff, labs::hidden(tests)),
         |driver| {
             driver.warnings().iter().for_each(tell);
-            Ok(driver.stakes().len())
+            Ok(driver.labels().len())
         },
     )
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-pub use crate::catalogue::{built_in, load};
+pub use crate::catalogue::load;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::model::Pieces;

@@ -10,6 +10,7 @@ use super::{labs, machine, print, status};
 use crate::error::Result;
 use crate::examine::{Driver, GameDriver};
 use crate::model::CaseLabel;
+use crate::report;
 use crate::rubric::{Reader, Rubric};
 use crate::suite::{self, Claim, Gap, SourceLine, Staff, Strength, Suite};
 use crate::text::{escape, plural, shorten};
@@ -38,6 +39,8 @@ struct Verified {
     cases: Vec<CaseLabel>,
     claims: Vec<Claim>,
     strength: Option<Strength>,
+    /// How outputs are compared, ready to print.
+    shape: String,
     remarks: Vec<String>,
 }
 
@@ -61,19 +64,20 @@ fn verify(rubric: &Rubric, tests: Option<&Path>) -> Result<Verified> {
     let runner = machine::own_runner(rubric)?;
     runner.toolchain.flags()?;
     runner.ensure_checks_work()?;
-    if let Some(rules) = &rubric.game {
+    if let Some(rules) = rubric.game() {
         let driver = GameDriver::new(rubric, rules, &runner)?;
         let (claims, remarks) = driver.verify()?;
         return Ok(Verified {
-            cases: driver.stakes(),
+            cases: driver.labels(),
             claims,
             strength: None,
+            shape: String::new(),
             remarks,
         });
     }
     let staff = Staff::new(rubric, &runner)?;
     let suite = Suite::load(&staff, labs::hidden(tests))?;
-    let public = suite.tests.iter().filter(|test| !test.stake.hidden);
+    let public = suite.tests.iter().filter(|test| !test.label.hidden);
     let borrowed = public
         .map(|test| &test.case.name)
         .filter(|name| suite.completed.contains(name))
@@ -84,9 +88,10 @@ fn verify(rubric: &Rubric, tests: Option<&Path>) -> Result<Verified> {
             )
         });
     Ok(Verified {
-        cases: suite.tests.iter().map(|test| test.stake.clone()).collect(),
+        cases: suite.tests.iter().map(|test| test.label.clone()).collect(),
         claims: suite::verify(&staff, &suite)?,
         strength: suite::strength(&staff, &Vec::from_iter(suite.cases()))?,
+        shape: report::shape::describe(rubric, suite.cases()),
         remarks: borrowed.chain(suite.remarks.iter().cloned()).collect(),
     })
 }
@@ -110,7 +115,7 @@ impl Verified {
         }
         report.extend(self.strength.iter().map(describe_strength));
         report.extend(self.remarks.iter().map(|remark| note(remark)));
-        report
+        report + &self.shape
     }
 }
 

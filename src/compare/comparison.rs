@@ -82,7 +82,10 @@ impl Comparison<'_> {
                 // Without labels, nothing shows that the numbers passed over are not answers too.
                 difference.is_in_doubt |= reading == Reading::WithoutAsides
                     && self.lab.vocabulary.has_bare_lines
-                    && expected.list.iter().any(|&it| expected.token(it).kind == Kind::Number);
+                    && expected
+                        .list
+                        .iter()
+                        .any(|&it| expected.token(it).kind == Kind::Number);
                 return difference;
             }
             if self.is_right_in_another_order(&expected, &actual) {

@@ -118,7 +118,8 @@ pub fn kind_of_error(matcher: &Matcher, matches: &[Match]) -> Option<Cause> {
             .then_some(Cause::WrongOrder);
     }
     let wrong: Vec<_> = wrong_numbers(matcher, matches).collect::<Option<_>>()?;
-    let kinds: [(Cause, fn(Number, Number) -> bool); 3] = [
+    type Holds = fn(Number, Number) -> bool;
+    let kinds: [(Cause, Holds); 3] = [
         (Cause::Rounding, is_rounding_error),
         (Cause::StuckAtZero, |_, printed| printed.value == 0.0),
         (Cause::OffByOne, is_one_off),

@@ -175,7 +175,11 @@ impl Matcher<'_> {
 /// The dash of "Total - 5" does not.
 fn is_turned(expected: (&Text, usize), actual: (&Text, usize)) -> bool {
     let [right, printed] = [expected, actual].map(|(text, at)| {
-        let before = if text.starts_line(at) { "" } else { text.at(at - 1) };
+        let before = if text.starts_line(at) {
+            ""
+        } else {
+            text.at(at - 1)
+        };
         let is_apart = before == "-" && !text.starts_line(at - 1) && text.is_mark(at - 2);
         (before, is_apart || signs(text, at)[1] == Some(b'-'))
     });

@@ -140,18 +140,14 @@ fn settle<'t>(
         output.difference = Some(Difference::wrong(b"", Some(Cause::MissingOutputFile)));
         return None;
     };
-    if output.stream == Stream::Stdout {
-        if let Some(ruling) = trial.ruling.filter(|_| rules.checker.is_some()) {
-            output.difference = match ruling.verdict {
-                Verdict::Pass => None,
-                Verdict::WrongFormat => Some(Difference::format(Slips::default())),
-                _ => Some(Difference::wrong(actual, None)),
-            };
-            return None;
-        }
-        if trial.case.expected.stdout_as_saved.as_deref() == Some(actual) {
-            return None;
-        }
+    let ruling = trial.ruling.filter(|_| rules.checker.is_some());
+    if let Some(ruling) = ruling.filter(|_| output.stream == Stream::Stdout) {
+        output.difference = match ruling.verdict {
+            Verdict::Pass => None,
+            Verdict::WrongFormat => Some(Difference::format(Slips::default())),
+            _ => Some(Difference::wrong(actual, None)),
+        };
+        return None;
     }
     let actual = Sample {
         output: actual,

@@ -10,7 +10,7 @@ use crate::run::toolchain::Compiler;
 
 /// Of the rubric without its points, and of every file of cases. `tests` holds the hidden ones.
 pub fn lab_digest(rubric: &Rubric, tests: Option<&Path>) -> Digest {
-    let folders = rubric.groups.iter().filter_map(|set| match &set.source {
+    let folders = rubric.sets().iter().filter_map(|set| match &set.source {
         CaseSource::Folder(folder) => Some(rubric.folder.tree(folder)),
         _ => None,
     });

@@ -1,13 +1,16 @@
 //! The driver for a lab whose program turns an input into an output.
 
+use std::borrow::Cow;
+
 use super::driver::{Driver, Exercised};
 use super::faults::FaultSearch;
 use super::leaks;
 use super::locate::{Locator, Scope};
 use super::mistakes::{Mistakes, Runs, paired};
+use super::second_chance::SecondChance;
 use crate::compare::{BatchJudge, Judgement, Trial, findings};
 use crate::error::Result;
-use crate::model::{CaseLabel, CaseOutcome, Cause, Digest, Ending, Located, Verdict};
+use crate::model::{Case, CaseLabel, CaseOutcome, Cause, Digest, Ending, Located, Run, Verdict};
 use crate::run::toolchain::{Fill, Variant};
 use crate::run::{Program, Repeat, TIMEOUTS_IN_FULL};
 use crate::suite::{Staff, Suite};
@@ -57,27 +60,13 @@ impl<'a> BatchDriver<'a> {
         Ok(runs)
     }
 
-    fn judge_all(&self, runs: &Runs) -> Result<Vec<Judgement>> {
+    /// `cases` are the suite's, each in the form that the program was given.
+    fn judge_all(&self, cases: &[Cow<Case>], runs: &Runs) -> Result<Vec<Judgement>> {
         let tests = self.suite.tests.iter().zip(runs);
-        let ran = tests
-            .clone()
-            .filter_map(|(test, run)| Some((test, run.as_deref()?)));
-        let rulings = ran
-            .clone()
-            .map(|(test, run)| self.staff.ruling(&test.case, run));
-        let rulings = rulings.collect::<Result<Vec<_>>>()?;
-        let trials = ran
-            .clone()
-            .zip(&rulings)
-            .map(|((test, run), ruling)| Trial {
-                case: &test.case,
-                run,
-                ruling: ruling.as_ref(),
-            });
-        let labels = Vec::from_iter(ran.map(|(test, _)| &test.stake));
+        let labels = tests.clone().filter(|(_, run)| run.is_some());
+        let labels = Vec::from_iter(labels.map(|(test, _)| &test.label));
         let mut judged = self
-            .judge
-            .judge(&labels, &Vec::from_iter(trials))
+            .judge_together(&labels, &paired(cases.iter().map(AsRef::as_ref), runs))?
             .into_iter();
         let mut timeouts = 0;
         let mut judgements = Vec::new();
@@ -85,7 +74,7 @@ impl<'a> BatchDriver<'a> {
             let Some((run, mut judgement)) = run.as_ref().and_then(|it| Some((it, judged.next()?)))
             else {
                 judgements.push(Judgement {
-                    outcome: CaseOutcome::new(&test.stake, Verdict::Skipped, SKIPPED),
+                    outcome: CaseOutcome::new(&test.label, Verdict::Skipped, SKIPPED),
                     causes: [].into(),
                 });
                 continue;
@@ -95,6 +84,32 @@ impl<'a> BatchDriver<'a> {
             judgements.push(judgement);
         }
         Ok(judgements)
+    }
+
+    fn judge_together(
+        &self,
+        labels: &[&CaseLabel],
+        ran: &[(&Case, &Run)],
+    ) -> Result<Vec<Judgement>> {
+        let rulings = ran.iter().map(|(case, run)| self.staff.ruling(case, run));
+        let rulings = rulings.collect::<Result<Vec<_>>>()?;
+        let trials = ran
+            .iter()
+            .zip(&rulings)
+            .map(|(&(case, run), ruling)| Trial {
+                case,
+                run,
+                ruling: ruling.as_ref(),
+            });
+        Ok(self.judge.judge(labels, &Vec::from_iter(trials)))
+    }
+
+    fn judge_alone(&self, index: usize, case: &Case, run: &Run) -> Result<CaseOutcome> {
+        let label = &self.suite.tests[index].label;
+        Ok(self
+            .judge_together(&[label], &[(case, run)])?
+            .remove(0)
+            .outcome)
     }
 
     /// A sentence on the limit that a run met, if it met one. `timeouts` counts those so far.
@@ -113,15 +128,27 @@ impl<'a> BatchDriver<'a> {
 }
 
 impl Driver for BatchDriver<'_> {
-    fn stakes(&self) -> Vec<CaseLabel> {
+    fn labels(&self) -> Vec<CaseLabel> {
         let tests = self.suite.tests.iter();
-        tests.map(|test| test.stake.clone()).collect()
+        tests.map(|test| test.label.clone()).collect()
     }
 
     fn exercise(&self, program: &Program) -> Result<Exercised> {
-        let runs = self.run_cases(program)?;
-        let ran = paired(self.suite.cases(), &runs);
-        let judgements = self.judge_all(&runs)?;
+        let mut given = Vec::from_iter(self.suite.cases().map(Cow::Borrowed));
+        let mut runs = self.run_cases(program)?;
+        let mut judgements = self.judge_all(&given, &runs)?;
+        let looked = SecondChance {
+            program,
+            cases: &mut given,
+            runs: &mut runs,
+            verdicts: judgements.iter().map(|it| it.outcome.verdict).collect(),
+            judge: &|index, case, run| self.judge_alone(index, case, run),
+        }
+        .give()?;
+        if looked.has_improved {
+            judgements = self.judge_all(&given, &runs)?;
+        }
+        let ran = paired(given.iter().map(AsRef::as_ref), &runs);
         let general = findings::general(&judgements, &ran, program.sources);
         let outcomes = judgements.into_iter().map(|judgement| judgement.outcome);
         let cases: Vec<_> = outcomes.collect();
@@ -138,8 +165,12 @@ impl Driver for BatchDriver<'_> {
         };
         let faults = search.faults(is_explained)?;
         let mut findings = findings::arrange(mistakes, faults, general);
-        findings.extend(leaks::finding(self.staff, self.suite, program, &ran)?);
-        Ok(Exercised { findings, cases })
+        findings.extend(leaks::finding(self.staff, self.suite, program, &runs)?);
+        Ok(Exercised {
+            findings,
+            cases,
+            refusals: looked.refusals,
+        })
     }
 
     fn locate(&self, program: &Program, outcomes: &[CaseOutcome], scope: Scope) -> Result<Located> {

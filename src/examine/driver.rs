@@ -2,7 +2,7 @@
 
 use super::locate::Scope;
 use crate::error::Result;
-use crate::model::{CaseLabel, CaseOutcome, Digest, Finding, Located};
+use crate::model::{CaseLabel, CaseOutcome, Digest, Finding, Located, Refusal};
 use crate::run::Program;
 
 /// What a driver found out about a program.
@@ -11,11 +11,13 @@ pub struct Exercised {
     pub cases: Vec<CaseOutcome>,
     /// In the order of a report.
     pub findings: Vec<Finding>,
+    /// What the sandbox denied it where it failed.
+    pub refusals: Vec<Refusal>,
 }
 
 pub trait Driver: Sync {
     /// Set by set.
-    fn stakes(&self) -> Vec<CaseLabel>;
+    fn labels(&self) -> Vec<CaseLabel>;
 
     /// For a program that built. An error makes the student `not-graded`.
     fn exercise(&self, program: &Program) -> Result<Exercised>;

@@ -34,7 +34,10 @@ pub fn other_sources(sources: &[NamedFile], examination: &Examination) -> Vec<Ve
     }
     let mut others = Vec::from(Reading::ALL.map(|reading| {
         let mut other = sources.to_vec();
-        for file in other.iter_mut().filter(|file| file.is_source() || file.is_header()) {
+        for file in other
+            .iter_mut()
+            .filter(|file| file.is_source() || file.is_header())
+        {
             file.bytes = reading.to_utf8(&file.bytes);
         }
         other

@@ -4,6 +4,7 @@ use super::batch::BatchDriver;
 use super::driver::{Driver, Exercised};
 use super::game::GameDriver;
 use super::locate::{self, Scope};
+use super::{encodings, refusals};
 use crate::compare::findings;
 use crate::error::{Error, Result};
 use crate::model::{
@@ -28,7 +29,7 @@ pub fn with_driver<T>(
     suite: impl FnOnce(&Staff) -> Result<Suite>,
     job: impl FnOnce(&dyn Driver) -> Result<T>,
 ) -> Result<T> {
-    if let Some(rules) = &rubric.game {
+    if let Some(rules) = rubric.game() {
         return job(&GameDriver::new(rubric, rules, runner)?);
     }
     let staff = Staff::new(rubric, runner)?;
@@ -73,7 +74,7 @@ impl Examiner<'_> {
     pub fn lab_record(&self) -> Result<LabRecord> {
         Ok(LabRecord {
             basis: self.basis,
-            cases: self.driver.stakes(),
+            cases: self.driver.labels(),
             tests_digest: self.driver.digest(),
             warnings: self.driver.warnings(),
             notes: self.driver.notes(),
@@ -84,15 +85,27 @@ impl Examiner<'_> {
     }
 
     fn build_and_exercise(&self, sources: &[NamedFile]) -> Result<Examination> {
-        let program = self.runner.program(sources, Variant::Plain)?;
-        let mut examination = match program.build.succeeded {
-            true => self.exercise(&program)?,
-            false => self.rejected(&program)?,
-        };
+        let mut program = self.runner.program(sources, Variant::Plain)?;
+        let mut examination = self.try_out(&program)?;
+        let other_sources = encodings::other_sources(sources, &examination);
+        for sources in &other_sources {
+            let other = self.runner.program(sources, Variant::Plain)?;
+            let tried = self.try_out(&other)?;
+            if encodings::merit(&tried) > encodings::merit(&examination) {
+                (program, examination) = (other, tried);
+            }
+        }
         or_no_hint(self.locate(&program, &mut examination))?;
         examination.located.hints = self.rubric.hints;
         program.save()?;
         Ok(examination)
+    }
+
+    fn try_out(&self, program: &Program) -> Result<Examination> {
+        match program.build.succeeded {
+            true => self.exercise(program),
+            false => self.rejected(program),
+        }
     }
 
     fn locate(&self, program: &Program, examination: &mut Examination) -> Result<()> {
@@ -118,22 +131,36 @@ impl Examiner<'_> {
     fn try_mended(&self, program: &Program, examination: &mut Examination) -> Result<()> {
         if let Some((files, mend)) = locate::mend_build(program)? {
             let mended = self.runner.program(&files, Variant::Lenient)?;
-            examination.if_mended = Some(Box::new(self.exercise(&mended)?));
+            examination.if_mended = self.would_do(&mended)?;
             examination.located.mend = Some(mend);
         }
         Ok(())
     }
 
     fn exercise(&self, program: &Program) -> Result<Examination> {
-        let Exercised { cases, findings } = self.driver.exercise(program)?;
+        let Exercised {
+            cases,
+            findings,
+            refusals,
+        } = self.driver.exercise(program)?;
         let threads = self.barred_threads(program, &cases)?;
         let broken_rules = self.broken_rules(program)?;
-        Ok(Examination {
+        let examination = Examination {
             build: Some(program.build.clone()),
             cases,
             findings: [Vec::from_iter(threads), broken_rules, findings].concat(),
             ..Examination::new(self.basis, Status::Graded)
-        })
+        };
+        Ok(refusals::withhold_mark(examination, &refusals))
+    }
+
+    /// How a mended program does, if that can be told.
+    fn would_do(&self, mended: &Program) -> Result<Option<Box<Examination>>> {
+        if !mended.build.succeeded {
+            return Ok(None);
+        }
+        let examination = self.exercise(mended)?;
+        Ok((examination.status == Status::Graded).then(|| examination.into()))
     }
 
     /// A program that only strict flags reject is tried without them, for the TA's information.
@@ -144,14 +171,13 @@ impl Examiner<'_> {
             return Ok(examination);
         }
         let lenient = program.rebuilt(Variant::Lenient)?;
-        if lenient.build.succeeded {
-            let mended = self.exercise(&lenient)?;
+        if let Some(mended) = self.would_do(&lenient)? {
             let mut finding = Finding::from(Cause::RejectedByWerror);
             if mended.cases.iter().all(CaseOutcome::passed) {
                 finding.advice += " But for that, your program passes every case.";
             }
             examination.findings.push(finding);
-            examination.if_mended = Some(Box::new(mended));
+            examination.if_mended = Some(mended);
         }
         lenient.save()?;
         Ok(examination)

@@ -38,7 +38,11 @@ impl<'a> FaultSearch<'a> {
         is_suspect: impl Fn(&CaseOutcome) -> bool,
     ) -> Vec<(&'a Case, &'a Run)> {
         let everywhere = self.checks.contains(&check);
-        let mut chosen: Vec<_> = self.ran.iter().zip(self.outcomes).collect();
+        let outcomes = self
+            .outcomes
+            .iter()
+            .filter(|outcome| outcome.verdict != Verdict::Skipped);
+        let mut chosen: Vec<_> = self.ran.iter().zip(outcomes).collect();
         chosen.retain(|(_, outcome)| everywhere || is_suspect(outcome));
         // A crash is the likeliest to show its cause. A run that met a limit is slow, so one
         // stands for all.

@@ -1,6 +1,7 @@
 //! The driver for a lab whose program plays a game.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use super::driver::{Driver, Exercised};
 use super::play::Review;
@@ -15,6 +16,7 @@ use crate::suite::{Claim, GameCase, game_cases};
 const LOSES_WITH_POINTS: &str = "Your program gives away points, and with them whole games. Try the \
     marked position with `labgrade solve --points`. Count the opponent's best replies, and the \
     bonus at the end.";
+const LOOK_FOR_REFUSALS: Duration = Duration::from_millis(250);
 const STUDENT: &str = "you";
 const SKIPPED: &str =
     "Not played: your program ran out of time in the games just before, which were no larger.";
@@ -105,7 +107,7 @@ impl<'a> GameDriver<'a> {
     fn outcome(&self, case: &GameCase, played: Played, review: Review) -> CaseOutcome {
         let mut players = [STUDENT.to_owned(), case.opponent.clone()];
         players.rotate_left(case.seat);
-        let place = format!("{}: {}", case.stake.name, review.reason);
+        let place = format!("{}: {}", case.label.name, review.reason);
         let replay = Replay {
             board: self.rules.game.drawing(),
             players,
@@ -122,17 +124,12 @@ impl<'a> GameDriver<'a> {
                 expected: None,
                 actual: None,
             }),
-            ..CaseOutcome::new(&case.stake, review.verdict, review.reason)
+            ..CaseOutcome::new(&case.label, review.verdict, review.reason)
         }
     }
 
-    /// Feeds the program its side of a game again, as one input, with the sanitizers watching.
-    fn explain_crash(
-        &self,
-        program: &Program,
-        transcript: &Transcript,
-        game_case: &GameCase,
-    ) -> Result<Option<Finding>> {
+    /// The program's side of a game, as one input.
+    fn dialogue(&self, transcript: &Transcript, game_case: &GameCase) -> Case {
         let game = &self.rules.game;
         let prompts = transcript
             .positions()
@@ -141,14 +138,27 @@ impl<'a> GameDriver<'a> {
             .step_by(2)
             .map(|position| game.prompt(position));
         let dialogue = game.greeting() + &prompts.collect::<String>();
-        let case = Case {
-            name: game_case.stake.name.clone(),
+        Case {
+            name: game_case.label.name.clone(),
             input: Input::with_main(None, dialogue.into_bytes()),
             ..Case::default()
-        };
-        let run = program.run(&case.input, self.runner.limits_for(&case), Repeat::First)?;
+        }
+    }
+
+    /// What the sandbox refuses the program in a game that it forfeited.
+    fn refusals(&self, program: &Program, dialogue: &Case) -> Result<Vec<Refusal>> {
+        let mut limits = self.runner.limits_for(dialogue);
+        limits.time = limits.time.min(LOOK_FOR_REFUSALS);
+        let run = program.run(&dialogue.input, limits, Repeat::Observed)?;
+        Ok(run.trace.refusals.clone())
+    }
+
+    /// Feeds the program a dialogue again, with the sanitizers watching.
+    fn explain_crash(&self, program: &Program, dialogue: &Case) -> Result<Option<Finding>> {
+        let limits = self.runner.limits_for(dialogue);
+        let run = program.run(&dialogue.input, limits, Repeat::First)?;
         if run.ending.verdict() == Some(Verdict::Crash) {
-            program.sanitize(&[(&case, &run)])
+            program.sanitize(&[(dialogue, &run)])
         } else {
             Ok(None)
         }
@@ -156,22 +166,23 @@ impl<'a> GameDriver<'a> {
 }
 
 impl Driver for GameDriver<'_> {
-    fn stakes(&self) -> Vec<CaseLabel> {
-        self.cases.iter().map(|case| case.stake.clone()).collect()
+    fn labels(&self) -> Vec<CaseLabel> {
+        self.cases.iter().map(|case| case.label.clone()).collect()
     }
 
     fn exercise(&self, program: &Program) -> Result<Exercised> {
         let mut cases = Vec::new();
         let mut faults = Vec::new();
+        let mut refusals = Vec::new();
         let mut games_by_cause = BTreeMap::<_, Vec<_>>::new();
         let mut timeouts_in_a_row = 0;
-        for set in self.cases.chunk_by(|a, b| a.stake.set == b.stake.set) {
+        for set in self.cases.chunk_by(|a, b| a.label.set == b.label.set) {
             // A move may take minutes, so an endless loop cannot be given every game. But a program
             // that is lost in one kind of game may be at home in the next.
             timeouts_in_a_row = timeouts_in_a_row.min(TIMEOUTS_IN_FULL - 1);
             for case in set {
                 if timeouts_in_a_row >= TIMEOUTS_IN_FULL {
-                    cases.push(CaseOutcome::new(&case.stake, Verdict::Skipped, SKIPPED));
+                    cases.push(CaseOutcome::new(&case.label, Verdict::Skipped, SKIPPED));
                     continue;
                 }
                 let played = self.play(case, Contestant::Program(program))?;
@@ -182,10 +193,16 @@ impl Driver for GameDriver<'_> {
                 };
                 if let Some(cause) = review.cause {
                     let games = games_by_cause.entry(cause).or_default();
-                    if cause == Cause::Crashes && games.is_empty() {
-                        faults.extend(self.explain_crash(program, &played.transcript, case)?);
+                    if games.is_empty() && played.transcript.forfeit_by(case.seat).is_some() {
+                        let dialogue = self.dialogue(&played.transcript, case);
+                        if refusals.is_empty() {
+                            refusals = self.refusals(program, &dialogue)?;
+                        }
+                        if cause == Cause::Crashes {
+                            faults.extend(self.explain_crash(program, &dialogue)?);
+                        }
                     }
-                    games.push(&case.stake.name);
+                    games.push(&case.label.name);
                 }
                 cases.push(self.outcome(case, played, review));
             }
@@ -196,6 +213,7 @@ impl Driver for GameDriver<'_> {
         Ok(Exercised {
             cases,
             findings: findings::arrange(Vec::new(), faults, general.collect()),
+            refusals,
         })
     }
 

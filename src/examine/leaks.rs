@@ -1,7 +1,8 @@
 //! The finding `memory-leak`.
 
+use super::mistakes::Runs;
 use crate::error::Result;
-use crate::model::{Case, Cause, Finding, Run};
+use crate::model::{Cause, Finding};
 use crate::rubric::Check;
 use crate::run::Program;
 use crate::run::toolchain::leaks::Lost;
@@ -16,21 +17,22 @@ pub fn finding(
     staff: &Staff,
     suite: &Suite,
     program: &Program,
-    ran: &[(&Case, &Run)],
+    runs: &Runs,
 ) -> Result<Option<Finding>> {
     if !staff.rubric.run.checks.contains(&Check::Leaks) {
         return Ok(None);
     }
-    let tests = suite.tests.iter().zip(ran);
+    let tests = suite.tests.iter().zip(runs);
     let tests: Vec<_> = tests
-        .filter(|(test, (_, run))| run.ending.is_exit() && !suite.leaky.contains(&test.case.name))
+        .filter(|(_, run)| run.as_ref().is_some_and(|run| run.ending.is_exit()))
+        .filter(|(test, _)| !suite.leaky.contains(&test.case.name))
         .map(|(test, _)| test)
         .collect();
     let losses = program.leaks(&Vec::from_iter(tests.iter().map(|test| &test.case)))?;
     let mut leaking: Vec<_> = tests.into_iter().zip(losses).collect();
     leaking.retain(|(_, lost)| !lost.is_empty());
     let names = leaking.iter().map(|(test, _)| &test.case.name);
-    let shown = leaking.iter().min_by_key(|(test, _)| test.stake.hidden);
+    let shown = leaking.iter().min_by_key(|(test, _)| test.label.hidden);
     Ok(shown.map(|(test, lost)| described(test, lost).shown_by(names)))
 }
 
@@ -50,7 +52,7 @@ fn described(test: &Test, lost: &[Lost]) -> Finding {
     finding.advice = format!("{} {REMEDY}", finding.advice);
     finding.location = lost.first().map(|most| most.allocated.clone());
     // The size of a block can be a hidden input.
-    match test.stake.hidden {
+    match test.label.hidden {
         true => finding.from_hidden_case = Some(amounts),
         false => finding.advice = format!("{} {amounts}", finding.advice),
     }

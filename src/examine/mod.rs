@@ -3,6 +3,7 @@
 mod basis;
 mod batch;
 mod driver;
+mod encodings;
 mod examiner;
 mod faults;
 mod game;
@@ -10,6 +11,8 @@ mod leaks;
 mod locate;
 mod mistakes;
 mod play;
+mod refusals;
+mod second_chance;
 
 pub use self::basis::{lab_digest, machine_digest};
 pub use self::driver::Driver;

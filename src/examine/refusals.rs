@@ -45,7 +45,10 @@ fn remedy(refusal: &Refusal) -> String {
             "It starts a process or a thread: raise `processes` under [run].".to_owned()
         }
         Refusal::Program(path) => {
-            format!("It starts {}: add that to `may_run` under [run].", shown(path))
+            format!(
+                "It starts {}: add that to `may_run` under [run].",
+                shown(path)
+            )
         }
         Refusal::Command(command) => format!(
             "It has a shell run {}: add \"sh\" and the command's programs to `may_run` under [run].",

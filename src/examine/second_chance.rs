@@ -62,7 +62,10 @@ impl SecondChance<'_, '_> {
     /// The TA's files may be meant exactly as they were saved, or as text in another encoding.
     fn try_other_forms(&mut self) -> Result<()> {
         for index in self.failed() {
-            if self.runs[index].as_ref().is_none_or(|run| run.ending.is_timeout()) {
+            if self.runs[index]
+                .as_ref()
+                .is_none_or(|run| run.ending.is_timeout())
+            {
                 continue;
             }
             for form in encodings::other_forms(&self.cases[index], self.program) {
@@ -189,17 +192,22 @@ impl SecondChance<'_, '_> {
 
     fn observed(&self, index: usize) -> Result<Arc<Run>> {
         let input = &self.cases[index].input;
-        self.program.run(input, self.brief_limits(index), Repeat::Observed)
+        self.program
+            .run(input, self.brief_limits(index), Repeat::Observed)
     }
 
     fn run(&self, index: usize, repeat: Repeat) -> Result<Arc<Run>> {
         let case = &self.cases[index];
-        self.program.run(&case.input, self.program.runner.limits_for(case), repeat)
+        self.program
+            .run(&case.input, self.program.runner.limits_for(case), repeat)
     }
 
     fn brief_limits(&self, index: usize) -> Limits {
         let mut limits = self.program.runner.limits_for(&self.cases[index]);
-        if self.runs[index].as_ref().is_some_and(|run| run.ending.is_timeout()) {
+        if self.runs[index]
+            .as_ref()
+            .is_some_and(|run| run.ending.is_timeout())
+        {
             limits.time /= GLANCE;
         }
         limits
@@ -208,6 +216,11 @@ impl SecondChance<'_, '_> {
 
 /// Orders outcomes by what they earn, whatever the rubric's costs.
 fn merit(outcome: &CaseOutcome) -> (bool, &Points, bool, bool) {
-    let CaseOutcome { right, ended_badly, slipped, .. } = outcome;
+    let CaseOutcome {
+        right,
+        ended_badly,
+        slipped,
+        ..
+    } = outcome;
     (outcome.passed(), right, !ended_badly, !slipped)
 }

@@ -24,4 +24,3 @@ pub use self::records::{Records, Roll};
 pub use self::results::{read_results, read_versioned};
 pub use self::similarity_link::SimilarityLink;
 pub use self::state::{ClassRecord, State};
-pub use crate::files::{ensure_unused, write_new_folder};

@@ -9,7 +9,7 @@ use crate::text::escape;
 const LEAST_CLASS: usize = 5;
 
 /// A warning for the TA, if there is doubt.
-pub fn about_lab(students: &[StudentResult]) -> Option<String> {
+pub fn doubt_about_lab(students: &[StudentResult]) -> Option<String> {
     let marked: Vec<_> = students
         .iter()
         .filter(|student| !matches!(student.status, Status::NoSubmission | Status::NotGraded))
@@ -22,22 +22,32 @@ pub fn about_lab(students: &[StudentResult]) -> Option<String> {
 }
 
 fn same_group(students: &[&StudentResult]) -> Option<String> {
-    let groups = students.iter().filter_map(|student| student.group.as_deref());
+    let groups = students
+        .iter()
+        .filter_map(|student| student.group.as_deref());
     let (group, count) = commonest(groups)?;
     is_nearly_all(count, students.len()).then(|| {
-        format!("{count} of {} submissions fail in the same way ({})", students.len(), escape(group))
+        format!(
+            "{count} of {} submissions fail in the same way ({})",
+            students.len(),
+            escape(group)
+        )
     })
 }
 
 /// A wrong expected output fails even those who are right about everything else.
 fn same_case(students: &[&StudentResult]) -> Option<String> {
-    let sound: Vec<_> = students.iter().filter(|student| passes_most(student)).collect();
+    let sound: Vec<_> = students
+        .iter()
+        .filter(|student| passes_most(student))
+        .collect();
     let failures = sound.iter().flat_map(|student| &student.cases);
     let failures = failures.filter(|case| case.verdict != Verdict::Pass);
     let (name, count) = commonest(failures.map(|case| case.name.as_str()))?;
-    let is_passed = students.iter().flat_map(|student| &student.cases).any(|case| {
-        case.name == name && case.verdict == Verdict::Pass
-    });
+    let is_passed = students
+        .iter()
+        .flat_map(|student| &student.cases)
+        .any(|case| case.name == name && case.verdict == Verdict::Pass);
     (!is_passed && count >= LEAST_CLASS && 2 * count > students.len()).then(|| {
         format!(
             "nobody passes the case {}, though {count} submissions pass most others",
@@ -47,7 +57,10 @@ fn same_case(students: &[&StudentResult]) -> Option<String> {
 }
 
 fn passes_most(student: &StudentResult) -> bool {
-    let passed = student.cases.iter().filter(|case| case.verdict == Verdict::Pass);
+    let passed = student
+        .cases
+        .iter()
+        .filter(|case| case.verdict == Verdict::Pass);
     2 * passed.count() > student.cases.len()
 }
 

@@ -218,7 +218,7 @@ fn kept_suite(staff: &Staff, folder: &Path, seed: u64) -> Result<Suite> {
         return Ok(suite);
     }
     let advice = format!("Remove {} to have new ones generated.", folder.display());
-    let mut hidden = suite.tests.iter().filter(|test| test.stake.hidden);
+    let mut hidden = suite.tests.iter().filter(|test| test.label.hidden);
     if hidden.any(|test| suite.disputed.contains(&test.case.name)) {
         return Err(Error::input(format!(
             "the reference has changed, and no longer agrees with the hidden tests. {advice}"

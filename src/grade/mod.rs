@@ -1,6 +1,7 @@
 //! The pipeline: intake, examining, marking and publishing, in that order.
 
 mod containment;
+mod doubt;
 mod enrol;
 mod examining;
 mod grading;
@@ -15,6 +16,7 @@ pub mod tournament;
 mod warnings;
 
 pub use self::containment::containment;
+pub use self::doubt::doubt_about_lab;
 pub use self::examining::MachineNeed;
 pub use self::grading::{Graded, Grading, remembered_options, remembered_state};
 pub use self::inputs::{DEFAULT_OUT, read_class};
@@ -22,4 +24,3 @@ pub use self::merge::merge;
 pub use self::own::{mark_own, read_own};
 pub use self::publish::marksheet;
 pub use self::refresh::{picks_differ, refresh, republish};
-pub use crate::examine::{Driver, GameDriver};

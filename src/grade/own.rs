@@ -65,6 +65,6 @@ fn examine(
             let examination = part.examination.insert(examiner.examine(&files.sources)?);
             examiner.locate_early(&files.sources, examination)?;
         }
-        Ok(driver.stakes())
+        Ok(driver.labels())
     })
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::containment;
+use super::doubt::doubt_about_lab;
 use crate::error::nearest;
 use crate::folder::State;
 use crate::model::{Group, HandedIn, Marksheet, Record, StudentResult, Work};
@@ -32,7 +33,8 @@ impl Glance {
 
 pub fn warnings(state: &State, students: &[StudentResult], glances: &[Glance]) -> Vec<String> {
     let mut levels = state.labs.iter().map(|lab| &lab.containment);
-    let mut warnings = Vec::from_iter(levels.find_map(|level| containment::warning(level)));
+    let mut warnings = Vec::from_iter(doubt_about_lab(students));
+    warnings.extend(levels.find_map(|level| containment::warning(level)));
     warnings.extend_from_slice(&state.class.warnings);
     for (lab, part) in state.labs.iter().zip(&state.scheme.parts) {
         let place = part

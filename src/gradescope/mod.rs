@@ -78,7 +78,7 @@ fn own_files(rubric: &Rubric, root: &Path) -> Result<Vec<(String, Vec<u8>)>> {
     for path in rubric.named_files.iter().chain([&file_name(rubric)]) {
         files.push((folder.join(path), rubric.folder.read(path)?));
     }
-    for set in &rubric.groups {
+    for set in rubric.sets() {
         if let CaseSource::Folder(dir) = &set.source {
             let cases = rubric.folder.tree(dir)?.into_iter();
             files.extend(cases.map(|file| (folder.join(dir).join(file.name), file.bytes)));
@@ -98,7 +98,7 @@ fn file_name(rubric: &Rubric) -> String {
 /// The rubric's path in the zip, and the files by their paths there.
 fn lab_files(rubric: &Rubric) -> Result<(String, BTreeMap<String, Vec<u8>>)> {
     let mut files = Vec::new();
-    for own in [rubric].into_iter().chain(&rubric.parts) {
+    for own in [rubric].into_iter().chain(rubric.parts()) {
         files.extend(own_files(own, &rubric.folder.path(""))?);
     }
     // The rubric lies deep enough that every `..` stays within `lab/`.

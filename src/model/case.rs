@@ -14,8 +14,6 @@ pub struct Case {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct Expected {
     pub stdout: Vec<u8>,
-    /// The same before transcoding, where its file was not UTF-8: it may be those bytes that are meant.
-    pub stdout_as_saved: Option<Vec<u8>>,
     pub files: Vec<NamedFile>,
     pub status: i32,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -59,7 +57,7 @@ impl From<&Run> for Expected {
         };
         Self {
             stdout: run.stdout.clone(),
-            stdout_as_saved: None,
+
             files: run.files.clone(),
             status,
             stderr: run.stderr.clone(),

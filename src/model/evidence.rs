@@ -48,6 +48,13 @@ pub struct Input {
 }
 
 impl Input {
+    /// In bytes.
+    pub fn size(&self) -> usize {
+        let args = self.args.iter().map(|arg| arg.len() + 1);
+        let files = self.files.iter().map(|file| file.bytes.len());
+        self.stdin.len() + args.chain(files).sum::<usize>()
+    }
+
     pub fn is_unit_test(&self) -> bool {
         self.harness.iter().any(|harness| harness.test.is_some())
     }

@@ -16,11 +16,7 @@ impl Exhibit {
     pub fn size(&self) -> usize {
         match self {
             Self::Game(replay) => replay.transcript.start.len(),
-            Self::Run(run) => {
-                let files: usize = run.input.files.iter().map(|file| file.bytes.len()).sum();
-                let args: usize = run.input.args.iter().map(String::len).sum();
-                run.input.stdin.len() + files + args
-            }
+            Self::Run(run) => run.input.size(),
         }
     }
 }

@@ -32,8 +32,6 @@ pub struct Marksheet {
     pub cases: Vec<CaseDetail>,
 }
 
-pub type Detail = Marksheet;
-
 #[derive(Debug, Clone, PartialEq)]
 pub struct MarkItem {
     pub label: String,

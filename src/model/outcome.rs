@@ -19,8 +19,6 @@ pub struct CaseLabel {
     pub description: Option<String>,
 }
 
-pub type Stake = CaseLabel;
-
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CaseOutcome {
     pub label: CaseLabel,

@@ -23,7 +23,6 @@ mod view;
 mod words;
 pub mod zipped;
 
-pub use crate::model::Reveal;
 pub use attention::reasons_for_attention;
 pub use class_page::class_page;
 pub use page::STYLE;

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use super::build_rules::{BuildCommand, BuildRules};
 use super::harness::HarnessFile;
-use super::keys::{BuildKeys, GroupKeys, Paths, RubricKeys};
+use super::keys::{BuildKeys, RubricKeys, SetKeys};
 use super::paths::inside;
 use super::rules::{RuleKeys, library_functions};
-use super::toml_file::At;
+use super::toml_file::{At, Paths};
 use super::validate::{MOST_POINTS, Validator};
 use super::{FindingRule, Rubric};
 use crate::error::Result;
@@ -217,7 +217,7 @@ pub(super) fn name_in_place(path: &str) -> String {
     inside(path).unwrap_or_else(|| path.rsplit('/').next().unwrap_or(path).to_owned())
 }
 
-fn sets(rubric: &RubricKeys) -> impl Iterator<Item = &GroupKeys> {
+fn sets(rubric: &RubricKeys) -> impl Iterator<Item = &SetKeys> {
     rubric.cases.iter().flat_map(|table| &table.0)
 }
 

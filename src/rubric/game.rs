@@ -1,121 +1,18 @@
-//! The `[game]` table: a lab whose programs play a built-in game.
+//! Validating `[game]`: a lab whose programs play a built-in game.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-
-use super::Rubric;
-use super::keys::{Number, RubricKeys};
+use super::game_keys::GameKeys;
+use super::keys::RubricKeys;
+use super::lab::{GameRules, MakeGame};
 use super::toml_file::{At, choose_from};
 use super::validate::Validator;
-use crate::error::{Error, Result};
-use crate::game::{Bonus, Game, MOST_ANALYSED, Setting, Setup, SetupFault};
+use crate::error::Result;
+use crate::game::MOST_ANALYSED;
 use crate::model::Digest;
 
 const MOST_ENDGAMES: usize = 100;
 const MOST_ROUNDS: usize = 20;
-
-pub type MakeGame = fn(&Setup) -> Result<Arc<dyn Game>, SetupFault>;
-
-/// A game that programs play, in place of cases. `time` under [run] is then the time for each move.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct GameKeys {
-    /// The built-in game: "coins".
-    name: At<String>,
-    /// "triangle" or "square".
-    board: At<String>,
-    /// The coins in each row of the square. By default 6.
-    columns: Option<At<usize>>,
-    /// Whether a move may jump over places that are already empty. By default false.
-    #[serde(default)]
-    jump_gaps: bool,
-    /// The points for taking one coin, two coins, and so on. By default none.
-    points: Option<At<Vec<i32>>>,
-    /// The points for each coin: one number for each, or one for all.
-    values: Option<At<Vec<i32>>>,
-    /// The value of each colour. Without `values`, the colours are dealt evenly, by `seed`.
-    colours: Option<At<BTreeMap<String, i32>>>,
-    /// What the end of a game adds to each side. By default 1 for the winner.
-    bonus: Option<At<Bonus>>,
-    /// In place of `bonus`, after a forfeit. By default the same.
-    forfeit: Option<At<Bonus>>,
-    /// Decides the colours, the endgames and the reference players' ties. By default 0.
-    #[serde(default)]
-    seed: u64,
-    /// What students are marked on. By default "win".
-    #[serde(default)]
-    goal: Goal,
-    /// The most coins from which a student is expected to play perfectly. By default 16.
-    solvable: Option<At<usize>>,
-    /// The reference players that each student meets on the full board, from both seats.
-    #[serde(default)]
-    opponents: Vec<At<String>>,
-    /// The sizes of seeded positions that each student plays from both seats, and can win.
-    #[serde(default)]
-    endgames: Vec<At<usize>>,
-    /// The reference player in the endgames. By default the last of `opponents`.
-    defender: Option<At<String>>,
-    /// How often each pair meets from each seat in a tournament. By default 1.
-    rounds: Option<At<usize>>,
-    /// Megabytes of files that a player keeps from game to game in a tournament. By default none.
-    keep: Number,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Goal {
-    /// To win every game that can be won.
-    #[default]
-    Win,
-    /// To reach the lead, or else the points of one's own, that best play is sure of.
-    Points,
-}
-
-#[derive(Clone)]
-pub struct GameRules {
-    pub game: Arc<dyn Game>,
-    /// Of all that decides how a game goes, and of nothing that only marks it.
-    pub digest: Digest,
-    pub seed: u64,
-    pub goal: Goal,
-    pub solvable: usize,
-    pub opponents: Vec<String>,
-    pub endgames: Vec<usize>,
-    pub defender: String,
-    pub rounds: usize,
-    /// In bytes.
-    pub keep: Option<u64>,
-}
-
-impl Rubric {
-    /// For a command that is only for games.
-    pub fn game_rules(&self) -> Result<&GameRules> {
-        self.game.as_ref().ok_or_else(|| {
-            Error::input(format!(
-                "{} is not a game: its rubric has no [game] table",
-                self.name
-            ))
-        })
-    }
-
-    /// For a command or a flag, `what`, that is only for labs with cases.
-    pub fn ensure_has_cases(&self, what: &str) -> Result<()> {
-        let problem = format!(
-            "{} is a game, and {what} is for labs with input files. Its games follow from `seed` in the rubric, \
-             and `labgrade solve` gives the right moves in a position.",
-            self.name
-        );
-        if self.game.is_some() {
-            Err(Error::input(problem))
-        } else {
-            Ok(())
-        }
-    }
-}
 
 impl Validator {
     pub fn game(
@@ -260,38 +157,6 @@ impl Validator {
                 "remove it",
             )),
             None => Ok(()),
-        }
-    }
-}
-
-impl GameKeys {
-    fn setup(&self) -> Setup {
-        let bonus = self.bonus.as_deref().copied().unwrap_or(Bonus {
-            winner: 1,
-            loser: 0,
-        });
-        Setup {
-            board: self.board.to_string(),
-            columns: self.columns.as_deref().copied(),
-            jump_gaps: self.jump_gaps,
-            points: self.points.as_deref().cloned().unwrap_or_default(),
-            values: self.values.as_deref().cloned().unwrap_or_default(),
-            colours: self.colours.as_deref().cloned().unwrap_or_default(),
-            seed: self.seed,
-            bonus,
-            forfeit: self.forfeit.as_deref().copied().unwrap_or(bonus),
-        }
-    }
-
-    fn span_of(&self, key: Setting) -> Option<std::ops::Range<usize>> {
-        match key {
-            Setting::Board => Some(self.board.span()),
-            Setting::Columns => self.columns.as_ref().map(At::span),
-            Setting::Points => self.points.as_ref().map(At::span),
-            Setting::Values => self.values.as_ref().map(At::span),
-            Setting::Colours => self.colours.as_ref().map(At::span),
-            Setting::Bonus => self.bonus.as_ref().map(At::span),
-            Setting::Forfeit => self.forfeit.as_ref().map(At::span),
         }
     }
 }

@@ -6,16 +6,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::compare::CompareKeys;
-use super::game::GameKeys;
+use super::game_keys::GameKeys;
 use super::manual::ManualKeys;
 use super::rules::RuleKeys;
-use super::toml_file::{At, OneOrMany};
+use super::toml_file::{At, Number, OneOrMany, Paths};
 use crate::lab::Rand;
 use crate::model::AttemptRule;
 use crate::model::Hints;
-
-pub type Number = Option<At<f64>>;
-pub type Paths = At<OneOrMany<String>>;
 
 /// A labgrade rubric. Paths are relative to it.
 #[derive(Deserialize, JsonSchema)]
@@ -52,8 +49,8 @@ pub struct RubricKeys {
     pub compare: CompareKeys,
     #[serde(default)]
     pub marks: MarksKeys,
-    /// One group of cases as `[cases]`, or several as `[[cases]]`.
-    pub cases: Option<At<OneOrMany<GroupKeys>>>,
+    /// One set of cases as `[cases]`, or several as `[[cases]]`.
+    pub cases: Option<At<OneOrMany<SetKeys>>>,
     pub game: Option<At<GameKeys>>,
     /// Rules on the source, such as "no loops in this function".
     #[serde(default, rename = "rule")]
@@ -119,8 +116,11 @@ pub struct RunKeys {
     pub memory: Number,
     /// Megabytes of output. By default 1, or twice the expected output if that is more.
     pub output: Number,
-    /// Processes and threads at once, the first included. By default 1.
+    /// Processes and threads at once, the first included. By default 1, or 16 with `may_run`.
     pub processes: Number,
+    /// Programs of this machine that a submission may start, such as "ls" or "/bin/echo".
+    #[serde(default)]
+    pub may_run: Vec<String>,
     /// Checks to make on every program, not only on failing ones.
     #[serde(default)]
     pub checks: Vec<Check>,
@@ -151,10 +151,10 @@ pub struct MarksKeys {
     pub partial_credit: Option<bool>,
 }
 
-/// A group of cases, from one of `dir`, `unit`, `generator`, or `pattern` and `args`.
+/// A set of cases, from one of `dir`, `unit`, `generator`, or `pattern` and `args`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct GroupKeys {
+pub struct SetKeys {
     /// By default "hidden" or "public".
     pub name: Option<At<String>>,
     /// A folder of CASE.in and CASE.out files, or of CASE folders.
@@ -174,7 +174,7 @@ pub struct GroupKeys {
     pub count: Number,
     /// By default true. Students see public cases in full, and `check` runs them.
     pub hidden: Option<bool>,
-    /// The group's marks. Groups without it share what is left, equally by case.
+    /// The set's marks. Sets without it share what is left, equally by case.
     pub points: Number,
     /// Extra credit: its `points` come on top of full marks.
     pub extra: Option<At<bool>>,

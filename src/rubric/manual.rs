@@ -3,8 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::keys::Number;
-use super::toml_file::At;
+use super::toml_file::{At, Number};
 use super::validate::{MOST_POINTS, Validator};
 use crate::error::Result;
 use crate::model::{ManualRule, Points, Remark};

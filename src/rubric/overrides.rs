@@ -4,8 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::keys::Number;
-use super::toml_file::{At, OneOrMany, TomlFile};
+use super::toml_file::{At, Number, OneOrMany, TomlFile};
 use crate::error::Result;
 use crate::model::{Digest, Points, Record};
 use crate::text;

@@ -12,6 +12,9 @@ use serde::{Deserialize, Deserializer};
 
 use crate::error::{Error, Result, nearest};
 
+pub type Number = Option<At<f64>>;
+pub type Paths = At<OneOrMany<String>>;
+
 /// The newest version of the rubric's and the overrides file's formats.
 const FORMAT: u32 = 1;
 

@@ -8,12 +8,15 @@ use std::time::Duration;
 use jiff::{SignedDuration, ZonedDateTime};
 
 use super::compare::CompareKeys;
+use super::compare::CompareRules;
+use super::folder::LabFolder;
 use super::keys::*;
+use super::lab::*;
 use super::marking_keys::without_marking_keys;
-use super::toml_file::{At, TomlFile, choose_from};
-use super::*;
+use super::paths::is_pattern;
+use super::toml_file::{At, Number, Paths, TomlFile, choose_from};
 use crate::error::{Error, Result};
-use crate::model::Cause;
+use crate::model::{Cause, Digest, Limits, ManualRule, NamedFile, Points};
 use crate::text;
 
 pub(super) const BUILT_IN: &str = "builtin:";
@@ -23,7 +26,7 @@ const LARGEST_RUBRIC_BYTES: usize = 1 << 20;
 /// What is built in, by name.
 pub struct Catalogue {
     pub references: &'static [(&'static str, MakeLab)],
-    pub games: &'static [(&'static str, game::MakeGame)],
+    pub games: &'static [(&'static str, MakeGame)],
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -154,20 +157,17 @@ impl Validator {
             build: self.build(&keys)?,
             run: self.run(&keys.run)?,
             compare: self.compare(&keys, None)?,
-            groups: match game {
-                None if parts.is_empty() => {
-                    self.groups(&keys, available - ManualRule::total(&manual))?
-                }
-                _ => Vec::new(),
+            task: match game {
+                Some(rules) => Task::Game(rules),
+                None if !parts.is_empty() => Task::Parts(parts),
+                None => Task::Batch(self.sets(&keys, available - ManualRule::total(&manual))?),
             },
-            game,
             findings: BTreeMap::new(),
             manual,
             late: self.late(&keys.late)?,
             attempts: keys.attempts,
             points,
             marks,
-            parts,
         };
         rubric.findings = self.findings(&keys.findings, &rubric)?;
         let prices = self.prices_of_rules(&keys.rules, &rubric)?;
@@ -175,7 +175,7 @@ impl Validator {
         let digests: Vec<_>;
         (rubric.named_files, digests) = self.named_files.take().into_iter().unzip();
         rubric.digest_without_marks = Digest::of(&(rubric.digest_without_marks, &digests));
-        let parts = rubric.parts.iter().map(|part| part.digest);
+        let parts = rubric.parts().iter().map(|part| part.digest);
         rubric.digest = Digest::of(&(rubric.digest, [digests, parts.collect()].concat()));
         Ok(rubric)
     }
@@ -299,6 +299,7 @@ impl Validator {
             .writes
             .iter()
             .flat_map(|at| at.0.iter().map(|name| self.written(name, at)));
+        let usual_processes = if keys.may_run.is_empty() { 1 } else { 16 };
         Ok(RunRules {
             input: keys
                 .input
@@ -316,9 +317,10 @@ impl Validator {
                 processes: self
                     .file
                     .number(&keys.processes, 1.0, 256.0)?
-                    .unwrap_or(1.0) as u32,
+                    .map_or(usual_processes, |count| count as u32),
             },
             checks: keys.checks.clone(),
+            may_run: keys.may_run.clone(),
         })
     }
 

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Program, Repeat, Runner};
 use crate::error::Result;
-use crate::model::{Case, Ending, Input, Limits, Run};
+use crate::model::{Case, Ending, Limits, Run};
 
 /// After this many time-outs, a program has a fifth of the time for each further case. So it is
 /// with output.
@@ -82,7 +82,7 @@ impl Runner {
         mut cut_short: Vec<usize>,
         runs: &mut [Option<Arc<Run>>],
     ) -> Result<()> {
-        cut_short.sort_by_key(|&index| size(&cases[index].input));
+        cut_short.sort_by_key(|&index| cases[index].input.size());
         for index in cut_short {
             let run = self.run_one(program, cases[index], Overruns::default())?;
             if run.ending.is_timeout() {
@@ -124,10 +124,4 @@ fn room_for_answer(case: &Case) -> u64 {
         .map(|file| file.bytes.len())
         .sum();
     2 * (files + case.expected.stdout.len()) as u64
-}
-
-fn size(input: &Input) -> usize {
-    let files: usize = input.files.iter().map(|file| file.bytes.len()).sum();
-    let args: usize = input.args.iter().map(String::len).sum();
-    input.stdin.len() + files + args
 }

@@ -17,7 +17,6 @@ mod source_rules;
 pub mod store;
 mod tool;
 pub mod toolchain;
-#[allow(dead_code)]
 pub mod trials;
 
 use std::path::PathBuf;
@@ -68,8 +67,8 @@ impl Runner {
             store,
             rules: rubric.run.clone(),
             provided: rubric.build.provided.clone(),
-            may_run: may_run::find(&[])?,
-            compares_stderr: rubric.groups.iter().any(|set| set.compare.stderr),
+            may_run: may_run::find(&rubric.run.may_run)?,
+            compares_stderr: rubric.sets().iter().any(|set| set.compare.stderr),
             machine: RwLock::new(()),
         };
         // A model solution is built with them, which shows as much.

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use rayon::prelude::*;
 
-use super::inputs::{Fairness, Source, draw_pool, size};
+use super::inputs::{Fairness, Source, draw_pool};
 use super::staff::Staff;
 use crate::compare::BatchJudge;
 use crate::console::progress;
 use crate::error::Result;
 use crate::intake::Sources;
 use crate::model::{Case, Digest, Verdict};
-use crate::rubric::{Group, Recipe};
+use crate::rubric::{CaseSet, Recipe};
 use crate::run::toolchain::Variant;
 use crate::run::{Program, Repeat, TIMEOUTS_IN_FULL};
 use crate::text::{escape, plural, shorten};
@@ -50,7 +50,7 @@ pub struct Hardened {
 
 pub fn harden(
     staff: &Staff,
-    sets: &[(&Group, &Recipe)],
+    sets: &[(&CaseSet, &Recipe)],
     mut all: Vec<Placed>,
     seed: u64,
     class: &[Entrant],
@@ -119,7 +119,7 @@ impl Witness<'_> {
 /// Fair inputs that are not yet cases, the shortest first.
 fn fair_pool(
     staff: &Staff,
-    sets: &[(&Group, &Recipe)],
+    sets: &[(&CaseSet, &Recipe)],
     cases: &[Placed],
     seed: u64,
 ) -> Result<Vec<Placed>> {
@@ -136,7 +136,7 @@ fn fair_pool(
         let set = Some(place);
         pool.extend(fair.map(|case| Placed { case, set }));
     }
-    pool.sort_by_key(|placed| size(&placed.case.input));
+    pool.sort_by_key(|placed| placed.case.input.size());
     Ok(pool)
 }
 
@@ -247,7 +247,7 @@ fn describe_suspects(
         plural(suspects.len(), "input")
     )];
     let mut suspects = Vec::from_iter(suspects);
-    suspects.sort_by_key(|&(&at, _)| (all[at].case.name.is_empty(), size(&all[at].case.input)));
+    suspects.sort_by_key(|&(&at, _)| (all[at].case.name.is_empty(), all[at].case.input.size()));
     let named = suspects.partition_point(|&(&at, _)| !all[at].case.name.is_empty());
     for (&at, against) in suspects.into_iter().take(named + SUSPECTS_SHOWN) {
         let case = &all[at].case;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::beside::{self, Additions};
+use super::originals::Originals;
 use crate::error::{Error, Result};
 use crate::model::{Case, Input, NamedFile};
 use crate::rubric::{Rubric, RunRules};
@@ -87,7 +88,7 @@ impl Draft {
         path: PathBuf,
         main_file: Option<&str>,
     ) -> Result<()> {
-        let clean = text::cleaned(bytes.clone());
+        let clean = text::cleaned(bytes);
         let words = || String::from_utf8_lossy(&clean).into_owned();
         let fault = |problem, fix| Error::at_line(&path, &words(), 1, problem, fix);
         match part {
@@ -110,8 +111,6 @@ impl Draft {
                 ));
             }
             Part::Stdout => {
-                let is_legacy = std::str::from_utf8(&bytes).is_err() && bytes != clean;
-                self.case.expected.stdout_as_saved = is_legacy.then_some(bytes);
                 (self.case.expected.stdout, self.has_stdout) = (clean, true);
             }
             Part::Stderr => {
@@ -149,6 +148,7 @@ pub fn read(
     rules: &RunRules,
 ) -> Result<(Vec<Draft>, Option<String>)> {
     files.sort();
+    let originals = Originals::among(&files);
     let main_file = rules.input.as_deref();
     let marks_case = |name: &str| {
         let mut parts = PARTS.iter().filter(|(part, ..)| *part != Part::Description);
@@ -242,6 +242,7 @@ pub fn read(
         } else {
             name
         };
+        originals.attach_to(&mut draft.case);
         found.push(draft);
     }
     found.sort_by_cached_key(|draft| natural_order(&draft.case.name));
@@ -280,7 +281,7 @@ pub fn write(case: &Case, rubric: &Rubric) -> Vec<NamedFile> {
     } = case;
     let in_folder = rubric.run.input.is_some() || !rubric.run.writes.is_empty();
     let args = shlex::try_join(input.args.iter().map(String::as_str)).unwrap_or_default() + "\n";
-    let rules = Vec::from_iter(rubric.groups.iter().map(|set| &set.compare));
+    let rules = Vec::from_iter(rubric.sets().iter().map(|set| &set.compare));
     let parts = [
         (
             Part::Input,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::against::{Entrant, Placed, harden};
 use super::files::{self, MANIFEST};
-use super::{Hidden, Staff, Suite, Test, generate_hidden, generated_groups};
+use super::{Hidden, Staff, Suite, Test, generate_hidden, generated_sets};
 use crate::error::{IoContext, Result};
 use crate::files::write_new_folder;
 use crate::model::{Case, Digest, NamedFile};
@@ -42,12 +42,12 @@ impl Frozen {
     /// With more cases, for the faults that these programs turn out to have.
     pub fn against(staff: &Staff, seed: u64, class: &[Entrant]) -> Result<Self> {
         let suite = Suite::load(staff, Hidden::Generated(seed))?;
-        let sets = generated_groups(staff.rubric, true);
+        let sets = generated_sets(staff.rubric, true);
         let mut cases = Vec::new();
-        for Test { stake, mut case } in suite.tests {
-            let set = sets.iter().position(|(set, _)| set.name == stake.set);
+        for Test { label, mut case } in suite.tests {
+            let set = sets.iter().position(|(set, _)| set.name == label.set);
             // Where names repeat among sets, a suite puts the set's name in front of each.
-            let own_name = case.name.strip_prefix(&format!("{}/", stake.set));
+            let own_name = case.name.strip_prefix(&format!("{}/", label.set));
             case.name = own_name.unwrap_or(&case.name).to_owned();
             cases.push(Placed { case, set });
         }
@@ -86,7 +86,7 @@ pub fn freeze(staff: &Staff, seed: u64, folder: &Path) -> Result<Frozen> {
 }
 
 pub fn generates_hidden(rubric: &Rubric) -> bool {
-    !generated_groups(rubric, true).is_empty()
+    !generated_sets(rubric, true).is_empty()
 }
 
 /// Whether a folder was generated from a rubric whose programs or patterns have changed since.
@@ -102,9 +102,9 @@ fn recipe(rubric: &Rubric) -> String {
         Some(Reference::Program(program)) => Some(&program.files),
         _ => None,
     };
-    let groups: Vec<_> = generated_groups(rubric, true)
+    let sets: Vec<_> = generated_sets(rubric, true)
         .into_iter()
-        .map(|(group, recipe)| (&group.name, recipe))
+        .map(|(set, recipe)| (&set.name, recipe))
         .collect();
     let mistakes: Vec<_> = rubric
         .findings
@@ -119,7 +119,7 @@ fn recipe(rubric: &Rubric) -> String {
     Digest::of(&(
         solution,
         build,
-        groups,
+        sets,
         mistakes,
         &rubric.also_correct,
         &rubric.run.input,

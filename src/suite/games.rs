@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::game::{Aim, Game, pick};
-use crate::model::Stake;
+use crate::model::CaseLabel;
 use crate::model::{Digest, Pieces};
 use crate::rubric::{GameRules, Rubric};
 
@@ -12,7 +12,7 @@ const MOST_TRIES: usize = 5000;
 const SEATS: [&str; 2] = ["first", "second"];
 
 pub struct GameCase {
-    pub stake: Stake,
+    pub label: CaseLabel,
     pub start: Pieces,
     /// The student's.
     pub seat: usize,
@@ -25,14 +25,14 @@ pub fn game_cases(rubric: &Rubric, rules: &GameRules) -> Result<Vec<GameCase>> {
     let case = |set: &str, name: &str, seat: usize, start, opponent: &String| {
         let name = format!("{name}-{}", SEATS[seat]);
         let opponent_seed = Digest::of(&(rules.seed, &name)).as_seed();
-        let stake = Stake {
+        let label = CaseLabel {
             name,
             set: set.to_owned(),
             hidden: false,
             description: None,
         };
         GameCase {
-            stake,
+            label,
             start,
             seat,
             opponent: opponent.clone(),

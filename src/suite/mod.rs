@@ -9,6 +9,7 @@ mod frozen;
 mod games;
 mod generate;
 mod inputs;
+mod originals;
 mod session;
 mod staff;
 mod strength;
@@ -23,16 +24,16 @@ use self::files::Draft;
 pub use self::frozen::{Frozen, freeze, generates_hidden, is_outdated};
 pub use self::games::{GameCase, game_cases};
 use self::generate::{Generated, generate};
-pub use self::inputs::{Inputs, size};
+pub use self::inputs::Inputs;
 pub use self::staff::Staff;
 pub use self::strength::{Gap, SourceLine, Strength, strength};
 pub use self::verify::{Claim, verify};
 use crate::compare::BatchJudge;
 use crate::compare::{typed_lines, whole_output_regex, without_typed};
 use crate::error::{Error, Result};
-use crate::model::Stake;
+use crate::model::CaseLabel;
 use crate::model::{Case, Digest, Expected, Harness, NamedFile, Verdict};
-use crate::rubric::{CaseSource, Check, Group, Recipe, Rubric, matcher, read_tree};
+use crate::rubric::{CaseSet, CaseSource, Check, Recipe, Rubric, matcher, read_tree};
 use crate::text;
 
 /// Public cases are the same for every student and TA.
@@ -43,20 +44,20 @@ const PUBLIC_SEED: u64 = 0;
 pub enum Hidden<'a> {
     /// A student's own check has none.
     Withheld,
-    /// The rubric's folders, and its generated groups from this seed.
+    /// The rubric's folders, and its generated sets from this seed.
     Generated(u64),
-    /// This folder in place of the generated groups, or if there are none, of the rubric's hidden folders.
+    /// This folder in place of the generated sets, or if there are none, of the rubric's hidden folders.
     From(&'a Path),
 }
 
 pub struct Test {
-    pub stake: Stake,
+    pub label: CaseLabel,
     pub case: Case,
 }
 
 #[derive(Default)]
 pub struct Suite {
-    /// Group by group.
+    /// Set by set.
     pub tests: Vec<Test>,
     /// The cases whose expected files the reference does not reproduce.
     pub disputed: Vec<String>,
@@ -72,31 +73,31 @@ pub struct Suite {
 impl Suite {
     pub fn load(staff: &Staff, hidden: Hidden) -> Result<Self> {
         let mut suite = Self::default();
-        let groups = suite.drafts(staff, hidden)?;
+        let sets = suite.drafts(staff, hidden)?;
         let mut names = HashSet::new();
-        let names_repeat = !groups
+        let names_repeat = !sets
             .iter()
             .flat_map(|(_, drafts)| drafts)
             .all(|draft| names.insert(&draft.case.name));
         let rubric = staff.rubric;
-        for (group, drafts) in groups {
+        for (set, drafts) in sets {
             for mut draft in drafts {
                 if names_repeat {
-                    draft.case.name = format!("{}/{}", group.name, draft.case.name);
+                    draft.case.name = format!("{}/{}", set.name, draft.case.name);
                 }
-                draft.case.expected.set.clone_from(&group.name);
+                draft.case.expected.set.clone_from(&set.name);
                 let description = draft.description.take();
-                if let Some(file) = group.driver.clone() {
+                if let Some(file) = set.driver.clone() {
                     draft.case.input.harness = Some(Harness { file, test: None });
                 }
                 let case = suite.complete(staff, draft)?;
-                let stake = Stake {
+                let label = CaseLabel {
                     name: case.name.clone(),
-                    set: group.name.clone(),
-                    hidden: group.hidden,
+                    set: set.name.clone(),
+                    hidden: set.hidden,
                     description,
                 };
-                suite.tests.push(Test { stake, case });
+                suite.tests.push(Test { label, case });
             }
         }
         let is_expected = |name: &&String| {
@@ -147,22 +148,22 @@ impl Suite {
         &mut self,
         staff: &Staff<'r>,
         hidden: Hidden,
-    ) -> Result<Vec<(&'r Group, Vec<Draft>)>> {
+    ) -> Result<Vec<(&'r CaseSet, Vec<Draft>)>> {
         let rubric = staff.rubric;
-        let mut public = generate(staff, &generated_groups(rubric, false), PUBLIC_SEED, false)?
+        let mut public = generate(staff, &generated_sets(rubric, false), PUBLIC_SEED, false)?
             .cases
             .into_iter();
         let (mut generated, mut given) = (Vec::new().into_iter(), Vec::new());
-        let is_replaced = |group: &Group| match (hidden, &group.source) {
-            (Hidden::From(_), CaseSource::Folder(_)) => group.hidden && !generates_hidden(rubric),
+        let is_replaced = |set: &CaseSet| match (hidden, &set.source) {
+            (Hidden::From(_), CaseSource::Folder(_)) => set.hidden && !generates_hidden(rubric),
             (_, CaseSource::Unit(_)) => false,
-            (Hidden::From(_), _) => group.hidden,
+            (Hidden::From(_), _) => set.hidden,
             _ => false,
         };
         let replaced: Vec<_> = rubric
-            .groups
+            .sets()
             .iter()
-            .filter(|group| is_replaced(group))
+            .filter(|set| is_replaced(set))
             .collect();
         match hidden {
             Hidden::Withheld => {}
@@ -179,25 +180,25 @@ impl Suite {
             }
             Hidden::From(folder) => given = self.read(folder, read_tree(folder)?, rubric)?,
         }
-        // A generated case is named after its group. One that the TA added joins the first.
+        // A generated case is named after its set. One that the TA added joins the first.
         let home = |draft: &Draft| {
             let named = replaced
                 .iter()
-                .filter(|group| draft.case.name.starts_with(&format!("{}-", group.name)));
+                .filter(|set| draft.case.name.starts_with(&format!("{}-", set.name)));
             &named
-                .max_by_key(|group| group.name.len())
+                .max_by_key(|set| set.name.len())
                 .unwrap_or(&replaced[0])
                 .name
         };
-        let mut groups = Vec::new();
-        for group in rubric
-            .groups
+        let mut sets = Vec::new();
+        for set in rubric
+            .sets()
             .iter()
-            .filter(|group| !group.hidden || !matches!(hidden, Hidden::Withheld))
+            .filter(|set| !set.hidden || !matches!(hidden, Hidden::Withheld))
         {
-            let drafts: Vec<_> = match &group.source {
-                _ if is_replaced(group) => given
-                    .extract_if(.., |draft| *home(draft) == group.name)
+            let drafts: Vec<_> = match &set.source {
+                _ if is_replaced(set) => given
+                    .extract_if(.., |draft| *home(draft) == set.name)
                     .collect(),
                 CaseSource::Folder(dir) => {
                     self.read(&rubric.folder.path(dir), rubric.folder.tree(dir)?, rubric)?
@@ -207,7 +208,7 @@ impl Suite {
                     harness.map(unit::drafts).unwrap_or_default()
                 }
                 CaseSource::Generated(_) | CaseSource::Withheld => {
-                    let cases = if group.hidden {
+                    let cases = if set.hidden {
                         generated.next()
                     } else {
                         public.next()
@@ -215,24 +216,22 @@ impl Suite {
                     cases.into_iter().flatten().map(Draft::generated).collect()
                 }
             };
-            if drafts.is_empty() && group.points.is_some() {
+            if drafts.is_empty() && set.points.is_some() {
                 return Err(Error::input(format!(
-                    "the group \"{0}\" has points and no cases. Name its cases {0}-01, {0}-02 and so on.",
-                    group.name
+                    "the set \"{0}\" has points and no cases. Name its cases {0}-01, {0}-02 and so on.",
+                    set.name
                 )));
             }
-            groups.push((group, drafts));
+            sets.push((set, drafts));
         }
-        if groups.iter().any(|(group, _)| group.points.is_none())
-            && groups
-                .iter()
-                .all(|(g, d)| g.points.is_some() || d.is_empty())
+        if sets.iter().any(|(set, _)| set.points.is_none())
+            && sets.iter().all(|(g, d)| g.points.is_some() || d.is_empty())
         {
             return Err(Error::input(
-                "some of the lab's points go to groups that have no cases in these tests",
+                "some of the lab's points go to sets that have no cases in these tests",
             ));
         }
-        Ok(groups)
+        Ok(sets)
     }
 
     fn read(&mut self, folder: &Path, tree: Vec<NamedFile>, rubric: &Rubric) -> Result<Vec<Draft>> {
@@ -363,19 +362,18 @@ impl Suite {
     }
 }
 
-fn generated_groups(rubric: &Rubric, hidden: bool) -> Vec<(&Group, &Recipe)> {
-    let groups = rubric.groups.iter().filter(|group| group.hidden == hidden);
-    groups
-        .filter_map(|group| {
-            if let CaseSource::Generated(recipe) = &group.source {
-                Some((group, recipe))
-            } else {
-                None
-            }
-        })
-        .collect()
+fn generated_sets(rubric: &Rubric, hidden: bool) -> Vec<(&CaseSet, &Recipe)> {
+    let sets = rubric.sets().iter().filter(|set| set.hidden == hidden);
+    sets.filter_map(|set| {
+        if let CaseSource::Generated(recipe) = &set.source {
+            Some((set, recipe))
+        } else {
+            None
+        }
+    })
+    .collect()
 }
 
 fn generate_hidden(staff: &Staff, seed: u64) -> Result<Generated> {
-    generate(staff, &generated_groups(staff.rubric, true), seed, true)
+    generate(staff, &generated_sets(staff.rubric, true), seed, true)
 }

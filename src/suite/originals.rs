@@ -23,7 +23,8 @@ impl Originals {
             let alike = self.0.iter().filter(|(_, file)| file.cleaned == *bytes);
             // Two cases may differ in nothing but their line ends.
             let own = alike.max_by_key(|(file, _)| {
-                file.strip_prefix(&name).is_some_and(|rest| rest.starts_with(['.', '/']))
+                file.strip_prefix(&name)
+                    .is_some_and(|rest| rest.starts_with(['.', '/']))
             });
             originals.extend(own.map(|(_, original)| original.clone()));
         }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::edited::{Edited, Tried, Watch, Watched};
-use super::inputs::{Fairness, Source, draw_pool, size, varied};
+use super::inputs::{Fairness, Source, draw_pool, varied};
 use super::staff::Staff;
 use crate::error::Result;
 use crate::model::{Case, Input};
@@ -73,7 +73,7 @@ pub fn strength(staff: &Staff, cases: &[&Case]) -> Result<Option<Strength>> {
             pool.push(*watched);
         }
     }
-    pool.sort_by_key(|watched| size(&watched.case.input));
+    pool.sort_by_key(|watched| watched.case.input.size());
     strength.inputs_tried = pool.len();
     strength.unreached = unreached(&edited, &tried, &pool);
     strength.find_gaps(staff, &edited, &pool, &tried.survivors)?;
@@ -121,7 +121,7 @@ impl Strength {
 
 fn pools(staff: &Staff) -> Result<Vec<Input>> {
     let mut sources = Vec::new();
-    for set in &staff.rubric.groups {
+    for set in staff.rubric.sets() {
         if let CaseSource::Generated(recipe) = &set.source {
             sources.push(Source::new(staff, set, recipe, POOL_SEED)?);
         }

@@ -220,7 +220,7 @@ fn uncaught(staff: &Staff, suite: &Suite, judge: &BatchJudge) -> Result<Vec<Stri
     let hidden = suite
         .tests
         .iter()
-        .filter(|test| test.stake.hidden)
+        .filter(|test| test.label.hidden)
         .map(|test| &test.case);
     let inputs: Vec<_> = hidden
         .clone()

@@ -6,4 +6,4 @@ pub mod sketch;
 mod tree;
 mod unit;
 
-pub use tree::{Node, Tree, Unparsed};
+pub use tree::{Node, Tree};

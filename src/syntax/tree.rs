@@ -15,11 +15,11 @@ const MOST_PROGRESS_REPORTS: u32 = 20_000;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum Unparsed {
     #[error("is larger than {} KiB", MOST_BYTES / 1024)]
-    TooLarge,
+    Large,
     #[error("is nested more than {DEEPEST} levels deep")]
-    TooDeep,
+    Deep,
     #[error("is too tangled to read as C")]
-    TooTangled,
+    Tangled,
 }
 
 /// One file as it is written, with macros unexpanded and every arm of an `#if` present.
@@ -32,7 +32,7 @@ impl<'a> Tree<'a> {
     /// Text that is not quite C still gets a tree; [`Node::has_errors`] says where.
     pub fn parse(text: &'a str) -> Result<Tree<'a>, Unparsed> {
         if text.len() > MOST_BYTES {
-            return Err(Unparsed::TooLarge);
+            return Err(Unparsed::Large);
         }
         let mut parser = Parser::new();
         parser
@@ -53,9 +53,9 @@ impl<'a> Tree<'a> {
                 }),
             ),
         );
-        let tree = tree.ok_or(Unparsed::TooTangled)?;
+        let tree = tree.ok_or(Unparsed::Tangled)?;
         if is_too_deep(&tree) {
-            return Err(Unparsed::TooDeep);
+            return Err(Unparsed::Deep);
         }
         Ok(Tree { text, tree })
     }
@@ -226,10 +226,10 @@ mod tests {
     #[test]
     fn a_file_past_a_limit_is_refused() {
         let deep = format!("int x = {}1{};", "(".repeat(5_000), ")".repeat(5_000));
-        assert_eq!(Tree::parse(&deep).err(), Some(Unparsed::TooDeep));
+        assert_eq!(Tree::parse(&deep).err(), Some(Unparsed::Deep));
         assert_eq!(
             Tree::parse(&" ".repeat(MOST_BYTES + 1)).err(),
-            Some(Unparsed::TooLarge)
+            Some(Unparsed::Large)
         );
     }
 

@@ -113,7 +113,8 @@ fn planted(class: &Class, disguise: &Disguise, bystanders: usize) -> Class {
     files.truncate(COPIES.saturating_add(bystanders));
     let mut dice = Dice(2);
     let mut copies = Pairs::new();
-    for (file, bytes) in files[..COPIES].to_vec() {
+    let originals = files[..COPIES].to_vec();
+    for (file, bytes) in originals {
         let copy = format!("copy-{file}");
         copies.insert(pair(id(&file), id(&copy)));
         files.push((

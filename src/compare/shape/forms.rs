@@ -278,7 +278,16 @@ impl Seen {
             is_drawing: !is_prompt && !tokens.iter().any(|token| token.is_word_or_number()),
             is_ruled: symbols.clone().count() > 2 && symbols.clone().all(|c| "-=_+|".contains(c)),
             words: words.map(|at| text.key(at)).collect(),
-            outline: line.clone().fold(0, |key, at| mix(key, if text.is_punctuation(at) { 1 } else { text.key(at) })),
+            outline: line.clone().fold(0, |key, at| {
+                mix(
+                    key,
+                    if text.is_punctuation(at) {
+                        1
+                    } else {
+                        text.key(at)
+                    },
+                )
+            }),
             has_mark: line.any(|at| text.is_mark(at)),
         }
     }

@@ -236,7 +236,9 @@ fn a_minus_or_a_bracket_that_changes_a_number_is_no_slip() {
 fn missing_separators_are_format_in_doubt_only_if_every_case_agrees() {
     let lab = [("6 1 2\n", "1 2 6\n"), ("9 8 10\n", "8 9 10\n")];
     for (outputs, is_format) in [(["126\n", "8910\n"], true), (["126\n", "9810\n"], false)] {
-        let first = compare_all(&CompareRules::default(), &lab, &outputs).remove(0).unwrap();
+        let first = compare_all(&CompareRules::default(), &lab, &outputs)
+            .remove(0)
+            .unwrap();
         assert_eq!([first.credit.is_none(), first.is_in_doubt], [is_format; 2]);
     }
 }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use super::closeness::closeness;
 use super::lab::{Lab, is_right};
-use super::stub::size;
 use crate::error::Result;
 use crate::model::{Case, Digest, Ending, Run, Verdict};
 use crate::run::trials::{Bounds, MILLISECOND, START_WORK, Trial, Trials, Work};
@@ -117,7 +116,7 @@ impl<'a, 'd> Bench<'a, 'd> {
         } else {
             0
         };
-        let text = (size(&case.input) + answer_size(case)) as u64;
+        let text = (case.input.size() + answer_size(case)) as u64;
         let bounds = Bounds {
             steps: SPARE_STEPS + 3 * own_steps + 4 * text,
             output: 1024 + 3 * answer_size(case) as u64,

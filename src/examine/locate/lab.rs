@@ -3,12 +3,11 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-use super::stub::{Inputs, size};
 use crate::compare::BatchJudge;
 use crate::error::Result;
 use crate::model::{Case, CaseOutcome, Expected, Input, SmallestFailure, Verdict};
 use crate::run::{Program, Repeat};
-use crate::suite::Staff;
+use crate::suite::{Inputs, Staff};
 
 const FRESH_CASES: usize = 24;
 /// How many runs that meet a limit are spent on making an input smaller.
@@ -120,7 +119,7 @@ impl<'a, 'd> Lab<'a, 'd> {
             Some(inputs) => inputs.fresh(FRESH_CASES)?,
             None => self.probes()?,
         };
-        fresh.sort_by_key(|case| size(&case.input));
+        fresh.sort_by_key(|case| case.input.size());
         self.staff.save()?;
         Ok(Made { inputs, fresh })
     }
@@ -157,7 +156,7 @@ fn first_failing<'c>(
 ) -> Result<&'c Case> {
     for case in cases
         .iter()
-        .take_while(|case| size(&case.input) < size(&start.input))
+        .take_while(|case| case.input.size() < start.input.size())
     {
         if fails(case)? {
             return Ok(case);

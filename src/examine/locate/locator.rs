@@ -4,7 +4,6 @@ use super::bench::Bench;
 use super::confirm::confirm;
 use super::lab::{Extras, Lab};
 use super::search::{MOST_EDITS, Search};
-use super::stub::size;
 use super::{clues, mend};
 use crate::compare::BatchJudge;
 use crate::error::Result;
@@ -67,14 +66,14 @@ impl<'a> Locator<'a> {
         if ran.iter().all(|(_, outcome)| outcome.passed()) {
             return Ok(Located::default());
         }
-        ran.sort_by_key(|(case, _)| size(&case.input));
+        ran.sort_by_key(|(case, _)| case.input.size());
         let mut lab = Lab {
             staff: self.staff,
             judge,
             ran: &ran,
             extras: None,
         };
-        if lab.has_hidden_cases() || self.staff.rubric.groups.iter().all(|set| !set.hidden) {
+        if lab.has_hidden_cases() || self.staff.rubric.sets().iter().all(|set| !set.hidden) {
             lab.extras = Some(&self.extras);
         }
         let located = match &self.staff.runner.catalogue(program.sources, &phrases(lab)) {

@@ -14,7 +14,6 @@ mod lab;
 mod locator;
 mod mend;
 mod search;
-mod stub;
 
 pub use compile::mend_build;
 pub use errors::in_plain_words;

@@ -68,7 +68,7 @@ fn equal_share(rubric: &Rubric, cases: &[CaseLabel]) -> Points {
     if rubric.shares_with_withheld() {
         return Points::one();
     }
-    let regular = rubric.groups.iter().filter(|set| !set.extra);
+    let regular = rubric.sets().iter().filter(|set| !set.extra);
     let given: Points = regular.filter_map(|set| set.points.clone()).sum();
     let sharing = cases.iter().filter(|case| rubric.takes_a_share(case));
     (rubric.points_for_cases() - given) * Points::ratio(1, sharing.count())

@@ -13,7 +13,7 @@ use super::staff::Staff;
 use crate::compare::BatchJudge;
 use crate::error::Result;
 use crate::model::Case;
-use crate::rubric::{Group, Recipe};
+use crate::rubric::{CaseSet, Recipe};
 use crate::run::Program;
 
 #[derive(Default)]
@@ -27,7 +27,7 @@ pub struct Generated {
 /// Hidden sets get more cases, to catch wrong programs. Public ones are only examples.
 pub fn generate(
     staff: &Staff,
-    sets: &[(&Group, &Recipe)],
+    sets: &[(&CaseSet, &Recipe)],
     seed: u64,
     hidden: bool,
 ) -> Result<Generated> {

@@ -13,11 +13,11 @@ use super::series::Series;
 use super::traits::Trait;
 use crate::compare::BatchJudge;
 use crate::error::Result;
-use crate::model::{Case, Expected};
+use crate::model::{Case, Expected, Input};
 use crate::rubric::Column;
 use crate::run::Program;
 use crate::suite::edited::{Edited, Tried, Watch, Watched};
-use crate::suite::inputs::{Drawn, Fairness, draw_pool, size};
+use crate::suite::inputs::{Drawn, Fairness, draw_pool};
 
 /// Wrong programs are tried on this many inputs, besides those that variety would choose.
 const RUNNERS_UP: usize = 120;
@@ -115,7 +115,7 @@ impl<'a> Adder<'a> {
                 Watch::TooLong => {}
             }
         }
-        failures.sort_by_key(size);
+        failures.sort_by_key(Input::size);
         for input in failures.into_iter().take(FAILURES_EXPLAINED) {
             series.fair_case(self.fairness.check(input, set)?);
         }

@@ -9,7 +9,6 @@ use super::choose::Offer;
 use super::traits::{Trait, columns_of_text, roughly, traits};
 use crate::model::{Digest, Expected, Input};
 use crate::rubric::{Column, Constants};
-use crate::suite::inputs::size;
 use crate::syntax::edits::Statement;
 
 /// Where answers have more wordings than this, the words are data, as in a lab that echoes text.
@@ -63,7 +62,7 @@ impl Lab<'_> {
             goals: branches(hits).chain(kind).collect(),
             traits,
             answer: Digest::of(expected),
-            size: size(input),
+            size: input.size(),
         }
     }
 

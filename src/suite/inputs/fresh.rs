@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use super::fair::Fairness;
-use super::pool::size;
 use super::source::Source;
 use crate::error::{Error, Result};
 use crate::model::{Case, Digest, Input};
@@ -33,7 +32,7 @@ impl<'a> Inputs<'a> {
     /// `None` for a lab with no pattern or generator. It builds the reference once more.
     pub fn of(staff: &'a Staff<'a>) -> Result<Option<Self>> {
         let mut sources = Vec::new();
-        for set in &staff.rubric.groups {
+        for set in staff.rubric.sets() {
             if let CaseSource::Generated(recipe) = &set.source
                 && !matches!(recipe, Recipe::BuiltIn)
             {
@@ -72,8 +71,8 @@ impl<'a> Inputs<'a> {
         }
         // A generator's input, or one written by hand, cannot be taken apart.
         let mut fresh = self.fresh(FRESH_TO_SEARCH)?;
-        fresh.retain(|case| size(&case.input) < size(&failing.input));
-        fresh.sort_by_key(|case| size(&case.input));
+        fresh.retain(|case| case.input.size() < failing.input.size());
+        fresh.sort_by_key(|case| case.input.size());
         for case in fresh {
             if fails(&case)? {
                 return Ok(self.shrunk(&case, fails)?.unwrap_or(case));
@@ -84,7 +83,7 @@ impl<'a> Inputs<'a> {
 
     /// `None` if the case fits none of the patterns.
     fn shrunk(&self, failing: &Case, fails: Fails) -> Result<Option<Case>> {
-        if size(&failing.input) > LONGEST_TO_SHRINK {
+        if failing.input.size() > LONGEST_TO_SHRINK {
             return Ok(None);
         }
         for source in &self.sources {

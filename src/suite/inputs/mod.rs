@@ -8,6 +8,6 @@ mod varied;
 
 pub use self::fair::{Checked, Dropped, Fairness, Unfair};
 pub use self::fresh::Inputs;
-pub use self::pool::{draw_pool, size};
+pub use self::pool::draw_pool;
 pub use self::source::{Drawn, Source};
 pub use self::varied::varied;

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::source::{Drawn, Source};
 use crate::error::Result;
-use crate::model::{Digest, Input};
+use crate::model::Digest;
 use crate::rubric::Recipe;
 
 /// How many inputs are drawn for each case that a set asks for, within these limits.
@@ -36,18 +36,11 @@ pub fn draw_pool(source: &Source, cases: usize) -> Result<Vec<Drawn>> {
         let numbers = (start..start + DRAWN_AT_ONCE).into_par_iter();
         let drawn: Result<Vec<_>> = numbers.map(|number| source.pooled(number)).collect();
         for drawn in drawn?.into_iter().flatten() {
-            bytes += size(&drawn.input);
+            bytes += drawn.input.size();
             if seen.insert(Digest::of(&drawn.input)) {
                 pool.push(drawn);
             }
         }
     }
     Ok(pool)
-}
-
-/// In bytes.
-pub fn size(input: &Input) -> usize {
-    let args = input.args.iter().map(|arg| arg.len() + 1);
-    let files = input.files.iter().map(|file| file.bytes.len());
-    input.stdin.len() + args.chain(files).sum::<usize>()
 }

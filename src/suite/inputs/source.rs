@@ -8,7 +8,7 @@ use regex::Regex;
 
 use crate::error::{Error, Result};
 use crate::model::{Digest, Harness, Input, NamedFile};
-use crate::rubric::{Column, Constants, Group, Recipe, Sample};
+use crate::rubric::{CaseSet, Column, Constants, Recipe, Sample};
 use crate::run::{Repeat, Tool};
 use crate::suite::staff::Staff;
 use crate::syntax::Tree;
@@ -16,7 +16,7 @@ use crate::text;
 
 /// Two endless series of inputs from one seed: the first cases, and the pool to choose more from.
 pub struct Source<'a> {
-    pub set: &'a Group,
+    pub set: &'a CaseSet,
     pub recipe: &'a Recipe,
     pub constants: Constants,
     staff: &'a Staff<'a>,
@@ -35,7 +35,7 @@ pub struct Drawn {
 impl<'a> Source<'a> {
     pub fn new(
         staff: &'a Staff<'a>,
-        set: &'a Group,
+        set: &'a CaseSet,
         recipe: &'a Recipe,
         seed: u64,
     ) -> Result<Self> {

@@ -17,7 +17,7 @@ mod repeats;
 mod statements;
 
 pub use catalogue::{Catalogue, Statement};
-pub use combined::{Choice, Combined};
+pub use combined::Combined;
 pub use edit::Edit;
 pub use kind::Kind;
 

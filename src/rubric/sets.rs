@@ -1,18 +1,18 @@
-//! Validating `[[cases]]`: where each group's cases come from, and whether the weights can be met.
+//! Validating `[[cases]]`: where each set's cases come from, and whether the weights can be met.
 
 use super::build::name_in_place;
-use super::keys::{GroupKeys, RubricKeys};
+use super::keys::{RubricKeys, SetKeys};
 use super::toml_file::At;
 use super::validate::{BUILT_IN, MOST_POINTS, Validator};
-use super::{CaseSource, Group, Pattern, Reader, Recipe};
+use super::{CaseSet, CaseSource, Pattern, Reader, Recipe};
 use crate::error::{Error, Result};
 use crate::model::Points;
 
 const MOST_GENERATED: f64 = 1000.0;
 
 impl Validator {
-    /// `available` is what the groups have to share out.
-    pub fn groups(&self, keys: &RubricKeys, available: Points) -> Result<Vec<Group>> {
+    /// `available` is what the sets have to share out.
+    pub fn sets(&self, keys: &RubricKeys, available: Points) -> Result<Vec<CaseSet>> {
         let Some(table) = keys.cases.as_ref().filter(|table| !table.0.is_empty()) else {
             return Err(self.file.fault(
                 &keys.name,
@@ -20,54 +20,54 @@ impl Validator {
                 "add [cases] with `dir = \"tests\"`",
             ));
         };
-        let mut groups: Vec<Group> = Vec::new();
-        for group in &table.0 {
-            let hidden = group.hidden.unwrap_or(true);
-            let source = if self.withholds(group, keys) {
+        let mut sets: Vec<CaseSet> = Vec::new();
+        for set in &table.0 {
+            let hidden = set.hidden.unwrap_or(true);
+            let source = if self.withholds(set, keys) {
                 Some(CaseSource::Withheld)
             } else {
-                self.source(group, keys)?
+                self.source(set, keys)?
             };
             let source = source.ok_or_else(|| {
                 self.file.fault(
                     table,
-                    "a group of cases has no source",
+                    "a set of cases has no source",
                     "give it `dir`, `unit`, `pattern` or `generator`",
                 )
             })?;
-            let name = match &group.name {
+            let name = match &set.name {
                 Some(name) => self.plain_name(name, name)?,
                 None => if hidden { "hidden" } else { "public" }.to_owned(),
             };
-            if groups.iter().any(|earlier| earlier.name == name) {
-                let span = group.name.as_ref().map_or(table.span(), At::span);
-                let problem = format!("two groups of cases are called \"{name}\"");
+            if sets.iter().any(|earlier| earlier.name == name) {
+                let span = set.name.as_ref().map_or(table.span(), At::span);
+                let problem = format!("two sets of cases are called \"{name}\"");
                 return Err(self
                     .file
                     .fault_at(span, &problem, "give each a `name` of its own"));
             }
-            let extra = group.extra.as_ref().filter(|extra| ***extra);
-            if let Some(at) = extra.filter(|_| group.points.is_none()) {
+            let extra = set.extra.as_ref().filter(|extra| ***extra);
+            if let Some(at) = extra.filter(|_| set.points.is_none()) {
                 let fix = "add `points`: they come on top of the lab's";
                 return Err(self.file.fault(at, "this extra credit has no points", fix));
             }
-            groups.push(Group {
+            sets.push(CaseSet {
                 name,
                 extra: extra.is_some(),
-                compare: self.compare(keys, group.compare.as_ref())?,
+                compare: self.compare(keys, set.compare.as_ref())?,
                 hidden,
                 source,
-                driver: group.driver.as_ref().map(|path| name_in_place(path)),
-                points: self.points(&group.points, 0.0, MOST_POINTS)?,
+                driver: set.driver.as_ref().map(|path| name_in_place(path)),
+                points: self.points(&set.points, 0.0, MOST_POINTS)?,
             });
         }
 
-        self.ensure_points_fit(&table.0, &groups, &available)?;
-        Ok(groups)
+        self.ensure_points_fit(&table.0, &sets, &available)?;
+        Ok(sets)
     }
 
     /// Whether a set is hidden from a student, who has public ones to check with.
-    pub fn withholds(&self, set: &GroupKeys, rubric: &RubricKeys) -> bool {
+    pub fn withholds(&self, set: &SetKeys, rubric: &RubricKeys) -> bool {
         let mut sets = rubric.cases.iter().flat_map(|table| &table.0);
         self.reader == Reader::Student
             && set.hidden != Some(false)
@@ -77,8 +77,8 @@ impl Validator {
     /// Sets with `points` have to leave some for those without, or else use them all.
     fn ensure_points_fit(
         &self,
-        keys: &[GroupKeys],
-        sets: &[Group],
+        keys: &[SetKeys],
+        sets: &[CaseSet],
         available: &Points,
     ) -> Result<()> {
         let Some(last) = keys.iter().rev().find_map(|set| set.points.as_ref()) else {
@@ -97,13 +97,13 @@ impl Validator {
         Err(self.file.fault(last, &problem, fix))
     }
 
-    fn source(&self, group: &GroupKeys, rubric: &RubricKeys) -> Result<Option<CaseSource>> {
-        let patterned = group.pattern.as_ref().or(group.args.as_ref());
+    fn source(&self, set: &SetKeys, rubric: &RubricKeys) -> Result<Option<CaseSource>> {
+        let patterned = set.pattern.as_ref().or(set.args.as_ref());
         let sources = [
-            group.dir.as_ref().map(At::span),
-            group.unit.as_ref().map(At::span),
+            set.dir.as_ref().map(At::span),
+            set.unit.as_ref().map(At::span),
             patterned.map(At::span),
-            group.generator.as_ref().map(At::span),
+            set.generator.as_ref().map(At::span),
         ];
         let mut sources = sources.into_iter().flatten();
         let Some(span) = sources.next() else {
@@ -114,33 +114,33 @@ impl Validator {
                        start another [[cases]] for the other";
             return Err(self
                 .file
-                .fault_at(second, "this group has two sources of cases", fix));
+                .fault_at(second, "this set has two sources of cases", fix));
         }
-        let built_in = group
+        let built_in = set
             .generator
             .as_ref()
             .filter(|at| at.0.iter().any(|name| name.starts_with(BUILT_IN)));
-        if let Some(count) = group
+        if let Some(count) = set
             .count
             .as_ref()
-            .filter(|_| group.dir.is_some() || group.unit.is_some() || built_in.is_some())
+            .filter(|_| set.dir.is_some() || set.unit.is_some() || built_in.is_some())
         {
             return Err(self.file.fault(
                 count,
-                "this group's source decides how many cases it has",
+                "this set's source decides how many cases it has",
                 "remove `count`",
             ));
         }
-        if let Some(dir) = &group.dir {
+        if let Some(dir) = &set.dir {
             return Ok(Some(CaseSource::Folder(dir.to_string())));
         }
-        if let Some(driver) = &group.driver {
+        if let Some(driver) = &set.driver {
             let fix = "write its cases in a `dir`";
             return Err(self
                 .file
                 .fault(driver, "a driver needs cases in files", fix));
         }
-        if let Some(path) = &group.unit {
+        if let Some(path) = &set.unit {
             return Ok(Some(CaseSource::Unit(name_in_place(path))));
         }
         let Some(reference) = &rubric.reference else {
@@ -154,7 +154,7 @@ impl Validator {
                 fix,
             ));
         };
-        if self.compare(rubric, group.compare.as_ref())?.regex {
+        if self.compare(rubric, set.compare.as_ref())?.regex {
             let fix = "with `regex`, write the cases in a `dir`";
             return Err(self.file.fault_at(
                 span,
@@ -165,9 +165,9 @@ impl Validator {
         let least = if patterned.is_some() { 2.0 } else { 1.0 };
         let count = self
             .file
-            .number(&group.count, least, MOST_GENERATED)?
+            .number(&set.count, least, MOST_GENERATED)?
             .unwrap_or(10.0) as usize;
-        let recipe = match (built_in, &group.generator) {
+        let recipe = match (built_in, &set.generator) {
             (Some(at), _) if at.0 != reference.0 => {
                 return Err(self.file.fault(
                     at,
@@ -181,8 +181,8 @@ impl Validator {
                 count,
             },
             (None, None) => Recipe::Pattern {
-                input: self.pattern(&group.pattern)?,
-                args: self.pattern(&group.args)?,
+                input: self.pattern(&set.pattern)?,
+                args: self.pattern(&set.args)?,
                 count,
             },
         };
