@@ -130,6 +130,13 @@ impl<'a> Comparer<'a> {
     }
 }
 
+/// Such an output has no format: each of its bytes is part of the answer.
+fn is_binary(output: &[u8]) -> bool {
+    let letters = output.utf8_chunks().flat_map(|chunk| chunk.valid().chars());
+    let text = letters.filter(|letter| letter.is_whitespace() || !letter.is_control());
+    4 * text.map(char::len_utf8).sum::<usize>() < 3 * output.len()
+}
+
 fn untyped(sample: Sample) -> Option<Printed> {
     let printed = without_typed(sample.input, sample.output, ends_in_mark)?;
     ((printed.reads.last()?.printed as usize) < printed.output.len()).then_some(printed)
@@ -247,6 +254,9 @@ impl<'p> Program<'p> {
         }
         if actual.output.len() > 4 * expected.output.len() + MOST_EXTRA_BYTES {
             return Some(Difference::wrong(b"", Some(Cause::EndlessOutput)));
+        }
+        if is_binary(expected.output) {
+            return Some(Difference::wrong(actual.output, None));
         }
         let [right, printed] = self.as_compared(attempt)?;
         let is_rewritten = *right != *expected.output || *printed != *actual.output;

@@ -50,7 +50,9 @@ impl Credit {
                 .into_iter()
                 .for_each(|is_right| credit.count(is_right));
         }
-        let paired = matches.iter().filter(|it| it.printed().is_some()).count();
+        let paired = (0..matches.len())
+            .filter(|&place| is_paired(matcher, place, matches[place]))
+            .count();
         credit.extra = matcher.actual.list.len() - paired;
         credit.share = match ends_with_repeat(matcher, matches) {
             true => Points::ratio(
@@ -66,6 +68,17 @@ impl Credit {
         self.asked += 1;
         self.right += usize::from(is_right);
     }
+}
+
+/// One of the lab's answers, such as a "not", is too many even where it stands in an echo's place.
+fn is_paired(matcher: &Matcher, place: usize, found: Match) -> bool {
+    let (expected, actual) = (matcher.expected, matcher.actual);
+    found.printed().is_some_and(|printed| {
+        let word = actual.written(actual.list[printed]);
+        found.is_right
+            || expected.token(expected.list[place]).role != Role::Echo
+            || matcher.shape.vocabulary.answer(word).is_none()
+    })
 }
 
 /// Whether what follows the answer is its last lines again.

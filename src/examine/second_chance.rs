@@ -183,7 +183,8 @@ impl SecondChance<'_, '_> {
             self.runs[index].as_ref().is_some_and(|run| {
                 let verdict = self.verdicts[index];
                 let signs = (&run.stderr, run.stdout.is_empty(), &run.trace.missing_file);
-                ways.insert(Digest::of(&(verdict, run.ending, signs)))
+                let is_pinned = run.trace.used_pinned_values();
+                ways.insert(Digest::of(&(verdict, run.ending, signs, is_pinned)))
             })
         });
         firsts.truncate(MOST_WAYS);

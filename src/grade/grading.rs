@@ -36,6 +36,7 @@ pub struct Graded {
 
 impl Grading {
     pub fn of_download(rubric: Rubric, options: Options, out: &Path) -> Result<Self> {
+        ensure_flags_fit(&rubric, &options)?;
         let overrides = read_overrides(&options, out, &rubric)?;
         let class = read_class(&rubric, &options, &overrides, out)?;
         let mut grading = Self::new(rubric, options, out, &members(&class))?;
@@ -44,6 +45,7 @@ impl Grading {
     }
 
     pub fn of_records(rubric: Rubric, options: Options, out: &Path) -> Result<Self> {
+        ensure_flags_fit(&rubric, &options)?;
         let members = State::read(out)?.map_or(Vec::new(), |state| state.class.members);
         Self::new(rubric, options, out, &members)
     }
@@ -55,9 +57,6 @@ impl Grading {
     }
 
     fn new(mut rubric: Rubric, options: Options, out: &Path, class: &[Member]) -> Result<Self> {
-        if options.tests.is_some() {
-            rubric.ensure_has_cases("--tests")?;
-        }
         rubric.late.deadline = options.deadline.clone().or(rubric.late.deadline);
         Ok(Self {
             entries: read_entries(&options, out, &rubric, class)?,
@@ -207,6 +206,13 @@ impl Grading {
             class,
             roll,
         }
+    }
+}
+
+fn ensure_flags_fit(rubric: &Rubric, options: &Options) -> Result<()> {
+    match options.tests {
+        Some(_) => rubric.ensure_has_cases("--tests"),
+        None => Ok(()),
     }
 }
 

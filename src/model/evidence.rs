@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Verdict;
 use super::harness::{Harness, TestReport};
+use super::verdict::Verdict;
 
 /// A file by its name within a program's folder.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

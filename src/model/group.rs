@@ -8,7 +8,7 @@ use super::digest::Digest;
 use super::finding::{Finding, FindingName};
 use super::outcome::CaseOutcome;
 use super::record::PartRecord;
-use super::results::Status;
+use super::verdict::Status;
 
 /// Starts the name of a group whose failure has no finding.
 pub const BY_OUTPUT: &str = "output-";

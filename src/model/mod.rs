@@ -22,6 +22,7 @@ mod replay;
 mod results;
 mod similarity;
 mod tournament;
+mod verdict;
 
 pub use by_hand::*;
 pub use case::*;
@@ -45,6 +46,7 @@ pub use replay::*;
 pub use results::*;
 pub use similarity::*;
 pub use tournament::*;
+pub use verdict::*;
 
 /// Settings for property tests: quick, and the same cases on every run.
 #[cfg(test)]

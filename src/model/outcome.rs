@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::digest::Digest;
 use super::exhibit::Exhibit;
 use super::points::Points;
-use super::results::{Example, Verdict};
+use super::results::Example;
+use super::verdict::Verdict;
 
 /// Which case it is, and who may see it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -14,7 +14,7 @@ use super::finding::Finding;
 use super::handed_in::HandedIn;
 use super::located::Located;
 use super::outcome::CaseOutcome;
-use super::results::Status;
+use super::verdict::Status;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Record {

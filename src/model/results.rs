@@ -1,7 +1,6 @@
 //! `results.json`: a class's marks. Every field here is a public promise.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +9,7 @@ use super::digest::Digest;
 use super::layout::Layout;
 use super::located::{Fault, OneChange};
 use super::points::Score;
+use super::verdict::{Status, Verdict};
 
 pub const RESULTS_FORMAT: u32 = 1;
 
@@ -185,41 +185,6 @@ pub struct Example {
     pub expected: Option<String>,
     pub actual: Option<String>,
 }
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Status {
-    Graded,
-    CompileError,
-    MissingFile,
-    NoSubmission,
-    NotGraded,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Verdict {
-    Pass,
-    WrongFormat,
-    WrongAnswer,
-    Crash,
-    Timeout,
-    OutputLimit,
-    MemoryLimit,
-    Skipped,
-}
-
-/// Shows a variant by its name in `results.json`.
-macro_rules! display_as_serialised {
-    ($($name:ty),*) => {$(
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(serde_json::to_value(self).map_err(|_| fmt::Error)?.as_str().ok_or(fmt::Error)?)
-            }
-        }
-    )*};
-}
-display_as_serialised!(Status, Verdict);
 
 /// A student's id as the name of one file or folder: itself where that is safe, else a
 /// cleaned copy with a hash that keeps it unique.

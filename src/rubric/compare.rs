@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::StaffProgram;
+use super::staff_program::StaffProgram;
 use super::toml_file::{At, OneOrMany, TomlFile};
 use crate::error::Result;
 

@@ -7,12 +7,10 @@ use serde::Deserialize;
 
 use super::compare::CompareKeys;
 use super::game_keys::GameKeys;
-use super::manual::ManualKeys;
 use super::rules::RuleKeys;
 use super::toml_file::{At, Number, OneOrMany, Paths};
 use crate::lab::Rand;
-use crate::model::AttemptRule;
-use crate::model::Hints;
+use crate::model::{AttemptRule, Hints};
 
 /// A labgrade rubric. Paths are relative to it.
 #[derive(Deserialize, JsonSchema)]
@@ -197,6 +195,28 @@ pub struct FindingKeys {
     pub cap: Number,
     /// Only for one-change-away: the fewest points that such a program gets.
     pub floor: Number,
+}
+
+/// A criterion that is marked by hand, in `labgrade review` or a spreadsheet.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ManualKeys {
+    /// Its name in reports, and its column in a spreadsheet of marks.
+    pub name: At<String>,
+    /// Its share of the lab's points.
+    pub points: At<f64>,
+    /// What you expect to say often. Each is one key in `labgrade review`.
+    #[serde(default)]
+    pub remarks: Vec<RemarkKeys>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RemarkKeys {
+    /// What the student reads.
+    pub text: At<String>,
+    /// Points taken off the criterion. By default 0.
+    pub cost: Number,
 }
 
 /// What lateness costs.

@@ -13,12 +13,11 @@ use super::folder::LabFolder;
 use super::game_keys::Goal;
 use super::keys::{self, Check};
 use super::pattern::Pattern;
+use super::staff_program::StaffProgram;
 use crate::error::{Error, Result};
 use crate::game::{Game, Setup, SetupFault};
 use crate::lab::{BatchLab, Rand};
-use crate::model::{
-    AttemptRule, Case, CaseLabel, Digest, Hints, Limits, ManualRule, NamedFile, Points,
-};
+use crate::model::{AttemptRule, Case, CaseLabel, Digest, Hints, Limits, ManualRule, Points};
 
 /// The name of the rubric within a lab's folder.
 pub const FILE_NAME: &str = "rubric.toml";
@@ -245,14 +244,6 @@ pub struct GameRules {
 pub enum Reference {
     BuiltIn(MakeLab),
     Program(StaffProgram),
-}
-
-/// A program of the TA's.
-#[derive(Debug, Clone, Serialize)]
-pub struct StaffProgram {
-    /// As the rubric spells it.
-    pub path: String,
-    pub files: Vec<NamedFile>,
 }
 
 #[derive(Debug, Clone)]

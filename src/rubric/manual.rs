@@ -1,9 +1,6 @@
 //! Validating `[[manual]]`: criteria that a person marks.
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-
-use super::toml_file::{At, Number};
+use super::keys::ManualKeys;
 use super::validate::{MOST_POINTS, Validator};
 use crate::error::Result;
 use crate::model::{ManualRule, Points, Remark};
@@ -11,28 +8,6 @@ use crate::table::heading_key;
 
 /// What a spreadsheet of marks has besides the criteria.
 const OTHER_COLUMNS: [&str; 6] = ["", "id", "name", "student", "comment", "comments"];
-
-/// A criterion that is marked by hand, in `labgrade review` or a spreadsheet.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ManualKeys {
-    /// Its name in reports, and its column in a spreadsheet of marks.
-    pub name: At<String>,
-    /// Its share of the lab's points.
-    pub points: At<f64>,
-    /// What you expect to say often. Each is one key in `labgrade review`.
-    #[serde(default)]
-    pub remarks: Vec<RemarkKeys>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct RemarkKeys {
-    /// What the student reads.
-    pub text: At<String>,
-    /// Points taken off the criterion. By default 0.
-    pub cost: Number,
-}
 
 impl Validator {
     pub fn manual(&self, keys: &[ManualKeys]) -> Result<Vec<ManualRule>> {

@@ -18,6 +18,7 @@ mod paths;
 mod pattern;
 mod rules;
 mod sets;
+mod staff_program;
 mod toml_file;
 mod validate;
 
@@ -32,5 +33,6 @@ pub use self::overrides::{Override, Overrides};
 pub use self::paths::{inside, is_pattern, matcher};
 pub use self::pattern::{Column, Constants, Kind, Pattern, Sample};
 pub use self::rules::{Construct, SourceRule};
+pub use self::staff_program::StaffProgram;
 pub use self::toml_file::choose_from;
 pub use self::validate::{Catalogue, Reader, parse_deadline};

@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, ZonedDateTime};
 
-use super::compare::CompareKeys;
-use super::compare::CompareRules;
+use super::compare::{CompareKeys, CompareRules};
 use super::folder::LabFolder;
 use super::keys::*;
 use super::lab::*;
 use super::marking_keys::without_marking_keys;
 use super::paths::is_pattern;
+use super::staff_program::StaffProgram;
 use super::toml_file::{At, Number, Paths, TomlFile, choose_from};
 use crate::error::{Error, Result};
 use crate::model::{Cause, Digest, Limits, ManualRule, NamedFile, Points};

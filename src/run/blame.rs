@@ -114,7 +114,8 @@ impl Runner {
             return Ok(());
         }
         let alone = self.build_known_good(Some(name), Variant::Plain)?;
-        if first_error(&alone) == Some(error) && !lacks_file(&alone) {
+        let is_same = first_error(&alone).is_some_and(|it| it.location == error.location);
+        if is_same && !lacks_file(&alone) {
             return Err(fault_of_lab(error, &alone));
         }
         Ok(())

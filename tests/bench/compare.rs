@@ -24,10 +24,23 @@ const MOST_GROWTH: f64 = 15.0;
 type Piece = fn(usize, usize) -> String;
 
 const OUTPUTS: [(&str, Piece); 4] = [
-    ("one line of numbers", |_, noise| format!("{} ", noise % 100_000)),
-    ("one word", |_, noise| char::from(b'a' + (noise % 26) as u8).to_string()),
-    ("a grid of digits", |at, noise| format!("{}{}", noise % 10, if at % 500 == 499 { '\n' } else { ' ' })),
-    ("a grid of symbols", |at, noise| if at % 1000 == 999 { "\n" } else { ["#", "."][noise % 2] }.to_owned()),
+    ("one line of numbers", |_, noise| {
+        format!("{} ", noise % 100_000)
+    }),
+    ("one word", |_, noise| {
+        char::from(b'a' + (noise % 26) as u8).to_string()
+    }),
+    ("a grid of digits", |at, noise| {
+        format!("{}{}", noise % 10, if at % 500 == 499 { '\n' } else { ' ' })
+    }),
+    ("a grid of symbols", |at, noise| {
+        if at % 1000 == 999 {
+            "\n"
+        } else {
+            ["#", "."][noise % 2]
+        }
+        .to_owned()
+    }),
 ];
 
 fn main() -> io::Result<()> {
@@ -39,21 +52,29 @@ fn main() -> io::Result<()> {
             println!("{name:20} {size:7}  {seconds:7.2}  {peak:7}");
             times.push(seconds);
         }
-        assert!(times[1] < MOST_GROWTH * times[0], "{name} grows faster than its size");
+        assert!(
+            times[1] < MOST_GROWTH * times[0],
+            "{name} grows faster than its size"
+        );
     }
     Ok(())
 }
 
 fn lab(piece: Piece, size: usize) -> Desk {
     let desk = Desk::new();
-    desk.write("rubric.toml", RUBRIC).write("class/ann/p.c", COPY);
+    desk.write("rubric.toml", RUBRIC)
+        .write("class/ann/p.c", COPY);
     for case in 0..CASES {
         let noise = |at: usize| (at + case * size).wrapping_mul(at + 0x9e37_79b9) >> 13;
         let pieces = (0..).flat_map(|at| piece(at, noise(at)).into_bytes());
         let mut bytes = Vec::from_iter(pieces.take(size));
         desk.write(&format!("tests/{case}.out"), &bytes);
-        let wrong = bytes[size / 2..].iter_mut().find(|it| !it.is_ascii_whitespace());
-        wrong.into_iter().for_each(|it| *it = if *it == b'7' { b'8' } else { b'7' });
+        let wrong = bytes[size / 2..]
+            .iter_mut()
+            .find(|it| !it.is_ascii_whitespace());
+        wrong
+            .into_iter()
+            .for_each(|it| *it = if *it == b'7' { b'8' } else { b'7' });
         desk.write(&format!("tests/{case}.in"), bytes);
     }
     desk
@@ -62,7 +83,10 @@ fn lab(piece: Piece, size: usize) -> Desk {
 fn grade(desk: &Desk) -> io::Result<(f64, u64)> {
     let started = Instant::now();
     let mut command = desk.command(&["grade", "rubric.toml", "class", "--out", "out"]);
-    let mut grader = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    let mut grader = command
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()?;
     let mut peak = 0;
     while grader.try_wait()?.is_none() {
         peak = peak.max(peak_megabytes(grader.id()).unwrap_or(0));

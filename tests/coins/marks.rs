@@ -97,13 +97,6 @@ fn each_forfeit_has_its_verdict_and_its_reason() {
             "came only when its input was closed",
         ),
         (
-            "threads",
-            "int fork(void); if (fork() < 0) return 1;",
-            "wrong-answer",
-            "starts-threads",
-            "allows only one of each",
-        ),
-        (
             "quits",
             "return 3;",
             "wrong-answer",
@@ -229,4 +222,19 @@ fn check_plays_the_same_games() {
     desk.run(&["check", "coins-4", &example("chatty")])
         .exits(1)
         .says("\"Thinking...\" is not a coin's number");
+}
+
+#[test]
+fn a_player_that_is_refused_a_process_goes_to_the_ta() {
+    let desk = short_lab();
+    desk.write(
+        "class/forks/coins.c",
+        "int fork(void);\nint main(void) { return fork() < 0; }\n",
+    );
+    desk.run(&["grade", LAB, "class", "--out", "out"])
+        .exits(1)
+        .says("raise `processes`");
+    let marks = desk.marks("out");
+    assert_eq!(marks.status("forks"), "not-graded");
+    assert_eq!(marks.findings("forks"), ["refused-call", "starts-threads"]);
 }

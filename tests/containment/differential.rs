@@ -77,7 +77,8 @@ impl Program {
             .write("lab/tests/one.in", "3 4\nfive six\n");
         lab.write("lab/tests/one.out", self.plain_output(&lab, &flags));
 
-        let marks = lab.grade(&[]);
+        Finished::of(&mut lab.grading(&[]));
+        let marks = lab.marks("out");
         let is_refused = self.is("refused") || (self.is("private") && !has_namespaces());
         let is_right = match marks.status("ann") {
             "not-graded" => is_refused && marks.findings("ann").contains(&"refused-call"),

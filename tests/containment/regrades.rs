@@ -83,6 +83,8 @@ fn a_damaged_entry_is_made_again() {
             damage(&mut bytes);
             fs::write(entry, bytes).unwrap();
         }
+        // While the records stand, nothing is asked of the store.
+        fs::remove_dir_all(lab.path("out/.labgrade/records")).unwrap();
         let (done, again) = work(&lab);
         assert_eq!((done, &again), ([2, 4], &marks));
     }

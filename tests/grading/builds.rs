@@ -18,7 +18,10 @@ fn make_keeps_the_pinned_rand_the_sanitizers_and_the_output_before_a_crash() {
     );
     let marks = desk.grade("rubric.toml", "class", &[]);
     assert_eq!((marks.score("pinned"), marks.score("crashes")), (12.0, 9.0));
-    assert_eq!(marks.findings("crashes"), ["memory-error"]);
+    assert_eq!(
+        marks.findings("crashes"),
+        ["memory-error", "one-change-away"]
+    );
     assert!(desk.report("crashes").contains("sum.c:6"));
     assert_eq!(marks.status("broken"), "compile-error");
 }

@@ -148,9 +148,11 @@ fn the_smallest_input_is_within_the_pattern_and_can_be_hidden() {
 
 #[test]
 fn a_change_that_only_suits_the_cases_is_not_claimed() {
-    let special = "if (count == 7 && sum % 2) sum = sum * sum % 89 + 1000; printf(\"Sum";
+    let special = "if (count > 4) sum = sum * sum % 89 + 1000; printf(\"Sum";
     let desk = list_lab(&[("ann", &[WRONG_TEST, ("printf(\"Sum", special)])]);
-    let marks = desk.grade("rubric.toml", "class", &[]);
+    desk.write("short/a.in", "2\n1 5\n")
+        .write("short/b.in", "3\n-4 8 2\n");
+    let marks = desk.grade("rubric.toml", "class", &["--tests", "short"]);
     let alone = lines(&marks, "ann") == [8] && marks.findings("ann").contains(&"one-change-away");
     assert!(!alone, "{:#}", marks.student("ann"));
 }

@@ -51,7 +51,7 @@ fn a_pattern_gives_its_bounds_and_the_same_cases_for_a_seed() {
     let inputs = generate(&desk, "a", "5");
     assert_eq!(
         (inputs.len(), &inputs[..2]),
-        (4, &["-999 0\n".to_owned(), "999 50\n".to_owned()][..])
+        (8, &["-999 0\n".to_owned(), "999 50\n".to_owned()][..])
     );
     assert_eq!(
         desk.read("a/hidden-02.out"),
@@ -88,7 +88,10 @@ fn gen_seeks_a_case_for_a_known_mistake_and_verify_misses_it() {
         .exits(1)
         .says("unlucky passes every hidden case");
     let marks = desk.grade("rubric.toml", "class", &["--tests", "hidden"]);
-    assert_eq!(marks.findings("same"), ["unlucky", "letter-case"]);
+    assert_eq!(
+        marks.findings("same"),
+        ["unlucky", "letter-case", "one-change-away"]
+    );
     assert!(!marks.findings("other").contains(&"unlucky"));
     assert!(desk.report("same").contains("Thirteen is a number too."));
 }
@@ -100,7 +103,7 @@ fn cases_on_which_correct_solutions_disagree_are_dropped_and_reported() {
     extend_rubric(&desk, "also_correct = [\"other.c\"]", "");
     let inputs = generate(&desk, "hidden", "1");
     assert!(
-        inputs.len() == 6 && !inputs.concat().contains('-'),
+        inputs.len() == 12 && !inputs.concat().contains('-'),
         "{inputs:?}"
     );
     desk.run(&["verify", "rubric.toml", "--tests", "tests"])
@@ -147,7 +150,7 @@ fn a_generator_may_be_a_script_and_a_faulty_one_stops_the_run() {
     desk.write("make.sh", "#!/bin/sh\r\necho $(($1 % 100)) $2\r\n");
     assert_eq!(
         desk.grade("rubric.toml", "class", &[]).verdicts("ann"),
-        ["pass"; 2]
+        ["pass"; 4]
     );
 }
 
@@ -180,7 +183,7 @@ fn kept_tests_take_the_tas_additions_and_do_not_outlive_their_reference() {
         .write("out/tests/mine.in", "0 0\n");
     assert_eq!(
         desk.grade("rubric.toml", "class", &[]).verdicts("ben"),
-        ["pass"; 4]
+        ["pass"; 7]
     );
     assert_eq!(desk.read("out/tests/hidden-03.in"), kept);
     desk.edit("solution.c", "Total", "Sum")

@@ -58,7 +58,7 @@ fn the_insides_of_the_librarys_macros_are_not_the_students() {
                   #include <stdarg.h>\n#include <stddef.h>\n#include <stdio.h>\n\
                   struct s { int a; };\nint f(int c, ...) { va_list l; va_start(l, c);\n\
                   assert(c != EOF); c = va_arg(l, struct s *)->a + offsetof(struct s, a);\n\
-                  assert(c % 2);\nreturn isdigit(c) xor 1; }\n";
+                  assert(c % 2);\nreturn isdigit(c) + (c xor 1); }\n";
     for word in ["arrays", "if", "?:", "&", "-", "globals"] {
         assert_eq!(lines(source, word, None), NONE, "{word}");
     }
@@ -102,7 +102,7 @@ fn pointers_signs_and_arguments_are_not_operators_or_arrays() {
 
 #[test]
 fn old_styles_of_c_are_read() {
-    let source = "int n;\nadd(a, n) int a, n; { return a + n; }\n\
+    let source = "int n;\nint add(a, n) int a, n; { return a + n; }\n\
                   main() {\nwhile (add(1, 2)); }\n";
     assert_eq!(lines(source, "loops", Some("main")), [4]);
     assert_eq!(lines(source, "globals", Some("main")), NONE);

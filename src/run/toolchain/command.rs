@@ -2,18 +2,15 @@
 //! which add the shim and a variant's flags to whatever it asks for.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::{env, fs};
 
-use super::{EXECUTABLE, MATHS, Toolchain, Variant, shim};
+use super::{COMPILERS, EXECUTABLE, MATHS, Toolchain, Variant, shim};
 use crate::error::{Error, IoContext, Result};
 use crate::model::{Build, Diagnostic, NamedFile, Severity};
 use crate::rubric::BuildCommand;
 use crate::run::scratch::Folder;
 use crate::text::escape_lines;
 
-/// The names under which a command finds a compiler of ours, besides the rubric's.
-const COMPILERS: [&str; 6] = ["cc", "gcc", "clang", "c++", "g++", "clang++"];
 const SYSTEM_FOLDERS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 /// With one of these a compiler makes no program.
 const NOT_LINKING: &str = "-c|-S|-E|-M|-MM|-r|-shared|-fsyntax-only|-v|--version|-dump*|-print-*";
@@ -21,10 +18,6 @@ const NOT_LINKING: &str = "-c|-S|-E|-M|-MM|-r|-shared|-fsyntax-only|-v|--version
 const TOOL_NOT_FOUND: &str = "] Error 127";
 /// Every program that has the shim holds this name.
 const SIGN_OF_SHIM: &str = "LABGRADE_RUN";
-
-/// Each of [`COMPILERS`] that is installed, made ready when it is first asked for.
-#[derive(Default)]
-pub struct OtherCompilers([OnceLock<Option<Box<Toolchain>>>; COMPILERS.len()]);
 
 impl Toolchain {
     /// As [`Toolchain::build`].
@@ -77,7 +70,7 @@ impl Toolchain {
     /// One of [`COMPILERS`], with none of the rubric's flags unless a command needs them.
     pub(super) fn other_compiler(&self, name: &str) -> Option<&Toolchain> {
         let index = COMPILERS.iter().position(|known| *known == name)?;
-        let other = self.others.0[index].get_or_init(|| {
+        let other = self.others[index].get_or_init(|| {
             let mut rules = self.rules.clone();
             rules.compiler = name.into();
             rules.is_cpp = name.contains("++");

@@ -15,8 +15,6 @@ use crate::run::scratch::Folder;
 /// The report's name, in the folder of the run.
 pub const REPORT: &str = ".labgrade-leaks";
 const OBJECT: &str = "leaks.o";
-/// An optimiser drops a block that is never used, and moves calls to other lines.
-pub const FLAGS: [&str; 5] = ["-g", "-O0", "-fno-builtin", "-fno-sanitize=all", "-w"];
 const SOURCE: &str = include_str!("leaks.c");
 
 /// Blocks from one line that were lost in one run.

@@ -8,10 +8,12 @@ mod kit;
 pub mod leaks;
 mod messages;
 mod partial;
+mod probe;
 pub mod sanitizer;
 mod shim;
 pub mod symbols;
 mod trials;
+mod variant;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -19,11 +21,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use serde::Serialize;
-
 pub use self::compiler::Compiler;
 use self::kit::Kit;
 pub use self::shim::{Conditions, Fill, read_trace};
+pub use self::variant::Variant;
+use self::variant::{MATHS, asks_for_sanitizer};
 use crate::error::{Error, IoContext, Result};
 use crate::model::{Build, Diagnostic, Digest, Ending, Limits, NamedFile, Severity};
 use crate::rubric::BuildRules;
@@ -34,7 +36,8 @@ use crate::run::store::Store;
 /// The name of the built program within its folder. No source can have it.
 pub const EXECUTABLE: &str = ".program";
 
-const MATHS: &str = "-lm";
+/// The names under which a lab's command finds a compiler of ours, besides the rubric's.
+const COMPILERS: [&str; 6] = ["cc", "gcc", "clang", "c++", "g++", "clang++"];
 /// As gcc and clang say it.
 const LINK_FAILED: [&str; 2] = ["ld returned", "linker command failed"];
 
@@ -45,26 +48,6 @@ pub const TOOL_LIMITS: Limits = Limits {
     disk: 256 << 20,
     processes: 16,
 };
-
-/// The ways in which one source is built.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-pub enum Variant {
-    /// As the rubric says. This one is marked.
-    Plain,
-    /// With warnings left as warnings.
-    Lenient,
-    /// Variables that are never set hold a pattern.
-    Poisoned,
-    /// The shim, and not gcc, fills them: only the top of each frame, and only on x86-64.
-    FrameTops(Fill),
-    Sanitized,
-    /// It records its blocks, and reports those that are lost when it ends.
-    LeakChecked,
-    /// A generator or a checker, to which the lab's flags and provided files do not apply.
-    Tool,
-    /// It stops at an overflow, or an index outside an array. It needs no library, and is quick.
-    Trapping,
-}
 
 pub struct Toolchain {
     pub compiler: Compiler,
@@ -79,7 +62,8 @@ pub struct Toolchain {
     support: OnceLock<Result<Folder>>,
     installation: OnceLock<Vec<PathBuf>>,
     leak_checker: OnceLock<Result<Folder>>,
-    others: command::OtherCompilers,
+    /// Each of [`COMPILERS`] that is installed, made ready when it is first asked for.
+    others: [OnceLock<Option<Box<Toolchain>>>; COMPILERS.len()],
     trials: OnceLock<Result<Option<Vec<u8>>>>,
 }
 
@@ -213,48 +197,7 @@ impl Toolchain {
     }
 
     fn flags_for(&self, variant: Variant) -> Result<Vec<String>> {
-        let kit = self.kit()?;
-        let own: Vec<_> = self
-            .rules
-            .flags
-            .iter()
-            .filter(|flag| applies(flag, variant))
-            .collect();
-        let zeroing = kit
-            .zeroing
-            .iter()
-            .filter(|_| !matches!(variant, Variant::FrameTops(_)));
-        // The rubric's flags come after ours, and so have the last word.
-        let mut flags: Vec<_> = kit
-            .dialect
-            .iter()
-            .filter(|ours| !own.iter().any(|flag| kit::would_cancel(ours, flag)))
-            .chain(zeroing)
-            .chain(own.iter().copied())
-            .cloned()
-            .collect();
-        let extra: &[&str] = match variant {
-            Variant::FrameTops(_) => &kit::FILL_STACK,
-            Variant::Poisoned if kit.zeroing.iter().any(|flag| flag == kit::ZERO_VARIABLES) => {
-                &["-ftrivial-auto-var-init=pattern"]
-            }
-            Variant::LeakChecked => &leaks::FLAGS,
-            Variant::Sanitized => &[
-                "-g",
-                "-fsanitize=address,undefined",
-                "-fno-omit-frame-pointer",
-                "-w",
-            ],
-            Variant::Trapping => &[
-                "-fsanitize=signed-integer-overflow,float-cast-overflow,shift-exponent",
-                "-fsanitize=integer-divide-by-zero,bounds",
-                "-fsanitize-undefined-trap-on-error",
-                "-w",
-            ],
-            _ => &[],
-        };
-        flags.extend(extra.iter().chain(&[MATHS]).map(ToString::to_string));
-        Ok(flags)
+        Ok(variant.flags(self.kit()?, &self.rules.flags))
     }
 
     fn compile(
@@ -372,22 +315,6 @@ impl Toolchain {
         });
         support.as_ref().map_err(Clone::clone)
     }
-}
-
-/// Whether one of the rubric's flags is used for a variant.
-fn applies(flag: &str, variant: Variant) -> bool {
-    let is_strict = flag.starts_with("-Werror") || flag == "-pedantic-errors";
-    match variant {
-        Variant::Plain => true,
-        Variant::Tool => false,
-        // Most sanitizers cannot be combined.
-        Variant::Sanitized => !is_strict && !asks_for_sanitizer(flag),
-        _ => !is_strict,
-    }
-}
-
-fn asks_for_sanitizer(flag: &str) -> bool {
-    flag.starts_with("-fsanitize=")
 }
 
 /// Whether a build failed for a reason that is not the source's.
