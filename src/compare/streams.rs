@@ -180,10 +180,10 @@ fn expected<'c>(rubric: &Rubric, case: &'c Case, stream: Stream) -> Option<Sampl
     })
 }
 
-/// Reads show prompts only where all that a program is given is typed.
+/// Reads show prompts only where what a program reads is typed.
 fn telling_reads<'r>(case: &Case, stream: Stream, reads: &'r [Read]) -> &'r [Read] {
     let input = &case.input;
-    let is_typed = !input.stdin.is_empty() && input.args.is_empty() && input.files.is_empty();
+    let is_typed = !input.stdin.is_empty() && input.files.is_empty();
     if is_typed && stream == Stream::Stdout {
         reads
     } else {

@@ -50,8 +50,8 @@ pub fn mark(
         .any(|found| found.category() != Category::Remark);
     if matches!(sheet.group, Some(Group::Output(_))) && names_a_cause {
         sheet.notes.push(
-            "Some of your answers are wrong, for a reason that labgrade cannot name. Look at \
-             those first."
+            "Some of your answers are wrong, for another reason than those named below. Look at \
+             those answers first."
                 .to_owned(),
         );
     }

@@ -55,6 +55,12 @@ impl Input {
         self.stdin.len() + args.chain(files).sum::<usize>()
     }
 
+    /// A harness is told its test by the first argument.
+    pub fn all_args(&self) -> impl Iterator<Item = &String> {
+        let test = self.harness.iter().flat_map(|harness| &harness.test);
+        test.chain(&self.args)
+    }
+
     pub fn is_unit_test(&self) -> bool {
         self.harness.iter().any(|harness| harness.test.is_some())
     }
@@ -139,7 +145,8 @@ fn signal_in_words(signal: i32) -> &'static str {
     }
 }
 
-/// What the runtime shim saw a program do. A program can forge it, so it explains and never earns.
+/// What the runtime shim saw a program do. A program can forge it, so it passes no case. It does
+/// help to name mistakes, and a rubric may give credit for a name.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Trace {
     /// Calls of the pinned `rand`. A program with a generator of its own makes none.

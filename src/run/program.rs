@@ -271,8 +271,7 @@ impl<'a> Program<'a> {
         };
         let given: Vec<_> = self.data_files().chain(&input.files).collect();
         let folder = self.runner.case_folder(&given, input)?;
-        let test = input.harness.iter().flat_map(|harness| &harness.test);
-        let args = Vec::from_iter(test.chain(&input.args).cloned());
+        let args = Vec::from_iter(input.all_args().cloned());
         let job = self.job_of(
             executable,
             &folder,

@@ -8,8 +8,10 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::Runner;
+use super::harness::{Parts, REPORT, read_report};
 use crate::error::Result;
 use crate::model::{Build, Ending, Input, Limits, Location, NamedFile, Run, Severity, Trace};
+use crate::rubric::HarnessFile;
 use crate::run::sandbox::{Job, Kind, Options, Outcome};
 use crate::run::scratch::Folder;
 use crate::run::toolchain::{Conditions, EXECUTABLE, Variant};
@@ -37,6 +39,7 @@ pub struct Trials<'a> {
     /// What it took to build.
     pub work: Work,
     runner: &'a Runner,
+    harness: Option<&'a HarnessFile>,
     combined: Combined,
     statements: usize,
     folder: Folder,
@@ -93,12 +96,15 @@ impl Runner {
 
     /// Builds these of a catalogue's edits, less those that do not compile or need a build of their
     /// own. `None` if the program cannot be built this way. `variant` is one without `-Werror`.
+    /// With a `harness`, it serves the cases of the harness of that name, and no others.
     pub fn trials(
         &self,
         catalogue: &Catalogue,
         edits: &[usize],
         variant: Variant,
+        harness: Option<&str>,
     ) -> Result<Option<Trials<'_>>> {
+        let harness = harness.and_then(|name| self.toolchain.rules.harness_named(name));
         let mut edits = edits.to_vec();
         edits.retain(|&edit| !catalogue.edits[edit].needs_own_build());
         let statements = catalogue.statements.len();
@@ -108,7 +114,12 @@ impl Runner {
             if combined.sites.max(statements) > MOST_PLACES {
                 break;
             }
-            let files = [combined.files.as_slice(), &self.provided].concat();
+            let parts = Parts {
+                own: &combined.files,
+                provided: &self.provided,
+                harness,
+            };
+            let files = parts.unmended_files();
             let Some((build, folder)) = self.toolchain.build_for_trials(&files, variant)? else {
                 break;
             };
@@ -117,6 +128,7 @@ impl Runner {
                 return Ok(Some(Trials {
                     work,
                     runner: self,
+                    harness,
                     combined,
                     statements,
                     folder,
@@ -153,6 +165,12 @@ impl Trials<'_> {
         self.combined.choices(edit).is_some()
     }
 
+    /// Whether it was built with the harness that an input needs.
+    pub fn serves(&self, input: &Input) -> bool {
+        let needed = input.harness.as_ref().map(|harness| &harness.file);
+        needed == self.harness.map(|harness| &harness.file.name)
+    }
+
     /// Runs the program as it is, and notes what it runs and prints.
     pub fn watch(&self, input: &Input, bounds: Bounds) -> Result<Trial> {
         Ok(self.start(input, &[&[]], bounds, true)?.swap_remove(0))
@@ -181,7 +199,6 @@ impl Trials<'_> {
     ) -> Result<Vec<Trial>> {
         let Runner {
             sandbox,
-            scratch,
             rules,
             provided,
             ..
@@ -190,23 +207,21 @@ impl Trials<'_> {
             name: ".stdin".to_owned(),
             bytes: input.stdin.clone(),
         };
-        let written: Vec<_> = rules
-            .writes
-            .iter()
-            .filter(|name| name.len() < NAME_SIZE)
-            .collect();
+        let mut written = Vec::from_iter(rules.writes.iter().map(String::as_str));
+        written.retain(|name| name.len() < NAME_SIZE);
+        written.extend(self.harness.map(|_| REPORT));
+        let given = Vec::from_iter(provided.iter().chain(&input.files).chain([&stdin]));
         let plan = self.plan(sets, &written, bounds, watches);
         let limits = self.limits(bounds);
         let finished = self.runner.fairly(|| {
-            let folder =
-                scratch.folder_with(provided.iter().chain(&input.files).chain([&stdin]))?;
+            let folder = self.runner.case_folder(&given, input)?;
             let conditions = Conditions {
                 prints_much: true,
                 ..Conditions::default()
             };
             let job = Job {
                 program: self.folder.join(EXECUTABLE),
-                args: input.args.iter().map(Into::into).collect(),
+                args: input.all_args().map(Into::into).collect(),
                 env: conditions.environment(),
                 folder: folder.to_path_buf(),
                 readable: self.runner.toolchain.installation().to_vec(),
@@ -226,6 +241,11 @@ impl Trials<'_> {
         if trials.is_empty() || (!ended_well && trials.len() < sets.len()) {
             trials.push(fatal_trial(finished.ending, limits));
         }
+        for Trial { run, .. } in &mut trials {
+            if let Some(report) = run.files.pop_if(|file| file.name == REPORT) {
+                run.test = read_report(&report.bytes, self.harness)?;
+            }
+        }
         trials[0].work += START_WORK;
         Ok(trials)
     }
@@ -242,7 +262,7 @@ impl Trials<'_> {
         }
     }
 
-    fn plan(&self, sets: &[&[usize]], files: &[&String], bounds: Bounds, watches: bool) -> Vec<u8> {
+    fn plan(&self, sets: &[&[usize]], files: &[&str], bounds: Bounds, watches: bool) -> Vec<u8> {
         let header = [
             bounds.steps,
             bounds.output.min(MOST_REPORTED / 4),
@@ -317,7 +337,7 @@ impl Reports<'_> {
         })
     }
 
-    fn trial(&mut self, names: &[&String]) -> Option<Trial> {
+    fn trial(&mut self, names: &[&str]) -> Option<Trial> {
         let ending = match (self.word()?, self.word()? as i32) {
             (0, status) => Ending::Exited(status),
             (1, signal) => Ending::Signalled(signal),

@@ -105,7 +105,7 @@ impl<'a> Edited<'a> {
             .take(MOST_EDITS)
             .collect();
         // An edit that overflows stops there, and so does the same under any compiler.
-        let Some(trials) = runner.trials(&catalogue, &edits, Variant::Trapping)? else {
+        let Some(trials) = runner.trials(&catalogue, &edits, Variant::Trapping, None)? else {
             return Ok(None);
         };
         edits.retain(|&edit| trials.has(edit));

@@ -112,9 +112,7 @@ fn the_reference_page_has_every_key_of_the_schema() {
     let schema: serde_json::Value =
         serde_json::from_str(&Desk::new().run(&["schema"]).exits(0).stdout).unwrap();
     assert_eq!(schema["required"], serde_json::json!(["name"]));
-    let pages = ["rubric", "coins"]
-        .map(|page| fs::read_to_string(repo(&format!("docs/{page}.md"))).unwrap())
-        .concat();
+    let page = fs::read_to_string(repo("docs/rubric.md")).unwrap();
     let tables = schema["definitions"]
         .as_object()
         .unwrap()
@@ -127,7 +125,7 @@ fn the_reference_page_has_every_key_of_the_schema() {
         assert!(
             [format!("`{key}`"), format!("[{key}"), format!("{key} = ")]
                 .iter()
-                .any(|form| pages.contains(form)),
+                .any(|form| page.contains(form)),
             "{key} is not documented"
         );
     }

@@ -158,6 +158,21 @@ fn a_change_that_only_suits_the_cases_is_not_claimed() {
 }
 
 #[test]
+fn a_crash_is_traced_to_the_call_that_led_to_it() {
+    let first = "int first(int *list) { return *list; }\nint main(void) {\n";
+    let down = "int down(int n)\n{\nreturn n * down(n + 1) + n / 3;\n}\nint main(void) {\n";
+    let desk = lab(&[]);
+    desk.write(
+        "class/pointer/sum.c",
+        format!("{first}int a[2] = {{0}};\nreturn first(a[1]); }}"),
+    );
+    desk.write("class/recursion/sum.c", format!("{down}return down(1); }}"));
+    let marks = desk.grade("rubric.toml", "class", &[]);
+    assert_eq!(lines(&marks, "pointer"), [4, 1]);
+    assert_eq!(lines(&marks, "recursion"), [3]);
+}
+
+#[test]
 fn only_a_floor_moves_the_mark() {
     let one = RIGHT.replace("a + b, (a + b)", "a - b, (a + b)");
     let desk = lab(&[("one", &one), ("far", "puts(\"Total: 5\");")]);

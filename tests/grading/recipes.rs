@@ -18,6 +18,7 @@ fn example(name: &str) -> (Desk, Marks) {
 fn example_unit() {
     let (_, marks) = example("example-unit");
     assert_eq!((marks.score("ben"), marks.score("cho")), (8.0, 6.0));
+    assert_eq!(marks.findings("ben"), ["one-change-away"]);
 }
 
 #[test]
@@ -44,6 +45,12 @@ fn example_make() {
 fn example_cpp() {
     let (_, marks) = example("example-cpp");
     assert_eq!(marks.findings("ben"), ["memory-leak"]);
+}
+
+#[test]
+fn example_shell() {
+    let (_, marks) = example("example-shell");
+    assert_eq!(marks.verdicts("ben"), ["pass", "wrong-answer", "pass"]);
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod reveal;
 mod review_page;
 mod review_server;
 mod served;
+mod snapshots;
 
 use common::Desk;
 

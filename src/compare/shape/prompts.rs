@@ -12,6 +12,8 @@ use crate::model::Read;
 #[derive(Default, Clone)]
 pub struct Prompts {
     known: HashSet<Key>,
+    /// Whether the same is printed before the first read, whatever the arguments are.
+    opens_alike: bool,
 }
 
 /// Words up to a mark or to the end of a line: a prompt, a label or a statement.
@@ -28,10 +30,16 @@ impl Prompts {
             let text = Text::new(prompt.as_bytes());
             known.extend(phrases(&text).iter().map(|phrase| phrase.key));
         }
-        Self { known }
+        Self {
+            known,
+            opens_alike: false,
+        }
     }
 
     pub fn learn(mut self, examples: &[Example]) -> Self {
+        let openings = examples.iter().filter_map(|it| it.sample.opening());
+        let openings = Vec::from_iter(openings);
+        self.opens_alike = openings.len() > 1 && openings.iter().all(|it| *it == openings[0]);
         let all: Vec<_> = examples.iter().map(|it| phrases(&it.text)).collect();
         let mut cases = HashMap::<Key, usize>::new();
         for phrases in &all {
@@ -69,8 +77,10 @@ impl Prompts {
     /// Gives each prompt its role, and a line of its own.
     pub fn mark(&self, example: &mut Example) {
         let text = &mut example.text;
-        // What comes before the first read cannot depend on the input.
-        let first_read = example.sample.reads.first().map_or(0, |read| read.printed);
+        // What comes before the first read can depend on nothing but the arguments.
+        let is_no_answer = example.sample.args.is_empty() || self.opens_alike;
+        let first_read = example.sample.reads.first().filter(|_| is_no_answer);
+        let first_read = first_read.map_or(0, |read| read.printed);
         let opening = text.tokens.partition_point(|token| token.end <= first_read);
         let known = phrases(text).into_iter();
         let known = known.filter(|it| it.tokens.end > opening && self.known.contains(&it.key));

@@ -36,6 +36,11 @@ impl<'a> Sample<'a> {
         }
     }
 
+    /// What is printed before the first read, where that was observed.
+    pub fn opening(self) -> Option<&'a [u8]> {
+        self.output.get(..self.reads.first()?.printed as usize)
+    }
+
     /// The arguments, and then the input.
     pub fn given(self) -> impl Iterator<Item = Text<'a>> {
         let args = self.args.iter().map(String::as_bytes);

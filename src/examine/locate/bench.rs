@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::closeness::closeness;
 use super::lab::{Lab, is_right};
 use crate::error::Result;
-use crate::model::{Case, Digest, Ending, Run, Verdict};
+use crate::model::{Case, Digest, Ending, Read, Run, Verdict};
 use crate::run::trials::{Bounds, MILLISECOND, START_WORK, Trial, Trials, Work};
 
 /// Of each sort: failed, passed and fresh.
@@ -42,6 +42,18 @@ pub struct Sample<'c> {
     pub is_marked: bool,
     pub trial: Trial,
     pub outcome: Outcome,
+}
+
+impl Sample<'_> {
+    /// An edited program is taken to read where this one did, as long as it prints the same.
+    fn reads_within(&self, stdout: &[u8]) -> Vec<Read> {
+        let pairs = self.trial.run.stdout.iter().zip(stdout);
+        let same = pairs.take_while(|(ours, theirs)| ours == theirs).count();
+        let reads = self.trial.run.trace.reads.iter().copied();
+        reads
+            .take_while(|read| read.printed as usize <= same)
+            .collect()
+    }
 }
 
 pub struct Bench<'a, 'd> {
@@ -124,10 +136,11 @@ impl<'a, 'd> Bench<'a, 'd> {
         };
         let key = Digest::of(&case.input);
         let mut outcomes = Vec::new();
-        for trial in trials.run(&case.input, sets, bounds)? {
+        for mut trial in trials.run(&case.input, sets, bounds)? {
             if self.work_left == 0 {
                 break;
             }
+            trial.run.trace.reads = self.samples[sample].reads_within(&trial.run.stdout);
             self.spend(trial.work);
             outcomes.push(self.judge(case, key, &trial.run)?);
         }
@@ -142,12 +155,12 @@ impl<'a, 'd> Bench<'a, 'd> {
         real: Option<Verdict>,
         steps: u64,
     ) -> Result<()> {
-        // A trial starts the program by itself, in a folder that nothing has prepared.
-        if case.input.harness.is_some() || case.input.setup.is_some() {
+        // Trials share a folder, so each would find what the one before made of a script's files.
+        if !bare.serves(&case.input) || case.input.setup.is_some() {
             return Ok(());
         }
         let output = (64 << 10) + 3 * answer_size(case) as u64;
-        let trial = bare.watch(
+        let mut trial = bare.watch(
             &case.input,
             Bounds {
                 steps,
@@ -156,6 +169,13 @@ impl<'a, 'd> Bench<'a, 'd> {
             },
         )?;
         self.spend(trial.work);
+        if trial.run.ending.is_exit() && real.is_none_or(|real| real < Verdict::Crash) {
+            // A trial does not note where it reads, which is what shows its prompts.
+            let real_run = self.lab.real_run(case)?;
+            if real_run.stdout == trial.run.stdout {
+                trial.run.trace.reads.clone_from(&real_run.trace.reads);
+            }
+        }
         let outcome = self.judge(case, Digest::of(&case.input), &trial.run)?;
         let never_ended = real.is_some_and(|real| real >= Verdict::Crash);
         let is_faithful = match trial.run.ending {
@@ -182,7 +202,7 @@ impl<'a, 'd> Bench<'a, 'd> {
             });
         }
         let outputs = [&run.stdout, &run.stderr].map(|bytes| Digest::of_bytes(bytes));
-        let behaviour = Digest::of(&(run.ending, outputs, &run.files));
+        let behaviour = Digest::of(&(run.ending, outputs, &run.files, &run.test));
         if let Some(outcome) = self.judged.get(&(key, behaviour)) {
             return Ok(*outcome);
         }

@@ -2,18 +2,18 @@
 
 use super::bench::Bench;
 use super::lab::Lab;
-use super::search::{Candidate, Search};
 use crate::error::Result;
-use crate::model::{CaseOutcome, Ending, Exhibit, Location, Mismatch, Suspect};
+use crate::model::{CaseOutcome, Ending, Exhibit, Location, Mismatch, NamedFile, Suspect, Verdict};
 use crate::run::trials::{Bounds, Trial, Trials};
 use crate::syntax::edits::Catalogue;
 
 /// A loop is blamed once one run of it has gone round this often without ending.
 const ENDLESS_TURNS: u64 = 10_000;
-/// Some edit or other mends any one case by chance.
-const FEWEST_MENDED: usize = 2;
-/// How many edits that mend some samples are tried on all.
-const MOST_PARTIAL: usize = 60;
+/// How gcc and clang warn of a number that is used as an address.
+const NUMBER_AS_POINTER: [&str; 2] = [
+    "makes pointer from integer",
+    "integer to pointer conversion",
+];
 
 fn suspect(catalogue: &Catalogue, file: usize, line: u32, advice: &str) -> Suspect {
     Suspect {
@@ -52,24 +52,25 @@ pub fn endless_loop(catalogue: &Catalogue, bench: &Bench) -> Option<Suspect> {
     Some(suspect(catalogue, endless.file, endless.line, advice))
 }
 
-/// The edit that makes the most samples right, and none wrong.
-pub fn partial_mend(search: &mut Search) -> Result<Option<Candidate>> {
-    let failed = search.bench.failed().count();
-    let samples = search.bench.samples.len();
-    let mut helpful = search.singles.clone();
-    helpful.retain(|single| mended(single, failed) >= FEWEST_MENDED);
-    helpful.sort_by_key(|single| (std::cmp::Reverse(mended(single, failed)), single.cost));
-    helpful.truncate(MOST_PARTIAL);
-    search.complete(&mut helpful)?;
-    helpful.retain(|single| (failed..samples).all(|sample| single.is_right_on(sample)));
-    helpful.sort_by_key(|single| (std::cmp::Reverse(mended(single, failed)), single.cost));
-    Ok(helpful.into_iter().next())
-}
-
-fn mended(candidate: &Candidate, failed: usize) -> usize {
-    (0..failed)
-        .filter(|&sample| candidate.is_right_on(sample))
-        .count()
+/// In a program that crashes, where the compiler saw a number passed for an address. The crash
+/// itself comes later, in code that may be right.
+pub fn false_pointer(lab: Lab) -> Option<Suspect> {
+    lab.failed()
+        .find(|(_, verdict)| *verdict == Verdict::Crash)?;
+    let mut said = lab.program.build.diagnostics.iter();
+    let warning = said.find(|it| {
+        NUMBER_AS_POINTER
+            .iter()
+            .any(|sign| it.message.contains(sign))
+    })?;
+    let location = warning.location.clone()?;
+    NamedFile::find(lab.program.sources, &location.file).map(|_| Suspect {
+        location,
+        advice: "This line gives a value where an address is needed, and your program crashes. \
+                 Look at its uses of &, * and []."
+            .to_owned(),
+        change: None,
+    })
 }
 
 /// The call that printed the first slip of format in a case's standard output.
@@ -77,6 +78,7 @@ pub fn slip(catalogue: &Catalogue, bare: &Trials, lab: Lab) -> Result<Option<Sus
     let mut slips = lab
         .ran
         .iter()
+        .filter(|(case, _)| bare.serves(&case.input))
         .filter_map(|(case, outcome)| Some((case, in_stdout(outcome)?)));
     let Some((case, mismatch)) = slips.next() else {
         return Ok(None);

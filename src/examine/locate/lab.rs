@@ -1,11 +1,11 @@
 //! What locating needs of a lab: its word on a run, and inputs beyond its cases.
 
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::compare::BatchJudge;
 use crate::error::Result;
-use crate::model::{Case, CaseOutcome, Expected, Input, SmallestFailure, Verdict};
+use crate::model::{Case, CaseOutcome, Expected, Input, Run, SmallestFailure, Verdict};
 use crate::run::{Program, Repeat};
 use crate::suite::{Inputs, Staff};
 
@@ -25,6 +25,8 @@ struct Made<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Lab<'a, 'd> {
+    /// The student's, as it was marked.
+    pub program: &'d Program<'d>,
     pub staff: &'a Staff<'a>,
     pub judge: &'d BatchJudge<'a>,
     /// The cases that may be used, each with how the program did on it, the smallest first.
@@ -54,7 +56,19 @@ impl<'a, 'd> Lab<'a, 'd> {
         failed.map(|&(case, outcome)| (case, outcome.verdict))
     }
 
-    pub fn smallest_failure(&self, program: &Program) -> Result<Option<SmallestFailure>> {
+    /// The harness that the smallest failed case runs under. Edits are tried under that one.
+    pub fn failing_harness(&self) -> Option<&'a str> {
+        let (case, _) = self.failed().next()?;
+        Some(&case.input.harness.as_ref()?.file)
+    }
+
+    /// The program's own run on a case.
+    pub fn real_run(&self, case: &Case) -> Result<Arc<Run>> {
+        let limits = self.staff.runner.limits_for(case);
+        self.program.run(&case.input, limits, Repeat::First)
+    }
+
+    pub fn smallest_failure(&self) -> Result<Option<SmallestFailure>> {
         let Some((start, _)) = self
             .failed()
             .find(|(_, verdict)| *verdict != Verdict::Skipped)
@@ -65,14 +79,13 @@ impl<'a, 'd> Lab<'a, 'd> {
             return Ok(None);
         };
         let mut slow_runs = 0;
-        let mut fails = |case: &Case| self.fails_soon(program, case, &mut slow_runs);
+        let mut fails = |case: &Case| self.fails_soon(case, &mut slow_runs);
         let smallest = match &made.inputs {
             Some(inputs) => inputs.smallest_failing(start, &mut fails)?,
             None if made.fresh.is_empty() => return Ok(None),
             None => first_failing(&made.fresh, start, fails)?.clone(),
         };
-        let limits = self.staff.runner.limits_for(&smallest);
-        let run = program.run(&smallest.input, limits, Repeat::First)?;
+        let run = self.real_run(&smallest)?;
         if is_right(self.staff.verdict_on(self.judge, &smallest, &run)?) {
             return Ok(None);
         }
@@ -86,13 +99,13 @@ impl<'a, 'd> Lab<'a, 'd> {
     }
 
     /// A program that hangs would take its whole time on every try, so it gets little, and few.
-    fn fails_soon(&self, program: &Program, case: &Case, slow_runs: &mut usize) -> Result<bool> {
+    fn fails_soon(&self, case: &Case, slow_runs: &mut usize) -> Result<bool> {
         if *slow_runs == MOST_SLOW_RUNS {
             return Ok(false);
         }
         let mut limits = self.staff.runner.limits_for(case);
         limits.time /= 20;
-        let run = program.run(&case.input, limits, Repeat::First)?;
+        let run = self.program.run(&case.input, limits, Repeat::First)?;
         *slow_runs += usize::from(run.ending.is_timeout());
         Ok(!run.ending.is_timeout() && !is_right(self.staff.verdict_on(self.judge, case, &run)?))
     }

@@ -16,7 +16,6 @@ use crate::syntax::edits::{Catalogue, Edit};
 
 /// For one program's trials and their builds.
 const WORK: Work = 1_700 * MILLISECOND;
-const WORK_FOR_CLUES: Work = 60 * MILLISECOND;
 /// How many edited programs are built for real, besides those that change declarations.
 const MOST_CONFIRMATIONS: usize = 5;
 const MOST_PHRASES: usize = 8;
@@ -68,6 +67,7 @@ impl<'a> Locator<'a> {
         }
         ran.sort_by_key(|(case, _)| case.input.size());
         let mut lab = Lab {
+            program,
             staff: self.staff,
             judge,
             ran: &ran,
@@ -86,7 +86,7 @@ impl<'a> Locator<'a> {
             .run()?,
         };
         Ok(Located {
-            smallest: lab.smallest_failure(program)?,
+            smallest: lab.smallest_failure()?,
             ..located
         })
     }
@@ -98,7 +98,9 @@ impl Hunt<'_, '_> {
         if self.catalogue.statements.is_empty() {
             return Ok(Located::default());
         }
-        let Some(bare) = runner.trials(self.catalogue, &[], Variant::Lenient)? else {
+        let harness = self.lab.failing_harness();
+        let trials_of = |edits| runner.trials(self.catalogue, edits, Variant::Lenient, harness);
+        let Some(bare) = trials_of(&[])? else {
             return Ok(Located::default());
         };
         if self.lab.failed().count() == 0 {
@@ -109,7 +111,7 @@ impl Hunt<'_, '_> {
             return Ok(self.other_declarations()?.unwrap_or_default());
         }
         let edits = worth_trying(self.catalogue, &bench);
-        let Some(trials) = runner.trials(self.catalogue, &edits, Variant::Lenient)? else {
+        let Some(trials) = trials_of(&edits)? else {
             return Ok(with_lines(clues::endless_loop(self.catalogue, &bench)));
         };
         bench.spend(trials.work);
@@ -117,20 +119,10 @@ impl Hunt<'_, '_> {
         if let Some(located) = self.search(&mut search)? {
             return Ok(located);
         }
-        if let Some(endless) = clues::endless_loop(self.catalogue, search.bench) {
-            return Ok(with_lines([endless]));
-        }
-        search.bench.work_left = WORK_FOR_CLUES;
-        let partial = clues::partial_mend(&mut search)?;
-        Ok(with_lines(partial.iter().flat_map(|partial| {
-            let mut suspects = mend::suspects(self.catalogue, &partial.of(self.catalogue), false);
-            for suspect in &mut suspects {
-                suspect
-                    .advice
-                    .insert_str(0, "A small change here mends some cases, but not all. ");
-            }
-            suspects
-        })))
+        let endless = clues::endless_loop(self.catalogue, &bench);
+        Ok(with_lines(
+            endless.or_else(|| clues::false_pointer(self.lab)),
+        ))
     }
 
     fn search(&mut self, search: &mut Search) -> Result<Option<Located>> {
@@ -188,7 +180,7 @@ impl Hunt<'_, '_> {
         let effect = confirm(self.lab, &self.catalogue.edited(edits))?;
         tracing::debug!(?effect, kind = ?edits[0].kind, line = edits[0].lines[0], "built an edit");
         Ok(effect.map(|effect| Located {
-            suspects: mend::suspects(self.catalogue, edits, true),
+            suspects: mend::suspects(self.catalogue, edits),
             mend: Some(mend::of_edits(
                 self.catalogue,
                 edits,

@@ -16,8 +16,8 @@ pub fn one_change_away(hints: Hints) -> Finding {
     }
 }
 
-/// The lines of the edits. `is_shown` says whether they are known to work.
-pub fn suspects(catalogue: &Catalogue, edits: &[&Edit], is_shown: bool) -> Vec<Suspect> {
+/// The lines of edits that work.
+pub fn suspects(catalogue: &Catalogue, edits: &[&Edit]) -> Vec<Suspect> {
     let mut suspects: Vec<Suspect> = Vec::new();
     for edit in edits {
         for &line in &edit.lines {
@@ -29,7 +29,7 @@ pub fn suspects(catalogue: &Catalogue, edits: &[&Edit], is_shown: bool) -> Vec<S
                 suspects.push(Suspect {
                     location,
                     advice: edit.kind.advice().to_owned(),
-                    change: is_shown.then(|| catalogue.edited_line(edits, edit.file, line)),
+                    change: Some(catalogue.edited_line(edits, edit.file, line)),
                 });
             }
         }

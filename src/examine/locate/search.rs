@@ -40,7 +40,7 @@ impl Candidate {
             .collect()
     }
 
-    pub fn is_right_on(&self, sample: usize) -> bool {
+    fn is_right_on(&self, sample: usize) -> bool {
         self.outcomes[sample].is_some_and(Outcome::is_right)
     }
 
@@ -90,7 +90,7 @@ pub struct Search<'s, 'a, 'd> {
     /// Those that the trials have, the cheapest first.
     edits: Vec<usize>,
     /// Each edit alone, once they have been tried.
-    pub singles: Vec<Candidate>,
+    singles: Vec<Candidate>,
     /// The program as it is.
     original: Candidate,
     /// The nearest candidates of the size that was tried last.
@@ -144,14 +144,6 @@ impl<'s, 'a, 'd> Search<'s, 'a, 'd> {
             .iter()
             .any(|other| !winner.is_near(other, self.catalogue));
         self.bench.failed().count() == 1 && winner.cost > 1 && (has_rival || winner.edits.len() > 1)
-    }
-
-    /// Tries some of the single edits on the samples that they have not met.
-    pub fn complete(&mut self, candidates: &mut [Candidate]) -> Result<()> {
-        for sample in 0..self.bench.samples.len() {
-            self.try_on(sample, candidates.iter_mut().collect(), Work::MAX)?;
-        }
-        Ok(())
     }
 
     fn one_edit(&mut self) -> Result<Vec<Candidate>> {

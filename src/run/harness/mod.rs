@@ -89,6 +89,11 @@ impl Parts<'_> {
         }
     }
 
+    /// What is compiled, where the student's code has all that the harness needs.
+    pub fn unmended_files(&self) -> Vec<NamedFile> {
+        self.files(&Mends::default())
+    }
+
     fn files(&self, mends: &Mends) -> Vec<NamedFile> {
         let mut files: Vec<_> = self.own.iter().chain(self.provided).cloned().collect();
         let mut runtime = format!("#define REPORT \"{REPORT}\"\n");

@@ -12,7 +12,8 @@ int labgrade_strcmp(int line, const char *, const char *, const char *, const ch
 #define __assert_fail labgrade_assert_fail
 
 #define LABGRADE_TEST(test) \
-    __attribute__((constructor)) static void labgrade_add_##test(void) { labgrade_add(#test, test); }
+    __attribute__((constructor(102))) static void labgrade_add_##test(void) { \
+        labgrade_add(#test, test); }
 
 #define LABGRADE_ASSERT(line, ...) __extension__({ \
     int labgrade_first = labgrade_notes_taken(); \

@@ -131,9 +131,13 @@ pub fn explain(stderr: &[u8], sources: &[NamedFile]) -> Option<Finding> {
             let frames = first
                 .lines()
                 .filter(|line| line.trim_start().starts_with('#'));
-            let at = frames
-                .filter_map(|frame| frame.rsplit('/').next())
-                .find_map(in_source);
+            let places = frames.filter_map(|frame| in_source(frame.rsplit('/').next()?));
+            let places = Vec::from_iter(places);
+            let at = match first.starts_with("stack-overflow") {
+                true => recursive_call(&places),
+                false => places.first(),
+            }
+            .cloned();
             // UBSan goes on after a remark, so only those on the same line are about this fault.
             let same_line = remarks
                 .filter(|(place, _)| at.is_some() && *place == at)
@@ -156,6 +160,12 @@ pub fn explain(stderr: &[u8], sources: &[NamedFile]) -> Option<Finding> {
         location,
         ..finding
     })
+}
+
+/// The line that most frames are at. The innermost is only where the stack happened to end.
+fn recursive_call(frames: &[Location]) -> Option<&Location> {
+    let count = |place: &&Location| frames.iter().filter(|other| other == place).count();
+    frames.iter().rev().max_by_key(count)
 }
 
 fn own_line(place: &str, sources: &[NamedFile]) -> Option<Location> {

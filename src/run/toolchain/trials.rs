@@ -36,6 +36,8 @@ impl Toolchain {
         flags.push(self.support()?.join("shim.o").display().to_string());
         // Optimising thousands of edits would take longer than running them.
         flags.extend(["-O0", "-g0", "-w", "-Wl,-z,now", "-o", EXECUTABLE].map(String::from));
+        // A failed unit test has to end its trial, and not the process.
+        flags.push("-D_Exit=exit".to_owned());
         self.compile(Some(OBJECT.to_owned()), &files, flags)
             .map(Some)
     }
