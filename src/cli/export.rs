@@ -10,7 +10,7 @@ use crate::folder::ReportPaths;
 use crate::grade;
 use crate::report::gradebook::{self, Export, Lms};
 use crate::table::Table;
-use crate::text::plural;
+use crate::text::{escape, plural};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,6 +48,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         return Err(Error::input(format!(
             "{doubt} If the marks are right, add --force."
         )));
+    }
+    for warning in &results.warnings {
+        tell(format_args!("warning: {}", escape(warning)));
     }
     let column = args.column.as_deref();
     let marks = match &args.into {

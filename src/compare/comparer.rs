@@ -130,6 +130,17 @@ impl<'a> Comparer<'a> {
     }
 }
 
+/// A slip shows wherever the values are right. If those cases all pass, what differs around a wrong
+/// value is only part of the wrong answer.
+fn drop_unconfirmed_slips(differences: &mut [Option<Difference>]) {
+    let has_pass = differences.iter().any(Option::is_none);
+    if has_pass && differences.iter().flatten().all(|it| it.credit.is_some()) {
+        for difference in differences.iter_mut().flatten() {
+            difference.slips = Slips::default();
+        }
+    }
+}
+
 /// Such an output has no format: each of its bytes is part of the answer.
 fn is_binary(output: &[u8]) -> bool {
     let letters = output.utf8_chunks().flat_map(|chunk| chunk.valid().chars());
@@ -190,6 +201,7 @@ impl<'p> Program<'p> {
                 .collect();
         }
         self.excuse_missing_separators(&mut differences);
+        drop_unconfirmed_slips(&mut differences);
         if self.ignores_input() {
             let credits = differences
                 .iter_mut()

@@ -10,7 +10,7 @@ use super::shape::{Example, Shape};
 use super::slips::Slips;
 use super::tokens::{Kind, Role, Text};
 use super::values::{LabelWords, Values};
-use crate::model::{Cause, Digest};
+use crate::model::{Cause, Digest, Points};
 use crate::rubric::CompareRules;
 
 /// What a program's numbers show about how it rounds, over all of its cases.
@@ -40,7 +40,7 @@ impl Rounding {
                 continue;
             };
             self.has_wrong_fraction |= !found.is_right;
-            if found.is_right && printed.decimals < right.decimals && printed.is_coarse() {
+            if found.is_right && printed.hides(right) {
                 self.coarse.insert(printed.value.to_bits());
                 self.drops_fractions |= printed.value.fract() == 0.0;
                 self.rounds_up |= printed.value.abs() > right.value.abs();
@@ -92,16 +92,9 @@ impl Comparison<'_> {
                 return Difference::format(Slips::only(Cause::LineOrder));
             }
             let credit = Credit::of(&matcher, &matches);
-            let rank = |credit: &Credit, values: &Values| {
-                (
-                    -credit.share.clone(),
-                    values.list.len().abs_diff(expected.list.len()),
-                )
-            };
-            if best
-                .as_ref()
-                .is_none_or(|(best, its)| rank(&credit, &actual) < rank(best, its))
-            {
+            if best.as_ref().is_none_or(|(best, its)| {
+                rank(&credit, &expected, &actual) < rank(best, &expected, its)
+            }) {
                 best = Some((credit, actual));
             }
         }
@@ -191,6 +184,15 @@ impl Comparison<'_> {
     }
 }
 
+/// The best reading earns most, and then leaves the fewest values without a partner.
+fn rank(credit: &Credit, expected: &Values, actual: &Values) -> (Points, usize) {
+    let paired = actual.list.len() - credit.extra;
+    (
+        -credit.share.clone(),
+        credit.extra + expected.list.len() - paired,
+    )
+}
+
 fn is_all_right(matcher: &Matcher, matches: &[Match]) -> bool {
     let speaks = |text: &Text| text.tokens.iter().any(|token| token.role != Role::Prompt);
     matches.len() == matcher.actual.list.len()
@@ -213,8 +215,10 @@ fn format(matcher: &Matcher, matches: &[Match]) -> Difference {
             let (right, printed) = (expected.label(right), actual.label(printed));
             right.is_renamed_as(printed).then_some(right.words())
         });
+    let mut pairs = (0..matches.len()).filter_map(|at| numbers(matcher, at, matches[at]));
     Difference {
-        is_in_doubt: renamed.collect::<HashSet<_>>().len() > 1,
+        is_in_doubt: renamed.collect::<HashSet<_>>().len() > 1
+            || pairs.any(|[right, printed]| printed.hides(right)),
         ..Difference::format(slips)
     }
 }

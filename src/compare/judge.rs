@@ -126,6 +126,10 @@ impl<'a> BatchJudge<'a> {
         outcome.ended_badly = !run.ending.is_exit() || has_wrong_status;
         outcome.right = self.share_right(trial, outputs, verdict);
         outcome.signature = Digest::of(&(verdict, Vec::from_iter(differences.map(|it| it.values))));
+        if outcome.is_in_doubt {
+            // The TA is asked to judge these by their group, so it holds no others.
+            outcome.signature = Digest::of(&(outcome.signature, "in doubt"));
+        }
         explain(&mut outcome, outputs, run);
         let shown = Shown::new(trial, outputs, self.rubric.compare_for(case));
         outcome.example = Some(shown.example(&label.name));

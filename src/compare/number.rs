@@ -81,6 +81,11 @@ impl<'a> Number<'a> {
         self.decimals == 0 || self.value.abs() < 9.5 * self.last_digit()
     }
 
+    /// Whether it is a rounding of `right` that is too coarse to show that `right` was worked out.
+    pub fn hides(self, right: Self) -> bool {
+        self.decimals < right.decimals && self.is_coarse() && !self.equals(right)
+    }
+
     /// Whether a program may print `printed` in place of this one.
     pub fn tolerates(self, printed: Self, tolerance: Tolerance) -> bool {
         if self.decimals == 0 && !tolerance.covers_whole_numbers {

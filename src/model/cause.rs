@@ -127,8 +127,8 @@ causes! {
         "Your program prints the right values, and also some that do not belong. Check where \
          its loops start and end."
     WrongShape "wrong-shape" Values
-        "Your picture has a different shape from the lab's. Compare them row by row, and count \
-         the spaces too."
+        "Your picture differs from the lab's. Compare them row by row: the symbols, and the \
+         spaces too."
     RunTogether "run-together" Values
         "Your values run into each other, so they cannot be told apart. Print a space or a \
          newline between them, as the lab shows."

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::{Ending, Input, Location};
+use super::finding::Audience;
 
 /// How much a student is told of where their program is wrong.
 #[derive(
@@ -85,7 +86,17 @@ pub struct SmallestFailure {
     pub text: String,
     pub expected: Vec<u8>,
     pub actual: Vec<u8>,
+    /// The written files that differ.
+    pub files: Vec<WrongFile>,
     pub ending: Ending,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct WrongFile {
+    pub name: String,
+    pub expected: Vec<u8>,
+    /// Empty if it was not written.
+    pub actual: Vec<u8>,
 }
 
 /// A line in `results.json`.
@@ -112,6 +123,10 @@ impl Located {
             gist: mend.gist.clone(),
             diff: mend.diff.clone(),
         })
+    }
+
+    pub fn is_open_to(&self, reader: Audience) -> bool {
+        reader == Audience::Staff || self.hints >= Hints::Line
     }
 
     pub fn without_hidden_cases(&self) -> Self {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::safe;
-use crate::model::{Finding, Location, Marksheet, NamedFile, Severity};
+use crate::model::{Finding, Location, Marksheet, NamedFile, Severity, Suspect};
 use crate::text::{decode, plural};
 
 const FILES: usize = 20;
@@ -28,7 +28,7 @@ pub struct SourceLine {
 
 #[derive(Debug, PartialEq)]
 pub struct Message {
-    /// `error`, `warning`, `finding` or `TA`.
+    /// `error`, `warning`, `finding`, `hint` or `TA`.
     pub kind: &'static str,
     pub text: String,
 }
@@ -63,24 +63,32 @@ impl Quote {
     }
 }
 
-/// `findings` are those that the reader may see.
-pub fn annotated(marksheet: &Marksheet, findings: &[&Finding]) -> Vec<Source> {
+/// `findings` and `suspects` are those that the reader may see.
+pub fn annotated(
+    marksheet: &Marksheet,
+    findings: &[&Finding],
+    suspects: &[&Suspect],
+) -> Vec<Source> {
     marksheet
         .sources
         .iter()
         .take(FILES)
-        .map(|file| annotate(file, messages(marksheet, findings, &file.name)))
+        .map(|file| annotate(file, messages(marksheet, findings, suspects, &file.name)))
         .collect()
 }
 
 fn messages(
     marksheet: &Marksheet,
     findings: &[&Finding],
+    suspects: &[&Suspect],
     file: &str,
 ) -> BTreeMap<usize, Vec<Message>> {
     let findings = findings
         .iter()
-        .map(|finding| (&finding.location, "finding", &finding.advice));
+        .map(|finding| (finding.location.as_ref(), "finding", &finding.advice));
+    let hints = suspects
+        .iter()
+        .map(|suspect| (Some(&suspect.location), "hint", &suspect.advice));
     let diagnostics = marksheet
         .build
         .iter()
@@ -91,13 +99,14 @@ fn messages(
             } else {
                 "warning"
             };
-            (&diagnostic.location, kind, &diagnostic.message)
+            (diagnostic.location.as_ref(), kind, &diagnostic.message)
         });
     let comments = marksheet.comments.iter();
-    let comments = comments.map(|comment| (&comment.location, "TA", &comment.text));
+    let comments = comments.map(|comment| (comment.location.as_ref(), "TA", &comment.text));
     let mut by_line = BTreeMap::<_, Vec<_>>::new();
-    for (location, kind, text) in comments.chain(findings.chain(diagnostics).take(MESSAGES)) {
-        if let Some(location) = location.as_ref().filter(|location| location.file == file) {
+    let ours = findings.chain(hints).chain(diagnostics).take(MESSAGES);
+    for (location, kind, text) in comments.chain(ours) {
+        if let Some(location) = location.filter(|location| location.file == file) {
             let message = Message {
                 kind,
                 text: safe::prose(text),

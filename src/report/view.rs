@@ -59,7 +59,9 @@ impl View {
         visible.retain(|finding| reader == Audience::Staff || finding.audience == reader);
         // The section on where to look says as much, unless the rubric has words of its own.
         visible.retain(|finding| finding.advice != Cause::OneChangeAway.advice());
-        let sources = source::annotated(marksheet, &visible);
+        let open = marksheet.located.iter().filter(|it| it.is_open_to(reader));
+        let suspects = Vec::from_iter(open.flat_map(|located| &located.suspects));
+        let sources = source::annotated(marksheet, &visible, &suspects);
         let findings = visible.iter().map(|finding| FindingView {
             name: safe::name(finding.name.as_str()),
             advice: safe::prose(&finding.advice_under(reveal)),

@@ -88,6 +88,9 @@ impl TomlFile {
                 "this line has a no-break space; type it again".to_owned()
             }
             _ if message.ends_with("expected a string") => "put the value in quotes".to_owned(),
+            _ if message.ends_with("map, expected a sequence") => {
+                "a heading that may repeat has double brackets, as in [[manual]]".to_owned()
+            }
             _ if message.contains("escape") => {
                 "write paths with /, or put the text in 'single quotes'".to_owned()
             }

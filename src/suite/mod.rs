@@ -13,6 +13,7 @@ mod originals;
 mod session;
 mod staff;
 mod strength;
+mod ties;
 mod unit;
 mod verify;
 

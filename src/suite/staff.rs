@@ -21,6 +21,8 @@ pub struct Staff<'a> {
     pub lab: Option<Box<dyn BatchLab>>,
     /// By name.
     pub mistakes: Vec<(&'a str, Program<'a>)>,
+    /// The reference's sources, for finding ties in its rounding.
+    pub precise_sources: Option<Vec<NamedFile>>,
     solution: Option<Solution<'a>>,
     checker: Option<Tool<'a>>,
 }
@@ -94,6 +96,7 @@ impl<'a> Staff<'a> {
             rubric,
             runner,
             lab: rubric.built_in(),
+            precise_sources: super::ties::with_more_decimals(rubric),
             solution,
             mistakes: mistakes.collect::<Result<_>>()?,
             checker: rubric

@@ -48,6 +48,16 @@ fn pairs(desk: &Desk) -> Vec<(i64, i64)> {
 }
 
 #[test]
+fn no_case_is_added_on_a_tie_in_rounding_and_a_first_one_is_named() {
+    let tax = r#"printf("%.2f\n", a * 0.005 + b);"#;
+    let desk = lab("pattern = \"{1..99} {1..9}\"", tax, &[]);
+    desk.run(GEN).exits(0).says("may lose marks on hidden-01");
+    let inputs = files(&desk.path("hidden"), ".in").into_values().skip(10);
+    let added = Vec::from_iter(inputs.map(|text| text.split(' ').next().unwrap().parse::<u8>().unwrap()));
+    assert!(!added.is_empty() && added.iter().all(|a| a % 2 == 0), "{added:?}");
+}
+
+#[test]
 fn the_cases_of_the_first_release_stay_and_at_most_as_many_are_added() {
     let desk = Desk::new();
     let rubric = repo("tests/format-1/seeded/rubric.toml");

@@ -118,9 +118,15 @@ fn printer_of(trial: &Trial, mismatch: &Mismatch) -> Option<usize> {
         .zip(actual)
         .take_while(|(ours, theirs)| ours == theirs)
         .count();
-    // A space or a newline that is missing belongs with what came before it.
+    // No line printed what is missing at the end.
+    if at == actual.len() && !expected[at..].trim_ascii().is_empty() {
+        return None;
+    }
+    // A space or a newline that is missing belongs with what came before it on its line.
     let lacks_separator = actual.get(at).is_none_or(|printed| {
-        printed.is_ascii_graphic() && expected.get(at).is_some_and(u8::is_ascii_whitespace)
+        printed.is_ascii_graphic()
+            && expected.get(at).is_some_and(u8::is_ascii_whitespace)
+            && !actual[..at].ends_with(b"\n")
     });
     let byte = at.saturating_sub(lacks_separator.into());
     Some(

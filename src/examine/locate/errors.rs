@@ -54,7 +54,7 @@ const EXPLANATIONS: &[(&str, &str)] = &[
         "A semicolon is missing here, or at the end of the line before.",
     ),
     (
-        r"^expected declaration or statement at end of input|^expected '\}'",
+        r"^expected declaration or statement at end of input|^expected '\}'(?: at end of input)?$",
         "The file ends before every { has its }. Indent your code to see which block is not closed.",
     ),
     (
@@ -72,9 +72,9 @@ const EXPLANATIONS: &[(&str, &str)] = &[
         "A $1 is missing on this line. Check that the brackets pair up.",
     ),
     (
-        r"'else' without a previous 'if'",
-        "This else belongs to no if. Look for a ; just after if (...), or for several statements \
-         after the if with no { } around them.",
+        r"'else' without a previous 'if'|^expected '\}' before 'else'",
+        "This else belongs to no if. Look for a ; just after if (...) or its }, or for several \
+         statements after the if with no { } around them.",
     ),
     (
         r"^expected expression",

@@ -5,7 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use crate::compare::BatchJudge;
 use crate::error::Result;
-use crate::model::{Case, CaseOutcome, Expected, Input, Run, SmallestFailure, Verdict};
+use crate::model::{
+    Case, CaseOutcome, Expected, Input, NamedFile, Run, SmallestFailure, Verdict, WrongFile,
+};
 use crate::run::{Program, Repeat};
 use crate::suite::{Inputs, Staff};
 
@@ -91,6 +93,7 @@ impl<'a, 'd> Lab<'a, 'd> {
         }
         Ok(Some(SmallestFailure {
             text: self.as_text(&smallest.input),
+            files: wrong_files(&smallest.expected, &run),
             input: smallest.input,
             expected: smallest.expected.stdout,
             actual: run.stdout.clone(),
@@ -159,6 +162,17 @@ impl<'a, 'd> Lab<'a, 'd> {
         }
         Ok(cases)
     }
+}
+
+fn wrong_files(expected: &Expected, run: &Run) -> Vec<WrongFile> {
+    let files = expected.files.iter().map(|file| WrongFile {
+        name: file.name.clone(),
+        expected: file.bytes.clone(),
+        actual: NamedFile::find(&run.files, &file.name)
+            .unwrap_or_default()
+            .to_vec(),
+    });
+    files.filter(|file| file.expected != file.actual).collect()
 }
 
 /// Of those, in order of size, that are smaller than `start`; or else `start`.

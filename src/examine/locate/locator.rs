@@ -7,12 +7,12 @@ use super::search::{MOST_EDITS, Search};
 use super::{clues, mend};
 use crate::compare::BatchJudge;
 use crate::error::Result;
-use crate::model::{CaseOutcome, Located, Suspect, Verdict};
+use crate::model::{CaseOutcome, Effect, Located, Suspect, Verdict};
 use crate::run::Program;
 use crate::run::toolchain::Variant;
 use crate::run::trials::{BUILD_WORK, EDIT_WORK, MILLISECOND, Work};
 use crate::suite::{Staff, Suite};
-use crate::syntax::edits::{Catalogue, Edit};
+use crate::syntax::edits::{Catalogue, Edit, Kind};
 
 /// For one program's trials and their builds.
 const WORK: Work = 1_700 * MILLISECOND;
@@ -179,6 +179,11 @@ impl Hunt<'_, '_> {
     fn if_confirmed(&self, edits: &[&Edit]) -> Result<Option<Located>> {
         let effect = confirm(self.lab, &self.catalogue.edited(edits))?;
         tracing::debug!(?effect, kind = ?edits[0].kind, line = edits[0].lines[0], "built an edit");
+        // Other words that still differ from the lab's only hide a wrong value from the comparer.
+        let rewords = edits
+            .iter()
+            .any(|edit| matches!(edit.kind, Kind::Phrase | Kind::Unlabelled));
+        let effect = effect.filter(|&effect| effect == Effect::PassesEveryCase || !rewords);
         Ok(effect.map(|effect| Located {
             suspects: mend::suspects(self.catalogue, edits),
             mend: Some(mend::of_edits(

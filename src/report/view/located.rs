@@ -40,7 +40,7 @@ impl Section {
     ) -> Vec<Self> {
         let is_staff = reader == Audience::Staff;
         let mut sections = Vec::from_iter(Self::errors(located, sources));
-        if is_staff || located.hints >= Hints::Line {
+        if located.is_open_to(reader) {
             sections.extend(Self::suspects(located, sources, is_staff));
             let smallest = located.smallest.as_ref().filter(|_| reveal != Reveal::None);
             sections.extend(smallest.map(Self::smallest));
@@ -108,6 +108,12 @@ impl Section {
         if failure.expected != failure.actual {
             excerpts.push(Excerpt::new("expected", &failure.expected, LINES));
             excerpts.push(Excerpt::new("you wrote", &failure.actual, LINES));
+        }
+        for file in &failure.files {
+            let [expected, actual] =
+                ["expected", "you wrote"].map(|side| format!("{side} in {}", file.name));
+            excerpts.push(Excerpt::new(&expected, &file.expected, LINES));
+            excerpts.push(Excerpt::new(&actual, &file.actual, LINES));
         }
         Self {
             heading: "The smallest input that we found it to fail on",

@@ -225,6 +225,11 @@ impl Parser {
         if let Some(value) = several_ranges(text) {
             return Ok(value);
         }
+        if !text.contains("..") && Formula::parse(text).is_some_and(|it| it.names().is_empty()) {
+            return Err(format!(
+                "`{text}` is not a range: that has two dots, as in 1..9"
+            ));
+        }
         match (Formula::parse(low), Formula::parse(high)) {
             (Some(low), Some(high)) => self.between(low, high)?,
             _ => None,

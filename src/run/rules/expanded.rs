@@ -51,6 +51,9 @@ impl Expanded {
             };
             let code = line.trim();
             if !code.is_empty() && !code.starts_with('#') {
+                if expanded.would_be_untyped_main(code) {
+                    expanded.text += "int ";
+                }
                 expanded.text.extend([code, "\n"]);
                 expanded.origins.push(Origin {
                     place: origin.place.clone(),
@@ -60,6 +63,18 @@ impl Expanded {
             origin.place.line = origin.place.line.saturating_add(1);
         }
         expanded
+    }
+
+    /// Old C lets `main()` go without a type, and the parser does not.
+    fn would_be_untyped_main(&self, next: &str) -> bool {
+        let rest = next.strip_prefix("main").unwrap_or_default();
+        let before = self.text.trim_end();
+        rest.trim_start().starts_with('(')
+            && rest
+                .split('{')
+                .next()
+                .is_some_and(|head| !head.contains(';'))
+            && (before.is_empty() || before.ends_with([';', '}']))
     }
 
     /// Where a node starts, in the files as they were handed in.

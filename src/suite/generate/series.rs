@@ -29,6 +29,8 @@ pub struct Series<'a> {
     seen: HashSet<Digest>,
     /// The first cases that the reference gets wrong, in case there are no others.
     flawed: Vec<Checked>,
+    /// The names of those with a tie in their rounding.
+    ties: Vec<String>,
 }
 
 pub struct Kept {
@@ -47,6 +49,7 @@ impl<'a> Series<'a> {
             next: 0,
             seen: HashSet::new(),
             flawed: Vec::new(),
+            ties: Vec::new(),
         }
     }
 
@@ -108,6 +111,12 @@ impl<'a> Series<'a> {
 
     /// Whether one of the first inputs is kept.
     fn offer(&mut self, checked: Checked, columns: Vec<Column>) -> bool {
+        // A seed's first cases are the same in every release, so these stay, with a warning.
+        if checked.unfair == Some(Unfair::Tie) {
+            self.ties.push(self.next_name());
+            self.keep(checked.case, columns);
+            return true;
+        }
         self.note_if_unfair(&checked);
         let is_fair = checked.unfair.is_none();
         match checked.unfair {
@@ -126,6 +135,13 @@ impl<'a> Series<'a> {
         let set = &self.source.set.name;
         if !self.kept.is_empty() {
             remarks.extend(self.dropped.remarks(set));
+            remarks.extend((!self.ties.is_empty()).then(|| {
+                format!(
+                    "Correct programs may lose marks on {}: an answer there lies halfway between \
+                     two roundings. Allow for that with a `tolerance` under [compare].",
+                    crate::text::some_of(self.ties.iter(), 5)
+                )
+            }));
             return Ok(self.kept.into_iter().map(|kept| kept.case).collect());
         }
         if let Some(Checked { case, answer, .. }) =

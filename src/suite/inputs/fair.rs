@@ -8,6 +8,7 @@ use crate::model::{Case, Ending, Expected, Input, Verdict};
 use crate::run::toolchain::Variant;
 use crate::run::{Program, Repeat};
 use crate::suite::staff::{Answer, Flaw, Staff};
+use crate::suite::ties::shows_a_tie;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Unfair {
@@ -16,6 +17,7 @@ pub enum Unfair {
     ReadsUnset,
     Unsteady,
     Fails,
+    Tie,
 }
 
 impl Unfair {
@@ -27,6 +29,7 @@ impl Unfair {
             Self::ReadsUnset => "the reference reads memory that it never set",
             Self::Unsteady => "the reference is not deterministic",
             Self::Fails => "the reference fails",
+            Self::Tie => "an answer lies halfway between two roundings",
         }
     }
 }
@@ -44,17 +47,22 @@ pub struct Fairness<'a> {
     correct: Vec<Program<'a>>,
     /// The reference, built to stop where it overflows.
     trapping: Option<Program<'a>>,
+    /// The reference, printing more decimals.
+    precise: Option<Program<'a>>,
 }
 
 impl<'a> Fairness<'a> {
     pub fn new(staff: &'a Staff<'a>) -> Result<Self> {
         let solution = staff.solution();
         let trapping = solution.map(|solution| solution.rebuilt(Variant::Trapping));
+        let precise = staff.precise_sources.as_ref();
+        let precise = precise.map(|files| staff.runner.program(files, Variant::Lenient));
         let correct = staff.also_correct()?.into_iter();
         Ok(Self {
             staff,
             correct: correct.map(|(_, program)| program).collect(),
             trapping: trapping.transpose()?.filter(|p| p.build.succeeded),
+            precise: precise.transpose()?.filter(|p| p.build.succeeded),
         })
     }
 
@@ -76,6 +84,7 @@ impl<'a> Fairness<'a> {
             Some(Flaw::Unsteady) => Some(Unfair::Unsteady),
             None if self.is_disputed(&case)? => Some(Unfair::Disputed),
             None if self.overflows(&case.input)? => Some(Unfair::Overflows),
+            None if self.has_tie(&case.input)? => Some(Unfair::Tie),
             None => None,
         };
         Ok(Checked {
@@ -109,8 +118,20 @@ impl<'a> Fairness<'a> {
         Ok(matches!(run.ending, Ending::Signalled(_)))
     }
 
+    fn has_tie(&self, input: &Input) -> Result<bool> {
+        let Some(precise) = &self.precise else {
+            return Ok(false);
+        };
+        let run = precise.run(input, self.staff.answer_limits(), Repeat::First)?;
+        Ok(shows_a_tie(&run))
+    }
+
     pub fn save(&self) -> Result<()> {
-        let mut programs = self.correct.iter().chain(&self.trapping);
+        let mut programs = self
+            .correct
+            .iter()
+            .chain(&self.trapping)
+            .chain(&self.precise);
         programs.try_for_each(Program::save)
     }
 }

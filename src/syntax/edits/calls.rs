@@ -186,7 +186,7 @@ fn printing<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
     }
     let words = inside.strip_suffix("\\n").unwrap_or(inside);
     let newline = &inside[words.len()..];
-    let mut formats = vec![
+    let formats = [
         (3, inside.replace("/n", "\\n")),
         (4, format!("{words}\\n")),
         (4, format!("{words} ")),
@@ -205,8 +205,10 @@ fn printing<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
             .find_iter(inside)
             .map(|found| found.as_str())
             .collect();
-        formats.push((4, format!("{}\\n", bare.join(" "))));
-        formats.push((5, format!("{}\\n", bare.join("\\n"))));
+        for (cost, separator) in [(4, " "), (5, "\\n")] {
+            let bare = format!("\"{}\\n\"", bare.join(separator));
+            at.replace(Kind::Unlabelled, cost, format, bare);
+        }
     }
     for (cost, other) in formats {
         at.replace(Kind::Printing, cost, format, format!("\"{other}\""));

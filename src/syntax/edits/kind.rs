@@ -43,6 +43,8 @@ kinds! {
         "Look at how this line reads its input."
     Printing "what is printed"
         "Look at what this line prints."
+    Unlabelled "the text around the values"
+        "Look at what this line prints around its values."
     Phrase "the wrong words"
         "Look at the words that this line prints."
     StartValue "a start value"
