@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::driver::{Driver, Exercised};
 use super::faults::FaultSearch;
 use super::leaks;
-use super::locate::{Locator, Scope};
+use super::locate::{Locator, Query};
 use super::mistakes::{Mistakes, Runs, paired};
 use super::second_chance::SecondChance;
 use crate::compare::{BatchJudge, Judgement, Trial, findings};
@@ -173,8 +173,8 @@ impl Driver for BatchDriver<'_> {
         })
     }
 
-    fn locate(&self, program: &Program, outcomes: &[CaseOutcome], scope: Scope) -> Result<Located> {
-        self.locator.locate(&self.judge, program, outcomes, scope)
+    fn locate(&self, program: &Program, query: Query) -> Result<Located> {
+        self.locator.locate(&self.judge, program, query)
     }
 
     fn digest(&self) -> Digest {

@@ -1,6 +1,6 @@
 //! What examining needs from a way of exercising programs: batch runs, or games.
 
-use super::locate::Scope;
+use super::locate::Query;
 use crate::error::Result;
 use crate::model::{CaseLabel, CaseOutcome, Digest, Finding, Located, Refusal};
 use crate::run::Program;
@@ -23,7 +23,7 @@ pub trait Driver: Sync {
     fn exercise(&self, program: &Program) -> Result<Exercised>;
 
     /// Where a program is wrong, given how its cases went, if this driver can tell.
-    fn locate(&self, _: &Program, _: &[CaseOutcome], _: Scope) -> Result<Located> {
+    fn locate(&self, _: &Program, _: Query) -> Result<Located> {
         Ok(Located::default())
     }
 

@@ -3,7 +3,7 @@
 use super::batch::BatchDriver;
 use super::driver::{Driver, Exercised};
 use super::game::GameDriver;
-use super::locate::{self, Scope};
+use super::locate::{self, Query, Scope};
 use super::{encodings, refusals};
 use crate::compare::findings;
 use crate::error::{Error, Result};
@@ -64,7 +64,9 @@ impl Examiner<'_> {
             self.runner
                 .program(sources, Variant::Plain)
                 .and_then(|program| {
-                    let early = self.driver.locate(&program, cases, Scope::Public)?;
+                    let early = self
+                        .driver
+                        .locate(&program, Query::of(examination, Scope::Public))?;
                     examination.located.early = Some(Box::new(early));
                     Ok(())
                 }),
@@ -118,7 +120,7 @@ impl Examiner<'_> {
         } else if searches && !examination.cases.iter().all(CaseOutcome::passed) {
             examination.located = self
                 .driver
-                .locate(program, &examination.cases, Scope::All)?;
+                .locate(program, Query::of(examination, Scope::All))?;
             if examination.located.one_change().is_some() {
                 examination
                     .findings

@@ -56,7 +56,10 @@ fn each_test_stands_or_falls_alone() {
     assert_eq!(scores, [12.0, 9.0, 9.0, 9.0, 0.0]);
     assert_eq!(marks.student("right")["cases"][0]["name"], "twice");
     assert_eq!(marks.verdicts("crashes"), ["pass", "pass", "crash", "pass"]);
-    assert_eq!(marks.findings("crashes"), ["memory-error", "one-change-away"]);
+    assert_eq!(
+        marks.findings("crashes"),
+        ["memory-error", "one-change-away"]
+    );
     assert!(desk.report("crashes").contains("text.c:4"));
     assert!(desk.report("lacks").contains("needs greeting"));
     assert!(desk.report("exits").contains("call of exit"));

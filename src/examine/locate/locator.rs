@@ -7,7 +7,7 @@ use super::search::{MOST_EDITS, Search};
 use super::{clues, mend};
 use crate::compare::BatchJudge;
 use crate::error::Result;
-use crate::model::{CaseOutcome, Effect, Located, Suspect, Verdict};
+use crate::model::{CaseOutcome, Category, Effect, Examination, Located, Suspect, Verdict};
 use crate::run::Program;
 use crate::run::toolchain::Variant;
 use crate::run::trials::{BUILD_WORK, EDIT_WORK, MILLISECOND, Work};
@@ -29,6 +29,27 @@ pub enum Scope {
     Public,
 }
 
+/// What is asked of one search.
+#[derive(Debug, Clone, Copy)]
+pub struct Query<'q> {
+    /// Those of the program's real runs, one for each case.
+    pub outcomes: &'q [CaseOutcome],
+    pub scope: Scope,
+    /// One of the lab's own mistakes explains the failure, so only a single change is sought.
+    pub is_explained: bool,
+}
+
+impl<'q> Query<'q> {
+    pub fn of(examination: &'q Examination, scope: Scope) -> Self {
+        let mut findings = examination.findings.iter();
+        Self {
+            outcomes: &examination.cases,
+            scope,
+            is_explained: findings.any(|found| found.category() == Category::Mistake),
+        }
+    }
+}
+
 /// Made with a batch lab's driver, which asks it about each program that fails.
 pub struct Locator<'a> {
     staff: &'a Staff<'a>,
@@ -40,6 +61,7 @@ pub struct Locator<'a> {
 struct Hunt<'a, 'd> {
     lab: Lab<'a, 'd>,
     catalogue: &'d Catalogue,
+    most_edits: usize,
     confirmations_left: usize,
 }
 
@@ -52,14 +74,17 @@ impl<'a> Locator<'a> {
         }
     }
 
-    /// `outcomes` are those of the program's real runs, one for each case.
     pub fn locate(
         &self,
         judge: &BatchJudge<'a>,
         program: &Program,
-        outcomes: &[CaseOutcome],
-        scope: Scope,
+        query: Query,
     ) -> Result<Located> {
+        let Query {
+            outcomes,
+            scope,
+            is_explained,
+        } = query;
         let mut ran: Vec<_> = self.suite.cases().zip(outcomes).collect();
         ran.retain(|(_, outcome)| scope == Scope::All || !outcome.label.hidden);
         if ran.iter().all(|(_, outcome)| outcome.passed()) {
@@ -81,6 +106,7 @@ impl<'a> Locator<'a> {
             Some(catalogue) => Hunt {
                 lab,
                 catalogue,
+                most_edits: if is_explained { 1 } else { MOST_EDITS },
                 confirmations_left: MOST_CONFIRMATIONS,
             }
             .run()?,
@@ -126,7 +152,7 @@ impl Hunt<'_, '_> {
     }
 
     fn search(&mut self, search: &mut Search) -> Result<Option<Located>> {
-        for size in 1..=MOST_EDITS {
+        for size in 1..=self.most_edits {
             let winners = search.of_size(size)?;
             tracing::debug!(
                 size,

@@ -17,5 +17,5 @@ mod search;
 
 pub use compile::mend_build;
 pub use errors::in_plain_words;
-pub use locator::{Locator, Scope};
+pub use locator::{Locator, Query, Scope};
 pub use mend::one_change_away;
