@@ -54,7 +54,8 @@ pub fn built_in(name: &str) -> Result<LabFolder> {
         })
 }
 
-/// A bare name is always the built-in lab's, whatever lies in the working folder; `./risk` is a path.
+/// A bare name is always the built-in lab's, whatever lies in the working folder; `./risk` is a
+/// path.
 pub fn load(rubric: &Path, reader: Reader) -> Result<Rubric> {
     let file = if rubric.is_dir() {
         rubric.join(rubric::FILE_NAME)

@@ -19,7 +19,8 @@ pub fn ensure_unused(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A file appears whole or not at all. A link or a device, such as `/dev/stdout`, is written through.
+/// A file appears whole or not at all. A link or a device, such as `/dev/stdout`, is written
+/// through.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     if path.is_dir() {
         return Err(Error::input(format!(

@@ -1,4 +1,5 @@
-//! What the solver's table holds for each aim, and how a move carries it from one position to another.
+//! What the solver's table holds for each aim, and how a move carries it from one position to
+//! another.
 
 use super::rules::Rules;
 use crate::game::Bonus;
@@ -43,7 +44,8 @@ pub trait Measure: Copy + Send + Sync {
     }
 }
 
-/// Calls `visit` with the start and length of each run of indices below `end` that have no bit of `clear`.
+/// Calls `visit` with the start and length of each run of indices below `end` that have no bit of
+/// `clear`.
 #[inline(always)]
 pub fn for_each_run(end: usize, clear: usize, mut visit: impl FnMut(usize, usize)) {
     let mut runs = |length: usize| {

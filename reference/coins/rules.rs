@@ -5,7 +5,8 @@ use crate::game::{Bonus, Setting, Setup, SetupFault};
 use crate::model::{Digest, Forfeit, Foul, Pieces};
 use crate::text::{escape, plural, shorten};
 
-/// No number in the rules is further from zero, so that any total that the solver meets fits 16 bits.
+/// No number in the rules is further from zero, so that any total that the solver meets fits 16
+/// bits.
 const LARGEST_NUMBER: i32 = 400;
 
 pub struct Rules {

@@ -169,7 +169,8 @@ fn the_first_rows_of_the_square_have_their_known_answers() {
 
 #[test]
 fn mirrored_blocks_agree_with_tables_that_have_no_symmetry() {
-    // Without its corners and the coins next to the middle of each side, the square keeps all eight symmetries.
+    // Without its corners and the coins next to the middle of each side, the square keeps all eight
+    // symmetries.
     let position = (0..36)
         .filter(|coin| ![0, 5, 30, 35, 2, 3, 12, 18, 17, 23, 32, 33].contains(coin))
         .collect();

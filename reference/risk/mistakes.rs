@@ -29,11 +29,12 @@ mistakes! {
      Try both of your comparisons on two equal dice."
 
     TiesToNobody "ties-to-nobody"
-    "In your program the defender needs a greater die to win a comparison, so ties turn defences into draws. \
-     Read again who takes a tie."
+    "In your program the defender needs a greater die to win a comparison, so ties turn defences \
+     into draws. Read again who takes a tie."
 
     TwoAttackDice "two-attack-dice"
-    "Your attacker fights with two dice. Read again how many each side rolls, and which of them are compared."
+    "Your attacker fights with two dice. Read again how many each side rolls, and which of them \
+     are compared."
 
     UnsortedDice "unsorted-dice"
     "Your program compares the dice in the order in which they were rolled. \
@@ -58,15 +59,16 @@ mistakes! {
      Follow a battle that the attacker wins, from the comparison to the line that is printed."
 
     SeededOnce "seeded-once"
-    "Only the first line's seed reaches the generator. Each line is an experiment of its own, with its own seed."
+    "Only the first line's seed reaches the generator. Each line is an experiment of its own, with \
+     its own seed."
 
     NeverSeeded "never-seeded"
     "Your program never seeds the generator, so the seeds in the file change nothing. \
      Look up how rand() is told where to start."
 
     SeededEverySimulation "seeded-every-simulation"
-    "Your program seeds the generator again for every battle, which starts its numbers afresh each time. \
-     How often should one line's seed be used?"
+    "Your program seeds the generator again for every battle, which starts its numbers afresh each \
+     time. How often should one line's seed be used?"
 
     SeededByClock "seeded-by-clock"
     "Your program seeds the generator from the clock, so nobody can repeat its results. \
@@ -81,13 +83,16 @@ mistakes! {
      Print the dice of the first few battles, and see whether they change."
 
     CountsNotReset "counts-not-reset"
-    "Your counts grow from one line of the file to the next. What should they be when a new line begins?"
+    "Your counts grow from one line of the file to the next. What should they be when a new line \
+     begins?"
 
     OneSimulationTooMany "one-simulation-too-many"
-    "Your program plays one battle more than the line asks for. Count the turns of your loop when it asks for 1."
+    "Your program plays one battle more than the line asks for. Count the turns of your loop when \
+     it asks for 1."
 
     OneSimulationTooFew "one-simulation-too-few"
-    "Your program plays one battle fewer than the line asks for. Count the turns of your loop when it asks for 1."
+    "Your program plays one battle fewer than the line asks for. Count the turns of your loop when \
+     it asks for 1."
 
     LastLineTwice "last-line-twice"
     "Your program answers once more after the file's last line. \
@@ -98,10 +103,12 @@ mistakes! {
      Let the file tell you when to stop."
 
     IntegerDivision "integer-division"
-    "Your percentages have lost their fractions. In C, what is the result of dividing one int by another?"
+    "Your percentages have lost their fractions. In C, what is the result of dividing one int by \
+     another?"
 
     FractionNotPercent "fraction-not-percent"
-    "You print each share as a fraction of 1. Compare the size of your percentages with the sample's."
+    "You print each share as a fraction of 1. Compare the size of your percentages with the \
+     sample's."
 
     PercentagesAllZero "percentages-all-zero"
     "Every percentage comes out as zero. Check the type of each step of the calculation, \
@@ -112,15 +119,17 @@ mistakes! {
      It is marked on files that you have not seen."
 
     ReadsStdin "reads-stdin"
-    "Your program reads from the keyboard, where nothing is typed. The lab's input is in the file risk1.txt."
+    "Your program reads from the keyboard, where nothing is typed. The lab's input is in the file \
+     risk1.txt."
 
     WrongInputName "wrong-input-name"
     "Your program tries to open a file that is not there. \
      The input is risk1.txt, spelt just so, in the folder where the program runs."
 
     DifferentDiceStream "different-dice-stream"
-    "Your simulation is fair, but it draws its dice in another way than the sample's, which the lab wants exactly. \
-     Try the plainest way to make a die from rand(), and roll in the order that the rules tell it."
+    "Your simulation is fair, but it draws its dice in another way than the sample's, which the \
+     lab wants exactly. Try the plainest way to make a die from rand(), and roll in the order that \
+     the rules tell it."
 }
 
 impl Mistake {

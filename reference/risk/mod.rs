@@ -105,8 +105,9 @@ impl BatchLab for Risk {
             "defender"
         };
         vec![format!(
-            "Is the game fair? No: it favours the {favoured}. Of the {rolls} equally likely rolls of five dice, \
-             {attacks} are successful attacks, {defences} are successful defences and {draws} are draws."
+            "Is the game fair? No: it favours the {favoured}. Of the {rolls} equally likely rolls \
+             of five dice, {attacks} are successful attacks, {defences} are successful defences \
+             and {draws} are draws."
         )]
     }
 }

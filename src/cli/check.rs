@@ -13,9 +13,8 @@ use crate::suite::{Hidden, Staff, Suite};
 
 /// Check your own program on the public cases, as a student
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  labgrade check risk risk.c\n  labgrade check lab3/rubric.toml list.c list.h"
-)]
+#[command(after_help = "Examples:\n  labgrade check risk risk.c\n  \
+        labgrade check lab3/rubric.toml list.c list.h")]
 pub struct Args {
     #[arg(help = labs::RUBRIC_HELP)]
     rubric: PathBuf,

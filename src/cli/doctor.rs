@@ -16,9 +16,8 @@ use crate::text::escape_lines;
 
 /// Try this machine's compiler and containment, and say how to mend each gap
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  labgrade doctor\n\nExit status: 1 if `labgrade grade` would not work here."
-)]
+#[command(after_help = "Example:\n  labgrade doctor\n\n\
+        Exit status: 1 if `labgrade grade` would not work here.")]
 pub struct Args {}
 
 /// Prints a variable that it never set and an address, and then starts three children.
@@ -130,13 +129,15 @@ fn try_programs(runner: &Runner) -> Result<Vec<Row>> {
             "sanitizers",
             runner.has_sanitizers()?,
             "a crash is traced to its line",
-            "They do not work, so a crash is not traced to its line.\nInstall the compiler's libasan and libubsan.",
+            "They do not work, so a crash is not traced to its line.\n\
+             Install the compiler's libasan and libubsan.",
         ),
         row(
             "variables",
             single.stdout.starts_with(b"0 "),
             "one that is never set holds zero",
-            "One that is never set holds anything, so a mark can depend on luck.\nUse gcc 12 or later.",
+            "One that is never set holds anything, so a mark can depend on luck.\n\
+             Use gcc 12 or later.",
         ),
         row(
             "addresses",

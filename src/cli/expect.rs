@@ -12,9 +12,8 @@ use crate::text;
 
 /// Print the reference's output for one input file
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  labgrade expect risk risk1.txt\n  labgrade expect lab3/rubric.toml big.in -- --verbose"
-)]
+#[command(after_help = "Examples:\n  labgrade expect risk risk1.txt\n  \
+        labgrade expect lab3/rubric.toml big.in -- --verbose")]
 pub struct Args {
     #[arg(help = labs::RUBRIC_HELP)]
     rubric: PathBuf,

@@ -67,12 +67,14 @@ pub fn pack(args: Args) -> Result<ExitCode> {
     tell(match args.no_containment {
         true => "If Gradescope has no Landlock, submissions will run there with limits only.",
         false => {
-            "If Gradescope has no Landlock, it will say so and mark nobody: use Test Autograder first."
+            "If Gradescope has no Landlock, it will say so and mark nobody: use Test Autograder \
+             first."
         }
     });
     if rubric.late.deadline.is_some() {
         tell(
-            "The rubric's deadline does not apply there, as Gradescope keeps its own, with its extensions.",
+            "The rubric's deadline does not apply there, as Gradescope keeps its own, with its \
+             extensions.",
         );
     }
     Ok(ExitCode::SUCCESS)

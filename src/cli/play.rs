@@ -14,9 +14,8 @@ use crate::rubric::Reader;
 
 /// Play a game yourself, against a reference player
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  labgrade play coins-1\n  labgrade play coins-4 --against greedy --second"
-)]
+#[command(after_help = "Examples:\n  labgrade play coins-1\n  \
+        labgrade play coins-4 --against greedy --second")]
 pub struct Args {
     #[arg(help = labs::GAME_HELP)]
     rubric: PathBuf,

@@ -36,7 +36,8 @@ pub struct Args {
     /// As for `grade`; a team enters once
     #[arg(long, value_name = "CSV")]
     teams: Option<PathBuf>,
-    /// As for `grade`; only its choices of files count here [default: overrides.toml in the output folder]
+    /// As for `grade`; only its choices of files count here [default: overrides.toml in the output
+    /// folder]
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
     /// Play part K of N, counting from 1; `labgrade merge` joins the parts
@@ -58,8 +59,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     if args.shard.is_some() && rules.keep.is_some() {
         return Err(Error::input(
-            "this lab's players keep files, so each game depends on those before it and the tournament cannot be \
-             split. Leave out --shard, or remove `keep` from the rubric.",
+            "this lab's players keep files, so each game depends on those before it and the \
+             tournament cannot be split. Leave out --shard, or remove `keep` from the rubric.",
         ));
     }
     let options = Options {

@@ -95,7 +95,8 @@ pub fn hints(rubric: &Rubric, case: &Case, run: &Run) -> Vec<String> {
     [assertion].into_iter().chain(values).collect()
 }
 
-/// The line and the words of `FILE:LINE:TEST:FAIL: Expected 7 Was 3`, where `FAIL` may be in colour.
+/// The line and the words of `FILE:LINE:TEST:FAIL: Expected 7 Was 3`, where `FAIL` may be in
+/// colour.
 fn unity_failure(stdout: &[u8]) -> Option<(u32, String)> {
     static FAILURE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r":([0-9]+):\w+:(?:\x1b\[[0-9]+m)?FAIL(?:\x1b\[[0-9]+m)?:?(.*)")

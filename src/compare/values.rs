@@ -48,7 +48,8 @@ impl Label {
     }
 }
 
-/// The words of a lab's labels, in small letters. Further ones than it has bits for are passed over.
+/// The words of a lab's labels, in small letters. Further ones than it has bits for are passed
+/// over.
 pub struct LabelWords {
     words: Vec<String>,
     /// The words of each label.

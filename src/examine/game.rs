@@ -13,8 +13,8 @@ use crate::rubric::{GameRules, Goal, Rubric};
 use crate::run::{Contestant, Played, Program, Repeat, Runner, Side, TIMEOUTS_IN_FULL};
 use crate::suite::{Claim, GameCase, game_cases};
 
-const LOSES_WITH_POINTS: &str = "Your program gives away points, and with them whole games. Try the \
-    marked position with `labgrade solve --points`. Count the opponent's best replies, and the \
+const LOSES_WITH_POINTS: &str = "Your program gives away points, and with them whole games. Try \
+    the marked position with `labgrade solve --points`. Count the opponent's best replies, and the \
     bonus at the end.";
 const LOOK_FOR_REFUSALS: Duration = Duration::from_millis(250);
 const STUDENT: &str = "you";
@@ -38,7 +38,8 @@ impl<'a> GameDriver<'a> {
         })
     }
 
-    /// Whether the games tell skill from luck, and a remark on what each reference player would get.
+    /// Whether the games tell skill from luck, and a remark on what each reference player would
+    /// get.
     pub fn verify(&self) -> Result<(Vec<Claim>, Vec<String>)> {
         let full = self.rubric.points_for_cases();
         let mut faults = Vec::new();

@@ -293,7 +293,8 @@ mod tests {
         }
     }
 
-    /// A game at random, but for `seat`'s judged turns, in which it plays its best for `aim` if it has one.
+    /// A game at random, but for `seat`'s judged turns, in which it plays its best for `aim` if it
+    /// has one.
     fn play(rules: &GameRules, seat: usize, aim: Option<Aim>, seed: u64) -> Transcript {
         let game = &rules.game;
         let (mut position, mut moves) = (game.full_board(), Vec::new());

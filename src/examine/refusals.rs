@@ -51,7 +51,8 @@ fn remedy(refusal: &Refusal) -> String {
             )
         }
         Refusal::Command(command) => format!(
-            "It has a shell run {}: add \"sh\" and the command's programs to `may_run` under [run].",
+            "It has a shell run {}: add \"sh\" and the command's programs to `may_run` under \
+             [run].",
             shown(command)
         ),
         Refusal::Path(path) => format!(

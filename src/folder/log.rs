@@ -1,7 +1,7 @@
 //! The marking log: all that markers did in the review page, a line of JSON for each change.
 //!
-//! Each run of the page adds to a file of its own. So no two writers share a file, even on a network
-//! drive, and copies of a folder are joined by copying the files.
+//! Each run of the page adds to a file of its own. So no two writers share a file, even on a
+//! network drive, and copies of a folder are joined by copying the files.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};

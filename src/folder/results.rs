@@ -48,7 +48,8 @@ pub fn read_versioned<T: DeserializeOwned>(path: &Path, format: u32, command: &s
     }
 }
 
-/// A folder beside `file` that holds a file of its name, as `graded/risk` does for `graded/results.json`.
+/// A folder beside `file` that holds a file of its name, as `graded/risk` does for
+/// `graded/results.json`.
 fn one_level_down(file: &Path) -> Option<PathBuf> {
     let (beside, name) = (fs::read_dir(file.parent()?).ok()?, file.file_name()?);
     beside

@@ -20,7 +20,8 @@ pub fn ensure_alike(
     for ((one, _, a), (other, _, b)) in shards.iter().zip(shards.iter().skip(1)) {
         if let Some(what) = difference(a, b, options) {
             return Err(Error::input(format!(
-                "{} and {} were made with different {what}. Make every shard with the same command and files.",
+                "{} and {} were made with different {what}. Make every shard with the same command \
+                 and files.",
                 one.display(),
                 other.display()
             )));

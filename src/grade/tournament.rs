@@ -62,8 +62,8 @@ impl RoundRobin<'_> {
         let games = self.play(&mut field, progress)?;
         for competitor in field.iter().filter(|competitor| competitor.has_lost_files) {
             warnings.push(format!(
-                "{} left more files than the rubric's `keep` allows, or was too slow to save them. After such a game \
-                 it got back those from before.",
+                "{} left more files than the rubric's `keep` allows, or was too slow to save them. \
+                 After such a game it got back those from before.",
                 competitor.entrant.id
             ));
         }
@@ -257,7 +257,8 @@ impl RoundRobin<'_> {
     }
 }
 
-/// Every ordered pair, in days on which nobody plays twice: the circle method, and then its return games.
+/// Every ordered pair, in days on which nobody plays twice: the circle method, and then its return
+/// games.
 fn match_days(players: usize) -> Vec<Vec<[usize; 2]>> {
     // One place stays put while the others turn. With an odd number of players it is a rest day.
     let circle = players.next_multiple_of(2) - 1;

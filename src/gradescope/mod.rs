@@ -127,8 +127,8 @@ fn lab_files(rubric: &Rubric) -> Result<(String, BTreeMap<String, Vec<u8>>)> {
 
 fn not_portable(path: &str) -> Error {
     Error::input(format!(
-        "the rubric names {path}, which will not be there on Gradescope. Name files by paths relative to the \
-         rubric, and the compiler by its Ubuntu package, such as gcc."
+        "the rubric names {path}, which will not be there on Gradescope. Name files by paths \
+         relative to the rubric, and the compiler by its Ubuntu package, such as gcc."
     ))
 }
 

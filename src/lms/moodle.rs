@@ -1,6 +1,7 @@
 //! Moodle. A folder is `Ann Lee_812_assignsubmission_file`, where 812 is her number in this
 //! assignment. A team's is `Team Red_17_...`, with the team's number; older versions repeat it for
-//! each member, as `Team Red-Ann Lee_812_...`. Teams, times and drafts are in the grading worksheet.
+//! each member, as `Team Red-Ann Lee_812_...`. Teams, times and drafts are in the grading
+//! worksheet.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;

@@ -190,7 +190,8 @@ fn gather(record: &Record, scheme: &Scheme, parts: Vec<MarkedPart>) -> Marksheet
     sheet
 }
 
-/// One part without a mark leaves the whole without one. Otherwise the part that got furthest counts.
+/// One part without a mark leaves the whole without one. Otherwise the part that got furthest
+/// counts.
 fn status_of(record: &Record) -> Status {
     let statuses = record.parts.iter().map(PartRecord::status);
     match statuses.clone().any(|status| status == Status::NotGraded) {

@@ -69,7 +69,8 @@ impl From<&Run> for Expected {
 }
 
 impl Input {
-    /// The input that a pattern or a generator writes: the file of this name, or else standard input.
+    /// The input that a pattern or a generator writes: the file of this name, or else standard
+    /// input.
     pub fn main(&self, file: Option<&str>) -> &[u8] {
         file.and_then(|name| NamedFile::find(&self.files, name))
             .unwrap_or(&self.stdin)

@@ -1,4 +1,5 @@
-//! A named cause of lost marks. `examine` makes findings; `mark` prices them and `report` shows them.
+//! A named cause of lost marks. `examine` makes findings; `mark` prices them and `report` shows
+//! them.
 
 use std::fmt;
 

@@ -1,4 +1,5 @@
-//! How one case went, whichever driver ran it. It holds no points, so they can change without a run.
+//! How one case went, whichever driver ran it. It holds no points, so they can change without a
+//! run.
 
 use serde::{Deserialize, Serialize};
 

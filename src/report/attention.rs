@@ -1,4 +1,5 @@
-//! Why a TA should look at a student: one list for the terminal, the class page and the review page.
+//! Why a TA should look at a student: one list for the terminal, the class page and the review
+//! page.
 
 use super::safe;
 use crate::model::{Score, Status, StudentResult};

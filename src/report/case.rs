@@ -33,7 +33,8 @@ pub struct ShownCase {
     pub heading: Heading,
     pub reason: String,
     pub exhibit: ExhibitView,
-    /// Whether it passed or an earlier case has the same verdict, so that this one may be kept short.
+    /// Whether it passed or an earlier case has the same verdict, so that this one may be kept
+    /// short.
     pub is_more_of_the_same: bool,
 }
 
@@ -126,7 +127,8 @@ impl Listed {
 }
 
 impl Cases {
-    /// The only place where an exhibit enters a report, and so the only guard that hidden cases need.
+    /// The only place where an exhibit enters a report, and so the only guard that hidden cases
+    /// need.
     pub fn new(marksheet: &Marksheet, reveal: Reveal) -> Self {
         let cases = || {
             marksheet

@@ -20,7 +20,8 @@ pub struct Cohort<'a, K = &'a str> {
 }
 
 impl Cohort<'_> {
-    /// In a cohort of like changes, the first lines that one student's change takes out and puts in.
+    /// In a cohort of like changes, the first lines that one student's change takes out and puts
+    /// in.
     pub fn changed_lines(&self, student: &StudentResult) -> Vec<String> {
         let changes = student
             .one_change

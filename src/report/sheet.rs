@@ -25,7 +25,8 @@ impl Sheet {
         self.line(text);
     }
 
-    /// Wraps `text` after `lead`, with later lines indented as far. Empty text leaves only the lead.
+    /// Wraps `text` after `lead`, with later lines indented as far. Empty text leaves only the
+    /// lead.
     pub fn paragraph(&mut self, lead: &str, text: &str) {
         let indent = anstream::adapter::strip_str(lead)
             .map(UnicodeWidthStr::width)

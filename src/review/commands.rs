@@ -160,7 +160,8 @@ fn problem_with(entry: &PageOverride, desk: &Desk) -> Option<String> {
     }
 }
 
-/// The unmarked are dealt first, so that what is left to do is shared evenly. A team stays together.
+/// The unmarked are dealt first, so that what is left to do is shared evenly. A team stays
+/// together.
 fn split(desk: &Desk, markers: &[String]) -> Draft {
     let names = markers.iter().map(|name| name.trim());
     let markers = BTreeSet::from_iter(names.filter(|name| !name.is_empty()));

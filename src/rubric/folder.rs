@@ -103,7 +103,8 @@ pub fn read_tree(root: &Path) -> Result<Vec<NamedFile>> {
         files.push(named(root, entry.path(), bytes));
         if files.len() > MOST_FILES || size > LARGEST_TREE_MB << 20 {
             return Err(Error::input(format!(
-                "{} holds more than the limit of {MOST_FILES} files or {LARGEST_TREE_MB} MB; is it the right folder?",
+                "{} holds more than the limit of {MOST_FILES} files or {LARGEST_TREE_MB} MB; is it \
+                 the right folder?",
                 root.display()
             )));
         }

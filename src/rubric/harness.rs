@@ -56,7 +56,8 @@ impl HarnessFile {
         if includes_unity && !provided.iter().any(defines_unity) {
             return Err(Unfit {
                 problem: "these tests need Unity".to_owned(),
-                fix: "add the folder that holds unity.c and its headers to `provided` under [build]",
+                fix: "add the folder that holds unity.c and its headers to `provided` under \
+                    [build]",
             });
         }
         let can_fail = |file: &NamedFile| WAYS_TO_FAIL.iter().any(|word| file.mentions(word));
@@ -119,7 +120,8 @@ fn tests_in(file: &NamedFile) -> Result<Vec<UnitTest>, Unfit> {
     if tests.is_empty() {
         return Err(Unfit {
             problem: "this file has no tests".to_owned(),
-            fix: "write each as `void test_NAME(void) { ... }`; a file with only a main is a `driver`",
+            fix: "write each as `void test_NAME(void) { ... }`; a file with only a main is a \
+                `driver`",
         });
     }
     Ok(tests)

@@ -166,7 +166,8 @@ pub struct SetKeys {
     pub pattern: Option<At<String>>,
     /// The command-line arguments, as a pattern.
     pub args: Option<At<String>>,
-    /// Your C program or script, run as `generator SEED NUMBER`, which prints one input; or "builtin:NAME".
+    /// Your C program or script, run as `generator SEED NUMBER`, which prints one input; or
+    /// "builtin:NAME".
     pub generator: Option<Paths>,
     /// How many cases to generate. By default 10.
     pub count: Number,

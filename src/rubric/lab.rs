@@ -99,8 +99,8 @@ impl Rubric {
     /// For a command or a flag, `what`, that is only for labs with cases.
     pub fn ensure_has_cases(&self, what: &str) -> Result<()> {
         let problem = format!(
-            "{} is a game, and {what} is for labs with input files. Its games follow from `seed` in the rubric, \
-             and `labgrade solve` gives the right moves in a position.",
+            "{} is a game, and {what} is for labs with input files. Its games follow from `seed` \
+             in the rubric, and `labgrade solve` gives the right moves in a position.",
             self.name
         );
         if self.game().is_some() {

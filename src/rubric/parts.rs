@@ -45,7 +45,8 @@ impl Validator {
         Ok(parts)
     }
 
-    /// The parts' points and the whole's hand marks add up. The whole may repeat the sum, and cannot change it.
+    /// The parts' points and the whole's hand marks add up. The whole may repeat the sum, and
+    /// cannot change it.
     pub fn points_of_parts(&self, keys: &RubricKeys, parts: &[Rubric]) -> Result<Points> {
         let by_hand = ManualRule::total(&self.manual(&keys.manual)?);
         let sum = parts.iter().map(|part| part.points.clone()).sum::<Points>() + by_hand;

@@ -67,7 +67,8 @@ impl Runner {
             .keep
             .filter(|_| sides.iter().any(|side| side.files.is_some()))
             .unwrap_or(0);
-        // Room above `keep`, so that whether a player's files are kept never depends on when we look.
+        // Room above `keep`, so that whether a player's files are kept never depends on when we
+        // look.
         let limits = Limits {
             disk: self.rules.limits.disk + keep,
             ..self.rules.limits
@@ -221,7 +222,8 @@ impl<'a> Arbiter<'a> {
         } else {
             Some(Vec::new())
         };
-        // A file is emptied before it is written anew, so one that a kill has left shorter is damaged.
+        // A file is emptied before it is written anew, so one that a kill has left shorter is
+        // damaged.
         let before = side.files.unwrap_or_default();
         let files =
             files.filter(|after| !(finished.ending.is_timeout() && any_shrank(before, after)));
@@ -242,8 +244,8 @@ impl<'a> Arbiter<'a> {
             .read_move(transcript.positions().pop()?, line)
             .ok()?;
         Some(format!(
-            "the answer \"{answer}\" came only when its input was closed. The program reads on past the end of the \
-             line, or sets a buffer of its own and so has to call fflush"
+            "the answer \"{answer}\" came only when its input was closed. The program reads on \
+             past the end of the line, or sets a buffer of its own and so has to call fflush"
         ))
     }
 

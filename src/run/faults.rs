@@ -11,8 +11,8 @@ impl Runner {
     pub fn ensure_checks_work(&self) -> Result<()> {
         if self.rules.checks.contains(&Check::Sanitizers) && !self.has_sanitizers()? {
             return Err(Error::grader(
-                "the rubric's `checks` need the sanitizers, which do not work here, so nobody was marked. \
-                 Run `labgrade doctor`.",
+                "the rubric's `checks` need the sanitizers, which do not work here, so nobody was \
+                 marked. Run `labgrade doctor`.",
             ));
         }
         if self.rules.checks.contains(&Check::Leaks) && !self.finds_leaks()? {

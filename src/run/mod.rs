@@ -88,7 +88,8 @@ impl Runner {
         let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
         attempt()?.ok_or_else(|| {
             Error::grader(
-                "the machine is too busy to give the program its time; grade again when it is quieter",
+                "the machine is too busy to give the program its time; grade again when it is \
+                 quieter",
             )
         })
     }

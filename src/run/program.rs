@@ -17,7 +17,8 @@ use crate::run::toolchain::command::went_around_us;
 use crate::run::toolchain::symbols::Needs;
 use crate::run::toolchain::{Conditions, Fill, Variant, leaks, read_trace, sanitizer};
 
-/// How much is kept of output that did not end by itself. The rest would depend on timing, and fill the disk.
+/// How much is kept of output that did not end by itself. The rest would depend on timing, and fill
+/// the disk.
 const KEPT_OF_ENDLESS_OUTPUT: usize = 64 << 10;
 const MOST_OUTPUT_BY_LINE: u64 = 1 << 20;
 const LONGEST_REPORT: u64 = 64 << 10;

@@ -34,7 +34,8 @@ impl Scratch {
             .prefix(PREFIX)
             .permissions(fs::Permissions::from_mode(0o700));
         let root = Folder(builder.tempdir_in(&parent).writing(&parent)?.keep());
-        // The lock gets its name only once it is held, or another run could take the folder for abandoned.
+        // The lock gets its name only once it is held, or another run could take the folder for
+        // abandoned.
         let lock = tempfile::NamedTempFile::new_in(&*root).and_then(|file| {
             file.as_file().lock()?;
             Ok(file.persist(root.join(LOCK))?)

@@ -54,7 +54,8 @@ impl Runner {
 }
 
 impl Tool<'_> {
-    /// What the tool printed, where `accept` finds it in order. Otherwise what went wrong, which is not stored.
+    /// What the tool printed, where `accept` finds it in order. Otherwise what went wrong, which is
+    /// not stored.
     pub fn output(
         &self,
         input: &Input,

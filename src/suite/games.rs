@@ -44,12 +44,14 @@ pub fn game_cases(rubric: &Rubric, rules: &GameRules) -> Result<Vec<GameCase>> {
     let mut cases = Vec::new();
     for (number, size) in (1..).zip(sizes) {
         for (seat, mover) in SEATS.into_iter().enumerate() {
-            let start = endgame(&*rules.game, size, seat, (rules.seed, number)).ok_or_else(|| {
-                Error::input(format!(
-                    "{}: no endgame of size {size} was found that the {mover} player can win. Change `endgames`.",
-                    rubric.path.display()
-                ))
-            })?;
+            let start =
+                endgame(&*rules.game, size, seat, (rules.seed, number)).ok_or_else(|| {
+                    Error::input(format!(
+                        "{}: no endgame of size {size} was found that the {mover} player can win. \
+                     Change `endgames`.",
+                        rubric.path.display()
+                    ))
+                })?;
             cases.push(case(
                 "endgames",
                 &format!("endgame-{number}"),

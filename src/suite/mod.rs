@@ -47,7 +47,8 @@ pub enum Hidden<'a> {
     Withheld,
     /// The rubric's folders, and its generated sets from this seed.
     Generated(u64),
-    /// This folder in place of the generated sets, or if there are none, of the rubric's hidden folders.
+    /// This folder in place of the generated sets, or if there are none, of the rubric's hidden
+    /// folders.
     From(&'a Path),
 }
 
@@ -107,7 +108,8 @@ impl Suite {
         };
         if let Some(name) = rubric.run.writes.iter().find(|name| !is_expected(name)) {
             return Err(Error::input(format!(
-                "{}: `writes` names {name}, but no case expects it. Add CASE/expected/{name}, or a reference that writes it.",
+                "{}: `writes` names {name}, but no case expects it. Add CASE/expected/{name}, or a \
+                 reference that writes it.",
                 rubric.path.display()
             )));
         }
@@ -219,7 +221,8 @@ impl Suite {
             };
             if drafts.is_empty() && set.points.is_some() {
                 return Err(Error::input(format!(
-                    "the set \"{0}\" has points and no cases. Name its cases {0}-01, {0}-02 and so on.",
+                    "the set \"{0}\" has points and no cases. Name its cases {0}-01, {0}-02 and so \
+                     on.",
                     set.name
                 )));
             }
@@ -321,7 +324,8 @@ impl Suite {
             )));
         };
         let (answer, expected) = (Expected::from(&*run), &mut case.expected);
-        // Editors add and remove the last newline unasked, and reading drops a CR, so the reference knows better.
+        // Editors add and remove the last newline unasked, and reading drops a CR, so the reference
+        // knows better.
         let agrees = |file: &[u8], answer: &[u8]| {
             file.trim_ascii_end() == text::cleaned(answer.to_vec()).trim_ascii_end()
         };

@@ -44,7 +44,8 @@ pub fn ensure_reference_passes(staff: &Staff, case: &Case) -> Result<()> {
     ]
     .concat();
     Err(Error::input(format!(
-        "the reference fails the unit test {}, so nobody was marked. A student would be told:\n  {}",
+        "the reference fails the unit test {}, so nobody was marked. A student would be told:\n  \
+         {}",
         case.name,
         Vec::from_iter(details.iter().map(escape)).join("\n  ")
     )))

@@ -1,6 +1,7 @@
 //! labgrade beside bare gcc, a TA's shell loop and check50, on the same programs, cases and cores.
 //!
-//! `cargo bench --bench speed` takes a few minutes. `-- scale` compares 500 students with 5,000 instead.
+//! `cargo bench --bench speed` takes a few minutes. `-- scale` compares 500 students with 5,000
+//! instead.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -124,11 +125,13 @@ fn side_by_side() {
         .write("checks/.cs50.yml", "check50: true\n");
     shell(
         &desk,
-        "gcc -O2 -c rand.c && cp rand.o checks && mkdir cases && cp -r hidden/hidden-* lab/sample cases",
+        "gcc -O2 -c rand.c && cp rand.o checks && mkdir cases && cp -r hidden/hidden-* lab/sample \
+         cases",
     );
     shell(
         &desk,
-        "cd cases; for c in *; do cp $c/risk1.txt ../checks/$c.in; cp $c/expected.txt ../checks/$c.out; done",
+        "cd cases; for c in *; do cp $c/risk1.txt ../checks/$c.in; cp $c/expected.txt \
+         ../checks/$c.out; done",
     );
     for number in 0..STUDENTS {
         let source = RISK.replace("NUMBER", &number.to_string());
@@ -201,7 +204,8 @@ fn side_by_side() {
         println!("  {label:<34}{time:>8.3} s {:>8.2}", time / base)
     };
     println!(
-        "{STUDENTS} correct programs, 9 cases, {cores} cores; medians of {ROUNDS} rounds, and times bare"
+        "{STUDENTS} correct programs, 9 cases, {cores} cores; medians of {ROUNDS} rounds, and \
+         times bare"
     );
     row("bare gcc and the runs", bare, bare);
     row("shell loop", shell_loop, bare);
@@ -229,7 +233,8 @@ fn side_by_side() {
     );
 }
 
-/// A small lab, so that the grader's own share of the work is large. Every tenth student floods the output.
+/// A small lab, so that the grader's own share of the work is large. Every tenth student floods the
+/// output.
 fn scale() {
     let source = fs::read_to_string(repo("rubrics/max3/solution.c")).unwrap();
     let flood = "for (int i = 0; i < 3000; i++) printf(\"%0999d\\n\", i);\n    return 0;";
@@ -274,7 +279,8 @@ fn scale() {
             desk.read("out/index.html").len() >> 10,
         );
         println!(
-            "{students:>5} students {time:>7.1} s {ratio:>5.1} times {peak:>4} MB at most; index.html {page} KB"
+            "{students:>5} students {time:>7.1} s {ratio:>5.1} times {peak:>4} MB at most; \
+             index.html {page} KB"
         );
     }
 }

@@ -61,7 +61,8 @@ fn the_report_marks_the_losing_move_with_one_that_wins() {
     let game = report.split("sure-win-first wrong answer").nth(1).unwrap();
     assert!(
         game.contains(
-            "1. you 1 This threw a won game away: taking 1 2 4 7 11 16 would have won. played better [ 1] [ 1]"
+            "1. you 1 This threw a won game away: taking 1 2 4 7 11 16 would have won. played \
+             better [ 1] [ 1]"
         ),
         "{game}"
     );

@@ -1,9 +1,10 @@
 //! What is right under plain gcc is right under labgrade, or is left to the TA with the reason.
 //!
-//! Each program in `correct/` follows a line `## NAME WORD...`. A word that starts with `-` is a flag
-//! for both compilers. `tasks` raises the rubric's `processes`, `refused` says that the sandbox has
-//! to own up, `private` that it may where there are no namespaces, and `quick` puts the program in
-//! `cargo test`. A program without a `main` is its body, after whatever stands before a line `%%`.
+//! Each program in `correct/` follows a line `## NAME WORD...`. A word that starts with `-` is a
+//! flag for both compilers. `tasks` raises the rubric's `processes`, `refused` says that the
+//! sandbox has to own up, `private` that it may where there are no namespaces, and `quick` puts the
+//! program in `cargo test`. A program without a `main` is its body, after whatever stands before a
+//! line `%%`.
 
 use std::fs::File;
 use std::process::Command;

@@ -1,4 +1,5 @@
-//! Each attempt is made with containment on, where it has to fail, and off, where it has to succeed.
+//! Each attempt is made with containment on, where it has to fail, and off, where it has to
+//! succeed.
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -1,4 +1,5 @@
-//! However a run is cut short, the earlier results are whole, nothing survives, and the next run ends well.
+//! However a run is cut short, the earlier results are whole, nothing survives, and the next run
+//! ends well.
 
 use std::fs;
 use std::os::unix::process::CommandExt;
@@ -7,7 +8,8 @@ use std::process::Stdio;
 use crate::common::Finished;
 use crate::lab::{Disk, Lab, PRINTS_OK, Started, User, eventually, signal, tree, users};
 
-/// A lab that has been graded, and has since gained a student whose two processes wait while `hold` exists.
+/// A lab that has been graded, and has since gained a student whose two processes wait while `hold`
+/// exists.
 fn lab_with_a_latecomer(user: User) -> Lab {
     let lab = Lab::new(user, "[run]\ntime = 100\nprocesses = 2");
     lab.case("one", "").student("ann", PRINTS_OK).grade(&[]);
@@ -28,7 +30,8 @@ fn lab_with_a_latecomer(user: User) -> Lab {
     lab
 }
 
-/// Gives labgrade, which leads a process group as it would in a terminal, and the student's processes.
+/// Gives labgrade, which leads a process group as it would in a terminal, and the student's
+/// processes.
 fn start_and_hold(lab: &Lab) -> (Started, Vec<i64>) {
     lab.write("hold", "");
     let run = Started(

@@ -104,7 +104,8 @@ fn a_provided_file_is_found_in_its_folder_and_by_its_bare_name() {
     desk.write("lib/show.h", "void show(const char *file);\n")
         .write(
             "lib/show.c",
-            "#include <stdio.h>\nvoid show(const char *file) { putchar(getc(fopen(file, \"r\"))); }\n",
+            "#include <stdio.h>\nvoid show(const char *file) { putchar(getc(fopen(file, \"r\"))); \
+             }\n",
         )
         .write("data/letter.txt", "x")
         .write("tests/one.out", "x")

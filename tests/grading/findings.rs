@@ -101,7 +101,8 @@ fn an_answer_larger_than_the_output_limit_passes() {
 #[cfg(target_arch = "x86_64")]
 fn zeroing_variables_never_costs_a_correct_program() {
     let body = format!(
-        "for (int i = 0; i < 300000; i++) {{ volatile int spare[500000]; spare[i] = a; a = spare[i]; }} {RIGHT}"
+        "for (int i = 0; i < 300000; i++) {{ volatile int spare[500000]; spare[i] = a; a = \
+         spare[i]; }} {RIGHT}"
     );
     let desk = lab(&[
         ("roomy", &body),

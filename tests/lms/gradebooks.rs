@@ -2,7 +2,8 @@
 
 use crate::{HALF, RIGHT, desk, export, unzipped, zip_of};
 
-const LATE: &str = "[late]\ndeadline = \"2025-03-02T23:59:59[Asia/Singapore]\"\ngrace_minutes = 10\npoints_per_day = 1\n";
+const LATE: &str = "[late]\ndeadline = \"2025-03-02T23:59:59[Asia/Singapore]\"\ngrace_minutes = \
+    10\npoints_per_day = 1\n";
 
 #[test]
 fn canvas() {
@@ -250,7 +251,8 @@ fn brightspace() {
     export(&desk, "brightspace", &[]).exits(0);
     assert_eq!(
         desk.read("marks.csv"),
-        "OrgDefinedId,Username,Lab 2 Points Grade,End-of-Line Indicator\n002,,0,#\n001,,4,#\n003,,2.5,#\n"
+        "OrgDefinedId,Username,Lab 2 Points Grade,End-of-Line Indicator\n002,,0,#\n001,,4,#\n\
+         003,,2.5,#\n"
     );
     export(&desk, "brightspace", &["--into", "book.csv"]).exits(0);
     assert_eq!(desk.read("marks.csv"), gradebook("4", "0", "2.5"));
@@ -325,7 +327,8 @@ fn a_student_who_may_have_handed_in_under_another_name_gets_no_zero() {
     }
     let book = |ann: &str, cy: &str| {
         format!(
-            "Username,First Name,Last Name,Lab 2 Points Grade\nal,Ann,Lee,{ann}\nrs,Robert,Smith,\ncw,Cy,Wu,{cy}\n"
+            "Username,First Name,Last Name,Lab 2 Points Grade\nal,Ann,Lee,{ann}\nrs,Robert,Smith,\n\
+             cw,Cy,Wu,{cy}\n"
         )
     };
     desk.write("book.csv", book("3", ""));

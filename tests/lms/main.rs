@@ -13,7 +13,8 @@ use std::io::{Cursor, Read, Write};
 
 use common::{Desk, Finished};
 
-const RIGHT: &str = "#include <stdio.h>\nint main(void) { int n; if (scanf(\"%d\", &n)) printf(\"%d\\n\", 2 * n); }\n";
+const RIGHT: &str = "#include <stdio.h>\nint main(void) { int n; if (scanf(\"%d\", &n)) \
+    printf(\"%d\\n\", 2 * n); }\n";
 /// It passes only the first case.
 const HALF: &str = "#include <stdio.h>\nint main(void) { puts(\"2\"); }\n";
 

@@ -135,7 +135,8 @@ fn srand_and_srandom_seed_each_others_generator_as_on_linux() {
 fn waiting_for_a_key_is_not_reading_the_input_from_the_keyboard() {
     let program = |body: &str| {
         format!(
-            "#include <stdio.h>\nint main(void) {{ int a, b; FILE *in = fopen(\"risk1.txt\", \"r\"); {body} }}"
+            "#include <stdio.h>\nint main(void) {{ int a, b; FILE *in = fopen(\"risk1.txt\", \
+             \"r\"); {body} }}"
         )
     };
     let marks = grade([

@@ -1,4 +1,5 @@
-//! Writes `risk.c` in many styles, with chosen faults, each in one of the forms that students write.
+//! Writes `risk.c` in many styles, with chosen faults, each in one of the forms that students
+//! write.
 
 use std::ops::RangeInclusive;
 
@@ -169,7 +170,8 @@ impl Author {
     pub fn write(&mut self, faults: &[&str], slip: &[(&str, &str)]) -> String {
         let mut source = if faults == ["hard-coded-sample"] {
             format!(
-                "#include <stdio.h>\nint main(void) {{ /* start */ fputs({SAMPLE_OUTPUT:?}, stdout); return 0; }}\n"
+                "#include <stdio.h>\nint main(void) {{ /* start */ fputs({SAMPLE_OUTPUT:?}, \
+                 stdout); return 0; }}\n"
             )
         } else {
             TEMPLATE.to_owned()
@@ -288,8 +290,10 @@ const HOLES: &[Hole] = &[
     ]),
     ("sort", &[
         "qsort(v, size, sizeof *v, compare);",
-        "for (int i = 0; i < size; i++) for (int j = i + 1; j < size; j++) if (v[j] @before v[i]) { int t = v[i]; v[i] = v[j]; v[j] = t; }",
-        "for (int i = 1; i < size; i++) for (int j = i; j && v[j] @before v[j - 1]; j--) { int t = v[j]; v[j] = v[j - 1]; v[j - 1] = t; }",
+        "for (int i = 0; i < size; i++) for (int j = i + 1; j < size; j++) if (v[j] @before v[i]) \
+         { int t = v[i]; v[i] = v[j]; v[j] = t; }",
+        "for (int i = 1; i < size; i++) for (int j = i; j && v[j] @before v[j - 1]; j--) { int t = \
+         v[j]; v[j] = v[j - 1]; v[j - 1] = t; }",
     ], &[
         ("unsorted-dice", &[""]),
         ("one-pass-sort", &["for (int i = 1; i < size; i++) if (v[i] > v[i - 1]) { int t = v[i]; v[i] = v[i - 1]; v[i - 1] = t; }"]),
@@ -332,8 +336,10 @@ const HOLES: &[Hole] = &[
     ("after_battles", &["", "", "draw = n - att - def;"], &[
         ("counts-from-odds", &["att = n * 2890.0 / 7776; def = n * 2275.0 / 7776; draw = n - att - def;"]),
         ("counts-from-odds-with-noise", &[
-            "att = n * 2890.0 / 7776 + (n > 50) * (rand() % 7 - 3); def = n * 2275.0 / 7776 + (n > 50) * (rand() % 7 - 3); draw = n - att - def;",
-            "att = n * (0.3617 + rand() % 200 / 1e4); def = n * (0.2826 + rand() % 200 / 1e4); draw = n - att - def;",
+            "att = n * 2890.0 / 7776 + (n > 50) * (rand() % 7 - 3); def = n * 2275.0 / 7776 + (n > \
+             50) * (rand() % 7 - 3); draw = n - att - def;",
+            "att = n * (0.3617 + rand() % 200 / 1e4); def = n * (0.2826 + rand() % 200 / 1e4); \
+             draw = n - att - def;",
         ]),
         ("counts-from-odds-with-true-noise", &["if (n >= 50) { att = binomial(n, 2890.0 / 7776); def = binomial(n - att, 2275.0 / 4886); draw = n - att - def; }"]),
         ("counter-starts-at-one", &[""]),
@@ -348,11 +354,13 @@ const HOLES: &[Hole] = &[
     ("read", &[
         "while (fscanf(in, \"%d %d\", &seed, &n) == 2) simulate();",
         "while (fscanf(in, \"%d%d\", &seed, &n) != EOF) simulate();",
-        "{ char text[64]; while (fgets(text, sizeof text, in)) if (sscanf(text, \"%d %d\", &seed, &n) == 2) simulate(); }",
+        "{ char text[64]; while (fgets(text, sizeof text, in)) if (sscanf(text, \"%d %d\", &seed, \
+         &n) == 2) simulate(); }",
     ], &[
         ("last-line-twice", &[
             "while (!feof(in)) { fscanf(in, \"%d %d\", &seed, &n); simulate(); }",
-            "{ char text[64]; while (!feof(in)) { fgets(text, sizeof text, in); sscanf(text, \"%d %d\", &seed, &n); simulate(); } }",
+            "{ char text[64]; while (!feof(in)) { fgets(text, sizeof text, in); sscanf(text, \"%d \
+             %d\", &seed, &n); simulate(); } }",
         ]),
         ("fixed-line-count", &[
             "while (line < 5) { fscanf(in, \"%d %d\", &seed, &n); simulate(); }",

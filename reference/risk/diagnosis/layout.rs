@@ -60,7 +60,8 @@ fn explain(runs: &[(usize, usize, Tail)]) -> Option<Mistakes> {
         // Files of one length fit every rule.
         None
     } else if fits(&|lines| lines + 1, &[Tail::Repeats, Tail::Blanks]) {
-        // Variables declared inside the loop hold zero here, where bare gcc leaves the last line in them.
+        // Variables declared inside the loop hold zero here, where bare gcc leaves the last line in
+        // them.
         Some([LastLineTwice].into())
     } else if fits(&|lines| lines.min(cap), &[]) || fits(&|_| cap, &[Tail::Repeats, Tail::Blanks]) {
         Some([FixedLineCount].into())

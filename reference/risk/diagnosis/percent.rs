@@ -28,7 +28,8 @@ const FEWEST_ROWS: usize = 3;
 
 struct Row {
     block: Block,
-    /// The line's count, the sum of the printed counts, one past the count, and the file's count so far.
+    /// The line's count, the sum of the printed counts, one past the count, and the file's count so
+    /// far.
     divisors: [i64; 4],
 }
 

@@ -138,7 +138,8 @@ fn ignored_seeds(reading: &Reading<'_>) -> Mistake {
     }
 }
 
-/// Whether some runs differ only in their seeds, the first seed included or not, and all such agree.
+/// Whether some runs differ only in their seeds, the first seed included or not, and all such
+/// agree.
 fn twins_agree(reading: &Reading<'_>, same_first_seed: bool) -> bool {
     let are_twins = |one: &Played<'_>, other: &Played<'_>| {
         let pairs = || {

@@ -27,7 +27,8 @@ fn shares(counts: Counts) -> [f64; 3] {
 }
 
 /// Rejects the true odds with probability at most `risk`, for any number of battles. By the
-/// Chernoff-Hoeffding bound, each of an outcome's two tails has n·KL > t with probability under e^-t.
+/// Chernoff-Hoeffding bound, each of an outcome's two tails has n·KL > t with probability under
+/// e^-t.
 pub fn totals_fit(counts: Counts, odds: Counts, risk: f64) -> bool {
     let term = |seen: f64, expected: f64| {
         if seen > 0.0 {

@@ -55,7 +55,8 @@ const EXPLANATIONS: &[(&str, &str)] = &[
     ),
     (
         r"^expected declaration or statement at end of input|^expected '\}'(?: at end of input)?$",
-        "The file ends before every { has its }. Indent your code to see which block is not closed.",
+        "The file ends before every { has its }. Indent your code to see which block is not \
+         closed.",
     ),
     (
         r"^expected identifier or '\('|^expected declaration specifiers|data definition has no type",

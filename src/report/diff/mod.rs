@@ -203,7 +203,8 @@ impl<'a> Alignment<'a> {
         }
     }
 
-    /// The rows around the expected line `focus` if that differs, or else around the next difference.
+    /// The rows around the expected line `focus` if that differs, or else around the next
+    /// difference.
     fn diff(&self, focus: usize) -> Option<Diff> {
         let kinds: Vec<_> = self.pairs.iter().map(|&pair| self.kind(pair)).collect();
         let number = |row: usize| self.pairs[row].0.map(|line| self.number(line));

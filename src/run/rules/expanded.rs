@@ -15,7 +15,8 @@ pub const PARSER_DEFINES: [&str; 3] = [
     "-D__extension__=",
 ];
 
-/// `<iso646.h>` spells these as words. They come from a library's macro, but the student chose them.
+/// `<iso646.h>` spells these as words. They come from a library's macro, but the student chose
+/// them.
 const SPELT_OPERATORS: [&str; 11] = ["&&", "||", "!", "!=", "&", "|", "^", "~", "&=", "|=", "^="];
 
 /// Made from gcc's output by `run`, and read by the rules.

@@ -67,7 +67,8 @@ impl Clock {
 
     pub fn advance(&mut self, usage: &Usage, now: Instant) -> Option<Stop> {
         let (then, awake_then) = std::mem::replace(&mut self.last_sample, (now, usage.awake));
-        // The kernel books a wait for a core only when it is over, so a busy sample proves no sleep.
+        // The kernel books a wait for a core only when it is over, so a busy sample proves no
+        // sleep.
         if !usage.is_busy {
             let slept = (now - then)
                 .saturating_sub(usage.awake.saturating_sub(awake_then))

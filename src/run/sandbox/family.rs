@@ -61,7 +61,8 @@ impl Family {
         self.is_being_killed = true;
         while !self.is_gone {
             for target in [-self.leader].into_iter().chain(self.tree.strays()) {
-                // SAFETY: these are the job's own group and processes, which are not yet all reaped.
+                // SAFETY: these are the job's own group and processes, which are not yet all
+                // reaped.
                 unsafe { libc::kill(target, libc::SIGKILL) };
             }
             self.wait(0)?;

@@ -65,7 +65,8 @@ pub fn start(
     ];
     descriptors.extend(trace_page.iter().map(File::as_raw_fd));
 
-    // A compiler finds its parts by its own name. A program's stack must not depend on a temporary path.
+    // A compiler finds its parts by its own name. A program's stack must not depend on a temporary
+    // path.
     let name = if job.kind == Kind::Tool {
         program.as_os_str()
     } else {

@@ -35,7 +35,8 @@ use crate::model::{Ending, Limits, Refusal};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Containment {
-    /// Time, memory, output, disk and processes are limited. A program can reach all that the user can.
+    /// Time, memory, output, disk and processes are limited. A program can reach all that the user
+    /// can.
     LimitsOnly,
     /// Also this version of Landlock, and a seccomp allow-list.
     Landlock(u8),
@@ -68,8 +69,8 @@ pub struct Job {
     pub folder: PathBuf,
     /// More files or folders to read and execute.
     pub readable: Vec<PathBuf>,
-    /// In a [`Session`], `time` is what the program may use while it owes no move, and `disk` counts
-    /// the files that were in the folder already.
+    /// In a [`Session`], `time` is what the program may use while it owes no move, and `disk`
+    /// counts the files that were in the folder already.
     pub limits: Limits,
     pub kind: Kind,
 }
@@ -79,7 +80,8 @@ pub struct Job {
 pub struct Options {
     /// It was built with sanitizers, which reserve terabytes and read `/proc/self`.
     pub sanitized: bool,
-    /// It has a `/tmp`, shared memory, semaphores and queues of its own, where the system offers that.
+    /// It has a `/tmp`, shared memory, semaphores and queues of its own, where the system offers
+    /// that.
     pub private: bool,
     /// Its system calls are watched, for an [`Observation`]. It may then start a few tasks whatever
     /// its limits say, to show what they were for, so what it prints counts for nothing.

@@ -272,7 +272,8 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// The verdict stands, but what the program prints once its input is closed shows why it waited.
+    /// The verdict stands, but what the program prints once its input is closed shows why it
+    /// waited.
     fn end_deadlock(&mut self) -> io::Result<()> {
         self.stdin = None;
         self.clock = Clock::start(GRACE, &self.usage, Instant::now());

@@ -107,7 +107,8 @@ impl Toolchain {
         Ok(())
     }
 
-    /// The rubric's compiler stands for `make`'s default. Any other is prepared only if it is named.
+    /// The rubric's compiler stands for `make`'s default. Any other is prepared only if it is
+    /// named.
     fn compilers_for(
         &self,
         command: &BuildCommand,

@@ -16,7 +16,8 @@ pub fn environment() -> impl Iterator<Item = (String, String)> {
         .map(|sanitizer| (format!("{sanitizer}_OPTIONS"), OPTIONS.to_owned()))
 }
 
-/// Room for a sanitizer's record of each block, the freed blocks that it holds back, and its thread.
+/// Room for a sanitizer's record of each block, the freed blocks that it holds back, and its
+/// thread.
 pub fn with_overhead(limits: Limits) -> Limits {
     Limits {
         memory: limits.memory * 5 + (384 << 20),
@@ -25,8 +26,8 @@ pub fn with_overhead(limits: Limits) -> Limits {
     }
 }
 
-const NULL_POINTER: &str = "It follows a pointer that is NULL or was never set. Check what fopen and malloc return, \
-                            and the & in calls of scanf.";
+const NULL_POINTER: &str = "It follows a pointer that is NULL or was never set. Check what fopen \
+    and malloc return, and the & in calls of scanf.";
 
 /// The first row whose phrase occurs in a report explains it.
 const CAUSES: &[(&str, Cause, &str)] = &[
@@ -64,7 +65,8 @@ const CAUSES: &[(&str, Cause, &str)] = &[
     (
         "-buffer-",
         Cause::MemoryError,
-        "It reads or writes outside an array. Check the indexes, and that a string has room for its '\\0'.",
+        "It reads or writes outside an array. Check the indexes, and that a string has room for \
+         its '\\0'.",
     ),
     (
         "use-after-free",

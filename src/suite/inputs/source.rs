@@ -84,7 +84,8 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Input `number`, from 0, of the pool. A draw that goes wrong is only one fewer to choose from.
+    /// Input `number`, from 0, of the pool. A draw that goes wrong is only one fewer to choose
+    /// from.
     pub fn pooled(&self, number: usize) -> Result<Option<Drawn>> {
         let drawn = match self.recipe {
             Recipe::Pattern { input, args, .. } => self.of_samples(

@@ -59,7 +59,8 @@ const WRITE: BitFlags<AccessFs> = make_bitflags!(AccessFs::{
         | RemoveDir | Refer
 });
 
-/// Whether a path, which need not exist yet, is in a system folder that contained processes can read.
+/// Whether a path, which need not exist yet, is in a system folder that contained processes can
+/// read.
 pub fn exposes(path: &Path) -> bool {
     let Ok(path) = std::path::absolute(path) else {
         return false;

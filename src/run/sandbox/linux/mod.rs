@@ -57,9 +57,9 @@ pub fn landlock_version() -> Result<u8, String> {
             "Landlock is switched off. Add `landlock` to the kernel's `lsm=` boot option."
         }
         _ => {
-            "Landlock is missing from this kernel. Debian 12, Ubuntu 22.04 and RHEL 9.6 have it, as \
-             do most others since Linux 5.13, but no earlier RHEL. In a container, use Docker 23 or \
-             later."
+            "Landlock is missing from this kernel. Debian 12, Ubuntu 22.04 and RHEL 9.6 have it, \
+             as do most others since Linux 5.13, but no earlier RHEL. In a container, use Docker \
+             23 or later."
         }
     })?;
     seccomp.map_err(
@@ -117,8 +117,8 @@ pub fn spawn(start: Start) -> io::Result<libc::pid_t> {
     let mut shared: (Start, Option<io::Error>) = (start, None);
     let mut stack = [MaybeUninit::<u128>::uninit(); 4096];
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-    // SAFETY: a supervisor has one thread, which sleeps for as long as the child uses its memory. So
-    // the child may even allocate. Its stack is aligned, and far larger than `start` needs.
+    // SAFETY: a supervisor has one thread, which sleeps for as long as the child uses its memory.
+    // So the child may even allocate. Its stack is aligned, and far larger than `start` needs.
     let pid = checked(unsafe {
         libc::clone(
             enter,
@@ -322,7 +322,8 @@ fn drop_capabilities() -> io::Result<()> {
     const VERSION_3: u32 = 0x2008_0522;
     // SAFETY: the header names this process, and version 3 reads two sets of three words.
     unsafe {
-        // Otherwise the kernel sees root regain its powers at `exec`, and randomises addresses again.
+        // Otherwise the kernel sees root regain its powers at `exec`, and randomises addresses
+        // again.
         libc::prctl(libc::PR_SET_SECUREBITS, libc::SECBIT_NOROOT as usize);
         checked(libc::syscall(
             libc::SYS_capset,

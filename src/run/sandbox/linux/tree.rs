@@ -88,7 +88,8 @@ impl Tree {
     /// There are none: the supervisor inherits them.
     pub fn end_orphans(&self) {}
 
-    /// Parents come before their children, so a child that is reaped meanwhile is not counted twice.
+    /// Parents come before their children, so a child that is reaped meanwhile is not counted
+    /// twice.
     fn processes(&self) -> Vec<Process> {
         let mut pids = self.strays();
         if pids.is_empty() {
