@@ -21,7 +21,7 @@ const LONGEST_HINT: usize = 500;
 pub fn explain(outcome: &mut CaseOutcome, outputs: &[Output], run: &Run) {
     if outcome.verdict == Verdict::WrongFormat {
         outcome.reason = match outcome.is_in_doubt {
-            true => "Your output does not show whether your values are right.".to_owned(),
+            true => "Your output does not show its values plainly enough to check.".to_owned(),
             false => "Your values are right.".to_owned(),
         };
         return;

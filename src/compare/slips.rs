@@ -72,7 +72,11 @@ impl Slips {
             )
         });
         for (index, (right, printed)) in places.chain([end]).enumerate() {
-            let Some((place, printed)) = printed else {
+            // The words around a wrong word are part of the wrong answer.
+            let is_wrong_word = matches.get(index).is_some_and(|found| !found.is_right)
+                && expected.text.is(right, Kind::Word);
+            is_shifted |= is_wrong_word && printed.is_some();
+            let Some((place, printed)) = printed.filter(|_| !is_wrong_word) else {
                 last = None;
                 continue;
             };
