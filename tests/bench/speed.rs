@@ -162,41 +162,25 @@ fn side_by_side() {
         shell(&desk, &format!("rm -rf out {class}/*.exe {class}/*.log"));
         labgrade(class)
     };
-    let mut times: [Vec<f64>; 5] = Default::default();
-    for round in 0..ROUNDS {
+    let mut times: [Vec<f64>; 6] = Default::default();
+    let rubric = desk.read("lab/rubric.toml");
+    for _ in 0..ROUNDS {
+        desk.write("lab/rubric.toml", &rubric);
         let row = [
             each("correct", "sh bare.sh"),
             each("correct", "sh loop.sh"),
             cold("correct"),
             labgrade("correct"),
-            {
-                let (from, to) = if round % 2 == 0 {
-                    ("points = 100", "points = 110")
-                } else {
-                    ("points = 110", "points = 100")
-                };
-                let (before, after) = if round % 2 == 0 { (80, 90) } else { (90, 80) };
-                desk.edit("lab/rubric.toml", from, to).edit(
-                    "lab/rubric.toml",
-                    &format!("points = {before}"),
-                    &format!("points = {after}"),
-                );
-                labgrade("correct")
-            },
+            regrade_with_other_points(&desk),
+            regrade_with_one_hand_mark(&desk),
         ];
-        let marks = desk.marks("out");
-        assert!(
-            marks
-                .students()
-                .iter()
-                .all(|student| student["score"] == marks.0["max_score"])
-        );
         times
             .iter_mut()
             .zip(row)
             .for_each(|(times, time)| times.push(time));
     }
-    let [bare, shell_loop, first, unchanged, reweighted] = times.map(|mut times| {
+    desk.write("lab/rubric.toml", &rubric);
+    let [bare, shell_loop, first, unchanged, reweighted, marked] = times.map(|mut times| {
         times.sort_by(f64::total_cmp);
         times[ROUNDS / 2]
     });
@@ -220,6 +204,7 @@ fn side_by_side() {
     for (label, time) in [
         ("nothing changed", unchanged),
         ("every mark changed", reweighted),
+        ("one hand mark changed", marked),
     ] {
         println!("  {label:<34}{time:>8.3} s {:>8.0}", first / time);
     }
@@ -231,6 +216,29 @@ fn side_by_side() {
         cold("realistic"),
         realistic,
     );
+}
+
+fn regrade_with_other_points(desk: &Desk) -> f64 {
+    desk.edit("lab/rubric.toml", "points = 100", "points = 110")
+        .edit("lab/rubric.toml", "points = 80", "points = 90");
+    let time = timed(&mut desk.command(&["regrade", "out"]));
+    let marks = desk.marks("out");
+    assert!(marks.students().iter().all(|it| it["score"] == 110));
+    time
+}
+
+fn regrade_with_one_hand_mark(desk: &Desk) -> f64 {
+    desk.edit("lab/rubric.toml", "points = 110", "points = 120");
+    let style = "[[manual]]\nname = \"style\"\npoints = 10\n";
+    desk.write("lab/rubric.toml", desk.read("lab/rubric.toml") + style);
+    let rows: String = (0..STUDENTS).map(|it| format!("s{it},10\n")).collect();
+    desk.write("marks.csv", format!("id,style\n{rows}"));
+    desk.run(&["regrade", "out", "--marks", "marks.csv"])
+        .exits(0);
+    desk.edit("marks.csv", "s0,10", "s0,7");
+    let time = timed(&mut desk.command(&["regrade", "out"]));
+    assert_eq!(desk.marks("out").score("s0"), 117.0);
+    time
 }
 
 /// A small lab, so that the grader's own share of the work is large. Every tenth student floods the
