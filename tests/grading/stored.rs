@@ -1,6 +1,6 @@
-//! Files in format 1, as the first release wrote them. The fixtures are never edited.
+//! Files as each release wrote them. The fixtures are never edited.
 
-use crate::common::{Desk, repo};
+use crate::common::{Desk, Finished, repo};
 
 #[test]
 fn a_rubric_tests_and_overrides_of_format_1_give_the_same_marks() {
@@ -114,4 +114,27 @@ fn a_shard_of_format_1_merges() {
         desk.report("ben"),
         desk.read("graded/students/ben/report.txt")
     );
+}
+
+#[test]
+fn the_records_and_hand_marks_of_release_0_2_give_the_same_marks_without_a_compiler() {
+    let desk = course("release-0.2");
+    let then = desk.marks("graded");
+    std::fs::remove_dir_all(desk.path("class")).unwrap();
+    desk.edit("marks.csv", "cho,7", "cho,8");
+    Finished::of(desk.command(&["regrade", "graded"]).env("PATH", "")).exits(0);
+
+    let now = desk.marks("graded");
+    assert_eq!(now.score("cho"), then.score("cho") + 1.0);
+    for id in ["ann", "ben", "dev", "eli"] {
+        for (field, value) in then.student(id).as_object().unwrap() {
+            assert_eq!(&now.student(id)[field], value, "{id}'s {field}");
+        }
+    }
+    let report = |id| desk.read(&format!("graded/students/{id}/report.txt"));
+    assert!(report("ann").contains("Say what larger returns."));
+    assert!(report("ben").contains("Agreed in the lab"));
+    let hidden = desk.read("graded/tests/hidden-01.in");
+    assert!(desk.read("graded/details/ben.txt").contains(hidden.trim()));
+    assert!(!report("ben").contains(hidden.trim()));
 }

@@ -255,7 +255,7 @@ fn a_comment_follows_its_line_into_a_resubmission_which_is_flagged() {
 #[test]
 fn a_log_of_the_first_format_is_read_and_a_damaged_one_is_named() {
     let desk = marked_class();
-    let log = fs::read_to_string(repo("tests/format-1/marking.jsonl")).unwrap();
+    let log = fs::read_to_string(repo("tests/release-0.2/marking.jsonl")).unwrap();
     desk.write("out/marking/old.jsonl", format!("{log}{{\"id\":\"cut sh"));
     assert_eq!(exported(&desk, "out"), ["ann,37", "ben,36"]);
     assert!(desk.report("ann").contains("Say what is added up."));
