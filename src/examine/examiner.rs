@@ -33,7 +33,11 @@ pub fn with_driver<T>(
         return job(&GameDriver::new(rubric, rules, runner)?);
     }
     let staff = Staff::new(rubric, runner)?;
-    let suite = suite(&staff)?;
+    let suite = std::thread::scope(|scope| {
+        // Compiles the shim meanwhile. If that fails, the first build says so.
+        scope.spawn(|| runner.toolchain.flags());
+        suite(&staff)
+    })?;
     job(&BatchDriver::new(&staff, &suite)?)
 }
 

@@ -30,8 +30,9 @@ pub const START_WORK: Work = 3 * MILLISECOND;
 /// As in `trials.c`.
 const MOST_PLACES: usize = 4096;
 const NAME_SIZE: usize = 256;
-/// Each leaves out the edits that did not compile in the one before.
-const MOST_BUILDS: usize = 3;
+/// Each leaves out the edits that did not compile in the one before, where one error may have
+/// hidden another.
+const MOST_BUILDS: usize = 6;
 const MOST_REPORTED: u64 = 48 << 20;
 
 /// One executable that can behave as a program does with any of some edits.

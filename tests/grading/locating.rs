@@ -72,6 +72,7 @@ fn wrong_values_hangs_crashes_and_slips_get_their_line() {
         ("semicolon", &[("> largest)", "> largest);")]),
         ("two", &[WRONG_TEST, ("sum +=", "sum -=")]),
         ("slip", &[("Largest: ", "Largest:  ")]),
+        ("argument", &[(", sum);", ");")]),
     ]);
     let marks = desk.grade("rubric.toml", "class", &[]);
     assert!(marks.student("right").get("faults").is_none());
@@ -79,7 +80,13 @@ fn wrong_values_hangs_crashes_and_slips_get_their_line() {
         marks.student("test")["faults"],
         json!([{"file": "list.c", "line": 8, "change": "if (value > largest)"}])
     );
-    for (id, line) in [("hang", 5), ("crash", 6), ("semicolon", 8), ("slip", 12)] {
+    for (id, line) in [
+        ("hang", 5),
+        ("crash", 6),
+        ("semicolon", 8),
+        ("argument", 11),
+        ("slip", 12),
+    ] {
         assert_eq!(lines(&marks, id), [line], "{id}");
     }
     let mut both = lines(&marks, "two");
@@ -99,6 +106,26 @@ fn wrong_values_hangs_crashes_and_slips_get_their_line() {
     }
     let page = desk.read("out/index.html");
     assert!(page.contains("One change from right") && page.contains("a stray semicolon"));
+}
+
+#[test]
+fn a_comparison_is_blamed_before_a_value_that_could_make_up_for_it() {
+    let source = "#include <stdio.h>
+int main(void) {
+    int a, b, limit;
+    scanf(\"%d %d %d\", &a, &b, &limit);
+    int over = limit - 1;
+    printf(\"%d\\n\", (a > over) + (b > over));
+    return 0;
+}
+";
+    let desk = list_lab(&[]);
+    desk.write("solution.c", source)
+        .write("examples/1.in", "3 3 5\n")
+        .edit("rubric.toml", "{n = 1..9}\\n{-99..99 * n}", "{1..4 * 3}")
+        .write("class/ann/list.c", source.replace("> over", ">= over"));
+    let marks = desk.grade("rubric.toml", "class", &[]);
+    assert_eq!(lines(&marks, "ann"), [6]);
 }
 
 #[test]

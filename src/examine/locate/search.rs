@@ -9,7 +9,7 @@ use super::bench::{Bench, Outcome};
 use crate::error::Result;
 use crate::model::{Digest, Verdict};
 use crate::run::trials::{Trials, Work};
-use crate::syntax::edits::{Catalogue, Edit};
+use crate::syntax::edits::{Catalogue, Edit, Kind};
 
 pub const MOST_EDITS: usize = 3;
 /// How many candidates of each size are tried with one more edit.
@@ -133,7 +133,11 @@ impl<'s, 'a, 'd> Search<'s, 'a, 'd> {
         } else {
             self.one_more_edit(size)?
         };
-        winners.sort_by_key(|winner| (winner.slips(), winner.cost));
+        // A wrong comparison can often be made up for by shifting a value, but it is the fault.
+        winners.sort_by_key(|winner| {
+            let kind = self.catalogue.edits[winner.edits[0]].kind;
+            (winner.slips(), winner.cost, kind != Kind::Comparison)
+        });
         Ok(winners)
     }
 

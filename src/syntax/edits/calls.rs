@@ -184,6 +184,9 @@ fn printing<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
     for conversion in &conversions {
         reconvert(at, call, format, conversion);
     }
+    if conversions.last().is_some_and(|it| it.argument.is_none()) {
+        supply_argument(at, call);
+    }
     let words = inside.strip_suffix("\\n").unwrap_or(inside);
     let newline = &inside[words.len()..];
     let formats = [
@@ -212,6 +215,16 @@ fn printing<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
     }
     for (cost, other) in formats {
         at.replace(Kind::Printing, cost, format, format!("\"{other}\""));
+    }
+    Some(())
+}
+
+/// A variable for the last conversion of `printf`, which has none.
+fn supply_argument<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
+    let end = arguments(call).last()?.range().end;
+    for variable in at.variables() {
+        let patch = Patch::insert(end, format!(", {}", variable.name));
+        at.within(Kind::Printing, 2, call, vec![patch]);
     }
     Some(())
 }

@@ -90,6 +90,7 @@ fn joined(places: &[&Edit]) -> Option<Edit> {
         whole.patches.extend_from_slice(&place.patches);
         whole.switches.extend_from_slice(&place.switches);
     }
-    whole.cost += 1;
+    // A slip that is made all along one line is as likely as one that is made once.
+    whole.cost += u32::from(places.iter().any(|place| place.lines != whole.lines));
     Some(whole)
 }
