@@ -107,7 +107,7 @@ function leaveBy(link) {
 }
 
 function returnTo({ open, top, link }) {
-  all("details").forEach((details, index) => (details.open = open[index]));
+  for (const [index, details] of all("details").entries()) details.open = open[index];
   all("a")[link]?.focus({ preventScroll: true });
   scrollTo(0, top);
   view.left = null;
