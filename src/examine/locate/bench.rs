@@ -15,6 +15,8 @@ const FEW_STEPS: u64 = 200_000;
 const MANY_STEPS: u64 = 10_000_000;
 /// Any edit may take this many steps more than the program itself suggests.
 const SPARE_STEPS: u64 = 3_000;
+/// Judging a longer answer takes so long that too few edits could be tried on it.
+const LONGEST_ANSWER: usize = 64 << 10;
 /// Of judging one output, and each byte of it.
 const JUDGING_WORK: Work = 40_000;
 const BYTE_WORK: Work = 150;
@@ -156,7 +158,7 @@ impl<'a, 'd> Bench<'a, 'd> {
         steps: u64,
     ) -> Result<()> {
         // Trials share a folder, so each would find what the one before made of a script's files.
-        if !bare.serves(&case.input) || case.input.setup.is_some() {
+        if !bare.serves(&case.input) || case.input.setup.is_some() || is_too_long(case) {
             return Ok(());
         }
         let output = (64 << 10) + 3 * answer_size(case) as u64;
@@ -223,6 +225,10 @@ impl<'a, 'd> Bench<'a, 'd> {
         self.judged.insert((key, behaviour), outcome);
         Ok(outcome)
     }
+}
+
+pub fn is_too_long(case: &Case) -> bool {
+    answer_size(case) > LONGEST_ANSWER
 }
 
 fn answer_size(case: &Case) -> usize {

@@ -1,6 +1,6 @@
 //! From a program that fails to all that can be said about where.
 
-use super::bench::Bench;
+use super::bench::{Bench, is_too_long};
 use super::confirm::confirm;
 use super::lab::{Extras, Lab};
 use super::search::{MOST_EDITS, Search};
@@ -121,7 +121,10 @@ impl<'a> Locator<'a> {
 impl Hunt<'_, '_> {
     fn run(&mut self) -> Result<Located> {
         let runner = self.lab.staff.runner;
-        if self.catalogue.statements.is_empty() {
+        let is_wrong = self.lab.failed().count() > 0;
+        if self.catalogue.statements.is_empty()
+            || (is_wrong && self.lab.failed().all(|(case, _)| is_too_long(case)))
+        {
             return Ok(Located::default());
         }
         let harness = self.lab.failing_harness();
@@ -129,7 +132,7 @@ impl Hunt<'_, '_> {
         let Some(bare) = trials_of(&[])? else {
             return Ok(Located::default());
         };
-        if self.lab.failed().count() == 0 {
+        if !is_wrong {
             return Ok(with_lines(clues::slip(self.catalogue, &bare, self.lab)?));
         }
         let mut bench = Bench::new(self.lab, &bare, WORK - bare.work)?;
