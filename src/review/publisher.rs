@@ -2,7 +2,7 @@
 //! safe before this starts: whatever is cut short here, the next command finishes.
 
 use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::desk::SharedDesk;
 use crate::console::tell;
@@ -10,18 +10,21 @@ use crate::error::{Error, Result};
 use crate::grade::{Grading, MachineNeed, picks_differ, republish};
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
-/// Keys come in bursts, and each burst is published once.
-const QUIET: Duration = Duration::from_millis(200);
+/// Keys come in bursts, and each burst is published once: after a pause as long as publishing last
+/// took, within these bounds.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 const RETRY_AFTER: Duration = Duration::from_secs(3);
 
 pub fn keep_up(desk: &SharedDesk) {
     // In a pool of its own, it does not keep the page's questions waiting.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
+    let mut pause = SHORTEST_PAUSE;
     loop {
         sleep(LOOK_EVERY);
         let outcome = match &pool {
-            Ok(pool) => pool.install(|| publish_if_due(desk)),
-            Err(_) => publish_if_due(desk),
+            Ok(pool) => pool.install(|| publish_if_due(desk, &mut pause)),
+            Err(_) => publish_if_due(desk, &mut pause),
         };
         let failure = outcome.err().map(|error| error.to_string());
         let earlier = std::mem::replace(&mut desk.lock().publishing_failure, failure.clone());
@@ -37,10 +40,10 @@ pub fn keep_up(desk: &SharedDesk) {
     }
 }
 
-fn publish_if_due(shared: &SharedDesk) -> Result<()> {
+fn publish_if_due(shared: &SharedDesk, pause: &mut Duration) -> Result<()> {
     let mut desk = shared.lock();
     desk.catch_up()?;
-    if !desk.is_behind() || desk.last_change.elapsed() < QUIET {
+    if !desk.is_behind() || desk.last_change.elapsed() < *pause {
         return Ok(());
     }
     desk.is_publishing = true;
@@ -49,12 +52,14 @@ fn publish_if_due(shared: &SharedDesk) -> Result<()> {
     let has_new_files = picks_differ(&desk.entries, &state.entries);
     drop(desk);
 
+    let start = Instant::now();
     let published = match has_new_files {
         true => Grading::again(state.options, &folder)
             .and_then(|grading| grading.run(MachineNeed::OnlyToExamine).map(drop))
             .map_err(|why| Error::input(format!("A choice of files cannot be graded: {why}"))),
         false => republish(&folder, state).map(drop),
     };
+    *pause = start.elapsed().clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
     shared.lock().is_publishing = false;
     published
 }

@@ -102,7 +102,7 @@ fn timed(page: &mut Chromium, key: &str) -> String {
     for _ in 0..PRESSES {
         page.press(key);
         times.push(page.evaluate("shown").as_f64().unwrap());
-        // Long enough for the reports to start being written, as they do while a marker reads.
+        // A quick marker's pace.
         std::thread::sleep(Duration::from_millis(400));
     }
     times.sort_by(f64::total_cmp);
