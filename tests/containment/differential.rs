@@ -53,7 +53,12 @@ impl Program {
     fn with_own(name: &str) -> Self {
         Self {
             name: format!("own-{name}"),
-            words: Vec::from_iter((name == "syscall").then_some("quick")),
+            words: match name {
+                "syscall" => vec!["quick"],
+                // Only a strict standard keeps it out of <stdio.h>.
+                "fdopen" => vec!["-std=c11"],
+                _ => Vec::new(),
+            },
             source: format!(
                 "#include <stdio.h>\nint {name} = 5;\nint main(void) {{ int a; printf(\"? \"); \
                  scanf(\"%d\", &a); printf(\"%d\\n\", {name} + a + !tmpfile() + !fopen(\"x\", \

@@ -33,9 +33,16 @@ static int64_t real_wall(void) {
     return (int64_t)now.tv_sec * MILLION + now.tv_usec;
 }
 
+/* Under a limit on CPU time, the process's clock moves only at the kernel's ticks, unless reading
+   the thread's clock has brought it up to date. */
+static long read_kernel_clock(clockid_t id, struct timespec *out) {
+    if (id == CLOCK_PROCESS_CPUTIME_ID) KERNEL(clock_gettime, CLOCK_THREAD_CPUTIME_ID, out, 0);
+    return KERNEL(clock_gettime, id, out, 0);
+}
+
 static int64_t real_cpu(void) {
     struct timespec used;
-    KERNEL(clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &used, 0);
+    read_kernel_clock(CLOCK_PROCESS_CPUTIME_ID, &used);
     return (int64_t)used.tv_sec * MILLION + used.tv_nsec / 1000;
 }
 
@@ -122,7 +129,7 @@ HOOK(int, clock_gettime, clockid_t id, struct timespec *out) {
                     id == CLOCK_MONOTONIC_COARSE || id == CLOCK_BOOTTIME;
     int64_t now;
     if (run.real_clock || !(is_cpu || is_date || is_uptime))
-        return (int)with_errno(KERNEL(clock_gettime, id, out, 0));
+        return (int)with_errno(read_kernel_clock(id, out));
     now = is_cpu ? cpu_time() : wall_time();
     if (is_uptime) now -= start_of_clock() - MILLION;
     *out = (struct timespec){now / MILLION, now % MILLION * 1000};

@@ -44,16 +44,21 @@ HOOK(FILE *, freopen, const char *name, const char *mode, FILE *file) {
 
 /* The C library's own looks only in /tmp, which is closed to a contained program. */
 LIBC(FILE *, fdopen, "_IO_fdopen", int, const char *);
-static FILE *temporary_file(void) {
-    char name[] = ".tmpfile-a";
+static FILE *unlinked_file(char *name, size_t length) {
     long descriptor;
     do {
         long flags = O_RDWR | O_CREAT | O_EXCL;
         descriptor = call_kernel(SYS_openat, AT_FDCWD, (long)name, flags, 0600, 0);
-    } while (descriptor == -EEXIST && name[sizeof name - 2]++ < 'z');
+    } while (descriptor == -EEXIST && name[length - 1]++ < 'z');
     if (with_errno(descriptor) < 0) return NULL;
     KERNEL(unlinkat, AT_FDCWD, name, 0);
     return libc_fdopen((int)descriptor, "w+");
+}
+static FILE *temporary_file(void) {
+    char here[] = ".tmpfile-a", in_tmp[] = "/tmp/.tmpfile-a";
+    FILE *file = unlinked_file(here, sizeof here - 1);
+    /* The program may have left its folder. */
+    return file ? file : unlinked_file(in_tmp, sizeof in_tmp - 1);
 }
 HOOK(FILE *, tmpfile, void) { return temporary_file(); }
 HOOK(FILE *, tmpfile64, void) { return temporary_file(); }
