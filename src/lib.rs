@@ -13,40 +13,42 @@ mod files;
 
 mod table;
 
-mod lms;
+mod c;
 
 mod lab;
-
-mod game;
 
 #[path = "../reference/mod.rs"]
 mod reference;
 
-mod syntax;
+mod intake;
 
 mod rubric;
 
 mod catalogue;
 
-mod run;
+mod sandbox;
 
-mod intake;
+mod build;
+
+mod run;
 
 mod compare;
 
-mod suite;
+mod cases;
 
 mod examine;
-
-mod cohort;
 
 mod mark;
 
 mod report;
 
-mod folder;
+mod store;
 
 mod grade;
+
+mod similar;
+
+mod games;
 
 mod review;
 

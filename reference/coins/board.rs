@@ -1,6 +1,6 @@
 //! The two boards: where the coins lie, their lines and their symmetries.
 
-use crate::model::Pieces;
+use crate::games::replay::Pieces;
 
 /// The most coins that one move takes.
 pub const LONGEST_MOVE: usize = 6;

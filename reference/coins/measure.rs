@@ -2,7 +2,7 @@
 //! another.
 
 use super::rules::Rules;
-use crate::game::Bonus;
+use crate::games::game::Bonus;
 
 pub trait Measure: Copy + Send + Sync {
     /// The worth of all positions that differ only in the lowest `CELL_COINS` coins.

@@ -16,8 +16,8 @@ use self::measure::{Lead, Measure, OwnPoints, Win};
 use self::rules::Rules;
 use self::shelf::Shelf;
 use self::table::{Effort, Table};
-use crate::game::{Aim, Analysis, Game, Player, Setup, SetupFault, Stop, Unsolved};
-use crate::model::{Drawing, Forfeit, Pieces, Place, Transcript, Turn};
+use crate::games::game::{Aim, Analysis, Game, Player, Setup, SetupFault, Stop, Unsolved};
+use crate::games::replay::{Drawing, Forfeit, Pieces, Place, Transcript, Turn};
 
 pub struct Coins {
     rules: Rules,

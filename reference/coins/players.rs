@@ -4,8 +4,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::game::{Aim, Game, MOST_ANALYSED, Player, pick};
-use crate::model::{Digest, Pieces};
+use crate::games::game::{Aim, Game, MOST_ANALYSED, Player, pick};
+use crate::games::replay::Pieces;
+use crate::model::Digest;
 
 /// The moves that a player likes best in a position.
 type Strategy = fn(&dyn Game, Pieces) -> Vec<Pieces>;

@@ -1,8 +1,9 @@
 //! What a move scores, and whether a player's answer is one.
 
 use super::board::{Board, LONGEST_MOVE, SQUARE_COINS, Shape};
-use crate::game::{Bonus, Setting, Setup, SetupFault};
-use crate::model::{Digest, Forfeit, Foul, Pieces};
+use crate::games::game::{Bonus, Setting, Setup, SetupFault};
+use crate::games::replay::{Forfeit, Foul, Pieces};
+use crate::model::Digest;
 use crate::text::{escape, plural, shorten};
 
 /// No number in the rules is further from zero, so that any total that the solver meets fits 16

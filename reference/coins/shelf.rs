@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::measure::Measure;
 use super::rules::Rules;
 use super::table::{Effort, Table};
-use crate::game::{Analysis, MOST_ANALYSED};
-use crate::model::Pieces;
+use crate::games::game::{Analysis, MOST_ANALYSED};
+use crate::games::replay::Pieces;
 
 const MOST_TABLES: usize = 128;
 const MOST_BYTES: usize = 32 << 20;

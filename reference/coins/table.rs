@@ -17,8 +17,8 @@ use rayon::prelude::*;
 use super::board::Move;
 use super::measure::{Measure, for_each_run};
 use super::rules::Rules;
-use crate::game::{Analysis, Stop, Unsolved};
-use crate::model::Pieces;
+use crate::games::game::{Analysis, Stop, Unsolved};
+use crate::games::replay::Pieces;
 
 /// Leaves the rest of the process room within 2 GB.
 const MOST_BYTES: usize = 1536 << 20;

@@ -3,8 +3,9 @@ use std::collections::HashMap;
 use proptest::prelude::*;
 
 use super::*;
-use crate::game::{Bonus, pick};
-use crate::model::{Foul, seeded};
+use crate::games::game::{Bonus, pick};
+use crate::games::replay::Foul;
+use crate::model::seeded;
 
 const AIMS: [Aim; 3] = [Aim::Win, Aim::Lead, Aim::OwnPoints];
 

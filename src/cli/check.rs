@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::{labs, machine, print, status, tell};
+use crate::cases::{Hidden, Staff, Suite};
 use crate::error::{Error, Result};
 use crate::grade;
 use crate::model::{CaseResult, Marksheet, Record, Reveal, Status, Verdict, Work};
 use crate::report::View;
 use crate::rubric::{Check, Reader, Rubric};
-use crate::suite::{Hidden, Staff, Suite};
 
 /// Check your own program on the public cases, as a student
 #[derive(clap::Args)]

@@ -71,7 +71,7 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    if let Some(status) = crate::run::sandbox::serve_if_supervisor() {
+    if let Some(status) = crate::sandbox::serve_if_supervisor() {
         return status;
     }
     let cli = Cli::parse();

@@ -6,12 +6,12 @@ use std::process::ExitCode;
 use anstyle::AnsiColor;
 
 use super::{labs, machine, print, status};
+use crate::build::{TOOL_LIMITS, Variant};
 use crate::error::{Error, Result};
 use crate::model::{Ending, Input, Limits, NamedFile};
 use crate::rubric::Reader;
-use crate::run::sandbox::Containment;
-use crate::run::toolchain::{TOOL_LIMITS, Variant};
 use crate::run::{Repeat, Runner};
+use crate::sandbox::Containment;
 use crate::text::escape_lines;
 
 /// Try this machine's compiler and containment, and say how to mend each gap

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::{labs, machine, print_raw};
+use crate::cases::Staff;
 use crate::error::{Error, Result};
 use crate::model::Input;
 use crate::rubric::Reader;
-use crate::suite::Staff;
 use crate::text;
 
 /// Print the reference's output for one input file

@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use super::tell;
 use crate::error::{Error, IoContext, Result};
 use crate::files::write_file;
-use crate::folder::ReportPaths;
 use crate::grade;
 use crate::report::gradebook::{self, Export, Lms};
+use crate::store::ReportPaths;
 use crate::table::Table;
 use crate::text::{escape, plural};
 

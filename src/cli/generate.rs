@@ -6,18 +6,18 @@ use std::process::ExitCode;
 
 use super::labs;
 use super::machine::{self, Machine};
+use crate::build::cache::Store;
+use crate::cases::{self, Entrant, Frozen, Staff};
 use crate::console::tell;
 use crate::error::{Error, Result};
 use crate::files::{ensure_unused, write_new_folder};
-use crate::folder::Options;
 use crate::grade;
 use crate::intake::Class;
 use crate::model::NamedFile;
 use crate::rubric::{Overrides, Reader, Rubric};
 use crate::run::Runner;
-use crate::run::sandbox::Containment;
-use crate::run::store::Store;
-use crate::suite::{self, Entrant, Frozen, Staff};
+use crate::sandbox::Containment;
+use crate::store::Options;
 use crate::text::plural;
 
 const EXAMPLES: &str = "\
@@ -47,7 +47,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let rubric = labs::load(&args.rubric, Reader::Ta)?;
     rubric.ensure_has_cases("`gen`")?;
-    if !rubric.programs().iter().any(suite::generates_hidden) {
+    if !rubric.programs().iter().any(cases::generates_hidden) {
         return Err(Error::input(format!(
             "{} generates no hidden cases. Give a set of [[cases]] a `pattern` or a `generator`.",
             rubric.path.display()
@@ -64,7 +64,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut files = Vec::new();
     let mut cases = 0;
     for (place, part) in rubric.programs().iter().enumerate() {
-        if !suite::generates_hidden(part) {
+        if !cases::generates_hidden(part) {
             continue;
         }
         let runner = Runner::new(part, containment, Store::default())?;

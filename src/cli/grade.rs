@@ -6,12 +6,12 @@ use std::process::ExitCode;
 use super::machine::{self, Machine};
 use super::{labs, print, status, tell};
 use crate::error::Result;
-use crate::folder::{Options, Place};
 use crate::grade::{DEFAULT_OUT, Graded, Grading, MachineNeed};
 use crate::intake::{Class, Work};
 use crate::model::{Reveal, Shard};
 use crate::report;
 use crate::rubric::{Reader, parse_deadline};
+use crate::store::{Options, Place};
 use crate::text::{escape, plural};
 
 const EXAMPLES: &str = "\

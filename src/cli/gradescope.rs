@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::{generate, labs, machine, status, tell};
+use crate::cases::{self, Staff, Suite};
 use crate::error::{Error, IoContext, Result};
 use crate::examine::with_driver;
 use crate::files::{write_file, write_new_folder};
 use crate::gradescope::{self, Autograder};
-use crate::lms::{self, gradescope::Page};
+use crate::intake::lms;
+use crate::intake::lms::gradescope::Page;
 use crate::model::{Record, Work};
 use crate::rubric::{Reader, Rubric, read_tree};
-use crate::run::sandbox::Containment;
-use crate::suite::{self, Staff, Suite};
+use crate::sandbox::Containment;
 use crate::text::plural;
 use crate::{grade, report};
 
@@ -86,9 +87,9 @@ fn gather_tests(rubric: &Rubric, given: Option<&Path>, folder: &Path) -> Result<
     let mut tests = given;
     if let Some(given) = given {
         write_new_folder(folder, read_tree(given)?)?;
-    } else if suite::generates_hidden(rubric) {
+    } else if cases::generates_hidden(rubric) {
         let staff = Staff::new(rubric, &runner)?;
-        let frozen = suite::freeze(&staff, generate::fresh_seed(), folder)?;
+        let frozen = cases::freeze(&staff, generate::fresh_seed(), folder)?;
         frozen.remarks.iter().for_each(tell);
         tests = Some(folder);
     }

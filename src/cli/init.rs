@@ -4,12 +4,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::output::{print, schema};
-use crate::catalogue;
 use crate::console::tell;
 use crate::error::{Error, Result};
 use crate::files::write_new_folder;
 use crate::model::NamedFile;
-use crate::rubric;
+use crate::{catalogue, rubric};
 
 const STARTER: &str = "max3";
 /// A comment on the first line of the rubric points editors at it.

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-pub use crate::catalogue::load;
+use crate::cases::Hidden;
 use crate::error::{Error, Result};
-use crate::game::Game;
-use crate::model::Pieces;
+use crate::games::game::Game;
+use crate::games::replay::Pieces;
 use crate::rubric::{self, Reader, Rubric, choose_from};
-use crate::suite::Hidden;
+
+pub use crate::catalogue::load;
 
 pub const RUBRIC_HELP: &str =
     "A rubric's TOML file or its folder, or a built-in lab: risk, coins-1 to coins-5";

@@ -1,11 +1,11 @@
 //! What the commands that run a class's programs share: containment and cores.
 
+use crate::build::cache::Store;
 use crate::error::{Error, Result};
 use crate::model::Shard;
 use crate::rubric::Rubric;
 use crate::run::Runner;
-use crate::run::sandbox::Containment;
-use crate::run::store::Store;
+use crate::sandbox::Containment;
 
 #[derive(clap::Args)]
 pub struct Machine {

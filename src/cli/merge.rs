@@ -22,9 +22,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if args
         .shards
         .iter()
-        .any(|folder| grade::tournament::is_in(folder))
+        .any(|folder| crate::games::tournament::is_in(folder))
     {
-        return super::tournament::announce(&grade::tournament::merge(&args.shards, &args.out)?);
+        return super::tournament::announce(&crate::games::tournament::merge(
+            &args.shards,
+            &args.out,
+        )?);
     }
     super::grade::announce(&grade::merge(&args.shards, &args.out)?)
 }

@@ -6,10 +6,10 @@ use std::process::ExitCode;
 
 use super::{labs, print, tell};
 use crate::error::{Error, Result};
-use crate::examine::Review;
-use crate::game::Game;
-use crate::model::{Pieces, Replay};
-use crate::report;
+use crate::games::game::Game;
+use crate::games::replay::{Pieces, Replay};
+use crate::games::replay_view::replay_text;
+use crate::games::review::Review;
 use crate::rubric::Reader;
 
 /// Play a game yourself, against a reference player
@@ -75,10 +75,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         slips: review.slips,
         stderr: Vec::new(),
     };
-    print(format!(
-        "\n{}",
-        report::replay_text(&replay, &review.reason)
-    ))
+    print(format!("\n{}", replay_text(&replay, &review.reason)))
 }
 
 /// A person may try again, where a program would forfeit. `None` at the end of the input.

@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use super::print;
 use crate::error::{Error, Result, nearest};
-use crate::folder::ReportPaths;
 use crate::model::{Results, StudentResult};
 use crate::report::View;
+use crate::store::ReportPaths;
 use crate::{grade, text};
 
 /// Print one student's full report, hidden cases included

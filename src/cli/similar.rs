@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use super::output::print;
 use crate::error::Result;
-use crate::grade::similar::Request;
-use crate::model::Names;
+use crate::similar::model::Names;
+use crate::similar::request::Request;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::{labs, print, tell};
 use crate::error::Result;
-use crate::game::{Aim, Unsolved};
+use crate::games::game::{Aim, Unsolved};
 use crate::rubric::Reader;
 
 const EXAMPLES: &str = "\

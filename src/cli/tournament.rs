@@ -6,13 +6,14 @@ use std::process::ExitCode;
 use super::machine::{self, Machine};
 use super::{labs, print, status, tell};
 use crate::error::{Error, Result};
-use crate::folder::{Options, OutputFolder, read_overrides};
+use crate::games::results::Tournament;
+use crate::games::standings::Standings;
+use crate::games::tournament::{self, RoundRobin};
 use crate::grade;
-use crate::grade::tournament::{self, RoundRobin};
-use crate::model::{Shard, Tournament};
-use crate::report::Standings;
+use crate::model::Shard;
 use crate::rubric::Reader;
 use crate::run::Runner;
+use crate::store::{Options, OutputFolder, read_overrides};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -7,12 +7,13 @@ use std::process::ExitCode;
 use anstyle::AnsiColor;
 
 use super::{labs, machine, print, status};
+use crate::cases::{self, Claim, Gap, SourceLine, Staff, Strength, Suite};
 use crate::error::Result;
-use crate::examine::{Driver, GameDriver};
+use crate::examine::Driver;
+use crate::games::driver::GameDriver;
 use crate::model::CaseLabel;
 use crate::report;
 use crate::rubric::{Reader, Rubric};
-use crate::suite::{self, Claim, Gap, SourceLine, Staff, Strength, Suite};
 use crate::text::{escape, plural, shorten};
 
 const EXAMPLES: &str = "\
@@ -89,8 +90,8 @@ fn verify(rubric: &Rubric, tests: Option<&Path>) -> Result<Verified> {
         });
     Ok(Verified {
         cases: suite.tests.iter().map(|test| test.label.clone()).collect(),
-        claims: suite::verify(&staff, &suite)?,
-        strength: suite::strength(&staff, &Vec::from_iter(suite.cases()))?,
+        claims: cases::verify(&staff, &suite)?,
+        strength: cases::strength(&staff, &Vec::from_iter(suite.cases()))?,
         shape: report::shape::describe(rubric, suite.cases()),
         remarks: borrowed.chain(suite.remarks.iter().cloned()).collect(),
     })

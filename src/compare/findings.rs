@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::judge::Judgement;
+use crate::c::tree::Tree;
 use crate::model::{Build, Case, Cause, Finding, NamedFile, Run, Severity, Verdict};
 use crate::rubric::BuildRules;
-use crate::syntax::Tree;
 
 /// The general findings of a program, each with the cases that show it. `runs` are those that were
 /// not skipped.

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use crate::build::Compiler;
 use crate::error::Result;
 use crate::model::{Digest, NamedFile};
 use crate::rubric::{CaseSource, Rubric, read_tree};
-use crate::run::sandbox::Containment;
-use crate::run::toolchain::Compiler;
+use crate::sandbox::Containment;
 
 /// Of the rubric without its points, and of every file of cases. `tests` holds the hidden ones.
 pub fn lab_digest(rubric: &Rubric, tests: Option<&Path>) -> Digest {

@@ -8,12 +8,13 @@ use super::leaks;
 use super::locate::{Locator, Query};
 use super::mistakes::{Mistakes, Runs, paired};
 use super::second_chance::SecondChance;
+use crate::build::Variant;
+use crate::c::shim::Fill;
+use crate::cases::{Staff, Suite};
 use crate::compare::{BatchJudge, Judgement, Trial, findings};
 use crate::error::Result;
 use crate::model::{Case, CaseLabel, CaseOutcome, Cause, Digest, Ending, Located, Run, Verdict};
-use crate::run::toolchain::{Fill, Variant};
 use crate::run::{Program, Repeat, TIMEOUTS_IN_FULL};
-use crate::suite::{Staff, Suite};
 
 const MOST_UNFAIR_LINES: usize = 10;
 const SKIPPED: &str = "Not run: your program ran out of time on many cases in a row before it.";

@@ -2,18 +2,18 @@
 
 use super::batch::BatchDriver;
 use super::driver::{Driver, Exercised};
-use super::game::GameDriver;
 use super::locate::{self, Query, Scope};
 use super::{encodings, refusals};
+use crate::build::Variant;
+use crate::cases::{Staff, Suite};
 use crate::compare::findings;
 use crate::error::{Error, Result};
+use crate::games::driver::GameDriver;
 use crate::model::{
     Basis, CaseOutcome, Cause, Examination, Finding, Hints, LabRecord, NamedFile, Status,
 };
 use crate::rubric::Rubric;
-use crate::run::toolchain::Variant;
 use crate::run::{Program, Runner};
-use crate::suite::{Staff, Suite};
 
 pub struct Examiner<'a> {
     pub rubric: &'a Rubric,
@@ -117,7 +117,8 @@ impl Examiner<'_> {
     fn locate(&self, program: &Program, examination: &mut Examination) -> Result<()> {
         let searches = self.rubric.hints != Hints::Off;
         if !program.build.succeeded {
-            examination.located.errors = locate::in_plain_words(&program.build, program.sources);
+            examination.located.errors =
+                crate::c::plain_errors::in_plain_words(&program.build, program.sources);
             if searches && examination.if_mended.is_none() {
                 self.try_mended(program, examination)?;
             }

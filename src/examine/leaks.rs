@@ -1,12 +1,12 @@
 //! The finding `memory-leak`.
 
 use super::mistakes::Runs;
+use crate::build::leaks::Lost;
+use crate::cases::{Staff, Suite, Test};
 use crate::error::Result;
 use crate::model::{Cause, Finding};
 use crate::rubric::Check;
 use crate::run::Program;
-use crate::run::toolchain::leaks::Lost;
-use crate::suite::{Staff, Suite, Test};
 use crate::text::{plural, some_of};
 
 const MOST_LINES_NAMED: usize = 4;

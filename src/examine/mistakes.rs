@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use crate::cases::{Staff, Suite};
 use crate::compare::BatchJudge;
 use crate::error::Result;
 use crate::lab::{BatchLab, Observation};
 use crate::model::{Case, CaseOutcome, Digest, Finding, FindingName, Input, Run};
 use crate::run::Program;
-use crate::suite::{Staff, Suite};
 
 /// One for each case, or `None` where it was skipped.
 pub type Runs = Vec<Option<Arc<Run>>>;

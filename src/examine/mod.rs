@@ -2,20 +2,16 @@
 
 mod basis;
 mod batch;
-mod driver;
+pub mod driver;
 mod encodings;
 mod examiner;
 mod faults;
-mod game;
 mod leaks;
 mod locate;
 mod mistakes;
-mod play;
 mod refusals;
 mod second_chance;
 
 pub use self::basis::{lab_digest, machine_digest};
 pub use self::driver::Driver;
 pub use self::examiner::{Examiner, with_driver};
-pub use self::game::GameDriver;
-pub use self::play::{Review, losing_move};

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::run::sandbox::{self, Containment};
+use crate::sandbox::{self, Containment};
 
 /// `secrets` are the folders that no submission may read.
 pub fn containment(is_waived: bool, secrets: &[&Path]) -> Result<Containment> {

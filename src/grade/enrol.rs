@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::folder::{Records, Roll};
 use crate::intake::{self, Sources, Submission};
 use crate::model::{Files, PartRecord, Record, Work};
+use crate::store::{Records, Roll};
 
 pub fn enrol(submissions: &[&Submission], records: &Records, earlier: &Roll) -> Result<Roll> {
     let enrolled = submissions.par_iter().map(|submission| {

@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use crate::cases::{self, Hidden, Staff, Suite};
 use crate::console::{progress, tell};
 use crate::error::{Error, Result};
 use crate::examine::{Examiner, lab_digest, machine_digest, with_driver};
 use crate::files::ensure_unused;
-use crate::folder::{OutputFolder, Records, Roll};
 use crate::model::{Basis, Digest, Examination, LabRecord, PartRecord};
 use crate::rubric::Rubric;
 use crate::run::Runner;
-use crate::run::sandbox::Containment;
-use crate::suite::{self, Hidden, Staff, Suite};
+use crate::sandbox::Containment;
+use crate::store::{OutputFolder, Records, Roll};
 
 pub struct Examining<'a> {
     pub rubric: &'a Rubric,
@@ -131,7 +131,7 @@ impl Examining<'_> {
         let tests = match &self.tests {
             HiddenTests::Given(folder) => Some(folder.as_path()),
             HiddenTests::Kept { folder, .. } => {
-                suite::generates_hidden(self.rubric).then_some(folder.as_path())
+                cases::generates_hidden(self.rubric).then_some(folder.as_path())
             }
         };
         lab_digest(self.rubric, tests)
@@ -206,15 +206,15 @@ impl Examining<'_> {
 }
 
 fn kept_suite(staff: &Staff, folder: &Path, seed: u64) -> Result<Suite> {
-    if !suite::generates_hidden(staff.rubric) {
+    if !cases::generates_hidden(staff.rubric) {
         return Suite::load(staff, Hidden::Generated(seed));
     }
     if ensure_unused(folder).is_ok() {
-        let frozen = suite::freeze(staff, seed, folder)?;
+        let frozen = cases::freeze(staff, seed, folder)?;
         frozen.remarks.iter().for_each(tell);
     }
     let mut suite = Suite::load(staff, Hidden::From(folder))?;
-    if !suite::is_outdated(staff.rubric, folder) {
+    if !cases::is_outdated(staff.rubric, folder) {
         return Ok(suite);
     }
     let advice = format!("Remove {} to have new ones generated.", folder.display());

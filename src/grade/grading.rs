@@ -11,12 +11,12 @@ use super::refresh::{ensure_markers_agree, picks_differ};
 use crate::catalogue;
 use crate::console::tell;
 use crate::error::{Error, Result};
-use crate::folder::*;
 use crate::intake::Class;
 use crate::mark::{Entries, Scheme};
 use crate::model::{LabRecord, Member, Results};
 use crate::rubric::{LabFolder, Reader, Rubric};
-use crate::run::sandbox::Containment;
+use crate::sandbox::Containment;
+use crate::store::*;
 
 /// All that a run was given, read and checked. Nothing has been written yet.
 pub struct Grading {

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::folder::Options;
 use crate::intake::{self, Class, Picks, Sources, Submission};
 use crate::model::{Digest, Member, joint_digest};
 use crate::rubric::{Overrides, Rubric};
+use crate::store::Options;
 
 /// Holds a folder for each lab that is graded without `--out`.
 pub const DEFAULT_OUT: &str = "graded";

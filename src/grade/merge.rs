@@ -8,9 +8,9 @@ use super::publish::{job, publish, publish_results};
 use super::shards::ensure_alike;
 use crate::error::{Error, IoContext, Result};
 use crate::files::{ensure_unused, write_new_folder};
-use crate::folder::*;
 use crate::model::Results;
 use crate::rubric::read_tree;
+use crate::store::*;
 
 pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Graded> {
     let shards = folders.iter().map(|folder| read_results(folder));

@@ -1,18 +1,16 @@
 //! The pipeline: intake, examining, marking and publishing, in that order.
 
-mod containment;
+pub mod containment;
 mod doubt;
 mod enrol;
 mod examining;
 mod grading;
-mod inputs;
+pub mod inputs;
 mod merge;
 mod own;
-mod publish;
+pub mod publish;
 mod refresh;
-mod shards;
-pub mod similar;
-pub mod tournament;
+pub mod shards;
 mod warnings;
 
 pub use self::containment::containment;

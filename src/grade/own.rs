@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::enrol::unexamined;
 use super::inputs::parts;
+use crate::cases::{Staff, Suite};
 use crate::error::Result;
 use crate::examine::{Examiner, lab_digest, machine_digest, with_driver};
 use crate::intake;
@@ -11,8 +12,7 @@ use crate::mark::{Entries, Scheme, mark};
 use crate::model::{Basis, CaseLabel, ManualRule, Marksheet, PartRecord, Record};
 use crate::rubric::Rubric;
 use crate::run::Runner;
-use crate::run::sandbox::Containment;
-use crate::suite::{Staff, Suite};
+use crate::sandbox::Containment;
 
 pub fn read_own(rubric: &Rubric, paths: &[PathBuf]) -> Result<Record> {
     unexamined(&intake::read_own(paths, &parts(rubric))?)

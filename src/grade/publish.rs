@@ -7,12 +7,12 @@ use rayon::prelude::*;
 
 use super::warnings::{Glance, warnings};
 use crate::error::{IoContext, Result};
-use crate::folder::{
-    OutputFolder, RESULTS, Records, ReportPaths, SimilarityLink, State, read_results,
-};
 use crate::mark::mark;
 use crate::model::*;
 use crate::report::{self, View};
+use crate::store::{
+    OutputFolder, RESULTS, Records, ReportPaths, SimilarityLink, State, read_results,
+};
 
 /// What is kept of a student once the reports are written.
 struct Published {

@@ -5,10 +5,10 @@ use std::path::Path;
 use super::publish::{job, publish};
 use crate::console::tell;
 use crate::error::{Error, Result};
-use crate::folder::{OutputFolder, State, current_entries, read_results};
 use crate::intake::Picks;
 use crate::mark::Entries;
 use crate::model::Results;
+use crate::store::{OutputFolder, State, current_entries, read_results};
 
 const MOST_DISPUTES: usize = 20;
 

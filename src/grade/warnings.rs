@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::containment;
 use super::doubt::doubt_about_lab;
 use crate::error::nearest;
-use crate::folder::State;
 use crate::model::{Group, HandedIn, Marksheet, Record, StudentResult, Work};
 use crate::rubric::Override;
+use crate::store::State;
 use crate::text::some_of;
 
 /// What the warnings need of a student, besides the result.

@@ -5,11 +5,12 @@ mod binary;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
 
-pub use self::binary::grader;
 use crate::error::{Error, Result};
 use crate::model::NamedFile;
 use crate::report::zipped::Zipped;
 use crate::rubric::{CaseSource, Rubric};
+
+pub use self::binary::grader;
 
 pub struct Autograder<'a> {
     pub rubric: &'a Rubric,

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::item::Item;
+use super::lms::{Claim, Claims, Known};
 use super::names;
 use super::wanted::Wanted;
-use crate::lms::{Claim, Claims, Known};
 
 const SEPARATORS: [char; 3] = ['_', '-', ' '];
 

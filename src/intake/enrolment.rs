@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::hand_in::HandIn;
 use super::lists::Lists;
+use super::lms::{TeamNumber, Vendor};
 use super::names::listed;
 use super::roster::{self, STRANGER};
 use super::student::Student;
 use crate::error::Result;
-use crate::lms::{TeamNumber, Vendor};
 use crate::table::{Field, Table};
 
 /// Each student by order of id, with the hand-ins that count for them.

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::layout::Level;
 use super::listing::{Content, Entry};
+use super::lms::{Claim, Standing};
 use super::names;
 use super::program::File;
 use super::source::ProgramFile;
 use super::wanted::Wanted;
-use crate::lms::{Claim, Standing};
 use crate::model::{HandedIn, IgnoredEntry};
 use crate::table::Person;
 use crate::text;

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::listing::{Content, Entry};
-use super::names;
+use super::{lms, names};
 use crate::error::Result;
-use crate::lms;
 
 /// A file or folder at one level, with all that is in it.
 pub struct Item<'a> {

@@ -4,14 +4,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::by_hand;
 use super::item::{Item, items_in};
 use super::listing::Entry;
-use super::names;
+use super::lms::{self, Claim, Claims, Download, Known, Vendor};
 use super::parts::Parts;
 use super::program::only;
+use super::{by_hand, names};
 use crate::error::Result;
-use crate::lms::{self, Claim, Claims, Download, Known, Vendor};
 use crate::model::Layout;
 use crate::text;
 

@@ -1,10 +1,10 @@
 //! The list of all that is in a download, as it is being made.
 
 use super::limits::{Budget, INNER_ARCHIVE, MOST_SOURCE_BYTES, Stop};
+use super::lms::{self, Role};
 use super::names;
 use super::source::{Source, Spool};
 use super::wanted::Wanted;
-use crate::lms::{self, Role};
 use crate::model::IgnoredEntry;
 use crate::text;
 

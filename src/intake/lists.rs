@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use super::hand_in::HandIn;
+use super::lms::{Known, Vendor};
 use super::teams::Teams;
 use crate::error::Result;
-use crate::lms::{Known, Vendor};
 use crate::table::{self, Person, Table};
 
 pub struct Lists {

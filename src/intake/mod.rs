@@ -16,6 +16,7 @@ mod layout;
 mod limits;
 mod listing;
 mod lists;
+pub mod lms;
 mod names;
 mod parts;
 mod picks;

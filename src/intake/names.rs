@@ -4,7 +4,7 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::lms::{self, Role};
+use super::lms::{self, Role};
 use crate::text;
 
 const SOURCES: [&str; 4] = ["c", "cpp", "cc", "cxx"];

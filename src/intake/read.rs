@@ -7,6 +7,7 @@ use super::gather::Gatherer;
 use super::hand_in::{self, HandIn, Upload};
 use super::layout::Finder;
 use super::lists::Lists;
+use super::lms::Claim;
 use super::names::{self, listed};
 use super::parts::{Part, Parts};
 use super::picks::Picks;
@@ -16,7 +17,6 @@ use super::wanted::Wanted;
 use super::work::Chooser;
 use super::{scan, warnings};
 use crate::error::{Error, Result};
-use crate::lms::Claim;
 use crate::model::{AttemptRule, IgnoredEntry, IntakeRecord};
 
 pub struct Request<'a> {

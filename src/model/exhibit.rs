@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Input;
-use super::replay::Replay;
+use crate::games::replay::Replay;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Exhibit {

@@ -18,10 +18,7 @@ mod marksheet;
 mod outcome;
 mod points;
 mod record;
-mod replay;
 mod results;
-mod similarity;
-mod tournament;
 mod verdict;
 
 pub use by_hand::*;
@@ -42,10 +39,7 @@ pub use marksheet::*;
 pub use outcome::*;
 pub use points::*;
 pub use record::*;
-pub use replay::*;
 pub use results::*;
-pub use similarity::*;
-pub use tournament::*;
 pub use verdict::*;
 
 /// Settings for property tests: quick, and the same cases on every run.

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::diff::Diff;
-use super::replay::ReplayView;
 use super::safe::{self, Excerpt};
-use crate::model::{CaseResult, Drawing, Exhibit, Marksheet, Reveal, RunExhibit, Score, Verdict};
+use crate::games::replay::Drawing;
+use crate::games::replay_view::ReplayView;
+use crate::model::{CaseResult, Exhibit, Marksheet, Reveal, RunExhibit, Score, Verdict};
 
 const INPUT_LINES: usize = 200;
 const INPUT_FILES: usize = 10;

@@ -4,7 +4,7 @@ use super::safe;
 use super::view::View;
 use super::words::in_words;
 use crate::error::Error;
-use crate::lms::gradescope::{Mark, Page, Test, Visibility};
+use crate::intake::lms::gradescope::{Mark, Page, Test, Visibility};
 use crate::model::{
     CaseDetail, CaseResult, Category, Finding, Located, Marksheet, Reveal, Score, StudentResult,
     Verdict,

@@ -5,7 +5,6 @@ mod located;
 use askama::Template;
 
 use self::located::Section;
-
 use super::case::{Cases, ExhibitView};
 use super::diff::Kind;
 use super::safe::{self, Excerpt};

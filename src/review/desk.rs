@@ -11,12 +11,12 @@ use jiff::Timestamp;
 use super::guard::random_digits;
 use super::roll::Roll;
 use crate::error::{Error, Result};
-use crate::folder::*;
 use crate::grade::remembered_state;
 use crate::mark::hand::{ByHand, Change, Statement};
 use crate::mark::{Entries, mark};
 use crate::model::{Digest, Marksheet, Record, Results};
 use crate::rubric::Overrides;
+use crate::store::*;
 
 pub struct SharedDesk(Mutex<Desk>);
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::syntax::lexer::{self, Kind};
+use crate::c::lexer::{self, Kind};
 
 /// A stretch of one line. The page sets it as text, never as markup.
 #[derive(Debug, PartialEq, Serialize)]

@@ -7,11 +7,11 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::error::Result;
-use crate::folder::State;
 use crate::mark::Entries;
 use crate::mark::hand::{ByHand, HandMarks};
 use crate::model::{Digest, Marksheet, Score};
 use crate::report::reasons_for_attention;
+use crate::store::State;
 use crate::text::escape;
 
 #[derive(Default)]

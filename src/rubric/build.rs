@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::build_rules::{BuildCommand, BuildRules};
-use super::harness::HarnessFile;
 use super::keys::{BuildKeys, RubricKeys, SetKeys};
 use super::paths::inside;
 use super::rules::{RuleKeys, library_functions};
 use super::toml_file::{At, Paths};
 use super::validate::{MOST_POINTS, Validator};
 use super::{FindingRule, Rubric};
+use crate::c::harness::HarnessFile;
 use crate::error::Result;
 use crate::model::{Cause, NamedFile, Points, is_cpp_name};
 

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::harness::HarnessFile;
-use super::rules::SourceRule;
+use crate::c::harness::HarnessFile;
+use crate::c::rules::SourceRule;
 use crate::lab::Rand;
 use crate::model::NamedFile;
 

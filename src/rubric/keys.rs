@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::compare::CompareKeys;
-use super::game_keys::GameKeys;
 use super::rules::RuleKeys;
 use super::toml_file::{At, Number, OneOrMany, Paths};
+use crate::games::keys::GameKeys;
 use crate::lab::Rand;
 use crate::model::{AttemptRule, Hints};
 

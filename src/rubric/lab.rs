@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use jiff::{SignedDuration, ZonedDateTime};
 use serde::{Deserialize, Serialize};
@@ -10,12 +9,11 @@ use serde::{Deserialize, Serialize};
 use super::build_rules::BuildRules;
 use super::compare::CompareRules;
 use super::folder::LabFolder;
-use super::game_keys::Goal;
 use super::keys::{self, Check};
 use super::pattern::Pattern;
 use super::staff_program::StaffProgram;
 use crate::error::{Error, Result};
-use crate::game::{Game, Setup, SetupFault};
+use crate::games::rules::GameRules;
 use crate::lab::{BatchLab, Rand};
 use crate::model::{AttemptRule, Case, CaseLabel, Digest, Hints, Limits, ManualRule, Points};
 
@@ -221,24 +219,6 @@ impl Rubric {
 }
 
 pub type MakeLab = fn(Rand) -> Box<dyn BatchLab>;
-
-pub type MakeGame = fn(&Setup) -> Result<Arc<dyn Game>, SetupFault>;
-
-#[derive(Clone)]
-pub struct GameRules {
-    pub game: Arc<dyn Game>,
-    /// Of all that decides how a game goes, and of nothing that only marks it.
-    pub digest: Digest,
-    pub seed: u64,
-    pub goal: Goal,
-    pub solvable: usize,
-    pub opponents: Vec<String>,
-    pub endgames: Vec<usize>,
-    pub defender: String,
-    pub rounds: usize,
-    /// In bytes.
-    pub keep: Option<u64>,
-}
 
 #[derive(Clone)]
 pub enum Reference {

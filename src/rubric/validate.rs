@@ -16,11 +16,12 @@ use super::paths::is_pattern;
 use super::staff_program::StaffProgram;
 use super::toml_file::{At, Number, Paths, TomlFile, choose_from};
 use crate::error::{Error, Result};
+use crate::games::rules::MakeGame;
 use crate::model::{Cause, Digest, Limits, ManualRule, NamedFile, Points};
 use crate::text;
 
-pub(super) const BUILT_IN: &str = "builtin:";
-pub(super) const MOST_POINTS: f64 = 1e6;
+pub const BUILT_IN: &str = "builtin:";
+pub const MOST_POINTS: f64 = 1e6;
 const LARGEST_RUBRIC_BYTES: usize = 1 << 20;
 
 /// What is built in, by name.
@@ -65,7 +66,7 @@ pub fn parse_deadline(text: &str) -> Result<ZonedDateTime, String> {
     })
 }
 
-pub(super) struct Validator {
+pub struct Validator {
     pub file: TomlFile,
     pub reader: Reader,
     pub folder: LabFolder,
@@ -334,11 +335,7 @@ impl Validator {
     }
 
     /// The lab's rules, or with `set`, those of a set of cases.
-    pub(super) fn compare(
-        &self,
-        keys: &RubricKeys,
-        set: Option<&CompareKeys>,
-    ) -> Result<CompareRules> {
+    pub fn compare(&self, keys: &RubricKeys, set: Option<&CompareKeys>) -> Result<CompareRules> {
         let checker = keys.compare.checker.as_ref().map(|at| self.tool(at));
         let lab = CompareRules {
             checker: checker.transpose()?,

@@ -1,11 +1,11 @@
 //! Finds out whether a failure is the program's, before it is stored as that.
 
 use super::Runner;
+use crate::build::Variant;
 use crate::error::{Error, Result};
 use crate::model::{Build, Diagnostic, Digest, Ending, NamedFile, Severity};
-use crate::run::sandbox::{Finished, Job};
-use crate::run::scratch::Folder;
-use crate::run::toolchain::Variant;
+use crate::sandbox::scratch::Folder;
+use crate::sandbox::{Finished, Job};
 use crate::text::escape_lines;
 
 /// A correct program, after the headers that one of the lab's may count on.

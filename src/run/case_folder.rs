@@ -5,18 +5,18 @@ use std::io::Read;
 use std::path::Path;
 
 use super::Runner;
-use super::sandbox::{Job, Kind, Outcome};
-use super::scratch::Folder;
-use super::toolchain::TOOL_LIMITS;
+use crate::build::TOOL_LIMITS;
 use crate::error::{Error, IoContext, Result};
 use crate::model::{Input, NamedFile};
+use crate::sandbox::scratch::Folder;
+use crate::sandbox::{Job, Kind, Outcome};
 
 /// Of the files that one pattern matches.
 const MOST_FILES: usize = 10_000;
 
 impl Runner {
     /// With these files, the folders that `writes` names, and whatever the case's script sets up.
-    pub(super) fn case_folder(&self, given: &[&NamedFile], input: &Input) -> Result<Folder> {
+    pub fn case_folder(&self, given: &[&NamedFile], input: &Input) -> Result<Folder> {
         let folder = self.scratch.folder_with(given.iter().copied())?;
         for written in &self.rules.writes {
             if let Some((inner, _)) = written.rsplit_once('/') {
@@ -48,7 +48,7 @@ impl Runner {
 
     /// Those of the files that the rubric checks which are there. A pattern does not match a file
     /// that was given and left alone.
-    pub(super) fn written_files(
+    pub fn written_files(
         &self,
         folder: &Path,
         given: &[&NamedFile],
@@ -74,7 +74,7 @@ impl Runner {
     }
 }
 
-pub(super) fn written_file(folder: &Path, name: &str, most: u64) -> Option<NamedFile> {
+pub fn written_file(folder: &Path, name: &str, most: u64) -> Option<NamedFile> {
     let path = folder.join(name);
     // A link would let the program hand in a file that it may not read.
     fs::symlink_metadata(&path)

@@ -8,11 +8,12 @@ use serde::Serialize;
 
 use super::Runner;
 use super::harness::{Linked, Parts};
-use super::scratch::Folder;
-use super::toolchain::{EXECUTABLE, Variant};
+use crate::build::{EXECUTABLE, Variant};
+use crate::c::harness::HarnessFile;
 use crate::error::{Error, Result};
 use crate::model::{Build, Digest, Input, NamedFile};
-use crate::rubric::{BuildCommand, BuildRules, HarnessFile};
+use crate::rubric::{BuildCommand, BuildRules};
+use crate::sandbox::scratch::Folder;
 
 /// How the build that is marked is made.
 #[derive(Clone, Copy, Serialize)]

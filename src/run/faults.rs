@@ -1,10 +1,12 @@
 //! Faults behind the output, found by building the program again in other ways.
 
 use super::{Program, Repeat, Runner};
+use crate::build::{TOOL_LIMITS, Variant};
+use crate::c::sanitizer;
+use crate::c::shim::Fill;
 use crate::error::{Error, Result};
 use crate::model::{Case, Cause, Ending, Finding, Input, Limits, NamedFile, Run};
 use crate::rubric::Check;
-use crate::run::toolchain::{Fill, TOOL_LIMITS, Variant, sanitizer};
 
 impl Runner {
     /// A check that the rubric turns on must not pass everyone because it cannot run.

@@ -3,8 +3,9 @@
 use super::Runner;
 use super::executables::Executable;
 use super::program::{Program, Repeat};
-use super::toolchain::leaks::{Lost, REPORT};
-use super::toolchain::{Variant, sanitizer};
+use crate::build::Variant;
+use crate::build::leaks::{Lost, REPORT};
+use crate::c::sanitizer;
 use crate::error::Result;
 use crate::model::{Case, Digest, Input, Limits, NamedFile};
 

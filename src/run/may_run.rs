@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::run::sandbox::SYSTEM_PATH;
+use crate::sandbox::SYSTEM_PATH;
 use crate::text::escape;
 
 /// Every program that these names can mean to a submission.

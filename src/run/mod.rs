@@ -1,6 +1,5 @@
 //! Building and running programs, to get evidence. What the store has is not run again.
 
-mod arbiter;
 mod blame;
 mod case_folder;
 mod cases;
@@ -10,29 +9,25 @@ mod harness;
 mod leaks;
 mod may_run;
 mod program;
-mod rules;
-pub mod sandbox;
-pub mod scratch;
 mod source_rules;
-pub mod store;
 mod tool;
-pub mod toolchain;
 pub mod trials;
 
 use std::path::PathBuf;
 use std::sync::{Arc, PoisonError, RwLock};
 
-pub use self::arbiter::{Contestant, Played, Side};
-pub use self::cases::TIMEOUTS_IN_FULL;
-pub use self::program::{Program, Repeat};
-pub use self::tool::Tool;
+use crate::build::Toolchain;
+use crate::build::cache::Store;
 use crate::error::{Error, Result};
 use crate::model::NamedFile;
 use crate::rubric::{Reference, Rubric, RunRules};
-use crate::run::sandbox::{Containment, Sandbox};
-use crate::run::scratch::Scratch;
-use crate::run::store::Store;
-use crate::run::toolchain::Toolchain;
+use crate::sandbox::scratch::Scratch;
+use crate::sandbox::{Containment, Sandbox};
+
+pub use self::case_folder::written_file;
+pub use self::cases::TIMEOUTS_IN_FULL;
+pub use self::program::{KEPT_OF_STDERR, Program, Repeat};
+pub use self::tool::Tool;
 
 /// All that it takes to exercise programs under one rubric.
 pub struct Runner {
@@ -40,8 +35,8 @@ pub struct Runner {
     pub sandbox: Arc<Sandbox>,
     pub scratch: Arc<Scratch>,
     pub store: Store,
-    rules: RunRules,
-    provided: Vec<NamedFile>,
+    pub rules: RunRules,
+    pub provided: Vec<NamedFile>,
     may_run: Vec<PathBuf>,
     /// Otherwise only its start is kept, to be shown.
     compares_stderr: bool,

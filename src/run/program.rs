@@ -7,22 +7,24 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::case_folder::written_file;
 use super::executables::{Executable, Executables, Method};
-use super::{Runner, harness};
+use super::{Runner, written_file};
+use crate::build::command::went_around_us;
+use crate::build::{Variant, leaks};
+use crate::c::harness::report;
+use crate::c::sanitizer;
+use crate::c::shim::{Conditions, Fill, read_trace};
+use crate::c::symbols::Needs;
 use crate::error::{IoContext, Result};
 use crate::model::{Build, Digest, Ending, Input, Limits, NamedFile, Run};
-use crate::run::sandbox::{Job, Kind, Options, Outcome, PROGRAM_NAME};
-use crate::run::toolchain::command::went_around_us;
-use crate::run::toolchain::symbols::Needs;
-use crate::run::toolchain::{Conditions, Fill, Variant, leaks, read_trace, sanitizer};
+use crate::sandbox::{Job, Kind, Options, Outcome, PROGRAM_NAME};
 
 /// How much is kept of output that did not end by itself. The rest would depend on timing, and fill
 /// the disk.
 const KEPT_OF_ENDLESS_OUTPUT: usize = 64 << 10;
 const MOST_OUTPUT_BY_LINE: u64 = 1 << 20;
 const LONGEST_REPORT: u64 = 64 << 10;
-pub(super) const KEPT_OF_STDERR: usize = 4 << 10;
+pub const KEPT_OF_STDERR: usize = 4 << 10;
 
 /// Tells runs on one input apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -71,7 +73,7 @@ pub struct Program<'a> {
     /// Of all that can change the built program.
     pub digest: Digest,
     pub build: Build,
-    pub(super) executables: Executables<'a>,
+    pub executables: Executables<'a>,
     runs: Mutex<Runs>,
 }
 
@@ -95,7 +97,7 @@ impl Runner {
     }
 
     /// Without the lab's provided files, command and harnesses.
-    pub(super) fn program_alone<'a>(
+    pub fn program_alone<'a>(
         &'a self,
         sources: &'a [NamedFile],
         variant: Variant,
@@ -260,7 +262,7 @@ impl<'a> Program<'a> {
     }
 
     /// The provided files that it finds in its folder.
-    pub(super) fn data_files(&self) -> impl Iterator<Item = &NamedFile> {
+    pub fn data_files(&self) -> impl Iterator<Item = &NamedFile> {
         let provided = self.executables.provided.iter();
         provided.filter(|file| !file.is_source() && !file.is_header())
     }
@@ -300,9 +302,9 @@ impl<'a> Program<'a> {
         if self.executables.variant == Variant::LeakChecked {
             files.extend(written_file(&folder, leaks::REPORT, LONGEST_REPORT));
         }
-        let test = match written_file(&folder, harness::REPORT, LONGEST_REPORT) {
+        let test = match written_file(&folder, report::REPORT, LONGEST_REPORT) {
             Some(report) if !self.runner.toolchain.rules.harnesses.is_empty() => {
-                harness::read_report(&report.bytes, self.executables.harness(input))?
+                report::read_report(&report.bytes, self.executables.harness(input))?
             }
             _ => None,
         };

@@ -1,9 +1,9 @@
 //! The `[[rule]]`s that a program breaks.
 
 use super::program::Program;
+use crate::c::rules::{self, Expanded};
 use crate::error::Result;
 use crate::model::{Digest, Finding};
-use crate::run::rules::{self, Expanded};
 
 impl Program<'_> {
     /// Fails for a source that the rules cannot read.

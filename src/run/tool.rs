@@ -4,11 +4,12 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use super::{Program, Repeat, Runner};
+use crate::build::{TOOL_LIMITS, Variant};
+use crate::c::shim::Conditions;
 use crate::error::{Error, IoContext, Result};
 use crate::model::{Digest, Ending, Input, Limits};
 use crate::rubric::StaffProgram;
-use crate::run::sandbox::{Finished, Job, Kind, Outcome};
-use crate::run::toolchain::{Conditions, TOOL_LIMITS, Variant};
+use crate::sandbox::{Finished, Job, Kind, Outcome};
 use crate::text;
 
 pub struct Tool<'a> {

@@ -8,14 +8,16 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::Runner;
-use super::harness::{Parts, REPORT, read_report};
+use super::harness::Parts;
+use crate::build::{EXECUTABLE, Variant};
+use crate::c::harness::HarnessFile;
+use crate::c::harness::report::{REPORT, read_report};
+use crate::c::mutants::{Catalogue, Combined};
+use crate::c::shim::Conditions;
 use crate::error::Result;
 use crate::model::{Build, Ending, Input, Limits, Location, NamedFile, Run, Severity, Trace};
-use crate::rubric::HarnessFile;
-use crate::run::sandbox::{Job, Kind, Options, Outcome};
-use crate::run::scratch::Folder;
-use crate::run::toolchain::{Conditions, EXECUTABLE, Variant};
-use crate::syntax::edits::{Catalogue, Combined};
+use crate::sandbox::scratch::Folder;
+use crate::sandbox::{Job, Kind, Options, Outcome};
 
 /// A count that stands for CPU time, and is the same on any machine: about a nanosecond each.
 pub type Work = u64;

@@ -13,12 +13,13 @@ use std::ops::Range;
 use self::forms::{Forms, Part};
 use self::layout::Layout;
 use self::prompts::Prompts;
-pub use self::sample::{Example, Sample};
 use self::slots::{Filling, Slots};
 use self::vocabulary::Vocabulary;
 use super::tokens::{Kind, Role, Text, key_of};
 use super::words::{is_filler, is_prose};
 use crate::rubric::ShapeRules;
+
+pub use self::sample::{Example, Sample};
 
 /// With fewer cases, words that never vary may still be an answer.
 const ENOUGH_CASES: usize = 3;

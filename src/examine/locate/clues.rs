@@ -2,10 +2,10 @@
 
 use super::bench::Bench;
 use super::lab::Lab;
+use crate::c::mutants::Catalogue;
 use crate::error::Result;
 use crate::model::{CaseOutcome, Ending, Exhibit, Location, Mismatch, NamedFile, Suspect, Verdict};
 use crate::run::trials::{Bounds, Trial, Trials};
-use crate::syntax::edits::Catalogue;
 
 /// A loop is blamed once one run of it has gone round this often without ending.
 const ENDLESS_TURNS: u64 = 10_000;

@@ -1,9 +1,9 @@
 //! Showing that some edits work: the edited files are built as the rubric says, and run in full.
 
 use super::lab::{Lab, is_right};
+use crate::build::Variant;
 use crate::error::Result;
 use crate::model::{Effect, NamedFile, Verdict};
-use crate::run::toolchain::Variant;
 
 /// `None` unless every value is right, on the lab's cases and on fresh ones.
 pub fn confirm(lab: Lab, files: &[NamedFile]) -> Result<Option<Effect>> {

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use crate::cases::{Inputs, Staff};
 use crate::compare::BatchJudge;
 use crate::error::Result;
 use crate::model::{
     Case, CaseOutcome, Expected, Input, NamedFile, Run, SmallestFailure, Verdict, WrongFile,
 };
 use crate::run::{Program, Repeat};
-use crate::suite::{Inputs, Staff};
 
 const FRESH_CASES: usize = 24;
 /// How many runs that meet a limit are spent on making an input smaller.

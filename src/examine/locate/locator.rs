@@ -5,14 +5,14 @@ use super::confirm::confirm;
 use super::lab::{Extras, Lab};
 use super::search::{MOST_EDITS, Search};
 use super::{clues, mend};
+use crate::build::Variant;
+use crate::c::mutants::{Catalogue, Edit, Kind};
+use crate::cases::{Staff, Suite};
 use crate::compare::BatchJudge;
 use crate::error::Result;
 use crate::model::{CaseOutcome, Category, Effect, Examination, Located, Suspect, Verdict};
 use crate::run::Program;
-use crate::run::toolchain::Variant;
 use crate::run::trials::{BUILD_WORK, EDIT_WORK, MILLISECOND, Work};
-use crate::suite::{Staff, Suite};
-use crate::syntax::edits::{Catalogue, Edit, Kind};
 
 /// For one program's trials and their builds.
 const WORK: Work = 1_700 * MILLISECOND;

@@ -2,8 +2,8 @@
 
 use similar::TextDiff;
 
+use crate::c::mutants::{Catalogue, Edit, Kind};
 use crate::model::{Audience, Cause, Effect, Finding, Hints, Location, Mend, NamedFile, Suspect};
-use crate::syntax::edits::{Catalogue, Edit, Kind};
 
 pub fn one_change_away(hints: Hints) -> Finding {
     Finding {

@@ -9,13 +9,11 @@ mod closeness;
 mod clues;
 mod compile;
 mod confirm;
-mod errors;
 mod lab;
 mod locator;
 mod mend;
 mod search;
 
 pub use compile::mend_build;
-pub use errors::in_plain_words;
 pub use locator::{Locator, Query, Scope};
 pub use mend::one_change_away;

@@ -6,10 +6,10 @@
 use std::collections::HashSet;
 
 use super::bench::{Bench, Outcome};
+use crate::c::mutants::{Catalogue, Edit, Kind};
 use crate::error::Result;
 use crate::model::{Digest, Verdict};
 use crate::run::trials::{Trials, Work};
-use crate::syntax::edits::{Catalogue, Edit, Kind};
 
 pub const MOST_EDITS: usize = 3;
 /// How many candidates of each size are tried with one more edit.

@@ -9,16 +9,17 @@ mod manual;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::case_set::CaseSet;
 use self::clean_build::CleanBuild;
 use self::finding_cost::{Cap, Deduction};
 use self::floor::Floor;
 use self::kind::Kind;
-pub use self::kind::{Evidence, Worth};
 use self::manual::Manual;
 use super::tally::Tally;
 use crate::model::CaseLabel;
 use crate::rubric::Rubric;
+
+pub use self::case_set::CaseSet;
+pub use self::kind::{Evidence, Worth};
 
 macro_rules! criteria {
     ($($kind:ident,)*) => {

@@ -10,11 +10,11 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-pub use line::{Span, contrast};
-
 use self::align::{Pair, align};
 use crate::model::Mismatch;
 use crate::text::{lines, plural};
+
+pub use line::{Span, contrast};
 
 /// How many expected lines are aligned. A program may pad them with several times as many.
 const EXPECTED_LINES: usize = 1000;

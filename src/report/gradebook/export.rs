@@ -1,6 +1,6 @@
 //! A file for an LMS, with what the TA should know about it.
 
-use crate::lms::Lms;
+use crate::intake::lms::Lms;
 use crate::model::{Results, Score, Status, StudentResult};
 use crate::report::words::full_name;
 use crate::text;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::export::Export;
 use crate::error::{Error, Result};
-use crate::lms::Lms;
+use crate::intake::lms::Lms;
 use crate::model::{Results, Status, StudentResult};
 use crate::report::zipped::Zipped;
 

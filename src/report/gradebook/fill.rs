@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::export::{Export, GIVEN_ZERO, is_absentees_zero};
 use crate::error::{Error, Result};
-use crate::lms::Lms;
+use crate::intake::lms::Lms;
 use crate::model::{Results, Score, Status, StudentResult};
 use crate::table::{self, Pairing, Person, Table, heading_key};
 use crate::text;

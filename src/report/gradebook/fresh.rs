@@ -3,7 +3,7 @@
 use super::cells::{text_cell, to_csv};
 use super::export::{Export, GIVEN_ZERO, is_absentees_zero};
 use crate::error::{Error, Result};
-use crate::lms::{Lms, Row};
+use crate::intake::lms::{Lms, Row};
 use crate::model::{Layout, Results, Score, Status, StudentResult};
 use crate::table::Field;
 

@@ -7,7 +7,7 @@ mod fill;
 mod fresh;
 mod grades;
 
-pub use crate::lms::Lms;
+pub use crate::intake::lms::Lms;
 pub use cells::{text_cell, to_csv};
 pub use export::Export;
 pub use feedback::feedback;

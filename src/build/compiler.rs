@@ -1,0 +1,105 @@
+//! Finding the compiler, and telling one from another.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use crate::error::{Error, Result};
+use crate::model::Digest;
+
+#[derive(Debug, Clone)]
+pub struct Compiler {
+    pub path: PathBuf,
+    /// The first line of `--version`.
+    pub version: String,
+    pub digest: Digest,
+}
+
+impl Compiler {
+    /// `name` is a path, or a command on `PATH`.
+    pub fn find(name: &Path) -> Result<Self> {
+        let unusable = |why: &str| {
+            Error::grader(format!(
+                "the compiler `{}` {why}, so nobody was marked.\nInstall it (on Debian or Ubuntu: \
+                 `apt install build-essential`), or name another with `compiler` under [build] in \
+                 the rubric.",
+                name.display()
+            ))
+        };
+        let search = env::var_os("PATH").unwrap_or_default();
+        let path = match name.components().count() {
+            1 => env::split_paths(&search)
+                .map(|folder| folder.join(name))
+                .find(|path| path.is_file()),
+            _ => name.is_file().then(|| name.to_owned()),
+        };
+        let path = path
+            .and_then(|path| std::path::absolute(path).ok())
+            .ok_or_else(|| unusable("was not found"))?;
+        let path = behind_cache(path, &search);
+        let version = ask(&path, "--version").ok_or_else(|| unusable("does not run"))?;
+        let contents = fs::read(&path).unwrap_or_default();
+        Ok(Self {
+            digest: Digest::of(&(&version, Digest::of_bytes(&contents))),
+            version: version.lines().next().unwrap_or_default().to_owned(),
+            path,
+        })
+    }
+
+    pub fn is_clang(&self) -> bool {
+        self.version.contains("clang")
+    }
+
+    /// PREFIX, if the compiler keeps its own files in PREFIX/lib/gcc/TARGET/VERSION or in
+    /// PREFIX/lib/clang/VERSION, and its target's name.
+    fn prefix_and_target(&self) -> Option<(PathBuf, PathBuf)> {
+        if self.is_clang() {
+            let private = fs::canonicalize(ask(&self.path, "-print-resource-dir")?.trim()).ok()?;
+            let target = ask(&self.path, "-dumpmachine")?;
+            return Some((private.ancestors().nth(3)?.into(), target.trim().into()));
+        }
+        let folders = ask(&self.path, "-print-search-dirs")?;
+        let private = fs::canonicalize(folders.lines().next()?.strip_prefix("install: ")?).ok()?;
+        let target = private.parent()?.file_name()?;
+        Some((private.ancestors().nth(4)?.into(), target.into()))
+    }
+
+    /// The parts of its installation that lie outside the system's folders.
+    pub fn installation(&self) -> Vec<PathBuf> {
+        let mut paths = vec![self.path.clone()];
+        if let Some((prefix, target)) = self.prefix_and_target() {
+            paths.extend(
+                ["bin", "lib", "lib64", "libexec", "include"].map(|part| prefix.join(part)),
+            );
+            paths.push(prefix.join(target));
+        }
+        let real = paths
+            .into_iter()
+            .filter_map(|path| fs::canonicalize(path).ok());
+        real.filter(|path| !crate::sandbox::exposes(path)).collect()
+    }
+}
+
+/// ccache poses as gcc on some systems, and cannot reach its cache when contained.
+fn behind_cache(path: PathBuf, search: &std::ffi::OsStr) -> PathBuf {
+    let is_cache = |path: &Path| fs::canonicalize(path).is_ok_and(|real| real.ends_with("ccache"));
+    let Some(name) = path.file_name().filter(|_| is_cache(&path)) else {
+        return path;
+    };
+    let real = env::split_paths(search)
+        .map(|folder| folder.join(name))
+        .find(|p| p.is_file() && !is_cache(p));
+    real.unwrap_or(path)
+}
+
+fn ask(compiler: &Path, question: &str) -> Option<String> {
+    let output = Command::new(compiler)
+        .arg(question)
+        .env("LC_ALL", "C")
+        .output()
+        .ok()?;
+    output
+        .status
+        .success()
+        .then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+}

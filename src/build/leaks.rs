@@ -1,0 +1,154 @@
+//! The Rust side of `leaks.c`: its object, and its report as lines of the source.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+
+use object::{Object, ObjectSegment};
+
+use super::{Toolchain, Variant};
+use crate::error::{Error, IoContext, Result};
+use crate::model::{Digest, Ending, Location, NamedFile};
+use crate::sandbox::Outcome;
+use crate::sandbox::scratch::Folder;
+
+/// The report's name, in the folder of the run.
+pub const REPORT: &str = ".labgrade-leaks";
+const OBJECT: &str = "leaks.o";
+const SOURCE: &str = include_str!("../c/leaks.c");
+
+/// Blocks from one line that were lost in one run.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Lost {
+    pub allocated: Location,
+    pub blocks: u64,
+    pub bytes: u64,
+}
+
+/// One line of the report. A stack is offsets into the executable, innermost first.
+struct Entry {
+    blocks: u64,
+    bytes: u64,
+    stack: Vec<u64>,
+    /// That of the lost block which leads to these.
+    stack_of_head: Vec<u64>,
+}
+
+impl Toolchain {
+    /// The path of the checker's object, for the variant that links it.
+    pub(super) fn leak_checker_for(&self, variant: Variant) -> Result<Option<String>> {
+        if variant != Variant::LeakChecked {
+            return Ok(None);
+        }
+        let folder = self
+            .leak_checker
+            .get_or_init(|| self.compile_leak_checker());
+        let object = folder.as_ref().map_err(Clone::clone)?.join(OBJECT);
+        Ok(Some(object.display().to_string()))
+    }
+
+    fn compile_leak_checker(&self) -> Result<Folder> {
+        let source = NamedFile {
+            name: "leaks.c".to_owned(),
+            bytes: format!("#define REPORT \"{REPORT}\"\n{SOURCE}").into_bytes(),
+        };
+        let key = Digest::of(&(self.digest, &source));
+        let bytes = self.store.get_or_make(key, || {
+            let folder = self.scratch.folder_with([&source])?;
+            let args = ["-O1", "-fno-builtin", "-fPIC", "-w", "-c", "-xc", "leaks.c"];
+            let build = self.invoke(&folder, &args.map(String::from))?;
+            if !build.succeeded {
+                let problem = "the check for leaks needs the GNU C library";
+                return Err(Error::grader(format!("{problem}:\n{}", build.log)));
+            }
+            fs::read(folder.join(OBJECT)).writing(&folder)
+        })?;
+        let name = OBJECT.to_owned();
+        self.scratch.folder_with([&NamedFile { name, bytes }])
+    }
+
+    /// What the files `own` lost, the most bytes first. A block is theirs if they allocated it, and
+    /// also the lost block that leads to it.
+    pub fn lost_by(
+        &self,
+        own: &[NamedFile],
+        executable: &Path,
+        report: &[u8],
+    ) -> Result<Vec<Lost>> {
+        let report = String::from_utf8_lossy(report);
+        let entries: Vec<_> = report.lines().filter_map(entry).collect();
+        if entries.is_empty() {
+            return Ok(Vec::new());
+        }
+        let stacks = entries.iter().flat_map(|e| [&e.stack, &e.stack_of_head]);
+        let places = self.places(executable, stacks.flatten().copied().collect())?;
+        let mut by_line: BTreeMap<Location, Lost> = BTreeMap::new();
+        for entry in &entries {
+            let head = own_line(&entry.stack_of_head, &places, own);
+            if let Some(line) = head.and(own_line(&entry.stack, &places, own)) {
+                let lost = by_line.entry(line.clone()).or_insert(Lost {
+                    allocated: line,
+                    blocks: 0,
+                    bytes: 0,
+                });
+                lost.blocks = lost.blocks.saturating_add(entry.blocks);
+                lost.bytes = lost.bytes.saturating_add(entry.bytes);
+            }
+        }
+        let mut lost: Vec<_> = by_line.into_values().collect();
+        lost.sort_by_key(|lost| std::cmp::Reverse(lost.bytes));
+        Ok(lost)
+    }
+
+    /// `FILE:LINE` for each offset. A file of the build is relative, and a system header absolute.
+    fn places(&self, executable: &Path, offsets: BTreeSet<u64>) -> Result<BTreeMap<u64, String>> {
+        let folder = executable.parent().unwrap_or(executable);
+        let start = load_address(&fs::read(executable).writing(executable)?).unwrap_or(0);
+        let args = ["-e".to_owned(), executable.display().to_string()];
+        let mut job = self.compiler_job(folder, &args);
+        job.program = "addr2line".into();
+        let addresses = offsets.iter().map(|offset| offset.wrapping_add(start));
+        let addresses = String::from_iter(addresses.map(|address| format!("{address:x}\n")));
+        match self.sandbox.run(&job, addresses.as_bytes()) {
+            Ok(Outcome::Finished(done)) if done.ending == Ending::Exited(0) => {
+                let lines = String::from_utf8_lossy(&done.stdout);
+                let lines = lines.replace(&format!("{}/", folder.display()), "");
+                let lines = lines.lines().map(|line| line.replace("./", ""));
+                Ok(offsets.into_iter().zip(lines).collect())
+            }
+            _ => Err(Error::grader(
+                "addr2line, which finds the line of a leak, does not run. Install binutils",
+            )),
+        }
+    }
+}
+
+fn load_address(executable: &[u8]) -> Option<u64> {
+    let file = object::File::parse(executable).ok()?;
+    file.segments().map(|segment| segment.address()).min()
+}
+
+/// The program can write anything there, so nothing is assumed.
+fn entry(line: &str) -> Option<Entry> {
+    let mut lists = line.split('/').map(|list| {
+        let numbers = list.split_whitespace().map(|word| word.parse().ok());
+        numbers.collect::<Option<Vec<u64>>>()
+    });
+    let [blocks, bytes] = lists.next()??[..] else {
+        return None;
+    };
+    Some(Entry {
+        blocks,
+        bytes,
+        stack: lists.next()??,
+        stack_of_head: lists.next()??,
+    })
+}
+
+/// The innermost call outside the system's headers, if it lies in one of the files `own`.
+fn own_line(stack: &[u64], places: &BTreeMap<u64, String>, own: &[NamedFile]) -> Option<Location> {
+    let mut places = stack.iter().filter_map(|offset| places.get(offset));
+    let place = places.find(|place| !place.starts_with('/'))?;
+    let place = place.split(" (discriminator").next()?;
+    crate::c::diagnostics::location(place).filter(|at| NamedFile::find(own, &at.file).is_some())
+}

@@ -1,0 +1,340 @@
+//! Every edit and every statement of one program.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::edit::{Edit, Patch, patched};
+use super::facts::{Facts, Variable, callee, declared};
+use super::proposer::Proposer;
+use super::{calls, declarations, operands, operators, repeats, statements};
+use crate::c::tree::{Node, Tree};
+use crate::model::NamedFile;
+
+/// About 700 lines. The edits of a larger program could not be tried in reasonable time.
+const MOST_NODES: usize = 12_000;
+/// A program that calls one of these would spend its trials asleep.
+const SLEEPS: [&str; 3] = ["sleep", "usleep", "nanosleep"];
+
+/// A statement whose runs are counted.
+#[derive(Debug, Clone)]
+pub struct Statement {
+    /// Its place among the catalogue's files.
+    pub file: usize,
+    pub line: u32,
+    /// For the body of a loop, the loop's own place among the statements.
+    pub repeated_by: Option<usize>,
+    pub(super) range: Range<usize>,
+    pub(super) is_function_body: bool,
+}
+
+/// A call that may print.
+#[derive(Debug, Clone)]
+pub struct Print {
+    pub file: usize,
+    pub line: u32,
+    pub(super) range: Range<usize>,
+}
+
+/// Made from a program's own files, for those who look for a fault in it or plant one.
+#[derive(Debug, Clone, Default)]
+pub struct Catalogue {
+    /// All of them, though only `.c` files are edited.
+    pub files: Vec<NamedFile>,
+    /// The cheapest first.
+    pub edits: Vec<Edit>,
+    pub statements: Vec<Statement>,
+    pub prints: Vec<Print>,
+    /// Of each file that has statements.
+    pub(super) texts: Vec<Option<String>>,
+}
+
+impl Catalogue {
+    /// `phrases` are lines that it should print, as they are written in a C string. Functions
+    /// that cannot be parsed are left as they are. A program that is too large has no catalogue.
+    pub fn of(files: &[NamedFile], phrases: &[String]) -> Option<Self> {
+        let mut catalogue = Catalogue {
+            files: files.to_vec(),
+            ..Self::default()
+        };
+        let mut nodes = 0;
+        for file in files {
+            if !file.is_c_source() {
+                catalogue.texts.push(None);
+                continue;
+            }
+            let text = String::from_utf8_lossy(&file.bytes);
+            let text = text.trim_start_matches('\u{feff}');
+            let tree = Tree::parse(text).ok()?;
+            nodes += tree.root().descendants().take(MOST_NODES + 1).count();
+            if nodes > MOST_NODES || sleeps(&tree) {
+                return None;
+            }
+            catalogue.add_file(&tree, phrases);
+        }
+        catalogue.edits.sort_by_key(|edit| edit.cost);
+        Some(catalogue)
+    }
+
+    /// The program's files with these edits made.
+    pub fn edited(&self, edits: &[&Edit]) -> Vec<NamedFile> {
+        let mut files = self.files.clone();
+        for (index, text) in self.texts.iter().enumerate() {
+            let mut here = edits.iter().filter(|edit| edit.file == index).peekable();
+            if let (Some(text), Some(_)) = (text, here.peek()) {
+                let patches = here.flat_map(|edit| &edit.patches);
+                files[index].bytes = patched(text, 0..text.len(), patches).into_bytes();
+            }
+        }
+        files
+    }
+
+    /// What one line of a file becomes with these edits, without its indent.
+    pub fn edited_line(&self, edits: &[&Edit], file: usize, line: u32) -> String {
+        let text = self.texts[file].as_deref().unwrap_or_default();
+        let mut lines = text.split_inclusive('\n');
+        let start: usize = lines.by_ref().take(line as usize - 1).map(str::len).sum();
+        let end = start + lines.next().unwrap_or_default().trim_end().len();
+        let patches: Vec<_> = (edits.iter().filter(|edit| edit.file == file))
+            .flat_map(|edit| &edit.patches)
+            .filter(|patch| (start..=end).contains(&patch.range.start))
+            .collect();
+        let end = patches
+            .iter()
+            .map(|patch| patch.range.end)
+            .fold(end, usize::max);
+        patched(text, start..end, patches).trim().to_owned()
+    }
+
+    /// A few words on what an edit does, the same for like edits to different programs.
+    pub fn gist(&self, edit: &Edit) -> String {
+        let text = self.texts[edit.file].as_deref().unwrap_or_default();
+        let Patch { range, text: new } = &edit.patches[0];
+        let old = text[range.clone()].trim();
+        let is_own = old.chars().chain(new.chars()).any(char::is_alphabetic);
+        match edit.kind {
+            _ if is_own || old.is_empty() || new.is_empty() => edit.kind.gist().to_owned(),
+            _ => format!("{old} should be {new}"),
+        }
+    }
+
+    fn add_file(&mut self, tree: &Tree, phrases: &[String]) {
+        let text = tree.text();
+        let facts = Facts::of(tree);
+        let first_statement = self.statements.len();
+        let at = Proposer {
+            text,
+            facts: &facts,
+            phrases,
+            scope: Vec::new(),
+            file: self.texts.len(),
+            statement: 0,
+            edits: Vec::new(),
+        };
+        let mut walk = Walk {
+            at,
+            catalogue: self,
+            macro_uses: Vec::new(),
+        };
+        walk.top_level(tree.root());
+        let Walk {
+            mut at, macro_uses, ..
+        } = walk;
+        let local = at.edits.len();
+        declarations::macro_values(&mut at, &macro_uses);
+        declarations::throughout(&mut at, tree.root());
+        for edit in &mut at.edits[local..] {
+            edit.statements = (first_statement..self.statements.len()).collect();
+        }
+        let mut edits = at.edits;
+        find_lines(text, &mut edits);
+        edits.extend(repeats::of(text, &edits));
+        find_lines(text, &mut edits);
+        edits.sort_by_key(|edit| edit.cost);
+        let mut seen = HashSet::new();
+        edits.retain(|edit| seen.insert(edit.patches.clone()));
+        self.edits.extend(edits);
+        self.texts.push(Some(text.to_owned()));
+    }
+}
+
+fn sleeps(tree: &Tree) -> bool {
+    tree.root()
+        .descendants()
+        .filter_map(callee)
+        .any(|name| SLEEPS.contains(&name))
+}
+
+fn find_lines(text: &str, edits: &mut [Edit]) {
+    let breaks: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
+    for edit in edits {
+        edit.lines.clear();
+        for patch in &edit.patches {
+            let line = breaks.partition_point(|&at| at < patch.range.start) as u32 + 1;
+            if !edit.lines.contains(&line) {
+                edit.lines.push(line);
+            }
+        }
+    }
+}
+
+/// Goes through one file in order, keeping track of what is in scope.
+struct Walk<'a, 'c> {
+    at: Proposer<'a>,
+    catalogue: &'c mut Catalogue,
+    macro_uses: Vec<Node<'a>>,
+}
+
+impl<'a> Walk<'a, '_> {
+    fn top_level(&mut self, parent: Node<'a>) {
+        for node in parent.children() {
+            match node.kind() {
+                "declaration" => self.declare(node),
+                "function_definition" if !node.has_errors() => self.function(node),
+                kind if kind.starts_with("preproc_") => self.top_level(node),
+                _ => {}
+            }
+        }
+    }
+
+    fn function(&mut self, node: Node<'a>) {
+        let outer = self.at.scope.len();
+        let heading = node
+            .field("declarator")
+            .into_iter()
+            .flat_map(Node::descendants);
+        for parameter in heading.filter(|node| node.kind() == "parameter_declaration") {
+            self.declare(parameter);
+        }
+        if let Some(body) = node.field("body") {
+            self.visit(body);
+        }
+        self.at.scope.truncate(outer);
+    }
+
+    fn declare(&mut self, declaration: Node<'a>) {
+        if declaration
+            .descendants()
+            .any(|node| node.kind() == "function_declarator")
+        {
+            return;
+        }
+        let is_constant = has_word(declaration, "const");
+        let variables = declared(declaration).map(|(name, of)| Variable {
+            name,
+            of,
+            is_constant,
+        });
+        self.at.scope.extend(variables);
+    }
+
+    fn visit(&mut self, node: Node<'a>) {
+        match node.kind() {
+            "declaration" => self.declaration(node),
+            _ if statements::is_plain_statement(node) => self.statement(node),
+            "case_statement" | "labeled_statement" | "else_clause" => self.parts_of(node),
+            kind if kind.starts_with("preproc_") => {}
+            _ => self.expression(node),
+        }
+    }
+
+    fn parts_of(&mut self, node: Node<'a>) {
+        let label = node.field("value").or(node.field("label"));
+        for child in node
+            .children()
+            .into_iter()
+            .filter(|child| Some(*child) != label)
+        {
+            self.visit(child);
+        }
+    }
+
+    fn statement(&mut self, node: Node<'a>) {
+        let outer = self.at.statement;
+        let outer_scope = self.at.scope.len();
+        let parent = node.parent();
+        self.at.statement = self.catalogue.statements.len();
+        self.catalogue.statements.push(Statement {
+            file: self.at.file,
+            line: node.line(),
+            repeated_by: parent
+                .filter(|parent| statements::is_loop(*parent))
+                .map(|_| outer),
+            range: node.range(),
+            is_function_body: parent.is_some_and(|parent| parent.kind() == "function_definition"),
+        });
+        statements::propose(&mut self.at, node);
+        self.parts_of(node);
+        self.at.scope.truncate(outer_scope);
+        self.at.statement = outer;
+    }
+
+    fn declaration(&mut self, node: Node<'a>) {
+        // What a static variable starts as has to be known to the compiler.
+        if !has_word(node, "static") && !has_word(node, "extern") {
+            let declarators = node.fields("declarator");
+            for value in declarators
+                .iter()
+                .filter_map(|declarator| declarator.field("value"))
+            {
+                self.expression(value);
+            }
+            if node
+                .parent()
+                .is_some_and(|parent| parent.kind() == "compound_statement")
+            {
+                declarations::start_values(&mut self.at, node);
+                declarations::sized_too_soon(&mut self.at, node);
+            }
+        }
+        self.declare(node);
+    }
+
+    fn expression(&mut self, node: Node<'a>) {
+        match node.kind() {
+            "sizeof_expression"
+            | "initializer_list"
+            | "type_descriptor"
+            | "compound_statement"
+            | "type_definition"
+            | "struct_specifier"
+            | "enum_specifier"
+            | "function_definition"
+            | "string_literal"
+            | "concatenated_string" => return,
+            "call_expression" => self.call(node),
+            "identifier" if self.at.facts.macros.contains_key(node.text()) => {
+                self.macro_uses.push(node);
+            }
+            _ => {}
+        }
+        operators::propose(&mut self.at, node);
+        operands::propose(&mut self.at, node);
+        let function = node.field("function");
+        for child in node
+            .children()
+            .into_iter()
+            .filter(|child| Some(*child) != function)
+        {
+            self.expression(child);
+        }
+    }
+
+    fn call(&mut self, node: Node<'a>) {
+        calls::propose(&mut self.at, node);
+        if calls::prints(node) {
+            let print = Print {
+                file: self.at.file,
+                line: node.line(),
+                range: node.range(),
+            };
+            self.catalogue.prints.push(print);
+        }
+    }
+}
+
+fn has_word(declaration: Node, word: &str) -> bool {
+    declaration
+        .children()
+        .iter()
+        .any(|child| child.text() == word)
+}

@@ -1,0 +1,166 @@
+//! Edits to declarations: start values, macros, types and sizes.
+
+use super::calls::{conversions, reads};
+use super::edit::{Patch, Site, Switch};
+use super::facts::{Type, declared, operator};
+use super::kind::Kind;
+use super::operands::near;
+use super::proposer::{Proposer, after};
+use crate::c::tree::Node;
+
+/// A start value for each number that has none. Without one it holds zero.
+pub fn start_values<'a>(at: &mut Proposer<'a>, declaration: Node<'a>) {
+    for name in declaration.fields("declarator") {
+        let is_number = Type::declared(declaration, name).is_some_and(Type::is_number);
+        if name.kind() != "identifier" || !is_number || reader_of(name, declaration).is_some() {
+            continue;
+        }
+        for (cost, value) in [(3, "1"), (5, "2147483647"), (5, "-2147483647")] {
+            let patch = Patch::insert(name.range().end, format!(" = {value}"));
+            let switch = after(declaration, format!("{} = {value};", name.text()));
+            at.propose(Kind::StartValue, cost, vec![patch], vec![switch]);
+        }
+    }
+}
+
+/// `int list[n];` below the statement that reads `n`, and not above it.
+pub fn sized_too_soon<'a>(at: &mut Proposer<'a>, declaration: Node<'a>) -> Option<()> {
+    let declarators = declaration.fields("declarator");
+    let (array, reader) = declarators.iter().find_map(|array| {
+        let mut size = array.field("size")?.descendants();
+        Some((array, size.find_map(|name| reader_of(name, declaration))?))
+    })?;
+    let whole = match declarators.iter().position(|other| other == array)? {
+        _ if declarators.len() == 1 => declaration.range(),
+        0 => array.range().start..declarators[1].range().start,
+        place => declarators[place - 1].range().end..array.range().end,
+    };
+    let moved = format!(" {} {};", declaration.field("type")?.text(), array.text());
+    let patches = vec![
+        Patch::new(whole, ""),
+        Patch::insert(reader.range().end, moved),
+    ];
+    at.propose(Kind::Placement, 2, patches, Vec::new());
+    Some(())
+}
+
+/// The first statement below a declaration that takes a variable's address, as `scanf` does.
+fn reader_of<'a>(name: Node<'a>, declaration: Node<'a>) -> Option<Node<'a>> {
+    let address = format!("&{}", name.text());
+    let siblings = declaration.parent()?.children().into_iter();
+    let mut below = siblings.skip_while(|sibling| *sibling != declaration);
+    below.find(|statement| {
+        statement.text().contains(&address)
+            && statement.descendants().any(|node| node.text() == address)
+    })
+}
+
+/// Another number for each macro, wherever it is one of these expressions.
+pub fn macro_values<'a>(at: &mut Proposer<'a>, uses: &[Node<'a>]) {
+    for (name, body) in &at.facts.macros {
+        let digits = body.text().trim_end();
+        let range = body.range().start..body.range().start + digits.len();
+        for (other, cost) in digits.trim().parse().map(near).unwrap_or_default() {
+            let switches: Vec<_> = (uses.iter().filter(|node| node.text() == *name))
+                .map(|node| Switch {
+                    site: Site::Value {
+                        start: node.range().start,
+                        end: node.range().end,
+                    },
+                    code: other.to_string(),
+                    skips_through: None,
+                })
+                .collect();
+            if !switches.is_empty() {
+                let patch = Patch::new(range.clone(), other.to_string());
+                at.propose(Kind::Constant, cost + 1, vec![patch], switches);
+            }
+        }
+    }
+}
+
+/// One wider type throughout the file, and more room in every array.
+pub fn throughout<'a>(at: &mut Proposer<'a>, root: Node<'a>) {
+    more_room(at, root);
+    widen(at, root, "float", "double");
+    widen(at, root, "int", "long");
+    widen(at, root, "int", "double");
+}
+
+fn more_room<'a>(at: &mut Proposer<'a>, root: Node<'a>) {
+    let patches = root
+        .descendants()
+        .filter(|node| node.kind() == "array_declarator")
+        // Only the first of several dimensions, which a parameter need not repeat.
+        .filter(|node| {
+            node.field("declarator")
+                .is_some_and(|name| name.kind() == "identifier")
+        })
+        .filter_map(|node| node.field("size"))
+        .map(|size| Patch::new(size.range(), format!("10 * ({})", size.text())));
+    at.propose(Kind::Size, 5, patches.collect(), Vec::new());
+}
+
+fn widen<'a>(at: &mut Proposer<'a>, root: Node<'a>, narrow: &str, wide: &str) {
+    let stay_whole = if (narrow, wide) == ("int", "double") {
+        whole_names(root)
+    } else {
+        Vec::new()
+    };
+    let mut patches = Vec::new();
+    let mut widened = Vec::new();
+    for owner in root.descendants().filter(|node| may_be_widened(*node)) {
+        let Some(written) = owner
+            .field("type")
+            .filter(|written| written.text() == narrow)
+        else {
+            continue;
+        };
+        let names: Vec<_> = declared(owner).map(|(name, _)| name).collect();
+        if !names.iter().any(|name| stay_whole.contains(name)) {
+            patches.push(Patch::new(written.range(), wide));
+            widened.extend(names);
+        }
+    }
+    for call in root
+        .descendants()
+        .filter(|node| node.kind() == "call_expression")
+    {
+        for conversion in conversions(call) {
+            let mut tokens = conversion.argument.into_iter().flat_map(Node::descendants);
+            let letters = match (wide, &at.text[conversion.letters.clone()]) {
+                _ if !tokens.any(|token| widened.contains(&token.text())) => continue,
+                ("long", "d" | "i") => "ld",
+                ("double", "d" | "i" | "f") if reads(call) => "lf",
+                ("double", "d" | "i") => "f",
+                _ => continue,
+            };
+            patches.push(Patch::new(conversion.letters, letters));
+        }
+    }
+    at.propose(Kind::Type, 5, patches, Vec::new());
+}
+
+/// The names in an index, a size or a remainder, which cannot become real numbers.
+fn whole_names(root: Node<'_>) -> Vec<&str> {
+    let places = root.descendants().filter_map(|node| match operator(node) {
+        "%" | "%=" => Some(node),
+        _ => node.field("index").or(node.field("size")),
+    });
+    let names = places
+        .flat_map(Node::descendants)
+        .filter(|node| node.kind() == "identifier");
+    names.map(Node::text).collect()
+}
+
+/// `main` keeps its types, and `long int` is wide already.
+fn may_be_widened(owner: Node) -> bool {
+    let function = match owner.kind() {
+        "parameter_declaration" => owner.parent().and_then(Node::parent),
+        _ => Some(owner),
+    };
+    owner.kind() != "sized_type_specifier"
+        && function
+            .and_then(Node::declared_name)
+            .is_none_or(|name| name.text() != "main")
+}

@@ -1,0 +1,130 @@
+//! A student's code after the preprocessor: macros are expanded, and comments and dead arms of
+//! `#if` are gone. Each line remembers where it was written, and by whom.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::c::tree::Node;
+use crate::model::{Location, NamedFile};
+
+/// For the preprocessor. They take out what the library's macros expand to and the parser lacks.
+pub const PARSER_DEFINES: [&str; 3] = [
+    "-D__builtin_va_arg(list,type)=(list)",
+    "-D__builtin_offsetof(type,member)=0",
+    "-D__extension__=",
+];
+
+/// `<iso646.h>` spells these as words. They come from a library's macro, but the student chose
+/// them.
+const SPELT_OPERATORS: [&str; 11] = ["&&", "||", "!", "!=", "&", "|", "^", "~", "&=", "|=", "^="];
+
+/// Made from gcc's output by `run`, and read by the rules.
+#[derive(Default)]
+pub struct Expanded {
+    pub(super) text: String,
+    /// One for each line of the text.
+    origins: Vec<Origin>,
+}
+
+#[derive(Clone)]
+struct Origin {
+    place: Location,
+    /// It is the inside of a macro such as `assert` or `isdigit`.
+    is_library: bool,
+}
+
+impl Expanded {
+    /// Keeps what came from the student's files: neither the system's headers nor `provided` ones.
+    pub fn read(preprocessed: &str, provided: &[NamedFile]) -> Self {
+        let mut expanded = Self::default();
+        let mut current: Option<Origin> = None;
+        for line in preprocessed.lines() {
+            if let Some(marked) = line_marker(line) {
+                let file = &marked.place.file;
+                let is_own =
+                    !file.starts_with(['/', '<']) && NamedFile::find(provided, file).is_none();
+                current = is_own.then_some(marked);
+                continue;
+            }
+            let Some(origin) = &mut current else {
+                continue;
+            };
+            let code = line.trim();
+            if !code.is_empty() && !code.starts_with('#') {
+                if expanded.would_be_untyped_main(code) {
+                    expanded.text += "int ";
+                }
+                expanded.text.extend([code, "\n"]);
+                expanded.origins.push(Origin {
+                    place: origin.place.clone(),
+                    is_library: origin.is_library && !SPELT_OPERATORS.contains(&code),
+                });
+            }
+            origin.place.line = origin.place.line.saturating_add(1);
+        }
+        expanded
+    }
+
+    /// Old C lets `main()` go without a type, and the parser does not.
+    fn would_be_untyped_main(&self, next: &str) -> bool {
+        let rest = next.strip_prefix("main").unwrap_or_default();
+        let before = self.text.trim_end();
+        rest.trim_start().starts_with('(')
+            && rest
+                .split('{')
+                .next()
+                .is_some_and(|head| !head.contains(';'))
+            && (before.is_empty() || before.ends_with([';', '}']))
+    }
+
+    /// Where a node starts, in the files as they were handed in.
+    pub(super) fn place(&self, node: Node) -> Option<&Location> {
+        self.origin(node).map(|origin| &origin.place)
+    }
+
+    /// Whether the student wrote this token, be it in a macro of their own.
+    pub(super) fn is_own(&self, token: Node) -> bool {
+        self.origin(token).is_some_and(|origin| !origin.is_library)
+    }
+
+    fn origin(&self, node: Node) -> Option<&Origin> {
+        self.origins.get(node.line() as usize - 1)
+    }
+}
+
+/// Whether a file could pass its code off as another file's, or as a library's.
+pub fn renumbers_lines(file: &NamedFile) -> bool {
+    static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
+        let start = r"(?m)^(?:[ \t]|/\*.*?\*/)*(?:#|%:)(?:[ \t]|/\*.*?\*/)*";
+        Regex::new(&format!(r#"{start}(?:line\b|\d+\s*")|GCC\s+system_header"#))
+            .expect("the pattern is valid")
+    });
+    DIRECTIVE.is_match(&String::from_utf8_lossy(&file.bytes).replace("\\\n", ""))
+}
+
+/// `# LINE "FILE" FLAGS`, where the flag 3 marks a system header's text.
+fn line_marker(line: &str) -> Option<Origin> {
+    let (number, rest) = line.strip_prefix("# ")?.split_once(" \"")?;
+    let (file, flags) = rest.rsplit_once('"')?;
+    Some(Origin {
+        place: Location {
+            file: without_detours(file),
+            line: number.parse().ok()?,
+        },
+        is_library: flags.contains('3'),
+    })
+}
+
+/// `a.h` for `./src/../a.h`.
+fn without_detours(path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in path.split('/') {
+        match part {
+            "." => {}
+            ".." if parts.len() > usize::from(path.starts_with('/')) => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}

@@ -1,0 +1,14 @@
+//! Checking a rubric's `[[rule]]`s on the syntax tree of a preprocessed program. Pure.
+
+mod check;
+mod constructs;
+mod expanded;
+mod outline;
+mod rule;
+#[cfg(test)]
+mod tests;
+
+pub use self::check::{broken, unchecked};
+pub use self::expanded::{Expanded, PARSER_DEFINES, renumbers_lines};
+
+pub use self::rule::{Construct, KEYWORDS, SourceRule};

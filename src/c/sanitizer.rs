@@ -1,0 +1,184 @@
+//! A sanitizer's report, as a line of the source and a cause in plain words.
+//!
+//! The words are fixed ones: the report's own may quote a hidden input.
+
+use super::diagnostics::location;
+use crate::model::{Cause, Finding, Limits, Location, NamedFile};
+
+/// Leak checks need ptrace, and a leak changes no output. clang's symbolizer is another program.
+const OPTIONS: &str = "detect_leaks=0:abort_on_error=1:handle_abort=1:allocator_may_return_null=1:\
+                       color=never:print_legend=0:external_symbolizer_path=";
+
+/// What a program that was built with any sanitizer is run with.
+pub fn environment() -> impl Iterator<Item = (String, String)> {
+    ["ASAN", "LSAN", "MSAN", "TSAN", "UBSAN"]
+        .into_iter()
+        .map(|sanitizer| (format!("{sanitizer}_OPTIONS"), OPTIONS.to_owned()))
+}
+
+/// Room for a sanitizer's record of each block, the freed blocks that it holds back, and its
+/// thread.
+pub fn with_overhead(limits: Limits) -> Limits {
+    Limits {
+        memory: limits.memory * 5 + (384 << 20),
+        processes: limits.processes + u32::from(limits.processes > 1),
+        ..limits
+    }
+}
+
+const NULL_POINTER: &str = "It follows a pointer that is NULL or was never set. Check what fopen \
+    and malloc return, and the & in calls of scanf.";
+
+/// The first row whose phrase occurs in a report explains it.
+const CAUSES: &[(&str, Cause, &str)] = &[
+    (
+        "out of bounds",
+        Cause::MemoryError,
+        "An index lies outside its array. The last index of a[N] is N - 1.",
+    ),
+    ("null pointer", Cause::MemoryError, NULL_POINTER),
+    (
+        "division by zero",
+        Cause::UndefinedBehaviour,
+        "It divides by zero, with / or %.",
+    ),
+    (
+        "integer overflow",
+        Cause::UndefinedBehaviour,
+        "A result is too large for its integer type.",
+    ),
+    (
+        "shift",
+        Cause::UndefinedBehaviour,
+        "A shift goes past the width of its type, or shifts a negative number.",
+    ),
+    (
+        "variable length array",
+        Cause::UndefinedBehaviour,
+        "An array is given a length of zero or less.",
+    ),
+    (
+        "heap-buffer-",
+        Cause::MemoryError,
+        "It reads or writes outside a block from malloc. Check the size asked for.",
+    ),
+    (
+        "-buffer-",
+        Cause::MemoryError,
+        "It reads or writes outside an array. Check the indexes, and that a string has room for \
+         its '\\0'.",
+    ),
+    (
+        "use-after-free",
+        Cause::MemoryError,
+        "It uses a block after it was freed.",
+    ),
+    (
+        "stack-use-after",
+        Cause::MemoryError,
+        "It uses a local variable after the end of its function or block.",
+    ),
+    (
+        "double-free",
+        Cause::MemoryError,
+        "It frees the same block twice.",
+    ),
+    (
+        "not malloc()-ed",
+        Cause::MemoryError,
+        "It frees something that did not come from malloc.",
+    ),
+    (
+        "stack-overflow",
+        Cause::MemoryError,
+        "The stack runs out: a recursion does not end, or a local array is huge.",
+    ),
+    (
+        "param-overlap",
+        Cause::MemoryError,
+        "It copies between two areas that overlap.",
+    ),
+    ("zero page", Cause::MemoryError, NULL_POINTER),
+    (
+        "SEGV",
+        Cause::MemoryError,
+        "It follows a pointer to memory that is not its own, or writes to a string constant.",
+    ),
+    (
+        "FPE",
+        Cause::UndefinedBehaviour,
+        "It divides by zero, with / or %.",
+    ),
+    (
+        "ABRT",
+        Cause::Crashes,
+        "It calls abort, or an assert fails.",
+    ),
+];
+
+pub fn explain(stderr: &[u8], sources: &[NamedFile]) -> Option<Finding> {
+    let report = String::from_utf8_lossy(stderr);
+    let in_source = |place: &str| own_line(place, sources);
+    let mut remarks = report
+        .lines()
+        .filter_map(|line| line.split_once(": runtime error: "))
+        .map(|(at, what)| (in_source(at), what));
+    let (location, what, fallback) = match report.split_once("ERROR: AddressSanitizer: ") {
+        None => remarks
+            .next()
+            .map(|(at, what)| (at, what.to_owned(), Cause::UndefinedBehaviour))?,
+        Some((_, fatal)) => {
+            // The first stack is where it happened; later ones are where the memory came from.
+            let first = fatal.split("\n\n").next().unwrap_or(fatal);
+            let frames = first
+                .lines()
+                .filter(|line| line.trim_start().starts_with('#'));
+            let places = frames.filter_map(|frame| in_source(frame.rsplit('/').next()?));
+            let places = Vec::from_iter(places);
+            let at = match first.starts_with("stack-overflow") {
+                true => recursive_call(&places),
+                false => places.first(),
+            }
+            .cloned();
+            // UBSan goes on after a remark, so only those on the same line are about this fault.
+            let same_line = remarks
+                .filter(|(place, _)| at.is_some() && *place == at)
+                .map(|(_, what)| what);
+            let what: String = same_line.chain(first.split("    #0").next()).collect();
+            (at, what, Cause::MemoryError)
+        }
+    };
+    let known = CAUSES.iter().find(|(phrase, ..)| what.contains(phrase));
+    let mut finding = Finding::from(known.map_or(fallback, |&(_, cause, _)| cause));
+    if let Some((_, cause, words)) = known {
+        let opening = cause
+            .advice()
+            .split_inclusive('.')
+            .next()
+            .unwrap_or_default();
+        finding.advice = format!("{opening} {words}");
+    }
+    Some(Finding {
+        location,
+        ..finding
+    })
+}
+
+/// The line that most frames are at. The innermost is only where the stack happened to end.
+fn recursive_call(frames: &[Location]) -> Option<&Location> {
+    let count = |place: &&Location| frames.iter().filter(|other| other == place).count();
+    frames.iter().rev().max_by_key(count)
+}
+
+fn own_line(place: &str, sources: &[NamedFile]) -> Option<Location> {
+    let Location { file, line } = location(place)?;
+    let source = sources.iter().find(|source| {
+        file.strip_suffix(&source.name)
+            .is_some_and(|before| before.is_empty() || before.ends_with([' ', '/']))
+    })?;
+    let lines = source.bytes.split(|&byte| byte == b'\n').count();
+    (line as usize <= lines).then(|| Location {
+        file: source.name.clone(),
+        line,
+    })
+}

@@ -1,0 +1,266 @@
+//! The class tests the tests: more cases, for programs that are wrong and pass every case.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use rayon::prelude::*;
+
+use super::inputs::{Fairness, Source, draw_pool};
+use super::staff::Staff;
+use crate::build::Variant;
+use crate::compare::BatchJudge;
+use crate::console::progress;
+use crate::error::Result;
+use crate::intake::Sources;
+use crate::model::{Case, Digest, Verdict};
+use crate::rubric::{CaseSet, Recipe};
+use crate::run::{Program, Repeat, TIMEOUTS_IN_FULL};
+use crate::text::{escape, plural, shorten};
+
+/// Each set's pool is as large as for this many cases.
+const POOL_AS_FOR: usize = 12;
+const SUSPECTS_SHOWN: usize = 3;
+
+/// One student's program.
+pub struct Entrant<'a> {
+    pub id: &'a str,
+    pub sources: &'a Sources,
+}
+
+/// A case, and whether it belongs to a generated hidden set: its place among those.
+pub struct Placed {
+    pub case: Case,
+    pub set: Option<usize>,
+}
+
+/// A program that gets most cases right, and so is evidence of what the handout means.
+struct Witness<'a> {
+    id: &'a str,
+    /// The cases and the inputs of the pool on which it has a wrong value, or does not finish.
+    wrong: BTreeSet<usize>,
+    /// Those on which only its format is wrong.
+    misprinted: BTreeSet<usize>,
+}
+
+/// The generated hidden cases after the class has tried them.
+pub struct Hardened {
+    pub cases: Vec<Case>,
+    pub remarks: Vec<String>,
+}
+
+pub fn harden(
+    staff: &Staff,
+    sets: &[(&CaseSet, &Recipe)],
+    mut all: Vec<Placed>,
+    seed: u64,
+    class: &[Entrant],
+) -> Result<Hardened> {
+    let given = all.len();
+    all.extend(fair_pool(staff, sets, &all, seed)?);
+    let judge = BatchJudge::new(staff.rubric, all.iter().map(|placed| &placed.case));
+    let bar = progress(class.len(), "Testing");
+    let hearings = class.par_iter().map(|entrant| {
+        let witness = hear(staff, &judge, entrant, &all, given);
+        bar.inc(1);
+        witness
+    });
+    let witnesses: Vec<_> = hearings.collect::<Result<_>>()?;
+    let witnesses: Vec<_> = witnesses.into_iter().flatten().collect();
+    let suspects = suspects(&witnesses, all.len());
+    let is_trusted = |at: &usize| !suspects.contains_key(at);
+
+    let mut kept: Vec<usize> = (0..given).filter(is_trusted).collect();
+    let pool: Vec<usize> = (given..all.len()).filter(is_trusted).collect();
+    let mut exposures = BTreeMap::new();
+    for witness in &witnesses {
+        exposures.extend(witness.exposure(&kept).map(|inputs| (witness.id, inputs)));
+    }
+    let mut remarks = vec![format!(
+        "Of {}, {} had every value right. They were run on {} more.",
+        plural(class.len(), "program"),
+        exposures.len(),
+        plural(pool.len(), "input"),
+    )];
+    let mut cases: Vec<Case> = all.iter().map(|placed| placed.case.clone()).collect();
+    for (at, caught) in fewest_exposing(&pool, exposures) {
+        let set = all[at].set.map_or("", |set| &sets[set].0.name);
+        cases[at].name = next_name(set, &cases);
+        let (name, input) = (&cases[at].name, staff.in_brief(&cases[at].input));
+        remarks.push(format!(
+            "Added {name}, which catches {}: {input}",
+            escape(caught.join(", "))
+        ));
+        kept.push(at);
+    }
+    if remarks.len() == 1 {
+        remarks.push("None of them went wrong where most of the class is right.".to_owned());
+    }
+    remarks.extend(describe_suspects(staff, &all, &suspects, witnesses.len()));
+    let generated = kept.into_iter().filter(|&at| all[at].set.is_some());
+    Ok(Hardened {
+        cases: generated.map(|at| std::mem::take(&mut cases[at])).collect(),
+        remarks,
+    })
+}
+
+impl Witness<'_> {
+    /// If it has every value of these cases right, the inputs on which it does worse than that.
+    fn exposure(&self, cases: &[usize]) -> Option<BTreeSet<usize>> {
+        if cases.iter().any(|at| self.wrong.contains(at)) {
+            return None;
+        }
+        if cases.iter().any(|at| self.misprinted.contains(at)) {
+            return Some(self.wrong.clone());
+        }
+        Some(&self.wrong | &self.misprinted)
+    }
+}
+
+/// Fair inputs that are not yet cases, the shortest first.
+fn fair_pool(
+    staff: &Staff,
+    sets: &[(&CaseSet, &Recipe)],
+    cases: &[Placed],
+    seed: u64,
+) -> Result<Vec<Placed>> {
+    let fairness = Fairness::new(staff)?;
+    let mut seen: HashSet<_> = cases.iter().map(|c| Digest::of(&c.case.input)).collect();
+    let mut pool = Vec::new();
+    for (place, &(set, recipe)) in sets.iter().enumerate() {
+        let mut drawn = draw_pool(&Source::new(staff, set, recipe, seed)?, POOL_AS_FOR)?;
+        drawn.retain(|drawn| seen.insert(Digest::of(&drawn.input)));
+        let fair = drawn
+            .into_par_iter()
+            .map(|drawn| fairness.case(drawn.input, &set.name));
+        let fair = fair.collect::<Result<Vec<_>>>()?.into_iter().flatten();
+        let set = Some(place);
+        pool.extend(fair.map(|case| Placed { case, set }));
+    }
+    pool.sort_by_key(|placed| placed.case.input.size());
+    Ok(pool)
+}
+
+/// `None` for a program that does not build, or gets half of the `given` cases wrong.
+fn hear<'a>(
+    staff: &Staff,
+    judge: &BatchJudge,
+    entrant: &Entrant<'a>,
+    all: &[Placed],
+    given: usize,
+) -> Result<Option<Witness<'a>>> {
+    let sources = entrant.sources.load()?;
+    let program = staff.runner.program(&sources, Variant::Plain)?;
+    if !program.build.succeeded {
+        return Ok(None);
+    }
+    let mut witness = Witness {
+        id: entrant.id,
+        wrong: BTreeSet::new(),
+        misprinted: BTreeSet::new(),
+    };
+    witness.run(staff, judge, &program, &all[..given], 0)?;
+    if 2 * witness.wrong.len() >= given {
+        return Ok(None);
+    }
+    witness.run(staff, judge, &program, all, given)?;
+    Ok(Some(witness))
+}
+
+impl Witness<'_> {
+    /// Runs the cases from `start` on. A program that keeps hanging has shown enough.
+    fn run(
+        &mut self,
+        staff: &Staff,
+        judge: &BatchJudge,
+        program: &Program,
+        cases: &[Placed],
+        start: usize,
+    ) -> Result<()> {
+        let mut timeouts = 0;
+        for (at, Placed { case, .. }) in cases.iter().enumerate().skip(start) {
+            if timeouts >= TIMEOUTS_IN_FULL {
+                break;
+            }
+            let run = program.run(&case.input, staff.runner.limits_for(case), Repeat::First)?;
+            timeouts += usize::from(run.ending.is_timeout());
+            match staff.verdict_on(judge, case, &run)? {
+                Verdict::Pass => false,
+                Verdict::WrongFormat => self.misprinted.insert(at),
+                _ => self.wrong.insert(at),
+            };
+        }
+        Ok(())
+    }
+}
+
+/// The inputs on which most witnesses, and at least two, disagree with the reference: how many do.
+fn suspects(witnesses: &[Witness], inputs: usize) -> BTreeMap<usize, usize> {
+    let votes = (0..inputs).map(|at| {
+        let against = witnesses.iter().filter(|w| w.wrong.contains(&at)).count();
+        (at, against)
+    });
+    votes
+        .filter(|&(_, against)| against >= 2 && 2 * against > witnesses.len())
+        .collect()
+}
+
+/// Takes the input that exposes most programs, and the earliest such, until none is left to expose.
+fn fewest_exposing<'a>(
+    pool: &[usize],
+    exposures: BTreeMap<&'a str, BTreeSet<usize>>,
+) -> Vec<(usize, Vec<&'a str>)> {
+    let mut left: Vec<_> = exposures.values().collect();
+    let mut chosen = Vec::new();
+    while let Some((exposed, Reverse(best))) = pool
+        .iter()
+        .map(|at| (left.iter().filter(|e| e.contains(at)).count(), Reverse(at)))
+        .max()
+        && exposed > 0
+    {
+        left.retain(|inputs| !inputs.contains(best));
+        let caught = exposures.iter().filter(|(_, inputs)| inputs.contains(best));
+        chosen.push((*best, caught.map(|(id, _)| *id).collect()));
+    }
+    chosen
+}
+
+fn next_name(set: &str, cases: &[Case]) -> String {
+    let numbers = cases.iter().filter_map(|case| {
+        let number = case.name.strip_prefix(set)?.strip_prefix('-')?;
+        number.parse::<usize>().ok()
+    });
+    format!("{set}-{:02}", numbers.max().unwrap_or(0) + 1)
+}
+
+fn describe_suspects(
+    staff: &Staff,
+    all: &[Placed],
+    suspects: &BTreeMap<usize, usize>,
+    witnesses: usize,
+) -> Vec<String> {
+    if suspects.is_empty() {
+        return Vec::new();
+    }
+    let mut lines = vec![format!(
+        "Most of the class disagrees with the reference on {}. Suspect the reference or the \
+         handout. Those that were generated are left out.",
+        plural(suspects.len(), "input")
+    )];
+    let mut suspects = Vec::from_iter(suspects);
+    suspects.sort_by_key(|&(&at, _)| (all[at].case.name.is_empty(), all[at].case.input.size()));
+    let named = suspects.partition_point(|&(&at, _)| !all[at].case.name.is_empty());
+    for (&at, against) in suspects.into_iter().take(named + SUSPECTS_SHOWN) {
+        let case = &all[at].case;
+        let name = match case.name.as_str() {
+            "" => String::new(),
+            name => format!(" ({name})"),
+        };
+        let answer = escape(case.expected.stdout.trim_ascii());
+        lines.push(format!(
+            "  {against} of {witnesses} on {}{name}, where the reference prints: {}",
+            staff.in_brief(&case.input),
+            shorten(&answer, 80),
+        ));
+    }
+    lines
+}

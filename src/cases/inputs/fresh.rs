@@ -1,0 +1,138 @@
+//! Inputs beyond a lab's cases: fresh ones, and the smallest on which a program fails.
+
+use std::collections::HashSet;
+
+use super::fair::Fairness;
+use super::source::Source;
+use crate::cases::staff::Staff;
+use crate::error::{Error, Result};
+use crate::model::{Case, Digest, Input};
+use crate::rubric::{CaseSource, Recipe};
+
+/// Fresh inputs are the same for every student, so that the reference answers each once.
+const FRESH_SEED: u64 = u64::MAX;
+/// How many draws are made for each fresh input that is wanted.
+const DRAWS_FOR_EACH: usize = 3;
+/// How many fresh inputs are looked through for a smaller one that fails.
+const FRESH_TO_SEARCH: usize = 40;
+const TRIES_TO_SHRINK: usize = 120;
+/// A student would not read a longer input, and each try on it is slow.
+const LONGEST_TO_SHRINK: usize = 64 << 10;
+
+/// Whether the program in question fails a case.
+pub type Fails<'f> = &'f mut dyn FnMut(&Case) -> Result<bool>;
+
+/// Every case that it gives fits one of the lab's patterns or generators, and is fair.
+pub struct Inputs<'a> {
+    fairness: Fairness<'a>,
+    sources: Vec<Source<'a>>,
+}
+
+impl<'a> Inputs<'a> {
+    /// `None` for a lab with no pattern or generator. It builds the reference once more.
+    pub fn of(staff: &'a Staff<'a>) -> Result<Option<Self>> {
+        let mut sources = Vec::new();
+        for set in staff.rubric.sets() {
+            if let CaseSource::Generated(recipe) = &set.source
+                && !matches!(recipe, Recipe::BuiltIn)
+            {
+                sources.push(Source::new(staff, set, recipe, FRESH_SEED)?);
+            }
+        }
+        if sources.is_empty() {
+            return Ok(None);
+        }
+        let fairness = Fairness::new(staff)?;
+        Ok(Some(Self { fairness, sources }))
+    }
+
+    /// Up to `count` cases, drawn toward where faults are. They are the same on every call.
+    pub fn fresh(&self, count: usize) -> Result<Vec<Case>> {
+        let mut cases = Vec::new();
+        let mut seen = HashSet::new();
+        for number in 0..count * DRAWS_FOR_EACH {
+            if cases.len() == count {
+                break;
+            }
+            let source = &self.sources[number % self.sources.len()];
+            if let Some(drawn) = source.pooled(number)?
+                && seen.insert(Digest::of(&drawn.input))
+            {
+                cases.extend(self.fairness.case(drawn.input, &source.set.name)?);
+            }
+        }
+        Ok(cases)
+    }
+
+    /// The smallest case found that `fails`, starting from one that does, which may be the answer.
+    pub fn smallest_failing(&self, failing: &Case, fails: Fails) -> Result<Case> {
+        if let Some(smallest) = self.shrunk(failing, fails)? {
+            return Ok(smallest);
+        }
+        // A generator's input, or one written by hand, cannot be taken apart.
+        let mut fresh = self.fresh(FRESH_TO_SEARCH)?;
+        fresh.retain(|case| case.input.size() < failing.input.size());
+        fresh.sort_by_key(|case| case.input.size());
+        for case in fresh {
+            if fails(&case)? {
+                return Ok(self.shrunk(&case, fails)?.unwrap_or(case));
+            }
+        }
+        Ok(failing.clone())
+    }
+
+    /// `None` if the case fits none of the patterns.
+    fn shrunk(&self, failing: &Case, fails: Fails) -> Result<Option<Case>> {
+        if failing.input.size() > LONGEST_TO_SHRINK {
+            return Ok(None);
+        }
+        for source in &self.sources {
+            if let Some(smallest) = self.shrunk_within(source, failing, fails)? {
+                return Ok(Some(smallest));
+            }
+        }
+        Ok(None)
+    }
+
+    fn shrunk_within(&self, source: &Source, failing: &Case, fails: Fails) -> Result<Option<Case>> {
+        let Recipe::Pattern { input, args, .. } = source.recipe else {
+            return Ok(None);
+        };
+        let main_file = self.fairness.staff.rubric.run.input.as_deref();
+        let main = input.read(&String::from_utf8_lossy(failing.input.main(main_file)));
+        let line = failing.input.args.join(" ") + "\n";
+        let Some((main, line)) = main.zip(args.read(&line).or_else(|| args.read(""))) else {
+            return Ok(None);
+        };
+        if source.of_texts(&main.text, &line.text).ok().as_ref() != Some(&failing.input) {
+            return Ok(None);
+        }
+        let mut smallest = failing.clone();
+        let main = input.shrink(main, TRIES_TO_SHRINK, &mut |main| {
+            self.replace_if_failing(&mut smallest, source.of_texts(main, &line.text), fails)
+        })?;
+        args.shrink(line, TRIES_TO_SHRINK, &mut |line| {
+            self.replace_if_failing(&mut smallest, source.of_texts(&main.text, line), fails)
+        })?;
+        Ok(Some(smallest))
+    }
+
+    fn replace_if_failing(
+        &self,
+        smallest: &mut Case,
+        input: Result<Input>,
+        fails: Fails,
+    ) -> Result<bool> {
+        let case = match input {
+            Err(Error::Input(_)) => None,
+            input => self.fairness.case(input?, &smallest.expected.set)?,
+        };
+        match case {
+            Some(case) if fails(&case)? => {
+                *smallest = case;
+                Ok(true)
+            }
+            _ => Ok(false),
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! Where one set's inputs come from: its pattern, its generator or a built-in lab.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::c::tree::Tree;
+use crate::cases::staff::Staff;
+use crate::error::{Error, Result};
+use crate::model::{Digest, Harness, Input, NamedFile};
+use crate::rubric::{CaseSet, Column, Constants, Recipe, Sample};
+use crate::run::{Repeat, Tool};
+use crate::text;
+
+/// Two endless series of inputs from one seed: the first cases, and the pool to choose more from.
+pub struct Source<'a> {
+    pub set: &'a CaseSet,
+    pub recipe: &'a Recipe,
+    pub constants: Constants,
+    staff: &'a Staff<'a>,
+    generator: Option<Tool<'a>>,
+    built_in: Vec<String>,
+    seed: u64,
+}
+
+/// An input of the pool.
+pub struct Drawn {
+    pub input: Input,
+    /// Empty for a generator's input, whose fields are not known.
+    pub columns: Vec<Column>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(
+        staff: &'a Staff<'a>,
+        set: &'a CaseSet,
+        recipe: &'a Recipe,
+        seed: u64,
+    ) -> Result<Self> {
+        let mut source = Self {
+            set,
+            recipe,
+            staff,
+            generator: None,
+            built_in: Vec::new(),
+            constants: constants(staff),
+            seed: Digest::of(&(seed, &set.name)).as_seed(),
+        };
+        match recipe {
+            Recipe::Pattern { .. } => {}
+            Recipe::Program { generator, .. } => {
+                source.generator = Some(staff.runner.tool(generator, "generator")?);
+            }
+            Recipe::BuiltIn => {
+                source.built_in = Vec::from_iter(staff.lab.iter().flat_map(|l| l.generate(seed)));
+            }
+        }
+        Ok(source)
+    }
+
+    /// How many first cases the set asks for.
+    pub fn count(&self) -> usize {
+        match self.recipe {
+            Recipe::Pattern { count, .. } | Recipe::Program { count, .. } => *count,
+            Recipe::BuiltIn => self.built_in.len(),
+        }
+    }
+
+    /// Input `number`, from 0, of the series that gives the first cases.
+    pub fn first(&self, number: usize) -> Result<Option<Drawn>> {
+        match self.recipe {
+            Recipe::Pattern { input, args, .. } => self.of_samples(
+                input.draw_evenly(self.seed, number),
+                args.draw_evenly(!self.seed, number),
+            ),
+            Recipe::Program { .. } => self.generated(self.seed, number, number + 1),
+            Recipe::BuiltIn => {
+                let text = self.built_in.get(number);
+                text.map(|text| self.of_bytes(text.clone().into_bytes()))
+                    .transpose()
+            }
+        }
+    }
+
+    /// Input `number`, from 0, of the pool. A draw that goes wrong is only one fewer to choose
+    /// from.
+    pub fn pooled(&self, number: usize) -> Result<Option<Drawn>> {
+        let drawn = match self.recipe {
+            Recipe::Pattern { input, args, .. } => self.of_samples(
+                input.draw_edges(self.seed, number, &self.constants),
+                args.draw_edges(!self.seed, number, &self.constants),
+            ),
+            // A generator may size its input by the number, so that stays within what it expects.
+            Recipe::Program { count, .. } => self.generated(!self.seed, number, number % count + 1),
+            Recipe::BuiltIn => Ok(None),
+        };
+        match drawn {
+            Err(Error::Input(why)) => {
+                tracing::debug!("draw {number} of \"{}\" is left out: {why}", self.set.name);
+                Ok(None)
+            }
+            drawn => drawn,
+        }
+    }
+
+    /// The input that a pattern's two texts make.
+    pub fn of_texts(&self, main: &str, args: &str) -> Result<Input> {
+        let args = shlex::split(args).ok_or_else(|| {
+            Error::input(format!(
+                "the `args` of \"{}\" gave {args:?}, where a quote has no partner",
+                self.set.name
+            ))
+        })?;
+        let input = self.of_bytes(main.into())?.input;
+        Ok(Input { args, ..input })
+    }
+
+    fn of_samples(&self, main: Option<Sample>, args: Option<Sample>) -> Result<Option<Drawn>> {
+        let Some((main, args)) = main.zip(args) else {
+            return Ok(None);
+        };
+        let of_args = args.columns().into_iter().map(|column| Column {
+            // Arguments count as lines that follow all of the input's.
+            field: (usize::MAX - column.field.0, column.field.1),
+            ..column
+        });
+        Ok(Some(Drawn {
+            input: self.of_texts(&main.text, &args.text)?,
+            columns: main.columns().into_iter().chain(of_args).collect(),
+        }))
+    }
+
+    fn of_bytes(&self, bytes: Vec<u8>) -> Result<Drawn> {
+        let driver = self.set.driver.clone();
+        let input = Input {
+            harness: driver.map(|file| Harness { file, test: None }),
+            ..Input::with_main(self.staff.rubric.run.input.as_deref(), bytes)
+        };
+        Ok(Drawn {
+            input: self.staff.cleaned(input, Path::new(&self.set.name))?,
+            columns: Vec::new(),
+        })
+    }
+
+    /// Draw number `draw` from this seed, as the generator's case `number`.
+    fn generated(&self, seed: u64, draw: usize, number: usize) -> Result<Option<Drawn>> {
+        let Some(generator) = &self.generator else {
+            return Ok(None);
+        };
+        // It fits an int, so that atoi reads it.
+        let seed = Digest::of(&(seed, draw as u64)).as_seed() >> 33;
+        let call = Input {
+            args: vec![seed.to_string(), number.to_string()],
+            ..Input::default()
+        };
+        match steady_output(generator, &call) {
+            Ok(output) => self.of_bytes(text::cleaned(output)).map(Some),
+            Err(Error::Input(why)) => Err(Error::input(format!(
+                "the generator failed on `{}`: {why}",
+                call.args.join(" ")
+            ))),
+            Err(other) => Err(other),
+        }
+    }
+}
+
+fn steady_output(generator: &Tool, call: &Input) -> Result<Vec<u8>> {
+    let first = generator.output(call, Repeat::First, |_| Ok(()))?;
+    generator.output(call, Repeat::Later, |again| {
+        (again == first).then_some(()).ok_or(Error::input(
+            "it is not deterministic. Seed it from its first argument and from nothing else.",
+        ))
+    })
+}
+
+pub fn constants(staff: &Staff) -> Constants {
+    let own = staff.solution().into_iter().flat_map(|s| s.sources);
+    let numbers: BTreeSet<String> = own
+        .chain(&staff.rubric.build.provided)
+        .filter(|file| file.is_c_source() || file.name.ends_with(".h"))
+        .flat_map(literals)
+        .collect();
+    // Every pattern is drawn toward these two anyway.
+    Constants::new(numbers.into_iter().filter(|n| n != "0" && n != "1"))
+}
+
+/// The numbers that a source spells out, and the codes of its character constants.
+fn literals(file: &NamedFile) -> Vec<String> {
+    static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"'(?<character>[ -~])'|0[xX](?<hex>[0-9a-fA-F]+)|(?-u:\b)[0-9]+(\.[0-9]+)?")
+            .expect("the expression is valid")
+    });
+    let source = String::from_utf8_lossy(&file.bytes);
+    let Ok(tree) = Tree::parse(&source) else {
+        return Vec::new();
+    };
+    let nodes = tree.root().descendants();
+    nodes
+        .filter(|node| {
+            matches!(
+                node.kind(),
+                "number_literal" | "char_literal" | "preproc_arg"
+            )
+        })
+        .flat_map(|node| LITERAL.captures_iter(node.text()))
+        .filter_map(|found| match (found.name("character"), found.name("hex")) {
+            (Some(character), _) => Some(character.as_str().as_bytes()[0].to_string()),
+            (_, Some(hex)) => Some(i64::from_str_radix(hex.as_str(), 16).ok()?.to_string()),
+            _ if found[0].contains('.') => {
+                let short = found[0].trim_end_matches('0').trim_end_matches('.');
+                Some(short.to_owned())
+            }
+            _ => Some(found[0].to_owned()),
+        })
+        .collect()
+}

@@ -1,0 +1,310 @@
+//! The TA's programs: the reference, other correct solutions, known mistakes and the checker.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::build::Variant;
+use crate::compare::{BatchJudge, Ruling};
+use crate::error::{Error, Result};
+use crate::lab::BatchLab;
+use crate::model::{Case, Digest, Ending, Input, Limits, NamedFile, Run, Trace, Verdict};
+use crate::rubric::{Reference, Rubric};
+use crate::run::{Program, Repeat, Runner, Tool};
+use crate::text::{escape, escape_lines, shorten};
+
+const LARGEST_ANSWER: u64 = 32 << 20;
+
+pub struct Staff<'a> {
+    pub rubric: &'a Rubric,
+    pub runner: &'a Runner,
+    pub lab: Option<Box<dyn BatchLab>>,
+    /// By name.
+    pub mistakes: Vec<(&'a str, Program<'a>)>,
+    /// The reference's sources, for finding ties in its rounding.
+    pub precise_sources: Option<Vec<NamedFile>>,
+    solution: Option<Solution<'a>>,
+    checker: Option<Tool<'a>>,
+}
+
+struct Solution<'a> {
+    path: &'a str,
+    plain: Program<'a>,
+    /// It has to print the same when memory and the clock are not as usual.
+    poisoned: Program<'a>,
+}
+
+impl Solution<'_> {
+    /// Why the reference does not repeat this run, if it does not.
+    fn unsteadiness(&self, input: &Input, limits: Limits, run: &Run) -> Result<Option<Flaw>> {
+        let roomy = Limits {
+            memory: 4 * limits.memory,
+            ..limits
+        };
+        let poisoned = self.poisoned.run(input, roomy, Repeat::Later)?;
+        if poisoned.behaves_like(run) {
+            return Ok(None);
+        }
+        let later = self.plain.run(input, limits, Repeat::Later)?;
+        let poisoned_again = self.poisoned.run(input, roomy, Repeat::Again)?;
+        let memory_alone = later.behaves_like(run) && poisoned_again.behaves_like(&poisoned);
+        Ok(Some(if memory_alone {
+            Flaw::ReadsUnset
+        } else {
+            Flaw::Unsteady
+        }))
+    }
+}
+
+/// The reference's run on one input. Generation leaves out an input on which it has a flaw.
+pub struct Answer {
+    pub run: Arc<Run>,
+    pub flaw: Option<Flaw>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Flaw {
+    /// It crashes, passes a limit, or exits with an error and no output.
+    Fails,
+    ReadsUnset,
+    /// It depends on the clock, the process id or a race.
+    Unsteady,
+}
+
+impl<'a> Staff<'a> {
+    /// Builds what marking needs, so that a fault in it stops the run before anyone is marked.
+    pub fn new(rubric: &'a Rubric, runner: &'a Runner) -> Result<Self> {
+        let solution = match &rubric.reference {
+            Some(Reference::Program(staff)) => Some(Solution {
+                path: &staff.path,
+                plain: runner.staff_program(staff, Variant::Plain, "reference")?,
+                poisoned: runner.staff_program(staff, Variant::Poisoned, "reference")?,
+            }),
+            _ => None,
+        };
+        let mistakes = rubric
+            .findings
+            .iter()
+            .filter_map(|(name, rule)| Some((name.as_str(), rule.program.as_ref()?)));
+        let mistakes = mistakes.map(|(name, staff)| {
+            Ok((
+                name,
+                runner.staff_program(staff, Variant::Lenient, "known mistake")?,
+            ))
+        });
+        Ok(Self {
+            rubric,
+            runner,
+            lab: rubric.built_in(),
+            precise_sources: super::ties::with_more_decimals(rubric),
+            solution,
+            mistakes: mistakes.collect::<Result<_>>()?,
+            checker: rubric
+                .compare
+                .checker
+                .as_ref()
+                .map(|staff| runner.tool(staff, "checker"))
+                .transpose()?,
+        })
+    }
+
+    /// The other correct solutions, by path.
+    pub fn also_correct(&self) -> Result<Vec<(&'a str, Program<'a>)>> {
+        let solutions = self.rubric.also_correct.iter();
+        solutions
+            .map(|staff| {
+                Ok((
+                    staff.path.as_str(),
+                    self.runner
+                        .staff_program(staff, Variant::Plain, "solution")?,
+                ))
+            })
+            .collect()
+    }
+
+    pub fn solution(&self) -> Option<&Program<'a>> {
+        self.solution.as_ref().map(|solution| &solution.plain)
+    }
+
+    /// An input in the form that a built-in lab promises to students.
+    pub fn cleaned(&self, mut input: Input, origin: &Path) -> Result<Input> {
+        let Some(lab) = &self.lab else {
+            return Ok(input);
+        };
+        let main_file = self.rubric.run.input.as_ref();
+        let main = input
+            .files
+            .iter_mut()
+            .find(|file| Some(&file.name) == main_file);
+        let main = main.map_or(&mut input.stdin, |file| &mut file.bytes);
+        let typed = String::from_utf8_lossy(main);
+        let clean = lab.clean_input(&typed).map_err(|fault| {
+            Error::at_line(origin, &typed, fault.line, &fault.problem, &fault.fix)
+        })?;
+        *main = clean.into_bytes();
+        Ok(input)
+    }
+
+    /// What the reference does with an input, if the lab has one. A flaw in that is an error, in
+    /// which `origin` names the input.
+    pub fn answer(&self, input: &Input, origin: &Path) -> Result<Option<Arc<Run>>> {
+        match self.try_answer(input)? {
+            Some(answer) if answer.flaw.is_some() => Err(self.blame(&answer, input, origin)),
+            answer => Ok(answer.map(|answer| answer.run)),
+        }
+    }
+
+    /// As [`Staff::answer`], for an input that can be left out if the reference has a flaw on it.
+    pub fn try_answer(&self, input: &Input) -> Result<Option<Answer>> {
+        if let Some(lab) = &self.lab {
+            let run = Arc::new(self.built_in_answer(lab.as_ref(), input)?);
+            return Ok(Some(Answer { run, flaw: None }));
+        }
+        let Some(solution) = &self.solution else {
+            return Ok(None);
+        };
+        let limits = self.answer_limits();
+        let run = solution.plain.run(input, limits, Repeat::First)?;
+        let gave_up =
+            run.ending != Ending::Exited(0) && run.stdout.is_empty() && run.files.is_empty();
+        let flaw = if !run.ending.is_exit() || (gave_up && !self.rubric.compare.exit_status) {
+            Some(Flaw::Fails)
+        } else {
+            solution.unsteadiness(input, limits, &run)?
+        };
+        Ok(Some(Answer { run, flaw }))
+    }
+
+    /// The limits of a run whose output is not known yet.
+    pub fn answer_limits(&self) -> Limits {
+        Limits {
+            output: LARGEST_ANSWER,
+            disk: 2 * LARGEST_ANSWER,
+            ..self.rubric.run.limits
+        }
+    }
+
+    fn built_in_answer(&self, lab: &dyn BatchLab, input: &Input) -> Result<Run> {
+        let main = input.main(self.rubric.run.input.as_deref());
+        let key = Digest::of(&(
+            "answer",
+            self.runner.toolchain.digest,
+            &self.rubric.name,
+            main,
+        ));
+        let stdout = self.runner.store.get_or_make(key, || {
+            Ok(lab.answer(&String::from_utf8_lossy(main)).into_bytes())
+        })?;
+        Ok(Run {
+            ending: Ending::Exited(0),
+            stdout,
+            stderr: Vec::new(),
+            files: Vec::new(),
+            test: None,
+            trace: Trace::default(),
+        })
+    }
+
+    /// The error for an answer that has a flaw.
+    pub fn blame(&self, answer: &Answer, input: &Input, origin: &Path) -> Error {
+        let problem = match answer.flaw {
+            Some(Flaw::Fails) => answer.run.ending.to_string(),
+            _ => "is not deterministic: a second run printed something else. Look for a clock, a \
+                  process id, a race, or a variable that is never set"
+                .to_owned(),
+        };
+        let message = format!(
+            "the reference {} {problem}.\n  case:  {}\n  input: {}\n{}",
+            self.solution.as_ref().map_or("", |solution| solution.path),
+            origin.display(),
+            self.in_brief(input),
+            shorten(&escape_lines(&answer.run.stderr), 1000),
+        );
+        Error::input(message.trim_end())
+    }
+
+    /// An input on one line, for a message.
+    pub fn in_brief(&self, input: &Input) -> String {
+        let main = input.main(self.rubric.run.input.as_deref());
+        let whole = [input.args.join(" ").as_bytes(), main].join(&b' ');
+        shorten(&escape(whole.trim_ascii()), 200)
+    }
+
+    /// The checker's word on a run, if the lab has a checker and the run finished.
+    pub fn ruling(&self, case: &Case, run: &Run) -> Result<Option<Ruling>> {
+        let Some(checker) = self.checker.as_ref().filter(|_| run.ending.is_exit()) else {
+            return Ok(None);
+        };
+        let main = case.input.main(self.rubric.run.input.as_deref());
+        let files = [
+            ("input", main),
+            ("output", &run.stdout),
+            ("expected", &case.expected.stdout),
+        ];
+        let input = Input {
+            stdin: Vec::new(),
+            args: files.iter().map(|(name, _)| name.to_string()).collect(),
+            files: files
+                .iter()
+                .map(|(name, bytes)| NamedFile {
+                    name: name.to_string(),
+                    bytes: bytes.to_vec(),
+                })
+                .collect(),
+            ..Input::default()
+        };
+        let output = checker.output(&input, Repeat::First, |output| {
+            match Ruling::parse(output) {
+                Some(_) => Ok(()),
+                None => Err(Error::input(format!(
+                    "it printed \"{}\", and has to start with pass, wrong-format or wrong-answer",
+                    shorten(&escape(output), 100)
+                ))),
+            }
+        });
+        match output {
+            Err(Error::Input(why)) => Err(Error::grader(format!(
+                "the checker failed on {}: {why}",
+                case.name
+            ))),
+            output => Ok(Ruling::parse(&output?)),
+        }
+    }
+
+    pub fn verdict_on(&self, judge: &BatchJudge, case: &Case, run: &Run) -> Result<Verdict> {
+        Ok(judge.verdict(case, run, self.ruling(case, run)?.as_ref()))
+    }
+
+    /// The verdict that a student would get for handing in this program.
+    pub fn verdict(&self, judge: &BatchJudge, program: &Program, case: &Case) -> Result<Verdict> {
+        self.verdict_on(
+            judge,
+            case,
+            &*program.run(&case.input, self.runner.limits_for(case), Repeat::First)?,
+        )
+    }
+
+    /// Whether a program fails any of these cases.
+    pub fn catches<'c>(
+        &self,
+        judge: &BatchJudge,
+        program: &Program,
+        cases: impl IntoIterator<Item = &'c Case>,
+    ) -> Result<bool> {
+        for case in cases {
+            if self.verdict(judge, program, case)? != Verdict::Pass {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn save(&self) -> Result<()> {
+        let solutions = self
+            .solution
+            .iter()
+            .flat_map(|solution| [&solution.plain, &solution.poisoned]);
+        solutions
+            .chain(self.mistakes.iter().map(|(_, program)| program))
+            .try_for_each(Program::save)
+    }
+}

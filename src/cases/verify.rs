@@ -1,0 +1,262 @@
+//! Testing a rubric and its cases, before any student meets them.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Staff, Suite};
+use crate::build::cache::Store;
+use crate::compare::{BatchJudge, findings};
+use crate::error::Result;
+use crate::lab::Rand;
+use crate::model::{Case, Digest, Ending, Run, Severity, Verdict};
+use crate::run::{Program, Repeat, Runner};
+
+/// Something that should be true of a lab, and each way in which it is not.
+pub struct Claim {
+    pub statement: String,
+    pub faults: Vec<String>,
+}
+
+/// Only the claims that apply to this lab.
+pub fn verify(staff: &Staff, suite: &Suite) -> Result<Vec<Claim>> {
+    let judge = BatchJudge::new(staff.rubric, suite.cases());
+    let (rubric, correct) = (staff.rubric, staff.also_correct()?);
+    let mut claims = Vec::new();
+    let mut claim = |statement: &str, faults| {
+        claims.push(Claim {
+            statement: statement.to_owned(),
+            faults,
+        })
+    };
+    if rubric.reference.is_some() {
+        claim(
+            "the reference reproduces every expected file",
+            disputes(staff, suite)?,
+        );
+    }
+    if let Some(solution) = staff.solution() {
+        claim(
+            "the reference would get full marks",
+            shortfalls(staff, suite, solution, "it")?,
+        );
+    } else if rubric.compare.checker.is_some() {
+        claim(
+            "the checker accepts every expected output",
+            rejected_by_checker(staff, suite, &judge)?,
+        );
+    }
+    if let Some(solution) = staff.solution().filter(|_| rubric.build.command.is_some()) {
+        claim(
+            "the pinned rand(), the sanitizers, the check for leaks and kept output all work",
+            Vec::from_iter(solution.why_without_shim()?),
+        );
+    }
+    if !correct.is_empty() {
+        let mut faults = Vec::new();
+        for (path, program) in &correct {
+            for case in suite.cases() {
+                let verdict = staff.verdict(&judge, program, case)?;
+                faults.extend((verdict != Verdict::Pass).then(|| {
+                    format!(
+                        "{path} gets {verdict} on {}: the case is unfair, or the solution is wrong",
+                        case.name
+                    )
+                }));
+            }
+            faults.extend(shortfalls(staff, suite, program, path)?);
+        }
+        claim("every other correct solution would get full marks", faults);
+    }
+    if staff.lab.is_some() {
+        claim("no line is unfair", suite.unfair.clone());
+    }
+    if staff.lab.is_some() || !staff.mistakes.is_empty() {
+        claim(
+            "the hidden cases alone catch every known mistake",
+            uncaught(staff, suite, &judge)?,
+        );
+    }
+    if staff.mistakes.len() > 1 {
+        claim(
+            "the cases tell the known mistakes apart",
+            twins(staff, suite)?,
+        );
+    }
+    let compared = suite.cases().filter(|case| !case.input.is_unit_test());
+    let inputs: BTreeSet<_> = compared.map(|case| Digest::of(&case.input)).collect();
+    if inputs.len() > 2 && rubric.compare.checker.is_none() && !rubric.compare.regex {
+        let answers: BTreeSet<_> = suite
+            .cases()
+            .map(|case| Digest::of(&case.expected))
+            .collect();
+        let fault = (answers.len() == 1).then(|| {
+            "every case expects the same, so a program that ignores its input passes".to_owned()
+        });
+        claim("the answer depends on the input", Vec::from_iter(fault));
+    }
+    Ok(claims)
+}
+
+fn disputes(staff: &Staff, suite: &Suite) -> Result<Vec<String>> {
+    let mut disputed: Vec<_> = suite.cases().collect();
+    disputed.retain(|case| suite.disputed.contains(&case.name));
+    let mut faults = Vec::new();
+    for (case, rand) in disputed.iter().zip(mending_rands(staff, &disputed)?) {
+        let name = &case.name;
+        let answer = staff.answer(&case.input, Path::new(name))?;
+        let same_output = answer.filter(|run| run.stdout == case.expected.stdout);
+        faults.push(match (rand.map(Rand::name), same_output) {
+            (Some(rand), _) => {
+                format!("{name}: it does not, but would with `rand = \"{rand}\"` under [build]")
+            }
+            (_, None) => format!("{name}: it prints something else; `labgrade expect` shows what"),
+            (_, Some(run)) if run.ending != Ending::Exited(case.expected.status) => {
+                let status = case.expected.status;
+                format!("{name}: it {}, and the case expects {status}", run.ending)
+            }
+            _ => format!("{name}: it writes something else to a file or to standard error"),
+        });
+    }
+    Ok(faults)
+}
+
+/// For each of these cases, another `rand` with which the reference would pass it.
+fn mending_rands(staff: &Staff, cases: &[&Case]) -> Result<Vec<Option<Rand>>> {
+    let mut mending = vec![None; cases.len()];
+    let own = staff.solution().into_iter().flat_map(|s| s.sources);
+    let mut files = own.chain(&staff.rubric.build.provided);
+    let may_call_rand = staff.lab.is_some() || files.any(|file| file.mentions("rand"));
+    for rand in Rand::ALL {
+        if cases.is_empty() || !may_call_rand || Some(rand) == staff.rubric.build.rand {
+            continue;
+        }
+        let mut rubric = staff.rubric.clone();
+        rubric.build.rand = Some(rand);
+        rubric.findings.clear();
+        let containment = staff.runner.sandbox.containment();
+        let runner = Runner::new(&rubric, containment, Store::default())?;
+        let other = Staff::new(&rubric, &runner)?;
+        for (&case, mending) in cases.iter().zip(&mut mending) {
+            let judge = BatchJudge::new(&rubric, [case].into_iter());
+            if let Some(answer) = other.try_answer(&case.input)?
+                && other.verdict_on(&judge, case, &answer.run)? == Verdict::Pass
+            {
+                mending.get_or_insert(rand);
+            }
+        }
+    }
+    Ok(mending)
+}
+
+/// What would cost a solution marks, apart from its output.
+fn shortfalls(staff: &Staff, suite: &Suite, program: &Program, name: &str) -> Result<Vec<String>> {
+    let rubric = staff.rubric;
+    let provided = rubric.provided_names();
+    let warnings = program
+        .build
+        .diagnostics
+        .iter()
+        .filter(|d| d.severity == Severity::Warning && !rubric.marks.no_warnings.is_zero())
+        .filter(|d| {
+            d.location
+                .as_ref()
+                .is_none_or(|at| !provided.contains(&at.file))
+        });
+    let mut faults: Vec<_> = warnings
+        .map(|warning| format!("{name} builds with a warning: {}", warning.message))
+        .collect();
+    let mut found = Vec::new();
+    if !rubric.build.forbid.is_empty() || !rubric.build.require.is_empty() {
+        found = findings::broken_function_rules(&rubric.build, &program.functions_used()?);
+    }
+    let run = |case: &Case| program.run(&case.input, staff.runner.limits_for(case), Repeat::First);
+    let runs = suite.cases().map(run).collect::<Result<Vec<_>>>()?;
+    let runs: Vec<_> = suite
+        .cases()
+        .zip(runs.iter().map(|run| &**run))
+        .filter(|(_, run)| run.ending.is_exit())
+        .collect();
+    found.extend(program.broken_source_rules()?);
+    found.extend(program.sanitize(&runs)?);
+    faults.extend(found.iter().map(|finding| {
+        let place = finding
+            .location
+            .as_ref()
+            .map_or(String::new(), |at| format!(" at {}:{}", at.file, at.line));
+        format!(
+            "{name} has the finding {}{place}: {}",
+            finding.name, finding.advice
+        )
+    }));
+    Ok(faults)
+}
+
+fn rejected_by_checker(staff: &Staff, suite: &Suite, judge: &BatchJudge) -> Result<Vec<String>> {
+    let mut faults = Vec::new();
+    for case in suite
+        .cases()
+        .filter(|case| !case.expected.stdout.is_empty())
+    {
+        let (expected, stderr, trace) = (case.expected.clone(), Vec::new(), Default::default());
+        let run = Run {
+            ending: Ending::Exited(expected.status),
+            stdout: expected.stdout,
+            files: expected.files,
+            stderr,
+            test: None,
+            trace,
+        };
+        let verdict = staff.verdict_on(judge, case, &run)?;
+        faults.extend(
+            (verdict != Verdict::Pass).then(|| format!("{}: it says {verdict}", case.name)),
+        );
+    }
+    Ok(faults)
+}
+
+fn uncaught(staff: &Staff, suite: &Suite, judge: &BatchJudge) -> Result<Vec<String>> {
+    let hidden = suite
+        .tests
+        .iter()
+        .filter(|test| test.label.hidden)
+        .map(|test| &test.case);
+    let inputs: Vec<_> = hidden
+        .clone()
+        .map(|case| String::from_utf8_lossy(case.input.main(staff.rubric.run.input.as_deref())))
+        .collect();
+    let inputs: Vec<&str> = inputs.iter().map(AsRef::as_ref).collect();
+    let mut names: Vec<_> = staff
+        .lab
+        .iter()
+        .flat_map(|lab| lab.uncaught_mistakes(&inputs))
+        .collect();
+    for (name, program) in &staff.mistakes {
+        if !staff.catches(judge, program, hidden.clone())? {
+            names.push(name);
+        }
+    }
+    Ok(names
+        .iter()
+        .map(|name| format!("{name} passes every hidden case"))
+        .collect())
+}
+
+/// A student who behaves like two mistakes is told of neither.
+fn twins(staff: &Staff, suite: &Suite) -> Result<Vec<String>> {
+    let mut behaviours: Vec<(&str, Vec<_>)> = Vec::new();
+    let mut faults = Vec::new();
+    for (name, program) in &staff.mistakes {
+        let runs = staff.runner.run_all(program, suite.cases())?;
+        let same = |other: &[Option<Arc<Run>>]| {
+            runs.iter()
+                .zip(other)
+                .all(|pair| matches!(pair, (Some(a), Some(b)) if Run::behaves_like(a, b)))
+        };
+        let twin = behaviours.iter().find(|(_, other)| same(other));
+        faults
+            .extend(twin.map(|(twin, _)| format!("{name} and {twin} behave alike on every case")));
+        behaviours.push((name, runs));
+    }
+    Ok(faults)
+}

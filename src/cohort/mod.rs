@@ -1,3 +1,0 @@
-//! What can be learnt only from the whole class.
-
-pub mod similarity;

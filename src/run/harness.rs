@@ -1,0 +1,160 @@
+//! Building a student's code under the TA's unit tests or driver, so that what the code lacks
+//! costs only the cases that need it.
+
+use super::Runner;
+use crate::build::Variant;
+use crate::build::inputs::included_names;
+use crate::c::harness::report::{self, REPORT};
+use crate::c::harness::workarounds as mends;
+use crate::c::harness::workarounds::Mends;
+use crate::c::harness::{HarnessFile, HarnessKind};
+use crate::c::tree::Tree;
+use crate::error::{Error, Result};
+use crate::model::{Build, NamedFile, Severity};
+use crate::sandbox::scratch::Folder;
+
+const PRELUDE: &str = include_str!("../c/harness/prelude.h");
+const POSTLUDE: &str = include_str!("../c/harness/postlude.h");
+const RUNTIME: &str = include_str!("../c/harness/runtime.c");
+const RUNTIME_NAME: &str = "labgrade-harness.c";
+/// Each round mends all that the compiler or the linker named, so few are needed.
+const MOST_ROUNDS: usize = 6;
+
+pub enum Linked {
+    /// The folder that holds the executable.
+    Built(Folder),
+    /// The compiler's errors.
+    Failed(String),
+}
+
+/// What one executable is made of. `Program` makes it.
+pub struct Parts<'a> {
+    pub own: &'a [NamedFile],
+    pub provided: &'a [NamedFile],
+    /// With none, the executable is the program itself.
+    pub harness: Option<&'a HarnessFile>,
+}
+
+impl Parts<'_> {
+    pub fn link(&self, runner: &Runner, variant: Variant) -> Result<Linked> {
+        // Warnings were judged when the student's files were compiled alone.
+        let variant = match variant {
+            Variant::Plain => Variant::Lenient,
+            other => other,
+        };
+        let mut mends = Mends::default();
+        let mut rounds = 1..MOST_ROUNDS;
+        loop {
+            let files = self.files(&mends);
+            let (build, folder) = runner.toolchain.build(&files, variant)?;
+            if build.succeeded {
+                return Ok(Linked::Built(folder));
+            }
+            self.ensure_student_may_be_at_fault(&build)?;
+            if !mends.learn(&build, self.harness) || rounds.next().is_none() {
+                let last = runner.build_fairly(&files, || runner.toolchain.build(&files, variant));
+                return last.map(|(build, folder)| match build.succeeded {
+                    true => Linked::Built(folder),
+                    false => Linked::Failed(errors(&build).join("\n")),
+                });
+            }
+        }
+    }
+
+    /// An error in the TA's files is the TA's, unless those include something of the student's.
+    fn ensure_student_may_be_at_fault(&self, build: &Build) -> Result<()> {
+        let harness = self.harness.map(|harness| &harness.file);
+        let staff: Vec<_> = self.provided.iter().chain(harness).collect();
+        let included = included_names(staff.iter().copied());
+        let is_driven = self.harness.is_some_and(HarnessFile::is_driver);
+        let is_included = |file: &NamedFile| included.contains(file.base_name());
+        if is_driven || self.own.iter().any(is_included) {
+            return Ok(());
+        }
+        let errors_in_staff = build.diagnostics.iter().any(|said| {
+            let file = said.location.as_ref().map(|at| &at.file);
+            said.severity == Severity::Error
+                && staff.iter().any(|ours| Some(&ours.name) == file)
+                && !said.message.contains("No such file")
+                && !mends::is_from_linker(&said.message)
+        });
+        match errors_in_staff {
+            true => Err(Error::grader(format!(
+                "the lab's own files do not compile:\n{}",
+                errors(build).join("\n")
+            ))),
+            false => Ok(()),
+        }
+    }
+
+    /// What is compiled, where the student's code has all that the harness needs.
+    pub fn unmended_files(&self) -> Vec<NamedFile> {
+        self.files(&Mends::default())
+    }
+
+    fn files(&self, mends: &Mends) -> Vec<NamedFile> {
+        let mut files: Vec<_> = self.own.iter().chain(self.provided).cloned().collect();
+        let mut runtime = format!("#define REPORT \"{REPORT}\"\n");
+        if let Some(harness) = self.harness {
+            let sources = files.iter_mut().filter(|file| file.is_source());
+            for (number, source) in sources.enumerate() {
+                source.bytes = with_main_set_aside(&source.bytes, number);
+            }
+            let bytes = match harness.kind {
+                HarnessKind::Driver => self.driver(&harness.file),
+                HarnessKind::Unit => {
+                    runtime += &format!("#define PASSED \"{}\"\n", report::passed(harness));
+                    unit_tests(&harness.file, mends).into_bytes()
+                }
+            };
+            let name = harness.file.name.clone();
+            files.retain(|file| file.name != name);
+            files.push(NamedFile { name, bytes });
+        }
+        if self.harness.is_some() || mends.has_stubs() {
+            files.push(NamedFile {
+                name: RUNTIME_NAME.to_owned(),
+                bytes: (runtime + RUNTIME + &mends.stubs()).into_bytes(),
+            });
+        }
+        files
+    }
+
+    /// As if it stood at the end of the student's sources, whose types and variables it sees.
+    fn driver(&self, driver: &NamedFile) -> Vec<u8> {
+        let sources = self.own.iter().filter(|file| file.is_source());
+        let includes = sources.map(|file| format!("#include \"{}\"\n", file.name));
+        let head = String::from_iter(includes) + "#line 1\n";
+        [head.as_bytes(), &driver.bytes].concat()
+    }
+}
+
+fn with_main_set_aside(source: &[u8], number: usize) -> Vec<u8> {
+    let head = format!("#undef main\n#define main labgrade_main_{number}\n#line 1\n");
+    [head.as_bytes(), source, b"\n\n#undef main\n"].concat()
+}
+
+fn unit_tests(file: &NamedFile, mends: &Mends) -> String {
+    let text = String::from_utf8_lossy(&file.bytes);
+    // The rubric was refused if this file has no tree.
+    let Ok(tree) = Tree::parse(&text) else {
+        return text.into_owned();
+    };
+    let defined = tree.functions().filter_map(|node| node.declared_name());
+    let fixtures = defined
+        .filter(|name| ["setUp", "tearDown"].contains(&name.text()))
+        .map(|name| format!("#define LABGRADE_HAS_{}\n", name.text()));
+    format!(
+        "{PRELUDE}{}{}#line 1\n{}\n\n{POSTLUDE}",
+        String::from_iter(fixtures),
+        mends.renamings(),
+        tree.instrumented(|test| mends.stand_in(test.function)),
+    )
+}
+
+/// The log itself would quote lines that were rewritten.
+fn errors(build: &Build) -> Vec<String> {
+    let said = build.diagnostics.iter();
+    let errors = said.filter(|said| said.severity == Severity::Error);
+    errors.take(5).map(mends::with_place).collect()
+}

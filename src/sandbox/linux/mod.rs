@@ -1,0 +1,336 @@
+//! Linux: Landlock for files, seccomp for system calls, `/proc` for measuring.
+
+mod bpf;
+mod calls;
+mod files;
+mod namespaces;
+mod observer;
+mod tracer;
+mod tree;
+
+use std::cell::{Cell, OnceCell};
+use std::convert::Infallible;
+use std::ffi::{CString, c_char, c_int, c_void};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek};
+use std::mem::{self, MaybeUninit};
+use std::os::fd::{AsRawFd, FromRawFd};
+use std::path::{Path, PathBuf};
+use std::{env, process, ptr};
+
+use landlock::RulesetCreated;
+
+use super::launch::c_string;
+use super::{Containment, Job, Kind, checked};
+
+pub use files::exposes;
+pub use tree::Tree;
+
+pub const WAIT_FOR_ALL: c_int = libc::__WALL;
+pub const MAXRSS_UNIT: u64 = 1024;
+
+/// Later versions of Landlock add nothing that seccomp leaves open.
+const NEWEST_LANDLOCK: u8 = 6;
+/// The descriptor from which a program is executed. Its number, unlike a path, is always the same.
+const PROGRAM_DESCRIPTOR: c_int = 4;
+
+pub fn landlock_version() -> Result<u8, String> {
+    const ASK_VERSION: c_int = 1;
+    // SAFETY: both calls only ask.
+    let (landlock, seccomp) = unsafe {
+        (
+            checked(libc::syscall(
+                libc::SYS_landlock_create_ruleset,
+                ptr::null::<c_void>(),
+                0_usize,
+                ASK_VERSION,
+            )),
+            checked(libc::syscall(
+                libc::SYS_seccomp,
+                libc::SECCOMP_GET_ACTION_AVAIL,
+                0,
+                &libc::SECCOMP_RET_ERRNO,
+            )),
+        )
+    };
+    let offered = landlock.map_err(|error| match error.raw_os_error() {
+        Some(libc::EOPNOTSUPP) => {
+            "Landlock is switched off. Add `landlock` to the kernel's `lsm=` boot option."
+        }
+        _ => {
+            "Landlock is missing from this kernel. Debian 12, Ubuntu 22.04 and RHEL 9.6 have it, \
+             as do most others since Linux 5.13, but no earlier RHEL. In a container, use Docker \
+             23 or later."
+        }
+    })?;
+    seccomp.map_err(
+        |_| "seccomp is missing. Use a kernel that was built with CONFIG_SECCOMP_FILTER.",
+    )?;
+    // Some kernels of RHEL 9 claim a version whose rules they reject.
+    let offered = (1..=offered.min(NEWEST_LANDLOCK.into()) as u8)
+        .rfind(|&version| files::empty_ruleset(version).is_ok())
+        .ok_or("this kernel has Landlock, but rejects its rules. Update the kernel.")?;
+    match env::var("LABGRADE_LANDLOCK")
+        .ok()
+        .filter(|value| !value.is_empty())
+        .map(|value| value.parse::<u8>())
+    {
+        None => Ok(offered),
+        Some(Ok(0)) => {
+            Err("Landlock is switched off by LABGRADE_LANDLOCK=0. Unset that variable.".into())
+        }
+        Some(Ok(most)) => Ok(offered.min(most)),
+        Some(Err(_)) => {
+            Err("LABGRADE_LANDLOCK is not a version number. Unset that variable.".into())
+        }
+    }
+}
+
+/// This very binary, even if its file has been replaced since.
+pub fn own_executable() -> io::Result<PathBuf> {
+    Ok("/proc/self/exe".into())
+}
+
+/// A file in memory that can neither grow nor shrink.
+pub fn fixed_file(mut contents: impl Read) -> io::Result<File> {
+    let flags = libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING;
+    // SAFETY: the descriptor is new, so the `File` is its only owner.
+    let mut file =
+        unsafe { File::from_raw_fd(checked(libc::memfd_create(c"labgrade".as_ptr(), flags))?) };
+    io::copy(&mut contents, &mut file)?;
+    file.rewind()?;
+    let seals = libc::F_SEAL_GROW | libc::F_SEAL_SHRINK | libc::F_SEAL_SEAL;
+    // SAFETY: this changes only the file.
+    checked(unsafe { libc::fcntl(file.as_raw_fd(), libc::F_ADD_SEALS, seals) })?;
+    Ok(file)
+}
+
+type Start<'a> = &'a dyn Fn() -> io::Result<Infallible>;
+
+/// Calls `start` in a new process, which borrows this one's memory until it executes a program.
+pub fn spawn(start: Start) -> io::Result<libc::pid_t> {
+    extern "C" fn enter(shared: *mut c_void) -> c_int {
+        // SAFETY: this is `spawn`'s pair, and its owner is suspended.
+        let (start, failure) = unsafe { &mut *shared.cast::<(Start, Option<io::Error>)>() };
+        *failure = start().err();
+        127
+    }
+    let mut shared: (Start, Option<io::Error>) = (start, None);
+    let mut stack = [MaybeUninit::<u128>::uninit(); 4096];
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    // SAFETY: a supervisor has one thread, which sleeps for as long as the child uses its memory.
+    // So the child may even allocate. Its stack is aligned, and far larger than `start` needs.
+    let pid = checked(unsafe {
+        libc::clone(
+            enter,
+            stack.as_mut_ptr_range().end.cast(),
+            flags,
+            (&raw mut shared).cast(),
+        )
+    })?;
+    let Some(error) = shared.1 else {
+        return Ok(pid);
+    };
+    // SAFETY: the child has exited, and is ours to reap.
+    unsafe { libc::waitpid(pid, ptr::null_mut(), 0) };
+    Err(error)
+}
+
+/// What a supervisor sets up once for all of its jobs.
+pub struct Host {
+    system_files: files::SystemFiles,
+    /// The kernel refuses to reserve more than this at once.
+    memory_and_swap: u64,
+    offers_namespaces: OnceCell<bool>,
+}
+
+impl Host {
+    pub fn prepare() -> io::Result<Self> {
+        // SAFETY: these change only this process, and `sysinfo` is plain data.
+        let machine = unsafe {
+            checked(libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1_usize))?;
+            libc::prctl(
+                libc::PR_SET_NAME,
+                c_string(super::supervisor::NAME)?.as_ptr(),
+            );
+            // Best effort: some containers refuse it.
+            libc::personality(libc::ADDR_NO_RANDOMIZE as _);
+            let mut machine: libc::sysinfo = mem::zeroed();
+            checked(libc::sysinfo(&mut machine))?;
+            machine
+        };
+        // If memory runs out, the kernel is to kill a job, and not the user's editor.
+        let _ = fs::write("/proc/self/oom_score_adj", "500");
+        let memory_and_swap = (machine.totalram + machine.totalswap) * u64::from(machine.mem_unit);
+        Ok(Self {
+            system_files: files::SystemFiles::open(),
+            memory_and_swap,
+            offers_namespaces: OnceCell::new(),
+        })
+    }
+
+    /// Tried in a process of its own, since some systems refuse only halfway through.
+    fn offers_namespaces(&self) -> bool {
+        *self.offers_namespaces.get_or_init(|| {
+            let child = spawn(&|| {
+                namespaces::enter(1 << 20, &[])?;
+                // SAFETY: this ends only the child, and runs nothing of the parent's on the way.
+                unsafe { libc::_exit(0) }
+            });
+            let mut status = -1;
+            if let Ok(pid) = child {
+                // SAFETY: the child is ours to reap.
+                unsafe { libc::waitpid(pid, &mut status, 0) };
+            }
+            status == 0
+        })
+    }
+
+    pub fn confinement<'a>(
+        &self,
+        job: &'a Job,
+        program: &'a Path,
+        level: Containment,
+    ) -> io::Result<Confinement<'a>> {
+        let ruleset = match level {
+            Containment::LimitsOnly => None,
+            Containment::Landlock(version) => {
+                Some(self.system_files.ruleset(job, program, version)?)
+            }
+        };
+        Ok(Confinement {
+            job,
+            level,
+            has_namespaces: job.kind.options().private
+                && ruleset.is_some()
+                && self.offers_namespaces(),
+            ruleset,
+            program,
+            path: c_string(program)?,
+            binary: (job.kind != Kind::Tool)
+                .then(|| File::open(program))
+                .transpose()?,
+            largest_request: self.memory_and_swap.min(tree::most_reserved(&job.limits)),
+            supervisor: process::id() as libc::pid_t,
+            is_traced: Cell::new(false),
+        })
+    }
+}
+
+/// What one job's first process puts itself under.
+pub struct Confinement<'a> {
+    job: &'a Job,
+    level: Containment,
+    ruleset: Option<RulesetCreated>,
+    has_namespaces: bool,
+    program: &'a Path,
+    path: CString,
+    binary: Option<File>,
+    largest_request: u64,
+    supervisor: libc::pid_t,
+    is_traced: Cell<bool>,
+}
+
+impl Confinement<'_> {
+    /// Runs in the child. Both lists end with a null pointer.
+    pub fn enter_and_execute(
+        &self,
+        argv: &[*const c_char],
+        envp: &[*const c_char],
+    ) -> io::Result<Infallible> {
+        let mut private = &[][..];
+        if self.has_namespaces {
+            self.enter_namespaces()?;
+            private = &namespaces::PRIVATE_FOLDERS;
+        }
+        if self.job.may_fork() {
+            self.is_traced.set(tracer::volunteer());
+        }
+        // SAFETY: these change only this process.
+        unsafe {
+            checked(libc::prctl(
+                libc::PR_SET_NO_NEW_PRIVS,
+                1_usize,
+                0_usize,
+                0_usize,
+                0_usize,
+            ))?;
+            if let (Some(ruleset), Containment::Landlock(version)) = (&self.ruleset, self.level) {
+                drop_capabilities()?;
+                files::restrict_self(ruleset, version, self.job.kind, private)?;
+            }
+            checked(libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as usize))?;
+            if libc::getppid() != self.supervisor {
+                return Err(io::ErrorKind::BrokenPipe.into());
+            }
+        }
+        let setting = calls::Setting {
+            containment: self.level,
+            largest_request: self.largest_request,
+            supervisor: self.supervisor,
+            is_traced: self.is_traced.get(),
+            has_namespaces: self.has_namespaces,
+        };
+        let filtered = bpf::install(&calls::filter(self.job, &setting));
+        if self.ruleset.is_some() {
+            filtered?;
+        }
+        // SAFETY: the lists end with null pointers, and their strings outlive the call.
+        unsafe {
+            if let Some(binary) = &self.binary {
+                checked(libc::dup3(
+                    binary.as_raw_fd(),
+                    PROGRAM_DESCRIPTOR,
+                    libc::O_CLOEXEC,
+                ))?;
+                libc::fexecve(PROGRAM_DESCRIPTOR, argv.as_ptr(), envp.as_ptr());
+            } else {
+                libc::execve(self.path.as_ptr(), argv.as_ptr(), envp.as_ptr());
+            }
+        }
+        Err(io::Error::last_os_error())
+    }
+
+    fn enter_namespaces(&self) -> io::Result<()> {
+        let readable = self.job.readable.iter().map(PathBuf::as_path);
+        let kept: Vec<_> = readable
+            .chain([self.program, &self.job.folder])
+            .map(|path| namespaces::Kept {
+                path,
+                is_writable: path == self.job.folder,
+            })
+            .collect();
+        namespaces::enter(self.job.limits.disk, &kept)
+    }
+
+    /// Runs in the supervisor, once the child has started.
+    pub fn adopt(self, pid: libc::pid_t) -> Tree {
+        let observer = self
+            .job
+            .kind
+            .options()
+            .observed
+            .then(|| observer::Observer::new(pid, self.job, self.program));
+        let tracer = self
+            .is_traced
+            .get()
+            .then(|| tracer::Tracer::attach(pid, self.job.most_tasks(), observer));
+        Tree::new(pid, self.job, self.binary, self.largest_request, tracer)
+    }
+}
+
+fn drop_capabilities() -> io::Result<()> {
+    const VERSION_3: u32 = 0x2008_0522;
+    // SAFETY: the header names this process, and version 3 reads two sets of three words.
+    unsafe {
+        // Otherwise the kernel sees root regain its powers at `exec`, and randomises addresses
+        // again.
+        libc::prctl(libc::PR_SET_SECUREBITS, libc::SECBIT_NOROOT as usize);
+        checked(libc::syscall(
+            libc::SYS_capset,
+            &mut [VERSION_3, 0],
+            &[0_u32; 6],
+        ))
+        .map(drop)
+    }
+}

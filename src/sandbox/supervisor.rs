@@ -1,0 +1,147 @@
+//! The supervisor's side: it serves one job after another until the grader hangs up.
+
+use std::io::{self, ErrorKind, PipeReader, Read};
+use std::os::fd::{AsRawFd, FromRawFd, IntoRawFd};
+use std::os::unix::net::UnixStream;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicI32, Ordering};
+use std::{env, fs, mem, ptr};
+
+use serde::Serialize;
+
+use super::launch::{self, set_nonblocking};
+use super::watch::{Alerts, Watch};
+use super::wire::{self, Order, Request};
+use super::{Containment, Job, checked, folder, os};
+use crate::error::{Error, IoContext, Result};
+
+/// A supervisor's `argv[0]`. It is not the grader's name, so that whoever kills the grader by name
+/// leaves the supervisors to clear up.
+pub const NAME: &str = "lab-supervisor";
+
+/// Serves jobs if this process was started as a supervisor, and then gives its exit status.
+pub fn serve_if_supervisor() -> Option<ExitCode> {
+    if env::args_os().next()? != NAME {
+        return None;
+    }
+    // SAFETY: the pool made descriptor 0 a socket, and nothing else in this process uses it.
+    let channel = unsafe { UnixStream::from_raw_fd(0) };
+    if let Err(error) = serve(&channel) {
+        let _ = wire::send(&channel, &Err::<(), _>(error));
+        return Some(ExitCode::FAILURE);
+    }
+    Some(ExitCode::SUCCESS)
+}
+
+fn serve(channel: &UnixStream) -> Result<()> {
+    let prepared = leave_the_callers_state()
+        .and_then(|()| Ok((pipe_of_child_events()?, os::Host::prepare()?)));
+    let (children, host) =
+        prepared.map_err(|error| Error::grader(format!("a supervisor cannot start: {error}")))?;
+    let alerts = Alerts {
+        grader: channel,
+        children,
+    };
+    while let Ok(Order {
+        job,
+        containment,
+        stdin_length,
+    }) = wire::receive(channel)
+    {
+        let served = match stdin_length {
+            Some(length) => run(&host, &alerts, &job, containment, length),
+            None => converse(&host, &alerts, &job, containment),
+        };
+        match served {
+            Ok(()) => {}
+            Err(error) if error.kind() == ErrorKind::StorageFull => {
+                return Err(error).writing(&job.folder);
+            }
+            Err(error) => {
+                return Err(Error::grader(format!(
+                    "cannot run {}: {error}",
+                    job.program.display()
+                )));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn run(
+    host: &os::Host,
+    alerts: &Alerts,
+    job: &Job,
+    level: Containment,
+    length: u64,
+) -> io::Result<()> {
+    let stdin = os::fixed_file(alerts.grader.take(length))?;
+    let given = folder::size(&job.folder, u64::MAX);
+    let child = launch::start(host, job, level, Some(stdin))?;
+    answer(alerts.grader, Watch::new(job, child, alerts, given).run()?)
+}
+
+fn converse(host: &os::Host, alerts: &Alerts, job: &Job, level: Containment) -> io::Result<()> {
+    let mut watch = Watch::new(job, launch::start(host, job, level, None)?, alerts, 0);
+    answer(alerts.grader, ())?;
+    loop {
+        watch.idle()?;
+        match wire::receive(alerts.grader)? {
+            Request::Ask { text, time } => answer(alerts.grader, watch.ask(&text, time)?)?,
+            Request::Finish { last_words } => {
+                return answer(alerts.grader, watch.finish(&last_words)?);
+            }
+        }
+    }
+}
+
+fn answer(channel: &UnixStream, answer: impl Serialize) -> io::Result<()> {
+    wire::send(channel, &Ok::<_, Error>(answer))
+}
+
+/// Nothing of how labgrade was started may reach a program: its terminal and Ctrl-C, its
+/// descriptors, its ignored or blocked signals, its umask.
+fn leave_the_callers_state() -> io::Result<()> {
+    let inherited = fs::read_dir("/dev/fd")?
+        .flatten()
+        .filter_map(|fd| fd.file_name().to_str()?.parse().ok());
+    // SAFETY: these calls change only this single-threaded process, and an empty set is all zeros.
+    unsafe {
+        for fd in inherited.filter(|&fd| fd > 2) {
+            libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC);
+        }
+        checked(libc::setsid())?;
+        libc::umask(0o022);
+        for signal in (1..=64).filter(|&signal| signal != libc::SIGPIPE) {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+        checked(libc::sigprocmask(
+            libc::SIG_SETMASK,
+            &mem::zeroed(),
+            ptr::null_mut(),
+        ))?;
+    }
+    Ok(())
+}
+
+/// A pipe that becomes readable when a child exits or stops. Opened first and never closed, it also
+/// keeps all later descriptors clear of the numbers that a child is given.
+fn pipe_of_child_events() -> io::Result<PipeReader> {
+    static WRITER: AtomicI32 = AtomicI32::new(-1);
+    extern "C" fn on_child(_: libc::c_int) {
+        // SAFETY: `write` is safe in a handler. The pipe is emptied long before it fills, so the
+        // call succeeds and leaves `errno` alone.
+        unsafe { libc::write(WRITER.load(Ordering::Relaxed), c"".as_ptr().cast(), 1) };
+    }
+    let (reader, writer) = io::pipe()?;
+    set_nonblocking(writer.as_raw_fd())?;
+    WRITER.store(writer.into_raw_fd(), Ordering::Relaxed);
+    // SAFETY: the handler has the type that `signal` expects.
+    unsafe {
+        libc::signal(
+            libc::SIGCHLD,
+            on_child as extern "C" fn(_) as libc::sighandler_t,
+        )
+    };
+    Ok(reader)
+}

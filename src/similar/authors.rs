@@ -1,0 +1,206 @@
+//! Reading the code of a class, from a download or from an output folder.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::model::{Author, LeftOut, Listing, WrongOutput};
+use crate::error::{Error, Result};
+use crate::intake::{self, Picks, Sources};
+use crate::model::{
+    AttemptRule, CaseOutcome, Digest, Exhibit, IgnoredEntry, NamedFile, Record, Verdict, Work,
+};
+use crate::store::{RESULTS, Records, State, read_results};
+use crate::text;
+
+/// A larger source is generated or is data, and would outweigh the rest of the class.
+const MOST_KB: usize = 512;
+
+/// The students of one class, and an account of what is not compared.
+#[derive(Default)]
+pub struct Authors {
+    pub all: Vec<Author>,
+    pub left_out: Vec<LeftOut>,
+}
+
+/// How to find the students in a download.
+pub struct Download<'a> {
+    pub parts: &'a [intake::Part],
+    pub roster: Option<&'a Path>,
+    pub teams: Option<&'a Path>,
+    pub skip: &'a [PathBuf],
+}
+
+/// `None` if the path is no output folder.
+pub fn state_of(path: &Path) -> Result<Option<State>> {
+    let state = State::read(path)?;
+    if state.is_none() && path.join(RESULTS).is_file() && read_results(path).is_ok() {
+        let shown = path.display();
+        return Err(Error::input(format!(
+            "{shown} was graded by an earlier labgrade, which kept no sources there. Run \
+             `labgrade grade RUBRIC SUBMISSIONS --out {shown}` once more, or give the submissions \
+             in its place: `labgrade similar SUBMISSIONS --out DIR`."
+        )));
+    }
+    Ok(state)
+}
+
+impl Authors {
+    pub fn of_download(path: &Path, download: &Download) -> Result<Self> {
+        let download = intake::read(&intake::Request {
+            path,
+            parts: download.parts,
+            picks: &Picks::default(),
+            attempts: AttemptRule::default(),
+            roster: download.roster,
+            teams: download.teams,
+            skip: download.skip,
+        })?;
+        let mut class = Self::default();
+        let mut read = HashSet::new();
+        for submission in download.submissions {
+            read.extend(submission.code.paths());
+            let files = class.listings(&submission.code)?;
+            class.all.push(Author {
+                id: submission.id,
+                name: submission.name,
+                team: submission.team,
+                files,
+                ..Author::default()
+            });
+        }
+        class.leave_out(
+            download
+                .record
+                .ignored
+                .iter()
+                .filter(|entry| !read.contains(&entry.path)),
+        );
+        Ok(class)
+    }
+
+    pub fn of_records(folder: &Path, state: &State) -> Result<Self> {
+        let records = Records::of(folder);
+        let mut class = Self::default();
+        for &name in state.roll.values() {
+            let record = records.read(name)?;
+            let mut files = Vec::new();
+            for part in &record.parts {
+                if let Work::Undecided(why) = &part.work {
+                    class.left_out.push(LeftOut {
+                        what: record.id.clone(),
+                        reason: why.clone(),
+                    });
+                }
+            }
+            for (program, part) in record.files().zip(1..) {
+                for (file, path) in program.sources.iter().zip(&program.paths) {
+                    // A folder keeps each part's files together.
+                    let folder = if record.parts.len() > 1 {
+                        format!("part {part}/")
+                    } else {
+                        String::new()
+                    };
+                    let listing = class.listing(file, path);
+                    files.extend(listing.map(|it| Listing {
+                        name: folder + &it.name,
+                        ..it
+                    }));
+                }
+            }
+            class.all.push(Author {
+                wrong_outputs: wrong_outputs(&record),
+                id: record.id,
+                name: record.name,
+                team: record.team,
+                earlier: None,
+                files,
+            });
+        }
+        class.leave_out(state.class.intake.ignored.iter());
+        Ok(class)
+    }
+
+    /// Adds an earlier class, whose name then stands before its ids and paths.
+    pub fn add_earlier(&mut self, class: Self, name: &str) {
+        for author in class.all {
+            self.all.push(Author {
+                earlier: Some(name.to_owned()),
+                ..author
+            });
+        }
+        for entry in class.left_out {
+            self.left_out.push(LeftOut {
+                what: format!("{name}/{}", entry.what),
+                ..entry
+            });
+        }
+    }
+
+    pub fn listings(&mut self, code: &Sources) -> Result<Vec<Listing>> {
+        let files = code.load()?;
+        Ok(files
+            .iter()
+            .zip(code.paths())
+            .filter_map(|(file, path)| self.listing(file, &path))
+            .collect())
+    }
+
+    pub fn listing(&mut self, file: &NamedFile, path: &str) -> Option<Listing> {
+        let reason = match text::decode(&file.bytes) {
+            None => "it is not text".to_owned(),
+            Some(_) if file.bytes.len() > MOST_KB << 10 => {
+                format!("it is larger than the limit of {MOST_KB} KB")
+            }
+            Some(decoded) => {
+                return Some(Listing {
+                    name: file.name.clone(),
+                    text: decoded.text,
+                });
+            }
+        };
+        self.left_out.push(LeftOut {
+            what: path.to_owned(),
+            reason,
+        });
+        None
+    }
+
+    fn leave_out<'a>(&mut self, entries: impl Iterator<Item = &'a IgnoredEntry>) {
+        for entry in entries {
+            self.left_out.push(LeftOut {
+                what: entry.path.clone(),
+                reason: entry.reason.clone(),
+            });
+        }
+    }
+}
+
+fn wrong_outputs(record: &Record) -> Vec<WrongOutput> {
+    let examinations = record
+        .parts
+        .iter()
+        .filter_map(|part| part.examination.as_ref());
+    examinations
+        .flat_map(|examination| &examination.cases)
+        .filter_map(wrong_output)
+        .collect()
+}
+
+/// Printing nothing, crashing and slips of format are too easy to have in common.
+fn wrong_output(case: &CaseOutcome) -> Option<WrongOutput> {
+    let Some(Exhibit::Run(run)) = &case.exhibit else {
+        return None;
+    };
+    let printed = &run
+        .mismatches
+        .first()
+        .filter(|_| case.verdict == Verdict::WrongAnswer)?
+        .actual;
+    let excerpt = case.example.as_ref()?.actual.clone()?;
+    (!printed.trim_ascii().is_empty()).then(|| WrongOutput {
+        case: case.label.name.clone(),
+        // An earlier year's case of this name may have had another input.
+        digest: Digest::of(&(&run.input, printed)),
+        excerpt,
+    })
+}

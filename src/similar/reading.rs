@@ -1,0 +1,86 @@
+//! One program as the search sees it: its tokens, and the statements of its normal form.
+
+use super::hash::{mix, of_text};
+use super::model::Listing;
+use super::normal::normalise;
+use super::sketch::{self, File};
+use super::structure::{self, Step};
+use crate::c::lexer::{self, Kind};
+
+/// Made from a program's files each time that it is needed, since it is too large to keep.
+pub struct Reading {
+    pub words: Vec<Word>,
+    pub steps: Vec<Step>,
+    /// In all of the files. Lines are counted from 0 through them, one file after another.
+    pub line_count: usize,
+}
+
+/// A token that is not a comment, hashed in three ways.
+pub struct Word {
+    pub line: u32,
+    /// As it was written.
+    pub exact: u64,
+    /// With all names alike, and all literals of one kind.
+    pub form: u64,
+    /// Its form, with the gap before it.
+    pub spaced: u64,
+    pub is_directive: bool,
+    /// It is a name or a literal.
+    pub is_operand: bool,
+}
+
+impl Reading {
+    pub fn of(listings: &[&Listing]) -> Self {
+        let mut files = Vec::new();
+        let mut words = Vec::new();
+        let mut line_count = 0;
+        for listing in listings {
+            let file = File {
+                tokens: lexer::tokens(&listing.text),
+                first_line: line_count as u32,
+            };
+            add_words(&listing.text, &file, &mut words);
+            files.push(file);
+            line_count += listing.text.lines().count();
+        }
+        let mut sketch = sketch::read(&files);
+        normalise(&mut sketch);
+        Self {
+            words,
+            steps: structure::steps(&sketch),
+            line_count,
+        }
+    }
+}
+
+fn add_words(text: &str, file: &File, words: &mut Vec<Word>) {
+    words.reserve(file.tokens.len());
+    let mut end = 0;
+    for token in file
+        .tokens
+        .iter()
+        .filter(|token| token.kind != Kind::Comment)
+    {
+        let exact = of_text(token.text);
+        let form = match token.kind {
+            Kind::Keyword | Kind::Symbol | Kind::Directive => exact,
+            kind => kind as u64,
+        };
+        // Editors indent by themselves, so indentation says little about who typed a line.
+        let gap = &text[end..token.start];
+        let gap = if gap.bytes().any(|byte| byte == b'\n') {
+            0
+        } else {
+            of_text(gap)
+        };
+        words.push(Word {
+            line: file.first_line + token.line,
+            exact,
+            form,
+            spaced: mix(form, gap),
+            is_directive: token.kind == Kind::Directive,
+            is_operand: !matches!(token.kind, Kind::Keyword | Kind::Symbol),
+        });
+        end = token.start + token.text.len();
+    }
+}

@@ -1,0 +1,242 @@
+//! Writing into the output folder. A run's files are staged, and take the place of the earlier
+//! ones only when all are written. Nothing is removed but what an earlier run wrote.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+
+use super::journal::{Journal, fingerprint, is_within, staging};
+use super::layout::{EDITED, PRIVATE, RESULTS, STUDENTS};
+use crate::build::cache::Store;
+use crate::console::tell;
+use crate::error::{Error, IoContext, Result};
+use crate::files::write_file;
+use crate::model::Results;
+use crate::text::escape;
+
+const MANIFEST: &str = "written.json";
+const MANIFEST_FORMAT: u32 = 1;
+/// In the name of a file's copy, when the file was edited by hand.
+const EDITED_MARK: &str = ".edited-";
+
+/// What labgrade has written in a folder.
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    format: u32,
+    job: String,
+    /// By path, a fingerprint of the contents.
+    files: BTreeMap<String, String>,
+}
+
+/// A folder that this process has to itself, for one publishing.
+pub struct OutputFolder {
+    pub root: PathBuf,
+    pub store: Store,
+    earlier: Manifest,
+    /// Whether files at our paths may be taken for ours.
+    is_ours: bool,
+    staged: Mutex<BTreeMap<String, Staged>>,
+    next: AtomicUsize,
+    _lock: File,
+}
+
+struct Staged {
+    fingerprint: String,
+    /// That of the staged copy. `None` if the file in place is already the same.
+    number: Option<usize>,
+}
+
+/// Finishes any publishing that was interrupted, or waits for one that is under way.
+pub fn settle(root: &Path) -> Result<()> {
+    if Journal::is_pending(root) {
+        let _lock = lock(root)?;
+        Journal::finish_pending(root)?;
+    }
+    Ok(())
+}
+
+fn lock(root: &Path) -> Result<File> {
+    let private = root.join(PRIVATE);
+    fs::create_dir_all(&private).writing(root)?;
+    let lock = File::create(private.join("lock")).writing(root)?;
+    if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
+        let shown = root.display();
+        tell(format_args!(
+            "Waiting for another labgrade that is using {shown}"
+        ));
+        lock.lock().writing(root)?;
+    }
+    Ok(lock)
+}
+
+impl OutputFolder {
+    /// `job`, such as "the marks of max3", keeps one lab's files from replacing another's.
+    /// It waits for any other run on the folder to end.
+    pub fn open(root: &Path, job: &str) -> Result<Self> {
+        if root.exists() && !root.is_dir() {
+            let shown = root.display();
+            return Err(Error::input(format!(
+                "{shown} is a file; --out takes a folder"
+            )));
+        }
+        let lock = lock(root)?;
+        Journal::finish_pending(root)?;
+        let private = root.join(PRIVATE);
+        let saved = fs::read(private.join(MANIFEST)).ok();
+        let is_ours = saved.is_some() || has_results(root);
+        let earlier = saved.and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let earlier = earlier.unwrap_or(Manifest {
+            format: MANIFEST_FORMAT,
+            job: job.to_owned(),
+            files: BTreeMap::new(),
+        });
+        if earlier.job != job {
+            return Err(holds_other(root, &earlier.job));
+        }
+        let staging = staging(root);
+        if staging.exists() {
+            fs::remove_dir_all(&staging).writing(&staging)?;
+        }
+        fs::create_dir(&staging).writing(&staging)?;
+        Ok(Self {
+            root: root.to_owned(),
+            store: Store::open(&private, &staging)?,
+            earlier,
+            is_ours,
+            staged: Mutex::default(),
+            next: AtomicUsize::new(0),
+            _lock: lock,
+        })
+    }
+
+    pub fn stage(&self, relative: &str, bytes: &[u8]) -> Result<()> {
+        let target = self.root.join(relative);
+        let number = match fs::read(&target).ok() {
+            Some(_) if !self.is_ours && !relative.starts_with(PRIVATE) => {
+                return Err(Error::input(format!(
+                    "{} was not written by labgrade, and would be replaced. Move it, or give \
+                     another folder with --out.",
+                    target.display()
+                )));
+            }
+            Some(in_place) if in_place == bytes => None,
+            in_place => {
+                in_place.map_or(Ok(()), |old| self.keep_if_edited(relative, &old))?;
+                Some(self.set_aside(bytes).writing(&target)?)
+            }
+        };
+        let staged = Staged {
+            fingerprint: fingerprint(bytes),
+            number,
+        };
+        let mut all = self.staged.lock().unwrap_or_else(PoisonError::into_inner);
+        all.insert(relative.to_owned(), staged);
+        Ok(())
+    }
+
+    /// Keeps the files of the earlier run, for a run that replaces only some of them.
+    pub fn keep_all(&self) {
+        let mut all = self.staged.lock().unwrap_or_else(PoisonError::into_inner);
+        for (path, fingerprint) in self.earlier.files.clone() {
+            all.entry(path).or_insert(Staged {
+                fingerprint,
+                number: None,
+            });
+        }
+    }
+
+    /// Moves the staged files into place, and removes those of the earlier run that this one did
+    /// not write.
+    pub fn commit(&self) -> Result<()> {
+        let mut staged = self.staged.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut manifest = Manifest {
+            format: MANIFEST_FORMAT,
+            job: self.earlier.job.clone(),
+            files: BTreeMap::new(),
+        };
+        let mut journal = Journal {
+            moves: Vec::new(),
+            removals: self.earlier.files.clone(),
+        };
+        journal.removals.retain(|path, _| is_within(path));
+        for (path, file) in std::mem::take(&mut *staged) {
+            journal.removals.remove(&path);
+            journal
+                .moves
+                .extend(file.number.map(|number| (number, path.clone())));
+            manifest.files.insert(path, file.fingerprint);
+        }
+        if journal.moves.is_empty() && manifest.files == self.earlier.files {
+            return Ok(());
+        }
+        // A script that waits for the results then finds all else in place.
+        journal.moves.sort_by_key(|(_, target)| target == RESULTS);
+        let bytes = serde_json::to_vec(&manifest).map_err(io::Error::other);
+        let number = bytes.and_then(|bytes| self.set_aside(&bytes));
+        let path = format!("{PRIVATE}/{MANIFEST}");
+        journal.moves.push((number.writing(&self.root)?, path));
+        journal.commit(&self.root)
+    }
+
+    /// The first release kept edited reports among the students' own, hidden cases and all.
+    pub fn move_out_edited_reports(&self) -> Result<()> {
+        for entry in WalkDir::new(self.root.join(STUDENTS)).into_iter().flatten() {
+            let name = entry.file_name().to_string_lossy();
+            if let Ok(relative) = entry.path().strip_prefix(&self.root)
+                && entry.file_type().is_file()
+                && name.starts_with("report.")
+                && name.contains(EDITED_MARK)
+            {
+                let bytes = fs::read(entry.path()).reading(entry.path())?;
+                write_file(&self.root.join(EDITED).join(relative), &bytes)?;
+                fs::remove_file(entry.path()).writing(entry.path())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn set_aside(&self, bytes: &[u8]) -> io::Result<usize> {
+        let number = self.next.fetch_add(1, Ordering::Relaxed);
+        fs::write(staging(&self.root).join(number.to_string()), bytes)?;
+        Ok(number)
+    }
+
+    fn keep_if_edited(&self, relative: &str, in_place: &[u8]) -> Result<()> {
+        let found = fingerprint(in_place);
+        let ours = self.earlier.files.get(relative);
+        if ours.is_none_or(|ours| *ours == found) || relative.starts_with(PRIVATE) {
+            return Ok(());
+        }
+        // An earlier report may show more than its student may see now.
+        let folder = match Path::new(relative).starts_with(STUDENTS) {
+            true => self.root.join(EDITED),
+            false => self.root.clone(),
+        };
+        let kept = folder.join(format!("{relative}{EDITED_MARK}{found}"));
+        write_file(&kept, in_place)?;
+        tell(format_args!(
+            "{} was edited by hand. That version is kept as {}",
+            escape(relative),
+            escape(kept.as_os_str().as_encoded_bytes())
+        ));
+        Ok(())
+    }
+}
+
+fn has_results(root: &Path) -> bool {
+    let bytes = fs::read(root.join(RESULTS));
+    bytes.is_ok_and(|bytes| serde_json::from_slice::<Results>(&bytes).is_ok())
+}
+
+pub fn holds_other(folder: &Path, job: &str) -> Error {
+    let shown = folder.display();
+    Error::input(format!(
+        "{shown} holds {job}. Give another folder with --out."
+    ))
+}
