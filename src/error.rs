@@ -19,6 +19,9 @@ pub enum Error {
     /// The grader cannot write. It would go the same way for every student, so the run stops.
     #[error("{0}")]
     Disk(String),
+    /// A check or a search could not be made, which is not the same as finding nothing.
+    #[error("{0}")]
+    CannotLook(String),
 }
 
 impl Error {
@@ -28,6 +31,10 @@ impl Error {
 
     pub fn grader(message: impl Into<String>) -> Self {
         Self::Grader(message.into())
+    }
+
+    pub fn cannot_look(why: impl Into<String>) -> Self {
+        Self::CannotLook(why.into())
     }
 
     /// A fault at the bytes `span` of a file, shown with its line and what to do about it.
@@ -61,7 +68,7 @@ impl Error {
 
     pub fn exit_status(&self) -> u8 {
         match self {
-            Self::Grader(_) | Self::Disk(_) => 1,
+            Self::Grader(_) | Self::Disk(_) | Self::CannotLook(_) => 1,
             Self::Input(_) => 2,
         }
     }
@@ -107,4 +114,12 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .filter(|(likeness, _)| *likeness > 0.75)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, candidate)| candidate)
+}
+
+/// Sets apart a search that could not be made, for a caller that can do without it.
+pub fn if_possible<T>(search: Result<T>) -> Result<Result<T, String>> {
+    match search {
+        Err(Error::CannotLook(why)) => Ok(Err(why)),
+        other => other.map(Ok),
+    }
 }

@@ -13,9 +13,9 @@ mod files;
 
 mod table;
 
-mod c;
-
 mod lab;
+
+mod c;
 
 #[path = "../reference/mod.rs"]
 mod reference;

@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::error::{Error, IoContext, Result};
 
@@ -33,28 +33,12 @@ pub fn decode(bytes: &[u8]) -> Option<Decoded> {
     Some(Decoded { text, encoding })
 }
 
-/// What a file that is not UTF-8 may be in. A guess from a few letters is often wrong, so whoever
-/// can observe the result tries each.
-#[derive(Debug, Clone, Copy)]
-pub enum Reading {
-    Guessed,
-    Western,
+pub fn has_byte_order_mark(bytes: &[u8]) -> bool {
+    Encoding::for_bom(bytes).is_some()
 }
 
-impl Reading {
-    pub const ALL: [Self; 2] = [Self::Guessed, Self::Western];
-
-    /// UTF-8 and binary data stay as they are.
-    pub fn to_utf8(self, bytes: &[u8]) -> Vec<u8> {
-        match (
-            decode(bytes).filter(|_| str::from_utf8(bytes).is_err()),
-            self,
-        ) {
-            (None, _) => bytes.to_vec(),
-            (Some(decoded), Self::Guessed) => decoded.text.into_bytes(),
-            (Some(_), Self::Western) => WINDOWS_1252.decode(bytes).0.as_bytes().to_vec(),
-        }
-    }
+pub fn is_binary(bytes: &[u8]) -> bool {
+    bytes.contains(&0) && !has_byte_order_mark(bytes)
 }
 
 /// For a compiler or a program to read: without what an editor adds, and with nothing guessed.
@@ -254,7 +238,7 @@ mod tests {
     #[test]
     fn text_in_an_older_encoding_is_read() {
         for (encoding, text) in [
-            (WINDOWS_1252, "1,José Muñoz\n2,Zoë\n"),
+            (encoding_rs::WINDOWS_1252, "1,José Muñoz\n2,Zoë\n"),
             (encoding_rs::GBK, "这个数字是奇数\n"),
             (encoding_rs::WINDOWS_1251, "Сумма чисел\n"),
         ] {

@@ -10,7 +10,20 @@ use regex::Regex;
 type ItemPath = Vec<String>;
 
 /// Modules that work from data alone, and so never start a process.
-const PURE: [&str; 5] = ["compare", "mark", "report", "syntax", "lms"];
+const PURE: [&str; 5] = ["c", "intake", "compare", "mark", "report"];
+
+/// The only files below `games` that name it, so that it can be read, or removed, alone.
+const GAME_SEAMS: [&str; 6] = [
+    "model/exhibit",
+    "rubric/keys",
+    "rubric/lab",
+    "rubric/validate",
+    "examine/examiner",
+    "report/case",
+];
+
+/// The files that make what a student reads.
+const STUDENT_VIEWS: [&str; 3] = ["report/view", "report/case", "report/source"];
 
 /// One file, without its comments and tests.
 struct Module {
@@ -186,11 +199,13 @@ fn a_module_imports_only_what_it_may() {
         for used in used {
             let (layer, other) = (file[0].as_str(), used[0].as_str());
             let is_barred = match other {
-                "run" => PURE.contains(&layer),
+                "sandbox" | "build" | "run" => PURE.contains(&layer),
                 "reference" => !["reference", "catalogue"].contains(&layer),
                 _ => false,
             };
-            if is_barred || place(other) > place(layer) {
+            let is_seam = other == "games"
+                && (layer == "reference" || GAME_SEAMS.contains(&&*file.join("/")));
+            if is_barred || place(other) > place(layer) && !is_seam {
                 faults.push(format!("{} imports {}", file.join("/"), used.join("/")));
             }
         }
@@ -207,6 +222,21 @@ fn no_files_import_each_other_in_a_circle() {
         .map(|(file, used)| format!("{} imports {}\n", file.join("/"), used.join("/")));
     let circles: String = lines.collect();
     assert!(circles.is_empty(), "\n{circles}");
+}
+
+#[test]
+fn a_students_view_never_takes_the_staffs_clearance() {
+    let source = Crate::read();
+    let views = source.0.iter().filter(|(file, _)| {
+        let file = file.join("/");
+        STUDENT_VIEWS.iter().any(|view| file.starts_with(view))
+    });
+    let views: Vec<_> = views.collect();
+    assert!(views.len() >= STUDENT_VIEWS.len());
+    for (file, module) in views {
+        let opens_all = ["Clearance::STAFF", "for_staff("].map(|key| module.code.contains(key));
+        assert!(opens_all == [false; 2], "{file:?}");
+    }
 }
 
 #[test]

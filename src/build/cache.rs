@@ -15,7 +15,7 @@ const FORMAT: &str = "evidence-2";
 
 /// The default store keeps nothing.
 #[derive(Debug, Clone, Default)]
-pub struct Store {
+pub struct Cache {
     folders: Option<Folders>,
 }
 
@@ -25,7 +25,7 @@ struct Folders {
     unfinished: PathBuf,
 }
 
-impl Store {
+impl Cache {
     /// Entries are written in `unfinished`, on the same disk, and then moved into place.
     pub fn open(parent: &Path, unfinished: &Path) -> Result<Self> {
         let entries = parent.join(FORMAT);

@@ -1,50 +1,77 @@
 //! Building with the lab's own command, such as `make`. It finds scripts in place of the compilers,
-//! which add the shim and a variant's flags to whatever it asks for.
+//! which log each call and add the shim and our flags to it.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::{env, fs};
 
-use super::{COMPILERS, EXECUTABLE, MATHS, Toolchain, Variant};
-use crate::c::shim;
+use itertools::Itertools;
+use regex::bytes::Regex;
+use walkdir::WalkDir;
+
+use super::calls::Calls;
+use super::compiler::USUAL_NAMES;
+use super::plan::{BuildPlan, Invocation};
+use super::toolchain::{EXECUTABLE, Toolchain};
+use super::variant::Runtime;
+use super::variant::{MATHS, Variant};
 use crate::error::{Error, IoContext, Result};
-use crate::model::{Build, Diagnostic, NamedFile, Severity};
+use crate::model::{Build, NamedFile, Severity};
 use crate::rubric::BuildCommand;
-use crate::sandbox::scratch::Folder;
+use crate::sandbox::SYSTEM_PATH;
+use crate::sandbox::scratch::{Folder, written_file};
 use crate::text::escape_lines;
 
-const SYSTEM_FOLDERS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 /// With one of these a compiler makes no program.
 const NOT_LINKING: &str = "-c|-S|-E|-M|-MM|-r|-shared|-fsyntax-only|-v|--version|-dump*|-print-*";
+
 /// How `make` passes on a shell's word that a command does not exist.
 const TOOL_NOT_FOUND: &str = "] Error 127";
-/// Every program that has the shim holds this name.
-const SIGN_OF_SHIM: &str = "LABGRADE_RUN";
+
+const LOG: &str = ".labgrade-calls";
+const LARGEST_FILE: u64 = 16 << 20;
+
+static COMPILER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(&format!(
+        r"(?-u)(?:/usr(?:/local)?/bin/|\B/bin/|\b)(?<name>{USUAL_NAMES})"
+    ))
+    .expect("the expression is valid")
+});
 
 impl Toolchain {
-    /// As [`Toolchain::build`].
+    /// As [`Toolchain::build`]. There is no plan if the command went around our scripts.
     pub fn build_by(
         &self,
         command: &BuildCommand,
         files: &[NamedFile],
         variant: Variant,
-    ) -> Result<(Build, Folder)> {
-        let folder = self.scratch.folder_with(files)?;
-        let mut job = self.compiler_job(&folder, &command.args);
+    ) -> Result<(Build, Folder, Option<BuildPlan>)> {
+        let recipes = files.iter().filter(|file| is_recipe(file));
+        let bare = recipes.map(|file| NamedFile {
+            name: file.name.clone(),
+            bytes: COMPILER.replace_all(&file.bytes, b"$name").into_owned(),
+        });
+        let bare = bare.collect_vec();
+        let folder = self.scratch.folder_with(files.iter().chain(&bare))?;
+        let mut job = self.job(&self.compiler, &folder, &command.args);
         let mut scripts = Vec::new();
-        for (name, toolchain) in self.compilers_for(command, files) {
-            let bytes = toolchain.script(files, variant)?.into_bytes();
-            scripts.push(NamedFile { name, bytes });
-            job.readable
-                .extend(toolchain.compiler_job(&folder, &[]).readable);
+        for (name, meant) in self.compilers_named(command, &bare) {
+            if let Ok(compiler) = self.compiler_named(&meant) {
+                job.readable.extend_from_slice(compiler.installation());
+                let bytes = self.script(meant, &folder, files, variant)?.into_bytes();
+                scripts.push(NamedFile { name, bytes });
+            }
         }
         let scripts = self.scratch.folder_with(&scripts)?;
-        let search = format!("{}:{}", scripts.display(), SYSTEM_FOLDERS.join(":"));
-        job.program = locate(&command.name, &folder, &scripts)?;
+        let search = format!("{}:{SYSTEM_PATH}", scripts.display());
+        job.program = locate(&command.name, &folder, &search)?;
         job.readable.push(scripts.to_path_buf());
         job.env.push(("PATH".to_owned(), search));
+
         let mut build = self.run_build(&job)?;
+        let plan = plan_of(command, files, &folder, &build);
         if build.succeeded {
-            self.take_program(command, &folder, &mut build)?;
+            take_program(command, &folder, &mut build)?;
         }
         if !build.succeeded && !self.may_be_fault_of_program(files, &build) {
             return Err(Error::grader(format!(
@@ -52,7 +79,11 @@ impl Toolchain {
                 escape_lines(build.log.trim_end())
             )));
         }
-        Ok((build, folder))
+        if build.succeeded && plan.is_none() && self.rules.rand.is_some() {
+            let why = command.why_unplanned();
+            return Err(Error::grader(format!("rand() cannot be pinned: {why}")));
+        }
+        Ok((build, folder, plan))
     }
 
     /// Under the lab's own recipe, only what the compiler or the linker says of the code is.
@@ -68,115 +99,121 @@ impl Toolchain {
         })
     }
 
-    /// One of [`COMPILERS`], with none of the rubric's flags unless a command needs them.
-    pub(super) fn other_compiler(&self, name: &str) -> Option<&Toolchain> {
-        let index = COMPILERS.iter().position(|known| *known == name)?;
-        let other = self.others[index].get_or_init(|| {
-            let mut rules = self.rules.clone();
-            rules.compiler = name.into();
-            rules.is_cpp = name.contains("++");
-            if rules.command.is_none() {
-                rules.flags.clear();
-            }
-            let (sandbox, scratch) = (self.sandbox.clone(), self.scratch.clone());
-            let other = Toolchain::new(&rules, sandbox, scratch, self.store.clone());
-            other.ok().map(Box::new)
-        });
-        other.as_deref()
-    }
-
-    fn take_program(&self, command: &BuildCommand, folder: &Path, build: &mut Build) -> Result<()> {
-        let (made, executable) = (folder.join(&command.program), folder.join(EXECUTABLE));
-        // A link would let the command hand in a file that it may not read.
-        if !fs::symlink_metadata(&made).is_ok_and(|made| made.is_file()) {
-            let message = format!("`{command}` made no file called {}", command.program);
-            build.succeeded = false;
-            build.log += &format!("error: {message}\n");
-            build.diagnostics.push(Diagnostic {
-                severity: Severity::Error,
-                location: None,
-                message,
-            });
-            return Ok(());
-        }
-        fs::rename(made, &executable).writing(&executable)?;
-        if self.rules.rand.is_some()
-            && let Some(why) = went_around_us(command, &executable)
-        {
-            return Err(Error::grader(format!("rand() cannot be pinned: {why}")));
-        }
-        Ok(())
-    }
-
-    /// The rubric's compiler stands for `make`'s default. Any other is prepared only if it is
-    /// named.
-    fn compilers_for(
+    /// Each name that the command may call, with the compiler that it stands for. The rubric's
+    /// stands for `make`'s default. Any other takes time to prepare, so it has to be named.
+    fn compilers_named(
         &self,
         command: &BuildCommand,
-        files: &[NamedFile],
-    ) -> Vec<(String, &Toolchain)> {
-        let own_name = self.compiler.path.file_name().unwrap_or_default();
-        let own_name = own_name.to_string_lossy().into_owned();
-        let default = if self.rules.is_cpp { "g++" } else { "cc" };
-        let mut compilers = vec![(own_name.clone(), self), (default.to_owned(), self)];
-        let recipes = files.iter().filter(|file| is_recipe(file));
-        for name in COMPILERS {
-            let is_named = command.to_string().contains(name)
-                || recipes.clone().any(|file| file.mentions(name))
-                // `make` links with it, even in a lab of C++.
-                || name == "cc";
-            if is_named && name != own_name && name != default {
-                let other = self.other_compiler(name);
-                compilers.extend(other.map(|other| (name.to_owned(), other)));
-            }
-        }
-        compilers
+        recipes: &[NamedFile],
+    ) -> Vec<(String, PathBuf)> {
+        let own = &self.rules.compiler;
+        let own_name = own.file_name().unwrap_or_default().to_string_lossy();
+        let defaults: &[&str] = match self.compiler.is_for_cpp() {
+            true => &["g++", "c++"],
+            false => &["cc"],
+        };
+        let line = command.to_string();
+        let texts = recipes.iter().map(|file| &file.bytes[..]);
+        let named = (texts.chain([line.as_bytes(), b"cc"]))
+            .flat_map(|text| COMPILER.captures_iter(text))
+            .map(|found| String::from_utf8_lossy(&found["name"]).into_owned());
+        (defaults.iter().copied().chain([&*own_name]))
+            .map(|name| (name.to_owned(), own.clone()))
+            .chain(named.map(|name| (name.clone(), name.into())))
+            .unique_by(|(name, _)| name.clone())
+            .collect()
     }
 
-    /// What the command gives comes after the dialect, and so may overrule it. A variant's flags
-    /// come last.
-    fn script(&self, files: &[NamedFile], variant: Variant) -> Result<String> {
-        let dialect = &self.kit()?.dialect;
-        let mut flags = self.flags_for(variant)?;
-        flags.retain(|flag| flag != MATHS);
-        let (mut before, mut after): (Vec<_>, Vec<_>) =
-            flags.into_iter().partition(|flag| dialect.contains(flag));
-        before.insert(0, self.compiler.path.display().to_string());
-        if self.rules.rand.is_some() && !shim::draws_only_from_random(files) {
-            let headers = self.support()?.join("include");
-            before.extend(["-isystem".to_owned(), headers.display().to_string()]);
-        }
-        if variant != Variant::Plain {
-            after.push("-Wno-error".to_owned());
-        }
-        let mut objects = vec![self.support()?.join("shim.o").display().to_string()];
-        objects.extend(self.leak_checker_for(variant)?);
-        let objects = quoted(&objects)?;
-        let (before, after) = (quoted(&before)?, quoted(&after)?);
+    /// What the command gives comes after our defaults, and so may overrule them.
+    fn script(
+        &self,
+        compiler: PathBuf,
+        folder: &Path,
+        files: &[NamedFile],
+        variant: Variant,
+    ) -> Result<String> {
+        let logged = quoted(&[compiler.display().to_string()])?;
+        let log = quoted(&[folder.join(LOG).display().to_string()])?;
+        let path = self.compiler_named(&compiler)?.path.display().to_string();
+        let bare = Invocation {
+            compiler,
+            flags: Vec::new(),
+        };
+        let before = [
+            vec![path],
+            self.flags_for(&bare, variant)?,
+            self.rand_headers(files)?,
+        ];
+        let before = quoted(&before.concat())?;
+        let mut after = self.rules.flags.clone();
+        after.push("-fdiagnostics-color=never".to_owned());
+        after.extend((variant != Variant::Plain).then(|| "-Wno-error".to_owned()));
+        let (given, after) = (quoted(&self.rules.flags)?, quoted(&after)?);
+        let count = self.rules.flags.len();
+        let shim = quoted(&[self.object(Runtime::Shim)?])?;
         Ok(format!(
             "#!/bin/sh\n\
+             printf '%s\\0' {logged} \"$(pwd -P)\" $(($# + {count})) \"$@\" {given} >> {log}\n\
              for word; do case $word in {NOT_LINKING}) exec {before} \"$@\" {after};; esac; done\n\
-             exec {before} {objects} \"$@\" {after} {MATHS}\n"
+             exec {before} {shim} \"$@\" {after} {MATHS}\n"
         ))
     }
 }
 
-/// What to tell the TA of a program that was linked without the shim.
-pub fn went_around_us(command: &BuildCommand, executable: &Path) -> Option<String> {
-    let program = NamedFile {
-        name: String::new(),
-        bytes: fs::read(executable).unwrap_or_default(),
+fn plan_of(
+    command: &BuildCommand,
+    given: &[NamedFile],
+    folder: &Path,
+    build: &Build,
+) -> Option<BuildPlan> {
+    let entries = WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
+    let mut files = entries
+        .filter_map(|entry| {
+            let name = entry.path().strip_prefix(folder).ok()?.to_str()?;
+            written_file(folder, name, LARGEST_FILE)
+        })
+        .collect_vec();
+    let calls = Calls::read(NamedFile::find(&files, LOG)?, folder, &files);
+    let mut plan = match build.succeeded {
+        true => calls.plan_of(&command.program)?,
+        false => calls.partial_plan(),
     };
-    (!program.mentions(SIGN_OF_SHIM)).then(|| {
-        let names = COMPILERS.join(", ");
-        format!(
-            "`{command}` has to call the rubric's `compiler` or one of {names} by its bare name"
-        )
-    })
+    // A recipe may compile a copy, whose lines are then those of the file that was handed in.
+    for unit in &mut plan.units {
+        let bytes = NamedFile::find(&files, &unit.source);
+        let original = given.iter().find(|file| Some(&file.bytes[..]) == bytes);
+        if let Some(file) = original.filter(|_| NamedFile::find(given, &unit.source).is_none()) {
+            let home = unit.source.rsplit_once('/').map_or("", |(home, _)| home);
+            unit.compile.flags.push(format!("-iquote./{home}"));
+            unit.source.clone_from(&file.name);
+        }
+    }
+    files.retain(|file| {
+        let is_linked = plan.link.flags.contains(&format!("./{}", file.name));
+        (file.is_code() || is_linked) && NamedFile::find(given, &file.name).is_none()
+    });
+    plan.generated = files;
+    Some(plan)
+}
+
+fn take_program(command: &BuildCommand, folder: &Path, build: &mut Build) -> Result<()> {
+    let (made, executable) = (folder.join(&command.program), folder.join(EXECUTABLE));
+    // A link would let the command hand in a file that it may not read.
+    if fs::symlink_metadata(&made).is_ok_and(|made| made.is_file()) {
+        return fs::rename(made, &executable).writing(&executable);
+    }
+    build.fail(format!(
+        "`{command}` made no file called {}",
+        command.program
+    ));
+    Ok(())
 }
 
 fn is_recipe(file: &NamedFile) -> bool {
-    !file.is_source() && !file.is_header()
+    !file.is_code() && !file.bytes.contains(&0)
 }
 
 fn quoted(words: &[String]) -> Result<String> {
@@ -185,18 +222,9 @@ fn quoted(words: &[String]) -> Result<String> {
 }
 
 /// A path is that of a script among the program's files.
-fn locate(name: &str, folder: &Path, scripts: &Path) -> Result<PathBuf> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let folders: Vec<_> = match name.contains('/') {
-        true => vec![folder.to_owned()],
-        false => [scripts.to_owned()]
-            .into_iter()
-            .chain(SYSTEM_FOLDERS.map(PathBuf::from))
-            .chain(env::split_paths(&path))
-            .collect(),
-    };
-    let mut candidates = folders.into_iter().map(|folder| folder.join(name));
-    candidates.find(|path| path.is_file()).ok_or_else(|| {
+fn locate(name: &str, folder: &Path, search: &str) -> Result<PathBuf> {
+    let search = format!("{search}:{}", env::var("PATH").unwrap_or_default());
+    which::which_in(name, Some(search), folder).map_err(|_| {
         Error::grader(format!(
             "the build command `{name}` was not found. Install it, or if it is a script of yours, \
              add it to `provided` and write ./{name}"

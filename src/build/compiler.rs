@@ -1,18 +1,23 @@
 //! Finding the compiler, and telling one from another.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
+use std::sync::OnceLock;
 
 use crate::error::{Error, Result};
 use crate::model::Digest;
 
-#[derive(Debug, Clone)]
+/// The compilers that a lab's command may call, besides the rubric's.
+pub const USUAL_NAMES: &str = r"(?:gcc|cc|clang\+\+|clang|g\+\+|c\+\+)(?:-[0-9]+)?";
+
+#[derive(Debug)]
 pub struct Compiler {
     pub path: PathBuf,
     /// The first line of `--version`.
     pub version: String,
     pub digest: Digest,
+    installation: OnceLock<Vec<PathBuf>>,
 }
 
 impl Compiler {
@@ -26,24 +31,33 @@ impl Compiler {
                 name.display()
             ))
         };
-        let search = env::var_os("PATH").unwrap_or_default();
-        let path = match name.components().count() {
-            1 => env::split_paths(&search)
-                .map(|folder| folder.join(name))
-                .find(|path| path.is_file()),
-            _ => name.is_file().then(|| name.to_owned()),
-        };
-        let path = path
+        // ccache poses as gcc on some systems, and cannot reach its cache when contained.
+        let is_cache =
+            |path: &PathBuf| fs::canonicalize(path).is_ok_and(|real| real.ends_with("ccache"));
+        let path = (which::which_all(name).into_iter().flatten())
+            .min_by_key(is_cache)
             .and_then(|path| std::path::absolute(path).ok())
             .ok_or_else(|| unusable("was not found"))?;
-        let path = behind_cache(path, &search);
         let version = ask(&path, "--version").ok_or_else(|| unusable("does not run"))?;
         let contents = fs::read(&path).unwrap_or_default();
         Ok(Self {
             digest: Digest::of(&(&version, Digest::of_bytes(&contents))),
             version: version.lines().next().unwrap_or_default().to_owned(),
             path,
+            installation: OnceLock::new(),
         })
+    }
+
+    pub fn is_usual_name(name: &Path) -> bool {
+        let usual =
+            regex::Regex::new(&format!("^{USUAL_NAMES}$")).expect("the expression is valid");
+        usual.is_match(&name.to_string_lossy())
+    }
+
+    pub fn is_for_cpp(&self) -> bool {
+        self.path
+            .file_name()
+            .is_some_and(|name| name.to_string_lossy().contains("++"))
     }
 
     pub fn is_clang(&self) -> bool {
@@ -65,7 +79,11 @@ impl Compiler {
     }
 
     /// The parts of its installation that lie outside the system's folders.
-    pub fn installation(&self) -> Vec<PathBuf> {
+    pub fn installation(&self) -> &[PathBuf] {
+        self.installation.get_or_init(|| self.find_installation())
+    }
+
+    fn find_installation(&self) -> Vec<PathBuf> {
         let mut paths = vec![self.path.clone()];
         if let Some((prefix, target)) = self.prefix_and_target() {
             paths.extend(
@@ -78,18 +96,6 @@ impl Compiler {
             .filter_map(|path| fs::canonicalize(path).ok());
         real.filter(|path| !crate::sandbox::exposes(path)).collect()
     }
-}
-
-/// ccache poses as gcc on some systems, and cannot reach its cache when contained.
-fn behind_cache(path: PathBuf, search: &std::ffi::OsStr) -> PathBuf {
-    let is_cache = |path: &Path| fs::canonicalize(path).is_ok_and(|real| real.ends_with("ccache"));
-    let Some(name) = path.file_name().filter(|_| is_cache(&path)) else {
-        return path;
-    };
-    let real = env::split_paths(search)
-        .map(|folder| folder.join(name))
-        .find(|p| p.is_file() && !is_cache(p));
-    real.unwrap_or(path)
 }
 
 fn ask(compiler: &Path, question: &str) -> Option<String> {

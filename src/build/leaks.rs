@@ -1,4 +1,4 @@
-//! The Rust side of `leaks.c`: its object, and its report as lines of the source.
+//! The Rust side of `leaks.c`: its report as lines of the source.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -6,16 +6,13 @@ use std::path::Path;
 
 use object::{Object, ObjectSegment};
 
-use super::{Toolchain, Variant};
+use super::toolchain::Toolchain;
 use crate::error::{Error, IoContext, Result};
-use crate::model::{Digest, Ending, Location, NamedFile};
+use crate::model::{Ending, Location, NamedFile};
 use crate::sandbox::Outcome;
-use crate::sandbox::scratch::Folder;
 
 /// The report's name, in the folder of the run.
-pub const REPORT: &str = ".labgrade-leaks";
-const OBJECT: &str = "leaks.o";
-const SOURCE: &str = include_str!("../c/leaks.c");
+pub const LEAK_REPORT: &str = ".labgrade-leaks";
 
 /// Blocks from one line that were lost in one run.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -35,38 +32,6 @@ struct Entry {
 }
 
 impl Toolchain {
-    /// The path of the checker's object, for the variant that links it.
-    pub(super) fn leak_checker_for(&self, variant: Variant) -> Result<Option<String>> {
-        if variant != Variant::LeakChecked {
-            return Ok(None);
-        }
-        let folder = self
-            .leak_checker
-            .get_or_init(|| self.compile_leak_checker());
-        let object = folder.as_ref().map_err(Clone::clone)?.join(OBJECT);
-        Ok(Some(object.display().to_string()))
-    }
-
-    fn compile_leak_checker(&self) -> Result<Folder> {
-        let source = NamedFile {
-            name: "leaks.c".to_owned(),
-            bytes: format!("#define REPORT \"{REPORT}\"\n{SOURCE}").into_bytes(),
-        };
-        let key = Digest::of(&(self.digest, &source));
-        let bytes = self.store.get_or_make(key, || {
-            let folder = self.scratch.folder_with([&source])?;
-            let args = ["-O1", "-fno-builtin", "-fPIC", "-w", "-c", "-xc", "leaks.c"];
-            let build = self.invoke(&folder, &args.map(String::from))?;
-            if !build.succeeded {
-                let problem = "the check for leaks needs the GNU C library";
-                return Err(Error::grader(format!("{problem}:\n{}", build.log)));
-            }
-            fs::read(folder.join(OBJECT)).writing(&folder)
-        })?;
-        let name = OBJECT.to_owned();
-        self.scratch.folder_with([&NamedFile { name, bytes }])
-    }
-
     /// What the files `own` lost, the most bytes first. A block is theirs if they allocated it, and
     /// also the lost block that leads to it.
     pub fn lost_by(
@@ -105,7 +70,7 @@ impl Toolchain {
         let folder = executable.parent().unwrap_or(executable);
         let start = load_address(&fs::read(executable).writing(executable)?).unwrap_or(0);
         let args = ["-e".to_owned(), executable.display().to_string()];
-        let mut job = self.compiler_job(folder, &args);
+        let mut job = self.job(&self.compiler, folder, &args);
         job.program = "addr2line".into();
         let addresses = offsets.iter().map(|offset| offset.wrapping_add(start));
         let addresses = String::from_iter(addresses.map(|address| format!("{address:x}\n")));

@@ -1,11 +1,12 @@
 //! Reading what the compiler and the linker print.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::{Build, Diagnostic, Location, Severity};
+use crate::model::{Build, Diagnostic, Location, NamedFile, Severity};
 
 /// The names of the linker's inputs change from one build to the next.
 static TEMPORARY_OBJECT: LazyLock<Regex> = LazyLock::new(|| {
@@ -83,6 +84,36 @@ pub fn location(place: &str) -> Option<Location> {
         file: file.trim_start_matches("./").to_owned(),
         line,
     })
+}
+
+/// gcc and clang write them alike: the file, the first and last place, and the new text.
+static FIX_IT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"^fix-it:"(?:\./)?(.*)":\{(\d+):(\d+)-(\d+):(\d+)\}:"(.*)"$"#)
+        .expect("the expression is valid")
+});
+
+/// What the compiler suggests for the first error of a log: some bytes of `file`, and their new text.
+pub fn fix_it(log: &str, file: &str, files: &[NamedFile]) -> Option<(Range<usize>, String)> {
+    let is_error = |line: &&str| line.contains(": error: ");
+    let lines = log.lines().skip_while(|line| !is_error(line)).skip(1);
+    let mut about_it = lines.take_while(|line| !is_error(line));
+    about_it.find_map(|line| read_fix_it(line, file, files))
+}
+
+fn read_fix_it(line: &str, file: &str, files: &[NamedFile]) -> Option<(Range<usize>, String)> {
+    let (_, [name, first_line, first_column, last_line, last_column, text]) =
+        FIX_IT.captures(line)?.extract();
+    let bytes = NamedFile::find(files, name).filter(|_| name == file)?;
+    let start = offset(bytes, first_line, first_column)?;
+    let end = offset(bytes, last_line, last_column)?;
+    Some((start..end, text.replace("\\n", "\n").replace("\\\"", "\"")))
+}
+
+/// Both count from 1.
+fn offset(bytes: &[u8], line: &str, column: &str) -> Option<usize> {
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+    let before = lines.take(line.parse::<usize>().ok()?.checked_sub(1)?);
+    (before.map(<[u8]>::len).sum::<usize>() + column.parse::<usize>().ok()?).checked_sub(1)
 }
 
 #[cfg(test)]

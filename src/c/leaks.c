@@ -4,6 +4,7 @@
    Any word that could be a pointer into a block keeps it, so a leak may be missed, but a block
    that is reachable is never reported. The functions are weak, so a program may have its own. */
 #define _GNU_SOURCE
+#define REPORT ".labgrade-leaks"
 #include <errno.h>
 #include <link.h>
 #include <pthread.h>

@@ -1,8 +1,10 @@
 //! All that knows C: its syntax, what compilers say of it, and the code that is linked into a
 //! program. Nothing here starts a process.
 
+pub mod assembly;
 pub mod diagnostics;
 pub mod harness;
+pub mod includes;
 pub mod lexer;
 pub mod mutants;
 pub mod plain_errors;
@@ -12,3 +14,17 @@ pub mod sanitizer;
 pub mod shim;
 pub mod symbols;
 pub mod tree;
+
+/// The code of ours that is linked into programs: the shim, the leak checker and the mutants' runner.
+pub const RUNTIME_SOURCES: [(&str, &str); 10] = [
+    ("shim.c", include_str!("shim/shim.c")),
+    ("system.h", include_str!("shim/system.h")),
+    ("state.h", include_str!("shim/state.h")),
+    ("clock.c", include_str!("shim/clock.c")),
+    ("input.c", include_str!("shim/input.c")),
+    ("files.c", include_str!("shim/files.c")),
+    ("seeds.c", include_str!("shim/seeds.c")),
+    ("rand.c", include_str!("shim/rand.c")),
+    ("leaks.c", include_str!("leaks.c")),
+    ("mutants.c", include_str!("mutants/runtime.c")),
+];

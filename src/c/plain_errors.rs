@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::repairs::{MainLookalike, pasted_character};
-use crate::model::{Build, Diagnostic, NamedFile, PlainError, Severity};
+use crate::model::{Build, Diagnostic, FileKind, NamedFile, PlainError, Severity};
 
 /// Later errors often only follow from the first.
 const MOST_ERRORS: usize = 3;
@@ -245,7 +245,7 @@ static EXPRESSIONS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
 pub fn in_plain_words(build: &Build, sources: &[NamedFile]) -> Vec<PlainError> {
     if let Some(error) = sources
         .iter()
-        .filter(|file| file.is_c_source())
+        .filter(|file| file.kind() == FileKind::C)
         .find_map(other_format)
     {
         return vec![error];

@@ -3,7 +3,7 @@
 //! The words are fixed ones: the report's own may quote a hidden input.
 
 use super::diagnostics::location;
-use crate::model::{Cause, Finding, Limits, Location, NamedFile};
+use crate::model::{Cause, Explanation, Finding, Limits, Location, NamedFile};
 
 /// Leak checks need ptrace, and a leak changes no output. clang's symbolizer is another program.
 const OPTIONS: &str = "detect_leaks=0:abort_on_error=1:handle_abort=1:allocator_may_return_null=1:\
@@ -156,7 +156,7 @@ pub fn explain(stderr: &[u8], sources: &[NamedFile]) -> Option<Finding> {
             .split_inclusive('.')
             .next()
             .unwrap_or_default();
-        finding.advice = format!("{opening} {words}");
+        finding.advice = Explanation::from(opening).then(*words);
     }
     Some(Finding {
         location,

@@ -1,13 +1,13 @@
 //! The class tests the tests: more cases, for programs that are wrong and pass every case.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::inputs::{Fairness, Source, draw_pool};
-use super::staff::Staff;
-use crate::build::Variant;
+use super::references::ReferencePrograms;
+use super::select::cover;
 use crate::compare::BatchJudge;
 use crate::console::progress;
 use crate::error::Result;
@@ -27,12 +27,6 @@ pub struct Entrant<'a> {
     pub sources: &'a Sources,
 }
 
-/// A case, and whether it belongs to a generated hidden set: its place among those.
-pub struct Placed {
-    pub case: Case,
-    pub set: Option<usize>,
-}
-
 /// A program that gets most cases right, and so is evidence of what the handout means.
 struct Witness<'a> {
     id: &'a str,
@@ -49,18 +43,18 @@ pub struct Hardened {
 }
 
 pub fn harden(
-    staff: &Staff,
+    references: &ReferencePrograms,
     sets: &[(&CaseSet, &Recipe)],
-    mut all: Vec<Placed>,
+    mut all: Vec<Case>,
     seed: u64,
     class: &[Entrant],
 ) -> Result<Hardened> {
     let given = all.len();
-    all.extend(fair_pool(staff, sets, &all, seed)?);
-    let judge = BatchJudge::new(staff.rubric, all.iter().map(|placed| &placed.case));
+    all.extend(fair_pool(references, sets, &all, seed)?);
+    let judge = BatchJudge::new(references.rubric, all.iter());
     let bar = progress(class.len(), "Testing");
     let hearings = class.par_iter().map(|entrant| {
-        let witness = hear(staff, &judge, entrant, &all, given);
+        let witness = hear(references, &judge, entrant, &all, given);
         bar.inc(1);
         witness
     });
@@ -81,11 +75,23 @@ pub fn harden(
         exposures.len(),
         plural(pool.len(), "input"),
     )];
-    let mut cases: Vec<Case> = all.iter().map(|placed| placed.case.clone()).collect();
-    for (at, caught) in fewest_exposing(&pool, exposures) {
-        let set = all[at].set.map_or("", |set| &sets[set].0.name);
+    let mut cases: Vec<Case> = all.clone();
+    let exposed_by = |at| {
+        exposures
+            .iter()
+            .filter(move |(_, inputs)| inputs.contains(&at))
+            .map(|(id, _)| *id)
+            .collect_vec()
+    };
+    let inputs = pool
+        .iter()
+        .map(|&at| (all[at].input.size(), exposed_by(at)))
+        .collect_vec();
+    for (place, _) in cover(&inputs, |_| Ok(true))? {
+        let (at, caught) = (pool[place], &inputs[place].1);
+        let set = &all[at].set;
         cases[at].name = next_name(set, &cases);
-        let (name, input) = (&cases[at].name, staff.in_brief(&cases[at].input));
+        let (name, input) = (&cases[at].name, references.in_brief(&cases[at].input));
         remarks.push(format!(
             "Added {name}, which catches {}: {input}",
             escape(caught.join(", "))
@@ -95,8 +101,15 @@ pub fn harden(
     if remarks.len() == 1 {
         remarks.push("None of them went wrong where most of the class is right.".to_owned());
     }
-    remarks.extend(describe_suspects(staff, &all, &suspects, witnesses.len()));
-    let generated = kept.into_iter().filter(|&at| all[at].set.is_some());
+    remarks.extend(describe_suspects(
+        references,
+        &all,
+        &suspects,
+        witnesses.len(),
+    ));
+    let generated = kept
+        .into_iter()
+        .filter(|&at| sets.iter().any(|(set, _)| set.name == all[at].set));
     Ok(Hardened {
         cases: generated.map(|at| std::mem::take(&mut cases[at])).collect(),
         remarks,
@@ -118,38 +131,36 @@ impl Witness<'_> {
 
 /// Fair inputs that are not yet cases, the shortest first.
 fn fair_pool(
-    staff: &Staff,
+    references: &ReferencePrograms,
     sets: &[(&CaseSet, &Recipe)],
-    cases: &[Placed],
+    cases: &[Case],
     seed: u64,
-) -> Result<Vec<Placed>> {
-    let fairness = Fairness::new(staff)?;
-    let mut seen: HashSet<_> = cases.iter().map(|c| Digest::of(&c.case.input)).collect();
+) -> Result<Vec<Case>> {
+    let fairness = Fairness::new(references)?;
+    let mut seen: HashSet<_> = cases.iter().map(|c| Digest::of(&c.input)).collect();
     let mut pool = Vec::new();
-    for (place, &(set, recipe)) in sets.iter().enumerate() {
-        let mut drawn = draw_pool(&Source::new(staff, set, recipe, seed)?, POOL_AS_FOR)?;
+    for &(set, recipe) in sets {
+        let mut drawn = draw_pool(&Source::new(references, set, recipe, seed)?, POOL_AS_FOR)?;
         drawn.retain(|drawn| seen.insert(Digest::of(&drawn.input)));
         let fair = drawn
             .into_par_iter()
-            .map(|drawn| fairness.case(drawn.input, &set.name));
-        let fair = fair.collect::<Result<Vec<_>>>()?.into_iter().flatten();
-        let set = Some(place);
-        pool.extend(fair.map(|case| Placed { case, set }));
+            .map(|drawn| fairness.case(set.case(drawn.input)));
+        pool.extend(fair.collect::<Result<Vec<_>>>()?.into_iter().flatten());
     }
-    pool.sort_by_key(|placed| placed.case.input.size());
+    pool.sort_by_key(|case| case.input.size());
     Ok(pool)
 }
 
 /// `None` for a program that does not build, or gets half of the `given` cases wrong.
 fn hear<'a>(
-    staff: &Staff,
+    references: &ReferencePrograms,
     judge: &BatchJudge,
     entrant: &Entrant<'a>,
-    all: &[Placed],
+    all: &[Case],
     given: usize,
 ) -> Result<Option<Witness<'a>>> {
     let sources = entrant.sources.load()?;
-    let program = staff.runner.program(&sources, Variant::Plain)?;
+    let program = Program::new(references.runner, &sources)?;
     if !program.build.succeeded {
         return Ok(None);
     }
@@ -158,11 +169,11 @@ fn hear<'a>(
         wrong: BTreeSet::new(),
         misprinted: BTreeSet::new(),
     };
-    witness.run(staff, judge, &program, &all[..given], 0)?;
+    witness.run(references, judge, &program, &all[..given], 0)?;
     if 2 * witness.wrong.len() >= given {
         return Ok(None);
     }
-    witness.run(staff, judge, &program, all, given)?;
+    witness.run(references, judge, &program, all, given)?;
     Ok(Some(witness))
 }
 
@@ -170,20 +181,24 @@ impl Witness<'_> {
     /// Runs the cases from `start` on. A program that keeps hanging has shown enough.
     fn run(
         &mut self,
-        staff: &Staff,
+        references: &ReferencePrograms,
         judge: &BatchJudge,
         program: &Program,
-        cases: &[Placed],
+        cases: &[Case],
         start: usize,
     ) -> Result<()> {
         let mut timeouts = 0;
-        for (at, Placed { case, .. }) in cases.iter().enumerate().skip(start) {
+        for (at, case) in cases.iter().enumerate().skip(start) {
             if timeouts >= TIMEOUTS_IN_FULL {
                 break;
             }
-            let run = program.run(&case.input, staff.runner.limits_for(case), Repeat::First)?;
+            let run = program.run(
+                &case.input,
+                references.runner.limits_for(case),
+                Repeat::First,
+            )?;
             timeouts += usize::from(run.ending.is_timeout());
-            match staff.verdict_on(judge, case, &run)? {
+            match references.verdict_on(judge, case, &run)? {
                 Verdict::Pass => false,
                 Verdict::WrongFormat => self.misprinted.insert(at),
                 _ => self.wrong.insert(at),
@@ -204,26 +219,6 @@ fn suspects(witnesses: &[Witness], inputs: usize) -> BTreeMap<usize, usize> {
         .collect()
 }
 
-/// Takes the input that exposes most programs, and the earliest such, until none is left to expose.
-fn fewest_exposing<'a>(
-    pool: &[usize],
-    exposures: BTreeMap<&'a str, BTreeSet<usize>>,
-) -> Vec<(usize, Vec<&'a str>)> {
-    let mut left: Vec<_> = exposures.values().collect();
-    let mut chosen = Vec::new();
-    while let Some((exposed, Reverse(best))) = pool
-        .iter()
-        .map(|at| (left.iter().filter(|e| e.contains(at)).count(), Reverse(at)))
-        .max()
-        && exposed > 0
-    {
-        left.retain(|inputs| !inputs.contains(best));
-        let caught = exposures.iter().filter(|(_, inputs)| inputs.contains(best));
-        chosen.push((*best, caught.map(|(id, _)| *id).collect()));
-    }
-    chosen
-}
-
 fn next_name(set: &str, cases: &[Case]) -> String {
     let numbers = cases.iter().filter_map(|case| {
         let number = case.name.strip_prefix(set)?.strip_prefix('-')?;
@@ -233,8 +228,8 @@ fn next_name(set: &str, cases: &[Case]) -> String {
 }
 
 fn describe_suspects(
-    staff: &Staff,
-    all: &[Placed],
+    references: &ReferencePrograms,
+    all: &[Case],
     suspects: &BTreeMap<usize, usize>,
     witnesses: usize,
 ) -> Vec<String> {
@@ -247,10 +242,10 @@ fn describe_suspects(
         plural(suspects.len(), "input")
     )];
     let mut suspects = Vec::from_iter(suspects);
-    suspects.sort_by_key(|&(&at, _)| (all[at].case.name.is_empty(), all[at].case.input.size()));
-    let named = suspects.partition_point(|&(&at, _)| !all[at].case.name.is_empty());
+    suspects.sort_by_key(|&(&at, _)| (all[at].name.is_empty(), all[at].input.size()));
+    let named = suspects.partition_point(|&(&at, _)| !all[at].name.is_empty());
     for (&at, against) in suspects.into_iter().take(named + SUSPECTS_SHOWN) {
-        let case = &all[at].case;
+        let case = &all[at];
         let name = match case.name.as_str() {
             "" => String::new(),
             name => format!(" ({name})"),
@@ -258,7 +253,7 @@ fn describe_suspects(
         let answer = escape(case.expected.stdout.trim_ascii());
         lines.push(format!(
             "  {against} of {witnesses} on {}{name}, where the reference prints: {}",
-            staff.in_brief(&case.input),
+            references.in_brief(&case.input),
             shorten(&answer, 80),
         ));
     }

@@ -112,7 +112,7 @@ impl<'a> Shelf<'a> {
     fn contents(&mut self, path: &str) -> Option<Vec<u8>> {
         let name = self.named_by(&inside(path)?)?;
         self.used.insert(name);
-        Some(text::cleaned(self.files[name].to_vec()))
+        Some(self.files[name].to_vec())
     }
 
     /// A path starts in the folder of the cases, or in one that holds it, as `tests/1.in` does.
@@ -139,7 +139,7 @@ impl<'a> Shelf<'a> {
                 {
                     additions.expected.push(NamedFile {
                         name: format!("{folder}{name}"),
-                        bytes: text::cleaned(bytes.to_vec()),
+                        bytes: bytes.to_vec(),
                     });
                 }
             }

@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::beside::{self, Additions};
-use super::originals::Originals;
 use crate::error::{Error, Result};
-use crate::model::{Case, Input, NamedFile};
+use crate::model::{Case, Digest, Input, NamedFile};
 use crate::rubric::{Rubric, RunRules};
 use crate::text;
 
@@ -44,7 +43,6 @@ pub struct Draft {
     pub case: Case,
     /// Its main input file, for messages.
     pub path: PathBuf,
-    pub description: Option<String>,
     /// A terminal's transcript, in place of the input and the expected output.
     pub session: Option<Vec<u8>>,
     pub has_stdout: bool,
@@ -58,7 +56,6 @@ impl Draft {
         Self {
             path: PathBuf::from(&case.name),
             case,
-            description: None,
             session: None,
             has_stdout: true,
             has_stderr: true,
@@ -88,12 +85,12 @@ impl Draft {
         path: PathBuf,
         main_file: Option<&str>,
     ) -> Result<()> {
-        let clean = text::cleaned(bytes);
+        let clean = text::cleaned(bytes.clone());
         let words = || String::from_utf8_lossy(&clean).into_owned();
         let fault = |problem, fix| Error::at_line(&path, &words(), 1, problem, fix);
         match part {
             Part::Input => {
-                let Input { stdin, files, .. } = Input::with_main(main_file, clean);
+                let Input { stdin, files, .. } = Input::with_main(main_file, bytes);
                 self.case.input.stdin = stdin;
                 self.case.input.files.extend(files);
                 (self.has_input, self.path) = (true, path);
@@ -104,17 +101,19 @@ impl Draft {
                     args.ok_or_else(|| fault("a quote has no partner", "quote as in a shell"))?;
                 self.has_input = true;
             }
-            Part::Stdout if self.has_stdout && self.case.expected.stdout != clean => {
+            Part::Stdout
+                if self.has_stdout && text::cleaned(self.case.expected.stdout.clone()) != clean =>
+            {
                 return Err(fault(
                     "this case has a .out and a .ans file, which differ",
                     "remove one",
                 ));
             }
             Part::Stdout => {
-                (self.case.expected.stdout, self.has_stdout) = (clean, true);
+                (self.case.expected.stdout, self.has_stdout) = (bytes, true);
             }
             Part::Stderr => {
-                self.case.expected.stderr = clean;
+                self.case.expected.stderr = bytes;
                 self.has_stderr = true;
             }
             Part::Session if self.has_stdout => {
@@ -134,7 +133,7 @@ impl Draft {
             }
             Part::Description => {
                 let line = Vec::from_iter(words().split_whitespace()).join(" ");
-                self.description = Some(line).filter(|line| !line.is_empty());
+                self.case.description = Some(line).filter(|line| !line.is_empty());
             }
         }
         Ok(())
@@ -148,7 +147,7 @@ pub fn read(
     rules: &RunRules,
 ) -> Result<(Vec<Draft>, Option<String>)> {
     files.sort();
-    let originals = Originals::among(&files);
+    let is_about_bytes = files.iter().any(|file| text::is_binary(&file.bytes));
     let main_file = rules.input.as_deref();
     let marks_case = |name: &str| {
         let mut parts = PARTS.iter().filter(|(part, ..)| *part != Part::Description);
@@ -196,12 +195,12 @@ pub fn read(
             } else if let Some(name) = name.strip_prefix(EXPECTED_FILES) {
                 draft.case.expected.files.push(NamedFile {
                     name: name.to_owned(),
-                    bytes: text::cleaned(bytes),
+                    bytes,
                 });
             } else {
                 draft.case.input.files.push(NamedFile {
                     name: name.to_owned(),
-                    bytes: text::cleaned(bytes),
+                    bytes,
                 });
                 if main_file.is_none_or(|main| main == name) {
                     (draft.has_input, draft.path) = (true, path);
@@ -242,7 +241,7 @@ pub fn read(
         } else {
             name
         };
-        originals.attach_to(&mut draft.case);
+        clean(&mut draft.case, is_about_bytes);
         found.push(draft);
     }
     found.sort_by_cached_key(|draft| natural_order(&draft.case.name));
@@ -254,6 +253,31 @@ pub fn read(
         )
     });
     Ok((found, warning))
+}
+
+/// Takes out what an editor adds. An input is left alone in a folder of binary data, and so are its
+/// line ends if the answer was saved with others.
+fn clean(
+    Case {
+        input, expected, ..
+    }: &mut Case,
+    is_about_bytes: bool,
+) {
+    let has_unix_answer = expected.stdout.contains(&b'\n') && !expected.stdout.contains(&b'\r');
+    let files = input.files.iter_mut().map(|file| &mut file.bytes);
+    for bytes in files.chain([&mut input.stdin]).filter(|_| !is_about_bytes) {
+        if !has_unix_answer || text::has_byte_order_mark(bytes) {
+            *bytes = text::cleaned(std::mem::take(bytes));
+        }
+    }
+    let files = expected.files.iter_mut().map(|file| &mut file.bytes);
+    for bytes in files.chain([&mut expected.stdout, &mut expected.stderr]) {
+        let saved = bytes.clone();
+        *bytes = text::cleaned(saved.clone());
+        expected
+            .as_saved
+            .extend((saved != *bytes).then(|| Digest::of(&(&bytes, saved))));
+    }
 }
 
 /// Puts "2" before "10".
@@ -278,6 +302,7 @@ pub fn write(case: &Case, rubric: &Rubric) -> Vec<NamedFile> {
         name,
         input,
         expected,
+        ..
     } = case;
     let in_folder = rubric.run.input.is_some() || !rubric.run.writes.is_empty();
     let args = shlex::try_join(input.args.iter().map(String::as_str)).unwrap_or_default() + "\n";

@@ -5,15 +5,19 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::against::{Entrant, Placed, harden};
+use super::against::{Entrant, harden};
 use super::files::{self, MANIFEST};
-use super::{Hidden, Staff, Suite, Test, generate_hidden, generated_sets};
+use super::generate::{generate_cases, generated_sets};
+use super::references::ReferencePrograms;
+use super::suite::{Hidden, Suite};
 use crate::error::{IoContext, Result};
 use crate::files::write_new_folder;
-use crate::model::{Case, Digest, NamedFile};
-use crate::rubric::{Reference, Rubric};
+use crate::model::{Case, Digest, NamedFile, Origin};
+use crate::rubric::{DEFAULT_COUNT, Recipe, Reference, Rubric};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
+/// What `count` was by default when format 1 was written.
+const COUNT_IN_FORMAT_1: usize = 10;
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
@@ -33,27 +37,24 @@ pub struct Frozen {
 }
 
 impl Frozen {
-    pub fn generate(staff: &Staff, seed: u64) -> Result<Self> {
-        let generated = generate_hidden(staff, seed)?;
-        let cases = generated.cases.concat();
-        Self::of(staff.rubric, seed, &cases, generated.remarks)
+    pub fn generate(references: &ReferencePrograms, seed: u64) -> Result<Self> {
+        let generated = generate_cases(references, Origin::Hidden, seed)?;
+        Self::of(references.rubric, seed, &generated.cases, generated.remarks)
     }
 
     /// With more cases, for the faults that these programs turn out to have.
-    pub fn against(staff: &Staff, seed: u64, class: &[Entrant]) -> Result<Self> {
-        let suite = Suite::load(staff, Hidden::Generated(seed))?;
-        let sets = generated_sets(staff.rubric, true);
-        let mut cases = Vec::new();
-        for Test { label, mut case } in suite.tests {
-            let set = sets.iter().position(|(set, _)| set.name == label.set);
+    pub fn against(references: &ReferencePrograms, seed: u64, class: &[Entrant]) -> Result<Self> {
+        let suite = Suite::load(references, Hidden::Generated(seed))?;
+        let sets = generated_sets(references.rubric, Origin::Hidden);
+        let mut cases = suite.cases;
+        for case in &mut cases {
             // Where names repeat among sets, a suite puts the set's name in front of each.
-            let own_name = case.name.strip_prefix(&format!("{}/", label.set));
+            let own_name = case.name.strip_prefix(&format!("{}/", case.set));
             case.name = own_name.unwrap_or(&case.name).to_owned();
-            cases.push(Placed { case, set });
         }
-        let hardened = harden(staff, &sets, cases, seed, class)?;
+        let hardened = harden(references, &sets, cases, seed, class)?;
         let remarks = [suite.remarks, hardened.remarks].concat();
-        Self::of(staff.rubric, seed, &hardened.cases, remarks)
+        Self::of(references.rubric, seed, &hardened.cases, remarks)
     }
 
     fn of(rubric: &Rubric, seed: u64, cases: &[Case], remarks: Vec<String>) -> Result<Self> {
@@ -61,7 +62,7 @@ impl Frozen {
             format: FORMAT,
             lab: rubric.name.clone(),
             seed,
-            recipe: recipe(rubric),
+            recipe: recipe(rubric, DEFAULT_COUNT),
         };
         let manifest = NamedFile {
             name: MANIFEST.to_owned(),
@@ -79,14 +80,14 @@ impl Frozen {
 }
 
 /// Writes the generated hidden cases into a folder that is new or empty.
-pub fn freeze(staff: &Staff, seed: u64, folder: &Path) -> Result<Frozen> {
-    let frozen = Frozen::generate(staff, seed)?;
+pub fn freeze(references: &ReferencePrograms, seed: u64, folder: &Path) -> Result<Frozen> {
+    let frozen = Frozen::generate(references, seed)?;
     write_new_folder(folder, frozen.files.iter().cloned())?;
     Ok(frozen)
 }
 
 pub fn generates_hidden(rubric: &Rubric) -> bool {
-    !generated_sets(rubric, true).is_empty()
+    !generated_sets(rubric, Origin::Hidden).is_empty()
 }
 
 /// Whether a folder was generated from a rubric whose programs or patterns have changed since.
@@ -94,17 +95,28 @@ pub fn is_outdated(rubric: &Rubric, folder: &Path) -> bool {
     let manifest = fs::read(folder.join(MANIFEST))
         .ok()
         .and_then(|bytes| serde_json::from_slice::<Manifest>(&bytes).ok());
-    manifest.is_some_and(|manifest| manifest.format == FORMAT && manifest.recipe != recipe(rubric))
+    manifest.is_some_and(|manifest| {
+        let made_from = |count| manifest.recipe == recipe(rubric, count);
+        !(made_from(DEFAULT_COUNT) || manifest.format == 1 && made_from(COUNT_IN_FORMAT_1))
+    })
 }
 
-fn recipe(rubric: &Rubric) -> String {
+fn recipe(rubric: &Rubric, default_count: usize) -> String {
     let solution = match &rubric.reference {
         Some(Reference::Program(program)) => Some(&program.files),
         _ => None,
     };
-    let sets: Vec<_> = generated_sets(rubric, true)
+    let sets: Vec<_> = generated_sets(rubric, Origin::Hidden)
         .into_iter()
-        .map(|(set, recipe)| (&set.name, recipe))
+        .map(|(set, recipe)| {
+            let mut recipe = recipe.clone();
+            if let Recipe::Pattern { count, .. } | Recipe::Program { count, .. } = &mut recipe
+                && *count == DEFAULT_COUNT
+            {
+                *count = default_count;
+            }
+            (&set.name, recipe)
+        })
         .collect();
     let mistakes: Vec<_> = rubric
         .findings

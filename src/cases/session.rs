@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::staff::Staff;
+use super::references::ReferencePrograms;
 use crate::compare::{Printed, typed_lines, without_typed};
 use crate::error::{Error, Result};
 use crate::model::{Case, Input, Limits, Run};
@@ -14,13 +14,18 @@ const MOST_TYPED_LINES: usize = 200;
 
 /// Gives a case the input and the expected output that `shown` holds. Its own input, if it has
 /// one, says what was typed; or else the reference shows it; or else the prompts do.
-pub fn fill(case: &mut Case, shown: &[u8], path: &Path, staff: &Staff) -> Result<()> {
+pub fn fill(
+    case: &mut Case,
+    shown: &[u8],
+    path: &Path,
+    references: &ReferencePrograms,
+) -> Result<()> {
     let fault = |line, problem, fix| {
         Error::at_line(path, &String::from_utf8_lossy(shown), line, problem, fix)
     };
     if case.input.stdin.is_empty() {
-        if let Some(reference) = staff.solution() {
-            let limits = staff.runner.limits_for(case);
+        if let Some(reference) = references.solution() {
+            let limits = references.runner.limits_for(case);
             let run = replay(reference, &mut case.input, shown, limits)?.map_err(|line| {
                 let fix = "make the transcript agree with it, or put what is typed in CASE.in";
                 fault(
@@ -32,7 +37,7 @@ pub fn fill(case: &mut Case, shown: &[u8], path: &Path, staff: &Staff) -> Result
             case.expected.stdout = run.stdout;
             return Ok(());
         }
-        let typed = typed_lines(shown, &staff.rubric.compare.shape.prompts);
+        let typed = typed_lines(shown, &references.rubric.compare.shape.prompts);
         case.input.stdin = typed.map_err(|line| {
             let fix = "name a `reference`, list the `prompts` under [compare.shape], or put what \
                        is typed in CASE.in";

@@ -1,14 +1,14 @@
 //! How strong a lab's cases are: which edits of the reference they catch, and what would catch the
 //! rest.
 
-use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use itertools::Itertools;
 
-use super::edited::{Edited, Tried, Watch, Watched};
 use super::inputs::{Fairness, Source, draw_pool, varied};
-use super::staff::Staff;
-use crate::error::Result;
-use crate::model::{Case, Input};
+use super::mutants::{ReferenceMutants, Watch, Watched};
+use super::references::ReferencePrograms;
+use super::select::cover;
+use crate::error::{Error, Result};
+use crate::model::Case;
 use crate::rubric::CaseSource;
 
 /// Not the seed that `verify` makes cases from, so that they are tested on other inputs.
@@ -49,35 +49,37 @@ pub struct SourceLine {
     pub text: String,
 }
 
-/// `None` for a lab with no reference in C that can be edited.
-pub fn strength(staff: &Staff, cases: &[&Case]) -> Result<Option<Strength>> {
-    let Some(edited) = Edited::of(staff)? else {
-        return Ok(None);
-    };
-    let Some(tried) = edited.try_on(cases)? else {
-        return Ok(None);
-    };
+/// Fails with [`Error::CannotLook`] for a lab with no reference in C that can be edited.
+pub fn strength(references: &ReferencePrograms, cases: &[&Case]) -> Result<Strength> {
+    let edited = ReferenceMutants::of(references)?;
+    let watched = edited.watch_cases(cases)?;
+    if watched.is_empty() {
+        return Err(Error::cannot_look(
+            "the edits cannot be tried on any of the cases",
+        ));
+    }
+    let (survivors, too_slow) = edited.survivors(watched.iter().collect(), &edited.edits)?;
     let mut strength = Strength {
-        caught: edited.edits.len() - tried.survivors.len(),
-        cases_left_out: tried.left_out,
+        caught: edited.edits.len() - survivors.len(),
+        cases_left_out: too_slow + cases.len() - watched.len(),
         ..Strength::default()
     };
-    let mut inputs = pools(staff)?;
+    let mut inputs = pools(references)?;
     if inputs.is_empty() {
-        inputs = varied(staff, &Vec::from_iter(cases.iter().map(|case| &case.input)));
+        inputs = varied(references, cases);
         strength.are_varied = true;
     }
     let mut pool = Vec::new();
-    for watch in edited.watch_all(&Vec::from_iter(&inputs), &tried)? {
+    for watch in edited.watch_all(&inputs)? {
         if let Watch::Finished(watched) = watch {
             pool.push(*watched);
         }
     }
     pool.sort_by_key(|watched| watched.case.input.size());
     strength.inputs_tried = pool.len();
-    strength.unreached = unreached(&edited, &tried, &pool);
-    strength.find_gaps(staff, &edited, &pool, &tried.survivors)?;
-    Ok(Some(strength))
+    strength.unreached = unreached(&edited, watched.iter().chain(&pool));
+    strength.find_gaps(references, &edited, &pool, survivors)?;
+    Ok(strength)
 }
 
 impl Strength {
@@ -89,52 +91,51 @@ impl Strength {
     /// Takes the fair input that catches most survivors, and the shortest such, until none does.
     fn find_gaps(
         &mut self,
-        staff: &Staff,
-        edited: &Edited,
+        references: &ReferencePrograms,
+        edited: &ReferenceMutants,
         pool: &[Watched],
-        survivors: &[usize],
+        mut survivors: Vec<usize>,
     ) -> Result<()> {
-        let fairness = Fairness::new(staff)?;
-        let mut caught = edited.caught_by_each(&Vec::from_iter(pool), survivors)?;
-        let mut left = BTreeSet::from_iter(survivors.iter().copied());
-        while let Some(best) = (0..pool.len()).max_by_key(|&at| (caught[at].len(), Reverse(at)))
-            && !caught[best].is_empty()
-        {
-            let edits = std::mem::take(&mut caught[best]);
-            let input = &pool[best].case.input;
-            if fairness.case(input.clone(), "")?.is_none() {
-                continue;
-            }
-            left.retain(|edit| !edits.contains(edit));
-            for others in &mut caught {
-                others.retain(|edit| left.contains(edit));
-            }
+        let fairness = Fairness::new(references)?;
+        let caught = edited.caught_by_each(&pool.iter().collect_vec(), &survivors)?;
+        let inputs = pool
+            .iter()
+            .map(|it| it.case.input.size())
+            .zip(caught)
+            .collect_vec();
+        for (at, edits) in cover(&inputs, |at| {
+            Ok(fairness.case(pool[at].case.clone())?.is_some())
+        })? {
+            survivors.retain(|edit| !edits.contains(edit));
             self.gaps.push(Gap {
-                input: staff.in_brief(input),
+                input: references.in_brief(&pool[at].case.input),
                 edits: edited_lines(edited, edits),
             });
         }
-        self.harmless = edited_lines(edited, left);
+        self.harmless = edited_lines(edited, survivors);
         Ok(())
     }
 }
 
-fn pools(staff: &Staff) -> Result<Vec<Input>> {
+fn pools(references: &ReferencePrograms) -> Result<Vec<Case>> {
     let mut sources = Vec::new();
-    for set in staff.rubric.sets() {
+    for set in references.rubric.sets() {
         if let CaseSource::Generated(recipe) = &set.source {
-            sources.push(Source::new(staff, set, recipe, POOL_SEED)?);
+            sources.push(Source::new(references, set, recipe, POOL_SEED)?);
         }
     }
     let mut inputs = Vec::new();
     for source in &sources {
         let pool = draw_pool(source, POOL_AS_FOR.div_ceil(sources.len()))?;
-        inputs.extend(pool.into_iter().map(|drawn| drawn.input));
+        inputs.extend(pool.into_iter().map(|drawn| source.set.case(drawn.input)));
     }
     Ok(inputs)
 }
 
-fn edited_lines(edited: &Edited, edits: impl IntoIterator<Item = usize>) -> Vec<SourceLine> {
+fn edited_lines(
+    edited: &ReferenceMutants,
+    edits: impl IntoIterator<Item = usize>,
+) -> Vec<SourceLine> {
     let catalogue = &edited.catalogue;
     let lines = edits.into_iter().filter_map(|edit| {
         let edit = &catalogue.edits[edit];
@@ -151,13 +152,15 @@ fn edited_lines(edited: &Edited, edits: impl IntoIterator<Item = usize>) -> Vec<
 }
 
 /// The first statement of each stretch that never ran.
-fn unreached(edited: &Edited, tried: &Tried, pool: &[Watched]) -> Vec<SourceLine> {
+fn unreached<'w>(
+    edited: &ReferenceMutants,
+    runs: impl Iterator<Item = &'w Watched> + Clone,
+) -> Vec<SourceLine> {
     let catalogue = &edited.catalogue;
     let mut lines = Vec::new();
     let mut last_ran = true;
     for (at, statement) in catalogue.statements.iter().enumerate() {
-        let mut runs = tried.watched.iter().chain(pool);
-        let ran = runs.any(|watched| watched.hits.get(at) > Some(&0));
+        let ran = runs.clone().any(|watched| watched.hits.get(at) > Some(&0));
         if last_ran && !ran {
             lines.push(SourceLine {
                 file: catalogue.files[statement.file].name.clone(),

@@ -1,7 +1,7 @@
 //! The tests in a TA's file, as cases.
 
 use super::files::Draft;
-use super::staff::Staff;
+use super::references::ReferencePrograms;
 use crate::c::harness::HarnessFile;
 use crate::compare::unit;
 use crate::error::{Error, Result};
@@ -18,29 +18,32 @@ pub fn drafts(harness: &HarnessFile) -> Vec<Draft> {
             }),
             ..Input::default()
         };
-        let mut draft = Draft::generated(Case {
+        Draft::generated(Case {
             name: test.name.clone(),
+            description: test.description.clone(),
             input,
             ..Case::default()
-        });
-        draft.description = test.description.clone();
-        draft
+        })
     });
     drafts.collect()
 }
 
 /// A test that the reference fails is as likely to be wrong as the reference.
-pub fn ensure_reference_passes(staff: &Staff, case: &Case) -> Result<()> {
-    let Some(solution) = staff.solution() else {
+pub fn ensure_reference_passes(references: &ReferencePrograms, case: &Case) -> Result<()> {
+    let Some(solution) = references.solution() else {
         return Ok(());
     };
-    let run = solution.run(&case.input, staff.runner.limits_for(case), Repeat::First)?;
+    let run = solution.run(
+        &case.input,
+        references.runner.limits_for(case),
+        Repeat::First,
+    )?;
     if unit::verdict(case, &run) == Some(Verdict::Pass) {
         return Ok(());
     }
     let details = [
-        vec![unit::reason(&run)],
-        unit::hints(staff.rubric, case, &run),
+        vec![unit::reason(references.rubric, &run).for_staff().to_owned()],
+        unit::hints(references.rubric, case, &run),
     ]
     .concat();
     Err(Error::input(format!(

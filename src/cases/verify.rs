@@ -4,13 +4,16 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Staff, Suite};
-use crate::build::cache::Store;
-use crate::compare::{BatchJudge, findings};
-use crate::error::Result;
+use itertools::Itertools;
+
+use super::references::ReferencePrograms;
+use super::suite::Suite;
+use crate::build::Cache;
+use crate::compare::BatchJudge;
+use crate::error::{Result, if_possible};
 use crate::lab::Rand;
 use crate::model::{Case, Digest, Ending, Run, Severity, Verdict};
-use crate::run::{Program, Repeat, Runner};
+use crate::run::{Program, Repeat, Runner, checks, run_all};
 
 /// Something that should be true of a lab, and each way in which it is not.
 pub struct Claim {
@@ -19,9 +22,9 @@ pub struct Claim {
 }
 
 /// Only the claims that apply to this lab.
-pub fn verify(staff: &Staff, suite: &Suite) -> Result<Vec<Claim>> {
-    let judge = BatchJudge::new(staff.rubric, suite.cases());
-    let (rubric, correct) = (staff.rubric, staff.also_correct()?);
+pub fn verify(references: &ReferencePrograms, suite: &Suite) -> Result<Vec<Claim>> {
+    let judge = BatchJudge::new(references.rubric, suite.cases());
+    let (rubric, correct) = (references.rubric, references.also_correct()?);
     let mut claims = Vec::new();
     let mut claim = |statement: &str, faults| {
         claims.push(Claim {
@@ -32,31 +35,34 @@ pub fn verify(staff: &Staff, suite: &Suite) -> Result<Vec<Claim>> {
     if rubric.reference.is_some() {
         claim(
             "the reference reproduces every expected file",
-            disputes(staff, suite)?,
+            disputes(references, suite)?,
         );
     }
-    if let Some(solution) = staff.solution() {
+    if let Some(solution) = references.solution() {
         claim(
             "the reference would get full marks",
-            shortfalls(staff, suite, solution, "it")?,
+            shortfalls(references, suite, solution, "it")?,
         );
     } else if rubric.compare.checker.is_some() {
         claim(
             "the checker accepts every expected output",
-            rejected_by_checker(staff, suite, &judge)?,
+            rejected_by_checker(references, suite, &judge)?,
         );
     }
-    if let Some(solution) = staff.solution().filter(|_| rubric.build.command.is_some()) {
+    if let Some(solution) = references
+        .solution()
+        .filter(|_| rubric.build.command.is_some())
+    {
         claim(
-            "the pinned rand(), the sanitizers, the check for leaks and kept output all work",
-            Vec::from_iter(solution.why_without_shim()?),
+            "the command's calls of the compiler can be followed, so every check works",
+            if_possible(solution.plan())?.err().into_iter().collect(),
         );
     }
     if !correct.is_empty() {
         let mut faults = Vec::new();
         for (path, program) in &correct {
             for case in suite.cases() {
-                let verdict = staff.verdict(&judge, program, case)?;
+                let verdict = references.verdict(&judge, program, case)?;
                 faults.extend((verdict != Verdict::Pass).then(|| {
                     format!(
                         "{path} gets {verdict} on {}: the case is unfair, or the solution is wrong",
@@ -64,23 +70,23 @@ pub fn verify(staff: &Staff, suite: &Suite) -> Result<Vec<Claim>> {
                     )
                 }));
             }
-            faults.extend(shortfalls(staff, suite, program, path)?);
+            faults.extend(shortfalls(references, suite, program, path)?);
         }
         claim("every other correct solution would get full marks", faults);
     }
-    if staff.lab.is_some() {
+    if references.lab.is_some() {
         claim("no line is unfair", suite.unfair.clone());
     }
-    if staff.lab.is_some() || !staff.mistakes.is_empty() {
+    if references.lab.is_some() || !references.mistakes.is_empty() {
         claim(
             "the hidden cases alone catch every known mistake",
-            uncaught(staff, suite, &judge)?,
+            uncaught(references, suite, &judge)?,
         );
     }
-    if staff.mistakes.len() > 1 {
+    if references.mistakes.len() > 1 {
         claim(
             "the cases tell the known mistakes apart",
-            twins(staff, suite)?,
+            twins(references, suite)?,
         );
     }
     let compared = suite.cases().filter(|case| !case.input.is_unit_test());
@@ -98,13 +104,13 @@ pub fn verify(staff: &Staff, suite: &Suite) -> Result<Vec<Claim>> {
     Ok(claims)
 }
 
-fn disputes(staff: &Staff, suite: &Suite) -> Result<Vec<String>> {
+fn disputes(references: &ReferencePrograms, suite: &Suite) -> Result<Vec<String>> {
     let mut disputed: Vec<_> = suite.cases().collect();
     disputed.retain(|case| suite.disputed.contains(&case.name));
     let mut faults = Vec::new();
-    for (case, rand) in disputed.iter().zip(mending_rands(staff, &disputed)?) {
+    for (case, rand) in disputed.iter().zip(mending_rands(references, &disputed)?) {
         let name = &case.name;
-        let answer = staff.answer(&case.input, Path::new(name))?;
+        let answer = references.answer(&case.input, Path::new(name))?;
         let same_output = answer.filter(|run| run.stdout == case.expected.stdout);
         faults.push(match (rand.map(Rand::name), same_output) {
             (Some(rand), _) => {
@@ -122,21 +128,21 @@ fn disputes(staff: &Staff, suite: &Suite) -> Result<Vec<String>> {
 }
 
 /// For each of these cases, another `rand` with which the reference would pass it.
-fn mending_rands(staff: &Staff, cases: &[&Case]) -> Result<Vec<Option<Rand>>> {
+fn mending_rands(references: &ReferencePrograms, cases: &[&Case]) -> Result<Vec<Option<Rand>>> {
     let mut mending = vec![None; cases.len()];
-    let own = staff.solution().into_iter().flat_map(|s| s.sources);
-    let mut files = own.chain(&staff.rubric.build.provided);
-    let may_call_rand = staff.lab.is_some() || files.any(|file| file.mentions("rand"));
+    let own = references.solution().into_iter().flat_map(|s| s.sources);
+    let mut files = own.chain(&references.rubric.build.provided);
+    let may_call_rand = references.lab.is_some() || files.any(|file| file.mentions("rand"));
     for rand in Rand::ALL {
-        if cases.is_empty() || !may_call_rand || Some(rand) == staff.rubric.build.rand {
+        if cases.is_empty() || !may_call_rand || Some(rand) == references.rubric.build.rand {
             continue;
         }
-        let mut rubric = staff.rubric.clone();
+        let mut rubric = references.rubric.clone();
         rubric.build.rand = Some(rand);
         rubric.findings.clear();
-        let containment = staff.runner.sandbox.containment();
-        let runner = Runner::new(&rubric, containment, Store::default())?;
-        let other = Staff::new(&rubric, &runner)?;
+        let containment = references.runner.sandbox.containment();
+        let runner = Runner::new(&rubric, containment, Cache::default())?;
+        let other = ReferencePrograms::new(&rubric, &runner)?;
         for (&case, mending) in cases.iter().zip(&mut mending) {
             let judge = BatchJudge::new(&rubric, [case].into_iter());
             if let Some(answer) = other.try_answer(&case.input)?
@@ -150,8 +156,13 @@ fn mending_rands(staff: &Staff, cases: &[&Case]) -> Result<Vec<Option<Rand>>> {
 }
 
 /// What would cost a solution marks, apart from its output.
-fn shortfalls(staff: &Staff, suite: &Suite, program: &Program, name: &str) -> Result<Vec<String>> {
-    let rubric = staff.rubric;
+fn shortfalls(
+    references: &ReferencePrograms,
+    suite: &Suite,
+    program: &Program,
+    name: &str,
+) -> Result<Vec<String>> {
+    let rubric = references.rubric;
     let provided = rubric.provided_names();
     let warnings = program
         .build
@@ -166,19 +177,21 @@ fn shortfalls(staff: &Staff, suite: &Suite, program: &Program, name: &str) -> Re
     let mut faults: Vec<_> = warnings
         .map(|warning| format!("{name} builds with a warning: {}", warning.message))
         .collect();
-    let mut found = Vec::new();
-    if !rubric.build.forbid.is_empty() || !rubric.build.require.is_empty() {
-        found = findings::broken_function_rules(&rubric.build, &program.functions_used()?);
-    }
-    let run = |case: &Case| program.run(&case.input, staff.runner.limits_for(case), Repeat::First);
+    let mut found = checks::broken_rules(program)?;
+    let run = |case: &Case| {
+        program.run(
+            &case.input,
+            references.runner.limits_for(case),
+            Repeat::First,
+        )
+    };
     let runs = suite.cases().map(run).collect::<Result<Vec<_>>>()?;
     let runs: Vec<_> = suite
         .cases()
         .zip(runs.iter().map(|run| &**run))
         .filter(|(_, run)| run.ending.is_exit())
         .collect();
-    found.extend(program.broken_source_rules()?);
-    found.extend(program.sanitize(&runs)?);
+    found.extend(if_possible(checks::sanitize(program, &runs))?.unwrap_or(None));
     faults.extend(found.iter().map(|finding| {
         let place = finding
             .location
@@ -186,13 +199,18 @@ fn shortfalls(staff: &Staff, suite: &Suite, program: &Program, name: &str) -> Re
             .map_or(String::new(), |at| format!(" at {}:{}", at.file, at.line));
         format!(
             "{name} has the finding {}{place}: {}",
-            finding.name, finding.advice
+            finding.name,
+            finding.advice.for_staff()
         )
     }));
     Ok(faults)
 }
 
-fn rejected_by_checker(staff: &Staff, suite: &Suite, judge: &BatchJudge) -> Result<Vec<String>> {
+fn rejected_by_checker(
+    references: &ReferencePrograms,
+    suite: &Suite,
+    judge: &BatchJudge,
+) -> Result<Vec<String>> {
     let mut faults = Vec::new();
     for case in suite
         .cases()
@@ -207,7 +225,7 @@ fn rejected_by_checker(staff: &Staff, suite: &Suite, judge: &BatchJudge) -> Resu
             test: None,
             trace,
         };
-        let verdict = staff.verdict_on(judge, case, &run)?;
+        let verdict = references.verdict_on(judge, case, &run)?;
         faults.extend(
             (verdict != Verdict::Pass).then(|| format!("{}: it says {verdict}", case.name)),
         );
@@ -215,24 +233,26 @@ fn rejected_by_checker(staff: &Staff, suite: &Suite, judge: &BatchJudge) -> Resu
     Ok(faults)
 }
 
-fn uncaught(staff: &Staff, suite: &Suite, judge: &BatchJudge) -> Result<Vec<String>> {
-    let hidden = suite
-        .tests
-        .iter()
-        .filter(|test| test.label.hidden)
-        .map(|test| &test.case);
+fn uncaught(
+    references: &ReferencePrograms,
+    suite: &Suite,
+    judge: &BatchJudge,
+) -> Result<Vec<String>> {
+    let hidden = suite.cases().filter(|case| case.hidden);
     let inputs: Vec<_> = hidden
         .clone()
-        .map(|case| String::from_utf8_lossy(case.input.main(staff.rubric.run.input.as_deref())))
+        .map(|case| {
+            String::from_utf8_lossy(case.input.main(references.rubric.run.input.as_deref()))
+        })
         .collect();
     let inputs: Vec<&str> = inputs.iter().map(AsRef::as_ref).collect();
-    let mut names: Vec<_> = staff
+    let mut names: Vec<_> = references
         .lab
         .iter()
         .flat_map(|lab| lab.uncaught_mistakes(&inputs))
         .collect();
-    for (name, program) in &staff.mistakes {
-        if !staff.catches(judge, program, hidden.clone())? {
+    for (name, program) in &references.mistakes {
+        if !references.catches(judge, program, hidden.clone())? {
             names.push(name);
         }
     }
@@ -243,11 +263,12 @@ fn uncaught(staff: &Staff, suite: &Suite, judge: &BatchJudge) -> Result<Vec<Stri
 }
 
 /// A student who behaves like two mistakes is told of neither.
-fn twins(staff: &Staff, suite: &Suite) -> Result<Vec<String>> {
+fn twins(references: &ReferencePrograms, suite: &Suite) -> Result<Vec<String>> {
     let mut behaviours: Vec<(&str, Vec<_>)> = Vec::new();
     let mut faults = Vec::new();
-    for (name, program) in &staff.mistakes {
-        let runs = staff.runner.run_all(program, suite.cases())?;
+    for (name, program) in &references.mistakes {
+        let runs = run_all(program, suite.cases())?;
+        let runs = runs.into_iter().map(|it| it.run).collect_vec();
         let same = |other: &[Option<Arc<Run>>]| {
             runs.iter()
                 .zip(other)

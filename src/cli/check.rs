@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::{labs, machine, print, status, tell};
-use crate::cases::{Hidden, Staff, Suite};
+use crate::cases::{Hidden, ReferencePrograms, Suite};
 use crate::error::{Error, Result};
 use crate::grade;
 use crate::model::{CaseResult, Marksheet, Record, Reveal, Status, Verdict, Work};
@@ -32,7 +32,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if sheet.result.status == Status::NotGraded {
         return Err(Error::grader(sheet.result.attention.join("\n")));
     }
-    print(View::for_student(&sheet, Reveal::All).coloured())?;
+    print(View::for_student(&sheet.report, Reveal::All).coloured())?;
     tell_of_hidden_cases(&sheet, &rubric);
     for wanted in &to_rename {
         tell(format_args!(
@@ -60,10 +60,10 @@ fn accept_misnamed(record: &mut Record, rubric: &Rubric) -> Vec<String> {
 }
 
 /// Whoever has the cases of a lab with no public ones can read them anyway.
-fn public_cases(staff: &Staff) -> Result<Suite> {
-    match staff.rubric.sets().iter().any(|set| !set.hidden) {
-        true => Suite::load(staff, Hidden::Withheld),
-        false => Suite::load(staff, labs::hidden(None)),
+fn public_cases(references: &ReferencePrograms) -> Result<Suite> {
+    match references.rubric.sets().iter().any(|set| !set.hidden) {
+        true => Suite::load(references, Hidden::Withheld),
+        false => Suite::load(references, labs::hidden(None)),
     }
 }
 
@@ -74,7 +74,7 @@ fn tell_of_hidden_cases(sheet: &Marksheet, rubric: &Rubric) {
              with hidden cases.",
             rubric.automatic_points()
         ));
-    } else if sheet.max_score != rubric.automatic_points().rounded() {
+    } else if sheet.report.max_score != rubric.automatic_points().rounded() {
         tell(format_args!(
             "\nThese are the public cases only. With the hidden ones, the lab is out of {}.",
             rubric.points

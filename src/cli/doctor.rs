@@ -6,11 +6,11 @@ use std::process::ExitCode;
 use anstyle::AnsiColor;
 
 use super::{labs, machine, print, status};
-use crate::build::{TOOL_LIMITS, Variant};
+use crate::build::TOOL_LIMITS;
 use crate::error::{Error, Result};
 use crate::model::{Ending, Input, Limits, NamedFile};
 use crate::rubric::Reader;
-use crate::run::{Repeat, Runner};
+use crate::run::{Program, Repeat, Runner, checks};
 use crate::sandbox::Containment;
 use crate::text::escape_lines;
 
@@ -81,7 +81,7 @@ fn try_programs(runner: &Runner) -> Result<Vec<Row>> {
         name: "probe.c".to_owned(),
         bytes: PROBE.into(),
     }];
-    let probe = runner.program(&sources, Variant::Plain)?;
+    let probe = Program::new(runner, &sources)?;
     if !probe.build.succeeded {
         return Err(Error::grader(format!(
             "a correct program does not build:\n{}",
@@ -127,7 +127,7 @@ fn try_programs(runner: &Runner) -> Result<Vec<Row>> {
         },
         row(
             "sanitizers",
-            runner.has_sanitizers()?,
+            checks::has_sanitizers(runner)?,
             "a crash is traced to its line",
             "They do not work, so a crash is not traced to its line.\n\
              Install the compiler's libasan and libubsan.",

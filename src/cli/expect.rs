@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::{labs, machine, print_raw};
-use crate::cases::Staff;
+use crate::cases::ReferencePrograms;
 use crate::error::{Error, Result};
 use crate::model::Input;
 use crate::rubric::Reader;
@@ -33,8 +33,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         ..Input::with_main(rubric.run.input.as_deref(), bytes)
     };
     let runner = machine::own_runner(&rubric)?;
-    let staff = Staff::new(&rubric, &runner)?;
-    let answer = staff.answer(&staff.cleaned(input, &args.input)?, &args.input)?;
+    let references = ReferencePrograms::new(&rubric, &runner)?;
+    let answer = references.answer(&references.cleaned(input, &args.input)?, &args.input)?;
     let no_reference = || {
         Error::input(format!(
             "{} has no `reference` that turns an input into an output",

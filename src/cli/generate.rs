@@ -1,20 +1,19 @@
 //! `labgrade gen`
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::labs;
 use super::machine::{self, Machine};
-use crate::build::cache::Store;
-use crate::cases::{self, Entrant, Frozen, Staff};
+use crate::build::Cache;
+use crate::cases::{self, Entrant, Frozen, ReferencePrograms};
 use crate::console::tell;
 use crate::error::{Error, Result};
 use crate::files::{ensure_unused, write_new_folder};
 use crate::grade;
 use crate::intake::Class;
 use crate::model::NamedFile;
-use crate::rubric::{Overrides, Reader, Rubric};
+use crate::rubric::{Reader, Rubric};
 use crate::run::Runner;
 use crate::sandbox::Containment;
 use crate::store::Options;
@@ -55,7 +54,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     ensure_unused(&args.out)?;
     args.machine.start_jobs()?;
-    let seed = args.seed.unwrap_or_else(fresh_seed);
+    let seed = args.seed.map_or_else(fresh_seed, Ok)?;
     let class = args.read_class(&rubric)?;
     let containment = match &args.against {
         Some(submissions) => args.containment_of_students(submissions)?,
@@ -67,11 +66,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         if !cases::generates_hidden(part) {
             continue;
         }
-        let runner = Runner::new(part, containment, Store::default())?;
-        let staff = Staff::new(part, &runner)?;
+        let runner = Runner::new(part, containment, Cache::default())?;
+        let references = ReferencePrograms::new(part, &runner)?;
         let frozen = match &class {
-            Some(class) => Frozen::against(&staff, seed, &entrants(class, place))?,
-            None => Frozen::generate(&staff, seed)?,
+            Some(class) => Frozen::against(&references, seed, &entrants(class, place))?,
+            None => Frozen::generate(&references, seed)?,
         };
         if rubric.has_parts() && !frozen.remarks.is_empty() {
             tell(format_args!("{}:", part.name));
@@ -102,7 +101,7 @@ impl Args {
             submissions: submissions.clone().into(),
             ..Options::default()
         };
-        grade::read_class(rubric, &options, &Overrides::default(), &self.out).map(Some)
+        grade::read_class(rubric, &options, &[], &self.out).map(Some)
     }
 
     fn containment_of_students(&self, submissions: &Path) -> Result<Containment> {
@@ -122,8 +121,9 @@ fn entrants(class: &Class, part: usize) -> Vec<Entrant<'_>> {
     entrants.collect()
 }
 
-pub fn fresh_seed() -> u64 {
-    // The standard library keys its hashers from the system's randomness. 53 bits survive any
-    // JSON reader.
-    RandomState::new().hash_one(()) >> 11
+pub fn fresh_seed() -> Result<u64> {
+    // 53 bits survive any JSON reader.
+    let random =
+        getrandom::u64().map_err(|error| Error::grader(format!("no random seed: {error}")))?;
+    Ok(random >> 11)
 }

@@ -11,7 +11,7 @@ use crate::intake::{Class, Work};
 use crate::model::{Reveal, Shard};
 use crate::report;
 use crate::rubric::{Reader, parse_deadline};
-use crate::store::{Options, Place};
+use crate::store::{Options, Place, State};
 use crate::text::{escape, plural};
 
 const EXAMPLES: &str = "\
@@ -49,9 +49,9 @@ pub struct Flags {
     /// Who works together, in columns `id` and `team`: one submission counts for the team
     #[arg(long, value_name = "CSV")]
     teams: Option<PathBuf>,
-    /// Your comments and changes of marks [default: overrides.toml in the output folder]
+    /// Your comments and changes of marks, besides overrides.toml in the output folder. May repeat
     #[arg(long, value_name = "FILE")]
-    overrides: Option<PathBuf>,
+    overrides: Vec<PathBuf>,
     /// Hand marks: columns `id`, one for each [[manual]] name, and `comment`. May repeat
     #[arg(long, value_name = "CSV")]
     marks: Vec<PathBuf>,
@@ -61,6 +61,9 @@ pub struct Flags {
     /// Grade part K of N, counting from 1; `labgrade merge` joins the parts
     #[arg(long, value_name = "K/N", value_parser = machine::parse_shard)]
     shard: Option<Shard>,
+    /// Drop a file that the folder remembers, or one of: tests, roster, teams, deadline. May repeat
+    #[arg(long, value_name = "WHAT")]
+    forget: Vec<PathBuf>,
     /// Only list who handed in what; run and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -71,37 +74,42 @@ pub struct Flags {
 pub fn run(args: Args) -> Result<ExitCode> {
     let rubric = labs::load_before(&args.rubric, &args.submissions, Reader::Ta)?;
     let out = (args.out).unwrap_or_else(|| Path::new(DEFAULT_OUT).join(&rubric.name));
+    let remembered = State::read_if_sound(&out)?
+        .map(|state| state.options)
+        .unwrap_or_default();
+    // A shard, and doing without containment, are choices for one run.
     let options = args.flags.over(Options {
         rubric: args.rubric.into(),
         submissions: args.submissions.into(),
-        ..Options::default()
-    });
+        shard: None,
+        no_containment: false,
+        ..remembered
+    })?;
     let grading = Grading::of_download(rubric, options, &out)?;
     args.flags.carry_out(&grading, MachineNeed::Always, &out)
 }
 
 impl Flags {
-    /// Each flag that was given takes the place of that option.
-    pub fn over(&self, options: Options) -> Options {
-        Options {
-            tests: self.tests.clone().map(Place::from).or(options.tests),
-            roster: self.roster.clone().map(Place::from).or(options.roster),
-            teams: self.teams.clone().map(Place::from).or(options.teams),
-            overrides: self
-                .overrides
-                .clone()
-                .map(Place::from)
-                .or(options.overrides),
-            marks: match &self.marks[..] {
-                [] => options.marks,
-                given => given.iter().cloned().map(Place::from).collect(),
-            },
-            reveal: self.reveal.unwrap_or(options.reveal),
-            deadline: self.deadline.clone().or(options.deadline),
-            shard: self.shard.or(options.shard),
-            no_containment: self.machine.no_containment || options.no_containment,
-            ..options
-        }
+    /// Each flag that was given takes the place of that option, or adds a file to it.
+    pub fn over(&self, mut earlier: Options) -> Result<Options> {
+        self.forget
+            .iter()
+            .try_for_each(|what| earlier.forget(what))?;
+        let place = |path: &Option<PathBuf>| path.clone().map(Place::from);
+        let places = |paths: &[PathBuf]| paths.iter().cloned().map(Place::from).collect();
+        let given = Options {
+            tests: place(&self.tests),
+            roster: place(&self.roster),
+            teams: place(&self.teams),
+            overrides: places(&self.overrides),
+            marks: places(&self.marks),
+            reveal: self.reveal.unwrap_or(earlier.reveal),
+            deadline: self.deadline.clone(),
+            shard: self.shard.or(earlier.shard),
+            no_containment: self.machine.no_containment || earlier.no_containment,
+            ..earlier.clone()
+        };
+        Ok(given.keeping_flags_of(&earlier))
     }
 
     pub fn carry_out(&self, grading: &Grading, need: MachineNeed, out: &Path) -> Result<ExitCode> {
@@ -129,8 +137,7 @@ impl Flags {
 }
 
 pub fn announce(Graded { results, earlier }: &Graded) -> Result<ExitCode> {
-    let earlier = earlier.as_ref().filter(|old| old.shard == results.shard);
-    print(report::summary(results, earlier))?;
+    print(report::summary(results, earlier.as_ref()))?;
     status(results.all_have_marks())
 }
 
@@ -145,7 +152,12 @@ fn listing(class: &Class) -> String {
         let team = student.team.iter().map(|team| format!("[{team}]  "));
         let team = String::from_iter(team);
         lines.push(format!("  {}  {}  {team}{works}", student.id, student.name));
-        lines.extend(student.attention.iter().map(|note| format!("    {note}")));
+        lines.extend(
+            student
+                .attention
+                .iter()
+                .map(|note| format!("    {}", note.text)),
+        );
     }
     lines.extend(
         class

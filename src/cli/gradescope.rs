@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::{generate, labs, machine, status, tell};
-use crate::cases::{self, Staff, Suite};
+use crate::cases::{self, ReferencePrograms, Suite};
 use crate::error::{Error, IoContext, Result};
 use crate::examine::with_driver;
 use crate::files::{write_file, write_new_folder};
 use crate::gradescope::{self, Autograder};
 use crate::intake::lms;
 use crate::intake::lms::gradescope::Page;
-use crate::model::{Record, Work};
+use crate::model::{NoticeKind, Record, Work};
 use crate::rubric::{Reader, Rubric, read_tree};
+use crate::run::checks;
 use crate::sandbox::Containment;
 use crate::text::plural;
 use crate::{grade, report};
@@ -88,8 +89,8 @@ fn gather_tests(rubric: &Rubric, given: Option<&Path>, folder: &Path) -> Result<
     if let Some(given) = given {
         write_new_folder(folder, read_tree(given)?)?;
     } else if cases::generates_hidden(rubric) {
-        let staff = Staff::new(rubric, &runner)?;
-        let frozen = cases::freeze(&staff, generate::fresh_seed(), folder)?;
+        let references = ReferencePrograms::new(rubric, &runner)?;
+        let frozen = cases::freeze(&references, generate::fresh_seed()?, folder)?;
         frozen.remarks.iter().for_each(tell);
         tests = Some(folder);
     }
@@ -97,7 +98,7 @@ fn gather_tests(rubric: &Rubric, given: Option<&Path>, folder: &Path) -> Result<
     with_driver(
         rubric,
         &runner,
-        |staff| Suite::load(staff, labs::hidden(tests)),
+        |references| Suite::load(references, labs::hidden(tests)),
         |driver| {
             driver.warnings().iter().for_each(tell);
             Ok(driver.labels().len())
@@ -142,11 +143,11 @@ fn mark(args: &AutogradeArgs) -> Result<Page> {
     }
     let containment = containment(args, &mut record)?;
     let notes = record.notes.clone();
-    let sheet = grade::mark_own(&rubric, record, containment, |staff| {
-        staff.runner.ensure_checks_work()?;
+    let sheet = grade::mark_own(&rubric, record, containment, |references| {
+        checks::ensure_checks_work(references.runner)?;
         let given = args.tests.as_deref();
-        let tests = given.and_then(|folder| rubric.given_tests_of(staff.rubric, folder));
-        Suite::load(staff, labs::hidden(tests.as_deref()))
+        let tests = given.and_then(|folder| rubric.given_tests_of(references.rubric, folder));
+        Suite::load(references, labs::hidden(tests.as_deref()))
     })?;
     Ok(report::gradescope::page(&sheet, &notes))
 }
@@ -156,7 +157,7 @@ fn containment(args: &AutogradeArgs, record: &mut Record) -> Result<Containment>
         Ok(containment) => Ok(containment),
         Err(why) if args.no_containment => {
             let risk = format!("It ran with limits only, and could have read the tests. {why}");
-            record.attention.push(risk);
+            record.attention.push(NoticeKind::Uncontained.notice(risk));
             Ok(Containment::LimitsOnly)
         }
         Err(why) => Err(Error::grader(format!(

@@ -1,6 +1,6 @@
 //! What the commands that run a class's programs share: containment and cores.
 
-use crate::build::cache::Store;
+use crate::build::Cache;
 use crate::error::{Error, Result};
 use crate::model::Shard;
 use crate::rubric::Rubric;
@@ -33,7 +33,7 @@ pub fn own_containment() -> Containment {
 
 /// For running the user's own programs. Nothing is stored.
 pub fn own_runner(rubric: &Rubric) -> Result<Runner> {
-    Runner::new(rubric, own_containment(), Store::default())
+    Runner::new(rubric, own_containment(), Cache::default())
 }
 
 pub fn parse_shard(text: &str) -> Result<Shard, String> {

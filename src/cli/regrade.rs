@@ -33,7 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let mut options = args.flags.over(remembered_options(&args.dir)?);
+    let mut options = args.flags.over(remembered_options(&args.dir)?)?;
     let has_download = args.submissions.is_some() || options.submissions.exists();
     options.submissions = args.submissions.map_or(options.submissions, Into::into);
     match args.rubric {

@@ -13,7 +13,7 @@ use crate::grade;
 use crate::model::Shard;
 use crate::rubric::Reader;
 use crate::run::Runner;
-use crate::store::{Options, OutputFolder, read_overrides};
+use crate::store::{Options, OutputFolder};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -67,10 +67,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let options = Options {
         submissions: args.submissions.clone().into(),
         teams: args.teams.map(Into::into),
-        overrides: args.overrides.map(Into::into),
+        overrides: args.overrides.into_iter().map(Into::into).collect(),
         ..Options::default()
     };
-    let overrides = read_overrides(&options, &args.out, &rubric)?;
+    let overrides = grade::read_overrides(&rubric, &options, &args.out, &[])?;
     let class = grade::read_class(&rubric, &options, &overrides, &args.out)?;
     args.machine.start_jobs()?;
     let secrets = [args.submissions.as_path(), &args.out];
@@ -79,7 +79,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let round_robin = RoundRobin {
         rubric: &rubric,
         rules,
-        runner: &Runner::new(&rubric, containment, output.store.clone())?,
+        runner: &Runner::new(&rubric, containment, output.cache.clone())?,
         class: &class,
         references: &args.reference.into_iter().collect(),
         shard: args.shard,

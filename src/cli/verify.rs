@@ -5,21 +5,25 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anstyle::AnsiColor;
+use itertools::Itertools;
 
 use super::{labs, machine, print, status};
-use crate::cases::{self, Claim, Gap, SourceLine, Staff, Strength, Suite};
-use crate::error::Result;
+use crate::cases::{self, Claim, Gap, ReferencePrograms, SourceLine, Strength, Suite};
+use crate::error::{Result, if_possible};
 use crate::examine::Driver;
 use crate::games::driver::GameDriver;
-use crate::model::CaseLabel;
+use crate::model::{Case, CaseLabel};
 use crate::report;
 use crate::rubric::{Reader, Rubric};
+use crate::run::checks;
 use crate::text::{escape, plural, shorten};
 
 const EXAMPLES: &str = "\
 Examples:
   labgrade verify mylab/rubric.toml
   labgrade verify risk --tests hidden";
+/// About one edit in this many changes nothing that a test could see.
+const UNTOLD_ONE_IN: usize = 5;
 const INDENT: &str = "        ";
 /// Of the edits that one input would catch, the others are given by their lines alone.
 const EDITS_IN_FULL: usize = 4;
@@ -39,7 +43,8 @@ pub struct Args {
 struct Verified {
     cases: Vec<CaseLabel>,
     claims: Vec<Claim>,
-    strength: Option<Strength>,
+    /// Or why it cannot be measured. A game has a claim of its own.
+    strength: Option<Result<Strength, String>>,
     /// How outputs are compared, ready to print.
     shape: String,
     remarks: Vec<String>,
@@ -64,7 +69,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 fn verify(rubric: &Rubric, tests: Option<&Path>) -> Result<Verified> {
     let runner = machine::own_runner(rubric)?;
     runner.toolchain.flags()?;
-    runner.ensure_checks_work()?;
+    checks::ensure_checks_work(&runner)?;
     if let Some(rules) = rubric.game() {
         let driver = GameDriver::new(rubric, rules, &runner)?;
         let (claims, remarks) = driver.verify()?;
@@ -76,11 +81,11 @@ fn verify(rubric: &Rubric, tests: Option<&Path>) -> Result<Verified> {
             remarks,
         });
     }
-    let staff = Staff::new(rubric, &runner)?;
-    let suite = Suite::load(&staff, labs::hidden(tests))?;
-    let public = suite.tests.iter().filter(|test| !test.label.hidden);
+    let references = ReferencePrograms::new(rubric, &runner)?;
+    let suite = Suite::load(&references, labs::hidden(tests))?;
+    let public = suite.cases().filter(|case| !case.hidden);
     let borrowed = public
-        .map(|test| &test.case.name)
+        .map(|case| &case.name)
         .filter(|name| suite.completed.contains(name))
         .map(|name| {
             format!(
@@ -89,9 +94,12 @@ fn verify(rubric: &Rubric, tests: Option<&Path>) -> Result<Verified> {
             )
         });
     Ok(Verified {
-        cases: suite.tests.iter().map(|test| test.label.clone()).collect(),
-        claims: cases::verify(&staff, &suite)?,
-        strength: cases::strength(&staff, &Vec::from_iter(suite.cases()))?,
+        cases: suite.cases().map(Case::label).collect(),
+        claims: cases::verify(&references, &suite)?,
+        strength: Some(if_possible(cases::strength(
+            &references,
+            &suite.cases().collect_vec(),
+        ))?),
         shape: report::shape::describe(rubric, suite.cases()),
         remarks: borrowed.chain(suite.remarks.iter().cloned()).collect(),
     })
@@ -114,7 +122,10 @@ impl Verified {
             let faults = claim.faults.iter();
             report.extend(faults.map(|fault| format!("{INDENT}{}\n", escape(fault))));
         }
-        report.extend(self.strength.iter().map(describe_strength));
+        report.extend(self.strength.iter().map(|strength| match strength {
+            Ok(strength) => describe_strength(strength),
+            Err(why) => note(&format!("the cases' strength was not measured: {why}")),
+        }));
         report.extend(self.remarks.iter().map(|remark| note(remark)));
         report + &self.shape
     }
@@ -131,19 +142,33 @@ fn note(remark: &str) -> String {
 
 /// Weak cases are no failure: a lab may mean to leave an input out.
 fn describe_strength(strength: &Strength) -> String {
-    let wrong = strength.caught + strength.missed();
+    // Unit tests have no inputs to vary, so nothing shows which survivors are harmless.
+    let untold = if strength.inputs_tried == 0 {
+        strength.harmless.len()
+    } else {
+        0
+    };
+    let wrong = strength.caught + strength.missed() + untold;
     let statement = format!(
         "the cases catch {} of {} made by editing the reference ({}%)",
         strength.caught,
         plural(wrong, "wrong program"),
         (100 * strength.caught).checked_div(wrong).unwrap_or(0),
     );
-    let mut text = match (wrong, strength.gaps.is_empty()) {
+    let mut text = match (
+        wrong,
+        strength.gaps.is_empty() && UNTOLD_ONE_IN * untold <= wrong,
+    ) {
         (0, _) => String::new(),
         (_, true) => heading("ok", AnsiColor::Green, &statement),
         (_, false) => heading("weak", AnsiColor::Yellow, &statement),
     };
-    text.extend(strength.gaps.iter().map(describe_gap));
+    text.extend(strength.gaps.iter().map(|Gap { input, edits }| {
+        describe_edits(
+            &format!("this input would catch {} more: {input}", edits.len()),
+            edits,
+        )
+    }));
     let tried = match strength.are_varied {
         true => "variations of your cases",
         false => "generated inputs",
@@ -153,7 +178,12 @@ fn describe_strength(strength: &Strength) -> String {
         text +=
             &note("those inputs are variations of your cases: add the ones that the lab allows");
     }
-    if !strength.harmless.is_empty() {
+    if untold > 0 {
+        text += &describe_edits(
+            "these pass every case, though some may change nothing:",
+            &strength.harmless,
+        );
+    } else if !strength.harmless.is_empty() {
         text += &note(&format!(
             "not counted: {} that changed no answer, in the cases or in {tried} ({})",
             plural(strength.harmless.len(), "edit"),
@@ -180,13 +210,9 @@ fn describe_strength(strength: &Strength) -> String {
     text
 }
 
-fn describe_gap(gap: &Gap) -> String {
-    let count = gap.edits.len();
-    let mut text = format!(
-        "{INDENT}this input would catch {count} more: {}\n",
-        gap.input
-    );
-    let (in_full, others) = gap.edits.split_at(count.min(EDITS_IN_FULL));
+fn describe_edits(title: &str, edits: &[SourceLine]) -> String {
+    let mut text = format!("{INDENT}{title}\n");
+    let (in_full, others) = edits.split_at(edits.len().min(EDITS_IN_FULL));
     for edit in in_full {
         let code = match edit.text.as_str() {
             "" => "(taken out)".to_owned(),

@@ -6,7 +6,7 @@ use super::difference::Difference;
 use super::expression::in_plain_text;
 use super::session::transcript;
 use super::streams::{Output, Stream, Trial};
-use crate::model::{CaseOutcome, Example, Mismatch, Points, Run, RunExhibit, Verdict};
+use crate::model::{CaseOutcome, Example, Explanation, Mismatch, Points, Run, RunExhibit, Verdict};
 use crate::rubric::CompareRules;
 use crate::text::{escape, lines, plural, shorten};
 
@@ -18,51 +18,81 @@ const MOST_SPELLINGS: usize = 3;
 const LONGEST_HINT: usize = 500;
 
 /// Says what went wrong. `mark` adds what that costs.
-pub fn explain(outcome: &mut CaseOutcome, outputs: &[Output], run: &Run) {
+pub fn explain(outcome: &mut CaseOutcome, outputs: &[Output], run: &Run, writes: &[String]) {
     if outcome.verdict == Verdict::WrongFormat {
         outcome.reason = match outcome.is_in_doubt {
-            true => "Your output does not show its values plainly enough to check.".to_owned(),
-            false => "Your values are right.".to_owned(),
+            true => "Your output does not show its values plainly enough to check.".into(),
+            false => "Your values are right.".into(),
         };
         return;
     }
-    let summaries = outputs
-        .iter()
-        .filter_map(|it| summary(it, !outcome.label.hidden));
-    let mut reason = Vec::new();
-    let mut earned_for = Vec::new();
+    let summaries = outputs.iter().filter_map(|output| {
+        // A file that only a pattern names may be named after the input.
+        let is_public =
+            !matches!(output.stream, Stream::File(name) if !writes.iter().any(|it| it == name));
+        let public = summary(
+            output,
+            if is_public {
+                Detail::Names
+            } else {
+                Detail::None
+            },
+        )?;
+        Some(Explanation::quoting(
+            Explanation::public(public),
+            summary(output, Detail::Counts)?,
+        ))
+    });
+    let summaries = summaries.fold(Explanation::default(), Explanation::then);
     if run.ending.is_exit() {
-        reason.extend((outcome.ended_badly).then(|| "The exit status is wrong.".to_owned()));
-        reason.extend(summaries);
+        let status = if outcome.ended_badly {
+            "The exit status is wrong."
+        } else {
+            ""
+        };
+        outcome.reason = Explanation::from(status).then(summaries);
     } else {
-        reason.push(format!("Your program {}.", run.ending));
-        earned_for.extend(summaries);
+        outcome.reason = Explanation::public(format!("Your program {}.", run.ending));
+        outcome.earned_for = summaries;
     }
     let has_wrong_values = outputs.iter().any(|it| it.credit().is_some());
     if outcome.right == Points::ratio(MOST_PERCENT_FOR_WRONG, 100) && has_wrong_values {
-        earned_for.push(format!(
-            "A wrong answer earns at most {MOST_PERCENT_FOR_WRONG}%."
-        ));
+        let limit = format!("A wrong answer earns at most {MOST_PERCENT_FOR_WRONG}%.");
+        outcome.earned_for = outcome.earned_for.clone().then(Explanation::public(limit));
     }
-    outcome.reason = reason.join(" ");
-    outcome.earned_for = earned_for.join(" ");
 }
 
-/// What is wrong with its values. A count can be a hidden input, so it is given only if `counted`.
-fn summary(output: &Output, counted: bool) -> Option<String> {
+/// How much a summary quotes. A count can be a hidden input.
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    None,
+    Names,
+    Counts,
+}
+
+/// What is wrong with an output's values.
+fn summary(output: &Output, detail: Detail) -> Option<String> {
     let &Credit {
         right,
         asked,
         extra,
         ..
     } = output.credit()?;
+    let counted = detail == Detail::Counts;
     let place = match output.stream {
         Stream::Stdout => String::new(),
         Stream::Stderr => " on standard error".to_owned(),
-        Stream::File(name) if output.actual.is_none() => {
-            return Some(format!("It did not write {name}."));
+        Stream::File(name) => {
+            let name = if detail == Detail::None {
+                "one of the files"
+            } else {
+                name
+            };
+            if output.actual.is_none() {
+                return Some(format!("It did not write {name}."));
+            }
+            format!(" in {name}")
         }
-        Stream::File(name) => format!(" in {name}"),
     };
     let values = match right {
         _ if output.actual == Some(b"") => format!("It printed nothing{place}."),
@@ -72,12 +102,10 @@ fn summary(output: &Output, counted: bool) -> Option<String> {
             ));
         }
         0 => return Some(format!("The answer{place} is wrong.")),
-        _ if right < asked && counted => {
-            format!(
-                "It gets {right} of {}{place} right.",
-                plural(asked, "value")
-            )
-        }
+        _ if right < asked && counted => format!(
+            "It gets {right} of {}{place} right.",
+            plural(asked, "value")
+        ),
         _ if right < asked => format!("Only some of the values{place} are right, and those count."),
         _ if extra > 0 => format!("It prints what is asked for{place}, but not that alone."),
         _ => format!("What had to be worked out{place} is right, but the rest is not."),

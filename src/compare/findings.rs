@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use super::judge::Judgement;
 use crate::c::tree::Tree;
-use crate::model::{Build, Case, Cause, Finding, NamedFile, Run, Severity, Verdict};
-use crate::rubric::BuildRules;
+use crate::model::{Build, Case, Cause, Explanation, Finding, NamedFile, Run, Verdict};
 
 /// The general findings of a program, each with the cases that show it. `runs` are those that were
 /// not skipped.
@@ -20,20 +19,19 @@ pub fn general(
             Cause::IgnoresInput => judgement.outcome.is_wrong(),
             _ => judgement.causes.contains(&cause),
         });
-        fitted(cause.into(), sources)
-            .shown_by(showing.map(|judgement| &judgement.outcome.label.name))
+        fitted(cause, sources).shown_by(showing.map(|judgement| judgement.outcome.label.origin()))
     });
     findings.collect()
 }
 
 /// Without its sentences on loops, for a program that has none.
-fn fitted(mut finding: Finding, sources: &[NamedFile]) -> Finding {
-    if finding.advice.contains("loop") && !sources.iter().any(may_loop) {
-        let sentences = finding.advice.split_inclusive(". ");
-        let kept: String = sentences.filter(|it| !it.contains("loop")).collect();
-        finding.advice = kept.trim_end().to_owned();
+fn fitted(cause: Cause, sources: &[NamedFile]) -> Finding {
+    let sentences = cause.advice().split_inclusive(". ").map(str::trim);
+    let kept = sentences.filter(|it| !it.contains("loop") || sources.iter().any(may_loop));
+    Finding {
+        advice: kept.fold(Explanation::default(), Explanation::then),
+        ..cause.into()
     }
-    finding
 }
 
 fn may_loop(source: &NamedFile) -> bool {
@@ -101,46 +99,9 @@ pub fn arrange(
     [mistakes, faults, general].concat()
 }
 
-pub fn broken_function_rules(rules: &BuildRules, used: &BTreeSet<String>) -> Vec<Finding> {
-    let is_used = |name: &&String| used.contains(name.trim_start_matches('_'));
-    let forbidden: Vec<_> = rules
-        .forbid
-        .iter()
-        .filter(is_used)
-        .map(String::as_str)
-        .collect();
-    let missing: Vec<_> = rules
-        .require
-        .iter()
-        .filter(|name| !is_used(name))
-        .map(String::as_str)
-        .collect();
-    let broken = [
-        (Cause::ForbiddenFunction, forbidden),
-        (Cause::MissingFunction, missing),
-    ];
-    let finding = |(cause, names): (Cause, Vec<&str>)| Finding {
-        advice: format!(
-            "{}: {}.",
-            cause.advice().trim_end_matches('.'),
-            names.join(", ")
-        ),
-        ..cause.into()
-    };
-    broken
-        .into_iter()
-        .filter(|(_, names)| !names.is_empty())
-        .map(finding)
-        .collect()
-}
-
 /// Whether every error of a failed build could be a warning under other flags.
 pub fn may_be_only_strictness(build: &Build) -> bool {
-    let mut errors = build
-        .diagnostics
-        .iter()
-        .filter(|diagnostic| diagnostic.severity == Severity::Error)
-        .peekable();
+    let mut errors = build.errors().peekable();
     let is_promoted = |message: &str| {
         ["[-W", "[-fpermissive]"]
             .iter()

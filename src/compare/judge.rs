@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
+use super::encoding::in_expected_encoding;
 use super::explanation::{MOST_PERCENT_FOR_WRONG, Shown, explain};
-use super::number::Number;
 use super::ruling::Ruling;
 use super::streams::{Output, Stream, Streams, Trial};
-use super::tokens::Text;
 use super::unit;
 use crate::model::*;
 use crate::rubric::{Rubric, matcher};
@@ -35,6 +36,7 @@ impl<'a> BatchJudge<'a> {
     /// From one run alone. Whether it passes is as `judge` has it; without the program's other
     /// runs, less of its own wording is taken for format.
     pub fn verdict(&self, case: &Case, run: &Run, ruling: Option<&Ruling>) -> Verdict {
+        let run = &*in_expected_encoding(case, run);
         let trial = Trial { case, run, ruling };
         let ending = unit::verdict(case, run).or(run.ending.verdict());
         ending.unwrap_or_else(|| self.verdict_of(&trial, &self.streams.compare(&[trial])[0]))
@@ -50,10 +52,7 @@ impl<'a> BatchJudge<'a> {
                 && unit::hints(self.rubric, case, mistake) == unit::hints(self.rubric, case, run);
         }
         let case = &Case {
-            expected: Expected {
-                set: case.expected.set.clone(),
-                ..mistake.into()
-            },
+            expected: mistake.into(),
             ..case.clone()
         };
         let trial = Trial {
@@ -70,29 +69,25 @@ impl<'a> BatchJudge<'a> {
     }
 
     /// All of one program's runs together, since its wording shows only over them all.
-    pub fn judge(&self, labels: &[&CaseLabel], trials: &[Trial]) -> Vec<Judgement> {
-        let all = labels.iter().zip(trials).zip(self.streams.compare(trials));
-        let judgements =
-            all.map(|((label, trial), outputs)| self.judgement(label, trial, &outputs));
-        judgements.collect()
+    pub fn judge(&self, trials: &[Trial]) -> Vec<Judgement> {
+        let runs = trials
+            .iter()
+            .map(|it| in_expected_encoding(it.case, it.run))
+            .collect_vec();
+        let trials = trials
+            .iter()
+            .zip(&runs)
+            .map(|(trial, run)| Trial { run, ..*trial })
+            .collect_vec();
+        let all = trials.iter().zip(self.streams.compare(&trials));
+        all.map(|(trial, outputs)| self.judgement(trial, &outputs))
+            .collect()
     }
 
-    /// A whole number in a case's expected output, in place of which the next one would pass.
-    pub fn loose_whole_number(&self, case: &Case) -> Option<f64> {
-        let tolerance = self.rubric.compare_for(case).tolerance?;
-        let text = Text::new(&case.expected.stdout);
-        let mut numbers = text.all().filter_map(|at| text.number(at));
-        let loose = numbers.find(|number| {
-            let next = (number.value + 1.0).to_string();
-            number.decimals == 0
-                && Number::parse(&next).is_some_and(|it| number.tolerates(it, tolerance))
-        });
-        loose.map(|number| number.value)
-    }
-
-    fn judgement(&self, label: &CaseLabel, trial: &Trial, outputs: &[Output]) -> Judgement {
+    fn judgement(&self, trial: &Trial, outputs: &[Output]) -> Judgement {
         let &Trial { case, run, .. } = trial;
-        if let Some(outcome) = unit::outcome(self.rubric, label, case, run) {
+        let label = &case.label();
+        if let Some(outcome) = unit::outcome(self.rubric, case, run) {
             let causes = BTreeSet::from_iter(cause_of(run.ending));
             return Judgement { outcome, causes };
         }
@@ -100,8 +95,10 @@ impl<'a> BatchJudge<'a> {
         let mut outcome = CaseOutcome::new(label, verdict, "");
         if verdict == Verdict::Pass {
             if run.ending != Ending::Exited(case.expected.status) && !label.hidden {
-                outcome.reason =
-                    format!("Your program {}, which this lab does not mark.", run.ending);
+                outcome.reason = Explanation::quoting(
+                    "",
+                    format!("Your program {}, which this lab does not mark.", run.ending),
+                );
             }
             return Judgement {
                 outcome,
@@ -130,17 +127,15 @@ impl<'a> BatchJudge<'a> {
             // The TA is asked to judge these by their group, so it holds no others.
             outcome.signature = Digest::of(&(outcome.signature, "in doubt"));
         }
-        explain(&mut outcome, outputs, run);
+        explain(&mut outcome, outputs, run, &self.rubric.run.writes);
         let shown = Shown::new(trial, outputs, self.rubric.compare_for(case));
-        outcome.example = Some(shown.example(&label.name));
+        outcome.example = Some(Secret::new(shown.example(&label.name)));
         let mut exhibit = shown.exhibit(has_wrong_status);
         if let Some(name) = self.file_too_many(trial) {
-            outcome.reason = format!("{} {FILE_TOO_MANY}", outcome.reason)
-                .trim()
-                .to_owned();
+            outcome.reason = outcome.reason.then(FILE_TOO_MANY);
             exhibit.hints.push(format!("There should be no {name}."));
         }
-        outcome.exhibit = Some(Exhibit::Run(exhibit));
+        outcome.exhibit = Some(Secret::new(Exhibit::Run(exhibit)));
         Judgement { outcome, causes }
     }
 

@@ -10,6 +10,7 @@ mod comparer;
 mod comparison;
 mod credit;
 mod difference;
+mod encoding;
 mod explanation;
 mod expression;
 pub mod findings;

@@ -88,7 +88,7 @@ impl<'a> Number<'a> {
 
     /// Whether a program may print `printed` in place of this one.
     pub fn tolerates(self, printed: Self, tolerance: Tolerance) -> bool {
-        if self.decimals == 0 && !tolerance.covers_whole_numbers {
+        if self.decimals == 0 {
             return self.equals(printed);
         }
         let allowed = tolerance

@@ -4,7 +4,7 @@ use super::judge::BatchJudge;
 use super::shape::Shape;
 use super::streams::{Stream, Trial};
 use super::tokens::{Kind, Role, Text};
-use crate::model::{Case, CaseLabel, CaseOutcome, Ending, Run, Trace};
+use crate::model::{Case, CaseOutcome, Ending, Run, Trace};
 use crate::text::{escape, lines, shorten};
 
 const LINES_SHOWN: usize = 12;
@@ -47,12 +47,7 @@ impl Preview {
         // A case that fills the lines shown, and no more, shows the most.
         shaped.sort_by_key(|(.., text)| text.lines().count().abs_diff(LINES_SHOWN / 2));
         let (case, _, shape, text) = shaped.first()?;
-        let label = CaseLabel {
-            name: case.name.clone(),
-            set: case.expected.set.clone(),
-            hidden: false,
-            description: None,
-        };
+
         let slips = SLIPS.into_iter().filter_map(|(name, change)| {
             text.all().find_map(|at| change(text, at))?;
             let runs = shaped
@@ -64,7 +59,7 @@ impl Preview {
                 run,
                 ruling: None,
             });
-            let judgements = judge.judge(&[&label], &trials.collect::<Vec<_>>());
+            let judgements = judge.judge(&trials.collect::<Vec<_>>());
             Some((name, judgements.into_iter().next()?.outcome))
         });
         let marked = rewritten(text, marked_up);

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::model::{
-    Case, CaseLabel, CaseOutcome, Digest, Example, Exhibit, Run, RunExhibit, TestReport, Verdict,
+    Case, CaseOutcome, Digest, Example, Exhibit, Explanation, Run, RunExhibit, Secret, TestReport,
+    Verdict,
 };
 use crate::rubric::Rubric;
 use crate::text::{escape, shorten};
@@ -25,46 +26,57 @@ pub fn verdict(case: &Case, run: &Run) -> Option<Verdict> {
 }
 
 /// A failed test earns nothing. `None` as for [`verdict`].
-pub fn outcome(rubric: &Rubric, label: &CaseLabel, case: &Case, run: &Run) -> Option<CaseOutcome> {
+pub fn outcome(rubric: &Rubric, case: &Case, run: &Run) -> Option<CaseOutcome> {
+    let label = &case.label();
     let verdict = verdict(case, run)?;
     if verdict == Verdict::Pass {
         return Some(CaseOutcome::new(label, verdict, ""));
     }
     let hints = hints(rubric, case, run);
     let hints = Vec::from_iter(hints.iter().map(|hint| shorten(hint, LONGEST_HINT)));
-    let reason = reason(run);
-    let mut outcome = CaseOutcome::new(label, verdict, &reason);
+    let mut outcome = CaseOutcome::new(label, verdict, reason(rubric, run));
+    let reason = outcome.reason.for_staff().to_owned();
     outcome.signature = Digest::of(&(verdict, &reason, &hints));
-    outcome.example = Some(Example {
+    outcome.example = Some(Secret::new(Example {
         place: label.name.clone(),
         expected: None,
         actual: Some(escape(hints.last().unwrap_or(&reason))),
-    });
-    outcome.exhibit = Some(Exhibit::Run(RunExhibit {
+    }));
+    outcome.exhibit = Some(Secret::new(Exhibit::Run(RunExhibit {
         input: case.input.clone(),
         transcript: None,
         mismatches: Vec::new(),
         stderr: run.stderr.clone(),
         hints,
-    }));
+    })));
     Some(outcome)
 }
 
-/// It holds nothing of the test.
-pub fn reason(run: &Run) -> String {
+pub fn reason(rubric: &Rubric, run: &Run) -> Explanation {
     match &run.test {
-        _ if !run.ending.is_exit() => format!("Your code {}.", run.ending),
+        _ if !run.ending.is_exit() => Explanation::public(format!("Your code {}.", run.ending)),
         Some(TestReport::MissingFunction(name)) if is_name(name) => {
-            format!("This case needs {name}, which your program does not define, or makes static.")
+            let needs = |what| {
+                format!(
+                    "This case needs {what}, which your program does not define, or makes static."
+                )
+            };
+            // The program can write any word here, so it is public only if students have it.
+            let mut provided = rubric.build.provided.iter();
+            let is_public =
+                provided.any(|file| file.is_header() && file.mentions(&format!("{name}(")));
+            let public = needs(if is_public { name } else { "a function" });
+            Explanation::quoting(Explanation::public(public), needs(name))
         }
         Some(TestReport::DoesNotCompile(_)) => {
             "This test does not compile with your files. Check each name, type and function's \
              parameters against the lab's."
-                .to_owned()
+                .into()
         }
-        Some(_) => "An assertion of this test fails.".to_owned(),
-        None => "Your code ended the program before the test was over. Look for a call of exit."
-            .to_owned(),
+        Some(_) => "An assertion of this test fails.".into(),
+        None => {
+            "Your code ended the program before the test was over. Look for a call of exit.".into()
+        }
     }
 }
 

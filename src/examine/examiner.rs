@@ -3,17 +3,16 @@
 use super::batch::BatchDriver;
 use super::driver::{Driver, Exercised};
 use super::locate::{self, Query, Scope};
-use super::{encodings, refusals};
-use crate::build::Variant;
-use crate::cases::{Staff, Suite};
+use super::refusals;
+use crate::cases::{ReferencePrograms, Suite};
 use crate::compare::findings;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, if_possible};
 use crate::games::driver::GameDriver;
 use crate::model::{
     Basis, CaseOutcome, Cause, Examination, Finding, Hints, LabRecord, NamedFile, Status,
 };
 use crate::rubric::Rubric;
-use crate::run::{Program, Runner};
+use crate::run::{Program, Runner, checks};
 
 pub struct Examiner<'a> {
     pub rubric: &'a Rubric,
@@ -26,29 +25,33 @@ pub struct Examiner<'a> {
 pub fn with_driver<T>(
     rubric: &Rubric,
     runner: &Runner,
-    suite: impl FnOnce(&Staff) -> Result<Suite>,
+    suite: impl FnOnce(&ReferencePrograms) -> Result<Suite>,
     job: impl FnOnce(&dyn Driver) -> Result<T>,
 ) -> Result<T> {
     if let Some(rules) = rubric.game() {
         return job(&GameDriver::new(rubric, rules, runner)?);
     }
-    let staff = Staff::new(rubric, runner)?;
+    let references = ReferencePrograms::new(rubric, runner)?;
     let suite = std::thread::scope(|scope| {
         // Compiles the shim meanwhile. If that fails, the first build says so.
         scope.spawn(|| runner.toolchain.flags());
-        suite(&staff)
+        suite(&references)
     })?;
-    job(&BatchDriver::new(&staff, &suite)?)
+    job(&BatchDriver::new(&references, &suite)?)
 }
 
 impl Examiner<'_> {
     /// A failure that concerns only this program makes it `not-graded`.
     pub fn examine(&self, sources: &[NamedFile]) -> Result<Examination> {
+        let not_graded = |why| Examination {
+            failure: Some(why),
+            ..Examination::new(self.basis, Status::NotGraded)
+        };
         match self.build_and_exercise(sources) {
-            Err(Error::Grader(why) | Error::Input(why)) => Ok(Examination {
-                failure: Some(why),
-                ..Examination::new(self.basis, Status::NotGraded)
-            }),
+            Err(Error::Grader(why) | Error::Input(why)) => Ok(not_graded(why)),
+            Err(Error::CannotLook(why)) => Ok(not_graded(format!(
+                "The rubric's rules or checks cannot be applied to this program: {why}. A TA has to read it, and give the mark in an override."
+            ))),
             examined => examined,
         }
     }
@@ -64,17 +67,13 @@ impl Examiner<'_> {
         if !is_needed {
             return Ok(());
         }
-        or_no_hint(
-            self.runner
-                .program(sources, Variant::Plain)
-                .and_then(|program| {
-                    let early = self
-                        .driver
-                        .locate(&program, Query::of(examination, Scope::Public))?;
-                    examination.located.early = Some(Box::new(early));
-                    Ok(())
-                }),
-        )
+        or_no_hint(Program::new(self.runner, sources).and_then(|program| {
+            let early = self
+                .driver
+                .locate(&program, Query::of(examination, Scope::Public))?;
+            examination.located.early = Some(Box::new(early));
+            Ok(())
+        }))
     }
 
     pub fn lab_record(&self) -> Result<LabRecord> {
@@ -91,27 +90,15 @@ impl Examiner<'_> {
     }
 
     fn build_and_exercise(&self, sources: &[NamedFile]) -> Result<Examination> {
-        let mut program = self.runner.program(sources, Variant::Plain)?;
-        let mut examination = self.try_out(&program)?;
-        let other_sources = encodings::other_sources(sources, &examination);
-        for sources in &other_sources {
-            let other = self.runner.program(sources, Variant::Plain)?;
-            let tried = self.try_out(&other)?;
-            if encodings::merit(&tried) > encodings::merit(&examination) {
-                (program, examination) = (other, tried);
-            }
-        }
+        let program = Program::new(self.runner, sources)?;
+        let mut examination = match program.build.succeeded {
+            true => self.exercise(&program)?,
+            false => self.rejected(&program)?,
+        };
         or_no_hint(self.locate(&program, &mut examination))?;
         examination.located.hints = self.rubric.hints;
         program.save()?;
         Ok(examination)
-    }
-
-    fn try_out(&self, program: &Program) -> Result<Examination> {
-        match program.build.succeeded {
-            true => self.exercise(program),
-            false => self.rejected(program),
-        }
     }
 
     fn locate(&self, program: &Program, examination: &mut Examination) -> Result<()> {
@@ -127,9 +114,7 @@ impl Examiner<'_> {
                 .driver
                 .locate(program, Query::of(examination, Scope::All))?;
             if examination.located.one_change().is_some() {
-                examination
-                    .findings
-                    .push(locate::one_change_away(self.rubric.hints));
+                examination.findings.push(Cause::OneChangeAway.into());
             }
         }
         Ok(())
@@ -137,7 +122,7 @@ impl Examiner<'_> {
 
     fn try_mended(&self, program: &Program, examination: &mut Examination) -> Result<()> {
         if let Some((files, mend)) = locate::mend_build(program)? {
-            let mended = self.runner.program(&files, Variant::Lenient)?;
+            let mended = Program::lenient(self.runner, &files)?;
             examination.if_mended = self.would_do(&mended)?;
             examination.located.mend = Some(mend);
         }
@@ -151,7 +136,7 @@ impl Examiner<'_> {
             refusals,
         } = self.driver.exercise(program)?;
         let threads = self.barred_threads(program, &cases)?;
-        let broken_rules = self.broken_rules(program)?;
+        let broken_rules = checks::broken_rules(program)?;
         let examination = Examination {
             build: Some(program.build.clone()),
             cases,
@@ -177,27 +162,19 @@ impl Examiner<'_> {
         if !findings::may_be_only_strictness(&program.build) {
             return Ok(examination);
         }
-        let lenient = program.rebuilt(Variant::Lenient)?;
+        let lenient = Program::lenient(self.runner, program.sources)?;
         if let Some(mended) = self.would_do(&lenient)? {
             let mut finding = Finding::from(Cause::RejectedByWerror);
             if mended.cases.iter().all(CaseOutcome::passed) {
-                finding.advice += " But for that, your program passes every case.";
+                finding.advice = finding
+                    .advice
+                    .then("But for that, your program passes every case.");
             }
             examination.findings.push(finding);
             examination.if_mended = Some(mended);
         }
         lenient.save()?;
         Ok(examination)
-    }
-
-    fn broken_rules(&self, program: &Program) -> Result<Vec<Finding>> {
-        let rules = &self.rubric.build;
-        let mut broken = program.broken_source_rules()?;
-        if !rules.forbid.is_empty() || !rules.require.is_empty() {
-            let used = program.functions_used()?;
-            broken.extend(findings::broken_function_rules(rules, &used));
-        }
-        Ok(broken)
     }
 
     fn barred_threads(&self, program: &Program, cases: &[CaseOutcome]) -> Result<Option<Finding>> {
@@ -215,14 +192,14 @@ fn starts_threads(program: &Program) -> Result<bool> {
     if !sources.any(|file| STARTERS.iter().any(|name| file.mentions(name))) {
         return Ok(false);
     }
-    let used = program.functions_used()?;
-    Ok(STARTERS.iter().any(|&name| used.contains(name)))
+    let used = if_possible(checks::functions_used(program))?.unwrap_or_default();
+    Ok(STARTERS.iter().any(|&name| used.contains_key(name)))
 }
 
 /// A hint is worth less than a mark, so a failure in looking for one costs only the hint.
 fn or_no_hint(search: Result<()>) -> Result<()> {
     match search {
-        Err(Error::Grader(why) | Error::Input(why)) => {
+        Err(Error::Grader(why) | Error::Input(why) | Error::CannotLook(why)) => {
             tracing::debug!(why, "gave up locating");
             Ok(())
         }

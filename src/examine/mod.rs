@@ -3,14 +3,13 @@
 mod basis;
 mod batch;
 pub mod driver;
-mod encodings;
 mod examiner;
 mod faults;
 mod leaks;
 mod locate;
 mod mistakes;
 mod refusals;
-mod second_chance;
+mod retries;
 
 pub use self::basis::{lab_digest, machine_digest};
 pub use self::driver::Driver;

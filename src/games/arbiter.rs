@@ -11,8 +11,8 @@ use super::rules::GameRules;
 use crate::c::shim::Conditions;
 use crate::error::{Error, Result};
 use crate::model::{Digest, Ending, Limits, NamedFile};
-use crate::run::{KEPT_OF_STDERR, Program, Runner, written_file};
-use crate::sandbox::scratch::Folder;
+use crate::run::{KEPT_OF_STDERR, Program, Runner};
+use crate::sandbox::scratch::{Folder, written_file};
 use crate::sandbox::{Reply, Session};
 use crate::text::{escape, lines, shorten};
 
@@ -59,41 +59,45 @@ enum Seat<'a> {
     Reference(Box<dyn Player + 'a>),
 }
 
-impl Runner {
-    /// Plays a game from `start`, unless the store has it. `sides[0]` moves first.
-    pub fn arbitrate(&self, rules: &GameRules, start: Pieces, sides: [Side; 2]) -> Result<Played> {
-        let keep = rules
-            .keep
-            .filter(|_| sides.iter().any(|side| side.files.is_some()))
-            .unwrap_or(0);
-        // Room above `keep`, so that whether a player's files are kept never depends on when we
-        // look.
-        let limits = Limits {
-            disk: self.rules.limits.disk + keep,
-            ..self.rules.limits
-        };
-        let identity = |side: Side| match side.contestant {
-            Contestant::Program(program) => Digest::of(&(program.digest, side.files)),
-            Contestant::Reference { name, seed } => Digest::of(&(name, seed, side.files)),
-        };
-        let key = Digest::of(&(
-            "game",
-            env!("CARGO_PKG_VERSION"),
-            rules.digest,
-            limits,
-            keep,
-            start,
-            sides.map(identity),
-        ));
-        let arbiter = Arbiter {
-            runner: self,
-            game: &*rules.game,
-            limits,
-            keep,
-        };
-        self.store
-            .get_or_make(key, || self.fairly(|| arbiter.attempt(start, sides)))
-    }
+/// Plays a game from `start`, unless the store has it. `sides[0]` moves first.
+pub fn arbitrate(
+    runner: &Runner,
+    rules: &GameRules,
+    start: Pieces,
+    sides: [Side; 2],
+) -> Result<Played> {
+    let keep = rules
+        .keep
+        .filter(|_| sides.iter().any(|side| side.files.is_some()))
+        .unwrap_or(0);
+    // Room above `keep`, so that whether a player's files are kept never depends on when we
+    // look.
+    let limits = Limits {
+        disk: runner.rules.limits.disk + keep,
+        ..runner.rules.limits
+    };
+    let identity = |side: Side| match side.contestant {
+        Contestant::Program(program) => Digest::of(&(program.digest, side.files)),
+        Contestant::Reference { name, seed } => Digest::of(&(name, seed, side.files)),
+    };
+    let key = Digest::of(&(
+        "game",
+        env!("CARGO_PKG_VERSION"),
+        rules.digest,
+        limits,
+        keep,
+        start,
+        sides.map(identity),
+    ));
+    let arbiter = Arbiter {
+        runner,
+        game: &*rules.game,
+        limits,
+        keep,
+    };
+    runner
+        .cache
+        .get_or_make(key, || runner.fairly(|| arbiter.attempt(start, sides)))
 }
 
 struct Arbiter<'a> {
@@ -260,7 +264,9 @@ impl<'a> Arbiter<'a> {
                 .strip_prefix(folder)
                 .ok()
                 .and_then(Path::to_str);
-            let own = name.filter(|name| NamedFile::find(&self.runner.provided, name).is_none());
+            let own = name.filter(|name| {
+                NamedFile::find(&self.runner.toolchain.rules.provided, name).is_none()
+            });
             if let Some(file) = own.and_then(|name| written_file(folder, name, room + 1)) {
                 room = room.checked_sub((file.bytes.len() as u64).max(LEAST_WEIGHT))?;
                 files.push(file);

@@ -1,9 +1,9 @@
 //! The driver for a lab whose program plays a game.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::arbiter::{Contestant, Played, Side};
+use super::arbiter::{Contestant, Played, Side, arbitrate};
 use super::cases::{GameCase, game_cases};
 use super::keys::Goal;
 use super::replay::{Replay, Transcript};
@@ -11,11 +11,11 @@ use super::review::Review;
 use super::rules::GameRules;
 use crate::cases::Claim;
 use crate::compare::findings;
-use crate::error::Result;
+use crate::error::{Result, if_possible};
 use crate::examine::driver::{Driver, Exercised};
 use crate::model::*;
 use crate::rubric::Rubric;
-use crate::run::{Program, Repeat, Runner, TIMEOUTS_IN_FULL};
+use crate::run::{Program, Repeat, Runner, TIMEOUTS_IN_FULL, checks};
 
 const LOSES_WITH_POINTS: &str = "Your program gives away points, and with them whole games. Try \
     the marked position with `labgrade solve --points`. Count the opponent's best replies, and the \
@@ -86,7 +86,8 @@ impl<'a> GameDriver<'a> {
             },
         ];
         contestants.rotate_left(case.seat);
-        self.runner.arbitrate(
+        arbitrate(
+            self.runner,
             self.rules,
             case.start,
             contestants.map(|contestant| Side {
@@ -104,7 +105,7 @@ impl<'a> GameDriver<'a> {
     fn finding(&self, cause: Cause) -> Finding {
         let mut finding = Finding::from(cause);
         if (cause, self.rules.goal) == (Cause::ThrowsWonGames, Goal::Points) {
-            finding.advice = LOSES_WITH_POINTS.to_owned();
+            finding.advice = LOSES_WITH_POINTS.into();
         }
         finding
     }
@@ -121,15 +122,19 @@ impl<'a> GameDriver<'a> {
             slips: review.slips,
         };
         CaseOutcome {
-            earned_for: review.earned_for.to_owned(),
+            earned_for: review.earned_for.into(),
             right: review.share,
-            exhibit: Some(Exhibit::Game(replay)),
-            example: (review.verdict != Verdict::Pass).then_some(Example {
+            exhibit: Some(Secret::new(Exhibit::Game(replay))),
+            example: (review.verdict != Verdict::Pass).then_some(Secret::new(Example {
                 place,
                 expected: None,
                 actual: None,
-            }),
-            ..CaseOutcome::new(&case.label, review.verdict, review.reason)
+            })),
+            ..CaseOutcome::new(
+                &case.label,
+                review.verdict,
+                Explanation::public(review.reason),
+            )
         }
     }
 
@@ -163,7 +168,7 @@ impl<'a> GameDriver<'a> {
         let limits = self.runner.limits_for(dialogue);
         let run = program.run(&dialogue.input, limits, Repeat::First)?;
         if run.ending.verdict() == Some(Verdict::Crash) {
-            program.sanitize(&[(dialogue, &run)])
+            Ok(if_possible(checks::sanitize(program, &[(dialogue, &run)]))?.unwrap_or(None))
         } else {
             Ok(None)
         }
@@ -179,7 +184,7 @@ impl Driver for GameDriver<'_> {
         let mut cases = Vec::new();
         let mut faults = Vec::new();
         let mut refusals = Vec::new();
-        let mut games_by_cause = BTreeMap::<_, Vec<_>>::new();
+        let mut causes = BTreeSet::new();
         let mut timeouts_in_a_row = 0;
         for set in self.cases.chunk_by(|a, b| a.label.set == b.label.set) {
             // A move may take minutes, so an endless loop cannot be given every game. But a program
@@ -197,8 +202,7 @@ impl Driver for GameDriver<'_> {
                     _ => 0,
                 };
                 if let Some(cause) = review.cause {
-                    let games = games_by_cause.entry(cause).or_default();
-                    if games.is_empty() && played.transcript.forfeit_by(case.seat).is_some() {
+                    if causes.insert(cause) && played.transcript.forfeit_by(case.seat).is_some() {
                         let dialogue = self.dialogue(&played.transcript, case);
                         if refusals.is_empty() {
                             refusals = self.refusals(program, &dialogue)?;
@@ -207,14 +211,11 @@ impl Driver for GameDriver<'_> {
                             faults.extend(self.explain_crash(program, &dialogue)?);
                         }
                     }
-                    games.push(&case.label.name);
                 }
                 cases.push(self.outcome(case, played, review));
             }
         }
-        let general = games_by_cause
-            .into_iter()
-            .map(|(cause, games)| self.finding(cause).shown_by(games));
+        let general = causes.into_iter().map(|cause| self.finding(cause));
         Ok(Exercised {
             cases,
             findings: findings::arrange(Vec::new(), faults, general.collect()),

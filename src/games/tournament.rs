@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::arbiter::{Contestant, Side};
+use super::arbiter::{Contestant, Side, arbitrate};
 use super::results::{Bout, Entrant, Fixture, TOURNAMENT_FORMAT, Tournament};
 use super::review::losing_move;
 use super::rules::GameRules;
 use super::standings::Standings;
-use crate::build::Variant;
 use crate::error::{Error, IoContext, Result};
 use crate::grade::containment;
 use crate::grade::inputs::class_digest;
@@ -120,7 +119,7 @@ impl RoundRobin<'_> {
     ) -> Result<Vec<Option<Program<'s>>>> {
         let build = |sources: &'s Vec<NamedFile>| {
             let program = (!sources.is_empty())
-                .then(|| self.runner.program(sources, Variant::Plain))
+                .then(|| Program::new(self.runner, sources))
                 .transpose()?;
             program.iter().try_for_each(Program::save)?;
             one_done();
@@ -222,7 +221,8 @@ impl RoundRobin<'_> {
                         files: self.rules.keep.map(|_| &files[..]),
                     }
                 };
-                let mut played = self.runner.arbitrate(
+                let mut played = arbitrate(
+                    self.runner,
                     self.rules,
                     self.rules.game.full_board(),
                     seats.each_ref().map(side),

@@ -21,7 +21,7 @@ impl Validator {
         rubric: &RubricKeys,
         games: &[(&str, MakeGame)],
     ) -> Result<GameRules> {
-        self.refuse_batch_keys(table, rubric)?;
+        self.refuse_batch_keys(rubric)?;
         let Some((_, make)) = games.iter().find(|(name, _)| *name == *table.name) else {
             let known: Vec<_> = games.iter().map(|(name, _)| *name).collect();
             return Err(self.file.fault(
@@ -127,7 +127,7 @@ impl Validator {
     }
 
     /// A setting that would be ignored is a mistake.
-    fn refuse_batch_keys(&self, table: &At<GameKeys>, rubric: &RubricKeys) -> Result<()> {
+    fn refuse_batch_keys(&self, rubric: &RubricKeys) -> Result<()> {
         let spans = [
             rubric.cases.as_ref().map(At::span),
             rubric.reference.as_ref().map(At::span),
@@ -143,13 +143,7 @@ impl Validator {
                 .find_map(|finding| finding.program.as_ref())
                 .map(At::span),
         ];
-        if !rubric.run.checks.is_empty() {
-            return Err(self.file.fault(
-                table,
-                "`checks` has no meaning in a lab with a [game]",
-                "remove it",
-            ));
-        }
+
         match spans.into_iter().flatten().next() {
             Some(span) => Err(self.file.fault_at(
                 span,

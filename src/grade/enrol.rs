@@ -5,9 +5,13 @@ use rayon::prelude::*;
 use crate::error::Result;
 use crate::intake::{self, Sources, Submission};
 use crate::model::{Files, PartRecord, Record, Work};
-use crate::store::{Records, Roll};
+use crate::store::{RecordIndex, Records};
 
-pub fn enrol(submissions: &[&Submission], records: &Records, earlier: &Roll) -> Result<Roll> {
+pub fn enrol(
+    submissions: &[&Submission],
+    records: &Records,
+    earlier: &RecordIndex,
+) -> Result<RecordIndex> {
     let enrolled = submissions.par_iter().map(|submission| {
         let mut record = unexamined(submission)?;
         // A damaged record is as good as none.

@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::cases::{self, Hidden, Staff, Suite};
+use crate::cases::{self, Hidden, ReferencePrograms, Suite};
 use crate::console::{progress, tell};
 use crate::error::{Error, Result};
 use crate::examine::{Examiner, lab_digest, machine_digest, with_driver};
 use crate::files::ensure_unused;
 use crate::model::{Basis, Digest, Examination, LabRecord, PartRecord};
 use crate::rubric::Rubric;
-use crate::run::Runner;
+use crate::run::{Runner, checks};
 use crate::sandbox::Containment;
-use crate::store::{OutputFolder, Records, Roll};
+use crate::store::{OutputFolder, RecordIndex, Records};
 
 pub struct Examining<'a> {
     pub rubric: &'a Rubric,
@@ -79,8 +79,8 @@ impl Demand {
 }
 
 impl Examining<'_> {
-    /// Points the roll at the new records. `earlier` is what the run before learnt of this program.
-    pub fn run(&self, roll: &mut Roll, earlier: Option<&LabRecord>) -> Result<LabRecord> {
+    /// Points the index at the new records. `earlier` is what the run before learnt of this program.
+    pub fn run(&self, index: &mut RecordIndex, earlier: Option<&LabRecord>) -> Result<LabRecord> {
         let containment = self.containment.clone();
         let machine = containment.and_then(|level| machine_digest(self.rubric, level));
         if self.need == MachineNeed::Always {
@@ -90,25 +90,25 @@ impl Examining<'_> {
             lab: self.lab_digest(),
             machine: machine.as_ref().ok().copied(),
         };
-        let due = self.due(roll, demand)?;
+        let due = self.due(index, demand)?;
         tracing::debug!(lab = self.rubric.name, "{} programs to examine", due.len());
         if let Some(lab) = earlier.filter(|lab| due.is_empty() && demand.is_met_by(lab.basis)) {
             return Ok(lab.clone());
         }
         let machine = machine?;
-        let store = self.output.store.clone();
+        let store = self.output.cache.clone();
         let runner = Runner::new(self.rubric, self.containment.clone()?, store)?;
-        runner.ensure_checks_work()?;
+        checks::ensure_checks_work(&runner)?;
         with_driver(
             self.rubric,
             &runner,
-            |staff| self.suite(staff),
+            |references| self.suite(references),
             |driver| {
                 // The hidden tests may have been generated just now.
                 let lab = self.lab_digest();
                 let due = match lab == demand.lab {
                     true => due,
-                    false => self.due(roll, Demand { lab, ..demand })?,
+                    false => self.due(index, Demand { lab, ..demand })?,
                 };
                 let examiner = Examiner {
                     rubric: self.rubric,
@@ -117,7 +117,7 @@ impl Examining<'_> {
                     basis: Basis { lab, machine },
                 };
                 let lab = examiner.lab_record()?;
-                self.examine_all(&examiner, &due, roll)?;
+                self.examine_all(&examiner, &due, index)?;
                 Ok(lab)
             },
         )
@@ -137,10 +137,10 @@ impl Examining<'_> {
         lab_digest(self.rubric, tests)
     }
 
-    /// In the order of the attempts, and then of the roll.
-    fn due(&self, roll: &Roll, demand: Demand) -> Result<Vec<Due>> {
+    /// In the order of the attempts, and then of the index.
+    fn due(&self, index: &RecordIndex, demand: Demand) -> Result<Vec<Due>> {
         let records = self.records();
-        let students = roll.par_iter().map(|(id, &name)| {
+        let students = index.par_iter().map(|(id, &name)| {
             let record = records.read(name)?;
             let attempts = record.attempts();
             let sources = attempts.map(|it| demand.source_due(&it.parts[self.part]));
@@ -162,29 +162,34 @@ impl Examining<'_> {
         Ok(due)
     }
 
-    fn examine_all(&self, examiner: &Examiner, due: &[Due], roll: &mut Roll) -> Result<()> {
+    fn examine_all(&self, examiner: &Examiner, due: &[Due], index: &mut RecordIndex) -> Result<()> {
         let bar = progress(due.len(), "Grading");
         // One attempt at a time, so that no two cores write one student's record.
         for round in due.chunk_by(|a, b| a.attempt == b.attempt) {
             // Taken in turn, so that no core is left with a share of slow programs.
             let examined = round.iter().par_bridge().map(|due| {
-                let written = self.examine_once(examiner, due, roll);
+                let written = self.examine_once(examiner, due, index);
                 bar.inc(1);
                 written
             });
             let written = examined.collect::<Result<Vec<_>>>()?;
-            roll.extend(written.into_iter().flatten());
+            index.extend(written.into_iter().flatten());
         }
         Ok(())
     }
 
     /// Examines the source that these students share, and writes each one's record anew.
-    fn examine_once(&self, examiner: &Examiner, due: &Due, roll: &Roll) -> Result<Roll> {
+    fn examine_once(
+        &self,
+        examiner: &Examiner,
+        due: &Due,
+        index: &RecordIndex,
+    ) -> Result<RecordIndex> {
         let records = self.records();
         let mut examination = None;
-        let mut written = Roll::new();
+        let mut written = RecordIndex::new();
         for id in &due.students {
-            let mut record = records.read(roll[id])?;
+            let mut record = records.read(index[id])?;
             let _student = tracing::debug_span!("student", ?id).entered();
             let part = &mut record.attempt_mut(due.attempt).parts[self.part];
             if let (None, Some(files)) = (&examination, part.work.sources()) {
@@ -197,29 +202,31 @@ impl Examining<'_> {
         Ok(written)
     }
 
-    fn suite(&self, staff: &Staff) -> Result<Suite> {
+    fn suite(&self, references: &ReferencePrograms) -> Result<Suite> {
         match &self.tests {
-            HiddenTests::Given(folder) => Suite::load(staff, Hidden::From(folder)),
-            HiddenTests::Kept { folder, seed } => kept_suite(staff, folder, *seed),
+            HiddenTests::Given(folder) => Suite::load(references, Hidden::From(folder)),
+            HiddenTests::Kept { folder, seed } => kept_suite(references, folder, *seed),
         }
     }
 }
 
-fn kept_suite(staff: &Staff, folder: &Path, seed: u64) -> Result<Suite> {
-    if !cases::generates_hidden(staff.rubric) {
-        return Suite::load(staff, Hidden::Generated(seed));
+fn kept_suite(references: &ReferencePrograms, folder: &Path, seed: u64) -> Result<Suite> {
+    if !cases::generates_hidden(references.rubric) {
+        return Suite::load(references, Hidden::Generated(seed));
     }
     if ensure_unused(folder).is_ok() {
-        let frozen = cases::freeze(staff, seed, folder)?;
+        let frozen = cases::freeze(references, seed, folder)?;
         frozen.remarks.iter().for_each(tell);
     }
-    let mut suite = Suite::load(staff, Hidden::From(folder))?;
-    if !cases::is_outdated(staff.rubric, folder) {
+    let mut suite = Suite::load(references, Hidden::From(folder))?;
+    if !cases::is_outdated(references.rubric, folder) {
         return Ok(suite);
     }
     let advice = format!("Remove {} to have new ones generated.", folder.display());
-    let mut hidden = suite.tests.iter().filter(|test| test.label.hidden);
-    if hidden.any(|test| suite.disputed.contains(&test.case.name)) {
+    if suite
+        .cases()
+        .any(|case| case.hidden && suite.disputed.contains(&case.name))
+    {
         return Err(Error::input(format!(
             "the reference has changed, and no longer agrees with the hidden tests. {advice}"
         )));

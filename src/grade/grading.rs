@@ -5,15 +5,14 @@ use std::path::{Path, PathBuf};
 use super::containment::containment;
 use super::enrol::enrol;
 use super::examining::{Examining, HiddenTests, MachineNeed};
-use super::inputs::{class_digest, members, read_class};
+use super::inputs::{class_digest, members, read_class, read_overrides};
 use super::publish::{job, publish};
 use super::refresh::{ensure_markers_agree, picks_differ};
 use crate::catalogue;
-use crate::console::tell;
 use crate::error::{Error, Result};
 use crate::intake::Class;
 use crate::mark::{Entries, Scheme};
-use crate::model::{LabRecord, Member, Results};
+use crate::model::{Entry, Member, PublishedMarks, Results};
 use crate::rubric::{LabFolder, Reader, Rubric};
 use crate::sandbox::Containment;
 use crate::store::*;
@@ -23,31 +22,33 @@ pub struct Grading {
     rubric: Rubric,
     options: Options,
     out: PathBuf,
-    entries: Entries,
+    entries: Vec<Entry>,
+    standing: Entries,
     /// `None` where the download is gone, and the folder's records stand for it.
     class: Option<Class>,
 }
 
 pub struct Graded {
     pub results: Results,
-    /// Those that the folder held before.
-    pub earlier: Option<Results>,
+    /// The marks that the folder held before, for the same students.
+    pub earlier: Option<PublishedMarks>,
 }
 
 impl Grading {
     pub fn of_download(rubric: Rubric, options: Options, out: &Path) -> Result<Self> {
         ensure_flags_fit(&rubric, &options)?;
-        let overrides = read_overrides(&options, out, &rubric)?;
+        let known = State::read_if_sound(out)?.map_or(Vec::new(), |state| state.entries);
+        let overrides = read_overrides(&rubric, &options, out, &known)?;
         let class = read_class(&rubric, &options, &overrides, out)?;
-        let mut grading = Self::new(rubric, options, out, &members(&class))?;
+        let mut grading = Self::new(rubric, options, out, &members(&class), &known)?;
         grading.class = Some(class);
         Ok(grading)
     }
 
     pub fn of_records(rubric: Rubric, options: Options, out: &Path) -> Result<Self> {
         ensure_flags_fit(&rubric, &options)?;
-        let members = State::read(out)?.map_or(Vec::new(), |state| state.class.members);
-        Self::new(rubric, options, out, &members)
+        let before = remembered_state(out)?;
+        Self::new(rubric, options, out, &before.class.members, &before.entries)
     }
 
     /// Of the rubric and the download that a folder's options name.
@@ -56,10 +57,25 @@ impl Grading {
         Self::of_download(rubric, options, out)
     }
 
-    fn new(mut rubric: Rubric, options: Options, out: &Path, class: &[Member]) -> Result<Self> {
+    fn new(
+        mut rubric: Rubric,
+        options: Options,
+        out: &Path,
+        class: &[Member],
+        known: &[Entry],
+    ) -> Result<Self> {
         rubric.late.deadline = options.deadline.clone().or(rubric.late.deadline);
+        let files = EntryFiles {
+            folder: out,
+            options: &options,
+            ceiling: rubric.ceiling(),
+            known,
+        };
+        let rules = rubric.all_manual();
+        let entries = [files.all(&rules, class)?, read_log(out, &rubric.name)?].concat();
         Ok(Self {
-            entries: read_entries(&options, out, &rubric, class)?,
+            standing: Entries::new(&with_known_dates(entries.clone(), known), &rules, class),
+            entries,
             rubric,
             options,
             out: out.to_owned(),
@@ -68,7 +84,7 @@ impl Grading {
     }
 
     pub fn ensure_markers_agree(&self) -> Result<()> {
-        ensure_markers_agree(&self.entries)
+        ensure_markers_agree(&self.standing)
     }
 
     pub fn class(&self) -> Result<&Class> {
@@ -81,17 +97,17 @@ impl Grading {
             containment.clone()?;
         }
         let output = OutputFolder::open(&self.out, &job(&self.rubric.name))?;
-        let earlier = read_results(&self.out).ok();
-        if let Some(other) = earlier.as_ref().filter(|old| old.lab != self.rubric.name) {
-            return Err(holds_other(&self.out, &job(&other.lab)));
-        }
         let before = State::read_if_sound(&self.out)?;
-        match &before {
-            Some(before) => self.warn_of_dropped_flags(&before.options),
-            None => output.move_out_edited_reports()?,
-        }
+        let mut entries = self.entries.clone();
+        let earlier = match &before {
+            Some(before) => {
+                entries = with_known_dates(entries, &before.entries);
+                (before.options.shard == self.options.shard).then(|| before.marks.clone())
+            }
+            None => self.open_first_release(&output, &mut entries)?,
+        };
 
-        let (class, mut roll) = self.enrol(before.as_ref())?;
+        let (class, mut index) = self.enrol(before.as_ref())?;
         let mut labs = Vec::new();
         for (part, rubric) in self.rubric.programs().iter().enumerate() {
             let examining = Examining {
@@ -103,11 +119,38 @@ impl Grading {
                 output: &output,
             };
             let earlier = before.as_ref().and_then(|before| before.labs.get(part));
-            labs.push(examining.run(&mut roll, earlier)?);
+            labs.push(examining.run(&mut index, earlier)?);
         }
-        let state = self.state(labs, class, roll);
-        let results = publish(&output, &state, earlier.as_slice())?;
-        Ok(Graded { results, earlier })
+        let state = State {
+            options: self.options.clone().anchored(),
+            rubric_digest: self.rubric.digest,
+            scheme: Scheme::new(&self.rubric, labs.iter().map(|lab| &lab.cases[..])),
+            entries,
+            marks: earlier.clone().unwrap_or_default(),
+            labs,
+            class,
+            index,
+        };
+        Ok(Graded {
+            results: publish(&output, state)?,
+            earlier,
+        })
+    }
+
+    /// The marks that the first release left in the folder, if it did.
+    fn open_first_release(
+        &self,
+        output: &OutputFolder,
+        entries: &mut [Entry],
+    ) -> Result<Option<PublishedMarks>> {
+        let Ok(results) = read_first_release(&self.out) else {
+            return Ok(None);
+        };
+        if results.lab != self.rubric.name {
+            return Err(holds_other(&self.out, &job(&results.lab)));
+        }
+        output.move_out_edited_reports()?;
+        Ok(Some(date_by_results(entries, &results)))
     }
 
     fn containment(&self) -> Result<Containment> {
@@ -119,28 +162,19 @@ impl Grading {
         containment(self.options.no_containment, &secrets)
     }
 
-    fn warn_of_dropped_flags(&self, earlier: &Options) {
-        for flag in self.options.dropped_since(earlier) {
-            tell(format_args!(
-                "warning: the run before this one had {flag}, and this one does not. \
-                 `labgrade regrade` keeps a folder's flags."
-            ));
-        }
-    }
-
-    fn enrol(&self, before: Option<&State>) -> Result<(ClassRecord, Roll)> {
+    fn enrol(&self, before: Option<&State>) -> Result<(ClassRecord, RecordIndex)> {
         let Some(class) = &self.class else {
             let before = before.ok_or_else(|| self.needs_download("grading"))?;
             self.ensure_same_class(before)?;
-            return Ok((before.class.clone(), before.roll.clone()));
+            return Ok((before.class.clone(), before.index.clone()));
         };
         let mut submissions: Vec<_> = class.submissions.iter().collect();
         if let Some(shard) = self.options.shard {
             // A team stays together, so that its program is examined once.
             submissions.retain(|it| shard.holds(it.team.as_ref().unwrap_or(&it.id)));
         }
-        let nobody = Roll::new();
-        let earlier = before.map_or(&nobody, |before| &before.roll);
+        let nobody = RecordIndex::new();
+        let earlier = before.map_or(&nobody, |before| &before.index);
         let record = ClassRecord {
             intake: class.record.clone(),
             warnings: class.warnings.clone(),
@@ -160,7 +194,7 @@ impl Grading {
             .programs()
             .iter()
             .map(|part| part.wanted.join(" and "));
-        let changed = if picks_differ(&self.entries, &before.entries) {
+        let changed = if picks_differ(&self.standing, &before.standing()) {
             "a new choice of files"
         } else if !wanted.eq(before.scheme.parts.iter().map(|part| part.wanted.clone())) {
             "a change of the files that the lab asks for"
@@ -195,18 +229,6 @@ impl Grading {
             },
         }
     }
-
-    fn state(&self, labs: Vec<LabRecord>, class: ClassRecord, roll: Roll) -> State {
-        State {
-            options: self.options.clone().anchored(),
-            rubric_digest: self.rubric.digest,
-            scheme: Scheme::new(&self.rubric, labs.iter().map(|lab| &lab.cases[..])),
-            entries: self.entries.clone(),
-            labs,
-            class,
-            roll,
-        }
-    }
 }
 
 fn ensure_flags_fit(rubric: &Rubric, options: &Options) -> Result<()> {
@@ -224,7 +246,7 @@ pub fn remembered_state(folder: &Path) -> Result<State> {
     if let Some(state) = State::read(folder)? {
         return Ok(state);
     }
-    read_results(folder)?;
+    read_first_release(folder)?;
     Err(Error::input(format!(
         "{} was written by labgrade 0.1, which did not remember how it graded. Run `labgrade \
          grade` into it once, with the same flags as then; its hidden tests are kept.",

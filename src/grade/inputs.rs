@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::intake::{self, Class, Picks, Sources, Submission};
-use crate::model::{Digest, Member, joint_digest};
-use crate::rubric::{Overrides, Rubric};
-use crate::store::Options;
+use crate::mark::Entries;
+use crate::model::{Digest, Entry, Member, Override, joint_digest};
+use crate::rubric::Rubric;
+use crate::store::{EntryFiles, Options, read_log, with_known_dates};
 
 /// Holds a folder for each lab that is graded without `--out`.
 pub const DEFAULT_OUT: &str = "graded";
@@ -15,7 +16,7 @@ pub const DEFAULT_OUT: &str = "graded";
 pub fn read_class(
     rubric: &Rubric,
     options: &Options,
-    overrides: &Overrides,
+    overrides: &[Entry<Override>],
     out: &Path,
 ) -> Result<Class> {
     if is_same_folder(out, &options.submissions) {
@@ -38,6 +39,23 @@ pub fn read_class(
         teams: options.teams.as_deref(),
         skip: &skip,
     })
+}
+
+/// The overrides that stand, before there is a class to check the other entries against.
+pub fn read_overrides(
+    rubric: &Rubric,
+    options: &Options,
+    out: &Path,
+    known: &[Entry],
+) -> Result<Vec<Entry<Override>>> {
+    let files = EntryFiles {
+        folder: out,
+        options,
+        ceiling: rubric.ceiling(),
+        known,
+    };
+    let entries = [files.overrides()?, read_log(out, &rubric.name)?].concat();
+    Ok(Entries::new(&with_known_dates(entries, known), &[], &[]).overrides)
 }
 
 pub fn parts(rubric: &Rubric) -> Vec<intake::Part> {

@@ -17,7 +17,7 @@ pub use self::containment::containment;
 pub use self::doubt::doubt_about_lab;
 pub use self::examining::MachineNeed;
 pub use self::grading::{Graded, Grading, remembered_options, remembered_state};
-pub use self::inputs::{DEFAULT_OUT, read_class};
+pub use self::inputs::{DEFAULT_OUT, read_class, read_overrides};
 pub use self::merge::merge;
 pub use self::own::{mark_own, read_own};
 pub use self::publish::marksheet;

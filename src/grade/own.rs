@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::enrol::unexamined;
 use super::inputs::parts;
-use crate::cases::{Staff, Suite};
+use crate::cases::{ReferencePrograms, Suite};
 use crate::error::Result;
 use crate::examine::{Examiner, lab_digest, machine_digest, with_driver};
 use crate::intake;
@@ -23,7 +23,7 @@ pub fn mark_own(
     rubric: &Rubric,
     mut record: Record,
     containment: Containment,
-    suite: impl Fn(&Staff) -> Result<Suite>,
+    suite: impl Fn(&ReferencePrograms) -> Result<Suite>,
 ) -> Result<Marksheet> {
     let mut cases = Vec::new();
     for (rubric, part) in rubric.programs().iter().zip(&mut record.parts) {
@@ -38,7 +38,7 @@ pub fn mark_own(
         record.notes.push(note);
         scheme.drop_hand_marks();
     }
-    Ok(mark(&record, &scheme, &Entries::default(), None))
+    Ok(mark(&record, &scheme, &Entries::default()))
 }
 
 /// Gives the program's cases.
@@ -46,7 +46,7 @@ fn examine(
     rubric: &Rubric,
     part: &mut PartRecord,
     containment: Containment,
-    suite: impl Fn(&Staff) -> Result<Suite>,
+    suite: impl Fn(&ReferencePrograms) -> Result<Suite>,
 ) -> Result<Vec<CaseLabel>> {
     let basis = Basis {
         lab: lab_digest(rubric, None),

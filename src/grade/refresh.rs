@@ -2,25 +2,25 @@
 
 use std::path::Path;
 
-use super::publish::{job, publish};
+use super::publish::{job, publish, results_of};
 use crate::console::tell;
 use crate::error::{Error, Result};
 use crate::intake::Picks;
 use crate::mark::Entries;
 use crate::model::Results;
-use crate::store::{OutputFolder, State, current_entries, read_results};
+use crate::store::{OutputFolder, State, read_first_release};
 
 const MOST_DISPUTES: usize = 20;
 
-/// The folder's results. If the TA's entries have changed, the marks are worked out again first.
+/// The folder's results. If the TA's entries have changed, the reports are written again first.
 pub fn refresh(folder: &Path) -> Result<Results> {
-    let Some(state) = State::read_if_sound(folder)? else {
-        return read_results(folder);
+    let Some(state) = State::read(folder)? else {
+        return read_first_release(folder);
     };
-    let entries = current_entries(&state, folder)?;
+    let entries = state.fold(&state.current_entries(folder)?);
     ensure_markers_agree(&entries)?;
-    if entries.digest() == state.entries.digest() {
-        return read_results(folder);
+    if entries.digest == state.standing().digest {
+        return results_of(folder, &state);
     }
     let results = republish(folder, state)?;
     tell("Your entries have changed, so the marks and reports were brought up to date.");
@@ -32,8 +32,8 @@ pub fn republish(folder: &Path, state: State) -> Result<Results> {
     let output = OutputFolder::open(folder, &job(&state.scheme.name))?;
     // Another command may have published while this one waited for the folder.
     let mut state = State::read(folder)?.unwrap_or(state);
-    let entries = current_entries(&state, folder)?;
-    if picks_differ(&entries, &state.entries) {
+    let entries = state.current_entries(folder)?;
+    if picks_differ(&state.fold(&entries), &state.standing()) {
         return Err(Error::input(format!(
             "the overrides choose other files than those that were graded. Run `labgrade regrade \
              {}` first.",
@@ -41,7 +41,7 @@ pub fn republish(folder: &Path, state: State) -> Result<Results> {
         )));
     }
     state.entries = entries;
-    publish(&output, &state, read_results(folder).ok().as_slice())
+    publish(&output, state)
 }
 
 pub fn picks_differ(one: &Entries, other: &Entries) -> bool {

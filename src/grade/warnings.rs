@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::containment;
 use super::doubt::doubt_about_lab;
 use crate::error::nearest;
-use crate::model::{Group, HandedIn, Marksheet, Record, StudentResult, Work};
-use crate::rubric::Override;
+use crate::mark::Entries;
+use crate::model::{Group, HandedIn, Marksheet, Override, Record, StudentResult, Work};
 use crate::store::State;
 use crate::text::some_of;
 
@@ -31,7 +31,12 @@ impl Glance {
     }
 }
 
-pub fn warnings(state: &State, students: &[StudentResult], glances: &[Glance]) -> Vec<String> {
+pub fn warnings(
+    state: &State,
+    entries: &Entries,
+    students: &[StudentResult],
+    glances: &[Glance],
+) -> Vec<String> {
     let mut levels = state.labs.iter().map(|lab| &lab.containment);
     let mut warnings = Vec::from_iter(doubt_about_lab(students));
     warnings.extend(levels.find_map(|level| containment::warning(level)));
@@ -65,9 +70,9 @@ pub fn warnings(state: &State, students: &[StudentResult], glances: &[Glance]) -
             wanted.join(" or ")
         ));
     }
-    warnings.extend_from_slice(&state.entries.hand.warnings);
+    warnings.extend_from_slice(&entries.hand.warnings);
     warnings.extend(doubts(students, glances));
-    for entry in &state.entries.overrides.entries {
+    for entry in entries.overrides.iter().map(|entry| &entry.says) {
         warnings.extend(unknown_student(entry, state, students));
         warnings.extend(unknown_team(entry, state, students));
         warnings.extend(empty_group(entry, glances));
@@ -101,7 +106,7 @@ fn unknown_student(entry: &Override, state: &State, students: &[StudentResult]) 
     // A team's members go to the shard of its name, whatever their ids.
     let has_teams = state.options.teams.is_some() || students.iter().any(|it| it.team.is_some());
     let is_elsewhere = (state.options.shard).is_some_and(|shard| has_teams || !shard.holds(id));
-    if is_elsewhere || state.roll.contains_key(id) {
+    if is_elsewhere || state.index.contains_key(id) {
         return None;
     }
     let known_as = (students.iter())

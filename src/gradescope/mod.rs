@@ -3,10 +3,10 @@
 mod binary;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Component, Path};
+use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::model::NamedFile;
+use crate::model::{NamedFile, normalise};
 use crate::report::zipped::Zipped;
 use crate::rubric::{CaseSource, Rubric};
 
@@ -66,6 +66,15 @@ fn compilers(rubric: &Rubric) -> Result<String> {
             return Err(not_portable(&compiler));
         }
         packages.insert(quoted(&compiler)?);
+        let tool = part
+            .build
+            .command
+            .as_ref()
+            .map(|command| command.name.as_str());
+        packages.extend(
+            tool.filter(|name| ["make", "cmake"].contains(name))
+                .map(String::from),
+        );
     }
     Ok(Vec::from_iter(packages).join(" "))
 }
@@ -109,16 +118,10 @@ fn lab_files(rubric: &Rubric) -> Result<(String, BTreeMap<String, Vec<u8>>)> {
         .max()
         .unwrap_or(0);
     let place = |path: &str| {
-        let mut parts = [vec!["lab"], vec!["_"; depth]].concat();
-        for component in Path::new(path).components() {
-            match component {
-                Component::Normal(name) => parts.extend(name.to_str()),
-                Component::ParentDir => drop(parts.pop()),
-                Component::CurDir => {}
-                Component::RootDir | Component::Prefix(_) => return Err(not_portable(path)),
-            }
-        }
-        Ok(parts.join("/"))
+        let placed = normalise(&format!("lab/{}{path}", "_/".repeat(depth)));
+        placed
+            .filter(|_| !path.starts_with('/'))
+            .ok_or_else(|| not_portable(path))
     };
     let placed = files
         .into_iter()

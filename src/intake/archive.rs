@@ -17,6 +17,7 @@ use super::listing::{self, Content, Listing};
 use super::names::{self, lossless};
 use super::source::SPOOL_MEMORY;
 use crate::error::IoContext;
+use crate::model::base_name;
 use crate::text;
 
 /// What an archive's index may spend on an entry, on average.
@@ -31,7 +32,7 @@ pub fn read_file(
     size: u64,
     reader: &mut dyn Read,
 ) -> Result<Content, Stop> {
-    let name = names::base(path);
+    let name = base_name(path);
     let is_metadata = listing::is_metadata(name);
     let is_code = listing.wanted.is_code(name);
     let most = listing::most_bytes(name);
@@ -80,7 +81,7 @@ fn read_inner_archive(
     let format = Format::of(&mut copy)?.ok_or_else(damaged)?;
     let prefix = format!("{path}/");
     listing.budget.enter_archive()?;
-    let unpacked = unpack(listing, format, &mut copy, &prefix, names::base(path));
+    let unpacked = unpack(listing, format, &mut copy, &prefix, base_name(path));
     listing.budget.leave_archive();
     unpacked.map(|()| Content::Folder)
 }

@@ -6,7 +6,7 @@ use super::hand_in::Upload;
 use super::names::listed;
 use super::picks::Picked;
 use super::wanted::Wanted;
-use crate::model::HandedIn;
+use crate::model::{HandedIn, Notice, NoticeKind};
 
 /// An attempt is known by its time. Without times, there is one attempt.
 pub struct Attempts<'u, 'a> {
@@ -65,10 +65,13 @@ impl<'u, 'a> Attempts<'u, 'a> {
     }
 
     /// What the TA should know about grading only `attempt`.
-    pub fn attention(&self, attempt: HandedIn, wanted: &Wanted) -> Vec<String> {
+    pub fn attention(&self, attempt: HandedIn, wanted: &Wanted) -> Vec<Notice> {
         let mut attention = Vec::new();
         if attempt != self.last() {
-            attention.push("The last attempt holds no code, so an earlier one was graded.".into());
+            attention.push(
+                NoticeKind::EarlierAttempt
+                    .notice("The last attempt holds no code, so an earlier one was graded."),
+            );
         }
         let kept = self.uploads(attempt, &[]);
         let kept_names: BTreeSet<_> = kept.iter().map(|upload| upload.name()).collect();
@@ -83,9 +86,13 @@ impl<'u, 'a> Attempts<'u, 'a> {
         });
         let lost = listed(lost.map(|upload| &upload.entry.path));
         if !lost.is_empty() {
-            attention.push(format!(
-                "Only the last upload counts, which leaves out {lost}."
-            ));
+            attention.push(
+                NoticeKind::FilesLeftOut
+                    .notice(format!(
+                        "Only the last upload counts, which leaves out {lost}."
+                    ))
+                    .about("earlier"),
+            );
         }
         attention
     }

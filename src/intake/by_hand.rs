@@ -6,6 +6,7 @@ use super::item::Item;
 use super::lms::{Claim, Claims, Known};
 use super::names;
 use super::wanted::Wanted;
+use crate::model::FileKind;
 
 const SEPARATORS: [char; 3] = ['_', '-', ' '];
 
@@ -25,7 +26,7 @@ pub fn claim(item: &Item, wanted: &Wanted) -> Option<Claim> {
     let mut wanted_stems = wanted.names.iter().map(|wanted| names::stem(wanted));
     let (id, own_stem) = match wanted_stems.find_map(|own| Some((id_before(stem, own)?, own))) {
         Some(prefixed) => prefixed,
-        None if names::is_header(name) => return None,
+        None if FileKind::of(name) == FileKind::Header => return None,
         None => (stem, stem),
     };
     Some(Claim {

@@ -9,6 +9,7 @@ use super::names::listed;
 use super::roster::{self, STRANGER};
 use super::student::Student;
 use crate::error::Result;
+use crate::model::NoticeKind;
 use crate::table::{Field, Table};
 
 /// Each student by order of id, with the hand-ins that count for them.
@@ -70,7 +71,9 @@ fn flag_strangers(members: &mut [Student], warnings: &mut Vec<String>) {
         warnings.push(format!("In a team, but not found on the roster: {ids}."));
     }
     for member in members {
-        member.attention.push(STRANGER.to_owned());
+        member
+            .attention
+            .push(NoticeKind::NotOnRoster.notice(STRANGER));
     }
 }
 
@@ -95,7 +98,7 @@ fn give_to_team(
                 listed([student.person.called()]),
                 listed([team])
             );
-            hand_in.attention.push(note.clone());
+            hand_in.attention.push(NoticeKind::Team.notice(&note));
             student.doubt = Some(note);
         }
     }
@@ -119,7 +122,7 @@ fn give_by_number(students: &mut Vec<Student>, hand_ins: &mut [HandIn], mut stra
         student.doubt.get_or_insert_with(|| note.clone());
     }
     stray.person.id = format!("{} ({})", stray.person.id, stray.person.name);
-    stray.attention.push(note);
+    stray.attention.push(NoticeKind::Team.notice(note));
     students.push(stray);
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use super::attempts::Attempts;
 use super::hand_in::{HandIn, Upload};
 use super::names::listed;
@@ -11,7 +13,7 @@ use super::student::Student;
 use super::submission::{Attempt, Submission, Work};
 use super::work::Chooser;
 use crate::error::Result;
-use crate::model::{AttemptRule, Digest, HandedIn, IgnoredEntry, folder_name};
+use crate::model::{AttemptRule, Digest, HandedIn, IgnoredEntry, Notice, NoticeKind, folder_name};
 use crate::table::Field;
 use crate::text;
 
@@ -145,8 +147,8 @@ impl<'a> Gatherer<'a> {
             lms: person.fields,
             works: attempt.works,
             handed_in: attempt.handed_in,
-            notes: without_repeats(attempt.notes),
-            attention: without_repeats(attention),
+            notes: attempt.notes.into_iter().unique().collect(),
+            attention: attention.into_iter().unique().collect(),
             code: Sources::default(),
             other_code: Sources::default(),
             earlier: Vec::new(),
@@ -203,24 +205,22 @@ fn pooled<'a>(hand_ins: &[&HandIn<'a>]) -> Vec<Upload<'a>> {
 }
 
 /// Says so if members of a team handed in different code.
-fn disagreement(hand_ins: &[&HandIn]) -> Option<String> {
+fn disagreement(hand_ins: &[&HandIn]) -> Option<Notice> {
     let with_code = hand_ins
         .iter()
         .filter(|hand_in| !code_in(hand_in).is_empty());
     let versions: BTreeSet<_> = with_code.clone().map(|hand_in| code_in(hand_in)).collect();
     (versions.len() > 1).then(|| {
         let who = listed(with_code.map(|hand_in| hand_in.owner.called()));
-        format!("Members of one team handed in different code, and it is graded once: {who}.")
+        NoticeKind::Team
+            .notice(format!(
+                "Members of one team handed in different code, and it is graded once: {who}."
+            ))
+            .about("code")
     })
 }
 
 fn code_in(hand_in: &HandIn) -> BTreeSet<Digest> {
     let code = hand_in.uploads.iter().filter_map(|it| it.entry.code());
     code.map(|source| source.digest).collect()
-}
-
-fn without_repeats(mut sentences: Vec<String>) -> Vec<String> {
-    let mut seen = BTreeSet::new();
-    sentences.retain(|sentence| seen.insert(sentence.clone()));
-    sentences
 }

@@ -9,7 +9,7 @@ use super::names;
 use super::program::File;
 use super::source::ProgramFile;
 use super::wanted::Wanted;
-use crate::model::{HandedIn, IgnoredEntry};
+use crate::model::{HandedIn, IgnoredEntry, Notice, base_name};
 use crate::table::Person;
 use crate::text;
 
@@ -23,7 +23,7 @@ pub struct HandIn<'a> {
     /// An item that the download's index lists, and that is not there.
     pub lost: Option<&'a str>,
     /// For the TA.
-    pub attention: Vec<String>,
+    pub attention: Vec<Notice>,
 }
 
 impl HandIn<'_> {
@@ -64,7 +64,7 @@ impl<'a> Upload<'a> {
     }
 
     pub fn name(&self) -> &str {
-        names::base(&self.own_path)
+        base_name(&self.own_path)
     }
 
     pub fn file(&self) -> Option<File<'a>> {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::listing::{Content, Entry};
 use super::{lms, names};
 use crate::error::Result;
+use crate::model::FileKind;
 
 /// A file or folder at one level, with all that is in it.
 pub struct Item<'a> {
@@ -43,7 +44,8 @@ impl<'a> Item<'a> {
     pub fn may_be_student(&self) -> bool {
         let is_our_output =
             self.holds("/results.json") && self.holds("/grades.csv") && !self.holds_code();
-        let is_work = self.is_folder || self.holds_code() && !names::is_header(self.name);
+        let is_work =
+            self.is_folder || self.holds_code() && FileKind::of(self.name) != FileKind::Header;
         is_work && !is_our_output && !["", ".."].contains(&self.name)
     }
 

@@ -5,7 +5,7 @@ use super::lms::{self, Role};
 use super::names;
 use super::source::{Source, Spool};
 use super::wanted::Wanted;
-use crate::model::IgnoredEntry;
+use crate::model::{IgnoredEntry, base_name};
 use crate::text;
 
 const MOST_PATH_BYTES: usize = 1024;
@@ -139,7 +139,7 @@ impl<'a> Listing<'a> {
 
     /// Whether the contents of a file matter.
     pub fn reads(&self, path: &str) -> bool {
-        let name = names::base(path);
+        let name = base_name(path);
         let may_hide_code = ["", "txt"].contains(&&*names::extension(name));
         self.wanted.is_code(name) || names::is_archive(name) || is_metadata(name) || may_hide_code
     }
@@ -155,7 +155,7 @@ pub fn is_metadata(name: &str) -> bool {
 
 /// The size beyond which a file is not read.
 pub fn most_bytes(path: &str) -> u64 {
-    if names::is_archive(path) || lms::role_of(names::base(path)) == Some(Role::Index) {
+    if names::is_archive(path) || lms::role_of(base_name(path)) == Some(Role::Index) {
         INNER_ARCHIVE.bytes
     } else {
         MOST_SOURCE_BYTES

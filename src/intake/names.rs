@@ -5,10 +5,9 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 use super::lms::{self, Role};
+use crate::model::base_name;
 use crate::text;
 
-const SOURCES: [&str; 4] = ["c", "cpp", "cc", "cxx"];
-const HEADERS: [&str; 5] = ["h", "hpp", "hh", "hxx", "inc"];
 const ARCHIVES: [&str; 12] = [
     "zip", "tar", "gz", "tgz", "bz2", "tbz2", "xz", "txz", "zst", "7z", "rar", "zipx",
 ];
@@ -19,13 +18,9 @@ pub fn composed(name: &str) -> String {
     name.nfc().collect()
 }
 
-pub fn base(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
-}
-
 /// With its last slash; empty at the top.
 pub fn folder(path: &str) -> &str {
-    &path[..path.len() - base(path).len()]
+    &path[..path.len() - base_name(path).len()]
 }
 
 pub fn stem(name: &str) -> &str {
@@ -34,7 +29,7 @@ pub fn stem(name: &str) -> &str {
 
 /// In lower case.
 pub fn extension(path: &str) -> String {
-    base(path)
+    base_name(path)
         .rsplit_once('.')
         .map(|(_, extension)| extension.to_ascii_lowercase())
         .unwrap_or_default()
@@ -43,14 +38,6 @@ pub fn extension(path: &str) -> String {
 /// Up to the first full stop, in lower case: what `Lab.c` and `lab.c.txt` have in common.
 pub fn root(name: &str) -> String {
     name.split('.').next().unwrap_or(name).to_lowercase()
-}
-
-pub fn is_source(name: &str) -> bool {
-    SOURCES.contains(&&*extension(name))
-}
-
-pub fn is_header(name: &str) -> bool {
-    HEADERS.contains(&&*extension(name))
 }
 
 pub fn is_archive(name: &str) -> bool {

@@ -3,6 +3,7 @@
 use super::names;
 use super::wanted::Wanted;
 use crate::error::Result;
+use crate::model::base_name;
 use crate::table::heading_key;
 
 /// One program that the lab asks for. A plain lab has one part.
@@ -50,7 +51,7 @@ impl Parts {
     /// The part of the innermost folder around `path` that is named after one, or else of the file.
     pub fn home(&self, path: &str) -> Option<usize> {
         let folders = names::folder(path).rsplit_terminator('/');
-        let mut steps = folders.chain([names::stem(names::base(path))]);
+        let mut steps = folders.chain([names::stem(base_name(path))]);
         steps.find_map(|step| self.named(step))
     }
 
@@ -59,7 +60,7 @@ impl Parts {
         if self.each.len() == 1 {
             return vec![0];
         }
-        let name = names::base(path);
+        let name = base_name(path);
         let named = self.those(|wanted| wanted.is_named(name));
         if let Some(home) = self.home(path) {
             let wanted = &self.each[home];

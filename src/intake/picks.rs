@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use super::hand_in::Upload;
 use super::names::{self, listed};
 use super::parts::Parts;
 use super::program::only;
 use super::student::Student;
 use crate::error::{Error, Result};
-use crate::rubric::Overrides;
+use crate::model::{Entry, Override};
 use crate::text;
 
 /// Each is a path as reported, or the end of one. `PART: PATH` says which part it is for.
@@ -19,9 +21,13 @@ pub struct Picks {
 }
 
 impl Picks {
-    pub fn among(overrides: &Overrides) -> Self {
+    pub fn among(overrides: &[Entry<Override>]) -> Self {
         let mut picks = Self::default();
-        for entry in overrides.entries.iter().filter(|it| !it.files.is_empty()) {
+        let overrides = overrides
+            .iter()
+            .sorted_by_key(|entry| entry.at)
+            .map(|entry| &entry.says);
+        for entry in overrides.filter(|it| !it.files.is_empty()) {
             if let Some(id) = &entry.student {
                 picks.by_student.insert(id.clone(), entry.files.clone());
             } else if let Some(team) = &entry.team {

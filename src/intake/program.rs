@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use super::names;
 use super::source::{ProgramFile, Source, Sources};
 use super::wanted::Wanted;
+use crate::model::{FileKind, base_name, normalise};
 
 const MOST_FILES: usize = 1000;
 const MOST_MB: usize = 16;
@@ -30,7 +31,7 @@ impl File<'_> {
     }
 
     pub fn is_header(&self) -> bool {
-        names::is_header(&self.name)
+        FileKind::of(&self.name) == FileKind::Header
     }
 
     /// Whether the two cannot be in one program.
@@ -41,9 +42,9 @@ impl File<'_> {
     /// Whether it is the same sort of file as one called `name`. Only its name can show that a
     /// file is meant for something like a `Makefile`.
     fn could_be(&self, name: &str) -> bool {
-        if names::is_source(name) {
-            self.defines_main() || names::is_source(&self.name)
-        } else if names::is_header(name) {
+        if FileKind::of(name).is_source() {
+            self.defines_main() || FileKind::of(&self.name).is_source()
+        } else if FileKind::of(name) == FileKind::Header {
             self.is_header()
         } else {
             names::root(&self.name) == names::root(name)
@@ -158,7 +159,7 @@ fn leave_out_strays(chosen: &mut Vec<File>, wanted: &Wanted) {
     let included: BTreeSet<_> = chosen
         .iter()
         .flat_map(|file| &file.source.outline.includes)
-        .map(|path| names::stem(names::base(path)))
+        .map(|path| names::stem(base_name(path)))
         .collect();
     chosen.retain(|file| {
         file.folder == home
@@ -250,9 +251,9 @@ fn with_headers<'a>(
 /// The header that an `#include` in `folder` means, put where the line says that it is. One that
 /// is not there was found through the student's own `-I`.
 fn included<'a>(folder: &str, include: &str, headers: &[&File<'a>]) -> Option<File<'a>> {
-    let target = resolve(folder, include)?;
+    let target = normalise(&format!("{folder}{include}")).filter(|_| !include.starts_with('/'))?;
     let folder = names::folder(&target);
-    let namesakes = headers.iter().filter(|it| it.name == names::base(&target));
+    let namesakes = headers.iter().filter(|it| it.name == base_name(&target));
     let &header = namesakes.min_by_key(|header| header.folder != folder)?;
     Some(File {
         folder: folder.to_owned(),
@@ -267,19 +268,4 @@ fn shared_folder<'a>(placed: &'a BTreeMap<String, File>) -> &'a str {
     folders
         .find(|folder| placed.keys().all(|place| place.starts_with(folder)))
         .unwrap_or_default()
-}
-
-/// Where a path leads from a folder; `None` if that is outside the student's work.
-fn resolve(folder: &str, path: &str) -> Option<String> {
-    let mut steps: Vec<_> = folder.split_terminator('/').collect();
-    for step in path.split('/') {
-        match step {
-            "" => return None,
-            "." => {}
-            ".." => drop(steps.pop()?),
-            _ if step.contains('\0') => return None,
-            _ => steps.push(step),
-        }
-    }
-    Some(steps.join("/"))
 }

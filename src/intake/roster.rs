@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::names::listed;
 use super::student::{Student, unused_id};
 use crate::error::Result;
+use crate::model::NoticeKind;
 use crate::table::{self, Field, Pairing, Person, Table};
 use crate::text;
 
@@ -34,7 +35,9 @@ pub fn apply(
                 student.describe_as(&rows[row]);
                 student.row = Some(places[row]);
             }
-            None => student.attention.push(STRANGER.to_owned()),
+            None => student
+                .attention
+                .push(NoticeKind::NotOnRoster.notice(STRANGER)),
         }
     }
 

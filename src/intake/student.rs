@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::model::Notice;
 use crate::table::Person;
 
 /// The roster and the teams complete these. Hand-ins are given by their indexes.
@@ -18,7 +19,7 @@ pub struct Student {
     /// For one who has no hand-in, why they may have handed in all the same.
     pub doubt: Option<String>,
     /// For the TA.
-    pub attention: Vec<String>,
+    pub attention: Vec<Notice>,
 }
 
 impl Student {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::source::Sources;
-use crate::model::{self, HandedIn, IntakeRecord};
+use crate::model::{self, HandedIn, IntakeRecord, Notice};
 
 #[derive(Debug)]
 pub struct Class {
@@ -28,7 +28,7 @@ pub struct Submission {
     /// For the student.
     pub notes: Vec<String>,
     /// For the TA.
-    pub attention: Vec<String>,
+    pub attention: Vec<Notice>,
     /// All the code in this attempt, whether or not it is graded.
     pub code: Sources,
     /// The code of other attempts, which the TA may still pick from.
@@ -46,7 +46,7 @@ pub struct Attempt {
     /// For the student.
     pub notes: Vec<String>,
     /// For the TA.
-    pub attention: Vec<String>,
+    pub attention: Vec<Notice>,
 }
 
 /// What there is to grade for one part.

@@ -4,6 +4,7 @@ use globset::{Glob, GlobSet, GlobSetBuilder};
 
 use super::names;
 use crate::error::{Error, Result};
+use crate::model::{FileKind, base_name};
 
 pub struct Wanted {
     /// As the rubric has them.
@@ -19,7 +20,7 @@ impl Wanted {
         let mut names = Vec::new();
         let mut patterns = GlobSetBuilder::new();
         for wanted in &all {
-            let wanted = names::composed(names::base(wanted));
+            let wanted = names::composed(base_name(wanted));
             if wanted.contains(['*', '?', '[', '{']) {
                 patterns.add(Glob::new(&wanted).map_err(invalid)?);
             } else {
@@ -56,14 +57,19 @@ impl Wanted {
         if extension.is_empty() {
             // Such as `Makefile`.
             let name = name.to_lowercase();
-            return alike.any(|wanted| name.contains(&names::base(wanted).to_lowercase()));
+            return alike.any(|wanted| name.contains(&base_name(wanted).to_lowercase()));
         }
-        names::is_source(name) || names::is_header(name) || alike.next().is_some()
+        FileKind::of(name).is_source()
+            || FileKind::of(name) == FileKind::Header
+            || alike.next().is_some()
     }
 
     /// `name` with the extension of the lab's sources.
     pub fn as_source(&self, name: &str) -> String {
-        let source = self.all.iter().find(|wanted| names::is_source(wanted));
+        let source = self
+            .all
+            .iter()
+            .find(|wanted| FileKind::of(wanted).is_source());
         let extension = format!(".{}", source.map_or("c".into(), |it| names::extension(it)));
         format!(
             "{}{extension}",

@@ -10,6 +10,7 @@ use super::picks::Picked;
 use super::program::{self, Choice, File, only};
 use super::submission::{Attempt, Work};
 use super::wanted::Wanted;
+use crate::model::{Notice, NoticeKind};
 use crate::text;
 
 pub struct Chooser<'a> {
@@ -68,7 +69,7 @@ impl Chooser<'_> {
         shares
     }
 
-    fn work(&self, share: Share, notes: &mut Vec<String>, attention: &mut Vec<String>) -> Work {
+    fn work(&self, share: Share, notes: &mut Vec<String>, attention: &mut Vec<Notice>) -> Work {
         let faults = listed(share.not_anothers().filter_map(Upload::fault));
         let lacks_a_file = share.lacks_a_file();
         let found = share.found();
@@ -77,7 +78,11 @@ impl Chooser<'_> {
         match share.choice {
             Choice::Program { sources, misnamed } if misnamed.is_empty() && !lacks_a_file => {
                 if !faults.is_empty() {
-                    attention.push(format!("Graded without {faults}."));
+                    attention.push(
+                        NoticeKind::FilesLeftOut
+                            .notice(format!("Graded without {faults}."))
+                            .about("unreadable"),
+                    );
                 }
                 Work::Found(sources)
             }
@@ -99,7 +104,11 @@ impl Chooser<'_> {
             Choice::Incomplete => {
                 notes.push(not_as_asked(&asked, &found));
                 if has_code {
-                    attention.push(format!("There is code, but not {asked}: {found}."));
+                    attention.push(
+                        NoticeKind::FilesLeftOut
+                            .notice(format!("There is code, but not {asked}: {found}."))
+                            .about(&asked),
+                    );
                 }
                 Work::Missing
             }

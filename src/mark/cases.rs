@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{CaseOutcome, Category, Finding, Points, Verdict};
+use crate::model::{CaseOutcome, Category, Explanation, Finding, Points, Verdict};
 use crate::rubric::Rubric;
 
 /// The rubric's word on cases that do not pass.
@@ -20,7 +20,7 @@ pub struct Costs {
 pub struct MarkedCase<'a> {
     pub outcome: &'a CaseOutcome,
     pub share: Points,
-    pub reason: String,
+    pub reason: Explanation,
 }
 
 /// What a program's mistakes are worth together.
@@ -61,24 +61,30 @@ impl Costs {
             } else {
                 "The format is not"
             };
-            sentences.push(format!("{fault}, which costs {format_cost}% of the case."));
+            sentences.push(Explanation::public(format!(
+                "{fault}, which costs {format_cost}% of the case."
+            )));
         } else if outcome.is_wrong() && !share.is_zero() {
             sentences.push(outcome.earned_for.clone());
             if outcome.slipped {
-                sentences.push(format!(
+                sentences.push(Explanation::public(format!(
                     "The format is also off, which costs {format_cost}%."
-                ));
+                )));
             }
             if outcome.ended_badly {
                 let crash_cost = self.crash.percent();
-                sentences.push(format!("What it printed counts, less {crash_cost}%."));
+                sentences.push(Explanation::public(format!(
+                    "What it printed counts, less {crash_cost}%."
+                )));
             }
         }
-        sentences.retain(|sentence| !sentence.is_empty());
+
         MarkedCase {
             outcome,
             share,
-            reason: sentences.join(" "),
+            reason: sentences
+                .into_iter()
+                .fold(Explanation::default(), Explanation::then),
         }
     }
 
@@ -114,11 +120,11 @@ impl Costs {
             false => String::new(),
         };
         case.share = least;
-        case.reason = format!(
+        case.reason = Explanation::public(format!(
             "The rubric gives {}% of the case for {}{for_format}.",
             credit.share.percent(),
             credit.mistakes
-        );
+        ));
     }
 }
 
@@ -163,8 +169,8 @@ mod tests {
             let marked = costs.mark_one(&outcome);
             prop_assert!(marked.share > Points::zero() && marked.share <= outcome.right);
             prop_assert_eq!(marked.share < outcome.right, slipped || ended_badly);
-            prop_assert_eq!(marked.reason.contains(&format!("costs {format}%")), slipped);
-            prop_assert_eq!(marked.reason.contains(&format!("less {crash}%")), ended_badly);
+            prop_assert_eq!(marked.reason.for_staff().contains(&format!("costs {format}%")), slipped);
+            prop_assert_eq!(marked.reason.for_staff().contains(&format!("less {crash}%")), ended_badly);
         }
     }
 }

@@ -1,61 +1,32 @@
-//! All that the TA has said about students. The output folder reads it, and `mark` applies it.
+//! What stands of all that the TA has decided. The output folder gathers the entries, and `mark`
+//! applies them.
 
-use serde::{Deserialize, Serialize};
+use itertools::Itertools;
 
-use super::hand::{Change, HandMarks, fold};
-use crate::model::{Digest, ManualRule, Member};
-use crate::rubric::Overrides;
+use super::hand::{HandMarks, fold, standing};
+use crate::model::{Decision, Digest, Entry, ManualRule, Member, Override};
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default)]
 pub struct Entries {
-    /// The file's, and then those of the review page.
-    pub overrides: Overrides,
-    #[serde(default)]
+    /// In the order that they were read.
+    pub overrides: Vec<Entry<Override>>,
     pub hand: HandMarks,
-    /// Kept for a folder that is copied to another machine without these files.
-    #[serde(default)]
-    pub from_files: FromFiles,
-}
-
-/// What the TA wrote in an editor or a spreadsheet.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct FromFiles {
-    pub overrides: Overrides,
-    pub spreadsheets: Vec<Change>,
+    /// Changes whenever a mark or a report could.
+    pub digest: Option<Digest>,
 }
 
 impl Entries {
-    pub fn new(
-        from_files: FromFiles,
-        log: &[Change],
-        rules: &[ManualRule],
-        class: &[Member],
-    ) -> Self {
-        let changes = Vec::from_iter(from_files.spreadsheets.iter().chain(log));
-        let hand = fold(&changes, rules, class);
-        let mut overrides = from_files.overrides.clone();
-        let from_page = hand.overrides.iter().map(|entry| entry.says.as_override());
-        overrides.entries.extend(from_page);
+    pub fn new(all: &[Entry], rules: &[ManualRule], class: &[Member]) -> Self {
+        let standing = standing(all);
+        let overrides = standing.iter().filter_map(|entry| match &entry.says {
+            Decision::Override(says) => Some(entry.saying(says.clone())),
+            _ => None,
+        });
+        let content = standing.iter().map(|it| (&it.id, &it.by, &it.says));
         Self {
-            overrides,
-            hand,
-            from_files,
-        }
-    }
-
-    /// Changes whenever a mark or a report could.
-    pub fn digest(&self) -> Digest {
-        Digest::of(&(self.overrides.digest, self.hand.digest))
-    }
-}
-
-impl FromFiles {
-    /// `None` without any.
-    pub fn digest(&self) -> Option<Digest> {
-        let cells = Vec::from_iter(self.spreadsheets.iter().map(|change| &change.id));
-        match cells.is_empty() {
-            true => self.overrides.digest,
-            false => Some(Digest::of(&(self.overrides.digest, cells))),
+            overrides: overrides.collect(),
+            hand: fold(all, &standing, rules, class),
+            digest: Some(Digest::of(&content.collect_vec())),
         }
     }
 }

@@ -13,6 +13,7 @@ mod student;
 mod tally;
 
 pub use self::cases::Costs;
-pub use self::entries::{Entries, FromFiles};
+pub use self::entries::Entries;
+pub use self::overrides::Overrides;
 pub use self::scheme::Scheme;
-pub use self::student::mark;
+pub use self::student::{counted_attempt, mark};

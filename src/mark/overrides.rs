@@ -1,17 +1,137 @@
-//! Applying the TA's overrides to one student, and keeping track of the work that each was for.
+//! The overrides for one student: their order, and what they do.
 
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use super::entries::Entries;
 use super::tally::Tally;
-use crate::model::{AppliedOverride, Points, StudentResult};
-use crate::rubric::Override;
-use crate::text::plural;
+use crate::model::*;
 
-pub fn apply(entry: &Override, tally: &mut Tally) {
-    let change = match (&entry.adjust, &entry.score) {
+/// The oldest first, so that the newest has the last word.
+pub struct Overrides<'a>(Vec<&'a Entry<Override>>);
+
+impl<'a> Overrides<'a> {
+    /// Those of one file keep the order in which they are written.
+    pub fn of(entries: &'a Entries, record: &Record, group: Option<&str>) -> Self {
+        let mut latest = HashMap::new();
+        let own = entries
+            .overrides
+            .iter()
+            .filter(|it| it.says.applies_to(record, group));
+        let timed = own.map(|entry| {
+            let at = latest
+                .entry((entry.typed_in, &entry.by))
+                .or_insert(entry.at);
+            *at = entry.at.max(*at);
+            (*at, entry)
+        });
+        Self(
+            timed
+                .sorted_by_key(|(at, _)| *at)
+                .map(|(_, entry)| entry)
+                .collect(),
+        )
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &'a Entry<Override>> + Clone {
+        self.0.iter().copied()
+    }
+
+    pub fn sets_score(&self) -> bool {
+        self.iter().any(|entry| entry.says.score.is_some())
+    }
+
+    /// Whether the TA has given a reason for something about this student or their team.
+    pub fn has_personal_change(&self) -> bool {
+        self.iter()
+            .any(|it| it.says.group.is_none() && !it.says.reason.is_empty())
+    }
+
+    /// The longer of the student's last and their team's last, in days.
+    pub fn extension(&self) -> u32 {
+        let all = self
+            .iter()
+            .filter_map(|it| Some((it.says.team.is_some(), it.says.extension()?)));
+        all.collect::<HashMap<_, _>>()
+            .into_values()
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// Applies those that are `chosen`. One of them may give a mark to work that gave none.
+    pub fn apply(
+        &self,
+        chosen: fn(&Override) -> bool,
+        result: &mut StudentResult,
+        tally: &mut Tally,
+    ) {
+        let chosen = self
+            .iter()
+            .map(|entry| &entry.says)
+            .filter(|says| chosen(says));
+        if chosen
+            .clone()
+            .any(|says| supplies_mark(says, result.status))
+        {
+            result.status = Status::Graded;
+            result.group = None;
+        }
+        for says in chosen.filter(|_| result.status != Status::NotGraded) {
+            change_mark(says, tally);
+        }
+    }
+
+    /// Lists them in the result, and gives what the student is told apart from changes of marks.
+    pub fn write_on(&self, result: &mut StudentResult) -> Vec<String> {
+        let mut notes = Vec::new();
+        for entry in self.iter() {
+            let says = &entry.says;
+            let granted = says
+                .concessions()
+                .map(|effect| format!("{effect}. {}", says.reason));
+            notes.extend(
+                says.comment
+                    .iter()
+                    .cloned()
+                    .chain(granted)
+                    .map(|it| format!("From the TA: {it}")),
+            );
+            // An extension expects a resubmission.
+            let saw = entry
+                .written_for(&result.id)
+                .filter(|_| says.extension_days.is_none());
+            let written_for = saw.unwrap_or(&result.source_digest).clone();
+            let changes = says.effects().map(|effect| (effect, says.reason.clone()));
+            for (effect, reason) in
+                changes.chain(says.comment.clone().map(|it| ("comment".to_owned(), it)))
+            {
+                if written_for != result.source_digest {
+                    let text = format!(
+                        "Has resubmitted since this override was written: {effect} ({reason})"
+                    );
+                    result
+                        .notices
+                        .push(NoticeKind::Resubmitted.notice(text).about(&entry.id));
+                }
+                result.overrides.push(AppliedOverride {
+                    effect,
+                    reason,
+                    written_for: written_for.clone(),
+                });
+            }
+        }
+        notes
+    }
+}
+
+fn change_mark(says: &Override, tally: &mut Tally) {
+    let change = match (&says.adjust, &says.score) {
         (Some(adjust), _) => adjust.clone(),
         (None, Some(score)) => score.clone() - tally.total.clone(),
         (None, None) => return,
     };
-    let mut reason = entry.reason.clone();
+    let mut reason = says.reason.clone();
     if tally.room_for(&change) != change {
         let bound = match change < Points::zero() {
             true => "below 0".to_owned(),
@@ -19,81 +139,16 @@ pub fn apply(entry: &Override, tally: &mut Tally) {
         };
         reason += &format!(
             " (The change was {}, but a mark cannot go {bound}.)",
-            signed(&change)
+            change.signed()
         );
     }
     tally.change("Changed by the TA", &change, &reason);
 }
 
-/// What the student is told, apart from a change of marks, which has a line among the items.
-pub fn notes(entry: &Override) -> impl Iterator<Item = String> {
-    let comment = entry.comment.iter().cloned();
-    let granted = concessions(entry).map(|effect| format!("{effect}. {}", entry.reason));
-    comment
-        .chain(granted)
-        .map(|note| format!("From the TA: {note}"))
-}
-
-/// The entry as `results.json` lists it. `earlier` is the student's result from the run before.
-pub fn listed(
-    entry: &Override,
-    source: Option<&String>,
-    earlier: Option<&StudentResult>,
-) -> Vec<AppliedOverride> {
-    let adjustment = entry
-        .adjust
-        .iter()
-        .map(|by| format!("{} marks", signed(by)));
-    let score = entry.score.iter().map(|to| format!("mark set to {to}"));
-    let changes = concessions(entry).chain(adjustment).chain(score);
-    let comment = entry.comment.clone();
-    changes
-        .map(|effect| (effect, entry.reason.clone()))
-        .chain(comment.map(|comment| ("comment".to_owned(), comment)))
-        .map(|(effect, reason)| AppliedOverride {
-            written_for: written_for(entry, &effect, &reason, source, earlier).cloned(),
-            effect,
-            reason,
-        })
-        .collect()
-}
-
-/// The digest of the source that the TA had in front of them.
-fn written_for<'a>(
-    entry: &Override,
-    effect: &str,
-    reason: &str,
-    source: Option<&'a String>,
-    earlier: Option<&'a StudentResult>,
-) -> Option<&'a String> {
-    let Some(earlier) = earlier else {
-        return source;
-    };
-    let mut alike = earlier.overrides.iter().filter(|old| old.effect == effect);
-    let is_new = alike.clone().next().is_none();
-    // An extension expects a resubmission, and choosing a file changes the source by itself.
-    if entry.extension_days.is_some()
-        || (is_new && (!entry.files.is_empty() || entry.group.is_some()))
-    {
-        return source;
+fn supplies_mark(says: &Override, status: Status) -> bool {
+    match status {
+        Status::NotGraded => says.score.is_some(),
+        Status::NoSubmission => says.score.is_some() || says.adjust > Some(Points::zero()),
+        Status::Graded | Status::CompileError | Status::MissingFile => false,
     }
-    match alike.find(|old| old.reason == reason) {
-        Some(old) => old.written_for.as_ref(),
-        None => earlier.source_digest.as_ref().or(source),
-    }
-}
-
-/// What an override grants, apart from marks.
-fn concessions(entry: &Override) -> impl Iterator<Item = String> {
-    let accepted =
-        (!entry.files.is_empty()).then(|| format!("accepted {}", entry.files.join(", ")));
-    let extension = entry
-        .extension_days
-        .map(|days| format!("an extension of {}", plural(days as usize, "day")));
-    accepted.into_iter().chain(extension)
-}
-
-fn signed(points: &Points) -> String {
-    let sign = if *points < Points::zero() { "" } else { "+" };
-    format!("{sign}{points}")
 }

@@ -1,5 +1,7 @@
 //! What one program earns by itself, before lateness and the TA's word.
 
+use itertools::Itertools;
+
 use super::cases::MarkedCase;
 use super::criteria::Evidence;
 use super::hand::ByHand;
@@ -17,8 +19,10 @@ pub struct MarkedPart {
     pub would_score: Option<Points>,
     pub results: Vec<CaseResult>,
     /// In the order of `results`.
-    pub cases: Vec<CaseDetail>,
+    pub cases: Vec<CaseReport>,
     pub findings: Vec<Finding>,
+    /// The names of those that the student is not told of as findings.
+    pub unlisted: Vec<FindingName>,
     pub located: Located,
     pub sources: Vec<NamedFile>,
     pub build: Option<Build>,
@@ -42,6 +46,7 @@ impl MarkedPart {
             results,
             cases: details,
             findings: examination.map_or(Vec::new(), |found| reworded(&found.findings, scheme)),
+            unlisted: examination.map_or(Vec::new(), |found| unlisted(found, scheme)),
             located: examination.map_or_else(Located::default, |found| found.located.clone()),
             sources: match &record.work {
                 // No message names it, so it need not have the name that it was compiled under.
@@ -57,7 +62,15 @@ impl MarkedPart {
     pub fn faults(&self) -> Vec<Fault> {
         let suspects = self.located.suspects.iter();
         let mut lines: Vec<_> = suspects
-            .map(|suspect| (&suspect.location, suspect.change.clone()))
+            .map(|suspect| {
+                (
+                    &suspect.location,
+                    suspect
+                        .change
+                        .as_ref()
+                        .map(|it| it.open(Clearance::STAFF).clone()),
+                )
+            })
             .collect();
         let seen = self
             .findings
@@ -82,13 +95,15 @@ impl MarkedPart {
         for item in &mut self.tally.items {
             item.label = format!("{part}: {}", item.label);
         }
-        let cases = self.results.iter_mut().map(|case| &mut case.name);
-        let supporting = self.findings.iter_mut().flat_map(|found| &mut found.cases);
-        for name in cases.chain(supporting) {
-            *name = format!("{part}/{name}");
+        for (result, case) in self.results.iter_mut().zip(&mut self.cases) {
+            result.name = format!("{part}/{}", result.name);
+            case.name = Explanation::quoting(
+                Explanation::public(format!("{part}/{}", case.name.read(None))),
+                result.name.clone(),
+            );
         }
         for finding in &mut self.findings {
-            finding.advice = format!("{part}: {}", finding.advice);
+            finding.advice = Explanation::public(format!("{part}:")).then(finding.advice.clone());
         }
         if let Some(example) = &mut self.example {
             example.place = format!("{part}: {}", example.place);
@@ -129,7 +144,7 @@ fn add_up(
         by_hand,
     };
     let mut tally = Tally::new(scheme.ceiling());
-    for criterion in &scheme.criteria {
+    for criterion in scheme.criteria.iter().sorted_by_key(|it| it.phase()) {
         criterion.apply(&evidence, &mut tally);
     }
     tally
@@ -178,11 +193,14 @@ fn would_score(record: &PartRecord, scheme: &PartScheme, by_hand: &ByHand) -> Op
 fn every_case<'a>(
     marked: &'a [MarkedCase],
     scheme: &'a PartScheme,
-) -> impl Iterator<Item = (CaseResult, CaseDetail)> + 'a {
-    let labels = scheme
-        .case_sets()
-        .flat_map(|set| set.cases.iter().map(move |label| (set, label)));
-    labels.enumerate().map(|(index, (set, label))| {
+) -> impl Iterator<Item = (CaseResult, CaseReport)> + 'a {
+    let labels = scheme.case_sets().flat_map(|set| {
+        set.cases
+            .iter()
+            .zip(1..)
+            .map(move |(label, number)| (set, label, number))
+    });
+    labels.enumerate().map(|(index, (set, label, number))| {
         let case = marked.get(index);
         let share = case.map_or(Points::zero(), |case| case.share.clone());
         let result = CaseResult {
@@ -194,19 +212,40 @@ fn every_case<'a>(
             max_score: set.points.rounded(),
             extra: set.extra,
         };
-        let detail = CaseDetail {
-            reason: case.map_or(String::new(), |case| case.reason.clone()),
+        let detail = CaseReport {
+            name: Explanation::quoting(
+                Explanation::public(format!("{}-{number:02}", set.name)),
+                label.name.clone(),
+            ),
+            origin: label.origin(),
+            verdict: result.verdict,
+            score: result.score,
+            max_score: result.max_score,
+            extra: set.extra,
+            description: label.description.clone().map(Secret::new),
+            reason: case.map_or_else(Explanation::default, |case| case.reason.clone()),
             exhibit: case.and_then(|case| case.outcome.exhibit.clone()),
         };
         (result, detail)
     })
 }
 
+/// The section on where to look says as much as a remark, unless the rubric has words of its own.
+fn unlisted(examination: &Examination, scheme: &PartScheme) -> Vec<FindingName> {
+    let remarks = examination
+        .findings
+        .iter()
+        .filter(|it| it.category() == Category::Remark);
+    let is_open = examination.located.is_open_to(Audience::Student);
+    let unlisted = remarks.filter(|it| !is_open || !scheme.feedback.contains_key(it.name.as_str()));
+    unlisted.map(|finding| finding.name.clone()).collect()
+}
+
 fn reworded(findings: &[Finding], scheme: &PartScheme) -> Vec<Finding> {
     let mut findings = findings.to_vec();
     for finding in &mut findings {
         if let Some(feedback) = scheme.feedback.get(finding.name.as_str()) {
-            finding.advice.clone_from(feedback);
+            finding.advice = Explanation::public(feedback);
         }
     }
     findings
@@ -231,5 +270,9 @@ fn example(examination: &Examination) -> Option<Example> {
         .cases
         .iter()
         .filter(|case| case.example.is_some());
-    failed.min_by_key(|case| !case.is_wrong())?.example.clone()
+    let example = failed
+        .min_by_key(|case| !case.is_wrong())?
+        .example
+        .as_ref()?;
+    Some(example.open(Clearance::STAFF).clone())
 }

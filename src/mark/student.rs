@@ -1,80 +1,116 @@
-//! One student's mark: what each part earns, then lateness, then the TA's word.
+//! One student's mark: what the parts earn, then overrides for a group, then lateness, and then
+//! overrides for the student or their team.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
+use itertools::{Either, Itertools};
 use jiff::Span;
 
 use super::criteria::Evidence;
 use super::entries::Entries;
 use super::hand::ByHand;
+use super::overrides::Overrides;
 use super::part::MarkedPart;
 use super::scheme::Scheme;
 use super::tally::Tally;
-use super::{attempts, lateness, overrides};
+use super::{attempts, lateness};
 use crate::model::*;
-use crate::rubric::{LateRules, Override};
+use crate::rubric::LateRules;
 
-/// `earlier` is the student's result from the run before, which dates the overrides.
-pub fn mark(
-    record: &Record,
-    scheme: &Scheme,
-    entries: &Entries,
-    earlier: Option<&StudentResult>,
-) -> Marksheet {
+const NO_MARK: &str =
+    "This submission has no mark yet: a TA has to look at it. That is not a zero.";
+const OTHER_REASON: &str = "Some of your answers are wrong, for another reason than those named \
+                            below. Look at those answers first.";
+
+pub fn mark(record: &Record, scheme: &Scheme, entries: &Entries) -> Marksheet {
     let record = &*counted_attempt(record, scheme, entries);
     let group = group_of(record, scheme).map(|group| group.to_string());
     let by_hand = ByHand::new(&entries.hand, &scheme.manual, &record.id, group.as_deref());
-    let (mut sheet, mut tally) = earned(record, scheme, entries, &by_hand);
-    by_hand.write_on(&mut sheet, earlier);
-    let overrides = overrides_for(record, &sheet, entries);
-    apply_overrides(&overrides, earlier, &mut sheet, &mut tally);
-    by_hand.settle(&mut sheet.result);
+    let overrides = Overrides::of(entries, record, group.as_deref());
 
-    let is_set = overrides.iter().any(|entry| entry.score.is_some());
+    let (mut sheet, mut tally) = earned(record, scheme, &by_hand);
+    by_hand.write_on(&mut sheet);
+    overrides.apply(|it| it.group.is_some(), &mut sheet.result, &mut tally);
+    charge_lateness(record, &scheme.late, &overrides, &mut sheet, &mut tally);
+    overrides.apply(|it| it.group.is_none(), &mut sheet.result, &mut tally);
+    sheet
+        .report
+        .notes
+        .extend(overrides.write_on(&mut sheet.result));
+
     if sheet.result.status == Status::NotGraded {
         let failures = record.parts.iter().filter_map(PartRecord::failure);
-        sheet.result.attention.extend(failures.map(str::to_owned));
-        sheet.notes.push(
-            "This submission has no mark yet: a TA has to look at it. That is not a zero."
-                .to_owned(),
-        );
-    } else if !is_set && by_hand.is_awaited(sheet.result.status) {
+        sheet
+            .result
+            .notices
+            .extend(failures.map(|why| NoticeKind::NotGraded.notice(why)));
+        sheet.report.notes.push(NO_MARK.to_owned());
+    } else if !overrides.sets_score() && by_hand.is_awaited(sheet.result.status) {
         by_hand.withhold(tally.total.rounded(), &mut sheet);
     } else {
         sheet.result.score = Some(tally.total.rounded());
     }
-    let names_a_cause = sheet
-        .findings
-        .iter()
-        .any(|found| found.category() != Category::Remark);
-    if matches!(sheet.group, Some(Group::Output(_))) && names_a_cause {
-        sheet.notes.push(
-            "Some of your answers are wrong, for another reason than those named below. Look at \
-             those answers first."
-                .to_owned(),
-        );
+    sheet
+        .result
+        .notices
+        .extend(near_miss(&sheet.result, record, sheet.report.max_score));
+    by_hand.settle(&mut sheet.result);
+    let notices = sheet.result.notices.iter();
+    (sheet.result.settled, sheet.result.attention) = notices.partition_map(|it| match it.settled {
+        true => Either::Left(it.text.clone()),
+        false => Either::Right(it.text.clone()),
+    });
+    let mut findings = sheet.report.findings.iter();
+    if matches!(sheet.group, Some(Group::Output(_)))
+        && findings.any(|it| it.category() != Category::Remark)
+    {
+        sheet.report.notes.push(OTHER_REASON.to_owned());
     }
-    sheet.items = tally.items;
+    (sheet.report.score, sheet.report.items) = (sheet.result.score, tally.items);
     sheet
 }
 
-/// The attempt that the mark and the report are for.
-fn counted_attempt<'a>(record: &'a Record, scheme: &Scheme, entries: &Entries) -> Cow<'a, Record> {
+/// For work that would earn much, were it not for its name or a slip of syntax.
+fn near_miss(result: &StudentResult, record: &Record, full_marks: Score) -> Option<Notice> {
+    let would = result
+        .would_score
+        .filter(|&it| Some(it) > result.score.or(result.score_so_far))?;
+    let why = match record
+        .parts
+        .iter()
+        .any(|it| it.status() == Status::MissingFile)
+    {
+        true => "under the right file name",
+        false => "once made to compile",
+    };
+    let text = format!("Would earn at least half of the marks {why}.");
+    (would.0 >= full_marks.0 / 2).then(|| NoticeKind::WouldScore.notice(text))
+}
+
+/// The one answer to which work counts: for the mark, the report and the search for copies.
+pub fn counted_attempt<'a>(
+    record: &'a Record,
+    scheme: &Scheme,
+    entries: &Entries,
+) -> Cow<'a, Record> {
     // Hand marks have no say, or marking one attempt could make another count.
     let none = ByHand::new(&entries.hand, &[], &record.id, None);
     attempts::best(record, scheme, |it| {
-        earned(it, scheme, entries, &none).1.total
+        let (mut sheet, mut tally) = earned(it, scheme, &none);
+        charge_lateness(
+            it,
+            &scheme.late,
+            &Overrides::of(entries, it, None),
+            &mut sheet,
+            &mut tally,
+        );
+        tally.total
     })
 }
 
-/// What one attempt earns, after lateness.
-fn earned(
-    record: &Record,
-    scheme: &Scheme,
-    entries: &Entries,
-    by_hand: &ByHand,
-) -> (Marksheet, Tally) {
+/// What the parts of one attempt earn together.
+fn earned(record: &Record, scheme: &Scheme, by_hand: &ByHand) -> (Marksheet, Tally) {
     let parts = mark_parts(record, scheme, by_hand);
     let mut tally = Tally::new(scheme.ceiling());
     for part in &parts {
@@ -84,20 +120,7 @@ fn earned(
     for criterion in &scheme.whole {
         criterion.apply(&Evidence::without_a_run(by_hand), &mut tally);
     }
-    let mut sheet = gather(record, scheme, parts);
-    let overrides = overrides_for(record, &sheet, entries);
-    charge_lateness(record, &scheme.late, &overrides, &mut sheet, &mut tally);
-    (sheet, tally)
-}
-
-fn overrides_for<'a>(
-    record: &Record,
-    sheet: &Marksheet,
-    entries: &'a Entries,
-) -> Vec<&'a Override> {
-    let group = sheet.result.group.as_deref();
-    let all = entries.overrides.entries.iter();
-    all.filter(|it| it.applies_to(record, group)).collect()
+    (gather(record, scheme, parts), tally)
 }
 
 fn mark_parts(record: &Record, scheme: &Scheme, by_hand: &ByHand) -> Vec<MarkedPart> {
@@ -124,70 +147,107 @@ fn mark_parts(record: &Record, scheme: &Scheme, by_hand: &ByHand) -> Vec<MarkedP
 /// The parts as one marksheet, which has no score and no items yet.
 fn gather(record: &Record, scheme: &Scheme, parts: Vec<MarkedPart>) -> Marksheet {
     let group = group_of(record, scheme);
+    let findings = parts.iter().flat_map(|part| &part.findings);
     let result = StudentResult {
         id: record.id.clone(),
         name: record.name.clone(),
         team: record.team.clone(),
         status: status_of(record),
-        score: None,
-        late_days: 0,
-        findings: Vec::new(),
+        findings: findings
+            .clone()
+            .map(|it| it.name.to_string())
+            .unique()
+            .collect(),
         group: group.as_ref().map(Group::to_string),
-        cases: Vec::new(),
+        cases: parts.iter().flat_map(|part| part.results.clone()).collect(),
         would_score: would_score(&parts),
         faults: parts.iter().flat_map(MarkedPart::faults).collect(),
         one_change: parts
             .iter()
             .filter_map(|part| part.located.one_change())
             .collect(),
-        smallest_input: (parts.iter())
-            .find_map(|part| Some(part.located.smallest.as_ref()?.text.clone())),
+        smallest_input: (parts.iter()).find_map(|part| {
+            Some(
+                part.located
+                    .smallest
+                    .as_ref()?
+                    .open(Clearance::STAFF)
+                    .text
+                    .clone(),
+            )
+        }),
         parts: part_results(&parts, scheme),
-        hand_marks: Vec::new(),
-        score_so_far: None,
+
         files: record
             .files()
             .flat_map(|files| files.paths.clone())
             .collect(),
         source_digest: record.source_digest().map(|digest| digest.to_string()),
         lms: record.lms.clone(),
-        attention: record.attention.clone(),
-        settled: Vec::new(),
-        overrides: Vec::new(),
+        notices: record.attention.clone(),
         example: worst_example(&parts),
+        ..StudentResult::default()
     };
     let team = record.team.iter();
     let shared = team.map(|team| format!("Your team, {team}, is graded as one."));
-    let mut sheet = Marksheet {
+    // A general finding's advice may have been made more exact for this student.
+    let meanings = findings.map(|it| {
+        (
+            it.name.to_string(),
+            it.cause()
+                .map_or(it.advice.read(None), |cause| cause.advice())
+                .to_owned(),
+        )
+    });
+    let meanings = meanings.collect();
+    let mut report = Report {
         title: scheme.title.clone(),
+        id: record.id.clone(),
+        name: record.name.clone(),
         max_score: scheme.full_marks().rounded(),
-        result,
-        group,
-        items: Vec::new(),
-        comments: Vec::new(),
         notes: shared.chain(record.notes.clone()).collect(),
-        findings: Vec::new(),
-        located: Vec::new(),
-        sources: Vec::new(),
-        build: parts
-            .iter()
-            .filter_map(|part| part.build.clone())
-            .reduce(join_builds),
-        cases: Vec::new(),
+        ..Report::default()
     };
     for part in parts {
-        sheet.result.cases.extend(part.results);
-        sheet.cases.extend(part.cases);
-        sheet.findings.extend(part.findings);
-        sheet.located.push(part.located);
-        sheet.sources.extend(part.sources);
-    }
-    for name in sheet.findings.iter().map(|found| found.name.to_string()) {
-        if !sheet.result.findings.contains(&name) {
-            sheet.result.findings.push(name);
+        if let Some(build) = part.build {
+            report.build.get_or_insert_with(Build::success).join(build);
         }
+        report.cases.extend(part.cases);
+        report.findings.extend(
+            part.findings
+                .into_iter()
+                .filter(|it| !part.unlisted.contains(&it.name)),
+        );
+        report.located.push(part.located);
+        report.sources.extend(part.sources);
     }
-    sheet
+    Marksheet {
+        result,
+        group,
+        facts: facts(record),
+        meanings,
+        report,
+    }
+}
+
+/// How the work was examined, where that was not the usual way.
+fn facts(record: &Record) -> Vec<(&'static str, String)> {
+    let mut facts = Vec::new();
+    for examination in record.parts.iter().filter_map(PartRecord::marked) {
+        facts.extend(examination.cases.iter().filter_map(|case| {
+            Some((
+                "Retry",
+                format!(
+                    "{} was marked on a run {}.",
+                    case.label.name,
+                    case.retry?.in_words()
+                ),
+            ))
+        }));
+        let why = examination.located.not_searched.iter();
+        facts.extend(why.map(|why| ("No search for the line", why.open(Clearance::STAFF).clone())));
+    }
+    facts
 }
 
 /// One part without a mark leaves the whole without one. Otherwise the part that got furthest
@@ -248,42 +308,30 @@ fn part_results(parts: &[MarkedPart], scheme: &Scheme) -> Vec<PartResult> {
     results.collect()
 }
 
-fn join_builds(mut first: Build, second: Build) -> Build {
-    first.succeeded &= second.succeeded;
-    first.log += &second.log;
-    first.diagnostics.extend(second.diagnostics);
-    first
-}
-
 fn charge_lateness(
     record: &Record,
     rules: &LateRules,
-    overrides: &[&Override],
+    overrides: &Overrides,
     sheet: &mut Marksheet,
     tally: &mut Tally,
 ) {
-    let is_dealt_with = overrides
-        .iter()
-        .any(|entry| entry.group.is_none() && !entry.reason.is_empty());
-    if record.handed_in == HandedIn::MarkedLate && !is_dealt_with {
-        sheet.result.attention.push(
-            "The download marks this as late but gives no time, so nothing was taken off."
-                .to_owned(),
-        );
+    if record.handed_in == HandedIn::MarkedLate && !overrides.has_personal_change() {
+        let text = "The download marks this as late but gives no time, so nothing was taken off.";
+        sheet
+            .result
+            .notices
+            .push(NoticeKind::LateWithoutTime.notice(text));
     }
     let Some(deadline) = &rules.deadline else {
         return;
     };
-    let extension = overrides
-        .iter()
-        .rev()
-        .find_map(|entry| entry.extension_days);
-    let deadline = deadline.saturating_add(Span::new().days(extension.unwrap_or(0)));
+
+    let deadline = deadline.saturating_add(Span::new().days(overrides.extension()));
     let days = lateness::late_days(&record.handed_in, &deadline, rules.grace).unwrap_or(0);
     sheet.result.late_days = days;
     if days > 0 {
         let times = lateness::both_times(record.handed_in, &deadline);
-        sheet.notes.extend(times);
+        sheet.report.notes.extend(times);
     }
     let has_earned = match sheet.result.status {
         Status::Graded => true,
@@ -292,46 +340,5 @@ fn charge_lateness(
     };
     if let Some(penalty) = lateness::penalty(days, rules, &tally.total).filter(|_| has_earned) {
         tally.change("Lateness", &-penalty.cost, &penalty.reason);
-    }
-}
-
-fn apply_overrides(
-    entries: &[&Override],
-    earlier: Option<&StudentResult>,
-    sheet: &mut Marksheet,
-    tally: &mut Tally,
-) {
-    let result = &mut sheet.result;
-    if entries
-        .iter()
-        .any(|entry| supplies_mark(entry, result.status))
-    {
-        result.status = Status::Graded;
-        result.group = None;
-    }
-    for entry in entries {
-        if result.status != Status::NotGraded {
-            overrides::apply(entry, tally);
-        }
-        sheet.notes.extend(overrides::notes(entry));
-        let listed = overrides::listed(entry, result.source_digest.as_ref(), earlier);
-        result.overrides.extend(listed);
-    }
-    for entry in &result.overrides {
-        if entry.written_for != result.source_digest {
-            result.attention.push(format!(
-                "Has resubmitted since this override was written: {} ({})",
-                entry.effect, entry.reason
-            ));
-        }
-    }
-}
-
-/// Whether an override gives a mark to a student whose work gave none.
-fn supplies_mark(entry: &Override, status: Status) -> bool {
-    match status {
-        Status::NotGraded => entry.score.is_some(),
-        Status::NoSubmission => entry.score.is_some() || entry.adjust > Some(Points::zero()),
-        Status::Graded | Status::CompileError | Status::MissingFile => false,
     }
 }

@@ -9,6 +9,8 @@ pub struct Tally {
     pub items: Vec<MarkItem>,
     /// Full marks, with any extra credit.
     pub ceiling: Points,
+    /// What the cases that did not pass would have added.
+    pub lost_in_cases: Points,
 }
 
 impl Tally {
@@ -16,6 +18,7 @@ impl Tally {
         Self {
             total: Points::zero(),
             items: Vec::new(),
+            lost_in_cases: Points::zero(),
             ceiling,
         }
     }

@@ -2,11 +2,18 @@
 
 use serde::Serialize;
 
+use super::digest::Digest;
+use super::disclosure::Origin;
+use super::outcome::CaseLabel;
 use super::{Input, NamedFile, Read, Run};
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Case {
     pub name: String,
+    /// The name of the set by whose rules it is compared; empty for the lab's own.
+    pub set: String,
+    pub hidden: bool,
+    pub description: Option<String>,
     pub input: Input,
     pub expected: Expected,
 }
@@ -16,35 +23,42 @@ pub struct Expected {
     pub stdout: Vec<u8>,
     pub files: Vec<NamedFile>,
     pub status: i32,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stderr: Vec<u8>,
     /// Where standard output waits for input, if the reference or a transcript shows it.
     #[serde(skip)]
     pub reads: Vec<Read>,
-    /// The name of the set by whose rules it is compared; empty for the lab's own.
-    #[serde(skip)]
-    pub set: String,
-    /// Of the case's inputs and answers, those that reading has changed.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub originals: Vec<Original>,
-}
-
-/// A file with and without what an editor adds.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Original {
-    pub cleaned: Vec<u8>,
-    pub saved: Vec<u8>,
+    /// For each expected file that reading has changed, a digest of it with its saved bytes.
+    pub as_saved: Vec<Digest>,
 }
 
 impl Case {
-    /// All that a program reads, and all that it has to write.
-    pub fn contents_mut(&mut self) -> impl Iterator<Item = &mut Vec<u8>> {
-        let Self {
-            input, expected, ..
-        } = self;
-        let streams = [&mut input.stdin, &mut expected.stdout, &mut expected.stderr];
-        let files = input.files.iter_mut().chain(&mut expected.files);
-        streams.into_iter().chain(files.map(|file| &mut file.bytes))
+    pub fn origin(&self) -> Origin {
+        if self.hidden {
+            Origin::Hidden
+        } else {
+            Origin::Public
+        }
+    }
+
+    pub fn label(&self) -> CaseLabel {
+        CaseLabel {
+            name: self.name.clone(),
+            set: self.set.clone(),
+            hidden: self.hidden,
+            description: self.description.clone(),
+        }
+    }
+}
+
+impl Expected {
+    /// The bytes that a program has to print and write.
+    pub fn size(&self) -> usize {
+        self.stdout.len()
+            + self
+                .files
+                .iter()
+                .map(|file| file.bytes.len())
+                .sum::<usize>()
     }
 }
 
@@ -62,8 +76,7 @@ impl From<&Run> for Expected {
             status,
             stderr: run.stderr.clone(),
             reads: run.trace.reads.clone(),
-            set: String::new(),
-            originals: Vec::new(),
+            as_saved: Vec::new(),
         }
     }
 }

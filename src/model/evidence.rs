@@ -16,6 +16,13 @@ pub struct NamedFile {
 }
 
 impl NamedFile {
+    pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self {
+            name: name.into(),
+            bytes: bytes.into(),
+        }
+    }
+
     pub fn find<'a>(files: &'a [Self], name: &str) -> Option<&'a [u8]> {
         files
             .iter()
@@ -27,10 +34,6 @@ impl NamedFile {
         self.bytes
             .windows(word.len())
             .any(|text| text == word.as_bytes())
-    }
-
-    pub fn is_c_source(&self) -> bool {
-        self.name.ends_with(".c")
     }
 }
 
@@ -177,7 +180,7 @@ pub struct Trace {
 }
 
 /// Something that a program asked for, would have had outside the sandbox, and was denied.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Refusal {
     /// A second process or thread, where the rubric allows one.
     Task,
@@ -254,6 +257,10 @@ impl Run {
         }
     }
 
+    pub fn was_built(&self) -> bool {
+        !matches!(self.test, Some(TestReport::DoesNotCompile(_)))
+    }
+
     /// The exit status is left out: that of `void main` is arbitrary.
     pub fn behaves_like(&self, other: &Self) -> bool {
         self.stdout == other.stdout
@@ -289,4 +296,37 @@ pub struct Build {
     /// The compiler's own words.
     pub log: String,
     pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Build {
+    pub fn success() -> Self {
+        Self {
+            succeeded: true,
+            ..Self::default()
+        }
+    }
+
+    /// Adds a later step of the same build.
+    pub fn join(&mut self, step: Self) {
+        self.succeeded &= step.succeeded;
+        self.log += &step.log;
+        self.diagnostics.extend(step.diagnostics);
+    }
+
+    /// Adds an error that the compiler did not give.
+    pub fn fail(&mut self, message: String) {
+        self.succeeded = false;
+        self.log += &format!("error: {message}\n");
+        self.diagnostics.push(Diagnostic {
+            severity: Severity::Error,
+            location: None,
+            message,
+        });
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics
+            .iter()
+            .filter(|it| it.severity == Severity::Error)
+    }
 }

@@ -48,16 +48,3 @@ pub struct Mismatch {
     /// may differ in ways that cost less.
     pub focus: Option<usize>,
 }
-
-/// How many failed hidden cases a student's report shows.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Reveal {
-    /// Only their verdicts and marks
-    None,
-    /// The smallest one
-    #[default]
-    First,
-    /// Every one
-    All,
-}

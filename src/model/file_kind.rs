@@ -1,26 +1,52 @@
 //! What a file's name says of it.
 
 use super::evidence::NamedFile;
+use super::path::base_name;
 
-const CPP_SOURCES: [&str; 3] = [".cpp", ".cc", ".cxx"];
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FileKind {
+    C,
+    Cpp,
+    /// Code that is included, and not compiled by itself.
+    Header,
+    Other,
+}
 
-/// Whether a name, or a pattern, is that of a C++ source.
-pub fn is_cpp_name(name: &str) -> bool {
-    CPP_SOURCES.iter().any(|ending| name.ends_with(ending))
+impl FileKind {
+    /// The name may also be a pattern, such as `*.c`.
+    pub fn of(name: &str) -> Self {
+        let ending = base_name(name).rsplit_once('.').map(|(_, ending)| ending);
+        match ending.unwrap_or_default().to_ascii_lowercase().as_str() {
+            "c" => Self::C,
+            "cpp" | "cc" | "cxx" => Self::Cpp,
+            "h" | "hpp" | "hh" | "hxx" | "inc" | "inl" | "tpp" | "def" => Self::Header,
+            _ => Self::Other,
+        }
+    }
+
+    pub fn is_source(self) -> bool {
+        matches!(self, Self::C | Self::Cpp)
+    }
 }
 
 impl NamedFile {
-    /// Of C or of C++.
+    pub fn kind(&self) -> FileKind {
+        FileKind::of(&self.name)
+    }
+
     pub fn is_source(&self) -> bool {
-        self.is_c_source() || is_cpp_name(&self.name)
+        self.kind().is_source()
     }
 
     pub fn is_header(&self) -> bool {
-        self.name.ends_with(".h") || self.name.ends_with(".hpp")
+        self.kind() == FileKind::Header
     }
 
-    /// Without its folders.
+    pub fn is_code(&self) -> bool {
+        self.kind() != FileKind::Other
+    }
+
     pub fn base_name(&self) -> &str {
-        self.name.rsplit('/').next().unwrap_or_default()
+        base_name(&self.name)
     }
 }

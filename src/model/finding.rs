@@ -6,22 +6,18 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::cause::{Category, Cause};
+use super::disclosure::{Explanation, Origin};
 use super::evidence::Location;
-use super::exhibit::Reveal;
 
-/// Outside `from_hidden_case`, it holds nothing of a hidden case but that case's name.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding {
     pub name: FindingName,
     /// A sentence or two for a beginner.
-    pub advice: String,
-    /// Follows the advice, for a reader who may be shown something of a hidden case.
-    #[serde(default)]
-    pub from_hidden_case: Option<String>,
+    pub advice: Explanation,
+    /// A line of the student's own source.
     pub location: Option<Location>,
-    pub audience: Audience,
-    /// The names of the cases that show it. With none, the source or the build shows it.
-    pub cases: Vec<String>,
+
+    pub origin: Origin,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,37 +31,22 @@ pub enum FindingName {
     Rule(String),
 }
 
-/// Who may read of a finding.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Audience {
-    Student,
-    Staff,
-}
-
 impl Finding {
-    pub fn new(name: FindingName, advice: impl Into<String>) -> Self {
+    pub fn new(name: FindingName, advice: impl Into<Explanation>) -> Self {
         Self {
             name,
             advice: advice.into(),
-            from_hidden_case: None,
             location: None,
-            audience: Audience::Student,
-            cases: Vec::new(),
+
+            origin: Origin::Public,
         }
     }
 
-    pub fn shown_by(self, cases: impl IntoIterator<Item = impl Into<String>>) -> Self {
+    /// It is public if any of the cases that show it is.
+    pub fn shown_by(self, cases: impl IntoIterator<Item = Origin>) -> Self {
         Self {
-            cases: cases.into_iter().map(Into::into).collect(),
+            origin: cases.into_iter().min().unwrap_or_default(),
             ..self
-        }
-    }
-
-    pub fn advice_under(&self, reveal: Reveal) -> String {
-        match &self.from_hidden_case {
-            Some(more) if reveal != Reveal::None => format!("{} {more}", self.advice),
-            _ => self.advice.clone(),
         }
     }
 

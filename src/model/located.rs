@@ -3,8 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::disclosure::Audience;
+use super::disclosure::{Clearance, Origin, Secret};
 use super::evidence::{Ending, Input, Location};
-use super::finding::Audience;
 
 /// How much a student is told of where their program is wrong.
 #[derive(
@@ -33,7 +34,11 @@ pub struct Located {
     /// The likeliest first.
     pub suspects: Vec<Suspect>,
     pub mend: Option<Mend>,
-    pub smallest: Option<SmallestFailure>,
+    pub smallest: Option<Secret<SmallestFailure>>,
+    /// Hidden if the search drew on a hidden case.
+    pub origin: Origin,
+    /// Why no change could be looked for, for the TA.
+    pub not_searched: Option<Secret<String>>,
     /// What the public cases alone lead to, where a report is read before the marks are out.
     pub early: Option<Box<Located>>,
 }
@@ -51,7 +56,7 @@ pub struct Suspect {
     /// Fixed words, which hold nothing of a case.
     pub advice: String,
     /// The line as the mend has it.
-    pub change: Option<String>,
+    pub change: Option<Secret<String>>,
 }
 
 /// Changes that were made to a copy of the program, and shown to work.
@@ -61,9 +66,9 @@ pub struct Mend {
     /// The same edit in several places counts as one.
     pub changes: usize,
     /// A few words, the same for like changes to different programs.
-    pub gist: String,
+    pub gist: Secret<String>,
     /// In unified form.
-    pub diff: String,
+    pub diff: Secret<String>,
     /// Whether its new text may have come from a hidden case.
     pub quotes_hidden: bool,
 }
@@ -120,8 +125,8 @@ impl Located {
     pub fn one_change(&self) -> Option<OneChange> {
         let mend = self.mend.as_ref()?;
         (mend.changes == 1 && mend.effect != Effect::Compiles).then(|| OneChange {
-            gist: mend.gist.clone(),
-            diff: mend.diff.clone(),
+            gist: mend.gist.open(Clearance::STAFF).clone(),
+            diff: mend.diff.open(Clearance::STAFF).clone(),
         })
     }
 

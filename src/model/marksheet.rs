@@ -2,6 +2,7 @@
 //! renders it. It is not stored.
 
 use super::by_hand::Comment;
+use super::disclosure::{Clearance, Disclosure, Explanation, Origin, Reveal, Secret};
 use super::evidence::{Build, NamedFile};
 use super::exhibit::Exhibit;
 use super::finding::Finding;
@@ -9,17 +10,32 @@ use super::group::Group;
 use super::located::Located;
 use super::points::Score;
 use super::results::StudentResult;
+use super::verdict::Verdict;
 
 #[derive(Debug, Clone)]
 pub struct Marksheet {
-    pub title: String,
-    pub max_score: Score,
+    /// For staff and their scripts. It may quote hidden cases.
     pub result: StudentResult,
     /// The group that overrides go by. `result` has none once the TA has given a missing mark.
     pub group: Option<Group>,
+    /// Labelled facts on how the work was examined, for staff.
+    pub facts: Vec<(&'static str, String)>,
+    /// By name, what each of its findings means.
+    pub meanings: Vec<(String, String)>,
+    pub report: Report,
+}
+
+/// All that a student's view is made from. What comes from a case is a [`Secret`].
+#[derive(Debug, Clone, Default)]
+pub struct Report {
+    pub title: String,
+    pub id: String,
+    pub name: String,
+    pub score: Option<Score>,
+    pub max_score: Score,
     /// The marks, line by line: each criterion, and each adjustment.
     pub items: Vec<MarkItem>,
-    /// For the student, such as a file of the wrong name.
+    /// Such as a file of the wrong name.
     pub notes: Vec<String>,
     /// The general ones first, and then in the order of the source.
     pub comments: Vec<Comment>,
@@ -28,8 +44,7 @@ pub struct Marksheet {
     pub located: Vec<Located>,
     pub sources: Vec<NamedFile>,
     pub build: Option<Build>,
-    /// In the order of `result.cases`.
-    pub cases: Vec<CaseDetail>,
+    pub cases: Vec<CaseReport>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -44,9 +59,33 @@ pub struct MarkItem {
 }
 
 #[derive(Debug, Clone)]
-pub struct CaseDetail {
-    /// Why marks were lost, in words that hold nothing of the case; empty for a plain pass.
-    pub reason: String,
-    /// What happened, for those who may see the case.
-    pub exhibit: Option<Exhibit>,
+pub struct CaseReport {
+    /// Its own name, or else its set's with a number.
+    pub name: Explanation,
+    pub origin: Origin,
+    pub verdict: Verdict,
+    pub score: Score,
+    pub max_score: Score,
+    pub extra: bool,
+    /// Why marks were lost; empty for a plain pass.
+    pub reason: Explanation,
+    pub description: Option<Secret<String>>,
+    pub exhibit: Option<Secret<Exhibit>>,
+}
+
+impl Report {
+    pub fn disclosure(&self, reveal: Reveal) -> Disclosure {
+        let cases = self.cases.iter().enumerate();
+        let failed = cases.filter(|(_, case)| case.origin == Origin::Hidden && case.has_failed());
+        let sizes = failed.filter_map(|(place, case)| {
+            Some((case.exhibit.as_ref()?.open(Clearance::STAFF).size(), place))
+        });
+        Disclosure::new(reveal, sizes.min().map(|(_, place)| place))
+    }
+}
+
+impl CaseReport {
+    pub fn has_failed(&self) -> bool {
+        self.verdict != Verdict::Pass || self.score < self.max_score
+    }
 }

@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
+use super::disclosure::{Explanation, Origin, Secret};
 use super::exhibit::Exhibit;
 use super::points::Points;
 use super::results::Example;
@@ -34,19 +35,53 @@ pub struct CaseOutcome {
     pub is_in_doubt: bool,
     /// Whether it crashed, met a limit or gave the wrong exit status. `crash_cost` applies.
     pub ended_badly: bool,
-    /// Holds nothing of the case: a student may read it for a hidden one.
-    pub reason: String,
+    pub reason: Explanation,
     /// Follows `reason` where a failed case earns something, and says what for.
-    pub earned_for: String,
-    pub exhibit: Option<Exhibit>,
-    pub example: Option<Example>,
+    pub earned_for: Explanation,
+    pub exhibit: Option<Secret<Exhibit>>,
+    pub example: Option<Secret<Example>>,
+    /// How the run that is marked was made, if it was not the first.
+    pub retry: Option<Retry>,
     /// Equal for programs that went wrong in the same way here.
     pub signature: Digest,
 }
 
+/// Each way in which a failed case is run again, in the order tried. A retry counts only if it
+/// earns more.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Retry {
+    FullTime,
+    LighterZeroing,
+    Unpinned,
+    Again,
+}
+
+impl Retry {
+    /// Completes "It was marked on a run ...".
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::FullTime => "with all of its time",
+            Self::LighterZeroing => "that set only the top of each frame",
+            Self::Unpinned => "with the real clock, process id and buffers",
+            Self::Again => "after a first that did not repeat",
+        }
+    }
+}
+
+impl CaseLabel {
+    pub fn origin(&self) -> Origin {
+        if self.hidden {
+            Origin::Hidden
+        } else {
+            Origin::Public
+        }
+    }
+}
+
 impl CaseOutcome {
     /// All right for a pass, and otherwise all wrong.
-    pub fn new(label: &CaseLabel, verdict: Verdict, reason: impl Into<String>) -> Self {
+    pub fn new(label: &CaseLabel, verdict: Verdict, reason: impl Into<Explanation>) -> Self {
         Self {
             label: label.clone(),
             verdict,
@@ -55,7 +90,8 @@ impl CaseOutcome {
             is_in_doubt: false,
             ended_badly: false,
             reason: reason.into(),
-            earned_for: String::new(),
+            earned_for: Explanation::default(),
+            retry: None,
             exhibit: None,
             example: None,
             signature: Digest::of(&verdict),

@@ -40,6 +40,11 @@ impl Points {
         self.clone() * Self::whole(100)
     }
 
+    /// "+5" or "-5".
+    pub fn signed(&self) -> String {
+        format!("{}{self}", if *self < Self::zero() { "" } else { "+" })
+    }
+
     pub fn is_zero(&self) -> bool {
         self.0.is_zero()
     }
@@ -109,8 +114,17 @@ impl Serialize for Points {
 
 impl<'de> Deserialize<'de> for Points {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let fraction = String::deserialize(deserializer)?;
-        fraction.parse().map(Self).map_err(serde::de::Error::custom)
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "this is not a number of marks")]
+        enum Written {
+            Fraction(String),
+            Decimal(f64),
+        }
+        let points = match Written::deserialize(deserializer)? {
+            Written::Fraction(fraction) => fraction.parse().ok().map(Self),
+            Written::Decimal(number) => number.is_finite().then(|| Self::decimal(number)),
+        };
+        points.ok_or_else(|| serde::de::Error::custom("this is not a number of marks"))
     }
 }
 

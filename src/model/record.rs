@@ -13,6 +13,7 @@ use super::evidence::{Build, NamedFile};
 use super::finding::Finding;
 use super::handed_in::HandedIn;
 use super::located::Located;
+use super::notice::Notice;
 use super::outcome::CaseOutcome;
 use super::verdict::Status;
 
@@ -28,8 +29,7 @@ pub struct Record {
     pub handed_in: HandedIn,
     /// For the student.
     pub notes: Vec<String>,
-    /// For the TA.
-    pub attention: Vec<String>,
+    pub attention: Vec<Notice>,
     /// One for each program that the lab asks for, in the rubric's order.
     pub parts: Vec<PartRecord>,
     /// Where the best attempt counts, a record for each of the others, the oldest first.

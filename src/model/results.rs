@@ -8,6 +8,7 @@ use super::by_hand::HandMark;
 use super::digest::Digest;
 use super::layout::Layout;
 use super::located::{Fault, OneChange};
+use super::notice::Notice;
 use super::points::Score;
 use super::verdict::{Status, Verdict};
 
@@ -91,7 +92,7 @@ pub struct IgnoredEntry {
     pub reason: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct StudentResult {
     pub id: String,
     pub name: String,
@@ -131,10 +132,12 @@ pub struct StudentResult {
     /// Other ids that the download or the roster gave, for gradebooks.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub lms: BTreeMap<String, String>,
-    /// Why the TA should look at this student.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<Notice>,
+    /// The text of each notice that is open.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attention: Vec<String>,
-    /// Such reasons that a TA has dealt with.
+    /// The text of each that is settled.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub settled: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -165,6 +168,24 @@ pub struct PartResult {
     /// `None` exactly when the status is `not-graded`.
     pub score: Option<Score>,
     pub max_score: Score,
+}
+
+/// What a folder remembers of the marks that it last published, by id.
+pub type PublishedMarks = BTreeMap<String, PublishedMark>;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct PublishedMark {
+    pub score: Option<Score>,
+    pub source_digest: Option<String>,
+}
+
+impl PublishedMark {
+    pub fn of(student: &StudentResult) -> Self {
+        Self {
+            score: student.score,
+            source_digest: student.source_digest.clone(),
+        }
+    }
 }
 
 /// The TA's word on one student.

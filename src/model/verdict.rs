@@ -4,13 +4,14 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
     Graded,
     CompileError,
     MissingFile,
     NoSubmission,
+    #[default]
     NotGraded,
 }
 
@@ -38,4 +39,4 @@ macro_rules! display_as_serialised {
         }
     )*};
 }
-display_as_serialised!(Status, Verdict);
+display_as_serialised!(Status, Verdict, super::notice::NoticeKind);

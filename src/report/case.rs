@@ -6,7 +6,9 @@ use super::diff::Diff;
 use super::safe::{self, Excerpt};
 use crate::games::replay::Drawing;
 use crate::games::replay_view::ReplayView;
-use crate::model::{CaseResult, Exhibit, Marksheet, Reveal, RunExhibit, Score, Verdict};
+use crate::model::{
+    CaseReport, Clearance, Disclosure, Exhibit, Report, RunExhibit, Score, Verdict,
+};
 
 const INPUT_LINES: usize = 200;
 const INPUT_FILES: usize = 10;
@@ -69,9 +71,9 @@ pub struct Output {
 }
 
 impl Heading {
-    fn new(case: &CaseResult) -> Self {
+    fn new(case: &CaseReport, disclosure: Disclosure) -> Self {
         Self {
-            name: safe::name(&case.name),
+            name: safe::name(case.name.read(disclosure.of_detail(case.origin))),
             verdict: case.verdict,
             score: case.score,
             max_score: case.max_score,
@@ -128,54 +130,30 @@ impl Listed {
 }
 
 impl Cases {
-    /// The only place where an exhibit enters a report, and so the only guard that hidden cases
-    /// need.
-    pub fn new(marksheet: &Marksheet, reveal: Reveal) -> Self {
-        let cases = || {
-            marksheet
-                .result
-                .cases
-                .iter()
-                .zip(&marksheet.cases)
-                .enumerate()
-        };
-        let has_failed =
-            |case: &CaseResult| case.verdict != Verdict::Pass || case.score < case.max_score;
-        let smallest = cases()
-            .filter(|(_, (case, _))| case.hidden && has_failed(case))
-            .filter_map(|(index, (_, about))| Some((about.exhibit.as_ref()?.size(), index)))
-            .min();
-        let is_revealed = |index| match reveal {
-            Reveal::None => false,
-            Reveal::First => smallest.is_some_and(|(_, smallest)| smallest == index),
-            Reveal::All => true,
-        };
-
+    pub fn new(report: &Report, disclosure: Disclosure) -> Self {
         // Without a program, a list of the cases that it did not run says nothing.
-        let has_run = marksheet
-            .result
+        let has_run = report
             .cases
             .iter()
             .any(|case| case.verdict != Verdict::Skipped);
-
         let mut all = Self {
             shown: Vec::new(),
             listed: Vec::new(),
             passed: Vec::new(),
         };
-        for (index, (case, about)) in cases().filter(|_| has_run) {
-            let (heading, reason) = (Heading::new(case), safe::prose(&about.reason));
-            match &about.exhibit {
+        for (place, case) in report.cases.iter().enumerate().filter(|_| has_run) {
+            let clearance = disclosure.of_case(place, case.origin);
+            let (heading, reason) = (
+                Heading::new(case, disclosure),
+                safe::prose(case.reason.read(clearance)),
+            );
+            match clearance.and_then(|it| Some(case.exhibit.as_ref()?.open(it))) {
                 // A game that went well is still worth replaying.
-                Some(exhibit)
-                    if (has_failed(case) || matches!(exhibit, Exhibit::Game(_)))
-                        && (!case.hidden || is_revealed(index)) =>
-                {
-                    all.show(heading, described(case, reason), exhibit);
+                Some(exhibit) if case.has_failed() || matches!(exhibit, Exhibit::Game(_)) => {
+                    all.show(heading, described(case, clearance, reason), exhibit)
                 }
-                _ if !has_failed(case) && reason.is_empty() => all.passed.push(heading.name),
-                _ if case.hidden => all.list(heading, reason),
-                _ => all.list(heading, described(case, reason)),
+                _ if !case.has_failed() && reason.is_empty() => all.passed.push(heading.name),
+                _ => all.list(heading, described(case, clearance, reason)),
             }
         }
         all.put_in_order();
@@ -227,9 +205,13 @@ impl Cases {
     }
 }
 
-/// A description may quote its case, so it is only for a reader who may see that.
-fn described(case: &CaseResult, reason: String) -> String {
-    match &case.description {
+fn described(case: &CaseReport, clearance: Option<Clearance>, reason: String) -> String {
+    match case
+        .description
+        .as_ref()
+        .zip(clearance)
+        .map(|(words, it)| words.open(it))
+    {
         Some(words) => {
             let words = safe::prose(words.trim_end_matches('.'));
             format!("What it tests: {words}. {reason}")

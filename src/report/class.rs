@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::attention::reasons_for_attention;
 use super::safe;
 use super::words::in_words;
 use crate::model::{Points, Results, Score, Status, StudentResult, Verdict};
@@ -99,8 +98,7 @@ impl<'a> Class<'a> {
 
     /// By the reason, which is already safe to show. Those without a mark come first.
     pub fn attention(&self) -> Vec<Cohort<'a, String>> {
-        let most = self.results.max_score;
-        let mut cohorts = self.cohorts(|student| reasons_for_attention(student, most));
+        let mut cohorts = self.cohorts(|student| safe::paragraphs(&student.attention));
         cohorts.sort_by_key(|cohort| {
             cohort
                 .students

@@ -6,19 +6,17 @@ use super::words::in_words;
 use crate::error::Error;
 use crate::intake::lms::gradescope::{Mark, Page, Test, Visibility};
 use crate::model::{
-    CaseDetail, CaseResult, Category, Finding, Located, Marksheet, Reveal, Score, StudentResult,
-    Verdict,
+    CaseReport, Category, Located, Marksheet, Origin, Report, Reveal, Score, Verdict,
 };
 
 /// Until marks are published a student sees only the public cases, and `notes`, which are about
 /// the files. A student who is not graded has no score.
 pub fn page(sheet: &Marksheet, notes: &[String]) -> Page {
-    let own_report = View::for_student(sheet, Reveal::None).text();
+    let own_report = View::for_student(&sheet.report, Reveal::None).text();
     let full_report = View::for_ta(sheet).text();
     let score = sheet.result.score;
-    let cases = sheet.result.cases.iter().zip(&sheet.cases);
-    let marked = cases.filter(|_| score.is_some());
-    let mut tests: Vec<_> = marked.map(|(case, about)| test(case, about)).collect();
+    let marked = sheet.report.cases.iter().filter(|_| score.is_some());
+    let mut tests: Vec<_> = marked.map(test).collect();
     if tests.iter().all(|it| it.visibility == Visibility::Visible) {
         return Page {
             score,
@@ -31,7 +29,7 @@ pub fn page(sheet: &Marksheet, notes: &[String]) -> Page {
     tests.push(text("Report for staff", full_report, Visibility::Hidden));
     Page {
         score,
-        output: View::for_student(&public_part(sheet, notes), Reveal::None).text(),
+        output: View::for_student(&public_part(&sheet.report, notes), Reveal::None).text(),
         tests,
         for_staff: None,
     }
@@ -48,14 +46,19 @@ pub fn failure(error: &Error) -> Page {
     }
 }
 
-fn test(case: &CaseResult, about: &CaseDetail) -> Test {
-    let output = format!("{}. {}", in_words(case.verdict), safe::prose(&about.reason));
+/// Students never see the test of a hidden case.
+fn test(case: &CaseReport) -> Test {
+    let output = format!(
+        "{}. {}",
+        in_words(case.verdict),
+        safe::prose(case.reason.for_staff())
+    );
     Test {
-        name: safe::name(&case.name),
+        name: safe::name(case.name.for_staff()),
         output: output.trim_end().to_owned(),
-        visibility: match case.hidden {
-            true => Visibility::Hidden,
-            false => Visibility::Visible,
+        visibility: match case.origin {
+            Origin::Hidden => Visibility::Hidden,
+            Origin::Public => Visibility::Visible,
         },
         mark: Some(Mark {
             score: case.score,
@@ -74,49 +77,35 @@ fn text(name: &str, output: String, visibility: Visibility) -> Test {
     }
 }
 
-/// The mark without the hidden cases, or anything that tells how they went. Each field is named,
-/// so that a new one is not passed on unseen.
-fn public_part(sheet: &Marksheet, notes: &[String]) -> Marksheet {
-    let all = sheet.result.cases.iter().cloned().zip(sheet.cases.clone());
-    let (results, cases): (Vec<_>, Vec<_>) = all.filter(|(case, _)| !case.hidden).unzip();
-    let findings = sheet.findings.iter();
-    let findings = findings.filter(|finding| is_public(finding, &sheet.result.cases));
-    let counted = results.iter().filter(|case| !case.extra);
+/// The report without the hidden cases, or anything that tells how they went.
+fn public_part(report: &Report, notes: &[String]) -> Report {
+    let cases = report.cases.iter().filter(|it| it.origin == Origin::Public);
+    // A remark, such as that one change mends it, is about every case.
+    let findings = (report.findings.iter())
+        .filter(|it| it.origin == Origin::Public && it.category() != Category::Remark);
     let not_final = "This is not your final mark: the hidden cases count too.".to_owned();
-    Marksheet {
-        title: format!("{}, public cases", sheet.title),
-        max_score: Score(counted.map(|case| case.max_score.0).sum()),
-        result: StudentResult {
-            score: Some(Score(results.iter().map(|case| case.score.0).sum())),
-            cases: results,
-            ..sheet.result.clone()
-        },
-        group: None,
-        items: Vec::new(),
-        comments: Vec::new(),
+    Report {
+        title: format!("{}, public cases", report.title),
+        id: report.id.clone(),
+        name: report.name.clone(),
+        score: Some(Score(cases.clone().map(|case| case.score.0).sum())),
+        max_score: Score(
+            cases
+                .clone()
+                .filter(|it| !it.extra)
+                .map(|it| it.max_score.0)
+                .sum(),
+        ),
         notes: [notes, &[not_final]].concat(),
         findings: findings.cloned().collect(),
-        located: sheet
+        located: report
             .located
             .iter()
             .map(Located::without_hidden_cases)
             .collect(),
-        sources: sheet.sources.clone(),
-        build: sheet.build.clone(),
-        cases,
+        sources: report.sources.clone(),
+        build: report.build.clone(),
+        cases: cases.cloned().collect(),
+        ..Report::default()
     }
-}
-
-/// Whether the source, the build or a public case shows it.
-fn is_public(finding: &Finding, cases: &[CaseResult]) -> bool {
-    // A remark, such as that one change mends it, is about every case.
-    finding.category() != Category::Remark
-        && (finding.cases.is_empty() || finding.cases.iter().any(|it| names_public_case(it, cases)))
-}
-
-/// Two sets may each have a case of one name. The public one then shows something only by failing.
-fn names_public_case(name: &str, cases: &[CaseResult]) -> bool {
-    let mut namesakes = cases.iter().filter(|case| case.name == name);
-    let has_hidden = namesakes.clone().any(|case| case.hidden);
-    namesakes.any(|case| !case.hidden && (!has_hidden || case.verdict != Verdict::Pass))
 }

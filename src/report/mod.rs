@@ -1,6 +1,5 @@
 //! Results as text, pages and gradebooks.
 
-mod attention;
 mod case;
 mod class;
 mod class_page;
@@ -19,7 +18,6 @@ mod view;
 pub mod words;
 pub mod zipped;
 
-pub use attention::reasons_for_attention;
 pub use class_page::class_page;
 pub use page::STYLE;
 pub use source::Source;

@@ -11,18 +11,8 @@ const INDENT: &str = "        ";
 /// Lines that are safe to print. None for a lab whose outputs a checker or an expression judges.
 pub fn describe<'c>(rubric: &'c Rubric, cases: impl Iterator<Item = &'c Case> + Clone) -> String {
     let judge = BatchJudge::new(rubric, cases.clone());
-    let preview = Preview::new(&judge, cases.clone());
-    let mut text = preview.map_or(String::new(), |it| describe_preview(rubric, &it));
-    let mut cases = cases;
-    if let Some((case, number)) = cases.find_map(|it| Some((it, judge.loose_whole_number(it)?))) {
-        text += &format!(
-            "note  this `tolerance` covers whole numbers too: in {}, one more than {number} \
-             passes.\n{INDENT}To keep them exact, write it as {{ absolute = ... }} or \
-             {{ relative = ... }}\n",
-            escape(&case.name)
-        );
-    }
-    text
+    let preview = Preview::new(&judge, cases);
+    preview.map_or(String::new(), |it| describe_preview(rubric, &it))
 }
 
 fn describe_preview(rubric: &Rubric, preview: &Preview) -> String {

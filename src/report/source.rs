@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::safe;
-use crate::model::{Finding, Location, Marksheet, NamedFile, Severity, Suspect};
+use crate::model::{Location, NamedFile, Report, Severity, Suspect};
 use crate::text::{decode, plural};
 
 const FILES: usize = 20;
@@ -63,33 +63,28 @@ impl Quote {
     }
 }
 
-/// `findings` and `suspects` are those that the reader may see.
-pub fn annotated(
-    marksheet: &Marksheet,
-    findings: &[&Finding],
-    suspects: &[&Suspect],
-) -> Vec<Source> {
-    marksheet
+/// `suspects` are those that the reader may see.
+pub fn annotated(report: &Report, suspects: &[&Suspect]) -> Vec<Source> {
+    report
         .sources
         .iter()
         .take(FILES)
-        .map(|file| annotate(file, messages(marksheet, findings, suspects, &file.name)))
+        .map(|file| annotate(file, messages(report, suspects, &file.name)))
         .collect()
 }
 
-fn messages(
-    marksheet: &Marksheet,
-    findings: &[&Finding],
-    suspects: &[&Suspect],
-    file: &str,
-) -> BTreeMap<usize, Vec<Message>> {
-    let findings = findings
-        .iter()
-        .map(|finding| (finding.location.as_ref(), "finding", &finding.advice));
+fn messages(report: &Report, suspects: &[&Suspect], file: &str) -> BTreeMap<usize, Vec<Message>> {
+    let findings = report.findings.iter().map(|finding| {
+        (
+            finding.location.as_ref(),
+            "finding",
+            finding.advice.read(None),
+        )
+    });
     let hints = suspects
         .iter()
-        .map(|suspect| (Some(&suspect.location), "hint", &suspect.advice));
-    let diagnostics = marksheet
+        .map(|suspect| (Some(&suspect.location), "hint", suspect.advice.as_str()));
+    let diagnostics = report
         .build
         .iter()
         .flat_map(|build| &build.diagnostics)
@@ -99,10 +94,14 @@ fn messages(
             } else {
                 "warning"
             };
-            (diagnostic.location.as_ref(), kind, &diagnostic.message)
+            (
+                diagnostic.location.as_ref(),
+                kind,
+                diagnostic.message.as_str(),
+            )
         });
-    let comments = marksheet.comments.iter();
-    let comments = comments.map(|comment| (comment.location.as_ref(), "TA", &comment.text));
+    let comments = report.comments.iter();
+    let comments = comments.map(|comment| (comment.location.as_ref(), "TA", comment.text.as_str()));
     let mut by_line = BTreeMap::<_, Vec<_>>::new();
     let ours = findings.chain(hints).chain(diagnostics).take(MESSAGES);
     for (location, kind, text) in comments.chain(ours) {

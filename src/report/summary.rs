@@ -7,7 +7,7 @@ use super::safe;
 use super::sheet::{Sheet, pad, widest};
 use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG, paint};
 use super::words::{full_name, in_words};
-use crate::model::{BY_OUTPUT, Results, Score, Status, StudentResult};
+use crate::model::{BY_OUTPUT, PublishedMarks, Results, Score, Status, StudentResult};
 use crate::text::{plural, some_of};
 
 /// Up to this size, a class is listed student by student.
@@ -15,7 +15,7 @@ const SMALL_CLASS: usize = 40;
 const CHANGES: usize = 50;
 
 /// Has colours, so print it through `anstream`.
-pub fn summary(results: &Results, previous: Option<&Results>) -> String {
+pub fn summary(results: &Results, previous: Option<&PublishedMarks>) -> String {
     let class = Class::new(results);
     let mut sheet = Sheet::default();
     if results.students.len() <= SMALL_CLASS {
@@ -194,12 +194,13 @@ fn write_figures(sheet: &mut Sheet, class: &Class<'_>) {
     sheet.paragraph("  layout: ", &safe::prose(&layout));
 }
 
-fn write_changes(sheet: &mut Sheet, previous: &Results, results: &Results) {
+fn write_changes(sheet: &mut Sheet, previous: &PublishedMarks, results: &Results) {
     let mut marks = BTreeMap::<&str, [Option<Option<Score>>; 2]>::new();
-    for (run, results) in [previous, results].into_iter().enumerate() {
-        for student in &results.students {
-            marks.entry(&student.id).or_default()[run] = Some(student.score);
-        }
+    for (id, mark) in previous {
+        marks.entry(id).or_default()[0] = Some(mark.score);
+    }
+    for student in &results.students {
+        marks.entry(&student.id).or_default()[1] = Some(student.score);
     }
     let changes = Vec::from_iter(
         marks

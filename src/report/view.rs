@@ -3,13 +3,14 @@
 mod located;
 
 use askama::Template;
+use itertools::Itertools;
 
 use self::located::Section;
 use super::case::{Cases, ExhibitView};
 use super::diff::Kind;
 use super::safe::{self, Excerpt};
 use super::source::{self, Quote, Source};
-use crate::model::{Audience, Cause, MarkItem, Marksheet, Reveal, Score, StudentResult};
+use crate::model::{Audience, MarkItem, Marksheet, Report, Reveal, Score};
 
 const LOG_LINES: usize = 200;
 
@@ -48,53 +49,49 @@ pub(super) struct CommentView {
 }
 
 impl View {
-    pub fn for_student(marksheet: &Marksheet, reveal: Reveal) -> Self {
-        Self::new(marksheet, reveal, Audience::Student)
+    pub fn for_student(report: &Report, reveal: Reveal) -> Self {
+        Self::new(report, reveal, Audience::Student)
     }
 
-    fn new(marksheet: &Marksheet, reveal: Reveal, reader: Audience) -> Self {
-        let result = &marksheet.result;
-        let mut visible: Vec<_> = marksheet.findings.iter().collect();
-        visible.retain(|finding| reader == Audience::Staff || finding.audience == reader);
-        // The section on where to look says as much, unless the rubric has words of its own.
-        visible.retain(|finding| finding.advice != Cause::OneChangeAway.advice());
-        let open = marksheet.located.iter().filter(|it| it.is_open_to(reader));
-        let suspects = Vec::from_iter(open.flat_map(|located| &located.suspects));
-        let sources = source::annotated(marksheet, &visible, &suspects);
-        let findings = visible.iter().map(|finding| FindingView {
+    fn new(report: &Report, reveal: Reveal, reader: Audience) -> Self {
+        let disclosure = report.disclosure(reveal);
+        let open = report.located.iter().filter(|it| it.is_open_to(reader));
+        let suspects = open.flat_map(|located| &located.suspects).collect_vec();
+        let sources = source::annotated(report, &suspects);
+        let findings = report.findings.iter().map(|finding| FindingView {
             name: safe::name(finding.name.as_str()),
-            advice: safe::prose(&finding.advice_under(reveal)),
+            advice: safe::prose(finding.advice.read(disclosure.of_detail(finding.origin))),
             quote: finding
                 .location
                 .as_ref()
                 .map(|location| Quote::new(location, &sources)),
         });
-        let comments = marksheet.comments.iter().map(|comment| CommentView {
+        let comments = report.comments.iter().map(|comment| CommentView {
             text: safe::prose(&comment.text),
             quote: (comment.location.as_ref()).map(|location| Quote::new(location, &sources)),
         });
-        let items = marksheet.items.iter().map(|item| MarkItem {
+        let items = report.items.iter().map(|item| MarkItem {
             label: safe::name(&item.label),
             reason: safe::prose(&item.reason),
             ..*item
         });
-        let log = marksheet
+        let log = report
             .build
             .as_ref()
             .map_or("", |build| build.log.trim_end());
         Self {
-            title: safe::name(&marksheet.title),
-            student: super::words::full_name(result),
-            score: result.score,
-            max_score: marksheet.max_score,
+            title: safe::name(&report.title),
+            student: super::words::name_and_id(&report.name, &report.id),
+            score: report.score,
+            max_score: report.max_score,
             items: items.collect(),
-            notes: safe::paragraphs(&marksheet.notes),
+            notes: safe::paragraphs(&report.notes),
             comments: comments.collect(),
             findings: findings.collect(),
-            located: (marksheet.located.iter())
-                .flat_map(|located| Section::all_of(located, &sources, reveal, reader))
+            located: (report.located.iter())
+                .flat_map(|located| Section::all_of(located, &sources, disclosure, reader))
                 .collect(),
-            cases: Cases::new(marksheet, reveal),
+            cases: Cases::new(report, disclosure),
             log: Excerpt::unless_empty("Compiler messages", log.as_bytes(), LOG_LINES),
             sources,
             for_ta: Vec::new(),
@@ -103,8 +100,8 @@ impl View {
 
     pub fn for_ta(marksheet: &Marksheet) -> Self {
         Self {
-            for_ta: facts_for_ta(&marksheet.result),
-            ..Self::new(marksheet, Reveal::All, Audience::Staff)
+            for_ta: facts_for_ta(marksheet),
+            ..Self::new(&marksheet.report, Reveal::All, Audience::Staff)
         }
     }
 
@@ -148,7 +145,13 @@ pub(super) fn item_marks(item: &MarkItem) -> String {
     }
 }
 
-fn facts_for_ta(result: &StudentResult) -> Vec<(&'static str, String)> {
+fn facts_for_ta(
+    Marksheet {
+        result,
+        facts: more,
+        ..
+    }: &Marksheet,
+) -> Vec<(&'static str, String)> {
     let mut facts = vec![("Status", super::words::in_words(result.status))];
     facts.extend(
         result
@@ -168,6 +171,7 @@ fn facts_for_ta(result: &StudentResult) -> Vec<(&'static str, String)> {
             .iter()
             .map(|word| ("Override", format!("{}: {}", word.effect, word.reason))),
     );
+    facts.extend_from_slice(more);
     facts.extend((!result.files.is_empty()).then(|| ("Files", result.files.join(", "))));
     facts.extend(
         result

@@ -8,9 +8,7 @@ use super::desk::{Desk, Draft};
 use super::marking::{Marking, Request};
 use crate::error::{Error, Result};
 use crate::mark::hand::*;
-use crate::model::{Remark, Score};
-
-const MOST_EXTENSION_DAYS: u32 = 3660;
+use crate::model::{Decision, GroupRemark, Override, Remark, Score, TypedIn};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -32,7 +30,7 @@ pub enum Command {
         remark: String,
         is_given: bool,
     },
-    Override(PageOverride),
+    Override(Override),
     /// Takes back a comment or an override.
     Remove(String),
     /// Deals the students out among these markers.
@@ -66,7 +64,7 @@ impl Command {
             }
             Self::Override(entry) => vec![page_override(desk, entry)?],
             Self::Remove(id) => vec![Draft {
-                says: Statement::Remove,
+                says: Decision::Remove,
                 replaces: vec![id],
             }],
             Self::Split(markers) => vec![split(desk, &markers)],
@@ -93,71 +91,50 @@ fn group_remark(desk: &Desk, group: String, remark: &str, is_given: bool) -> Res
     Ok(Draft {
         replaces: alike.map(|change| change.id.clone()).collect(),
         says: match is_given {
-            true => Statement::GroupRemark(GroupRemark { group, remark }),
-            false => Statement::Remove,
+            true => Decision::GroupRemark(GroupRemark { group, remark }),
+            false => Decision::Remove,
         },
     })
 }
 
-fn page_override(desk: &Desk, mut entry: PageOverride) -> Result<Draft> {
+fn page_override(desk: &Desk, mut entry: Override) -> Result<Draft> {
     entry.reason = entry.reason.trim().to_owned();
-    if let Some(problem) = problem_with(&entry, desk) {
-        return Err(Error::input(problem));
+    if let Some(fault) = entry.fault(&desk.state.scheme.ceiling()) {
+        return Err(Error::input(format!(
+            "Not saved, since {}: {}.",
+            fault.problem, fault.fix
+        )));
+    }
+    let is_for_somebody = desk.roll.rows().any(|row| {
+        let own = [&Some(row.id.clone()), &row.team, &row.group];
+        entry
+            .subjects()
+            .into_iter()
+            .zip(own)
+            .any(|(wanted, own)| wanted.is_some() && wanted == own)
+    });
+    if !is_for_somebody {
+        return Err(Error::input(
+            "An override is for one student, team or group of this class.",
+        ));
     }
     // Adjustments add up. Of anything else, a student has one.
-    let earlier = desk.entries.hand.overrides.iter().filter(|old| {
-        let old = &old.says;
-        subjects(old) == subjects(&entry)
-            && (old.score.and(entry.score).is_some()
-                || old.extension_days.and(entry.extension_days).is_some()
-                || !old.files.is_empty() && !entry.files.is_empty())
-    });
+    let earlier = desk
+        .entries
+        .overrides
+        .iter()
+        .filter(|old| old.typed_in == TypedIn::Page)
+        .filter(|old| {
+            let old = &old.says;
+            old.subjects() == entry.subjects()
+                && (old.score.is_some() && entry.score.is_some()
+                    || old.extension_days.and(entry.extension_days).is_some()
+                    || !old.files.is_empty() && !entry.files.is_empty())
+        });
     Ok(Draft {
         replaces: earlier.map(|change| change.id.clone()).collect(),
-        says: Statement::Override(entry),
+        says: Decision::Override(entry),
     })
-}
-
-fn subjects(entry: &PageOverride) -> [&Option<String>; 3] {
-    [&entry.student, &entry.team, &entry.group]
-}
-
-fn problem_with(entry: &PageOverride, desk: &Desk) -> Option<String> {
-    let most = desk.state.scheme.ceiling().rounded();
-    let is_personal = !entry.files.is_empty() || entry.extension_days.is_some();
-    let mut rows = desk.roll.rows();
-    let is_for_somebody = rows.any(|row| {
-        let own = [&Some(row.id.clone()), &row.team, &row.group];
-        let mut pairs = subjects(entry).into_iter().zip(own);
-        pairs.any(|(wanted, own)| wanted.is_some() && wanted == own)
-    });
-    if !is_for_somebody || subjects(entry).into_iter().flatten().count() != 1 {
-        Some("An override is for one student, team or group of this class.".to_owned())
-    } else if is_personal && entry.group.is_some() {
-        Some("Files and extensions are for one student or team.".to_owned())
-    } else if is_personal == (entry.adjust.is_some() || entry.score.is_some())
-        || entry.adjust.and(entry.score).is_some()
-    {
-        Some("An override does one thing.".to_owned())
-    } else if entry
-        .score
-        .is_some_and(|score| !(Score(0)..=most).contains(&score))
-    {
-        Some(format!("A mark is from 0 to {most}."))
-    } else if entry
-        .adjust
-        .is_some_and(|by| !(-most.0..=most.0).contains(&by.0))
-    {
-        Some(format!("A change is from -{most} to {most}."))
-    } else if entry.extension_days > Some(MOST_EXTENSION_DAYS) {
-        Some(format!(
-            "An extension is at most {MOST_EXTENSION_DAYS} days."
-        ))
-    } else if entry.reason.is_empty() {
-        Some("Give a reason. The student reads it.".to_owned())
-    } else {
-        None
-    }
 }
 
 /// The unmarked are dealt first, so that what is left to do is shared evenly. A team stays
@@ -175,17 +152,17 @@ fn split(desk: &Desk, markers: &[String]) -> Draft {
             .or_default()
             .push(row.id.clone());
     }
-    Statement::Split(shares).into()
+    Decision::Split(shares).into()
 }
 
 fn undo(desk: &Desk, done: &mut Done) -> Result<Draft> {
-    let log = Vec::from_iter(&desk.log);
-    let step = last_step(&log, &desk.marker);
+    let log = &desk.log;
+    let step = last_step(log, &desk.marker);
     let Some(last) = step.last() else {
         return Err(Error::input("You have nothing to undo."));
     };
     let ids = Vec::from_iter(step.iter().map(|change| change.id.clone()));
-    let mut standing = standing(&log).into_iter();
+    let mut standing = standing(log).into_iter();
     let overtaken = standing.find(|later| later.replaces.iter().any(|id| ids.contains(id)));
     done.message = Some(match overtaken {
         Some(later) => format!(
@@ -195,30 +172,23 @@ fn undo(desk: &Desk, done: &mut Done) -> Result<Draft> {
         None => format!("Undone: {}.", in_words(&last.says)),
     });
     let removed = log.iter().find(|old| last.replaces.contains(&old.id));
-    let about = student_in(&last.says).or(removed.and_then(|old| student_in(&old.says)));
+    let about = last
+        .says
+        .student()
+        .or(removed.and_then(|old| old.says.student()));
     done.student = about.cloned();
-    Ok(Statement::Undo(ids).into())
+    Ok(Decision::Undo(ids).into())
 }
 
-fn student_in(statement: &Statement) -> Option<&String> {
+fn in_words(statement: &Decision) -> &'static str {
     match statement {
-        Statement::Mark(mark) => Some(&mark.student),
-        Statement::Comment(note) => Some(&note.student),
-        Statement::Settled(settled) => Some(&settled.student),
-        Statement::Override(entry) => entry.student.as_ref(),
-        _ => None,
-    }
-}
-
-fn in_words(statement: &Statement) -> &'static str {
-    match statement {
-        Statement::Mark(_) => "a mark",
-        Statement::Comment(_) => "a comment",
-        Statement::Remark(_) => "an edit of a remark",
-        Statement::GroupRemark(_) => "a remark to a group",
-        Statement::Override(_) => "an override",
-        Statement::Settled(_) => "settling a notice",
-        Statement::Split(_) => "splitting the class",
-        Statement::Remove | Statement::Undo(_) => "a removal",
+        Decision::Mark(_) => "a mark",
+        Decision::Comment(_) => "a comment",
+        Decision::Remark(_) => "an edit of a remark",
+        Decision::GroupRemark(_) => "a remark to a group",
+        Decision::Override(_) => "an override",
+        Decision::Settled(_) => "settling a notice",
+        Decision::Split(_) => "splitting the class",
+        Decision::Remove | Decision::Undo(_) => "a removal",
     }
 }

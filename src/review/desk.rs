@@ -1,6 +1,7 @@
 //! One marker's view of an output folder. The files are the truth: other markers and other commands
 //! change them too, so the desk looks at them again before each answer.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -12,10 +13,9 @@ use super::guard::random_digits;
 use super::roll::Roll;
 use crate::error::{Error, Result};
 use crate::grade::remembered_state;
-use crate::mark::hand::{ByHand, Change, Statement};
+use crate::mark::hand::ByHand;
 use crate::mark::{Entries, mark};
-use crate::model::{Digest, Marksheet, Record, Results};
-use crate::rubric::Overrides;
+use crate::model::{Decision, Digest, Entry, Marksheet, Record, TypedIn};
 use crate::store::*;
 
 pub struct SharedDesk(Mutex<Desk>);
@@ -25,8 +25,10 @@ pub struct Desk {
     pub marker: String,
     /// As it was last published.
     pub state: State,
-    results: Results,
-    pub log: Vec<Change>,
+    /// What stood then.
+    pub published: Entries,
+    from_files: Vec<Entry>,
+    pub log: Vec<Entry>,
     /// As they are now, which may be ahead of the state's.
     pub entries: Entries,
     pub roll: Roll,
@@ -53,7 +55,7 @@ pub struct Student {
 
 /// A statement, and the ids of the changes that it takes the place of.
 pub struct Draft {
-    pub says: Statement,
+    pub says: Decision,
     pub replaces: Vec<String>,
 }
 
@@ -88,9 +90,15 @@ impl Desk {
         let mut desk = Self {
             folder: folder.to_owned(),
             marker: marker.to_owned(),
-            results: read_results(folder)?,
+            published: state.standing(),
+            from_files: state
+                .entries
+                .iter()
+                .filter(|it| it.typed_in != TypedIn::Page)
+                .cloned()
+                .collect(),
             log: Vec::new(),
-            entries: state.entries.clone(),
+            entries: Entries::default(),
             roll: Roll::default(),
             last_change: Instant::now(),
             is_publishing: false,
@@ -118,11 +126,11 @@ impl Desk {
         let is_republished = published != self.last_seen.published;
         if is_republished {
             self.state = remembered_state(&self.folder)?;
-            self.results = read_results(&self.folder)?;
+            self.published = self.state.standing();
         }
         let now = Stamps {
             published,
-            entered: stamps(self.entered_files()),
+            entered: stamps(entry_paths(&self.folder, &self.state.options)),
             log: stamps(log_files(&self.folder)?),
         };
         if now == self.last_seen {
@@ -131,27 +139,20 @@ impl Desk {
         if now.log != self.last_seen.log {
             self.log = read_log(&self.folder, &self.state.scheme.name)?;
         }
-        let mut from_files = self.entries.from_files.clone();
+
         if is_republished || now.entered != self.last_seen.entered {
-            let read = current_files(&self.state, &self.folder);
+            let read = self.state.file_entries(&self.folder);
             self.file_failure = read.as_ref().err().map(Error::to_string);
-            from_files = read.unwrap_or(from_files);
+            if let Ok(entries) = read {
+                self.from_files = entries;
+            }
         }
-        self.entries = self.state.entries_with(from_files, &self.log);
+        let all = [&self.from_files[..], &self.log].concat();
+        self.entries = self.state.fold(&with_known_dates(all, &self.state.entries));
         let marked = |id: &str| self.student(id).map(|student| student.sheet);
         self.roll = self.roll.updated(&self.state, &self.entries, marked)?;
         self.last_seen = now;
         Ok(())
-    }
-
-    fn entered_files(&self) -> Vec<PathBuf> {
-        let options = &self.state.options;
-        let named = options.overrides.iter().chain(&options.marks);
-        let own = self.folder.join(Overrides::FILE_NAME);
-        named
-            .map(|place| place.to_path_buf())
-            .chain([own])
-            .collect()
     }
 
     /// When it returns, all of them are on the disk, as one step to undo.
@@ -161,18 +162,20 @@ impl Desk {
         }
         // Undo goes by time, so a step must not seem older than one that came before it.
         let own = self.log.iter().filter(|change| change.by == self.marker);
-        let earliest = own.filter_map(|change| change.at).max();
+        let earliest = own.map(|change| change.at).max();
         let earliest = earliest.and_then(|last| last.checked_add(TICK).ok());
-        let at = earliest.max(Some(Timestamp::now()));
+        let at = earliest.unwrap_or_default().max(Timestamp::now());
         let mut changes = Vec::new();
         for Draft { says, replaces } in drafts {
             self.changes_made += 1;
-            changes.push(Change {
+            changes.push(Entry {
                 id: format!("{}-{}", self.run, self.changes_made),
                 at,
                 by: self.marker.clone(),
+                saw: self.work_seen(&says)?,
                 says,
                 replaces,
+                typed_in: TypedIn::Page,
                 place: String::new(),
             });
         }
@@ -181,16 +184,30 @@ impl Desk {
         self.catch_up()
     }
 
+    /// By student, the work that a decision is about. A choice of files changes that by itself.
+    fn work_seen(&self, says: &Decision) -> Result<BTreeMap<String, Option<String>>> {
+        let is_pick = matches!(says, Decision::Override(it) if !it.files.is_empty());
+        let student = says
+            .student()
+            .filter(|_| !is_pick)
+            .map(|id| self.student(id))
+            .transpose()?;
+        Ok(student
+            .into_iter()
+            .map(|it| (it.record.id, it.sheet.result.source_digest))
+            .collect())
+    }
+
     pub fn has(&self, id: &str) -> bool {
-        self.state.roll.contains_key(id)
+        self.state.index.contains_key(id)
     }
 
     pub fn student(&self, id: &str) -> Result<Student> {
         let unknown = || Error::input(format!("The class has no student \"{id}\"."));
-        let &name = self.state.roll.get(id).ok_or_else(unknown)?;
+        let &name = self.state.index.get(id).ok_or_else(unknown)?;
         let record = Records::of(&self.folder).read(name)?;
-        let earlier = self.results.student(id);
-        let sheet = mark(&record, &self.state.scheme, &self.entries, earlier);
+
+        let sheet = mark(&record, &self.state.scheme, &self.entries);
         Ok(Student {
             group: sheet.group.as_ref().map(ToString::to_string),
             record,
@@ -206,12 +223,12 @@ impl Desk {
 
     /// It changes with the student's source, findings or cases.
     pub fn work_key(&self, student: &Student) -> String {
-        let record = self.state.roll.get(&student.record.id);
+        let record = self.state.index.get(&student.record.id);
         Digest::of(&(record, self.state.rubric_digest)).short()
     }
 
     pub fn is_behind(&self) -> bool {
-        self.entries.digest() != self.state.entries.digest()
+        self.entries.digest != self.published.digest
     }
 
     /// What is wrong with the folder as a whole.
@@ -229,15 +246,15 @@ impl Desk {
 
 const TICK: jiff::SignedDuration = jiff::SignedDuration::from_micros(1);
 
-impl From<Statement> for Draft {
-    fn from(says: Statement) -> Self {
+impl From<Decision> for Draft {
+    fn from(says: Decision) -> Self {
         let replaces = Vec::new();
         Self { says, replaces }
     }
 }
 
 fn published_stamps(folder: &Path) -> Vec<Stamp> {
-    stamps(vec![State::path(folder), folder.join(RESULTS)])
+    stamps(vec![State::path(folder)])
 }
 
 fn stamps(paths: Vec<PathBuf>) -> Vec<Stamp> {

@@ -5,7 +5,9 @@ use serde::Deserialize;
 use super::desk::{Desk, Draft, Student};
 use crate::error::{Error, Result};
 use crate::mark::hand::*;
-use crate::model::{Remark, Score, Status};
+use crate::model::{
+    CodeLine, Decision, GivenRemark, Mark, Note, Remark, RemarkEdit, Score, Settled, Status,
+};
 use crate::text::decode;
 
 /// A report shows no more of a comment.
@@ -42,7 +44,7 @@ pub enum Request {
         replaces: Option<String>,
     },
     Settle {
-        reason: String,
+        notice: String,
     },
 }
 
@@ -63,7 +65,7 @@ pub struct Marking<'a> {
 
 /// What an unmarked criterion starts from: all of its points, unless there is nothing to read.
 pub fn starting_points(student: &Student) -> Option<Score> {
-    student.sheet.sources.is_empty().then_some(Score(0))
+    student.sheet.report.sources.is_empty().then_some(Score(0))
 }
 
 impl<'a> Marking<'a> {
@@ -100,7 +102,7 @@ impl<'a> Marking<'a> {
             Request::Accept => self.accept()?,
             Request::Keep { change } => vec![self.keep(&change)?],
             Request::Comment { text, at, replaces } => vec![self.comment(&text, at, replaces)?],
-            Request::Settle { reason } => vec![self.settle(reason)],
+            Request::Settle { notice } => vec![self.settle(notice)],
         })
     }
 
@@ -109,11 +111,11 @@ impl<'a> Marking<'a> {
         let mut mark = self.as_it_stands(scored);
         mark.spared.retain(|id| *id != remark.id);
         mark.remarks.retain(|given| given.remark.id != remark.id);
-        mark.remarks.push(Given {
+        mark.remarks.push(GivenRemark {
             remark: remark.clone(),
             line: at.map(|at| self.line(&at)).transpose()?,
         });
-        Ok(replacing(scored, Statement::Mark(mark)))
+        Ok(replacing(scored, Decision::Mark(mark)))
     }
 
     fn take(&self, remark: &Remark) -> Result<Draft> {
@@ -124,14 +126,14 @@ impl<'a> Marking<'a> {
         if held.any(|held| held.remark.id == remark.id && held.is_from_group) {
             mark.spared.push(remark.id.clone());
         }
-        Ok(replacing(scored, Statement::Mark(mark)))
+        Ok(replacing(scored, Decision::Mark(mark)))
     }
 
     fn set(&self, criterion: &str, points: Option<Score>) -> Result<Draft> {
         let scored = self.criterion(criterion)?;
         let most = scored.rule.points;
         let Some(points) = points else {
-            return Ok(replacing(scored, Statement::Remove));
+            return Ok(replacing(scored, Decision::Remove));
         };
         if !(Score(0)..=most).contains(&points) {
             return Err(Error::input(format!("{criterion} is from 0 to {most}.")));
@@ -142,7 +144,7 @@ impl<'a> Marking<'a> {
             points: Some(Score(points.0 + costs)).filter(|&start| start != most),
             ..self.as_it_stands(scored)
         };
-        Ok(replacing(scored, Statement::Mark(mark)))
+        Ok(replacing(scored, Decision::Mark(mark)))
     }
 
     /// A mark that was given before a resubmission is confirmed for the new work.
@@ -156,10 +158,7 @@ impl<'a> Marking<'a> {
                 None => result.status != Status::NoSubmission,
             };
             if is_due {
-                drafts.push(replacing(
-                    scored,
-                    Statement::Mark(self.as_it_stands(scored)),
-                ));
+                drafts.push(replacing(scored, Decision::Mark(self.as_it_stands(scored))));
             }
         }
         Ok(drafts)
@@ -169,13 +168,10 @@ impl<'a> Marking<'a> {
         let mut marks = self.by_hand.criteria.iter().flat_map(|it| &it.marks);
         let kept = marks.find(|mark| mark.id == change);
         let kept = kept.ok_or_else(|| Error::input("That mark has been changed meanwhile."))?;
-        let mark = Mark {
-            source: self.student.sheet.result.source_digest.clone(),
-            ..kept.says.clone()
-        };
+        let mark = kept.says.clone();
         Ok(replacing(
             self.criterion(&mark.criterion)?,
-            Statement::Mark(mark),
+            Decision::Mark(mark),
         ))
     }
 
@@ -186,18 +182,17 @@ impl<'a> Marking<'a> {
             line: at.map(|at| self.line(&at)).transpose()?,
         };
         Ok(Draft {
-            says: Statement::Comment(note),
+            says: Decision::Comment(note),
             replaces: Vec::from_iter(replaces),
         })
     }
 
-    fn settle(&self, reason: String) -> Draft {
+    fn settle(&self, notice: String) -> Draft {
         let settled = Settled {
             student: self.student.record.id.clone(),
-            reason,
-            source: self.student.sheet.result.source_digest.clone(),
+            notice,
         };
-        Statement::Settled(settled).into()
+        Decision::Settled(settled).into()
     }
 
     /// Nobody replaces a mark that they have not seen.
@@ -232,20 +227,25 @@ impl<'a> Marking<'a> {
             out_of: scored.rule.points,
             remarks: old.map_or(Vec::new(), |old| old.remarks.clone()),
             spared: old.map_or(Vec::new(), |old| old.spared.clone()),
-            source: self.student.sheet.result.source_digest.clone(),
         }
     }
 
-    fn line(&self, at: &Cursor) -> Result<Line> {
-        let line = self.student.sheet.sources.get(at.file).and_then(|file| {
-            let text = decode(&file.bytes)?.text;
-            let code = text.lines().nth((at.line as usize).checked_sub(1)?)?;
-            Some(Line {
-                file: file.name.clone(),
-                number: at.line,
-                code: Line::code_of(code),
-            })
-        });
+    fn line(&self, at: &Cursor) -> Result<CodeLine> {
+        let line = self
+            .student
+            .sheet
+            .report
+            .sources
+            .get(at.file)
+            .and_then(|file| {
+                let text = decode(&file.bytes)?.text;
+                let code = text.lines().nth((at.line as usize).checked_sub(1)?)?;
+                Some(CodeLine {
+                    file: file.name.clone(),
+                    number: at.line,
+                    code: CodeLine::code_of(code),
+                })
+            });
         line.ok_or_else(|| Error::input("The student's work has no such line."))
     }
 }
@@ -274,7 +274,7 @@ impl Desk {
         let earlier = earlier.filter(|old| old.says.remark.id == remark.id);
         Draft {
             replaces: earlier.map(|change| change.id.clone()).collect(),
-            says: Statement::Remark(Wording {
+            says: Decision::Remark(RemarkEdit {
                 in_rubric: written.map(|written| written.cost),
                 remark,
             }),
@@ -282,7 +282,7 @@ impl Desk {
     }
 }
 
-fn replacing(scored: &Scored, says: Statement) -> Draft {
+fn replacing(scored: &Scored, says: Decision) -> Draft {
     let replaces = scored.marks.iter().map(|mark| mark.id.clone()).collect();
     Draft { says, replaces }
 }

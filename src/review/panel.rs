@@ -1,13 +1,14 @@
 //! One student as the page shows them: their work, which seldom changes, and the panel of marks.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::desk::{Desk, Student};
 use super::highlight::{Span, highlight};
 use super::marking::starting_points;
-use crate::mark::hand::{Change, Line, Mark, PageOverride, Scored, locate};
+use crate::mark::hand::{Scored, locate};
 use crate::model::*;
-use crate::report::{Source, View, reasons_for_attention};
+use crate::report::{Source, View, safe};
 use crate::text::escape;
 
 #[derive(Serialize)]
@@ -47,7 +48,7 @@ pub struct Panel {
     would_score: Option<Score>,
     late_days: u32,
     notes: Vec<String>,
-    attention: Vec<Notice>,
+    attention: Vec<NoticeView>,
     /// The lines of the mark that are not given by hand.
     items: Vec<Item>,
     criteria: Vec<CriterionView>,
@@ -59,9 +60,9 @@ pub struct Panel {
 }
 
 #[derive(Serialize)]
-struct Notice {
+struct NoticeView {
+    id: String,
     reason: String,
-    /// Work that could not be graded needs a choice of files or a mark, not a nod.
     can_settle: bool,
 }
 
@@ -114,8 +115,8 @@ struct CommentView {
 struct OverrideView {
     change: String,
     by: String,
-    #[serde(flatten)]
-    entry: PageOverride,
+    effect: String,
+    reason: String,
 }
 
 #[derive(Serialize)]
@@ -126,10 +127,9 @@ struct Spot {
 
 pub fn work(desk: &Desk, student: &Student) -> Work {
     // The page draws the comments itself, since they can be edited.
-    let view = View::for_ta(&Marksheet {
-        comments: Vec::new(),
-        ..student.sheet.clone()
-    });
+    let mut sheet = student.sheet.clone();
+    sheet.report.comments.clear();
+    let view = View::for_ta(&sheet);
     let cases = student.sheet.result.cases.iter();
     let run = cases.filter(|case| case.verdict != Verdict::Skipped);
     Work {
@@ -193,20 +193,24 @@ pub fn panel(desk: &Desk, student: &Student) -> Panel {
     }
 }
 
-fn notices(Student { record, sheet, .. }: &Student) -> Vec<Notice> {
-    let failures = Vec::from_iter(record.parts.iter().filter_map(PartRecord::failure));
-    let reasons = reasons_for_attention(&sheet.result, sheet.max_score).into_iter();
-    let notices = reasons.map(|reason| Notice {
-        can_settle: !failures.contains(&&*reason),
-        reason,
-    });
-    notices.collect()
+fn notices(student: &Student) -> Vec<NoticeView> {
+    let open = student.sheet.result.notices.iter().filter(|it| !it.settled);
+    open.map(|it| NoticeView {
+        id: it.id.clone(),
+        reason: safe::prose(&it.text),
+        can_settle: it.kind.can_be_settled(),
+    })
+    .collect()
 }
 
 fn items(sheet: &Marksheet) -> Vec<Item> {
     let by_hand = sheet.result.hand_marks.iter();
     let labels = Vec::from_iter(by_hand.map(|mark| mark.name.replacen('/', ": ", 1)));
-    let others = sheet.items.iter().filter(|it| !labels.contains(&it.label));
+    let others = sheet
+        .report
+        .items
+        .iter()
+        .filter(|it| !labels.contains(&it.label));
     let items = others.map(|item| Item {
         label: item.label.clone(),
         score: item.score,
@@ -228,7 +232,7 @@ fn criterion(desk: &Desk, student: &Student, scored: &Scored) -> CriterionView {
     }
 }
 
-fn side(desk: &Desk, mark: &Change<Mark>, rule: &ManualRule) -> Side {
+fn side(desk: &Desk, mark: &Entry<Mark>, rule: &ManualRule) -> Side {
     let remarks = mark.says.remarks.iter();
     Side {
         change: mark.id.clone(),
@@ -268,18 +272,25 @@ fn comments(desk: &Desk, student: &Student) -> Vec<CommentView> {
 }
 
 fn overrides(desk: &Desk, Student { record, group, .. }: &Student) -> Vec<OverrideView> {
-    let all = desk.entries.hand.overrides.iter();
-    let own = all.filter(|it| it.says.as_override().applies_to(record, group.as_deref()));
+    let all = desk.entries.overrides.iter();
+    let own = all
+        .filter(|it| it.typed_in == TypedIn::Page && it.says.applies_to(record, group.as_deref()));
     let views = own.map(|change| OverrideView {
         change: change.id.clone(),
         by: change.by.clone(),
-        entry: change.says.clone(),
+        effect: change
+            .says
+            .effects()
+            .chain(change.says.team.iter().map(|_| "for the team".to_owned()))
+            .chain(change.says.group.iter().map(|_| "for the group".to_owned()))
+            .join(" "),
+        reason: change.says.reason.clone(),
     });
     views.collect()
 }
 
-fn spot(line: Option<&Line>, student: &Student) -> Option<Spot> {
-    let sources = &student.sheet.sources;
+fn spot(line: Option<&CodeLine>, student: &Student) -> Option<Spot> {
+    let sources = &student.sheet.report.sources;
     let location = locate(line?, sources)?;
     Some(Spot {
         file: sources.iter().position(|it| it.name == location.file)?,

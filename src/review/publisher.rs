@@ -49,7 +49,7 @@ fn publish_if_due(shared: &SharedDesk, pause: &mut Duration) -> Result<()> {
     desk.is_publishing = true;
     let folder = desk.folder.clone();
     let state = desk.state.clone();
-    let has_new_files = picks_differ(&desk.entries, &state.entries);
+    let has_new_files = picks_differ(&desk.entries, &desk.published);
     drop(desk);
 
     let start = Instant::now();

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -10,7 +11,6 @@ use crate::error::Result;
 use crate::mark::Entries;
 use crate::mark::hand::{ByHand, HandMarks};
 use crate::model::{Digest, Marksheet, Score};
-use crate::report::reasons_for_attention;
 use crate::store::State;
 use crate::text::escape;
 
@@ -65,7 +65,7 @@ impl Roll {
     ) -> Result<Self> {
         let version = self.version + 1;
         let inputs = Inputs::new(state, entries);
-        let rows = state.roll.par_iter().map(|(id, _)| {
+        let rows = state.index.par_iter().map(|(id, _)| {
             let old = self.rows.get(id);
             let row = match old.filter(|row| row.basis == inputs.basis(id, row.group.as_deref())) {
                 Some(row) => row.clone(),
@@ -73,7 +73,7 @@ impl Roll {
             };
             Ok((id.clone(), row))
         });
-        let is_same_class = self.version > 0 && self.rows.keys().eq(state.roll.keys());
+        let is_same_class = self.version > 0 && self.rows.keys().eq(state.index.keys());
         Ok(Self {
             rows: rows.collect::<Result<_>>()?,
             version,
@@ -99,7 +99,11 @@ impl<'a> Inputs<'a> {
     fn new(state: &'a State, entries: &'a Entries) -> Self {
         let deadline = state.scheme.late.deadline.as_ref().map(ToString::to_string);
         let hand = &entries.hand;
-        let overrides = &entries.overrides.entries;
+        let overrides = entries
+            .overrides
+            .iter()
+            .map(|it| (&it.id, &it.says))
+            .collect_vec();
         Self {
             state,
             hand,
@@ -113,7 +117,7 @@ impl<'a> Inputs<'a> {
     fn basis(&self, id: &str, group: Option<&str>) -> Digest {
         let by_hand = ByHand::new(self.hand, &self.state.scheme.manual, id, group);
         let points = by_hand.criteria.iter().map(|it| it.mark.map(|_| it.points));
-        let own = (self.state.roll.get(id), self.hand.said_of(id));
+        let own = (self.state.index.get(id), self.hand.said_of(id));
         Digest::of(&(self.shared, own, Vec::from_iter(points)))
     }
 
@@ -129,7 +133,7 @@ impl<'a> Inputs<'a> {
             team: result.team.clone(),
             score: result.score,
             is_unmarked: lacks_a_mark && result.score.is_none(),
-            needs_attention: !reasons_for_attention(result, sheet.max_score).is_empty(),
+            needs_attention: !result.attention.is_empty(),
             marker: self.marker_of(&result.id).cloned(),
             version,
             basis: self.basis(&result.id, group.as_deref()),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::build_rules::{BuildCommand, BuildRules};
+use super::capabilities::LabShape;
 use super::keys::{BuildKeys, RubricKeys, SetKeys};
 use super::paths::inside;
 use super::rules::{RuleKeys, library_functions};
@@ -12,22 +13,23 @@ use super::validate::{MOST_POINTS, Validator};
 use super::{FindingRule, Rubric};
 use crate::c::harness::HarnessFile;
 use crate::error::Result;
-use crate::model::{Cause, NamedFile, Points, is_cpp_name};
+use crate::model::{Cause, NamedFile, Points};
 
 impl Validator {
     pub fn build(&self, rubric: &RubricKeys) -> Result<BuildRules> {
         let keys = &rubric.build;
         let command = self.command(keys)?;
-        let mut wanted = rubric.file.iter().flat_map(|at| &at.0);
-        let wants_cpp = wanted.any(|name| is_cpp_name(name));
-        let default = if wants_cpp { "g++" } else { "gcc" };
+        let default = if LabShape::of(rubric).is_cpp {
+            "g++"
+        } else {
+            "gcc"
+        };
         let compiler = keys.compiler.as_deref().unwrap_or(default);
         let provided = match &keys.provided {
             Some(at) => self.provided(at, command.is_some())?,
             None => Vec::new(),
         };
-        let rules = BuildRules {
-            is_cpp: compiler.contains("++"),
+        Ok(BuildRules {
             compiler: match compiler.contains('/') {
                 true => self.folder.path(compiler),
                 false => PathBuf::from(compiler),
@@ -46,11 +48,7 @@ impl Validator {
             source_rules: (rubric.rules.iter())
                 .map(|keys| keys.rule(&self.file))
                 .collect::<Result<_>>()?,
-        };
-        if rules.is_cpp {
-            self.refuse_what_needs_c(rubric)?;
-        }
-        Ok(rules)
+        })
     }
 
     /// What breaking each rule costs, by the name of its finding.
@@ -131,7 +129,7 @@ impl Validator {
                     self.folder.tree(path)?;
                 }
                 let file = self.read_in_place(path, at)?;
-                if !has_command && !file.is_source() && !file.is_header() {
+                if !has_command && !file.is_code() {
                     bare.insert(file.base_name().to_owned(), file.bytes.clone());
                 }
                 kept.insert(file.name, file.bytes);
@@ -196,19 +194,6 @@ impl Validator {
             return Err(self.file.fault(at, "this file is provided too", fix));
         }
         Ok(file)
-    }
-
-    fn refuse_what_needs_c(&self, rubric: &RubricKeys) -> Result<()> {
-        if let Some(rule) = rubric.rules.first() {
-            let problem = "rules on the source are only for C, and this lab is in C++";
-            return Err(self.file.fault(&rule.name, problem, "remove the rule"));
-        }
-        if let Some(at) = sets(rubric).find_map(|set| set.unit.as_ref()) {
-            let problem = "unit tests are only for C, and this lab is in C++";
-            let fix = "call the functions from a `driver`, with its cases in a `dir`";
-            return Err(self.file.fault(at, problem, fix));
-        }
-        Ok(())
     }
 }
 

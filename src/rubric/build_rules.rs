@@ -10,10 +10,10 @@ use crate::c::rules::SourceRule;
 use crate::lab::Rand;
 use crate::model::NamedFile;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct BuildRules {
     pub compiler: PathBuf,
-    pub is_cpp: bool,
+
     pub flags: Vec<String>,
     /// In place of the compiler's own command line.
     pub command: Option<BuildCommand>,
@@ -55,5 +55,14 @@ impl fmt::Display for BuildCommand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)?;
         self.args.iter().try_for_each(|arg| write!(f, " {arg}"))
+    }
+}
+
+impl BuildCommand {
+    /// Why its build has no plan, for the TA.
+    pub fn why_unplanned(&self) -> String {
+        format!(
+            "`{self}` links the program without cc, gcc, clang, their forms for C++ or the rubric's `compiler`"
+        )
     }
 }

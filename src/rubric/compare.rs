@@ -15,8 +15,8 @@ const MOST_TOLERANCE: f64 = 1e9;
 pub struct CompareKeys {
     /// Differences that cost nothing.
     pub ignore: Option<At<Vec<Ignore>>>,
-    /// How far a number may be off: `{ absolute = 0.01 }` or `{ relative = 0.01 }`, which leave
-    /// whole numbers exact; or one figure for both, which covers whole numbers too.
+    /// How far a number with decimals may be off: `{ absolute = 0.01 }`, `{ relative = 0.01 }`, or
+    /// one figure for both.
     pub tolerance: Option<At<ToleranceKeys>>,
     /// Each expected output is a regular expression for the whole output.
     pub regex: Option<At<bool>>,
@@ -95,7 +95,6 @@ pub struct ShapeRules {
 pub struct Tolerance {
     pub absolute: f64,
     pub relative: f64,
-    pub covers_whole_numbers: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -254,9 +253,5 @@ fn tolerance(at: &At<ToleranceKeys>, file: &TomlFile) -> Result<Tolerance> {
         let fix = format!("use one from 0 to {MOST_TOLERANCE}");
         return Err(file.fault(at, "this number is out of range", &fix));
     }
-    Ok(Tolerance {
-        absolute,
-        relative,
-        covers_whole_numbers: matches!(**at, ToleranceKeys::Both(_)),
-    })
+    Ok(Tolerance { absolute, relative })
 }

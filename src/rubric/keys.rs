@@ -37,8 +37,7 @@ pub struct RubricKeys {
     #[serde(default)]
     pub also_correct: Vec<Paths>,
     /// How much a student is told of where their program is wrong. By default "line".
-    #[serde(default)]
-    pub hints: Hints,
+    pub hints: Option<At<Hints>>,
     #[serde(default)]
     pub build: BuildKeys,
     #[serde(default)]
@@ -121,7 +120,7 @@ pub struct RunKeys {
     pub may_run: Vec<String>,
     /// Checks to make on every program, not only on failing ones.
     #[serde(default)]
-    pub checks: Vec<Check>,
+    pub checks: Vec<At<Check>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -169,7 +168,7 @@ pub struct SetKeys {
     /// Your C program or script, run as `generator SEED NUMBER`, which prints one input; or
     /// "builtin:NAME".
     pub generator: Option<Paths>,
-    /// How many cases to generate. By default 10.
+    /// How many cases to generate. By default 20.
     pub count: Number,
     /// By default true. Students see public cases in full, and `check` runs them.
     pub hidden: Option<bool>,

@@ -7,6 +7,7 @@ use jiff::{SignedDuration, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 
 use super::build_rules::BuildRules;
+use super::capabilities::LabShape;
 use super::compare::CompareRules;
 use super::folder::LabFolder;
 use super::keys::{self, Check};
@@ -15,7 +16,9 @@ use super::staff_program::StaffProgram;
 use crate::error::{Error, Result};
 use crate::games::rules::GameRules;
 use crate::lab::{BatchLab, Rand};
-use crate::model::{AttemptRule, Case, CaseLabel, Digest, Hints, Limits, ManualRule, Points};
+use crate::model::{
+    AttemptRule, Case, CaseLabel, Digest, Harness, Hints, Input, Limits, ManualRule, Points,
+};
 
 /// The name of the rubric within a lab's folder.
 pub const FILE_NAME: &str = "rubric.toml";
@@ -37,6 +40,7 @@ pub struct Rubric {
     pub reference: Option<Reference>,
     pub also_correct: Vec<StaffProgram>,
     pub hints: Hints,
+    pub shape: LabShape,
     pub build: BuildRules,
     pub run: RunRules,
     pub compare: CompareRules,
@@ -182,7 +186,7 @@ impl Rubric {
     }
 
     pub fn compare_for(&self, case: &Case) -> &CompareRules {
-        let set = self.set_named(&case.expected.set);
+        let set = self.set_named(&case.set);
         set.map_or(&self.compare, |set| &set.compare)
     }
 
@@ -255,6 +259,28 @@ pub struct CaseSet {
     pub driver: Option<String>,
     /// The lab's, with its own keys over them.
     pub compare: CompareRules,
+}
+
+impl CaseSet {
+    /// The name of the file whose `main` or tests its cases run.
+    pub fn harness(&self) -> Option<&str> {
+        match &self.source {
+            CaseSource::Unit(name) => Some(name),
+            _ => self.driver.as_deref(),
+        }
+    }
+
+    /// One of its cases, with no name and no answer yet.
+    pub fn case(&self, mut input: Input) -> Case {
+        let driver = self.driver.clone().map(|file| Harness { file, test: None });
+        input.harness = driver.or(input.harness);
+        Case {
+            set: self.name.clone(),
+            hidden: self.hidden,
+            input,
+            ..Case::default()
+        }
+    }
 }
 
 #[derive(Debug, Clone)]

@@ -1,15 +1,15 @@
-//! What a TA writes: the rubric and the overrides file, read and validated.
+//! What a TA writes: the rubric, read and validated.
 
 mod build;
 mod build_rules;
+mod capabilities;
 mod compare;
-mod floor;
+
 mod folder;
 pub mod keys;
 mod lab;
 mod manual;
 mod marking_keys;
-mod overrides;
 mod parts;
 mod paths;
 mod pattern;
@@ -20,14 +20,16 @@ pub mod toml_file;
 pub mod validate;
 
 pub use self::build_rules::{BuildCommand, BuildRules};
+pub use self::capabilities::Feature;
 pub use self::compare::{CompareRules, Ignore, Prompts, ShapeRules, Tolerance};
 pub use self::folder::{LabFolder, read_tree};
 pub use self::keys::Check;
 pub use self::lab::*;
-pub use self::overrides::{Override, Overrides};
 pub use self::paths::{inside, is_pattern, matcher};
-pub use self::pattern::{Column, Constants, Kind, Pattern, Sample};
+pub use self::pattern::{BOUNDS, Column, Constants, Kind, Pattern, Sample};
 
 pub use self::staff_program::StaffProgram;
 pub use self::toml_file::choose_from;
 pub use self::validate::{Catalogue, Reader, parse_deadline};
+
+pub use self::sets::DEFAULT_COUNT;

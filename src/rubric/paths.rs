@@ -2,6 +2,8 @@
 
 use globset::GlobBuilder;
 
+use crate::model::normalise;
+
 pub fn is_pattern(name: &str) -> bool {
     name.contains(['*', '?', '[', '{'])
 }
@@ -17,10 +19,7 @@ pub fn matcher<T: AsRef<str>>(pattern: &str) -> impl Fn(&T) -> bool {
     }
 }
 
-/// The path without `.` parts, if it stays inside the folder that it is relative to.
+/// The name that a path has within a folder, unless it leaves that or is the folder itself.
 pub fn inside(path: &str) -> Option<String> {
-    let parts = path.split('/').filter(|part| !["", "."].contains(part));
-    let parts: Vec<_> = parts.collect();
-    let stays = !path.starts_with('/') && !parts.is_empty() && !parts.contains(&"..");
-    (stays && !path.contains('\0')).then(|| parts.join("/"))
+    normalise(path).filter(|name| !name.is_empty())
 }

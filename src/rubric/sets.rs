@@ -8,6 +8,7 @@ use super::{CaseSet, CaseSource, Pattern, Reader, Recipe};
 use crate::error::{Error, Result};
 use crate::model::Points;
 
+pub const DEFAULT_COUNT: usize = 20;
 const MOST_GENERATED: f64 = 1000.0;
 
 impl Validator {
@@ -166,7 +167,7 @@ impl Validator {
         let count = self
             .file
             .number(&set.count, least, MOST_GENERATED)?
-            .unwrap_or(10.0) as usize;
+            .unwrap_or(DEFAULT_COUNT as f64) as usize;
         let recipe = match (built_in, &set.generator) {
             (Some(at), _) if at.0 != reference.0 => {
                 return Err(self.file.fault(

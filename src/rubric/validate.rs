@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, ZonedDateTime};
 
+use super::capabilities::LabShape;
 use super::compare::{CompareKeys, CompareRules};
 use super::folder::LabFolder;
 use super::keys::*;
@@ -17,7 +18,8 @@ use super::staff_program::StaffProgram;
 use super::toml_file::{At, Number, Paths, TomlFile, choose_from};
 use crate::error::{Error, Result};
 use crate::games::rules::MakeGame;
-use crate::model::{Cause, Digest, Limits, ManualRule, NamedFile, Points};
+use crate::model::FileKind;
+use crate::model::{Cause, Digest, Hints, Limits, ManualRule, NamedFile, Points};
 use crate::text;
 
 pub const BUILT_IN: &str = "builtin:";
@@ -114,6 +116,8 @@ impl Validator {
     }
 
     fn rubric(self, keys: RubricKeys, catalogue: &Catalogue) -> Result<Rubric> {
+        let shape = LabShape::of(&keys);
+        shape.ensure_supports_keys(&keys, &self.file)?;
         let parts = self.parts(&keys, catalogue)?;
         let points = match self.points(&keys.points, 0.01, MOST_POINTS)? {
             _ if !parts.is_empty() => self.points_of_parts(&keys, &parts)?,
@@ -135,7 +139,8 @@ impl Validator {
             digest_without_marks: Digest::of(&without_marking_keys(self.file.parse()?)),
             named_files: Vec::new(),
             name: self.plain_name(&keys.name, &keys.name)?,
-            hints: keys.hints,
+            hints: keys.hints.as_deref().copied().unwrap_or_default(),
+            shape,
             title: keys.title.clone().unwrap_or_else(|| keys.name.to_string()),
             wanted: match &keys.file {
                 Some(file) => self.wanted(file)?,
@@ -252,7 +257,7 @@ impl Validator {
             .files
             .first()
             .is_some_and(|file| file.bytes.starts_with(b"#!"));
-        if !is_script && !program.files.iter().any(NamedFile::is_c_source) {
+        if !is_script && !program.files.iter().any(|file| file.kind() == FileKind::C) {
             return Err(self.file.fault(
                 at,
                 "this cannot be run",
@@ -320,7 +325,7 @@ impl Validator {
                     .number(&keys.processes, 1.0, 256.0)?
                     .map_or(usual_processes, |count| count as u32),
             },
-            checks: keys.checks.clone(),
+            checks: keys.checks.iter().map(|at| **at).collect(),
             may_run: keys.may_run.clone(),
         })
     }
@@ -422,6 +427,29 @@ impl Validator {
             }
         }
         Ok(rules)
+    }
+
+    fn floor(&self, finding: &str, keys: &FindingKeys, rubric: &Rubric) -> Result<Option<Points>> {
+        let floor = self.points(&keys.floor, 0.0, f64::MAX)?;
+        let (at, problem, fix) = match &keys.floor {
+            Some(at) if finding != Cause::OneChangeAway.name() => (
+                at,
+                "`floor` is only for one-change-away",
+                "use `credit`, `deduct` or `cap`",
+            ),
+            Some(at) if rubric.hints == Hints::Off => (
+                at,
+                "with hints = \"off\", no change is looked for",
+                "use hints = \"staff\", or remove the floor",
+            ),
+            Some(at) if floor > Some(rubric.automatic_points()) => (
+                at,
+                "this is more than full marks",
+                "give it in points, and not as a percentage; hand marks come on top of it",
+            ),
+            _ => return Ok(floor),
+        };
+        Err(self.file.fault(at, problem, fix))
     }
 
     fn late(&self, keys: &LateKeys) -> Result<LateRules> {

@@ -1,90 +1,72 @@
 //! The folder of one run: what the program finds there, and what it leaves.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::Path;
 
 use super::Runner;
 use crate::build::TOOL_LIMITS;
 use crate::error::{Error, IoContext, Result};
 use crate::model::{Input, NamedFile};
-use crate::sandbox::scratch::Folder;
+use crate::sandbox::scratch::{Folder, written_file};
 use crate::sandbox::{Job, Kind, Outcome};
 
 /// Of the files that one pattern matches.
 const MOST_FILES: usize = 10_000;
 
-impl Runner {
-    /// With these files, the folders that `writes` names, and whatever the case's script sets up.
-    pub fn case_folder(&self, given: &[&NamedFile], input: &Input) -> Result<Folder> {
-        let folder = self.scratch.folder_with(given.iter().copied())?;
-        for written in &self.rules.writes {
-            if let Some((inner, _)) = written.rsplit_once('/') {
-                fs::create_dir_all(folder.join(inner)).writing(&folder)?;
-            }
-        }
-        if let Some(script) = &input.setup {
-            self.set_up(&folder, script)?;
-        }
-        Ok(folder)
-    }
-
-    /// Its exit status does not count: a script may mean to record how a command fails.
-    fn set_up(&self, folder: &Path, script: &str) -> Result<()> {
-        let job = Job {
-            program: "sh".into(),
-            args: vec!["-c".into(), script.into()],
-            env: Vec::new(),
-            folder: folder.to_owned(),
-            readable: Vec::new(),
-            limits: TOOL_LIMITS,
-            kind: Kind::Tool,
-        };
-        match self.sandbox.run(&job, &[])? {
-            Outcome::Finished(done) if done.ending.is_exit() => Ok(()),
-            _ => Err(Error::grader("the .pre script of a case did not finish")),
+/// With these files, the folders that `writes` names, and whatever the case's script sets up.
+pub fn case_folder(runner: &Runner, given: &[&NamedFile], input: &Input) -> Result<Folder> {
+    let folder = runner.scratch.folder_with(given.iter().copied())?;
+    for written in &runner.rules.writes {
+        if let Some((inner, _)) = written.rsplit_once('/') {
+            fs::create_dir_all(folder.join(inner)).writing(&folder)?;
         }
     }
+    if let Some(script) = &input.setup {
+        set_up(runner, &folder, script)?;
+    }
+    Ok(folder)
+}
 
-    /// Those of the files that the rubric checks which are there. A pattern does not match a file
-    /// that was given and left alone.
-    pub fn written_files(
-        &self,
-        folder: &Path,
-        given: &[&NamedFile],
-        most_bytes: u64,
-    ) -> Vec<NamedFile> {
-        let mut files: Vec<NamedFile> = Vec::new();
-        for written in &self.rules.writes {
-            if !crate::rubric::is_pattern(written) {
-                files.extend(written_file(folder, written, most_bytes));
-                continue;
-            }
-            let inner = &written[..written.rfind('/').map_or(0, |slash| slash + 1)];
-            let entries = fs::read_dir(folder.join(inner)).into_iter().flatten();
-            let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-            let mut names: Vec<_> = names.map(|name| format!("{inner}{name}")).collect();
-            names.retain(crate::rubric::matcher(written));
-            names.sort();
-            let found = names.iter().take(MOST_FILES);
-            let found = found.filter_map(|name| written_file(folder, name, most_bytes));
-            files.extend(found.filter(|file| !given.contains(&file)));
-        }
-        files
+/// Its exit status does not count: a script may mean to record how a command fails.
+fn set_up(runner: &Runner, folder: &Path, script: &str) -> Result<()> {
+    let job = Job {
+        program: "sh".into(),
+        args: vec!["-c".into(), script.into()],
+        env: Vec::new(),
+        folder: folder.to_owned(),
+        readable: Vec::new(),
+        limits: TOOL_LIMITS,
+        kind: Kind::Tool,
+    };
+    match runner.sandbox.run(&job, &[])? {
+        Outcome::Finished(done) if done.ending.is_exit() => Ok(()),
+        _ => Err(Error::grader("the .pre script of a case did not finish")),
     }
 }
 
-pub fn written_file(folder: &Path, name: &str, most: u64) -> Option<NamedFile> {
-    let path = folder.join(name);
-    // A link would let the program hand in a file that it may not read.
-    fs::symlink_metadata(&path)
-        .ok()
-        .filter(fs::Metadata::is_file)?;
-    let mut bytes = Vec::new();
-    let file = File::open(path).ok()?;
-    file.take(most).read_to_end(&mut bytes).ok()?;
-    Some(NamedFile {
-        name: name.to_owned(),
-        bytes,
-    })
+/// Those of the files that the rubric checks which are there. A pattern does not match a file
+/// that was given and left alone.
+pub fn written_files(
+    runner: &Runner,
+    folder: &Path,
+    given: &[&NamedFile],
+    most_bytes: u64,
+) -> Vec<NamedFile> {
+    let mut files: Vec<NamedFile> = Vec::new();
+    for written in &runner.rules.writes {
+        if !crate::rubric::is_pattern(written) {
+            files.extend(written_file(folder, written, most_bytes));
+            continue;
+        }
+        let inner = &written[..written.rfind('/').map_or(0, |slash| slash + 1)];
+        let entries = fs::read_dir(folder.join(inner)).into_iter().flatten();
+        let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+        let mut names: Vec<_> = names.map(|name| format!("{inner}{name}")).collect();
+        names.retain(crate::rubric::matcher(written));
+        names.sort();
+        let found = names.iter().take(MOST_FILES);
+        let found = found.filter_map(|name| written_file(folder, name, most_bytes));
+        files.extend(found.filter(|file| !given.contains(&file)));
+    }
+    files
 }

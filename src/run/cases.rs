@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Program, Repeat, Runner};
+use super::{Program, Repeat};
 use crate::error::Result;
-use crate::model::{Case, Ending, Limits, Run};
+use crate::model::{Case, Ending, Retry, Run, Verdict};
 
 /// After this many time-outs, a program has a fifth of the time for each further case. So it is
 /// with output.
@@ -37,91 +38,84 @@ impl Overruns {
     }
 }
 
-impl Runner {
-    /// A run for each case, or `None` for one that was skipped.
-    pub fn run_all<'c>(
-        &self,
-        program: &Program,
-        cases: impl Iterator<Item = &'c Case>,
-    ) -> Result<Vec<Option<Arc<Run>>>> {
-        let cases: Vec<_> = cases.collect();
-        let mut runs = Vec::new();
-        let mut cut_short = Vec::new();
-        let mut overruns = Overruns::default();
-        while runs.len() < cases.len() && overruns.timeouts_in_a_row < MOST_TIMEOUTS {
-            let before = overruns;
-            // A program that hangs is often the last one running, so idle cores may help with it.
-            let at_once = match before.has_less_time() {
-                true => MOST_TIMEOUTS - before.timeouts_in_a_row,
-                false => 1,
-            };
-            let next = cases[runs.len()..].par_iter().take(at_once);
-            let next = next.map(|case| self.run_one(program, case, before));
-            for run in next.collect::<Result<Vec<_>>>()? {
-                if before.has_less_time() && run.ending.is_timeout() {
-                    cut_short.push(runs.len());
-                }
-                overruns.count(run.ending);
-                runs.push(Some(run));
-            }
-        }
-        cut_short.extend(runs.len()..cases.len());
-        runs.resize(cases.len(), None);
-        if runs.iter().flatten().any(|run| run.ending.is_exit()) {
-            self.retry_in_full(program, &cases, cut_short, &mut runs)?;
-        }
-        Ok(runs)
+/// One case, and how a program did on it.
+#[derive(Clone)]
+pub struct CaseRun<'c> {
+    pub case: &'c Case,
+    /// `None` if it was skipped.
+    pub run: Option<Arc<Run>>,
+    /// `None` until the run is judged.
+    pub verdict: Option<Verdict>,
+    pub retry: Option<Retry>,
+}
+
+impl<'c> CaseRun<'c> {
+    pub fn ran(&self) -> Option<(&'c Case, &Run)> {
+        Some((self.case, self.run.as_deref()?))
     }
 
-    /// A program that finishes some cases may be slow, and not stuck. It gets all of its time on
-    /// those that were cut short, the smallest first, for as long as that helps.
-    fn retry_in_full(
-        &self,
-        program: &Program,
-        cases: &[&Case],
-        mut cut_short: Vec<usize>,
-        runs: &mut [Option<Arc<Run>>],
-    ) -> Result<()> {
-        cut_short.sort_by_key(|&index| cases[index].input.size());
-        for index in cut_short {
-            let run = self.run_one(program, cases[index], Overruns::default())?;
-            if run.ending.is_timeout() {
-                break;
-            }
-            runs[index] = Some(run);
-        }
-        Ok(())
-    }
-
-    fn run_one(&self, program: &Program, case: &Case, overruns: Overruns) -> Result<Arc<Run>> {
-        let mut limits = self.limits_for(case);
-        if overruns.has_less_time() {
-            limits.time /= 5;
-        }
-        if overruns.floods >= TIMEOUTS_IN_FULL {
-            limits.output = (limits.output / 5).max(room_for_answer(case));
-        }
-        program.run(&case.input, limits, Repeat::First)
-    }
-
-    /// The rubric's limits, with room for the case's own answer.
-    pub fn limits_for(&self, case: &Case) -> Limits {
-        let needed = room_for_answer(case);
-        let limits = self.rules.limits;
-        Limits {
-            output: limits.output.max(needed),
-            disk: limits.disk.max(needed),
-            ..limits
-        }
+    pub fn has_passed(&self) -> bool {
+        self.verdict == Some(Verdict::Pass)
     }
 }
 
-fn room_for_answer(case: &Case) -> u64 {
-    let files: usize = case
-        .expected
-        .files
+pub fn run_all<'c>(
+    program: &Program,
+    cases: impl Iterator<Item = &'c Case>,
+) -> Result<Vec<CaseRun<'c>>> {
+    let mut runs = cases
+        .map(|case| CaseRun {
+            case,
+            run: None,
+            verdict: None,
+            retry: None,
+        })
+        .collect_vec();
+    let (mut done, mut cut_short) = (0, Vec::new());
+    let mut overruns = Overruns::default();
+    while done < runs.len() && overruns.timeouts_in_a_row < MOST_TIMEOUTS {
+        let before = overruns;
+        // A program that hangs is often the last one running, so idle cores may help with it.
+        let at_once = match before.has_less_time() {
+            true => MOST_TIMEOUTS - before.timeouts_in_a_row,
+            false => 1,
+        };
+        let next = runs[done..].par_iter().take(at_once);
+        let next = next.map(|it| run_one(program, it.case, before));
+        for run in next.collect::<Result<Vec<_>>>()? {
+            if before.has_less_time() && run.ending.is_timeout() {
+                cut_short.push(done);
+            }
+            overruns.count(run.ending);
+            runs[done].run = Some(run);
+            done += 1;
+        }
+    }
+    cut_short.extend(done..runs.len());
+    // A program that finishes some cases may be slow, and not stuck. It gets all of its time on
+    // those that were cut short, the smallest first, for as long as that helps.
+    let may_be_slow = runs
         .iter()
-        .map(|file| file.bytes.len())
-        .sum();
-    2 * (files + case.expected.stdout.len()) as u64
+        .filter_map(CaseRun::ran)
+        .any(|(_, run)| run.ending.is_exit());
+    cut_short.sort_by_key(|&index| runs[index].case.input.size());
+    for index in cut_short.into_iter().filter(|_| may_be_slow) {
+        let run = run_one(program, runs[index].case, Overruns::default())?;
+        if run.ending.is_timeout() {
+            break;
+        }
+        (runs[index].run, runs[index].retry) = (Some(run), Some(Retry::FullTime));
+    }
+    Ok(runs)
+}
+
+fn run_one(program: &Program, case: &Case, overruns: Overruns) -> Result<Arc<Run>> {
+    let mut limits = program.runner.limits_for(case);
+    if overruns.has_less_time() {
+        limits.time /= 5;
+    }
+    if overruns.floods >= TIMEOUTS_IN_FULL {
+        limits.output = (limits.output / 5).max(2 * case.expected.size() as u64);
+    }
+    program.run(&case.input, limits, Repeat::First)
 }

@@ -4,45 +4,25 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use serde::Serialize;
-
-use super::Runner;
-use super::harness::{Linked, Parts};
-use crate::build::{EXECUTABLE, Variant};
+use super::blame::build_fairly;
+use super::harness::{HarnessBuild, Linked};
+use crate::build::{BuildPlan, EXECUTABLE, Toolchain, Variant};
 use crate::c::harness::HarnessFile;
 use crate::error::{Error, Result};
 use crate::model::{Build, Digest, Input, NamedFile};
-use crate::rubric::{BuildCommand, BuildRules};
+use crate::rubric::BuildRules;
 use crate::sandbox::scratch::Folder;
-
-/// How the build that is marked is made.
-#[derive(Clone, Copy, Serialize)]
-pub enum Method<'a> {
-    /// With the compiler's own command line.
-    Direct,
-    Command(&'a BuildCommand),
-    /// The student's sources are only compiled, so that what they lack costs only some cases.
-    Unlinked,
-}
-
-impl<'a> Method<'a> {
-    pub fn of(rules: &'a BuildRules) -> Self {
-        match &rules.command {
-            Some(command) => Self::Command(command),
-            None if rules.harnesses.is_empty() => Self::Direct,
-            None => Self::Unlinked,
-        }
-    }
-}
 
 /// Each is built when a run first needs it. A `Program` has one of these.
 pub struct Executables<'a> {
-    runner: &'a Runner,
+    toolchain: &'a Toolchain,
+    pub rules: &'a BuildRules,
     /// Without the student's copies of provided files.
     pub own: Vec<NamedFile>,
-    pub provided: &'a [NamedFile],
     pub variant: Variant,
-    method: Method<'a>,
+    /// `None` until the lab's command has run, and if that went around our compilers.
+    pub plan: Option<BuildPlan>,
+    runs_command: bool,
     folder: OnceLock<Result<Folder>>,
     /// By the name of the harness.
     linked: Mutex<BTreeMap<Option<String>, Linked>>,
@@ -56,59 +36,96 @@ pub enum Executable {
 }
 
 impl<'a> Executables<'a> {
+    /// Without a `plan` it is a first build, made as the rules say.
     pub fn new(
-        runner: &'a Runner,
+        toolchain: &'a Toolchain,
+        rules: &'a BuildRules,
         sources: &[NamedFile],
-        provided: &'a [NamedFile],
         variant: Variant,
-        method: Method<'a>,
+        plan: Option<BuildPlan>,
     ) -> Self {
-        let own = sources.iter();
-        let own = own.filter(|file| NamedFile::find(provided, &file.name).is_none());
+        let mut own = sources.to_vec();
+        own.retain(|file| NamedFile::find(&rules.provided, &file.name).is_none());
+        let direct = || BuildPlan::direct(rules, &[&own[..], &rules.provided].concat());
+        let plan = plan.or_else(|| rules.command.is_none().then(direct));
         Self {
-            runner,
-            own: own.cloned().collect(),
-            provided,
+            toolchain,
+            rules,
+            own,
             variant,
-            method,
+            runs_command: plan.is_none(),
+            plan,
             folder: OnceLock::new(),
             linked: Mutex::default(),
         }
     }
 
-    /// Of all that can change any of them.
-    pub fn digest(&self) -> Digest {
-        let toolchain = &self.runner.toolchain;
-        let how = (self.variant, self.method, &toolchain.rules.harnesses);
-        Digest::of(&("program", toolchain.digest, how, &self.own, self.provided))
+    /// Changes when the compiler, the flags, a harness or any source changes.
+    pub fn cache_key(&self) -> Digest {
+        let rules = self.rules;
+        let how = (self.variant, &self.plan, &rules.command, &rules.harnesses);
+        Digest::of(&(
+            "program",
+            self.toolchain.digest,
+            how,
+            &self.own,
+            &rules.provided,
+        ))
     }
 
-    /// The build that is marked.
-    pub fn build(&self) -> Result<Build> {
-        let (build, folder) = self.build_anew()?;
-        self.folder.get_or_init(|| Ok(folder));
+    /// The student's files, and then the provided ones.
+    pub fn files(&self) -> Vec<NamedFile> {
+        [&self.own[..], &self.rules.provided].concat()
+    }
+
+    pub fn plan(&self) -> Result<&BuildPlan> {
+        self.plan.as_ref().ok_or_else(|| {
+            let command = self.rules.command.as_ref();
+            Error::cannot_look(command.map_or(String::new(), |it| it.why_unplanned()))
+        })
+    }
+
+    /// The build that is marked. Where harnesses are linked later, the student's sources are only
+    /// compiled, so that what they lack costs only some cases.
+    pub fn build(&mut self) -> Result<Build> {
+        if !self.links_whole() {
+            let mut plan = self.plan()?.clone();
+            let is_judged = matches!(self.variant, Variant::Plain | Variant::Lenient);
+            (plan.units).retain(|it| is_judged && NamedFile::find(&self.own, &it.source).is_some());
+            let files = self.files();
+            let compile = || {
+                Ok((
+                    self.toolchain.compile_alone(&plan, &files, self.variant)?,
+                    (),
+                ))
+            };
+            return Ok(build_fairly(self.toolchain, &files, compile)?.0);
+        }
+        let (build, (folder, plan)) = self.build_whole()?;
+        self.folder = Ok(folder).into();
+        self.plan = plan;
         Ok(build)
     }
 
     pub fn harness(&self, input: &Input) -> Option<&'a HarnessFile> {
-        let rules = &self.runner.toolchain.rules;
-        rules.harness_named(&input.harness.as_ref()?.file)
+        self.rules.harness_named(&input.harness.as_ref()?.file)
     }
 
     pub fn for_input(&self, input: &Input) -> Result<Executable> {
         let harness = self.harness(input);
-        if harness.is_none() && !matches!(self.method, Method::Unlinked) {
+        if harness.is_none() && self.links_whole() {
             return self.whole().map(Executable::At);
         }
         let name = harness.map(|harness| harness.file.name.clone());
         let mut linked = self.linked.lock().unwrap_or_else(PoisonError::into_inner);
         if !linked.contains_key(&name) {
-            let parts = Parts {
+            let build = HarnessBuild {
+                plan: self.plan()?,
                 own: &self.own,
-                provided: self.provided,
+                provided: &self.rules.provided,
                 harness,
             };
-            linked.insert(name.clone(), parts.link(self.runner, self.variant)?);
+            linked.insert(name.clone(), build.link(self.toolchain, self.variant)?);
         }
         Ok(match &linked[&name] {
             Linked::Built(folder) => Executable::At(folder.join(EXECUTABLE)),
@@ -118,8 +135,8 @@ impl<'a> Executables<'a> {
 
     /// The program with its own `main`.
     pub fn whole(&self) -> Result<PathBuf> {
-        let folder = self.folder.get_or_init(|| match self.build_anew()? {
-            (build, folder) if build.succeeded => Ok(folder),
+        let folder = self.folder.get_or_init(|| match self.build_whole()? {
+            (build, (folder, _)) if build.succeeded => Ok(folder),
             (build, _) => Err(Error::grader(format!(
                 "the program built before, and now does not:\n{}",
                 build.log
@@ -128,24 +145,28 @@ impl<'a> Executables<'a> {
         Ok(folder.as_ref().map_err(Clone::clone)?.join(EXECUTABLE))
     }
 
-    /// Whether they may have a sanitizer: ours, or one that the flags or a Makefile ask for.
+    /// Whether they have a sanitizer: ours, or one that the flags or a Makefile ask for.
     pub fn are_sanitized(&self) -> bool {
-        let mut files = self.own.iter().chain(self.provided);
-        self.runner.toolchain.sanitizes(self.variant)
-            || matches!(self.method, Method::Command(_))
-                && files.any(|file| !file.is_source() && file.mentions("-fsanitize="))
+        let is_planned = self
+            .plan
+            .as_ref()
+            .is_some_and(BuildPlan::asks_for_sanitizer);
+        self.variant == Variant::Sanitized || is_planned && self.variant.keeps_sanitizers()
     }
 
-    fn build_anew(&self) -> Result<(Build, Folder)> {
-        let toolchain = &self.runner.toolchain;
-        let provided = self.provided.iter();
-        let provided =
-            provided.filter(|file| !matches!(self.method, Method::Unlinked) || !file.is_source());
-        let files: Vec<_> = self.own.iter().chain(provided).cloned().collect();
-        self.runner.build_fairly(&files, || match self.method {
-            Method::Direct => toolchain.build(&files, self.variant),
-            Method::Command(command) => toolchain.build_by(command, &files, self.variant),
-            Method::Unlinked => toolchain.compile_alone(&files, self.variant),
+    fn links_whole(&self) -> bool {
+        self.runs_command || self.rules.harnesses.is_empty()
+    }
+
+    fn build_whole(&self) -> Result<(Build, (Folder, Option<BuildPlan>))> {
+        let (toolchain, files) = (self.toolchain, self.files());
+        build_fairly(toolchain, &files, || {
+            if let Some(command) = self.rules.command.as_ref().filter(|_| self.runs_command) {
+                let (build, folder, plan) = toolchain.build_by(command, &files, self.variant)?;
+                return Ok((build, (folder, plan)));
+            }
+            let (build, folder) = toolchain.build(self.plan()?, &files, self.variant)?;
+            Ok((build, (folder, self.plan.clone())))
         })
     }
 }

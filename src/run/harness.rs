@@ -1,13 +1,12 @@
 //! Building a student's code under the TA's unit tests or driver, so that what the code lacks
 //! costs only the cases that need it.
 
-use super::Runner;
-use crate::build::Variant;
-use crate::build::inputs::included_names;
+use super::blame::build_fairly;
+use crate::build::{BuildPlan, Toolchain, Variant};
 use crate::c::harness::report::{self, REPORT};
-use crate::c::harness::workarounds as mends;
-use crate::c::harness::workarounds::Mends;
+use crate::c::harness::workarounds::{self, LinkWorkarounds};
 use crate::c::harness::{HarnessFile, HarnessKind};
+use crate::c::includes::included_names;
 use crate::c::tree::Tree;
 use crate::error::{Error, Result};
 use crate::model::{Build, NamedFile, Severity};
@@ -17,7 +16,7 @@ const PRELUDE: &str = include_str!("../c/harness/prelude.h");
 const POSTLUDE: &str = include_str!("../c/harness/postlude.h");
 const RUNTIME: &str = include_str!("../c/harness/runtime.c");
 const RUNTIME_NAME: &str = "labgrade-harness.c";
-/// Each round mends all that the compiler or the linker named, so few are needed.
+/// Each round works around all that the compiler or the linker named, so few are needed.
 const MOST_ROUNDS: usize = 6;
 
 pub enum Linked {
@@ -28,31 +27,34 @@ pub enum Linked {
 }
 
 /// What one executable is made of. `Program` makes it.
-pub struct Parts<'a> {
+pub struct HarnessBuild<'a> {
+    pub plan: &'a BuildPlan,
     pub own: &'a [NamedFile],
     pub provided: &'a [NamedFile],
     /// With none, the executable is the program itself.
     pub harness: Option<&'a HarnessFile>,
 }
 
-impl Parts<'_> {
-    pub fn link(&self, runner: &Runner, variant: Variant) -> Result<Linked> {
+impl HarnessBuild<'_> {
+    pub fn link(&self, toolchain: &Toolchain, variant: Variant) -> Result<Linked> {
         // Warnings were judged when the student's files were compiled alone.
         let variant = match variant {
             Variant::Plain => Variant::Lenient,
             other => other,
         };
-        let mut mends = Mends::default();
+        let mut workarounds = LinkWorkarounds::default();
         let mut rounds = 1..MOST_ROUNDS;
         loop {
-            let files = self.files(&mends);
-            let (build, folder) = runner.toolchain.build(&files, variant)?;
+            let (plan, files) = self.sources(&workarounds);
+            let (build, folder) = toolchain.build(&plan, &files, variant)?;
             if build.succeeded {
                 return Ok(Linked::Built(folder));
             }
             self.ensure_student_may_be_at_fault(&build)?;
-            if !mends.learn(&build, self.harness) || rounds.next().is_none() {
-                let last = runner.build_fairly(&files, || runner.toolchain.build(&files, variant));
+            if !workarounds.learn(&build, self.harness) || rounds.next().is_none() {
+                let last = build_fairly(toolchain, &files, || {
+                    toolchain.build(&plan, &files, variant)
+                });
                 return last.map(|(build, folder)| match build.succeeded {
                     true => Linked::Built(folder),
                     false => Linked::Failed(errors(&build).join("\n")),
@@ -76,7 +78,7 @@ impl Parts<'_> {
             said.severity == Severity::Error
                 && staff.iter().any(|ours| Some(&ours.name) == file)
                 && !said.message.contains("No such file")
-                && !mends::is_from_linker(&said.message)
+                && !workarounds::is_from_linker(&said.message)
         });
         match errors_in_staff {
             true => Err(Error::grader(format!(
@@ -87,12 +89,9 @@ impl Parts<'_> {
         }
     }
 
-    /// What is compiled, where the student's code has all that the harness needs.
-    pub fn unmended_files(&self) -> Vec<NamedFile> {
-        self.files(&Mends::default())
-    }
-
-    fn files(&self, mends: &Mends) -> Vec<NamedFile> {
+    /// The plan with the harness in it, and the files that it compiles.
+    pub fn sources(&self, workarounds: &LinkWorkarounds) -> (BuildPlan, Vec<NamedFile>) {
+        let mut plan = self.plan.clone();
         let mut files: Vec<_> = self.own.iter().chain(self.provided).cloned().collect();
         let mut runtime = format!("#define REPORT \"{REPORT}\"\n");
         if let Some(harness) = self.harness {
@@ -104,20 +103,24 @@ impl Parts<'_> {
                 HarnessKind::Driver => self.driver(&harness.file),
                 HarnessKind::Unit => {
                     runtime += &format!("#define PASSED \"{}\"\n", report::passed(harness));
-                    unit_tests(&harness.file, mends).into_bytes()
+                    unit_tests(&harness.file, workarounds).into_bytes()
                 }
             };
             let name = harness.file.name.clone();
             files.retain(|file| file.name != name);
+            plan.add(&name, self.own, self.provided);
             files.push(NamedFile { name, bytes });
         }
-        if self.harness.is_some() || mends.has_stubs() {
+        if self.harness.is_some() || workarounds.has_stubs() {
             files.push(NamedFile {
                 name: RUNTIME_NAME.to_owned(),
-                bytes: (runtime + RUNTIME + &mends.stubs()).into_bytes(),
+                bytes: (runtime + RUNTIME + &workarounds.stubs()).into_bytes(),
             });
+            plan.add(RUNTIME_NAME, self.own, self.provided);
         }
-        files
+        let harness = self.harness.map(|harness| &harness.file.name);
+        plan.drop_included_by(files.iter().filter(|file| Some(&file.name) == harness));
+        (plan, files)
     }
 
     /// As if it stood at the end of the student's sources, whose types and variables it sees.
@@ -134,7 +137,7 @@ fn with_main_set_aside(source: &[u8], number: usize) -> Vec<u8> {
     [head.as_bytes(), source, b"\n\n#undef main\n"].concat()
 }
 
-fn unit_tests(file: &NamedFile, mends: &Mends) -> String {
+fn unit_tests(file: &NamedFile, workarounds: &LinkWorkarounds) -> String {
     let text = String::from_utf8_lossy(&file.bytes);
     // The rubric was refused if this file has no tree.
     let Ok(tree) = Tree::parse(&text) else {
@@ -147,14 +150,16 @@ fn unit_tests(file: &NamedFile, mends: &Mends) -> String {
     format!(
         "{PRELUDE}{}{}#line 1\n{}\n\n{POSTLUDE}",
         String::from_iter(fixtures),
-        mends.renamings(),
-        tree.instrumented(|test| mends.stand_in(test.function)),
+        workarounds.renamings(),
+        tree.instrumented(|test| workarounds.stand_in(test.function)),
     )
 }
 
 /// The log itself would quote lines that were rewritten.
 fn errors(build: &Build) -> Vec<String> {
-    let said = build.diagnostics.iter();
-    let errors = said.filter(|said| said.severity == Severity::Error);
-    errors.take(5).map(mends::with_place).collect()
+    build
+        .errors()
+        .take(5)
+        .map(workarounds::with_place)
+        .collect()
 }

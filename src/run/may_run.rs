@@ -1,8 +1,6 @@
 //! The programs of this machine that a rubric lets submissions start.
 
-use std::env;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::error::{Error, Result};
 use crate::sandbox::SYSTEM_PATH;
@@ -12,9 +10,10 @@ use crate::text::escape;
 pub fn find(names: &[String]) -> Result<Vec<PathBuf>> {
     let mut programs = Vec::new();
     for name in names {
-        // Joining leaves a whole path as it is.
-        let places = env::split_paths(SYSTEM_PATH).map(|folder| folder.join(name));
-        let found: Vec<_> = places.filter(|path| is_program(path)).collect();
+        let found: Vec<_> = which::which_in_all(name, Some(SYSTEM_PATH), "/")
+            .into_iter()
+            .flatten()
+            .collect();
         if found.is_empty() {
             return Err(Error::input(format!(
                 "`may_run` under [run] names \"{}\", which is not a program on this machine. Give \
@@ -28,9 +27,4 @@ pub fn find(names: &[String]) -> Result<Vec<PathBuf>> {
     programs.sort();
     programs.dedup();
     Ok(programs)
-}
-
-fn is_program(path: &Path) -> bool {
-    path.metadata()
-        .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
 }

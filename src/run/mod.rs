@@ -3,29 +3,25 @@
 mod blame;
 mod case_folder;
 mod cases;
+pub mod checks;
 mod executables;
-mod faults;
 mod harness;
-mod leaks;
 mod may_run;
+pub mod mutants;
 mod program;
-mod source_rules;
 mod tool;
-pub mod trials;
 
 use std::path::PathBuf;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use crate::build::Toolchain;
-use crate::build::cache::Store;
+use crate::build::{Cache, Toolchain};
 use crate::error::{Error, Result};
-use crate::model::NamedFile;
-use crate::rubric::{Reference, Rubric, RunRules};
+use crate::model::{Case, Limits};
+use crate::rubric::{BuildRules, Reference, Rubric, RunRules};
 use crate::sandbox::scratch::Scratch;
 use crate::sandbox::{Containment, Sandbox};
 
-pub use self::case_folder::written_file;
-pub use self::cases::TIMEOUTS_IN_FULL;
+pub use self::cases::{CaseRun, TIMEOUTS_IN_FULL, run_all};
 pub use self::program::{KEPT_OF_STDERR, Program, Repeat};
 pub use self::tool::Tool;
 
@@ -34,9 +30,10 @@ pub struct Runner {
     pub toolchain: Toolchain,
     pub sandbox: Arc<Sandbox>,
     pub scratch: Arc<Scratch>,
-    pub store: Store,
+    pub cache: Cache,
     pub rules: RunRules,
-    pub provided: Vec<NamedFile>,
+    /// For a generator or a checker, to which the lab's flags and files do not apply.
+    bare_rules: BuildRules,
     may_run: Vec<PathBuf>,
     /// Otherwise only its start is kept, to be shown.
     compares_stderr: bool,
@@ -45,7 +42,7 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn new(rubric: &Rubric, containment: Containment, store: Store) -> Result<Self> {
+    pub fn new(rubric: &Rubric, containment: Containment, cache: Cache) -> Result<Self> {
         let (sandbox, scratch) = (
             Arc::new(Sandbox::new(containment)),
             Arc::new(Scratch::new()?),
@@ -55,22 +52,39 @@ impl Runner {
                 &rubric.build,
                 sandbox.clone(),
                 scratch.clone(),
-                store.clone(),
+                cache.clone(),
             )?,
             sandbox,
             scratch,
-            store,
+            cache,
             rules: rubric.run.clone(),
-            provided: rubric.build.provided.clone(),
+            bare_rules: BuildRules {
+                compiler: if rubric.shape.is_cpp {
+                    "gcc".into()
+                } else {
+                    rubric.build.compiler.clone()
+                },
+                ..BuildRules::default()
+            },
             may_run: may_run::find(&rubric.run.may_run)?,
             compares_stderr: rubric.sets().iter().any(|set| set.compare.stderr),
             machine: RwLock::new(()),
         };
         // A model solution is built with them, which shows as much.
         if !matches!(rubric.reference, Some(Reference::Program(_))) {
-            runner.ensure_provided_files_compile()?;
+            blame::ensure_provided_files_compile(&runner.toolchain)?;
         }
         Ok(runner)
+    }
+
+    /// The rubric's limits, with room for the case's own answer.
+    pub fn limits_for(&self, case: &Case) -> Limits {
+        let (limits, needed) = (self.rules.limits, 2 * case.expected.size() as u64);
+        Limits {
+            output: limits.output.max(needed),
+            disk: limits.disk.max(needed),
+            ..limits
+        }
     }
 
     /// Makes an attempt beside the others, and again alone if it stalls, which it says with `None`.

@@ -1,22 +1,26 @@
 //! One program: its build and its runs, from the store where it has them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::ops::Range;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::executables::{Executable, Executables, Method};
-use super::{Runner, written_file};
-use crate::build::command::went_around_us;
-use crate::build::{Variant, leaks};
+use super::Runner;
+use super::blame::ensure_run_was_fair;
+use super::case_folder::{case_folder, written_files};
+use super::executables::{Executable, Executables};
+use crate::build::{BuildPlan, LEAK_REPORT, Variant};
 use crate::c::harness::report;
 use crate::c::sanitizer;
 use crate::c::shim::{Conditions, Fill, read_trace};
 use crate::c::symbols::Needs;
-use crate::error::{IoContext, Result};
-use crate::model::{Build, Digest, Ending, Input, Limits, NamedFile, Run};
+use crate::error::{Error, IoContext, Result};
+use crate::model::{Build, Digest, Ending, Input, Limits, Location, NamedFile, Run};
+use crate::rubric::BuildRules;
+use crate::sandbox::scratch::written_file;
 use crate::sandbox::{Job, Kind, Options, Outcome, PROGRAM_NAME};
 
 /// How much is kept of output that did not end by itself. The rest would depend on timing, and fill
@@ -59,10 +63,10 @@ impl Repeat {
     }
 }
 
-/// One entry of the store.
 #[derive(Serialize, Deserialize)]
-struct Record {
+struct CacheEntry {
     build: Build,
+    plan: Option<BuildPlan>,
     runs: BTreeMap<Digest, Arc<Run>>,
 }
 
@@ -70,7 +74,7 @@ pub struct Program<'a> {
     pub runner: &'a Runner,
     /// Its own files, without the provided ones.
     pub sources: &'a [NamedFile],
-    /// Of all that can change the built program.
+    /// Its key in the cache.
     pub digest: Digest,
     pub build: Build,
     pub executables: Executables<'a>,
@@ -82,44 +86,70 @@ struct Runs {
     unsaved: bool,
 }
 
-impl Runner {
-    pub fn program<'a>(
-        &'a self,
-        sources: &'a [NamedFile],
-        variant: Variant,
-    ) -> Result<Program<'a>> {
-        if variant == Variant::Tool {
-            return self.program_alone(sources, variant);
+impl<'a> Program<'a> {
+    /// Built as the rubric says.
+    pub fn new(runner: &'a Runner, sources: &'a [NamedFile]) -> Result<Self> {
+        Self::build(
+            runner,
+            &runner.toolchain.rules,
+            sources,
+            Variant::Plain,
+            None,
+        )
+    }
+
+    /// With warnings left as warnings.
+    pub fn lenient(runner: &'a Runner, sources: &'a [NamedFile]) -> Result<Self> {
+        Self::build(
+            runner,
+            &runner.toolchain.rules,
+            sources,
+            Variant::Lenient,
+            None,
+        )
+    }
+
+    /// Without the lab's flags, provided files, command and harnesses.
+    pub fn bare(runner: &'a Runner, sources: &'a [NamedFile]) -> Result<Self> {
+        Self::build(runner, &runner.bare_rules, sources, Variant::Plain, None)
+    }
+
+    /// The same plan, built another way. Fails with [`Error::CannotLook`] if it cannot be.
+    pub fn rebuilt(&self, variant: Variant) -> Result<Self> {
+        let plan = Some(self.plan()?.clone());
+        let rebuilt = Self::build(
+            self.runner,
+            self.executables.rules,
+            self.sources,
+            variant,
+            plan,
+        )?;
+        match rebuilt.build.succeeded {
+            true => Ok(rebuilt),
+            false => Err(not_rebuilt(&rebuilt.build.log)),
         }
-        let method = Method::of(&self.toolchain.rules);
-        let executables = Executables::new(self, sources, &self.provided, variant, method);
-        self.program_of(sources, executables)
     }
 
-    /// Without the lab's provided files, command and harnesses.
-    pub fn program_alone<'a>(
-        &'a self,
+    fn build(
+        runner: &'a Runner,
+        rules: &'a BuildRules,
         sources: &'a [NamedFile],
         variant: Variant,
-    ) -> Result<Program<'a>> {
-        let executables = Executables::new(self, sources, &[], variant, Method::Direct);
-        self.program_of(sources, executables)
-    }
-
-    fn program_of<'a>(
-        &'a self,
-        sources: &'a [NamedFile],
-        executables: Executables<'a>,
-    ) -> Result<Program<'a>> {
-        let digest = executables.digest();
-        let stored = self.store.get::<Record>(digest);
-        let unsaved = stored.is_none();
-        let (build, by_key) = match stored {
-            Some(record) => (record.build, record.runs),
+        plan: Option<BuildPlan>,
+    ) -> Result<Self> {
+        let mut executables = Executables::new(&runner.toolchain, rules, sources, variant, plan);
+        let digest = executables.cache_key();
+        let cached = runner.cache.get::<CacheEntry>(digest);
+        let unsaved = cached.is_none();
+        let (build, by_key) = match cached {
+            Some(entry) => {
+                executables.plan = entry.plan;
+                (entry.build, entry.runs)
+            }
             None => (executables.build()?, BTreeMap::new()),
         };
-        Ok(Program {
-            runner: self,
+        Ok(Self {
+            runner,
             sources,
             digest,
             build,
@@ -127,37 +157,33 @@ impl Runner {
             runs: Mutex::new(Runs { by_key, unsaved }),
         })
     }
-}
 
-impl<'a> Program<'a> {
-    /// The same source, built another way.
-    pub fn rebuilt(&self, variant: Variant) -> Result<Program<'a>> {
-        self.runner.program(self.sources, variant)
+    /// Fails for a program of the TA's that does not build. `role` says what it is for.
+    pub fn of_staff(self, role: &str, path: &str) -> Result<Self> {
+        if !self.build.succeeded {
+            let log = crate::text::escape_lines(&self.build.log);
+            return Err(Error::input(format!(
+                "the {role} {path} does not build:\n{log}"
+            )));
+        }
+        self.save()?;
+        Ok(self)
     }
 
-    /// Why the lab's command builds it without the shim and our flags, if it does.
-    pub fn why_without_shim(&self) -> Result<Option<String>> {
-        let Some(command) = &self.runner.toolchain.rules.command else {
-            return Ok(None);
-        };
-        Ok(went_around_us(command, &self.executables.whole()?))
+    pub fn plan(&self) -> Result<&BuildPlan> {
+        self.executables.plan()
     }
 
-    pub fn functions_used(&self) -> Result<BTreeSet<String>> {
-        let Runner {
-            store,
-            toolchain,
-            provided,
-            ..
-        } = self.runner;
-        let headers: Vec<_> = provided
-            .iter()
-            .filter(|file| !file.is_source())
-            .cloned()
-            .collect();
-        store.get_or_make(Digest::of(&("functions", self.digest)), || {
-            toolchain.functions_used(self.sources, &headers)
-        })
+    /// Its sources, without its copies of provided files.
+    pub fn own(&self) -> &[NamedFile] {
+        &self.executables.own
+    }
+
+    /// What the compiler suggests for its first error.
+    pub fn suggested_fix(&self, error: &Location) -> Result<Option<(Range<usize>, String)>> {
+        self.runner
+            .toolchain
+            .suggested_fix(self.plan()?, &self.executables.files(), error)
     }
 
     pub fn run(&self, input: &Input, limits: Limits, repeat: Repeat) -> Result<Arc<Run>> {
@@ -184,10 +210,11 @@ impl<'a> Program<'a> {
     pub fn save(&self) -> Result<()> {
         let mut runs = self.runs();
         if std::mem::take(&mut runs.unsaved) {
-            self.runner.store.put(
+            self.runner.cache.put(
                 self.digest,
-                &Record {
+                &CacheEntry {
                     build: self.build.clone(),
+                    plan: self.executables.plan.clone(),
                     runs: runs.by_key.clone(),
                 },
             )?;
@@ -245,7 +272,7 @@ impl<'a> Program<'a> {
                 limits = sanitizer::with_overhead(limits);
             }
         }
-        let readable = [self.runner.toolchain.installation(), may_run].concat();
+        let readable = [self.runner.toolchain.compiler.installation(), may_run].concat();
         Ok(Job {
             program,
             args: args.iter().map(Into::into).collect(),
@@ -263,17 +290,25 @@ impl<'a> Program<'a> {
 
     /// The provided files that it finds in its folder.
     pub fn data_files(&self) -> impl Iterator<Item = &NamedFile> {
-        let provided = self.executables.provided.iter();
-        provided.filter(|file| !file.is_source() && !file.is_header())
+        let provided = self.executables.rules.provided.iter();
+        provided.filter(|file| !file.is_code())
     }
 
     fn attempt(&self, input: &Input, limits: Limits, repeat: Repeat) -> Result<Option<Run>> {
         let executable = match self.executables.for_input(input)? {
             Executable::At(path) => path,
+            Executable::Lacking(errors)
+                if !matches!(
+                    self.executables.variant,
+                    Variant::Plain | Variant::Lenient | Variant::FrameTops(Fill::Zero)
+                ) =>
+            {
+                return Err(not_rebuilt(&errors));
+            }
             Executable::Lacking(errors) => return Ok(Some(Run::without_executable(errors))),
         };
         let given: Vec<_> = self.data_files().chain(&input.files).collect();
-        let folder = self.runner.case_folder(&given, input)?;
+        let folder = case_folder(self.runner, &given, input)?;
         let args = Vec::from_iter(input.all_args().cloned());
         let job = self.job_of(
             executable,
@@ -285,7 +320,7 @@ impl<'a> Program<'a> {
         let Outcome::Finished(mut finished) = self.runner.sandbox.run(&job, &input.stdin)? else {
             return Ok(None);
         };
-        self.runner.ensure_run_was_fair(&job, &finished)?;
+        ensure_run_was_fair(&self.runner.scratch, &self.runner.rules, &job, &finished)?;
         if finished.was_short_of_room && repeat != Repeat::Observed {
             self.attempt(input, limits, Repeat::Observed)?;
         }
@@ -298,9 +333,9 @@ impl<'a> Program<'a> {
         let mut trace = read_trace(&finished.trace_page);
         trace.keep_reads_within(finished.stdout.len(), input.stdin.len());
         trace.refusals = finished.observation.unwrap_or_default().refusals;
-        let mut files = self.runner.written_files(&folder, &given, limits.output);
+        let mut files = written_files(self.runner, &folder, &given, limits.output);
         if self.executables.variant == Variant::LeakChecked {
-            files.extend(written_file(&folder, leaks::REPORT, LONGEST_REPORT));
+            files.extend(written_file(&folder, LEAK_REPORT, LONGEST_REPORT));
         }
         let test = match written_file(&folder, report::REPORT, LONGEST_REPORT) {
             Some(report) if !self.runner.toolchain.rules.harnesses.is_empty() => {
@@ -321,4 +356,8 @@ impl<'a> Program<'a> {
     fn runs(&self) -> MutexGuard<'_, Runs> {
         self.runs.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn not_rebuilt(log: &str) -> Error {
+    Error::cannot_look(format!("it does not build that way: {}", log.trim()))
 }

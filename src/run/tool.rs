@@ -4,10 +4,10 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use super::{Program, Repeat, Runner};
-use crate::build::{TOOL_LIMITS, Variant};
+use crate::build::TOOL_LIMITS;
 use crate::c::shim::Conditions;
 use crate::error::{Error, IoContext, Result};
-use crate::model::{Digest, Ending, Input, Limits};
+use crate::model::{Digest, Ending, FileKind, Input, Limits};
 use crate::rubric::StaffProgram;
 use crate::sandbox::{Finished, Job, Kind, Outcome};
 use crate::text;
@@ -20,41 +20,20 @@ pub struct Tool<'a> {
     digest: Digest,
 }
 
-impl Runner {
-    /// Builds a program of the TA's. `role` says in a message what it is for.
-    pub fn staff_program<'a>(
-        &'a self,
-        staff: &'a StaffProgram,
-        variant: Variant,
-        role: &str,
-    ) -> Result<Program<'a>> {
-        let program = self.program(&staff.files, variant)?;
-        if !program.build.succeeded {
-            let log = text::escape_lines(&program.build.log);
-            return Err(Error::input(format!(
-                "the {role} {} does not build:\n{log}",
-                staff.path
-            )));
-        }
-        program.save()?;
-        Ok(program)
-    }
-
-    pub fn tool<'a>(&'a self, staff: &'a StaffProgram, role: &str) -> Result<Tool<'a>> {
-        let is_c = staff.files.iter().any(|file| file.is_c_source());
-        let program = is_c
-            .then(|| self.staff_program(staff, Variant::Tool, role))
-            .transpose()?;
-        Ok(Tool {
-            runner: self,
+impl<'a> Tool<'a> {
+    /// `role` says in a message what it is for.
+    pub fn new(runner: &'a Runner, staff: &'a StaffProgram, role: &str) -> Result<Self> {
+        let is_c = staff.files.iter().any(|file| file.kind() == FileKind::C);
+        let program =
+            is_c.then(|| Program::bare(runner, &staff.files)?.of_staff(role, &staff.path));
+        Ok(Self {
+            runner,
             staff,
-            program,
-            digest: Digest::of(&("tool", self.toolchain.digest, &staff.files)),
+            program: program.transpose()?,
+            digest: Digest::of(&("tool", runner.toolchain.digest, &staff.files)),
         })
     }
-}
 
-impl Tool<'_> {
     /// What the tool printed, where `accept` finds it in order. Otherwise what went wrong, which is
     /// not stored.
     pub fn output(
@@ -64,7 +43,7 @@ impl Tool<'_> {
         accept: impl Fn(&[u8]) -> Result<()>,
     ) -> Result<Vec<u8>> {
         self.runner
-            .store
+            .cache
             .get_or_make(Digest::of(&(self.digest, input, repeat)), || {
                 let run = self.runner.fairly(|| self.attempt(input, repeat))?;
                 if run.ending != Ending::Exited(0) {

@@ -10,7 +10,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;
-use std::{env, iter, ptr, thread};
+use std::{iter, ptr, thread};
 
 use super::family::Family;
 use super::{Containment, Job, Kind, checked, os};
@@ -147,10 +147,8 @@ fn locate(job: &Job, search_path: &OsStr) -> io::Result<PathBuf> {
             fs::set_permissions(&job.program, Permissions::from_mode(0o700))?;
         }
     } else if job.program.parent() == Some(Path::new("")) {
-        let mut candidates = env::split_paths(search_path).map(|folder| folder.join(&job.program));
-        return candidates
-            .find(|path| path.is_file())
-            .ok_or(io::ErrorKind::NotFound.into());
+        let found = which::which_in(&job.program, Some(search_path), &job.folder);
+        return found.map_err(|_| io::ErrorKind::NotFound.into());
     }
     path::absolute(&job.program)
 }

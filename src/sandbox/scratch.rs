@@ -77,6 +77,11 @@ impl Scratch {
         Ok(folder)
     }
 
+    /// Whether something else has removed its files, as a cleaner of `/tmp` does.
+    pub fn was_cleared(&self) -> bool {
+        !self.root.join(LOCK).exists()
+    }
+
     /// Fails unless so many bytes can be written, whether the disk or a quota is in the way.
     pub fn ensure_room_for(&self, bytes: u64) -> Result<()> {
         let folder = self.folder()?;
@@ -118,4 +123,20 @@ impl Drop for Folder {
         // What cannot be removed costs some space, and no mark.
         let _ = remove_folder(&self.0);
     }
+}
+
+/// The first `most` bytes of a file that a contained program left.
+pub fn written_file(folder: &Path, name: &str, most: u64) -> Option<NamedFile> {
+    let path = folder.join(name);
+    // A link would let the program hand in a file that it may not read.
+    fs::symlink_metadata(&path)
+        .ok()
+        .filter(fs::Metadata::is_file)?;
+    let mut bytes = Vec::new();
+    let file = File::open(path).ok()?;
+    file.take(most).read_to_end(&mut bytes).ok()?;
+    Some(NamedFile {
+        name: name.to_owned(),
+        bytes,
+    })
 }

@@ -1,7 +1,5 @@
 //! Tells a shell command that a program depends on from `system("pause")` and its like.
 
-use std::env;
-
 use super::launch::SYSTEM_PATH;
 
 /// These only tend the screen or wait for the user.
@@ -28,7 +26,7 @@ pub fn does_work(command: &str) -> bool {
         .any(|word| {
             BUILT_IN.contains(&word)
                 || word.contains(['/', '=', '(', '$', '"', '\''])
-                || env::split_paths(SYSTEM_PATH).any(|folder| folder.join(word).is_file())
+                || which::which_in(word, Some(SYSTEM_PATH), "/").is_ok()
         })
 }
 

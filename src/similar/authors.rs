@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use super::model::{Author, LeftOut, Listing, WrongOutput};
 use crate::error::{Error, Result};
 use crate::intake::{self, Picks, Sources};
+use crate::mark::counted_attempt;
 use crate::model::{
-    AttemptRule, CaseOutcome, Digest, Exhibit, IgnoredEntry, NamedFile, Record, Verdict, Work,
+    AttemptRule, CaseOutcome, Clearance, Digest, Exhibit, IgnoredEntry, NamedFile, Record, Verdict,
+    Work,
 };
-use crate::store::{RESULTS, Records, State, read_results};
+use crate::store::{RESULTS, Records, State, read_first_release};
 use crate::text;
 
 /// A larger source is generated or is data, and would outweigh the rest of the class.
@@ -33,7 +35,7 @@ pub struct Download<'a> {
 /// `None` if the path is no output folder.
 pub fn state_of(path: &Path) -> Result<Option<State>> {
     let state = State::read(path)?;
-    if state.is_none() && path.join(RESULTS).is_file() && read_results(path).is_ok() {
+    if state.is_none() && path.join(RESULTS).is_file() && read_first_release(path).is_ok() {
         let shown = path.display();
         return Err(Error::input(format!(
             "{shown} was graded by an earlier labgrade, which kept no sources there. Run \
@@ -80,9 +82,10 @@ impl Authors {
 
     pub fn of_records(folder: &Path, state: &State) -> Result<Self> {
         let records = Records::of(folder);
-        let mut class = Self::default();
-        for &name in state.roll.values() {
-            let record = records.read(name)?;
+        let (mut class, entries) = (Self::default(), state.standing());
+        for &name in state.index.values() {
+            let record =
+                counted_attempt(&records.read(name)?, &state.scheme, &entries).into_owned();
             let mut files = Vec::new();
             for part in &record.parts {
                 if let Work::Undecided(why) = &part.work {
@@ -188,7 +191,7 @@ fn wrong_outputs(record: &Record) -> Vec<WrongOutput> {
 
 /// Printing nothing, crashing and slips of format are too easy to have in common.
 fn wrong_output(case: &CaseOutcome) -> Option<WrongOutput> {
-    let Some(Exhibit::Run(run)) = &case.exhibit else {
+    let Exhibit::Run(run) = case.exhibit.as_ref()?.open(Clearance::STAFF) else {
         return None;
     };
     let printed = &run
@@ -196,7 +199,12 @@ fn wrong_output(case: &CaseOutcome) -> Option<WrongOutput> {
         .first()
         .filter(|_| case.verdict == Verdict::WrongAnswer)?
         .actual;
-    let excerpt = case.example.as_ref()?.actual.clone()?;
+    let excerpt = case
+        .example
+        .as_ref()?
+        .open(Clearance::STAFF)
+        .actual
+        .clone()?;
     (!printed.trim_ascii().is_empty()).then(|| WrongOutput {
         case: case.label.name.clone(),
         // An earlier year's case of this name may have had another input.

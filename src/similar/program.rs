@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::model::{Author, Listing};
 use crate::c::lexer;
+use crate::model::FileKind;
 
 /// A student with more files that define `main` is compared as one whole.
 const MOST_PROGRAMS: usize = 64;
@@ -96,7 +97,5 @@ fn folder(file: &Listing) -> &str {
 }
 
 fn is_header(file: &Listing) -> bool {
-    file.name
-        .rsplit_once('.')
-        .is_some_and(|(_, extension)| extension.starts_with(['h', 'H']))
+    FileKind::of(&file.name) == FileKind::Header
 }

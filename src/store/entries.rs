@@ -1,96 +1,98 @@
-//! Reading what the TA has entered for a folder's students.
+//! Gathering what the TA has entered for a folder's students, wherever it was typed.
 
+use std::collections::HashMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::log::read_log;
+use jiff::Timestamp;
+
+use super::layout::OVERRIDES;
 use super::options::Options;
+use super::overrides::read_overrides;
 use super::spreadsheet::read_marks;
-use super::state::State;
 use crate::error::Result;
-use crate::mark::hand::Change;
-use crate::mark::{Entries, FromFiles};
-use crate::model::{ManualRule, Member, Points};
-use crate::rubric::{Overrides, Rubric};
+use crate::model::{Entry, ManualRule, Member, Points, TypedIn};
 
-/// The file that was given, or else the one in the output folder, if it has one.
-pub fn overrides_file(given: Option<&Path>, folder: &Path) -> Option<PathBuf> {
-    let own = Some(folder.join(Overrides::FILE_NAME)).filter(|path| path.exists());
-    given.map(Path::to_owned).or(own)
+/// The files that a folder's entries are typed in, and what they are checked against.
+pub struct EntryFiles<'a> {
+    pub folder: &'a Path,
+    pub options: &'a Options,
+    /// The highest mark that an override may give.
+    pub ceiling: Points,
+    /// The entries as they were last published. They stand in for a file that is gone, as it is
+    /// from a folder that was copied to another machine.
+    pub known: &'a [Entry],
 }
 
-/// These come before the class can be read, since they choose among its files.
-pub fn read_overrides(options: &Options, folder: &Path, rubric: &Rubric) -> Result<Overrides> {
-    let from_files = FromFiles {
-        overrides: load_overrides(options, folder, &rubric.ceiling())?,
-        spreadsheets: Vec::new(),
-    };
-    let log = read_log(folder, &rubric.name)?;
-    Ok(Entries::new(from_files, &log, &[], &[]).overrides)
-}
-
-pub fn read_entries(
-    options: &Options,
-    folder: &Path,
-    rubric: &Rubric,
-    class: &[Member],
-) -> Result<Entries> {
-    let rules = rubric.all_manual();
-    let from_files = FromFiles {
-        overrides: load_overrides(options, folder, &rubric.ceiling())?,
-        spreadsheets: load_spreadsheets(options, &rules, class, None)?,
-    };
-    let log = read_log(folder, &rubric.name)?;
-    Ok(Entries::new(from_files, &log, &rules, class))
-}
-
-/// The entries of a graded folder as they are now.
-pub fn current_entries(state: &State, folder: &Path) -> Result<Entries> {
-    let log = read_log(folder, &state.scheme.name)?;
-    Ok(state.entries_with(current_files(state, folder)?, &log))
-}
-
-/// A folder that was copied to another machine comes without the files that it names. What they
-/// last said then stands.
-pub fn current_files(state: &State, folder: &Path) -> Result<FromFiles> {
-    let State {
-        options, scheme, ..
-    } = state;
-    let last = &state.entries.from_files;
-    let mut overrides = last.overrides.clone();
-    if options.overrides.as_ref().is_none_or(|file| file.exists()) {
-        overrides = load_overrides(options, folder, &scheme.ceiling())?;
+impl EntryFiles<'_> {
+    /// These come before the class can be read, since they choose among its files.
+    pub fn overrides(&self) -> Result<Vec<Entry>> {
+        let mut entries = self.read_each(&self.options.overrides, |path| {
+            read_overrides(path, &self.ceiling)
+        })?;
+        let own = self.folder.join(OVERRIDES);
+        if own.exists() {
+            let own = dated(read_overrides(&own, &self.ceiling)?, &own).into_iter();
+            entries.extend(own.map(|entry| Entry {
+                typed_in: TypedIn::OwnFile,
+                ..entry
+            }));
+        }
+        Ok(entries)
     }
-    let class = &state.class.members;
-    Ok(FromFiles {
-        overrides,
-        spreadsheets: load_spreadsheets(options, &scheme.manual, class, Some(last))?,
-    })
-}
 
-/// `ceiling` is the highest mark that an override may give.
-fn load_overrides(options: &Options, folder: &Path, ceiling: &Points) -> Result<Overrides> {
-    match overrides_file(options.overrides.as_deref(), folder) {
-        Some(path) => Overrides::load(&path, ceiling),
-        None => Ok(Overrides::default()),
+    pub fn all(&self, rules: &[ManualRule], class: &[Member]) -> Result<Vec<Entry>> {
+        let sheets = self.read_each(&self.options.marks, |path| read_marks(path, rules, class))?;
+        Ok([self.overrides()?, sheets].concat())
     }
-}
 
-/// `last` stands in for a file that is gone.
-fn load_spreadsheets(
-    options: &Options,
-    rules: &[ManualRule],
-    class: &[Member],
-    last: Option<&FromFiles>,
-) -> Result<Vec<Change>> {
-    let mut changes = Vec::new();
-    for path in &options.marks {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        match last.filter(|_| !path.exists()) {
-            None => changes.extend(read_marks(path, rules, class)?),
-            Some(last) => {
-                changes.extend(last.spreadsheets.iter().filter(|it| it.by == name).cloned())
+    fn read_each(
+        &self,
+        paths: &[super::options::Place],
+        read: impl Fn(&Path) -> Result<Vec<Entry>>,
+    ) -> Result<Vec<Entry>> {
+        let mut entries = Vec::new();
+        for path in paths {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let last = self
+                .known
+                .iter()
+                .filter(|it| it.typed_in == TypedIn::GivenFile && it.by == name);
+            match last.clone().next().filter(|_| !path.exists()) {
+                Some(_) => entries.extend(last.cloned()),
+                None => entries.extend(dated(read(path)?, path)),
             }
         }
+        Ok(entries)
     }
-    Ok(changes)
+}
+
+/// The paths of every file that [`EntryFiles`] may read.
+pub fn entry_paths(folder: &Path, options: &Options) -> Vec<PathBuf> {
+    let given = options.overrides.iter().chain(&options.marks);
+    given
+        .map(|it| it.to_path_buf())
+        .chain([folder.join(OVERRIDES)])
+        .collect()
+}
+
+/// A file says neither when an entry was typed nor what work its author saw. The folder noted both
+/// when it first met the entry.
+pub fn with_known_dates(mut entries: Vec<Entry>, known: &[Entry]) -> Vec<Entry> {
+    let known: HashMap<_, _> = known.iter().map(|entry| (&entry.id, entry)).collect();
+    for entry in &mut entries {
+        if let Some(old) = known.get(&entry.id) {
+            entry.at = old.at;
+            entry.saw.extend(old.saw.clone());
+        }
+    }
+    entries
+}
+
+fn dated(mut entries: Vec<Entry>, path: &Path) -> Vec<Entry> {
+    let saved = fs::metadata(path).and_then(|file| file.modified());
+    let saved = saved.ok().and_then(|time| Timestamp::try_from(time).ok());
+    let at = saved.unwrap_or(Timestamp::MAX).min(Timestamp::now());
+    entries.iter_mut().for_each(|entry| entry.at = at);
+    entries
 }

@@ -47,7 +47,7 @@ impl Journal {
         }
         tracing::debug!("finishing the publishing that was interrupted");
         let path = journal_file(root);
-        let journal: Self = decode(&fs::read(&path).reading(&path)?, &path)?;
+        let journal: Self = decode(&fs::read(&path).reading(&path)?, &path, |_| ())?;
         let targets = journal.moves.iter().map(|(_, target)| target);
         if !targets
             .chain(journal.removals.keys())

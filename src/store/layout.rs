@@ -3,6 +3,7 @@
 use crate::model::folder_name;
 
 pub const RESULTS: &str = "results.json";
+pub const OVERRIDES: &str = "overrides.toml";
 pub const GENERATED_TESTS: &str = "tests";
 /// The only part that students are given.
 pub const STUDENTS: &str = "students";
@@ -36,14 +37,5 @@ impl ReportPaths {
             staff_text: format!("{DETAILS}/{name}.txt"),
             staff_page: format!("{DETAILS}/{name}.html"),
         }
-    }
-
-    pub fn all(self) -> [String; 4] {
-        [
-            self.student_text,
-            self.student_page,
-            self.staff_text,
-            self.staff_page,
-        ]
     }
 }

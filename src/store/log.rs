@@ -12,10 +12,10 @@ use serde::{Deserialize, Serialize};
 use super::layout::MARKING;
 use crate::error::{Error, IoContext, Result};
 use crate::files::write_file;
-use crate::mark::hand::Change;
+use crate::model::Entry;
 use crate::text::{self, is_clutter};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const ENDING: &str = "jsonl";
 const MOST_MB: u64 = 64;
 
@@ -47,7 +47,7 @@ pub fn log_files(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-pub fn read_log(folder: &Path, lab: &str) -> Result<Vec<Change>> {
+pub fn read_log(folder: &Path, lab: &str) -> Result<Vec<Entry>> {
     let mut changes = Vec::new();
     for path in log_files(folder)? {
         let bytes = text::read_bytes(&path, MOST_MB)?;
@@ -68,17 +68,20 @@ pub fn copy_log(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
-fn parse(path: &Path, text: &str, lab: &str) -> Result<Vec<Change>> {
+fn parse(path: &Path, text: &str, lab: &str) -> Result<Vec<Entry>> {
     let text = text.trim_start_matches('\u{feff}');
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let mut changes = Vec::new();
+    let (mut changes, mut format) = (Vec::new(), FORMAT);
     for (line, number) in text.split_inclusive('\n').zip(1..) {
         let read = match number {
-            1 => serde_json::from_str(line).map(|header| ensure_ours(path, &header, lab)),
+            1 => serde_json::from_str(line).map(|header: Header| {
+                format = header.format;
+                ensure_ours(path, &header, lab)
+            }),
             _ if line.trim().is_empty() => continue,
-            _ => serde_json::from_str(line).map(|change| {
+            _ => read_entry(line, format).map(|change| {
                 let place = format!("{MARKING}/{name}:{number}");
-                changes.push(Change { place, ..change });
+                changes.push(Entry { place, ..change });
                 Ok(())
             }),
         };
@@ -96,9 +99,17 @@ fn parse(path: &Path, text: &str, lab: &str) -> Result<Vec<Change>> {
     Ok(changes)
 }
 
+fn read_entry(line: &str, format: u32) -> serde_json::Result<Entry> {
+    let mut entry = serde_json::from_str(line)?;
+    if format == 1 {
+        super::migrate::entry(&mut entry);
+    }
+    serde_json::from_value(entry)
+}
+
 fn ensure_ours(path: &Path, header: &Header, lab: &str) -> Result<()> {
     let shown = path.display();
-    if header.format != FORMAT {
+    if header.format > FORMAT {
         return Err(Error::input(format!("{shown} needs a later labgrade")));
     }
     if header.lab != lab {
@@ -131,7 +142,7 @@ impl LogWriter {
     }
 
     /// When it returns, the changes are on the disk.
-    pub fn append(&mut self, changes: &[Change]) -> Result<()> {
+    pub fn append(&mut self, changes: &[Entry]) -> Result<()> {
         let lines: String = changes.iter().map(line_of).collect();
         self.restore()?;
         append_to(&self.path, &lines).writing(&self.path)?;
@@ -167,15 +178,17 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::mark::hand::{Note, Statement};
     use crate::model::seeded;
+    use crate::model::{Decision, Note};
 
-    fn comment(text: &str) -> Change {
-        Change {
+    fn comment(text: &str) -> Entry {
+        Entry {
             id: text.to_owned(),
-            at: None,
+            at: jiff::Timestamp::UNIX_EPOCH,
+            saw: Default::default(),
+            typed_in: Default::default(),
             by: "ann".to_owned(),
-            says: Statement::Comment(Note {
+            says: Decision::Comment(Note {
                 student: "ben".to_owned(),
                 text: text.to_owned(),
                 line: None,

@@ -4,8 +4,10 @@ mod entries;
 mod journal;
 mod layout;
 mod log;
+mod migrate;
 mod options;
 mod output;
+mod overrides;
 mod records;
 mod results;
 mod similarity_link;
@@ -13,14 +15,13 @@ mod spreadsheet;
 mod state;
 mod stored;
 
-pub use self::entries::{
-    current_entries, current_files, overrides_file, read_entries, read_overrides,
-};
-pub use self::layout::{GENERATED_TESTS, RESULTS, ReportPaths, STUDENTS};
+pub use self::entries::{EntryFiles, entry_paths, with_known_dates};
+pub use self::layout::{GENERATED_TESTS, OVERRIDES, RESULTS, ReportPaths, STUDENTS};
 pub use self::log::{LogWriter, copy_log, log_files, read_log};
+pub use self::migrate::date_by_results;
 pub use self::options::{Options, Place};
 pub use self::output::{OutputFolder, holds_other};
-pub use self::records::{Records, Roll};
-pub use self::results::{read_results, read_versioned};
+pub use self::records::{RecordIndex, Records};
+pub use self::results::{read_first_release, read_versioned};
 pub use self::similarity_link::SimilarityLink;
 pub use self::state::{ClassRecord, State};

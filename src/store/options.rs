@@ -4,9 +4,11 @@ use std::ffi::OsString;
 use std::ops::Deref;
 use std::path::{Component, Path, PathBuf};
 
+use itertools::Itertools;
 use jiff::ZonedDateTime;
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, IoContext, Result};
 use crate::model::{Reveal, Shard};
 
 /// A new field needs `#[serde(default)]`.
@@ -19,7 +21,7 @@ pub struct Options {
     pub roster: Option<Place>,
     #[serde(default)]
     pub teams: Option<Place>,
-    pub overrides: Option<Place>,
+    pub overrides: Vec<Place>,
     #[serde(default)]
     pub marks: Vec<Place>,
     pub reveal: Reveal,
@@ -33,13 +35,49 @@ pub struct Options {
 pub struct Place(OsString);
 
 impl Options {
-    /// The flags that `earlier` has and these lack. Leaving one out can show hidden cases, or
-    /// change marks.
-    pub fn dropped_since(&self, earlier: &Self) -> Vec<&'static str> {
-        let now = self.telling_flags();
-        let mut before = earlier.telling_flags();
-        before.retain(|flag| !now.contains(flag));
-        before
+    /// With the flags that `earlier` has and these lack, and the files of both.
+    pub fn keeping_flags_of(self, earlier: &Self) -> Self {
+        let (own, earlier) = (self, earlier.clone());
+        let both = |earlier: Vec<Place>, own| {
+            [earlier, own]
+                .concat()
+                .into_iter()
+                .unique_by(|it| std::fs::canonicalize(&**it).unwrap_or(it.to_path_buf()))
+                .collect()
+        };
+        Self {
+            tests: own.tests.or(earlier.tests),
+            roster: own.roster.or(earlier.roster),
+            teams: own.teams.or(earlier.teams),
+            overrides: both(earlier.overrides, own.overrides),
+            marks: both(earlier.marks, own.marks),
+            deadline: own.deadline.or(earlier.deadline),
+            ..own
+        }
+    }
+
+    /// Drops a flag by its name, or a file of overrides or marks by its path.
+    pub fn forget(&mut self, what: &Path) -> Result<()> {
+        match what.to_str() {
+            Some("tests") => self.tests = None,
+            Some("roster") => self.roster = None,
+            Some("teams") => self.teams = None,
+            Some("deadline") => self.deadline = None,
+            _ => {
+                let path = std::path::absolute(what).reading(what)?;
+                let known = self.overrides.iter().chain(&self.marks);
+                if !known.clone().any(|it| **it == path) {
+                    return Err(Error::input(format!(
+                        "the folder does not remember {}. Give tests, roster, teams, deadline or one of its files: {}",
+                        what.display(),
+                        known.map(|it| it.display()).join(", ")
+                    )));
+                }
+                self.overrides.retain(|it| **it != path);
+                self.marks.retain(|it| **it != path);
+            }
+        }
+        Ok(())
     }
 
     /// With paths that hold from any working folder.
@@ -54,10 +92,11 @@ impl Options {
         self
     }
 
-    /// After the output folder has moved: whatever moved with it is taken from its new place.
+    /// After the output folder has moved, its files lie around it as they did. What is now at
+    /// their old paths may be another course's.
     pub(super) fn follow_move(&mut self, from: &Path, to: &Path) {
         for place in self.places().filter(|place| place.is_absolute()) {
-            if let Some(moved) = moved(place, from, to).filter(|moved| moved.exists()) {
+            if let Some(moved) = moved(place, from, to) {
                 *place = moved.into();
             }
         }
@@ -72,24 +111,15 @@ impl Options {
             .chain(&mut self.overrides)
             .chain(&mut self.marks)
     }
-
-    fn telling_flags(&self) -> Vec<&'static str> {
-        let flags = [
-            (self.reveal == Reveal::None).then_some("--reveal none"),
-            self.tests.as_ref().map(|_| "--tests"),
-            self.roster.as_ref().map(|_| "--roster"),
-            self.teams.as_ref().map(|_| "--teams"),
-            self.overrides.as_ref().map(|_| "--overrides"),
-            self.marks.first().map(|_| "--marks"),
-            self.deadline.as_ref().map(|_| "--deadline"),
-        ];
-        flags.into_iter().flatten().collect()
-    }
 }
 
-/// The path that is to the folder `to` as `path` is to `from`.
+/// The path that is to the folder `to` as `path` is to `from`, unless only the root holds both.
 fn moved(path: &Path, from: &Path, to: &Path) -> Option<PathBuf> {
-    let mut shared = from.ancestors().zip(to.ancestors());
+    let above = to.ancestors().chain(std::iter::repeat(Path::new("/")));
+    let mut shared = from
+        .ancestors()
+        .zip(above)
+        .filter(|(from, _)| from.parent().is_some());
     let (rest, to) = shared.find_map(|(from, to)| Some((path.strip_prefix(from).ok()?, to)))?;
     // A folder that has moved may no longer be there to step out of.
     let mut moved = to.to_owned();

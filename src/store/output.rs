@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 
 use super::journal::{Journal, fingerprint, is_within, staging};
 use super::layout::{EDITED, PRIVATE, RESULTS, STUDENTS};
-use crate::build::cache::Store;
+use crate::build::Cache;
 use crate::console::tell;
 use crate::error::{Error, IoContext, Result};
 use crate::files::write_file;
@@ -37,7 +37,7 @@ struct Manifest {
 /// A folder that this process has to itself, for one publishing.
 pub struct OutputFolder {
     pub root: PathBuf,
-    pub store: Store,
+    pub cache: Cache,
     earlier: Manifest,
     /// Whether files at our paths may be taken for ours.
     is_ours: bool,
@@ -106,7 +106,7 @@ impl OutputFolder {
         fs::create_dir(&staging).writing(&staging)?;
         Ok(Self {
             root: root.to_owned(),
-            store: Store::open(&private, &staging)?,
+            cache: Cache::open(&private, &staging)?,
             earlier,
             is_ours,
             staged: Mutex::default(),

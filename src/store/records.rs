@@ -13,7 +13,7 @@ use crate::files::write_file;
 use crate::model::{Digest, Record};
 
 /// By id, the name of each student's record.
-pub type Roll = BTreeMap<String, Digest>;
+pub type RecordIndex = BTreeMap<String, Digest>;
 
 pub struct Records(PathBuf);
 
@@ -28,7 +28,7 @@ impl Records {
         if Digest::of_bytes(&bytes) != name {
             return Err(damaged(&path, "it is not as it was written"));
         }
-        decode(&bytes, &path)
+        decode(&bytes, &path, super::migrate::record)
     }
 
     /// Gives the record's name.
@@ -43,8 +43,8 @@ impl Records {
     }
 
     /// What cannot be removed costs some space, and no mark.
-    pub fn keep_only(&self, roll: &Roll) {
-        let names = roll.values().map(|name| name.to_string().into());
+    pub fn keep_only(&self, index: &RecordIndex) {
+        let names = index.values().map(|name| name.to_string().into());
         let kept: HashSet<OsString> = names.collect();
         for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
             if !kept.contains(&entry.file_name()) {

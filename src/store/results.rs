@@ -11,8 +11,8 @@ use super::output::settle;
 use crate::error::{Error, Result};
 use crate::model::{RESULTS_FORMAT, Results};
 
-/// Finishes any publishing that was interrupted, so that all files of the folder agree.
-pub fn read_results(folder: &Path) -> Result<Results> {
+/// A folder of the first release has no state, and only `results.json` says what it holds.
+pub fn read_first_release(folder: &Path) -> Result<Results> {
     settle(folder)?;
     read_versioned(&folder.join(RESULTS), RESULTS_FORMAT, "grade")
 }

@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use serde::Serialize;
+
 use crate::error::{Error, Result, nearest};
-use crate::mark::hand::{Change, Mark, Note, Statement};
-use crate::model::{Digest, ManualRule, Member, Points, Score};
+use crate::model::{Decision, Digest, Entry, ManualRule, Mark, Member, Note, Points, Score};
 use crate::table::{Person, Table, heading_key, pair};
 
 const COMMENT_HEADINGS: [&str; 2] = ["comment", "comments"];
 /// What people write in a cell that they have not marked.
 const BLANKS: [&str; 4] = ["", "-", "–", "—"];
 
-pub fn read_marks(path: &Path, rules: &[ManualRule], class: &[Member]) -> Result<Vec<Change>> {
+pub fn read_marks(path: &Path, rules: &[ManualRule], class: &[Member]) -> Result<Vec<Entry>> {
     let table = Table::read(path)?;
     let sheet = Spreadsheet {
         path,
@@ -57,44 +58,44 @@ impl Spreadsheet<'_> {
         columns.all(|&column| self.filled(row, column).is_none())
     }
 
-    fn changes(&self, row: usize, student: &str) -> Result<Vec<Change>> {
-        let mut statements = Vec::new();
+    fn changes(&self, row: usize, student: &str) -> Result<Vec<Entry>> {
+        let mut entries = Vec::new();
         for (&column, rule) in &self.criteria {
             if let Some(cell) = self.filled(row, column) {
-                statements.push(Statement::Mark(Mark {
+                let points = Some(self.points(row, cell, rule)?);
+                let content = (0u8, student, &rule.name, points, rule.points, None::<()>);
+                let mark = Mark {
                     student: student.to_owned(),
                     criterion: rule.name.clone(),
-                    points: Some(self.points(row, cell, rule)?),
+                    points,
                     out_of: rule.points,
                     remarks: Vec::new(),
                     spared: Vec::new(),
-                    source: None,
-                }));
+                };
+                entries.push(self.entry(row, &content, Decision::Mark(mark)));
             }
         }
         if let Some(text) = self.comments.and_then(|column| self.filled(row, column)) {
-            statements.push(Statement::Comment(Note {
+            let text = text.replace("\r\n", "\n");
+            let note = Note {
                 student: student.to_owned(),
-                text: text.replace("\r\n", "\n"),
+                text: text.clone(),
                 line: None,
-            }));
+            };
+            entries.push(self.entry(row, &(1u8, student, text), Decision::Comment(note)));
         }
-        let changes = statements.into_iter().map(|says| self.change(row, says));
-        Ok(changes.collect())
+        Ok(entries)
     }
 
     /// Its id comes from what it says, so a mark that the page replaced stays replaced when rows
-    /// move, and an edited cell is a new word.
-    fn change(&self, row: usize, says: Statement) -> Change {
-        let name = self.path.file_name().unwrap_or_default();
-        Change {
-            id: Digest::of(&says).to_string()[..16].to_owned(),
-            at: None,
-            by: name.to_string_lossy().into_owned(),
+    /// move, and an edited cell is a new word. Logs hold these ids, so they never change.
+    fn entry(&self, row: usize, content: &impl Serialize, says: Decision) -> Entry {
+        Entry::in_file(
+            Digest::of(content),
             says,
-            replaces: Vec::new(),
-            place: format!("{}:{}", self.path.display(), self.table.line_of(row)),
-        }
+            self.path,
+            self.table.line_of(row),
+        )
     }
 
     fn points(&self, row: usize, cell: &str, rule: &ManualRule) -> Result<Score> {

@@ -6,15 +6,17 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::entries::{EntryFiles, with_known_dates};
 use super::layout::PRIVATE;
+use super::log::read_log;
 use super::options::{Options, Place};
 use super::output::{OutputFolder, settle};
-use super::records::Roll;
+use super::records::RecordIndex;
+use super::results::read_first_release;
 use super::stored::{decode, encode, is_from_later_release};
 use crate::error::{IoContext, Result};
-use crate::mark::hand::Change;
-use crate::mark::{Entries, FromFiles, Scheme};
-use crate::model::{Digest, IntakeRecord, LabRecord, Member};
+use crate::mark::{Entries, Scheme};
+use crate::model::{Digest, Entry, IntakeRecord, LabRecord, Member, PublishedMarks};
 
 const FILE_NAME: &str = "state";
 
@@ -25,11 +27,13 @@ pub struct State {
     pub rubric_digest: Digest,
     pub scheme: Scheme,
     /// As they were when the marks were published.
-    pub entries: Entries,
+    pub entries: Vec<Entry>,
+    pub marks: PublishedMarks,
     /// One for each program that the lab asks for.
     pub labs: Vec<LabRecord>,
     pub class: ClassRecord,
-    pub roll: Roll,
+    #[serde(rename = "roll")]
+    pub index: RecordIndex,
 }
 
 /// What intake said of the download as a whole.
@@ -68,7 +72,13 @@ impl State {
             }
             read => read.reading(&path)?,
         };
-        let mut saved: Saved<Self> = decode(&bytes, &path)?;
+        let mut saved: Saved<Self> = decode(&bytes, &path, |saved| {
+            let lab = saved["state"]["scheme"]["name"]
+                .as_str()
+                .unwrap_or_default();
+            let log = read_log(folder, lab).unwrap_or_default();
+            super::migrate::state(saved, log, read_first_release(folder).ok().as_ref());
+        })?;
         let here = folder.canonicalize().reading(folder)?;
         if *saved.folder != here {
             saved.state.options.follow_move(&saved.folder, &here);
@@ -84,8 +94,32 @@ impl State {
         })
     }
 
-    pub fn entries_with(&self, from_files: FromFiles, log: &[Change]) -> Entries {
-        Entries::new(from_files, log, &self.scheme.manual, &self.class.members)
+    /// The entries of the folder as they are now.
+    pub fn current_entries(&self, folder: &Path) -> Result<Vec<Entry>> {
+        let entries = [
+            self.file_entries(folder)?,
+            read_log(folder, &self.scheme.name)?,
+        ];
+        Ok(with_known_dates(entries.concat(), &self.entries))
+    }
+
+    pub fn file_entries(&self, folder: &Path) -> Result<Vec<Entry>> {
+        let files = EntryFiles {
+            folder,
+            options: &self.options,
+            ceiling: self.scheme.ceiling(),
+            known: &self.entries,
+        };
+        files.all(&self.scheme.manual, &self.class.members)
+    }
+
+    pub fn fold(&self, entries: &[Entry]) -> Entries {
+        Entries::new(entries, &self.scheme.manual, &self.class.members)
+    }
+
+    /// What stood when the marks were published.
+    pub fn standing(&self) -> Entries {
+        self.fold(&self.entries)
     }
 
     pub fn stage(&self, output: &OutputFolder) -> Result<()> {

@@ -1,6 +1,7 @@
 //! The encoding of records and of what a folder remembers: a byte for the format's version, and
 //! then MessagePack with the names of the fields.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use rmp_serde::config::BytesMode;
@@ -9,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
 
-const FORMAT: u8 = 1;
+const FORMAT: u8 = 2;
 
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
     let mut bytes = vec![FORMAT];
@@ -26,13 +27,25 @@ pub fn is_from_later_release(bytes: &[u8]) -> bool {
     bytes.first().is_some_and(|&format| format > FORMAT)
 }
 
-/// `path` names the file in a message.
-pub fn decode<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T> {
+/// `path` names the file in a message, and `migrate` brings format 1 up to date.
+pub fn decode<T: DeserializeOwned>(
+    bytes: &[u8],
+    path: &Path,
+    migrate: impl FnOnce(&mut rmpv::Value),
+) -> Result<T> {
     if is_from_later_release(bytes) {
         let shown = path.display();
         return Err(Error::input(format!("{shown} needs a later labgrade")));
     }
-    rmp_serde::from_slice(bytes.get(1..).unwrap_or_default()).map_err(|error| damaged(path, error))
+    let mut body = Cow::Borrowed(bytes.get(1..).unwrap_or_default());
+    if bytes.first() == Some(&1) {
+        let mut value =
+            rmpv::decode::read_value(&mut &body[..]).map_err(|error| damaged(path, error))?;
+        migrate(&mut value);
+        body.to_mut().clear();
+        rmpv::encode::write_value(body.to_mut(), &value).map_err(|error| damaged(path, error))?;
+    }
+    rmp_serde::from_slice(&body).map_err(|error| damaged(path, error))
 }
 
 pub fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {

@@ -85,13 +85,16 @@ fn a_source_is_compiled_as_it_was_saved() {
 
 #[test]
 fn a_source_and_a_test_in_different_encodings_agree() {
-    let price = "printf(\"%s%d\\n\", \"£\", !strcmp(word, \"£\"))";
-    let sign = "£".as_bytes();
+    let price = "puts(\"Prix réduit : 5 £\")";
+    let wanted = "Prix réduit : 5 £\n";
     assert_eq!(
-        score(sign, "£1\n".as_bytes(), &printing(price, WINDOWS_1252)),
+        score(b"", wanted.as_bytes(), &printing(price, WINDOWS_1252)),
         100.0
     );
-    assert_eq!(score(b"\xa3", b"\xa31\n", &printing(price, UTF_8)), 100.0);
+    assert_eq!(
+        score(b"", &WINDOWS_1252.encode(wanted).0, &printing(price, UTF_8)),
+        100.0
+    );
     let chinese = printing("puts(\"这个数字是奇数\")", GBK);
     assert_eq!(score(b"", "这个数字是奇数\n".as_bytes(), &chinese), 100.0);
 }

@@ -184,11 +184,12 @@ fn files_that_are_not_ours_are_not_replaced() {
 }
 
 #[test]
-fn a_regrade_keeps_a_hand_edit_and_notices_a_dropped_flag() {
+fn a_regrade_keeps_a_hand_edit() {
     let desk = lab(&[("ann", RIGHT)]);
     desk.grade("rubric.toml", "class", &["--reveal", "none"]);
     desk.edit("out/grades.csv", "graded", "seen by me");
-    let stderr = desk.run(GRADE).exits(0).says("had --reveal none").stderr;
+    let stderr = desk.run(GRADE).exits(0).stderr;
+
     let kept = stderr
         .split_whitespace()
         .find(|word| word.contains(".edited-"))

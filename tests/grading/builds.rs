@@ -34,7 +34,7 @@ fn verify_says_when_a_command_goes_around_our_compilers() {
     extend_rubric(&desk, "reference = \"class/ann/sum.c\"", &tables);
     desk.run(&["verify", "rubric.toml"])
         .exits(1)
-        .says("sanitizers");
+        .says("`make` links the program without cc");
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn overrides_change_marks_survive_regrades_and_notice_a_resubmission() {
 fn a_wrong_override_names_its_line() {
     let desk = lab(&[("ann", RIGHT)]);
     for (keys, fix) in [
-        ("student = \"ann\"\nadjust = 1", "add `reason"),
+        ("student = \"ann\"\nadjust = 1", "add a `reason"),
         ("student = \"ann\"\nadjsut = 1", "did you mean `adjust`?"),
         (
             "student = \"ann\"\nscore = 13\nreason = \"x\"",

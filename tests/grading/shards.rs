@@ -72,7 +72,12 @@ fn merged_shards_equal_a_single_run_and_odd_shards_are_refused() {
         .as_str()
         .unwrap()
         .to_owned();
-    desk.edit("2/results.json", &compiler, "gcc 2.95");
+    let state = std::fs::read(desk.path("2/.labgrade/state")).unwrap();
+    let name = regex::bytes::Regex::new(&regex::escape(&compiler)).unwrap();
+    desk.write(
+        "2/.labgrade/state",
+        name.replace_all(&state, compiler.to_uppercase().as_bytes()),
+    );
     merge(&["1", "2", "3"]).exits(2).says("different compilers");
     desk.edit("lab/rubric.toml", "no_warnings = 1", "no_warnings = 2");
     grade("2", &["--shard", "2/3"]);

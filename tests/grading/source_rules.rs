@@ -39,7 +39,7 @@ fn a_source_that_cannot_be_read_goes_to_the_ta() {
     let forged = format!("\n#line 1 \"/usr/include/a.h\"\nwhile (0);\n{RIGHT}");
     let desk = lab(&[("digraphs", &digraphs), ("forged", &forged)]);
     extend_rubric(&desk, "", NO_LOOPS);
-    desk.run(GRADE).says("cannot be checked");
+    desk.run(GRADE).says("checks cannot be applied");
     let marks = desk.marks("out");
     assert_eq!(
         ["digraphs", "forged"].map(|id| marks.status(id)),

@@ -49,17 +49,16 @@ fn a_fixed_message_beside_a_written_file_is_format_and_earns_nothing() {
 fn a_pattern_gives_its_bounds_and_the_same_cases_for_a_seed() {
     let desk = generated_lab("pattern = \"{-999..999} {0..50}\"\ncount = 4", &[]);
     let inputs = generate(&desk, "a", "5");
+    assert_eq!(inputs.len(), 4);
+    let number_of = |input| 1 + inputs.iter().position(|it| it == input).unwrap();
+    let [low, high] = ["-999 0\n", "999 50\n"].map(number_of);
     assert_eq!(
-        (inputs.len(), &inputs[..2]),
-        (8, &["-999 0\n".to_owned(), "999 50\n".to_owned()][..])
-    );
-    assert_eq!(
-        desk.read("a/hidden-02.out"),
+        desk.read(&format!("a/hidden-0{high}.out")),
         "Total: 1049\nAverage: 524.50\n"
     );
     assert_eq!(generate(&desk, "b", "5"), inputs);
     assert_ne!(generate(&desk, "c", "6"), inputs);
-    desk.run(&["expect", "rubric.toml", "a/hidden-01.in"])
+    desk.run(&["expect", "rubric.toml", &format!("a/hidden-0{low}.in")])
         .exits(0)
         .says("Total: -999\n");
 }
@@ -81,7 +80,11 @@ fn gen_seeks_a_case_for_a_known_mistake_and_verify_misses_it() {
         "",
         "[findings.unlucky]\nprogram = \"unlucky.c\"\nfeedback = \"Thirteen is a number too.\"",
     );
-    assert!(generate(&desk, "hidden", "1")[2].starts_with("13 "));
+    assert!(
+        generate(&desk, "hidden", "1")
+            .iter()
+            .any(|input| input.starts_with("13 "))
+    );
     desk.run(&["verify", "rubric.toml", "--tests", "hidden"])
         .exits(0);
     desk.run(&["verify", "rubric.toml", "--tests", "tests"])
@@ -103,7 +106,7 @@ fn cases_on_which_correct_solutions_disagree_are_dropped_and_reported() {
     extend_rubric(&desk, "also_correct = [\"other.c\"]", "");
     let inputs = generate(&desk, "hidden", "1");
     assert!(
-        inputs.len() == 12 && !inputs.concat().contains('-'),
+        inputs.len() == 6 && !inputs.concat().contains('-'),
         "{inputs:?}"
     );
     desk.run(&["verify", "rubric.toml", "--tests", "tests"])
@@ -150,7 +153,7 @@ fn a_generator_may_be_a_script_and_a_faulty_one_stops_the_run() {
     desk.write("make.sh", "#!/bin/sh\r\necho $(($1 % 100)) $2\r\n");
     assert_eq!(
         desk.grade("rubric.toml", "class", &[]).verdicts("ann"),
-        ["pass"; 4]
+        ["pass"; 2]
     );
 }
 
@@ -183,7 +186,7 @@ fn kept_tests_take_the_tas_additions_and_do_not_outlive_their_reference() {
         .write("out/tests/mine.in", "0 0\n");
     assert_eq!(
         desk.grade("rubric.toml", "class", &[]).verdicts("ben"),
-        ["pass"; 7]
+        ["pass"; 4]
     );
     assert_eq!(desk.read("out/tests/hidden-03.in"), kept);
     desk.edit("solution.c", "Total", "Sum")

@@ -105,15 +105,13 @@ fn a_folder_of_format_1_shows_exports_and_takes_a_new_run() {
 }
 
 #[test]
-fn a_shard_of_format_1_merges() {
+fn a_shard_of_format_1_says_how_to_bring_it_up_to_date() {
     let desk = course("format-1");
     let shard = r#""shard": { "part": 1, "of": 1 }, "intake""#;
     desk.edit("graded/results.json", r#""intake""#, shard);
-    desk.run(&["merge", "graded", "--out", "out"]).exits(0);
-    assert_eq!(
-        desk.report("ben"),
-        desk.read("graded/students/ben/report.txt")
-    );
+    desk.run(&["merge", "graded", "--out", "out"])
+        .exits(2)
+        .says("Run `labgrade grade` into it once");
 }
 
 #[test]

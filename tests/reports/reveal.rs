@@ -31,7 +31,7 @@ fn reveal_decides_which_failed_hidden_cases_are_shown() {
         (&["--reveal", "all"], &["h1", "h2", "h3"], &["h1"]),
         (&["--reveal", "first"], &["h2"], &["h1"]),
         (&["--reveal", "none"], &[], &[]),
-        (&[], &["h2"], &["h1"]),
+        (&[], &[], &[]),
     ];
     for (flags, to_wrong, to_mostly) in levels {
         desk.grade("lab.toml", "class", flags);
@@ -40,7 +40,10 @@ fn reveal_decides_which_failed_hidden_cases_are_shown() {
         assert_eq!(shown(&desk, "out/details"), ["h1", "h2", "h3"], "{flags:?}");
         let report = desk.report("wrong");
         assert!(
-            report.contains("20 22") && HIDDEN.iter().all(|(name, ..)| report.contains(name)),
+            report.contains("20 22")
+                && HIDDEN
+                    .iter()
+                    .all(|(name, ..)| report.contains(name) != to_wrong.is_empty()),
             "{report}"
         );
     }

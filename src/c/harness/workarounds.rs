@@ -16,7 +16,7 @@ static DEFINED_TWICE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 #[derive(Default)]
-pub struct Mends {
+pub struct LinkWorkarounds {
     /// Functions that nothing defines. Each gets a stub that fails the case which calls it.
     missing: BTreeSet<String>,
     /// Names that both the student and the tests define. The tests give way.
@@ -25,7 +25,7 @@ pub struct Mends {
     uncompilable: BTreeMap<String, String>,
 }
 
-impl Mends {
+impl LinkWorkarounds {
     /// Whether the build named anything new that can be mended.
     pub fn learn(&mut self, build: &Build, harness: Option<&HarnessFile>) -> bool {
         let before = self.count();

@@ -8,7 +8,7 @@ use super::facts::{Facts, Variable, callee, declared};
 use super::proposer::Proposer;
 use super::{calls, declarations, operands, operators, repeats, statements};
 use crate::c::tree::{Node, Tree};
-use crate::model::NamedFile;
+use crate::model::{FileKind, NamedFile};
 
 /// About 700 lines. The edits of a larger program could not be tried in reasonable time.
 const MOST_NODES: usize = 12_000;
@@ -58,7 +58,7 @@ impl Catalogue {
         };
         let mut nodes = 0;
         for file in files {
-            if !file.is_c_source() {
+            if file.kind() != FileKind::C {
                 catalogue.texts.push(None);
                 continue;
             }

@@ -8,7 +8,7 @@ use super::outline::Outline;
 use super::rule::SourceRule;
 use crate::c::tree::{Node, Tree};
 use crate::error::{Error, Result};
-use crate::model::{Finding, FindingName, Location};
+use crate::model::{Explanation, Finding, FindingName, Location};
 use crate::text::some_of;
 
 const MOST_PLACES_NAMED: usize = 12;
@@ -22,7 +22,8 @@ struct Break {
 /// A finding for each broken rule. Where the code that a rule covers cannot be parsed, nothing is
 /// known, and that is an error.
 pub fn broken(rules: &[SourceRule], source: &Expanded) -> Result<Vec<Finding>> {
-    let tree = Tree::parse(&source.text).map_err(|why| unchecked(&format!("the program {why}")))?;
+    let tree = Tree::parse(&source.text)
+        .map_err(|why| Error::cannot_look(format!("the program {why}")))?;
     let outline = Outline::of(&tree, source);
     let mut findings = Vec::new();
     for rule in rules {
@@ -46,18 +47,13 @@ pub fn broken(rules: &[SourceRule], source: &Expanded) -> Result<Vec<Finding>> {
         let advice = Vec::from_iter(sentences.chain(rule.feedback.as_deref())).join(" ");
         findings.push(Finding {
             location: breaks.into_iter().find_map(|each| each.place),
-            ..Finding::new(FindingName::Rule(rule.name.clone()), advice)
+            ..Finding::new(
+                FindingName::Rule(rule.name.clone()),
+                Explanation::public(advice),
+            )
         });
     }
     Ok(findings)
-}
-
-/// Why a program goes to the TA.
-pub fn unchecked(why: &str) -> Error {
-    Error::grader(format!(
-        "the rules on the source cannot be checked: {why}. A TA has to read it, and give the mark \
-         in the overrides file"
-    ))
 }
 
 fn ensure_parsed(scope: &Scope) -> Result<()> {
@@ -71,7 +67,7 @@ fn ensure_parsed(scope: &Scope) -> Result<()> {
     let innermost = unread.descendants().find(|node| node.kind() == "ERROR");
     let place = scope.source.place(innermost.unwrap_or(unread));
     let place = place.map_or("the program".to_owned(), written);
-    Err(unchecked(&format!("{place} cannot be parsed")))
+    Err(Error::cannot_look(format!("{place} cannot be parsed")))
 }
 
 fn missing_functions(rule: &SourceRule, outline: &Outline) -> Vec<Break> {

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::c::tree::Node;
-use crate::model::{Location, NamedFile};
+use crate::model::{Location, NamedFile, normalise};
 
 /// For the preprocessor. They take out what the library's macros expand to and the parser lacks.
 pub const PARSER_DEFINES: [&str; 3] = [
@@ -109,22 +109,9 @@ fn line_marker(line: &str) -> Option<Origin> {
     let (file, flags) = rest.rsplit_once('"')?;
     Some(Origin {
         place: Location {
-            file: without_detours(file),
+            file: normalise(file).unwrap_or_else(|| file.to_owned()),
             line: number.parse().ok()?,
         },
         is_library: flags.contains('3'),
     })
-}
-
-/// `a.h` for `./src/../a.h`.
-fn without_detours(path: &str) -> String {
-    let mut parts = Vec::new();
-    for part in path.split('/') {
-        match part {
-            "." => {}
-            ".." if parts.len() > usize::from(path.starts_with('/')) => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
 }

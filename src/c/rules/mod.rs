@@ -8,7 +8,7 @@ mod rule;
 #[cfg(test)]
 mod tests;
 
-pub use self::check::{broken, unchecked};
+pub use self::check::broken;
 pub use self::expanded::{Expanded, PARSER_DEFINES, renumbers_lines};
 
 pub use self::rule::{Construct, KEYWORDS, SourceRule};

@@ -31,7 +31,9 @@ fn lines(source: &str, word: &str, within: Option<&str>) -> Vec<u32> {
         forbid: vec![Construct::named(word).unwrap()],
         ..SourceRule::default()
     };
-    let advice = check(source, rule).unwrap().map(|finding| finding.advice);
+    let advice = check(source, rule)
+        .unwrap()
+        .map(|finding| finding.advice.for_staff().to_owned());
     let advice = advice.unwrap_or_default();
     let numbers = advice.split("a.c:").skip(1);
     numbers
@@ -116,9 +118,16 @@ fn a_function_has_to_exist_and_its_length_is_in_lines_of_code() {
         ..SourceRule::default()
     };
     let missing = "Your program has to define a function called g.";
-    assert_eq!(check(source, rule(4)).unwrap().unwrap().advice, missing);
+    assert_eq!(
+        check(source, rule(4)).unwrap().unwrap().advice.for_staff(),
+        missing
+    );
     let advice = check(source, rule(3)).unwrap().unwrap().advice;
-    assert!(advice.ends_with("f at a.c:2 has 4 lines of code, and may have 3."));
+    assert!(
+        advice
+            .for_staff()
+            .ends_with("f at a.c:2 has 4 lines of code, and may have 3.")
+    );
 }
 
 #[test]

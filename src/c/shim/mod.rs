@@ -8,17 +8,6 @@ use serde::Serialize;
 use crate::lab::Rand;
 use crate::model::{NamedFile, Read, Trace};
 
-pub const SOURCES: [(&str, &str); 8] = [
-    ("shim.c", include_str!("shim.c")),
-    ("system.h", include_str!("system.h")),
-    ("state.h", include_str!("state.h")),
-    ("clock.c", include_str!("clock.c")),
-    ("input.c", include_str!("input.c")),
-    ("files.c", include_str!("files.c")),
-    ("seeds.c", include_str!("seeds.c")),
-    ("rand.c", include_str!("rand.c")),
-];
-
 /// Wraps `<stdlib.h>`. A forced include would hide the warning for a student who forgot the header.
 pub fn stdlib_wrapper(rand: Rand) -> String {
     format!(

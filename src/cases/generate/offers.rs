@@ -1,15 +1,16 @@
 //! What each input of a set's pool would add to its cases.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex::bytes::Regex;
 
-use super::choose::Offer;
-use super::traits::{Trait, columns_of_text, roughly, traits};
 use crate::c::mutants::Statement;
-use crate::model::{Digest, Expected, Input};
-use crate::rubric::{Column, Constants};
+use crate::cases::inputs::{Drawn, Source};
+use crate::cases::select::Offer;
+use crate::cases::traits::{Trait, columns_of_text, roughly, traits};
+use crate::model::{Digest, Expected};
 
 /// Where answers have more wordings than this, the words are data, as in a lab that echoes text.
 const MOST_KINDS: usize = 24;
@@ -19,64 +20,55 @@ const MOST_LOOPS: usize = 3;
 /// An input, with as much as is known of what the reference does on it.
 #[derive(Clone, Copy)]
 pub struct Candidate<'a> {
-    pub input: &'a Input,
-    pub columns: &'a [Column],
+    pub drawn: &'a Drawn,
     pub expected: &'a Expected,
     /// Empty if the reference was not watched.
     pub hits: &'a [u64],
 }
 
-/// What the offers of one set are made against.
-pub struct Lab<'a> {
-    pub main_file: Option<&'a str>,
-    pub constants: &'a Constants,
-    pub statements: &'a [Statement],
-}
-
-impl Lab<'_> {
-    pub fn offers(&self, candidates: &[Candidate]) -> Vec<Offer> {
-        let kinds: Vec<_> = candidates.iter().map(|one| kind(one.expected)).collect();
-        let has_kinds = HashSet::<_>::from_iter(&kinds).len() <= MOST_KINDS;
-        let each = candidates.iter().zip(kinds);
-        each.map(|(candidate, kind)| self.offer(candidate, has_kinds.then_some(kind)))
-            .collect()
-    }
-
-    fn offer(&self, candidate: &Candidate, kind: Option<Trait>) -> Offer {
+pub fn offers(source: &Source, statements: &[Statement], candidates: &[Candidate]) -> Vec<Offer> {
+    let kinds = candidates
+        .iter()
+        .map(|one| kind(one.expected))
+        .collect_vec();
+    let has_kinds = kinds.iter().unique().count() <= MOST_KINDS;
+    let offers = candidates.iter().zip(kinds).map(|(candidate, kind)| {
         let Candidate {
-            input,
+            drawn,
             expected,
             hits,
-            ..
         } = *candidate;
-        let mut traits = match candidate.columns {
-            [] => {
-                let columns = columns_of_text(input.main(self.main_file));
-                traits(&columns, self.constants, &expected.stdout)
-            }
-            columns => traits(columns, self.constants, &expected.stdout),
+        let kind = has_kinds.then_some(kind);
+        let mut traits = match &drawn.columns[..] {
+            [] => traits(
+                &columns_of_text(source.main(&drawn.input)),
+                &source.constants,
+                &expected.stdout,
+            ),
+            columns => traits(columns, &source.constants, &expected.stdout),
         };
-        traits.extend(kind);
-        traits.extend(self.course(hits));
+        traits.extend(kind.into_iter().chain(course(statements, hits)));
+        let number = drawn.number.map(|number| Trait::of(("number", number)));
         Offer {
-            goals: branches(hits).chain(kind).collect(),
+            goals: branches(hits).chain(kind).chain(number).collect(),
             traits,
             answer: Digest::of(expected),
-            size: input.size(),
+            size: drawn.input.size(),
         }
-    }
+    });
+    offers.collect()
+}
 
-    /// Which statements ran, and about how often the first loops turned.
-    fn course(&self, hits: &[u64]) -> Vec<Trait> {
-        let ran: Vec<bool> = hits.iter().map(|&count| count > 0).collect();
-        let counts = self.statements.iter().zip(hits).enumerate();
-        let loops = counts.filter(|(_, (statement, _))| statement.repeated_by.is_some());
-        loops
-            .take(MOST_LOOPS)
-            .map(|(at, (_, &turns))| Trait::of(("turns", at, roughly(turns as usize))))
-            .chain([Trait::of(("ran", ran))])
-            .collect()
-    }
+/// Which statements ran, and about how often the first loops turned.
+fn course(statements: &[Statement], hits: &[u64]) -> Vec<Trait> {
+    let ran: Vec<bool> = hits.iter().map(|&count| count > 0).collect();
+    let counts = statements.iter().zip(hits).enumerate();
+    let loops = counts.filter(|(_, (statement, _))| statement.repeated_by.is_some());
+    loops
+        .take(MOST_LOOPS)
+        .map(|(at, (_, &turns))| Trait::of(("turns", at, roughly(turns as usize))))
+        .chain([Trait::of(("ran", ran))])
+        .collect()
 }
 
 /// Each statement that ran, and each that was passed over. A statement comes just before the first

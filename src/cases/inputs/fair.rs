@@ -1,12 +1,10 @@
 //! Whether an input has an answer that every correct program gives.
 
-use std::collections::BTreeMap;
-
 use crate::build::Variant;
-use crate::cases::staff::{Answer, Flaw, Staff};
+use crate::cases::references::{Answer, Flaw, ReferencePrograms};
 use crate::cases::ties::shows_a_tie;
 use crate::compare::BatchJudge;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, if_possible};
 use crate::model::{Case, Ending, Expected, Input, Verdict};
 use crate::run::{Program, Repeat};
 
@@ -22,7 +20,7 @@ pub enum Unfair {
 
 impl Unfair {
     /// Completes "an input on which ...".
-    fn in_words(self) -> &'static str {
+    pub fn in_words(self) -> &'static str {
         match self {
             Self::Disputed => "correct solutions disagree",
             Self::Overflows => "the reference overflows a number or an array",
@@ -43,7 +41,7 @@ pub struct Checked {
 }
 
 pub struct Fairness<'a> {
-    pub staff: &'a Staff<'a>,
+    pub references: &'a ReferencePrograms<'a>,
     correct: Vec<Program<'a>>,
     /// The reference, built to stop where it overflows.
     trapping: Option<Program<'a>>,
@@ -52,32 +50,25 @@ pub struct Fairness<'a> {
 }
 
 impl<'a> Fairness<'a> {
-    pub fn new(staff: &'a Staff<'a>) -> Result<Self> {
-        let solution = staff.solution();
-        let trapping = solution.map(|solution| solution.rebuilt(Variant::Trapping));
-        let precise = staff.precise_sources.as_ref();
-        let precise = precise.map(|files| staff.runner.program(files, Variant::Lenient));
-        let correct = staff.also_correct()?.into_iter();
+    pub fn new(references: &'a ReferencePrograms<'a>) -> Result<Self> {
+        let solution = references.solution();
+        let trapping = solution.map(|solution| if_possible(solution.rebuilt(Variant::Trapping)));
+        let precise = references.precise_sources.as_ref();
+        let precise = precise.map(|files| Program::lenient(references.runner, files));
+        let correct = references.also_correct()?.into_iter();
         Ok(Self {
-            staff,
+            references,
             correct: correct.map(|(_, program)| program).collect(),
-            trapping: trapping.transpose()?.filter(|p| p.build.succeeded),
+            trapping: trapping.transpose()?.and_then(Result::ok),
             precise: precise.transpose()?.filter(|p| p.build.succeeded),
         })
     }
 
-    /// The case is compared by the rules of `set`.
-    pub fn check(&self, input: Input, set: &str) -> Result<Checked> {
-        let answer = self.staff.try_answer(&input)?;
+    /// Gives a case the reference's answer.
+    pub fn check(&self, mut case: Case) -> Result<Checked> {
+        let answer = self.references.try_answer(&case.input)?;
         let answer = answer.ok_or(Error::input("generated cases need a `reference`"))?;
-        let case = Case {
-            input,
-            expected: Expected {
-                set: set.to_owned(),
-                ..Expected::from(&*answer.run)
-            },
-            ..Case::default()
-        };
+        case.expected = Expected::from(&*answer.run);
         let unfair = match answer.flaw {
             Some(Flaw::Fails) => Some(Unfair::Fails),
             Some(Flaw::ReadsUnset) => Some(Unfair::ReadsUnset),
@@ -94,16 +85,16 @@ impl<'a> Fairness<'a> {
         })
     }
 
-    /// The input as a case, if it is fair.
-    pub fn case(&self, input: Input, set: &str) -> Result<Option<Case>> {
-        let checked = self.check(input, set)?;
+    /// The case with its answer, if it is fair.
+    pub fn case(&self, case: Case) -> Result<Option<Case>> {
+        let checked = self.check(case)?;
         Ok(checked.unfair.is_none().then_some(checked.case))
     }
 
     fn is_disputed(&self, case: &Case) -> Result<bool> {
         for program in &self.correct {
-            let judge = BatchJudge::new(self.staff.rubric, [case].into_iter());
-            if self.staff.verdict(&judge, program, case)? != Verdict::Pass {
+            let judge = BatchJudge::new(self.references.rubric, [case].into_iter());
+            if self.references.verdict(&judge, program, case)? != Verdict::Pass {
                 return Ok(true);
             }
         }
@@ -114,7 +105,7 @@ impl<'a> Fairness<'a> {
         let Some(trapping) = &self.trapping else {
             return Ok(false);
         };
-        let run = trapping.run(input, self.staff.answer_limits(), Repeat::First)?;
+        let run = trapping.run(input, self.references.answer_limits(), Repeat::First)?;
         Ok(matches!(run.ending, Ending::Signalled(_)))
     }
 
@@ -122,7 +113,7 @@ impl<'a> Fairness<'a> {
         let Some(precise) = &self.precise else {
             return Ok(false);
         };
-        let run = precise.run(input, self.staff.answer_limits(), Repeat::First)?;
+        let run = precise.run(input, self.references.answer_limits(), Repeat::First)?;
         Ok(shows_a_tie(&run))
     }
 
@@ -133,25 +124,5 @@ impl<'a> Fairness<'a> {
             .chain(&self.trapping)
             .chain(&self.precise);
         programs.try_for_each(Program::save)
-    }
-}
-
-/// For each reason that one set left inputs out, the shortest of them, on one line.
-#[derive(Default)]
-pub struct Dropped(BTreeMap<Unfair, String>);
-
-impl Dropped {
-    pub fn note(&mut self, reason: Unfair, input: String) {
-        let example = self.0.entry(reason).or_insert(input.clone());
-        if input.len() < example.len() {
-            *example = input;
-        }
-    }
-
-    pub fn remarks(&self, set: &str) -> impl Iterator<Item = String> {
-        self.0.iter().map(move |(reason, example)| {
-            let reason = reason.in_words();
-            format!("Dropped inputs from \"{set}\" on which {reason}, such as: {example}")
-        })
     }
 }

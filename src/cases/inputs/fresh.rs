@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::fair::Fairness;
 use super::source::Source;
-use crate::cases::staff::Staff;
+use crate::cases::references::ReferencePrograms;
 use crate::error::{Error, Result};
 use crate::model::{Case, Digest, Input};
 use crate::rubric::{CaseSource, Recipe};
@@ -30,19 +30,19 @@ pub struct Inputs<'a> {
 
 impl<'a> Inputs<'a> {
     /// `None` for a lab with no pattern or generator. It builds the reference once more.
-    pub fn of(staff: &'a Staff<'a>) -> Result<Option<Self>> {
+    pub fn of(references: &'a ReferencePrograms<'a>) -> Result<Option<Self>> {
         let mut sources = Vec::new();
-        for set in staff.rubric.sets() {
+        for set in references.rubric.sets() {
             if let CaseSource::Generated(recipe) = &set.source
                 && !matches!(recipe, Recipe::BuiltIn)
             {
-                sources.push(Source::new(staff, set, recipe, FRESH_SEED)?);
+                sources.push(Source::new(references, set, recipe, FRESH_SEED)?);
             }
         }
         if sources.is_empty() {
             return Ok(None);
         }
-        let fairness = Fairness::new(staff)?;
+        let fairness = Fairness::new(references)?;
         Ok(Some(Self { fairness, sources }))
     }
 
@@ -55,10 +55,10 @@ impl<'a> Inputs<'a> {
                 break;
             }
             let source = &self.sources[number % self.sources.len()];
-            if let Some(drawn) = source.pooled(number)?
+            if let Some(drawn) = source.draw(number)?
                 && seen.insert(Digest::of(&drawn.input))
             {
-                cases.extend(self.fairness.case(drawn.input, &source.set.name)?);
+                cases.extend(self.fairness.case(source.set.case(drawn.input))?);
             }
         }
         Ok(cases)
@@ -98,7 +98,7 @@ impl<'a> Inputs<'a> {
         let Recipe::Pattern { input, args, .. } = source.recipe else {
             return Ok(None);
         };
-        let main_file = self.fairness.staff.rubric.run.input.as_deref();
+        let main_file = self.fairness.references.rubric.run.input.as_deref();
         let main = input.read(&String::from_utf8_lossy(failing.input.main(main_file)));
         let line = failing.input.args.join(" ") + "\n";
         let Some((main, line)) = main.zip(args.read(&line).or_else(|| args.read(""))) else {
@@ -125,7 +125,11 @@ impl<'a> Inputs<'a> {
     ) -> Result<bool> {
         let case = match input {
             Err(Error::Input(_)) => None,
-            input => self.fairness.case(input?, &smallest.expected.set)?,
+            input => self.fairness.case(Case {
+                input: input?,
+                set: smallest.set.clone(),
+                ..Case::default()
+            })?,
         };
         match case {
             Some(case) if fails(&case)? => {

@@ -6,7 +6,7 @@ mod pool;
 mod source;
 mod varied;
 
-pub use self::fair::{Checked, Dropped, Fairness, Unfair};
+pub use self::fair::{Checked, Fairness, Unfair};
 pub use self::fresh::Inputs;
 pub use self::pool::draw_pool;
 pub use self::source::{Drawn, Source};

@@ -1,11 +1,11 @@
-//! The many inputs that a few more cases are chosen from.
+//! The many inputs that a few cases are chosen from.
 
 use std::collections::HashSet;
 
 use rayon::prelude::*;
 
 use super::source::{Drawn, Source};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::Digest;
 use crate::rubric::Recipe;
 
@@ -14,8 +14,10 @@ const DRAWS_FOR_EACH: usize = 50;
 const MOST_FROM_PATTERN: usize = 600;
 /// Each of these costs two runs of a program, which may be a script.
 const MOST_FROM_GENERATOR: usize = 128;
-/// Drawing stops once the inputs hold this much.
+/// Drawing stops once there are enough inputs, and they hold this much.
 const MOST_BYTES: usize = 1 << 20;
+/// Draws repeat where few inputs are allowed, so a large set may take this many for each case.
+const MOST_FOR_EACH: usize = 8;
 const DRAWN_AT_ONCE: usize = 8;
 
 /// Distinct inputs, in the order drawn: enough to choose this many cases from.
@@ -23,24 +25,30 @@ pub fn draw_pool(source: &Source, cases: usize) -> Result<Vec<Drawn>> {
     let most = match source.recipe {
         Recipe::Pattern { .. } => MOST_FROM_PATTERN,
         Recipe::Program { .. } => MOST_FROM_GENERATOR,
-        Recipe::BuiltIn => return Ok(Vec::new()),
+        Recipe::BuiltIn => cases,
     };
-    let draws = (cases * DRAWS_FOR_EACH).min(most).max(2 * cases);
+    let draws = (cases * DRAWS_FOR_EACH).min(most);
     let mut pool = Vec::new();
     let mut seen = HashSet::new();
     let mut bytes = 0;
-    for start in (0..draws).step_by(DRAWN_AT_ONCE) {
-        if bytes > MOST_BYTES {
+    for start in (0..draws.max(MOST_FOR_EACH * cases)).step_by(DRAWN_AT_ONCE) {
+        if (start >= draws || bytes > MOST_BYTES) && 2 * pool.len() >= 3 * cases {
             break;
         }
         let numbers = (start..start + DRAWN_AT_ONCE).into_par_iter();
-        let drawn: Result<Vec<_>> = numbers.map(|number| source.pooled(number)).collect();
+        let drawn: Result<Vec<_>> = numbers.map(|number| source.draw(number)).collect();
         for drawn in drawn?.into_iter().flatten() {
             bytes += drawn.input.size();
             if seen.insert(Digest::of(&drawn.input)) {
                 pool.push(drawn);
             }
         }
+    }
+    if pool.len() == 1 && cases > 1 && matches!(source.recipe, Recipe::Program { .. }) {
+        return Err(Error::input(format!(
+            "the generator of \"{}\" prints the same input whatever its seed. It is run as `generator SEED NUMBER`: seed it from argv[1].",
+            source.set.name
+        )));
     }
     Ok(pool)
 }

@@ -7,34 +7,38 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::c::tree::Tree;
-use crate::cases::staff::Staff;
+use crate::cases::references::ReferencePrograms;
 use crate::error::{Error, Result};
-use crate::model::{Digest, Harness, Input, NamedFile};
+use crate::model::{Digest, Input, NamedFile};
+use crate::rubric::BOUNDS;
 use crate::rubric::{CaseSet, Column, Constants, Recipe, Sample};
 use crate::run::{Repeat, Tool};
 use crate::text;
 
-/// Two endless series of inputs from one seed: the first cases, and the pool to choose more from.
+/// An endless series of inputs from one seed.
 pub struct Source<'a> {
     pub set: &'a CaseSet,
     pub recipe: &'a Recipe,
     pub constants: Constants,
-    staff: &'a Staff<'a>,
+    references: &'a ReferencePrograms<'a>,
     generator: Option<Tool<'a>>,
     built_in: Vec<String>,
     seed: u64,
 }
 
-/// An input of the pool.
+#[derive(Clone)]
 pub struct Drawn {
     pub input: Input,
     /// Empty for a generator's input, whose fields are not known.
     pub columns: Vec<Column>,
+    /// Some case should have each number: one that a generator was given, or that of a pattern's
+    /// lower or upper bounds.
+    pub number: Option<usize>,
 }
 
 impl<'a> Source<'a> {
     pub fn new(
-        staff: &'a Staff<'a>,
+        references: &'a ReferencePrograms<'a>,
         set: &'a CaseSet,
         recipe: &'a Recipe,
         seed: u64,
@@ -42,25 +46,26 @@ impl<'a> Source<'a> {
         let mut source = Self {
             set,
             recipe,
-            staff,
+            references,
             generator: None,
             built_in: Vec::new(),
-            constants: constants(staff),
+            constants: constants(references),
             seed: Digest::of(&(seed, &set.name)).as_seed(),
         };
         match recipe {
             Recipe::Pattern { .. } => {}
             Recipe::Program { generator, .. } => {
-                source.generator = Some(staff.runner.tool(generator, "generator")?);
+                source.generator = Some(Tool::new(references.runner, generator, "generator")?);
             }
             Recipe::BuiltIn => {
-                source.built_in = Vec::from_iter(staff.lab.iter().flat_map(|l| l.generate(seed)));
+                source.built_in =
+                    Vec::from_iter(references.lab.iter().flat_map(|l| l.generate(seed)));
             }
         }
         Ok(source)
     }
 
-    /// How many first cases the set asks for.
+    /// How many cases the set asks for.
     pub fn count(&self) -> usize {
         match self.recipe {
             Recipe::Pattern { count, .. } | Recipe::Program { count, .. } => *count,
@@ -68,36 +73,30 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Input `number`, from 0, of the series that gives the first cases.
-    pub fn first(&self, number: usize) -> Result<Option<Drawn>> {
-        match self.recipe {
-            Recipe::Pattern { input, args, .. } => self.of_samples(
-                input.draw_evenly(self.seed, number),
-                args.draw_evenly(!self.seed, number),
-            ),
-            Recipe::Program { .. } => self.generated(self.seed, number, number + 1),
-            Recipe::BuiltIn => {
-                let text = self.built_in.get(number);
-                text.map(|text| self.of_bytes(text.clone().into_bytes()))
-                    .transpose()
-            }
-        }
+    /// The part of an input that a pattern or a generator writes.
+    pub fn main<'i>(&self, input: &'i Input) -> &'i [u8] {
+        input.main(self.references.rubric.run.input.as_deref())
     }
 
-    /// Input `number`, from 0, of the pool. A draw that goes wrong is only one fewer to choose
-    /// from.
-    pub fn pooled(&self, number: usize) -> Result<Option<Drawn>> {
+    /// Input `number`, from 0. Past the set's count, a draw that goes wrong is only one fewer to
+    /// choose from.
+    pub fn draw(&self, number: usize) -> Result<Option<Drawn>> {
         let drawn = match self.recipe {
             Recipe::Pattern { input, args, .. } => self.of_samples(
-                input.draw_edges(self.seed, number, &self.constants),
-                args.draw_edges(!self.seed, number, &self.constants),
+                input.draw(self.seed, number, &self.constants),
+                args.draw(!self.seed, number, &self.constants),
+                (number < BOUNDS).then_some(number),
             ),
             // A generator may size its input by the number, so that stays within what it expects.
-            Recipe::Program { count, .. } => self.generated(!self.seed, number, number % count + 1),
-            Recipe::BuiltIn => Ok(None),
+            Recipe::Program { count, .. } => self.generated(number, number % count + 1),
+            Recipe::BuiltIn => self
+                .built_in
+                .get(number)
+                .map(|text| self.of_bytes(text.clone().into_bytes()))
+                .transpose(),
         };
         match drawn {
-            Err(Error::Input(why)) => {
+            Err(Error::Input(why)) if number >= self.count() => {
                 tracing::debug!("draw {number} of \"{}\" is left out: {why}", self.set.name);
                 Ok(None)
             }
@@ -117,7 +116,12 @@ impl<'a> Source<'a> {
         Ok(Input { args, ..input })
     }
 
-    fn of_samples(&self, main: Option<Sample>, args: Option<Sample>) -> Result<Option<Drawn>> {
+    fn of_samples(
+        &self,
+        main: Option<Sample>,
+        args: Option<Sample>,
+        number: Option<usize>,
+    ) -> Result<Option<Drawn>> {
         let Some((main, args)) = main.zip(args) else {
             return Ok(None);
         };
@@ -129,34 +133,36 @@ impl<'a> Source<'a> {
         Ok(Some(Drawn {
             input: self.of_texts(&main.text, &args.text)?,
             columns: main.columns().into_iter().chain(of_args).collect(),
+            number,
         }))
     }
 
     fn of_bytes(&self, bytes: Vec<u8>) -> Result<Drawn> {
-        let driver = self.set.driver.clone();
-        let input = Input {
-            harness: driver.map(|file| Harness { file, test: None }),
-            ..Input::with_main(self.staff.rubric.run.input.as_deref(), bytes)
-        };
+        let input = Input::with_main(self.references.rubric.run.input.as_deref(), bytes);
+        let input = self.set.case(input).input;
         Ok(Drawn {
-            input: self.staff.cleaned(input, Path::new(&self.set.name))?,
+            input: self.references.cleaned(input, Path::new(&self.set.name))?,
             columns: Vec::new(),
+            number: None,
         })
     }
 
-    /// Draw number `draw` from this seed, as the generator's case `number`.
-    fn generated(&self, seed: u64, draw: usize, number: usize) -> Result<Option<Drawn>> {
+    /// Draw number `draw`, as the generator's case `number`.
+    fn generated(&self, draw: usize, number: usize) -> Result<Option<Drawn>> {
         let Some(generator) = &self.generator else {
             return Ok(None);
         };
         // It fits an int, so that atoi reads it.
-        let seed = Digest::of(&(seed, draw as u64)).as_seed() >> 33;
+        let seed = Digest::of(&(self.seed, draw as u64)).as_seed() >> 33;
         let call = Input {
             args: vec![seed.to_string(), number.to_string()],
             ..Input::default()
         };
         match steady_output(generator, &call) {
-            Ok(output) => self.of_bytes(text::cleaned(output)).map(Some),
+            Ok(output) => Ok(Some(Drawn {
+                number: Some(number),
+                ..self.of_bytes(text::cleaned(output))?
+            })),
             Err(Error::Input(why)) => Err(Error::input(format!(
                 "the generator failed on `{}`: {why}",
                 call.args.join(" ")
@@ -175,11 +181,11 @@ fn steady_output(generator: &Tool, call: &Input) -> Result<Vec<u8>> {
     })
 }
 
-pub fn constants(staff: &Staff) -> Constants {
-    let own = staff.solution().into_iter().flat_map(|s| s.sources);
+pub fn constants(references: &ReferencePrograms) -> Constants {
+    let own = references.solution().into_iter().flat_map(|s| s.sources);
     let numbers: BTreeSet<String> = own
-        .chain(&staff.rubric.build.provided)
-        .filter(|file| file.is_c_source() || file.name.ends_with(".h"))
+        .chain(&references.rubric.build.provided)
+        .filter(|file| file.is_code())
         .flat_map(literals)
         .collect();
     // Every pattern is drawn toward these two anyway.

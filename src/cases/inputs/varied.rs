@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::source::constants;
-use crate::cases::staff::Staff;
-use crate::model::{Digest, Input};
+use crate::cases::references::ReferencePrograms;
+use crate::model::{Case, Digest};
 use crate::rubric::Pattern;
 
 const DRAWS: usize = 400;
@@ -22,31 +22,32 @@ static WORD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("[a-zA-Z]+").expect("the expression is valid"));
 
 /// Distinct inputs that are laid out as the written ones are.
-pub fn varied(staff: &Staff, written: &[&Input]) -> Vec<Input> {
-    let main_file = staff.rubric.run.input.as_deref();
-    let texts = written.iter().filter_map(|&input| {
-        let text = std::str::from_utf8(input.main(main_file)).ok()?;
-        (text.len() <= LONGEST_MODEL).then_some((input, text))
+pub fn varied(references: &ReferencePrograms, written: &[&Case]) -> Vec<Case> {
+    let main_file = references.rubric.run.input.as_deref();
+    let texts = written.iter().filter_map(|&case| {
+        let text = std::str::from_utf8(case.input.main(main_file)).ok()?;
+        (text.len() <= LONGEST_MODEL && !case.input.is_unit_test()).then_some((case, text))
     });
     let (models, texts): (Vec<_>, Vec<_>) = texts.unzip();
     let patterns = patterns_like(&texts).into_iter();
     let patterns: Vec<_> = patterns.map(|text| Pattern::parse(&text).ok()).collect();
-    let constants = constants(staff);
+    let constants = constants(references);
     let mut seen = HashSet::new();
     let mut inputs = Vec::new();
     let models = models.iter().zip(&patterns).cycle();
     for (number, (&model, pattern)) in models.take(DRAWS).enumerate() {
-        let sample = pattern
-            .as_ref()
-            .map(|p| p.draw_edges(0, number, &constants));
+        let sample = pattern.as_ref().map(|p| p.draw(0, number, &constants));
         let Some(Some(sample)) = sample else {
             continue;
         };
-        let mut input = model.clone();
+        let mut input = model.input.clone();
         let file = (input.files.iter_mut()).find(|file| Some(file.name.as_str()) == main_file);
         *file.map_or(&mut input.stdin, |file| &mut file.bytes) = sample.text.into_bytes();
         if seen.insert(Digest::of(&input)) {
-            inputs.push(input);
+            inputs.push(Case {
+                input,
+                ..model.clone()
+            });
         }
     }
     inputs

@@ -20,11 +20,7 @@ const SPACE_AND_CASE: [Ignore; 6] = [
 
 fn within(absolute: f64, relative: f64) -> CompareRules {
     CompareRules {
-        tolerance: Some(Tolerance {
-            absolute,
-            relative,
-            covers_whole_numbers: false,
-        }),
+        tolerance: Some(Tolerance { absolute, relative }),
         ..CompareRules::default()
     }
 }
@@ -57,11 +53,11 @@ fn a_rubric_can_loosen_the_comparison() {
         tolerance: Some(Tolerance {
             absolute: 0.01,
             relative: 0.01,
-            covers_whole_numbers: true,
         }),
         ..CompareRules::default()
     };
-    assert!(passes(&tolerant, "x 0.50 200\n", "x 0.51 201.5\n"));
+    assert!(passes(&tolerant, "x 0.50 200\n", "x 0.51 200\n"));
+    assert!(!passes(&tolerant, "x 0.50 200\n", "x 0.50 201\n"));
     assert!(!passes(&tolerant, "x 0.50 200\n", "x 0.52 200\n"));
     assert!(!passes(&tolerant, "x 0.50 200\n", "y 0.50 200\n"));
     let regex = CompareRules {

@@ -6,7 +6,7 @@ use super::closeness::closeness;
 use super::lab::{Lab, is_right};
 use crate::error::Result;
 use crate::model::{Case, Digest, Ending, Read, Run, Verdict};
-use crate::run::trials::{Bounds, MILLISECOND, START_WORK, Trial, Trials, Work};
+use crate::run::mutants::{Bounds, MILLISECOND, START_WORK, Trial, Trials, Work};
 
 /// Of each sort: failed, passed and fresh.
 const MOST_CASES: usize = 12;
@@ -130,10 +130,10 @@ impl<'a, 'd> Bench<'a, 'd> {
         } else {
             0
         };
-        let text = (case.input.size() + answer_size(case)) as u64;
+        let text = (case.input.size() + case.expected.size()) as u64;
         let bounds = Bounds {
             steps: SPARE_STEPS + 3 * own_steps + 4 * text,
-            output: 1024 + 3 * answer_size(case) as u64,
+            output: 1024 + 3 * case.expected.size() as u64,
             work: work.min(self.work_left),
         };
         let key = Digest::of(&case.input);
@@ -161,7 +161,7 @@ impl<'a, 'd> Bench<'a, 'd> {
         if !bare.serves(&case.input) || case.input.setup.is_some() || is_too_long(case) {
             return Ok(());
         }
-        let output = (64 << 10) + 3 * answer_size(case) as u64;
+        let output = (64 << 10) + 3 * case.expected.size() as u64;
         let mut trial = bare.watch(
             &case.input,
             Bounds {
@@ -208,10 +208,10 @@ impl<'a, 'd> Bench<'a, 'd> {
         if let Some(outcome) = self.judged.get(&(key, behaviour)) {
             return Ok(*outcome);
         }
-        let has_checker = self.lab.staff.rubric.compare.checker.is_some();
+        let has_checker = self.lab.references.rubric.compare.checker.is_some();
         self.spend(JUDGING_WORK + BYTE_WORK * run.stdout.len() as Work);
         self.spend(if has_checker { START_WORK } else { 0 });
-        let verdict = self.lab.staff.verdict_on(self.lab.judge, case, run)?;
+        let verdict = self.lab.references.verdict_on(self.lab.judge, case, run)?;
         let score = if is_right(verdict) {
             1.0
         } else {
@@ -228,10 +228,5 @@ impl<'a, 'd> Bench<'a, 'd> {
 }
 
 pub fn is_too_long(case: &Case) -> bool {
-    answer_size(case) > LONGEST_ANSWER
-}
-
-fn answer_size(case: &Case) -> usize {
-    let files = case.expected.files.iter().map(|file| file.bytes.len());
-    case.expected.stdout.len() + files.sum::<usize>()
+    case.expected.size() > LONGEST_ANSWER
 }

@@ -4,8 +4,10 @@ use super::bench::Bench;
 use super::lab::Lab;
 use crate::c::mutants::Catalogue;
 use crate::error::Result;
-use crate::model::{CaseOutcome, Ending, Exhibit, Location, Mismatch, NamedFile, Suspect, Verdict};
-use crate::run::trials::{Bounds, Trial, Trials};
+use crate::model::{
+    CaseOutcome, Clearance, Ending, Exhibit, Location, Mismatch, NamedFile, Suspect, Verdict,
+};
+use crate::run::mutants::{Bounds, Trial, Trials};
 
 /// A loop is blamed once one run of it has gone round this often without ending.
 const ENDLESS_TURNS: u64 = 10_000;
@@ -98,7 +100,7 @@ pub fn slip(catalogue: &Catalogue, bare: &Trials, lab: Lab) -> Result<Option<Sus
 }
 
 fn in_stdout(outcome: &CaseOutcome) -> Option<&Mismatch> {
-    let Some(Exhibit::Run(run)) = &outcome.exhibit else {
+    let Exhibit::Run(run) = outcome.exhibit.as_ref()?.open(Clearance::STAFF) else {
         return None;
     };
     run.mismatches

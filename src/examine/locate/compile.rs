@@ -1,10 +1,9 @@
 //! Small changes that make a program compile, so that the TA can see what it would score.
 
 use super::mend::diff;
-use crate::build::Variant;
 use crate::c::repairs::{MainLookalike, own_patches, pasted_character, retyped};
 use crate::error::Result;
-use crate::model::{Build, Diagnostic, Effect, Mend, NamedFile, Severity};
+use crate::model::{Diagnostic, Effect, Mend, NamedFile, Secret};
 use crate::run::Program;
 
 /// Each mends one error, or every error of one kind.
@@ -14,35 +13,31 @@ const MOST_CHANGES: usize = 3;
 pub fn mend_build(program: &Program) -> Result<Option<(Vec<NamedFile>, Mend)>> {
     let runner = program.runner;
     let mut files = program.sources.to_vec();
-    let mut build = program.rebuilt(Variant::Lenient)?.build;
-    for changes in 1..=MOST_CHANGES {
-        if !mend_first_error(program, &build, &mut files)? {
-            break;
-        }
-        build = runner.program(&files, Variant::Lenient)?.build;
-        if build.succeeded {
+    for changes in 0..=MOST_CHANGES {
+        let before = files.clone();
+        let tried = Program::lenient(runner, &before)?;
+        if tried.build.succeeded && changes > 0 {
             let mend = Mend {
                 effect: Effect::Compiles,
                 changes,
-                gist: "does not compile".to_owned(),
-                diff: diff(program.sources, &files),
+                gist: Secret::new("does not compile".to_owned()),
+                diff: Secret::new(diff(program.sources, &files)),
                 quotes_hidden: false,
             };
             return Ok(Some((files, mend)));
+        }
+        if changes == MOST_CHANGES || !mend_first_error(&tried, &mut files)? {
+            break;
         }
     }
     Ok(None)
 }
 
 /// Whether there was anything to try.
-fn mend_first_error(program: &Program, build: &Build, files: &mut [NamedFile]) -> Result<bool> {
-    let mut errors = build
-        .diagnostics
-        .iter()
-        .filter(|found| found.severity == Severity::Error);
+fn mend_first_error(program: &Program, files: &mut [NamedFile]) -> Result<bool> {
     let Some(Diagnostic {
         location, message, ..
-    }) = errors.next()
+    }) = program.build.errors().next()
     else {
         return Ok(false);
     };
@@ -63,7 +58,7 @@ fn mend_first_error(program: &Program, build: &Build, files: &mut [NamedFile]) -
         None => own_patches(&text, location.line, message).unwrap_or_default(),
     };
     if patches.is_empty() {
-        let suggestion = program.runner.suggested_fix(files, location)?;
+        let suggestion = program.suggested_fix(location)?;
         patches.extend(suggestion.filter(|(range, _)| text.get(range.clone()).is_some()));
     }
     patches.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));

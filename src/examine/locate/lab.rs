@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use crate::cases::{Inputs, Staff};
+use crate::cases::{Inputs, ReferencePrograms};
 use crate::compare::BatchJudge;
 use crate::error::Result;
 use crate::model::{
@@ -29,7 +29,7 @@ struct Made<'a> {
 pub struct Lab<'a, 'd> {
     /// The student's, as it was marked.
     pub program: &'d Program<'d>,
-    pub staff: &'a Staff<'a>,
+    pub references: &'a ReferencePrograms<'a>,
     pub judge: &'d BatchJudge<'a>,
     /// The cases that may be used, each with how the program did on it, the smallest first.
     pub ran: &'d [(&'a Case, &'d CaseOutcome)],
@@ -66,7 +66,7 @@ impl<'a, 'd> Lab<'a, 'd> {
 
     /// The program's own run on a case.
     pub fn real_run(&self, case: &Case) -> Result<Arc<Run>> {
-        let limits = self.staff.runner.limits_for(case);
+        let limits = self.references.runner.limits_for(case);
         self.program.run(&case.input, limits, Repeat::First)
     }
 
@@ -88,7 +88,7 @@ impl<'a, 'd> Lab<'a, 'd> {
             None => first_failing(&made.fresh, start, fails)?.clone(),
         };
         let run = self.real_run(&smallest)?;
-        if is_right(self.staff.verdict_on(self.judge, &smallest, &run)?) {
+        if is_right(self.references.verdict_on(self.judge, &smallest, &run)?) {
             return Ok(None);
         }
         Ok(Some(SmallestFailure {
@@ -106,15 +106,16 @@ impl<'a, 'd> Lab<'a, 'd> {
         if *slow_runs == MOST_SLOW_RUNS {
             return Ok(false);
         }
-        let mut limits = self.staff.runner.limits_for(case);
+        let mut limits = self.references.runner.limits_for(case);
         limits.time /= 20;
         let run = self.program.run(&case.input, limits, Repeat::First)?;
         *slow_runs += usize::from(run.ending.is_timeout());
-        Ok(!run.ending.is_timeout() && !is_right(self.staff.verdict_on(self.judge, case, &run)?))
+        Ok(!run.ending.is_timeout()
+            && !is_right(self.references.verdict_on(self.judge, case, &run)?))
     }
 
     fn as_text(&self, input: &Input) -> String {
-        let main = String::from_utf8_lossy(input.main(self.staff.rubric.run.input.as_deref()));
+        let main = String::from_utf8_lossy(input.main(self.references.rubric.run.input.as_deref()));
         match input.args.is_empty() {
             true => main.into_owned(),
             false => format!("{}\n{main}", input.args.join(" ")),
@@ -130,19 +131,19 @@ impl<'a, 'd> Lab<'a, 'd> {
     }
 
     fn make(&self) -> Result<Made<'a>> {
-        let inputs = Inputs::of(self.staff)?;
+        let inputs = Inputs::of(self.references)?;
         let mut fresh = match &inputs {
             Some(inputs) => inputs.fresh(FRESH_CASES)?,
             None => self.probes()?,
         };
         fresh.sort_by_key(|case| case.input.size());
-        self.staff.save()?;
+        self.references.save()?;
         Ok(Made { inputs, fresh })
     }
 
     /// A built-in lab's own small inputs.
     fn probes(&self) -> Result<Vec<Case>> {
-        let Some(lab) = &self.staff.lab else {
+        let Some(lab) = &self.references.lab else {
             return Ok(Vec::new());
         };
         let mut cases = Vec::new();
@@ -151,8 +152,11 @@ impl<'a, 'd> Lab<'a, 'd> {
             .into_iter()
             .filter(|text| lab.unfair_lines(text).is_empty())
         {
-            let input = Input::with_main(self.staff.rubric.run.input.as_deref(), text.into_bytes());
-            if let Some(answer) = self.staff.answer(&input, Path::new("a probe"))? {
+            let input = Input::with_main(
+                self.references.rubric.run.input.as_deref(),
+                text.into_bytes(),
+            );
+            if let Some(answer) = self.references.answer(&input, Path::new("a probe"))? {
                 cases.push(Case {
                     input,
                     expected: Expected::from(&*answer),

@@ -7,12 +7,13 @@ use super::search::{MOST_EDITS, Search};
 use super::{clues, mend};
 use crate::build::Variant;
 use crate::c::mutants::{Catalogue, Edit, Kind};
-use crate::cases::{Staff, Suite};
+use crate::cases::{ReferencePrograms, Suite};
 use crate::compare::BatchJudge;
-use crate::error::Result;
-use crate::model::{CaseOutcome, Category, Effect, Examination, Located, Suspect, Verdict};
+use crate::error::{Error, Result, if_possible};
+use crate::model::{CaseOutcome, Category, Effect, Examination, Located, Secret, Suspect, Verdict};
+use crate::rubric::Feature;
 use crate::run::Program;
-use crate::run::trials::{BUILD_WORK, EDIT_WORK, MILLISECOND, Work};
+use crate::run::mutants::{BUILD_WORK, EDIT_WORK, MILLISECOND, Trials, Work, catalogue};
 
 /// For one program's trials and their builds.
 const WORK: Work = 1_700 * MILLISECOND;
@@ -52,7 +53,7 @@ impl<'q> Query<'q> {
 
 /// Made with a batch lab's driver, which asks it about each program that fails.
 pub struct Locator<'a> {
-    staff: &'a Staff<'a>,
+    references: &'a ReferencePrograms<'a>,
     suite: &'a Suite,
     extras: Extras<'a>,
 }
@@ -66,9 +67,9 @@ struct Hunt<'a, 'd> {
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(staff: &'a Staff<'a>, suite: &'a Suite) -> Self {
+    pub fn new(references: &'a ReferencePrograms<'a>, suite: &'a Suite) -> Self {
         Self {
-            staff,
+            references,
             suite,
             extras: Extras::default(),
         }
@@ -93,26 +94,34 @@ impl<'a> Locator<'a> {
         ran.sort_by_key(|(case, _)| case.input.size());
         let mut lab = Lab {
             program,
-            staff: self.staff,
+            references: self.references,
             judge,
             ran: &ran,
             extras: None,
         };
-        if lab.has_hidden_cases() || self.staff.rubric.sets().iter().all(|set| !set.hidden) {
+        if lab.has_hidden_cases() || self.references.rubric.sets().iter().all(|set| !set.hidden) {
             lab.extras = Some(&self.extras);
         }
-        let located = match &self.staff.runner.catalogue(program.sources, &phrases(lab)) {
-            None => Located::default(),
-            Some(catalogue) => Hunt {
+        let searched = (self.references.rubric.shape.supports(Feature::Mutants)).and_then(|()| {
+            let mut hunt = Hunt {
                 lab,
-                catalogue,
+                catalogue: &catalogue(program, &phrases(lab))?,
                 most_edits: if is_explained { 1 } else { MOST_EDITS },
                 confirmations_left: MOST_CONFIRMATIONS,
-            }
-            .run()?,
-        };
+            };
+            hunt.run()
+        });
+        let located = if_possible(searched)?.unwrap_or_else(|why| Located {
+            not_searched: Some(Secret::new(why)),
+            ..Located::default()
+        });
         Ok(Located {
-            smallest: lab.smallest_failure()?,
+            smallest: lab.smallest_failure()?.map(Secret::new),
+            origin: ran
+                .iter()
+                .map(|(case, _)| case.origin())
+                .max()
+                .unwrap_or_default(),
             ..located
         })
     }
@@ -120,18 +129,16 @@ impl<'a> Locator<'a> {
 
 impl Hunt<'_, '_> {
     fn run(&mut self) -> Result<Located> {
-        let runner = self.lab.staff.runner;
         let is_wrong = self.lab.failed().count() > 0;
-        if self.catalogue.statements.is_empty()
-            || (is_wrong && self.lab.failed().all(|(case, _)| is_too_long(case)))
-        {
-            return Ok(Located::default());
+        if is_wrong && self.lab.failed().all(|(case, _)| is_too_long(case)) {
+            return Err(Error::cannot_look(
+                "the answers that it gets wrong are too long",
+            ));
         }
-        let harness = self.lab.failing_harness();
-        let trials_of = |edits| runner.trials(self.catalogue, edits, Variant::Lenient, harness);
-        let Some(bare) = trials_of(&[])? else {
-            return Ok(Located::default());
-        };
+        let (program, harness) = (self.lab.program, self.lab.failing_harness());
+        let trials_of =
+            |edits| Trials::build(program, self.catalogue, edits, Variant::Mutants, harness);
+        let bare = trials_of(&[])?;
         if !is_wrong {
             return Ok(with_lines(clues::slip(self.catalogue, &bare, self.lab)?));
         }
@@ -140,7 +147,7 @@ impl Hunt<'_, '_> {
             return Ok(self.other_declarations()?.unwrap_or_default());
         }
         let edits = worth_trying(self.catalogue, &bench);
-        let Some(trials) = trials_of(&edits)? else {
+        let Ok(trials) = if_possible(trials_of(&edits))? else {
             return Ok(with_lines(clues::endless_loop(self.catalogue, &bench)));
         };
         bench.spend(trials.work);

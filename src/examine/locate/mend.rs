@@ -3,18 +3,7 @@
 use similar::TextDiff;
 
 use crate::c::mutants::{Catalogue, Edit, Kind};
-use crate::model::{Audience, Cause, Effect, Finding, Hints, Location, Mend, NamedFile, Suspect};
-
-pub fn one_change_away(hints: Hints) -> Finding {
-    Finding {
-        audience: if hints >= Hints::Line {
-            Audience::Student
-        } else {
-            Audience::Staff
-        },
-        ..Cause::OneChangeAway.into()
-    }
-}
+use crate::model::{Effect, Location, Mend, NamedFile, Secret, Suspect};
 
 /// The lines of edits that work.
 pub fn suspects(catalogue: &Catalogue, edits: &[&Edit]) -> Vec<Suspect> {
@@ -29,7 +18,7 @@ pub fn suspects(catalogue: &Catalogue, edits: &[&Edit]) -> Vec<Suspect> {
                 suspects.push(Suspect {
                     location,
                     advice: edit.kind.advice().to_owned(),
-                    change: Some(catalogue.edited_line(edits, edit.file, line)),
+                    change: Some(Secret::new(catalogue.edited_line(edits, edit.file, line))),
                 });
             }
         }
@@ -42,8 +31,8 @@ pub fn of_edits(catalogue: &Catalogue, edits: &[&Edit], effect: Effect, has_hidd
     Mend {
         effect,
         changes: edits.len(),
-        gist: gists.join("; "),
-        diff: diff(&catalogue.files, &catalogue.edited(edits)),
+        gist: Secret::new(gists.join("; ")),
+        diff: Secret::new(diff(&catalogue.files, &catalogue.edited(edits))),
         quotes_hidden: has_hidden && edits.iter().any(|edit| edit.kind == Kind::Phrase),
     }
 }

@@ -16,4 +16,3 @@ mod search;
 
 pub use compile::mend_build;
 pub use locator::{Locator, Query, Scope};
-pub use mend::one_change_away;

@@ -9,7 +9,7 @@ use super::bench::{Bench, Outcome};
 use crate::c::mutants::{Catalogue, Edit, Kind};
 use crate::error::Result;
 use crate::model::{Digest, Verdict};
-use crate::run::trials::{Trials, Work};
+use crate::run::mutants::{Trials, Work};
 
 pub const MOST_EDITS: usize = 3;
 /// How many candidates of each size are tried with one more edit.

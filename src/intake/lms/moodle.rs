@@ -12,7 +12,7 @@ use super::download::{Claim, Claims, Download, Role, captured, pattern};
 use super::time;
 use super::vendor::{Gradebook, Row, Standing, TeamNumber, Vendor, cells, number};
 use crate::error::Result;
-use crate::model::{HandedIn, StudentResult};
+use crate::model::{HandedIn, Notice, NoticeKind, StudentResult};
 use crate::table::{Field, Person, Table, folded, heading_key};
 
 /// Those who are in no team share a folder that has no number.
@@ -148,13 +148,15 @@ fn is_plainly_a_team(name: &str) -> bool {
 }
 
 /// For one of the phrases that make up a status.
-fn cause_for_attention(phrase: &str) -> Option<String> {
+fn cause_for_attention(phrase: &str) -> Option<Notice> {
     if phrase.starts_with("Draft") {
-        Some("Moodle has this work as a draft, which was never submitted.".to_owned())
+        Some(
+            NoticeKind::Draft.notice("Moodle has this work as a draft, which was never submitted."),
+        )
     } else if phrase.starts_with("Extension granted") {
-        Some(format!(
+        Some(NoticeKind::LmsExtension.notice(format!(
             "Moodle says \"{phrase}\". It counts here only as an override's `extension_days`."
-        ))
+        )))
     } else {
         None
     }

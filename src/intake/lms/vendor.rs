@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::download::{Claims, Download, Role};
 use crate::error::Result;
-use crate::model::{HandedIn, StudentResult};
+use crate::model::{HandedIn, Notice, StudentResult};
 use crate::table::{Field, Person, Table};
 
 pub trait Vendor: Sync {
@@ -53,7 +53,7 @@ pub struct Standing {
     /// There is work, so the download should hold it.
     pub is_submitted: bool,
     /// For the TA.
-    pub attention: Vec<String>,
+    pub attention: Vec<Notice>,
 }
 
 pub trait Gradebook: Sync {

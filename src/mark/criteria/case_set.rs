@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::kind::{Evidence, Kind, Worth};
+use super::kind::{Evidence, Kind, Phase, Worth};
 use crate::mark::tally::Tally;
 use crate::model::{CaseLabel, Points};
 use crate::rubric::Rubric;
@@ -23,6 +23,8 @@ impl CaseSet {
 }
 
 impl Kind for CaseSet {
+    const PHASE: Phase = Phase::Earn;
+
     fn all_in(rubric: &Rubric, cases: &[CaseLabel]) -> Vec<Self> {
         let share = equal_share(rubric, cases);
         let sets = cases.chunk_by(|a, b| a.set == b.set).map(|cases| {
@@ -59,7 +61,9 @@ impl Kind for CaseSet {
         let shares: Points = cases.iter().map(|case| case.share.clone()).sum();
         let kind = if self.extra { "Extra credit" } else { "Cases" };
         let label = format!("{kind}: {}", self.name);
-        tally.earn(&label, shares * self.points.clone(), &self.total(), reason);
+        let earned = shares * self.points.clone();
+        tally.lost_in_cases = tally.lost_in_cases.clone() + self.total() - earned.clone();
+        tally.earn(&label, earned, &self.total(), reason);
     }
 }
 

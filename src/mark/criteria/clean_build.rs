@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::kind::{Evidence, Kind, Worth};
+use super::kind::{Evidence, Kind, Phase, Worth};
 use crate::mark::tally::Tally;
 use crate::model::{CaseLabel, Diagnostic, Points, Severity};
 use crate::rubric::Rubric;
@@ -24,6 +24,8 @@ impl CleanBuild {
 }
 
 impl Kind for CleanBuild {
+    const PHASE: Phase = Phase::Earn;
+
     fn all_in(rubric: &Rubric, _: &[CaseLabel]) -> Vec<Self> {
         let criterion = Self {
             points: rubric.marks.no_warnings.clone(),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::kind::{Evidence, Kind};
+use super::kind::{Evidence, Kind, Phase};
 use crate::mark::tally::Tally;
 use crate::model::{CaseLabel, Points};
 use crate::rubric::Rubric;
@@ -20,6 +20,8 @@ pub struct Cap {
 }
 
 impl Kind for Deduction {
+    const PHASE: Phase = Phase::Deduct;
+
     fn all_in(rubric: &Rubric, _: &[CaseLabel]) -> Vec<Self> {
         let deductions = rubric.findings.iter().filter_map(|(name, rule)| {
             Some(Self {
@@ -39,6 +41,8 @@ impl Kind for Deduction {
 }
 
 impl Kind for Cap {
+    const PHASE: Phase = Phase::Cap;
+
     fn all_in(rubric: &Rubric, _: &[CaseLabel]) -> Vec<Self> {
         let caps = rubric.findings.iter().filter_map(|(name, rule)| {
             Some(Self {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::kind::{Evidence, Kind};
+use super::kind::{Evidence, Kind, Phase};
 use crate::mark::tally::Tally;
 use crate::model::{CaseLabel, Category, Cause, Points};
 use crate::rubric::Rubric;
@@ -13,6 +13,8 @@ pub struct Floor {
 }
 
 impl Kind for Floor {
+    const PHASE: Phase = Phase::Floor;
+
     fn all_in(rubric: &Rubric, _: &[CaseLabel]) -> Vec<Self> {
         let rule = rubric.findings.get(Cause::OneChangeAway.name());
         Vec::from_iter(rule.and_then(|rule| {
@@ -29,12 +31,16 @@ impl Kind for Floor {
             .findings
             .iter()
             .any(|found| found.category() == Category::Rule);
-        if evidence.has_finding(name) && !breaks_rule && tally.total < self.least {
+        // It gives no more than passing every case would have.
+        let least = self
+            .least
+            .clone()
+            .min(tally.total.clone() + tally.lost_in_cases.clone());
+        if evidence.has_finding(name) && !breaks_rule && tally.total < least {
             let reason = format!(
-                "One small change gets every value right, so the rubric gives at least {}.",
-                self.least
+                "One small change gets every value right, so the rubric gives at least {least}."
             );
-            tally.change(name, &(self.least.clone() - tally.total.clone()), &reason);
+            tally.change(name, &(least - tally.total.clone()), &reason);
         }
     }
 }

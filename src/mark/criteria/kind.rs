@@ -6,9 +6,21 @@ use crate::mark::tally::Tally;
 use crate::model::{Build, CaseLabel, Finding, Points};
 use crate::rubric::Rubric;
 
+/// The order in which one program's criteria apply. The parts are then added up, and `student`
+/// goes on with overrides for a group, lateness, and overrides for the student.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    Earn,
+    /// It raises only what the program earned, so it hides no hand mark and no cost.
+    Floor,
+    /// The only phase for a program that could not be run.
+    ByHand,
+    Deduct,
+    Cap,
+}
+
 pub trait Kind: Sized {
-    /// Whether it applies only to a program that was built and run.
-    const NEEDS_A_RUN: bool = true;
+    const PHASE: Phase;
 
     /// Those that the rubric has. `cases` are all of the lab's, set by set.
     fn all_in(rubric: &Rubric, cases: &[CaseLabel]) -> Vec<Self>;

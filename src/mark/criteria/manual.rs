@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::kind::{Evidence, Kind, Worth};
+use super::kind::{Evidence, Kind, Phase, Worth};
 use crate::mark::tally::Tally;
 use crate::model::{CaseLabel, Points};
 use crate::rubric::Rubric;
@@ -14,7 +14,7 @@ pub struct Manual {
 }
 
 impl Kind for Manual {
-    const NEEDS_A_RUN: bool = false;
+    const PHASE: Phase = Phase::ByHand;
 
     fn all_in(rubric: &Rubric, _: &[CaseLabel]) -> Vec<Self> {
         let criteria = rubric.manual.iter().map(|rule| Self {

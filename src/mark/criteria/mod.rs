@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use self::clean_build::CleanBuild;
 use self::finding_cost::{Cap, Deduction};
 use self::floor::Floor;
-use self::kind::Kind;
+use self::kind::{Kind, Phase};
 use self::manual::Manual;
 use super::tally::Tally;
 use crate::model::CaseLabel;
@@ -34,8 +34,12 @@ macro_rules! criteria {
                 all
             }
 
+            pub fn phase(&self) -> Phase {
+                match self { $(Self::$kind(_) => $kind::PHASE),* }
+            }
+
             pub fn needs_a_run(&self) -> bool {
-                match self { $(Self::$kind(_) => $kind::NEEDS_A_RUN),* }
+                self.phase() != Phase::ByHand
             }
 
             pub fn worth(&self) -> Worth {
@@ -49,7 +53,7 @@ macro_rules! criteria {
     };
 }
 
-// In the order in which they apply, which is that of a report.
+// Within a phase, they apply in this order.
 criteria! {
     CleanBuild,
     CaseSet,

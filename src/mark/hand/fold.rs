@@ -2,20 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::change::{Change, Mark, Statement};
 use super::marks::{Dispute, HandMarks, WorkMarks};
-use super::standing::standing;
-use crate::model::{Digest, ManualRule, Member, Remark};
+use crate::model::{Decision, Entry, ManualRule, Mark, Member, Remark};
 
-pub fn fold(changes: &[&Change], rules: &[ManualRule], class: &[Member]) -> HandMarks {
-    let standing = standing(changes);
-    let content = standing.iter().map(|it| (&it.id, &it.by, &it.says));
+pub fn fold(
+    changes: &[Entry],
+    standing: &[&Entry],
+    rules: &[ManualRule],
+    class: &[Member],
+) -> HandMarks {
     let mut hand = HandMarks {
         first_members: first_members(class),
-        digest: (!changes.is_empty()).then(|| Digest::of(&Vec::from_iter(content))),
+
         ..HandMarks::default()
     };
-    for change in &standing {
+    for change in standing {
         file_away(change, &mut hand);
     }
     hand.remarks = current_remarks(changes, rules, &hand);
@@ -34,22 +35,24 @@ fn first_members(class: &[Member]) -> BTreeMap<String, String> {
     in_teams.collect()
 }
 
-fn file_away(change: &Change, hand: &mut HandMarks) {
+fn file_away(change: &Entry, hand: &mut HandMarks) {
     match change.says.clone() {
-        Statement::Mark(mark) => work(hand, &mark.student).marks.push(change.saying(mark)),
-        Statement::Comment(note) => work(hand, &note.student).comments.push(change.saying(note)),
-        Statement::Settled(settled) => work(hand, &settled.student).settled.push(settled),
-        Statement::Remark(wording) => hand.wordings.push(change.saying(wording)),
-        Statement::GroupRemark(given) => hand.group_remarks.push(change.saying(given)),
-        Statement::Override(entry) => hand.overrides.push(change.saying(entry)),
-        Statement::Split(shares) => {
+        Decision::Mark(mark) => work(hand, &mark.student).marks.push(change.saying(mark)),
+        Decision::Comment(note) => work(hand, &note.student).comments.push(change.saying(note)),
+        Decision::Settled(settled) => work(hand, &settled.student)
+            .settled
+            .push(change.saying(settled)),
+        Decision::Remark(wording) => hand.wordings.push(change.saying(wording)),
+        Decision::GroupRemark(given) => hand.group_remarks.push(change.saying(given)),
+
+        Decision::Split(shares) => {
             hand.markers.clear();
             for (marker, students) in shares {
                 let share = students.into_iter().map(|id| (id, marker.clone()));
                 hand.markers.extend(share);
             }
         }
-        Statement::Remove | Statement::Undo(_) => {}
+        Decision::Override(_) | Decision::Remove | Decision::Undo(_) => {}
     }
 }
 
@@ -58,7 +61,7 @@ fn work<'a>(hand: &'a mut HandMarks, student: &str) -> &'a mut WorkMarks {
     hand.works.entry(key).or_default()
 }
 
-fn current_remarks(changes: &[&Change], rules: &[ManualRule], hand: &HandMarks) -> Vec<Remark> {
+fn current_remarks(changes: &[Entry], rules: &[ManualRule], hand: &HandMarks) -> Vec<Remark> {
     let mut remarks: Vec<_> = rules.iter().flat_map(|rule| rule.remarks.clone()).collect();
     let in_rubric = remarks.clone();
     for wording in &hand.wordings {
@@ -87,9 +90,9 @@ fn current_remarks(changes: &[&Change], rules: &[ManualRule], hand: &HandMarks) 
     remarks
 }
 
-fn first_written(remark: &Remark, changes: &[&Change]) -> Option<jiff::Timestamp> {
+fn first_written(remark: &Remark, changes: &[Entry]) -> Option<jiff::Timestamp> {
     let times = changes.iter().filter_map(|change| match &change.says {
-        Statement::Remark(wording) if wording.remark.id == remark.id => change.at,
+        Decision::Remark(wording) if wording.remark.id == remark.id => Some(change.at),
         _ => None,
     });
     times.min()
@@ -136,7 +139,7 @@ fn disputed_marks(hand: &HandMarks, rules: &[ManualRule]) -> Vec<Dispute> {
 }
 
 /// Marks agree if one of them can stand for all: the same points, and no remark lost.
-fn agree(marks: &[&Change<Mark>], rule: &ManualRule, hand: &HandMarks) -> bool {
+fn agree(marks: &[&Entry<Mark>], rule: &ManualRule, hand: &HandMarks) -> bool {
     let marks = marks.iter().map(|mark| &mark.says);
     let points = marks.clone().map(|mark| hand.points_of(mark, rule.points));
     let with_remarks = marks.filter(|mark| !mark.remarks.is_empty());
@@ -145,7 +148,7 @@ fn agree(marks: &[&Change<Mark>], rule: &ManualRule, hand: &HandMarks) -> bool {
     BTreeSet::from_iter(points).len() == 1 && BTreeSet::from_iter(remarks).len() <= 1
 }
 
-fn side(mark: &Change<Mark>, rule: &ManualRule, hand: &HandMarks) -> String {
+fn side(mark: &Entry<Mark>, rule: &ManualRule, hand: &HandMarks) -> String {
     let remarks = mark.says.remarks.iter();
     let remarks = remarks.map(|given| format!(" with \"{}\"", given.remark.text));
     format!(

@@ -2,18 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::change::{Change, GroupRemark, Mark, Note, PageOverride, Settled, Wording};
-use crate::model::{Digest, Remark, Score};
+use crate::model::{Entry, GroupRemark, Mark, Note, Remark, RemarkEdit, Score, Settled};
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default)]
 pub struct HandMarks {
     /// As they read now: the rubric's, and then the markers' own, the oldest first.
     pub remarks: Vec<Remark>,
-    pub wordings: Vec<Change<Wording>>,
-    pub group_remarks: Vec<Change<GroupRemark>>,
-    pub overrides: Vec<Change<PageOverride>>,
+    pub wordings: Vec<Entry<RemarkEdit>>,
+    pub group_remarks: Vec<Entry<GroupRemark>>,
+
     /// By the id of the student, or of the first member of the team.
     pub works: BTreeMap<String, WorkMarks>,
     /// For each member of a team, the id of its first.
@@ -21,23 +20,21 @@ pub struct HandMarks {
     /// By student, the marker who is to mark them.
     pub markers: BTreeMap<String, String>,
     pub disputes: Vec<Dispute>,
-    /// Of changes that no longer fit the class or the rubric.
+    /// They name the entries that no longer fit the class or the rubric.
     pub warnings: Vec<String>,
-    /// `None` without any changes.
-    pub digest: Option<Digest>,
 }
 
 /// All that was said of the work of one student, or one team.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct WorkMarks {
     /// A criterion has several if their markers did not see each other's.
-    pub marks: Vec<Change<Mark>>,
-    pub comments: Vec<Change<Note>>,
-    pub settled: Vec<Settled>,
+    pub marks: Vec<Entry<Mark>>,
+    pub comments: Vec<Entry<Note>>,
+    pub settled: Vec<Entry<Settled>>,
 }
 
 /// Markers who disagree. Nothing is exported until one of them has the last word.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Dispute {
     /// The key in `works`, or `None` if it is about the cost of a remark.
     pub work: Option<String>,

@@ -1,12 +1,10 @@
-//! Hand marks: the changes that markers made, what stands of them, and what that gives a student.
+//! Hand marks: the entries that markers made, what stands of them, and what that gives a student.
 
-mod change;
 mod fold;
 mod marks;
 mod standing;
 mod student;
 
-pub use self::change::*;
 pub use self::fold::fold;
 pub use self::marks::HandMarks;
 pub use self::standing::{last_step, standing};

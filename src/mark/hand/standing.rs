@@ -3,35 +3,40 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::change::{Change, Statement};
+use itertools::Itertools;
 
-/// Those that are neither undone nor replaced, each once, the oldest first.
-pub fn standing<'a>(changes: &[&'a Change]) -> Vec<&'a Change> {
-    let undone = undone(changes);
-    let mut made = changes.to_vec();
-    made.retain(|change| !undone.contains(change.id.as_str()));
-    let mut passed_over = replaced_by(&made, changes);
-    made.sort_by_key(|change| change.at.map(|at| (at, &change.id)));
-    made.retain(|change| passed_over.insert(&change.id));
+use crate::model::{Decision, Entry, TypedIn};
+
+/// Those that are neither undone nor replaced, each once: the files' in the order written, and then
+/// the page's, the oldest first.
+pub fn standing(entries: &[Entry]) -> Vec<&Entry> {
+    let undone = undone(entries);
+    let mut made = entries
+        .iter()
+        .filter(|it| !undone.contains(it.id.as_str()))
+        .collect_vec();
+    let mut passed_over = replaced_by(&made, entries);
+    made.sort_by_key(|it| (it.typed_in == TypedIn::Page).then_some((it.at, &it.id)));
+    made.retain(|entry| passed_over.insert(&entry.id));
     made
 }
 
 /// What `marker` last did and has not undone: all the changes of one key press.
-pub fn last_step<'a>(changes: &[&'a Change], marker: &str) -> Vec<&'a Change> {
+pub fn last_step<'a>(changes: &'a [Entry], marker: &str) -> Vec<&'a Entry> {
     let undone = undone(changes);
-    let mut own = changes.to_vec();
+    let mut own = changes.iter().collect_vec();
     own.retain(|change| {
-        let is_undo = matches!(change.says, Statement::Undo(_));
+        let is_undo = matches!(change.says, Decision::Undo(_));
         change.by == marker && !is_undo && !undone.contains(change.id.as_str())
     });
-    let latest = own.iter().filter_map(|change| change.at).max();
-    own.retain(|change| change.at.is_some() && change.at == latest);
+    let latest = own.iter().map(|change| change.at).max();
+    own.retain(|change| Some(change.at) == latest);
     own
 }
 
-fn undone<'a>(changes: &[&'a Change]) -> HashSet<&'a str> {
+fn undone(changes: &[Entry]) -> HashSet<&str> {
     let lists = changes.iter().filter_map(|change| match &change.says {
-        Statement::Undo(ids) => Some(ids),
+        Decision::Undo(ids) => Some(ids),
         _ => None,
     });
     lists.flatten().map(String::as_str).collect()
@@ -39,7 +44,7 @@ fn undone<'a>(changes: &[&'a Change]) -> HashSet<&'a str> {
 
 /// It follows a chain through a change that was undone, so that undoing an old change does not
 /// bring an older one back beside the newest.
-fn replaced_by<'a>(made: &[&'a Change], all: &[&'a Change]) -> HashSet<&'a String> {
+fn replaced_by<'a>(made: &[&'a Entry], all: &'a [Entry]) -> HashSet<&'a String> {
     let by_id: HashMap<_, _> = all.iter().map(|change| (&change.id, change)).collect();
     let mut pending: Vec<_> = made.iter().flat_map(|change| &change.replaces).collect();
     let mut replaced = HashSet::new();
@@ -59,28 +64,30 @@ mod tests {
     use super::*;
     use crate::model::seeded;
 
-    fn change(id: usize, says: Statement, replaces: &[usize]) -> Change {
-        Change {
+    fn change(id: usize, says: Decision, replaces: &[usize]) -> Entry {
+        Entry {
             id: id.to_string(),
-            at: Timestamp::from_second(id as i64).ok(),
+            at: Timestamp::from_second(id as i64).unwrap(),
             by: "ann".to_owned(),
             says,
             replaces: replaces.iter().map(usize::to_string).collect(),
+            saw: Default::default(),
+            typed_in: TypedIn::Page,
             place: String::new(),
         }
     }
 
-    fn word(id: usize, replaces: &[usize]) -> Change {
-        change(id, Statement::Split(Default::default()), replaces)
+    fn word(id: usize, replaces: &[usize]) -> Entry {
+        change(id, Decision::Split(Default::default()), replaces)
     }
 
-    fn undo(id: usize, undone: usize) -> Change {
-        change(id, Statement::Undo(vec![undone.to_string()]), &[])
+    fn undo(id: usize, undone: usize) -> Entry {
+        change(id, Decision::Undo(vec![undone.to_string()]), &[])
     }
 
-    fn words_that_stand(changes: &[Change]) -> Vec<String> {
-        let mut left = standing(&Vec::from_iter(changes));
-        left.retain(|change| matches!(change.says, Statement::Split(_)));
+    fn words_that_stand(changes: &[Entry]) -> Vec<String> {
+        let mut left = standing(changes);
+        left.retain(|change| matches!(change.says, Decision::Split(_)));
         left.iter().map(|change| change.id.clone()).collect()
     }
 

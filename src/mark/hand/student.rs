@@ -1,6 +1,5 @@
 //! What the hand marks come to for one student.
 
-use super::change::{Change, Line, Mark};
 use super::marks::{Dispute, HandMarks, less_costs};
 use crate::model::*;
 use crate::text::decode;
@@ -17,9 +16,9 @@ pub struct ByHand<'a> {
 pub struct Scored<'a> {
     pub rule: &'a ManualRule,
     /// All that stand. A new mark replaces them.
-    pub marks: Vec<&'a Change<Mark>>,
+    pub marks: Vec<&'a Entry<Mark>>,
     /// The one that counts. `None` until it is marked, and while markers disagree.
-    pub mark: Option<&'a Change<Mark>>,
+    pub mark: Option<&'a Entry<Mark>>,
     pub dispute: Option<&'a Dispute>,
     pub remarks: Vec<Held<'a>>,
     /// Before it is marked, what it would come to.
@@ -29,7 +28,7 @@ pub struct Scored<'a> {
 /// A remark that a student has.
 pub struct Held<'a> {
     pub remark: &'a Remark,
-    pub line: Option<&'a Line>,
+    pub line: Option<&'a CodeLine>,
     pub is_from_group: bool,
 }
 
@@ -52,29 +51,32 @@ impl<'a> ByHand<'a> {
         self.criteria.iter().find(|it| it.rule.name == name)
     }
 
-    /// Adds the marks to the result, and the markers' words to the sheet. `earlier` dates the marks
-    /// from spreadsheets.
-    pub fn write_on(&self, sheet: &mut Marksheet, earlier: Option<&StudentResult>) {
+    /// Adds the marks to the result, and the markers' words to the report.
+    pub fn write_on(&self, sheet: &mut Marksheet) {
         let has_earned = (self.criteria.iter()).any(|it| it.mark.is_some() && it.points > Score(0));
         if sheet.result.status == Status::NoSubmission && has_earned {
             sheet.result.status = Status::Graded;
         }
         for scored in &self.criteria {
             let result = &mut sheet.result;
-            let listed = scored.listed(result, earlier);
-            result.attention.extend(scored.doubts(&listed, result));
+            let listed = scored.listed(result);
+            result.notices.extend(scored.doubts(&listed, result));
             result.hand_marks.push(listed);
             for held in scored.remarks.iter().filter(|held| held.line.is_some()) {
-                let comment = placed(&priced(held.remark), held.line, &sheet.sources);
-                sheet.comments.push(comment);
+                let comment = placed(&priced(held.remark), held.line, &sheet.report.sources);
+                sheet.report.comments.push(comment);
             }
         }
         let said = self.hand.said_of(self.student);
         for note in said.iter().flat_map(|work| &work.comments) {
-            let comment = placed(&note.says.text, note.says.line.as_ref(), &sheet.sources);
-            sheet.comments.push(comment);
+            let comment = placed(
+                &note.says.text,
+                note.says.line.as_ref(),
+                &sheet.report.sources,
+            );
+            sheet.report.comments.push(comment);
         }
-        sheet.comments.sort_by_key(|it| it.location.clone());
+        sheet.report.comments.sort_by_key(|it| it.location.clone());
     }
 
     /// Whether a mark is still to come. Nobody has to mark what was not handed in.
@@ -98,19 +100,25 @@ impl<'a> ByHand<'a> {
         }
         sheet.result.status = Status::NotGraded;
         sheet.result.score_so_far = Some(so_far);
-        sheet.notes.push(format!(
+        sheet.report.notes.push(format!(
             "You have {so_far} so far. A TA has still to mark {}.",
             awaited.join(", ")
         ));
     }
 
-    /// Moves the reasons for attention that a marker has dealt with out of the way.
+    /// Marks the notices that a marker has dealt with. A resubmission opens them again.
     pub fn settle(&self, result: &mut StudentResult) {
         let said = self.hand.said_of(self.student);
-        for settled in said.iter().flat_map(|work| &work.settled) {
-            if settled.source == result.source_digest && !result.settled.contains(&settled.reason) {
-                result.attention.retain(|reason| *reason != settled.reason);
-                result.settled.push(settled.reason.clone());
+        let settled = said.iter().flat_map(|work| &work.settled);
+        for entry in
+            settled.filter(|it| it.written_for(&it.says.student) == Some(&result.source_digest))
+        {
+            for notice in result
+                .notices
+                .iter_mut()
+                .filter(|it| it.kind.can_be_settled())
+            {
+                notice.settled |= notice.is_named_by(&entry.says.notice);
             }
         }
     }
@@ -152,42 +160,47 @@ impl<'a> Scored<'a> {
         sentences.join(" ")
     }
 
-    fn listed(&self, result: &StudentResult, earlier: Option<&StudentResult>) -> HandMark {
-        let mut listed = HandMark {
+    fn listed(&self, result: &StudentResult) -> HandMark {
+        let saw = |mark: &Entry<Mark>| {
+            mark.written_for(&mark.says.student)
+                .unwrap_or(&result.source_digest)
+                .clone()
+        };
+        HandMark {
             name: self.rule.name.clone(),
             score: self.mark.map(|_| self.points),
             max_score: self.rule.points,
             by: self.mark.map(|mark| mark.by.clone()),
-            written_for: self.mark.and_then(|mark| mark.says.source.clone()),
-        };
-        // A spreadsheet does not say what work it is about: that which was there when it was read.
-        if self.mark.is_some_and(|mark| mark.at.is_none()) {
-            let mut before = earlier.iter().flat_map(|earlier| &earlier.hand_marks);
-            let same = before.find(|old| old.name == listed.name && old.score == listed.score);
-            let source = same.map_or(&result.source_digest, |old| &old.written_for);
-            listed.written_for.clone_from(source);
+            written_for: self.mark.and_then(saw),
         }
-        listed
     }
 
     /// What a TA should know before this mark goes out.
-    fn doubts(&self, listed: &HandMark, result: &StudentResult) -> Vec<String> {
+    fn doubts(&self, listed: &HandMark, result: &StudentResult) -> Vec<Notice> {
         let name = &self.rule.name;
-        let Some(Change { by, says, .. }) = self.mark else {
-            let disagreement = self.dispute.map(|_| format!("Markers disagree on {name}."));
-            return Vec::from_iter(disagreement);
-        };
         let mut doubts = Vec::new();
-        if listed.written_for != result.source_digest {
-            doubts.push(format!("Has resubmitted since {by} marked {name}."));
-        }
-        if says.points.is_some() && says.out_of != self.rule.points {
+        doubts.extend(
+            self.dispute
+                .map(|_| NoticeKind::Dispute.notice(format!("Markers disagree on {name}."))),
+        );
+        if let Some(Entry { by, says, .. }) = self.mark {
+            if listed.written_for != result.source_digest {
+                doubts.push(
+                    NoticeKind::Resubmitted
+                        .notice(format!("Has resubmitted since {by} marked {name}.")),
+                );
+            }
             let (then, now) = (says.out_of, self.rule.points);
-            doubts.push(format!(
-                "{by} marked {name} out of {then}, and it is now out of {now}."
-            ));
+            if says.points.is_some() && then != now {
+                doubts.push(NoticeKind::Rescaled.notice(format!(
+                    "{by} marked {name} out of {then}, and it is now out of {now}."
+                )));
+            }
         }
         doubts
+            .into_iter()
+            .map(|notice| notice.about(name))
+            .collect()
     }
 }
 
@@ -219,7 +232,7 @@ fn priced(remark: &Remark) -> String {
     }
 }
 
-fn placed(text: &str, line: Option<&Line>, sources: &[NamedFile]) -> Comment {
+fn placed(text: &str, line: Option<&CodeLine>, sources: &[NamedFile]) -> Comment {
     let location = line.and_then(|line| locate(line, sources));
     let text = match line.filter(|_| location.is_none()) {
         Some(gone) => format!("{text} (On a line of an earlier version: {})", gone.code),
@@ -229,11 +242,11 @@ fn placed(text: &str, line: Option<&Line>, sources: &[NamedFile]) -> Comment {
 }
 
 /// Where a line is now: the nearest that has the same text.
-pub fn locate(line: &Line, sources: &[NamedFile]) -> Option<Location> {
+pub fn locate(line: &CodeLine, sources: &[NamedFile]) -> Option<Location> {
     let file = sources.iter().find(|file| file.name == line.file)?;
     let text = decode(&file.bytes)?.text;
     let numbered = text.lines().zip(1u32..);
-    let alike = numbered.filter(|(code, _)| Line::code_of(code) == line.code);
+    let alike = numbered.filter(|(code, _)| CodeLine::code_of(code) == line.code);
     let (_, number) = alike.min_by_key(|(_, number)| number.abs_diff(line.number))?;
     Some(Location {
         file: file.name.clone(),

@@ -1,6 +1,8 @@
 //! Where a program is wrong, as far as one reader may know.
 
-use crate::model::{Audience, Effect, Hints, Located, Mend, Reveal, SmallestFailure, Suspect};
+use crate::model::{
+    Audience, Clearance, Disclosure, Effect, Hints, Located, Mend, Origin, SmallestFailure, Suspect,
+};
 use crate::report::safe::{self, Excerpt};
 use crate::report::sheet::Sheet;
 use crate::report::source::{Quote, Source};
@@ -35,15 +37,18 @@ impl Section {
     pub fn all_of(
         located: &Located,
         sources: &[Source],
-        reveal: Reveal,
+        disclosure: Disclosure,
         reader: Audience,
     ) -> Vec<Self> {
         let is_staff = reader == Audience::Staff;
         let mut sections = Vec::from_iter(Self::errors(located, sources));
         if located.is_open_to(reader) {
-            sections.extend(Self::suspects(located, sources, is_staff));
-            let smallest = located.smallest.as_ref().filter(|_| reveal != Reveal::None);
-            sections.extend(smallest.map(Self::smallest));
+            sections.extend(Self::suspects(located, sources, disclosure, is_staff));
+            let smallest = located
+                .smallest
+                .as_ref()
+                .zip(disclosure.of_detail(Origin::Hidden));
+            sections.extend(smallest.map(|(failure, it)| Self::smallest(failure.open(it))));
         }
         sections
     }
@@ -68,21 +73,27 @@ impl Section {
         })
     }
 
-    fn suspects(located: &Located, sources: &[Source], is_staff: bool) -> Option<Self> {
+    fn suspects(
+        located: &Located,
+        sources: &[Source],
+        disclosure: Disclosure,
+        is_staff: bool,
+    ) -> Option<Self> {
         let mend = located.mend.as_ref();
         let shows_change = !is_staff
             && located.hints == Hints::Change
             && mend.is_some_and(|mend| !mend.quotes_hidden);
+        let clearance = disclosure.of_detail(located.origin);
         let alike = located
             .suspects
             .chunk_by(|first, second| first.advice == second.advice);
         let pointers: Vec<_> = alike
-            .map(|alike| pointer(alike, sources, shows_change))
+            .map(|alike| pointer(alike, sources, clearance.filter(|_| shows_change)))
             .collect();
         let diff = mend.filter(|_| is_staff || (shows_change && pointers.is_empty()));
-        let excerpts = Vec::from_iter(
-            diff.map(|mend| Excerpt::new("The change", mend.diff.as_bytes(), DIFF_LINES)),
-        );
+        let excerpts = Vec::from_iter(diff.zip(clearance).map(|(mend, it)| {
+            Excerpt::new("The change", mend.diff.open(it).as_bytes(), DIFF_LINES)
+        }));
         (!pointers.is_empty() || !excerpts.is_empty()).then(|| Self {
             heading: "Where to look",
             summary: mend.map(summary),
@@ -152,7 +163,7 @@ impl Section {
 }
 
 /// Of suspects with the same advice.
-fn pointer(suspects: &[Suspect], sources: &[Source], shows_change: bool) -> Pointer {
+fn pointer(suspects: &[Suspect], sources: &[Source], for_change: Option<Clearance>) -> Pointer {
     let advice = match suspects {
         [only] => only.advice.clone(),
         _ => suspects[0]
@@ -164,7 +175,8 @@ fn pointer(suspects: &[Suspect], sources: &[Source], shows_change: bool) -> Poin
         change: suspect
             .change
             .as_ref()
-            .filter(|_| shows_change)
+            .zip(for_change)
+            .map(|(line, it)| line.open(it))
             .map(|line| match line.is_empty() {
                 true => "(without this line)".to_owned(),
                 false => safe::line(line.as_bytes()),

@@ -49,9 +49,9 @@ export const actions = {
     if (!document.querySelector("textarea")?.value) closeForm();
   },
 
-  async settle(reason = session.panel.attention.find((notice) => notice.can_settle)?.reason) {
-    if (!reason) return say("There is no notice to settle here.");
-    await ask(about({ settle: { reason } }));
+  async settle(notice = session.panel.attention.find((open) => open.can_settle)?.id) {
+    if (!notice) return say("There is no notice to settle here.");
+    await ask(about({ settle: { notice } }));
   },
 
   comment() {

@@ -75,18 +75,6 @@ function drawSide({ change, by, points, remarks }, actions) {
   return button("remark.side", () => actions.keep(change), words, el("span.figure", {}, String(points)));
 }
 
-function effectOf({ adjust, score, extension_days, files, team, group }) {
-  const effects = [
-    adjust !== undefined && signed(adjust),
-    score !== undefined && `Mark set to ${score}`,
-    extension_days !== undefined && `Extension of ${plural(extension_days, "day")}`,
-    files && `Graded ${veiled(files.join(", "))}`,
-    team && "for the team",
-    group && "for the group",
-  ];
-  return effects.filter(Boolean).join(" ");
-}
-
 function drawSaid(actions) {
   const { comments, overrides, criteria } = session.panel;
   const entry = (change, by, lead, text) =>
@@ -115,7 +103,7 @@ function drawSaid(actions) {
       button("quiet", actions.override, kbd("o"), " Override"),
     ),
     comments.map(({ change, by, text, at }) => entry(change, by, at && `Line ${at.line}`, text)),
-    overrides.map((override) => entry(override.change, override.by, effectOf(override), override.reason)),
+    overrides.map((override) => entry(override.change, override.by, veiled(override.effect), override.reason)),
   );
 }
 

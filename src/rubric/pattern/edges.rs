@@ -18,6 +18,8 @@ const TRIES: usize = 12;
 const MOST_EXTRA_ITEMS: i64 = 255;
 /// How many of the latest values a new one may be related to.
 const MEMORY: usize = 16;
+/// This many draws come first, and hold the bounds.
+pub const BOUNDS: usize = 2;
 const AIMED_ONE_IN: usize = 4;
 const FAMILIES: [(u8, u8); 4] = [(b'a', b'z'), (b'A', b'Z'), (b'0', b'9'), (b' ', b' ')];
 
@@ -59,7 +61,12 @@ struct Aim {
 
 impl Pattern {
     /// Input `number` of an endless series that favours the values on which programs fail.
-    pub fn draw_edges(&self, seed: u64, number: usize, constants: &Constants) -> Option<Sample> {
+    /// The first has every lower bound, and the second every upper one.
+    pub fn draw(&self, seed: u64, number: usize, constants: &Constants) -> Option<Sample> {
+        let ends: [_; BOUNDS] = [Domain::low, Domain::high];
+        if let Some(&bound) = ends.get(number) {
+            return self.sample(&mut Bounds(bound));
+        }
         let mut dice = Dice::new(Digest::of(&("edges", seed, number as u64)));
         let moves = match dice.one_of([1, 1, 2, 2, 3, MOVES.len()]) {
             all if all == MOVES.len() => MOVES.to_vec(),
@@ -107,6 +114,14 @@ const MOVES: [Move; 9] = [
     Move::Related,
     Move::Related,
 ];
+
+struct Bounds(fn(&Domain) -> i64);
+
+impl Source for Bounds {
+    fn values(&mut self, slot: &Slot) -> Vec<i64> {
+        vec![self.0(&slot.domain); slot.length]
+    }
+}
 
 struct Edges<'a> {
     dice: Dice,

@@ -3,7 +3,6 @@
 mod dice;
 mod domain;
 mod edges;
-mod even;
 mod form;
 mod formula;
 mod parse;
@@ -14,6 +13,6 @@ mod shrink;
 mod tests;
 
 pub use self::domain::Kind;
-pub use self::edges::Constants;
+pub use self::edges::{BOUNDS, Constants};
 pub use self::form::Pattern;
 pub use self::sample::{Column, Sample};

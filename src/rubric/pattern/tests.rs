@@ -5,18 +5,17 @@ use proptest::prelude::*;
 use super::{Constants, Pattern};
 use crate::model::seeded;
 
-fn even(pattern: &str, number: usize) -> String {
+fn nth(pattern: &str, number: usize) -> String {
     let pattern = Pattern::parse(pattern).unwrap();
-    pattern.draw_evenly(9, number).unwrap().text
+    pattern.draw(9, number, &Constants::default()).unwrap().text
 }
 
-/// Both kinds of draw, for a reference that mentions 4321.
+/// Draws for a reference that mentions 4321.
 fn many(pattern: &str) -> Vec<String> {
     let pattern = Pattern::parse(pattern).unwrap();
     let constants = Constants::new(["4321".to_owned()]);
-    let edges = (0..400).map(|number| pattern.draw_edges(3, number, &constants));
-    let even = (0..20).map(|number| pattern.draw_evenly(3, number));
-    edges.chain(even).flatten().map(|s| s.text).collect()
+    let edges = (0..400).map(|number| pattern.draw(3, number, &constants));
+    edges.flatten().map(|s| s.text).collect()
 }
 
 fn numbers(text: &str) -> Vec<i64> {
@@ -34,16 +33,16 @@ fn shrunk(pattern: &str, start: &str, fails: impl Fn(&[i64]) -> bool) -> String 
 #[test]
 fn the_first_two_inputs_hold_the_bounds() {
     let pattern = "{n = 1..3} {{{up|down}}}\n{-1.5..2 * n}\n{repeat n} {a..c * 2}";
-    assert_eq!(even(pattern, 0), "1 {up}\n-1.5\naa\n");
-    assert_eq!(even(pattern, 1), "3 {down}\n2.0 2.0 2.0\ncc\ncc\ncc\n");
+    assert_eq!(nth(pattern, 0), "1 {up}\n-1.5\naa\n");
+    assert_eq!(nth(pattern, 1), "3 {down}\n2.0 2.0 2.0\ncc\ncc\ncc\n");
 }
 
 #[test]
 fn bounds_may_be_worked_out_from_earlier_values() {
     let pattern = "{n = 2..5} {0..n-1} {1..n} {-n..2*n+1} {n/2} {0.0..n} {7 * n-1}";
-    assert_eq!(even(pattern, 0), "2 0 1 -2 1 0.0 7\n");
-    assert_eq!(even(pattern, 1), "5 4 5 11 2 5.0 7 7 7 7\n");
-    assert_eq!(even("{a = 1..2} {c = 3..4} {a..c}", 1), "2 4 c\n");
+    assert_eq!(nth(pattern, 0), "2 0 1 -2 1 0.0 7\n");
+    assert_eq!(nth(pattern, 1), "5 4 5 11 2 5.0 7 7 7 7\n");
+    assert_eq!(nth("{a = 1..2} {c = 3..4} {a..c}", 1), "2 4 c\n");
     let inputs = many("{n = 1..9} {n+1..9}");
     assert!(inputs.len() > 200, "a draw that cannot go on is left out");
     for pair in inputs.iter().map(|text| numbers(text)) {
@@ -73,7 +72,7 @@ fn lists_may_be_distinct_and_in_order() {
 }
 
 #[test]
-fn draws_reach_what_even_ones_would_miss() {
+fn draws_reach_thresholds_ties_and_palindromes() {
     let inputs = many("{-1000000..1000000} {-1000000..1000000} {-1000000..1000000}");
     let triples: Vec<_> = inputs.iter().map(|text| numbers(text)).collect();
     let values = triples.concat();
@@ -151,18 +150,16 @@ proptest! {
         let pattern = format!("{{{}..{} * 4}}", range.start(), range.end());
         let pattern = Pattern::parse(&pattern).unwrap();
         let constants = Constants::new([a.to_string()]);
-        let edges = pattern.draw_edges(seed, number, &constants);
-        for sample in [pattern.draw_evenly(seed, number), edges] {
-            prop_assert!(numbers(&sample.unwrap().text).iter().all(|n| range.contains(n)));
-        }
+        let sample = pattern.draw(seed, number, &constants).unwrap();
+        prop_assert!(numbers(&sample.text).iter().all(|n| range.contains(n)));
     }
 
     #[test]
     fn whatever_parses_draws_repeatably_and_shrinks(text in PATTERN_LIKE) {
         if let Ok(pattern) = Pattern::parse(&text) {
-            let even = [2, 2].map(|number| pattern.draw_evenly(1, number).map(|s| s.text));
-            prop_assert_eq!(&even[0], &even[1]);
-            if let Some(sample) = pattern.draw_edges(1, 2, &Constants::default()) {
+            let text = || pattern.draw(1, 2, &Constants::default()).map(|it| it.text);
+            prop_assert_eq!(text(), text());
+            if let Some(sample) = pattern.draw(1, 2, &Constants::default()) {
                 let values = sample.picks.len();
                 let smallest = pattern.shrink(sample, 20, &mut |_| Ok(true)).unwrap();
                 prop_assert!(smallest.picks.len() <= values);
@@ -174,7 +171,7 @@ proptest! {
     fn a_drawn_input_is_read_back(seed: u64) {
         let pattern = "{n = 0..4} {up|down}\n{repeat n} {-1.5..n}:{[a-c ] * 0..5}\n{1..9 * n}";
         let pattern = Pattern::parse(pattern).unwrap();
-        let sample = pattern.draw_edges(seed, 0, &Constants::default()).unwrap();
+        let sample = pattern.draw(seed, 0, &Constants::default()).unwrap();
         prop_assert!(pattern.read(&sample.text).is_some(), "{}", sample.text);
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::build::Variant;
 use crate::compare::{BatchJudge, Ruling};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, if_possible};
 use crate::lab::BatchLab;
 use crate::model::{Case, Digest, Ending, Input, Limits, NamedFile, Run, Trace, Verdict};
 use crate::rubric::{Reference, Rubric};
@@ -14,7 +14,7 @@ use crate::text::{escape, escape_lines, shorten};
 
 const LARGEST_ANSWER: u64 = 32 << 20;
 
-pub struct Staff<'a> {
+pub struct ReferencePrograms<'a> {
     pub rubric: &'a Rubric,
     pub runner: &'a Runner,
     pub lab: Option<Box<dyn BatchLab>>,
@@ -30,7 +30,7 @@ struct Solution<'a> {
     path: &'a str,
     plain: Program<'a>,
     /// It has to print the same when memory and the clock are not as usual.
-    poisoned: Program<'a>,
+    poisoned: Option<Program<'a>>,
 }
 
 impl Solution<'_> {
@@ -40,12 +40,13 @@ impl Solution<'_> {
             memory: 4 * limits.memory,
             ..limits
         };
-        let poisoned = self.poisoned.run(input, roomy, Repeat::Later)?;
+        let other = self.poisoned.as_ref().unwrap_or(&self.plain);
+        let poisoned = other.run(input, roomy, Repeat::Later)?;
         if poisoned.behaves_like(run) {
             return Ok(None);
         }
         let later = self.plain.run(input, limits, Repeat::Later)?;
-        let poisoned_again = self.poisoned.run(input, roomy, Repeat::Again)?;
+        let poisoned_again = other.run(input, roomy, Repeat::Again)?;
         let memory_alone = later.behaves_like(run) && poisoned_again.behaves_like(&poisoned);
         Ok(Some(if memory_alone {
             Flaw::ReadsUnset
@@ -70,15 +71,20 @@ pub enum Flaw {
     Unsteady,
 }
 
-impl<'a> Staff<'a> {
+impl<'a> ReferencePrograms<'a> {
     /// Builds what marking needs, so that a fault in it stops the run before anyone is marked.
     pub fn new(rubric: &'a Rubric, runner: &'a Runner) -> Result<Self> {
         let solution = match &rubric.reference {
-            Some(Reference::Program(staff)) => Some(Solution {
-                path: &staff.path,
-                plain: runner.staff_program(staff, Variant::Plain, "reference")?,
-                poisoned: runner.staff_program(staff, Variant::Poisoned, "reference")?,
-            }),
+            Some(Reference::Program(staff)) => {
+                let plain =
+                    Program::new(runner, &staff.files)?.of_staff("reference", &staff.path)?;
+                let poisoned = if_possible(plain.rebuilt(Variant::Poisoned))?.ok();
+                Some(Solution {
+                    path: &staff.path,
+                    plain,
+                    poisoned,
+                })
+            }
             _ => None,
         };
         let mistakes = rubric
@@ -88,7 +94,7 @@ impl<'a> Staff<'a> {
         let mistakes = mistakes.map(|(name, staff)| {
             Ok((
                 name,
-                runner.staff_program(staff, Variant::Lenient, "known mistake")?,
+                Program::lenient(runner, &staff.files)?.of_staff("known mistake", &staff.path)?,
             ))
         });
         Ok(Self {
@@ -102,7 +108,7 @@ impl<'a> Staff<'a> {
                 .compare
                 .checker
                 .as_ref()
-                .map(|staff| runner.tool(staff, "checker"))
+                .map(|staff| Tool::new(runner, staff, "checker"))
                 .transpose()?,
         })
     }
@@ -114,8 +120,7 @@ impl<'a> Staff<'a> {
             .map(|staff| {
                 Ok((
                     staff.path.as_str(),
-                    self.runner
-                        .staff_program(staff, Variant::Plain, "solution")?,
+                    Program::new(self.runner, &staff.files)?.of_staff("solution", &staff.path)?,
                 ))
             })
             .collect()
@@ -153,7 +158,7 @@ impl<'a> Staff<'a> {
         }
     }
 
-    /// As [`Staff::answer`], for an input that can be left out if the reference has a flaw on it.
+    /// As [`ReferencePrograms::answer`], for an input that can be left out if the reference has a flaw on it.
     pub fn try_answer(&self, input: &Input) -> Result<Option<Answer>> {
         if let Some(lab) = &self.lab {
             let run = Arc::new(self.built_in_answer(lab.as_ref(), input)?);
@@ -191,7 +196,7 @@ impl<'a> Staff<'a> {
             &self.rubric.name,
             main,
         ));
-        let stdout = self.runner.store.get_or_make(key, || {
+        let stdout = self.runner.cache.get_or_make(key, || {
             Ok(lab.answer(&String::from_utf8_lossy(main)).into_bytes())
         })?;
         Ok(Run {
@@ -302,7 +307,7 @@ impl<'a> Staff<'a> {
         let solutions = self
             .solution
             .iter()
-            .flat_map(|solution| [&solution.plain, &solution.poisoned]);
+            .flat_map(|solution| solution.poisoned.iter().chain([&solution.plain]));
         solutions
             .chain(self.mistakes.iter().map(|(_, program)| program))
             .try_for_each(Program::save)

@@ -4,18 +4,20 @@
 //! program can forge its report, so a mark or a claim needs a real build.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 use std::time::Duration;
 
 use super::Runner;
-use super::harness::Parts;
+use super::case_folder::case_folder;
+use super::harness::HarnessBuild;
+use super::program::Program;
 use crate::build::{EXECUTABLE, Variant};
 use crate::c::harness::HarnessFile;
 use crate::c::harness::report::{REPORT, read_report};
+use crate::c::harness::workarounds::LinkWorkarounds;
 use crate::c::mutants::{Catalogue, Combined};
 use crate::c::shim::Conditions;
-use crate::error::Result;
-use crate::model::{Build, Ending, Input, Limits, Location, NamedFile, Run, Severity, Trace};
+use crate::error::{Error, Result};
+use crate::model::{Build, Ending, Input, Limits, NamedFile, Run, Trace};
 use crate::sandbox::scratch::Folder;
 use crate::sandbox::{Job, Kind, Options, Outcome};
 
@@ -29,7 +31,7 @@ pub const EDIT_WORK: Work = 130_000;
 /// Of starting a contained process.
 pub const START_WORK: Work = 3 * MILLISECOND;
 
-/// As in `trials.c`.
+/// As in `mutants/runtime.c`.
 const MOST_PLACES: usize = 4096;
 const NAME_SIZE: usize = 256;
 /// Each leaves out the edits that did not compile in the one before, where one error may have
@@ -79,35 +81,34 @@ pub struct Printed {
     pub length: usize,
 }
 
-impl Runner {
-    /// The edits of a program's own files. See [`Catalogue::of`].
-    pub fn catalogue(&self, sources: &[NamedFile], phrases: &[String]) -> Option<Catalogue> {
-        let mut own = sources.to_vec();
-        own.retain(|file| NamedFile::find(&self.provided, &file.name).is_none());
-        Catalogue::of(&own, phrases)
-    }
+/// The edits of a program's own files. See [`Catalogue::of`].
+pub fn catalogue(program: &Program, phrases: &[String]) -> Result<Catalogue> {
+    let catalogue = Catalogue::of(program.own(), phrases).filter(|it| !it.statements.is_empty());
+    catalogue.ok_or_else(|| {
+        Error::cannot_look("its source is too long, is not plain C, or sleeps or starts threads")
+    })
+}
 
-    /// What the compiler suggests for the first error in a program.
-    pub fn suggested_fix(
-        &self,
-        sources: &[NamedFile],
-        error: &Location,
-    ) -> Result<Option<(Range<usize>, String)>> {
-        self.toolchain
-            .suggested_fix(&[sources, &self.provided].concat(), error)
-    }
+fn rejected_edits(combined: &Combined, build: &Build) -> BTreeSet<usize> {
+    build
+        .errors()
+        .filter_map(|error| error.location.as_ref())
+        .flat_map(|place| combined.edits_at(&place.file, place.line))
+        .collect()
+}
 
+impl<'a> Trials<'a> {
     /// Builds these of a catalogue's edits, less those that do not compile or need a build of their
-    /// own. `None` if the program cannot be built this way. `variant` is one without `-Werror`.
-    /// With a `harness`, it serves the cases of the harness of that name, and no others.
-    pub fn trials(
-        &self,
+    /// own. With a `harness`, it serves the cases of the harness of that name, and no others.
+    pub fn build(
+        program: &Program<'a>,
         catalogue: &Catalogue,
         edits: &[usize],
         variant: Variant,
         harness: Option<&str>,
-    ) -> Result<Option<Trials<'_>>> {
-        let harness = harness.and_then(|name| self.toolchain.rules.harness_named(name));
+    ) -> Result<Self> {
+        let (runner, rules) = (program.runner, program.executables.rules);
+        let harness = harness.and_then(|name| rules.harness_named(name));
         let mut edits = edits.to_vec();
         edits.retain(|&edit| !catalogue.edits[edit].needs_own_build());
         let statements = catalogue.statements.len();
@@ -117,25 +118,24 @@ impl Runner {
             if combined.sites.max(statements) > MOST_PLACES {
                 break;
             }
-            let parts = Parts {
+            let sources = HarnessBuild {
+                plan: program.plan()?,
                 own: &combined.files,
-                provided: &self.provided,
+                provided: &rules.provided,
                 harness,
             };
-            let files = parts.unmended_files();
-            let Some((build, folder)) = self.toolchain.build_for_trials(&files, variant)? else {
-                break;
-            };
+            let (plan, files) = sources.sources(&LinkWorkarounds::default());
+            let (build, folder) = runner.toolchain.build(&plan, &files, variant)?;
             if build.succeeded {
                 work += BUILD_WORK + EDIT_WORK * edits.len() as Work;
-                return Ok(Some(Trials {
+                return Ok(Self {
                     work,
-                    runner: self,
+                    runner,
                     harness,
                     combined,
                     statements,
                     folder,
-                }));
+                });
             }
             // The compiler gives up before its slow part.
             work += (BUILD_WORK + EDIT_WORK * edits.len() as Work) / 3;
@@ -150,19 +150,9 @@ impl Runner {
             }
             edits.retain(|edit| !rejected.contains(edit));
         }
-        Ok(None)
+        Err(Error::cannot_look("it does not build with its edits in it"))
     }
-}
 
-fn rejected_edits(combined: &Combined, build: &Build) -> BTreeSet<usize> {
-    (build.diagnostics.iter())
-        .filter(|diagnostic| diagnostic.severity == Severity::Error)
-        .filter_map(|error| error.location.as_ref())
-        .flat_map(|place| combined.edits_at(&place.file, place.line))
-        .collect()
-}
-
-impl Trials<'_> {
     /// Whether this of the catalogue's edits can be tried.
     pub fn has(&self, edit: usize) -> bool {
         self.combined.choices(edit).is_some()
@@ -200,12 +190,8 @@ impl Trials<'_> {
         bounds: Bounds,
         watches: bool,
     ) -> Result<Vec<Trial>> {
-        let Runner {
-            sandbox,
-            rules,
-            provided,
-            ..
-        } = self.runner;
+        let Runner { sandbox, rules, .. } = self.runner;
+        let provided = &self.runner.toolchain.rules.provided;
         let stdin = NamedFile {
             name: ".stdin".to_owned(),
             bytes: input.stdin.clone(),
@@ -217,7 +203,7 @@ impl Trials<'_> {
         let plan = self.plan(sets, &written, bounds, watches);
         let limits = self.limits(bounds);
         let finished = self.runner.fairly(|| {
-            let folder = self.runner.case_folder(&given, input)?;
+            let folder = case_folder(self.runner, &given, input)?;
             let conditions = Conditions {
                 prints_much: true,
                 ..Conditions::default()
@@ -227,7 +213,7 @@ impl Trials<'_> {
                 args: input.all_args().map(Into::into).collect(),
                 env: conditions.environment(),
                 folder: folder.to_path_buf(),
-                readable: self.runner.toolchain.installation().to_vec(),
+                readable: self.runner.toolchain.compiler.installation().to_vec(),
                 limits,
                 kind: Kind::Program(Options::default()),
             };

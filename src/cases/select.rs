@@ -1,9 +1,13 @@
 //! Choosing a few cases from many. It works in whole numbers, so every machine chooses alike.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::{BinaryHeap, HashMap, HashSet};
+use std::hash::Hash;
+
+use itertools::Itertools;
 
 use super::traits::Trait;
+use crate::error::Result;
 use crate::model::Digest;
 
 /// Above any worth that variety can have.
@@ -29,7 +33,7 @@ pub struct Offer {
 
 /// Hands out the best of the offers in turn: those that meet open goals, and then the most unlike
 /// the cases so far.
-pub struct Chooser<'a> {
+pub struct CaseSelector<'a> {
     offers: &'a [Offer],
     /// By what each was worth when last looked at. A worth only falls, so the top one is enough.
     queue: BinaryHeap<(u64, Reverse<usize>)>,
@@ -37,20 +41,23 @@ pub struct Chooser<'a> {
     answers: HashMap<Digest, u64>,
 }
 
-impl<'a> Chooser<'a> {
-    pub fn new(offers: &'a [Offer]) -> Self {
-        Self {
+impl<'a> CaseSelector<'a> {
+    /// The offers at the places `taken` count as cases already.
+    pub fn new(offers: &'a [Offer], taken: &[usize]) -> Self {
+        let left = (0..offers.len()).filter(|at| !taken.contains(at));
+        let mut selector = Self {
             offers,
-            queue: (0..offers.len())
-                .map(|at| (u64::MAX, Reverse(at)))
-                .collect(),
+            queue: left.map(|at| (u64::MAX, Reverse(at))).collect(),
             met: HashMap::new(),
             answers: HashMap::new(),
-        }
+        };
+        taken.iter().for_each(|&at| selector.take(at));
+        selector
     }
 
     /// Counts an offer among the cases.
-    pub fn take(&mut self, offer: &Offer) {
+    pub fn take(&mut self, at: usize) {
+        let offer = &self.offers[at];
         let singles = offer.goals.iter().chain(&offer.traits).copied();
         for one in singles.chain(pairs(&offer.traits)) {
             *self.met.entry(one).or_default() += 1;
@@ -68,18 +75,6 @@ impl<'a> Chooser<'a> {
             }
             self.queue.push(entry);
         }
-    }
-
-    /// The places of this many offers, each the best once those before it are taken.
-    pub fn take_best(mut self, count: usize) -> Vec<usize> {
-        let mut taken = Vec::new();
-        while taken.len() < count
-            && let Some(at) = self.best()
-        {
-            self.take(&self.offers[at]);
-            taken.push(at);
-        }
-        taken
     }
 
     fn worth(&self, offer: &Offer) -> u64 {
@@ -106,4 +101,31 @@ impl<'a> Chooser<'a> {
 fn pairs(traits: &[Trait]) -> impl Iterator<Item = Trait> {
     let firsts = traits.iter().enumerate();
     firsts.flat_map(|(at, a)| traits[..at].iter().map(move |b| a.with(*b)))
+}
+
+/// The fewest inputs that meet every goal that can be met, each with the goals that it is the first
+/// to meet. `inputs` has each one's size and goals, and `is_usable` is asked only of the best.
+pub fn cover<G: Copy + Eq + Hash>(
+    inputs: &[(usize, Vec<G>)],
+    mut is_usable: impl FnMut(usize) -> Result<bool>,
+) -> Result<Vec<(usize, Vec<G>)>> {
+    let offers = inputs.iter().map(|(size, goals)| Offer {
+        goals: goals.iter().map(Trait::of).collect(),
+        traits: Vec::new(),
+        answer: Digest::of(&()),
+        size: *size,
+    });
+    let offers = offers.collect_vec();
+    let mut selector = CaseSelector::new(&offers, &[]);
+    let (mut chosen, mut met) = (Vec::new(), HashSet::new());
+    while let Some(at) = selector.best()
+        && inputs[at].1.iter().any(|goal| !met.contains(goal))
+    {
+        if is_usable(at)? {
+            selector.take(at);
+            let goals = inputs[at].1.iter().copied();
+            chosen.push((at, goals.filter(|&goal| met.insert(goal)).collect()));
+        }
+    }
+    Ok(chosen)
 }

@@ -1,20 +1,22 @@
-//! Wrong programs made by editing the reference, and which inputs catch them.
+//! Mutants: wrong programs made by editing the reference, and which inputs catch them.
 //!
 //! Effort is counted in steps of the reference and never by the clock, so every machine tries the
 //! same edits on the same inputs.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::staff::Staff;
+use super::references::ReferencePrograms;
 use crate::build::Variant;
 use crate::c::mutants::{Catalogue, Kind};
 use crate::compare::BatchJudge;
 use crate::error::{Error, Result};
-use crate::model::{Case, Digest, Ending, Expected, Input, Run, Verdict};
-use crate::run::trials::{Bounds, MILLISECOND, Trial, Trials, Work};
+use crate::model::{Case, Digest, Ending, Expected, Run, Verdict};
+use crate::rubric::{CaseSet, Feature};
+use crate::run::mutants::{Bounds, MILLISECOND, Trial, Trials, Work, catalogue};
 
 /// Slips of logic. An edit of a format, a call or a type does what each compiler pleases, or shows
 /// only in rounding, on which correct programs differ too.
@@ -36,23 +38,25 @@ const MOST_COST: u32 = 5;
 const MOST_EDITS: usize = 1500;
 /// A case on which the reference takes more steps is not watched.
 const MOST_STEPS: u64 = 20_000_000;
+/// Nor is an input of a pool on which it takes more than this, since there are many.
+const MOST_STEPS_IN_POOL: u64 = 200_000;
 const MOST_WATCHED_OUTPUT: u64 = 1 << 20;
 /// For one pass over some inputs.
 const WORK_FOR_A_PASS: Work = 2000 * MILLISECOND;
 const WATCHED_AT_ONCE: usize = 16;
 
 /// The reference, built so that any of its edits can be switched on.
-pub struct Edited<'a> {
+pub struct ReferenceMutants<'a> {
     pub catalogue: Catalogue,
     /// Those of the catalogue's edits that are tried, the commonest mistakes first.
     pub edits: Vec<usize>,
-    staff: &'a Staff<'a>,
-    trials: Trials<'a>,
+    references: &'a ReferencePrograms<'a>,
+    /// By the name of the harness.
+    binaries: BTreeMap<Option<&'a str>, Trials<'a>>,
 }
 
 /// The reference's own run on one input.
 pub struct Watched {
-    /// It has no name.
     pub case: Case,
     /// How often it ran each of the catalogue's statements.
     pub hits: Vec<u64>,
@@ -74,63 +78,79 @@ impl Watched {
     }
 
     fn output(&self) -> u64 {
-        let Expected { stdout, files, .. } = &self.case.expected;
-        let written: usize = files.iter().map(|file| file.bytes.len()).sum();
-        (stdout.len() + written) as u64
+        self.case.expected.size() as u64
     }
 }
 
-/// What some cases make of the edits.
-pub struct Tried {
-    /// The cases that were watched.
-    pub watched: Vec<Watched>,
-    pub survivors: Vec<usize>,
-    /// How many cases take too long to try the edits on, or cannot be run this way.
-    pub left_out: usize,
-}
-
-impl<'a> Edited<'a> {
-    /// `None` unless the reference is C that can be edited and built this way.
-    pub fn of(staff: &'a Staff<'a>) -> Result<Option<Self>> {
-        let runner = staff.runner;
-        let has_own_command = staff.rubric.build.command.is_some();
-        let solution = staff.solution().filter(|_| !has_own_command);
-        let Some(catalogue) = solution.and_then(|s| runner.catalogue(s.sources, &[])) else {
-            return Ok(None);
-        };
+impl<'a> ReferenceMutants<'a> {
+    /// Fails with [`Error::CannotLook`] unless the reference is C that can be edited.
+    pub fn of(references: &'a ReferencePrograms<'a>) -> Result<Self> {
+        references.rubric.shape.supports(Feature::Mutants)?;
+        let solution = references.solution();
+        let solution = solution.ok_or(Error::cannot_look(
+            "that needs a `reference` of your own, in C",
+        ))?;
+        let catalogue = catalogue(solution, &[])?;
         let all = catalogue.edits.iter().enumerate();
         let mut edits: Vec<usize> = all
             .filter(|(_, edit)| KINDS.contains(&edit.kind) && edit.cost <= MOST_COST)
             .map(|(place, _)| place)
             .take(MOST_EDITS)
             .collect();
-        // An edit that overflows stops there, and so does the same under any compiler.
-        let Some(trials) = runner.trials(&catalogue, &edits, Variant::Trapping, None)? else {
-            return Ok(None);
-        };
-        edits.retain(|&edit| trials.has(edit));
-        Ok(Some(Self {
+        let mut binaries = BTreeMap::new();
+        for harness in references
+            .rubric
+            .sets()
+            .iter()
+            .map(CaseSet::harness)
+            .unique()
+        {
+            // An edit that overflows stops there, and so does the same under any compiler.
+            let binary = Trials::build(
+                solution,
+                &catalogue,
+                &edits,
+                Variant::TrappingMutants,
+                harness,
+            )?;
+            edits.retain(|&edit| binary.has(edit));
+            binaries.insert(harness, binary);
+        }
+        Ok(Self {
             catalogue,
             edits,
-            staff,
-            trials,
-        }))
+            references,
+            binaries,
+        })
     }
 
-    /// Tries every edit on these cases. `None` if the reference, built this way, gets none right.
-    pub fn try_on(&self, cases: &[&Case]) -> Result<Option<Tried>> {
-        let watches = cases.par_iter().map(|case| self.watch_case(case));
-        let watches: Vec<_> = watches.collect::<Result<_>>()?;
-        let mut watched: Vec<Watched> = watches.into_iter().flatten().collect();
-        if watched.is_empty() {
-            return Ok(None);
-        }
+    /// Those of the cases that the reference, built this way, passes in good time.
+    pub fn watch_cases(&self, cases: &[&Case]) -> Result<Vec<Watched>> {
+        let watches = cases
+            .par_iter()
+            .filter(|case| case.input.setup.is_none())
+            .map(|&case| {
+                let trial = self
+                    .binary(case)
+                    .watch(&case.input, watch_bounds(MOST_STEPS))?;
+                let judge = BatchJudge::new(self.references.rubric, [case].into_iter());
+                let passes = !self.fails(&judge, case, &trial.run)?;
+                Ok(passes.then(|| watched(case.clone(), trial)))
+            });
+        watches.filter_map(Result::transpose).collect()
+    }
+
+    /// Those of these edits that pass every case, and how many cases were too slow to try.
+    pub fn survivors(
+        &self,
+        mut cases: Vec<&Watched>,
+        edits: &[usize],
+    ) -> Result<(Vec<usize>, usize)> {
         // Most edits fail at once, and then cost nothing on the long cases.
-        watched.sort_by_key(Watched::work);
-        let mut survivors = self.edits.clone();
-        let mut left_out = cases.len() - watched.len();
+        cases.sort_by_key(|one| one.work());
+        let (mut survivors, mut left_out) = (edits.to_vec(), 0);
         let mut work_left = WORK_FOR_A_PASS;
-        for one in &watched {
+        for one in cases {
             let Some(left) = work_left.checked_sub(one.work() * survivors.len() as Work) else {
                 left_out += 1;
                 continue;
@@ -139,30 +159,23 @@ impl<'a> Edited<'a> {
             let caught = self.caught_by(one, &survivors)?;
             survivors.retain(|edit| !caught.contains(edit));
         }
-        Ok(Some(Tried {
-            watched,
-            survivors,
-            left_out,
-        }))
+        Ok((survivors, left_out))
     }
 
-    /// Watches the inputs in order, for as long as the work lasts. None may take much longer than
-    /// the slowest of the cases, since the time limit was set for those.
-    pub fn watch_all(&self, inputs: &[&Input], cases: &Tried) -> Result<Vec<Watch>> {
-        let slowest = cases.watched.iter().map(|one| one.steps).max();
-        let most_steps = (2 * slowest.unwrap_or(0)).max(100_000);
+    /// Gives the cases their answers in order, for as long as the work lasts.
+    pub fn watch_all(&self, inputs: &[Case]) -> Result<Vec<Watch>> {
         let mut watches = Vec::new();
         let mut work = 0;
         for chunk in inputs.chunks(WATCHED_AT_ONCE) {
             if work > WORK_FOR_A_PASS {
                 break;
             }
-            let more = chunk.par_iter().map(|input| self.watch(input, most_steps));
+            let more = chunk.par_iter().map(|input| self.watch(input));
             for watch in more.collect::<Result<Vec<_>>>()? {
                 work += match &watch {
                     Watch::Finished(watched) => watched.work(),
                     Watch::Failed => 0,
-                    Watch::TooLong => 40 * most_steps,
+                    Watch::TooLong => 40 * MOST_STEPS_IN_POOL,
                 };
                 watches.push(watch);
             }
@@ -186,25 +199,24 @@ impl<'a> Edited<'a> {
             .collect()
     }
 
-    /// `None` if the reference, built this way, does not pass it.
-    fn watch_case(&self, case: &Case) -> Result<Option<Watched>> {
-        if case.input.harness.is_some() || case.input.setup.is_some() {
-            return Ok(None);
-        }
-        let trial = self.trials.watch(&case.input, watch_bounds(MOST_STEPS))?;
-        let judge = BatchJudge::new(self.staff.rubric, [case].into_iter());
-        let passes = !self.fails(&judge, case, &trial.run)?;
-        Ok(passes.then(|| watched(case.clone(), trial)))
+    fn binary(&self, case: &Case) -> &Trials<'a> {
+        let harness = case.input.harness.as_ref().map(|it| it.file.as_str());
+        let mut binaries = self.binaries.iter();
+        binaries
+            .find(|(name, _)| **name == harness)
+            .expect("each set's harness has a binary")
+            .1
     }
 
-    fn watch(&self, input: &Input, most_steps: u64) -> Result<Watch> {
-        let trial = self.trials.watch(input, watch_bounds(most_steps))?;
+    fn watch(&self, case: &Case) -> Result<Watch> {
+        let trial = self
+            .binary(case)
+            .watch(&case.input, watch_bounds(MOST_STEPS_IN_POOL))?;
         Ok(match trial.run.ending.verdict() {
             None => {
                 let case = Case {
-                    input: input.clone(),
                     expected: (&trial.run).into(),
-                    ..Case::default()
+                    ..case.clone()
                 };
                 Watch::Finished(Box::new(watched(case, trial)))
             }
@@ -226,8 +238,8 @@ impl<'a> Edited<'a> {
             work: 4 * WORK_FOR_A_PASS,
         };
         let case = &input.case;
-        let trials = self.trials.run(&case.input, &sets, bounds)?;
-        let judge = BatchJudge::new(self.staff.rubric, [case].into_iter());
+        let trials = self.binary(case).run(&case.input, &sets, bounds)?;
+        let judge = BatchJudge::new(self.references.rubric, [case].into_iter());
         // Many edits print the same, and a checker is slow to ask.
         let mut verdicts = HashMap::new();
         let mut caught = Vec::new();
@@ -253,10 +265,10 @@ impl<'a> Edited<'a> {
             ..
         } = &case.expected;
         let is_same = (stdout, stderr, files) == (&run.stdout, &run.stderr, &run.files);
-        if is_same && run.ending == Ending::Exited(*status) {
+        if is_same && !case.input.is_unit_test() && run.ending == Ending::Exited(*status) {
             return Ok(false);
         }
-        match self.staff.verdict_on(judge, case, run) {
+        match self.references.verdict_on(judge, case, run) {
             // A checker that cannot read an output has not passed it.
             Err(Error::Grader(_)) => Ok(true),
             verdict => Ok(verdict? != Verdict::Pass),

@@ -1,0 +1,128 @@
+//! The flags that a compiler takes, found by trying them.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::compiler::Compiler;
+use crate::error::{Error, Result};
+use crate::model::Build;
+
+pub const ZERO_VARIABLES: &str = "-ftrivial-auto-var-init=zero";
+
+/// Each function calls the shim's `__fentry__`, which fills its stack. Only on x86-64.
+pub const FILL_STACK: [&str; 2] = ["-fprofile", "-mfentry"];
+
+const PERMISSIVE: &str = "-fpermissive";
+const STANDARD: &str = "-std=gnu17";
+const FAST_LINKER: [&str; 2] = ["-fuse-ld=gold", "-fno-use-linker-plugin"];
+
+/// Before version 16, clang wants this beside [`ZERO_VARIABLES`].
+const CLANG_CONSENT: &str =
+    "-enable-trivial-auto-var-init-zero-knowing-it-will-be-removed-from-clang";
+
+/// What [`PERMISSIVE`] does for gcc. A version that lacks one of these has no such error.
+const CLANG_PERMISSIVE: [&str; 7] = [
+    "-Wno-unknown-warning-option",
+    "-Wno-error=implicit-function-declaration",
+    "-Wno-error=implicit-int",
+    "-Wno-error=int-conversion",
+    "-Wno-error=incompatible-pointer-types",
+    "-Wno-error=incompatible-function-pointer-types",
+    "-Wno-error=return-type",
+];
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct CompilerCapabilities {
+    /// Keeps old C acceptable to a new compiler.
+    pub dialect: Vec<String>,
+    /// Makes variables that are never set hold zero.
+    pub zeroing: Vec<String>,
+    /// Changes only how fast the build is.
+    pub linker: Vec<String>,
+}
+
+/// Whether a flag of the dialect would undo a planned one, or say the same twice.
+pub fn would_cancel(ours: &str, planned: &str) -> bool {
+    match planned {
+        "-pedantic-errors" => ours == PERMISSIVE || ours.starts_with("-Wno-error="),
+        "-Werror" => ours.starts_with("-Wno-error="),
+        _ => ours == STANDARD && (planned == "-ansi" || planned.starts_with("-std=")),
+    }
+}
+
+/// Builds an empty program with these flags.
+type Attempt<'a> = &'a dyn Fn(&[&str]) -> Result<Build>;
+
+struct Probe<'a> {
+    compiler: &'a Compiler,
+    build: Attempt<'a>,
+}
+
+impl CompilerCapabilities {
+    /// Fails if `flags` cannot build anything.
+    pub fn probe(compiler: &Compiler, flags: &[String], build: Attempt) -> Result<Self> {
+        let probe = Probe { compiler, build };
+        Ok(Self {
+            dialect: probe.dialect()?,
+            zeroing: probe.zeroing()?,
+            linker: probe.linker(&flags.iter().map(String::as_str).collect_vec())?,
+        })
+    }
+}
+
+impl Probe<'_> {
+    fn dialect(&self) -> Result<Vec<String>> {
+        let permissive = match self.compiler.is_clang() {
+            _ if self.compiler.is_for_cpp() => return Ok(Vec::new()),
+            true => &CLANG_PERMISSIVE[..],
+            false => &[PERMISSIVE],
+        };
+        // Only a gcc that takes that flag is new enough to default to a later standard.
+        self.first_taken(&[&[permissive, &[STANDARD]].concat()])
+    }
+
+    fn zeroing(&self) -> Result<Vec<String>> {
+        let mut choices = vec![&[ZERO_VARIABLES][..]];
+        if self.compiler.is_clang() {
+            choices.push(&[ZERO_VARIABLES, CLANG_CONSENT]);
+        } else if cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+            choices.push(&FILL_STACK);
+        }
+        self.first_taken(&choices)
+    }
+
+    fn linker(&self, own: &[&str]) -> Result<Vec<String>> {
+        if !own.iter().any(|flag| flag.starts_with("-flto")) {
+            let fast = (self.build)(&[&FAST_LINKER[..], own].concat())?;
+            if fast.succeeded && fast.log.is_empty() {
+                return Ok(FAST_LINKER.map(String::from).to_vec());
+            }
+        }
+        let plain = (self.build)(own)?;
+        if plain.succeeded {
+            return Ok(Vec::new());
+        }
+        let message = format!(
+            "an empty program does not build with {} and the rubric's flags ({}), so nobody was \
+             marked:\n{}",
+            self.compiler.path.display(),
+            own.join(" "),
+            plain.log
+        );
+        Err(match (self.build)(&[])?.succeeded {
+            true => Error::Input(message),
+            false => Error::Grader(message),
+        })
+    }
+
+    /// The first of these sets of flags that the compiler takes without a word, or no flags.
+    fn first_taken(&self, choices: &[&[&str]]) -> Result<Vec<String>> {
+        for &flags in choices {
+            let build = (self.build)(&[flags, &["-fsyntax-only"]].concat())?;
+            if build.succeeded && build.log.is_empty() {
+                return Ok(flags.iter().map(ToString::to_string).collect());
+            }
+        }
+        Ok(Vec::new())
+    }
+}

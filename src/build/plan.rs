@@ -1,0 +1,132 @@
+//! How one program is compiled and linked.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::c::includes::included_names;
+use crate::model::NamedFile;
+use crate::rubric::BuildRules;
+
+/// Flags whose value may be the next word, each with the way to write the two as one.
+const TAKES_A_VALUE: [(&str, &str); 20] = [
+    ("-I", "-I"),
+    ("-D", "-D"),
+    ("-U", "-U"),
+    ("-L", "-L"),
+    ("-l", "-l"),
+    ("-o", "-o"),
+    ("-x", "-x"),
+    ("-u", "-u"),
+    ("-z", "-Wl,-z,"),
+    ("-T", "-T"),
+    ("-MF", "-MF"),
+    ("-MT", "-MT"),
+    ("-MQ", "-MQ"),
+    ("-include", "-include"),
+    ("-imacros", "-imacros"),
+    ("-isystem", "-isystem"),
+    ("-iquote", "-iquote"),
+    ("-idirafter", "-idirafter"),
+    ("-Xlinker", "-Wl,"),
+    ("--param", "--param="),
+];
+
+/// Its paths start at the program's folder.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct BuildPlan {
+    pub units: Vec<Unit>,
+    pub link: Invocation,
+    /// What the lab's command made on the way and the compiler then read, such as a `config.h`.
+    pub generated: Vec<NamedFile>,
+}
+
+/// A translation unit.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Unit {
+    pub source: String,
+    pub compile: Invocation,
+}
+
+/// A call of a compiler, without its inputs and its output.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Invocation {
+    pub compiler: PathBuf,
+    /// Each is one word, with its value.
+    pub flags: Vec<String>,
+}
+
+impl BuildPlan {
+    /// The plan of a lab without a command: one call of the rubric's compiler on every source.
+    pub fn direct(rules: &BuildRules, files: &[NamedFile]) -> Self {
+        let mut flags = joined(&rules.flags);
+        flags.extend(header_folders(&rules.provided));
+        let link = Invocation {
+            compiler: rules.compiler.clone(),
+            flags,
+        };
+        let sources = files.iter().filter(|file| file.is_source());
+        let units = sources.map(|file| Unit {
+            source: file.name.clone(),
+            compile: link.clone(),
+        });
+        let mut plan = Self {
+            units: units.collect(),
+            link,
+            generated: Vec::new(),
+        };
+        plan.drop_included_by(files.iter().filter(|file| rules.supplies(&file.name)));
+        plan
+    }
+
+    /// Leaves out the sources that these files include, to get at their insides.
+    pub fn drop_included_by<'a>(&mut self, files: impl Iterator<Item = &'a NamedFile>) {
+        let included = included_names(files);
+        self.units
+            .retain(|unit| !included.contains(crate::model::base_name(&unit.source)));
+    }
+
+    /// Adds a source of ours or the TA's, to be compiled as the student's `own` are.
+    pub fn add(&mut self, source: &str, own: &[NamedFile], provided: &[NamedFile]) {
+        let mut units = self.units.iter();
+        let like = units.find(|unit| NamedFile::find(own, &unit.source).is_some());
+        let like = like.or(self.units.first());
+        let mut compile = like.map_or(&self.link, |unit| &unit.compile).clone();
+        for flag in header_folders(provided) {
+            if !compile.flags.contains(&flag) {
+                compile.flags.push(flag);
+            }
+        }
+        self.units.push(Unit {
+            source: source.to_owned(),
+            compile,
+        });
+    }
+
+    pub fn asks_for_sanitizer(&self) -> bool {
+        let mut flags = self.link.flags.iter();
+        flags.any(|flag| flag.starts_with("-fsanitize="))
+    }
+}
+
+/// With each flag and its value as one word.
+pub(super) fn joined(words: &[String]) -> Vec<String> {
+    let mut words = words.iter();
+    let mut flags = Vec::new();
+    while let Some(word) = words.next() {
+        flags.push(match TAKES_A_VALUE.iter().find(|(flag, _)| flag == word) {
+            Some((_, start)) => format!("{start}{}", words.next().map_or("", String::as_str)),
+            None => word.clone(),
+        });
+    }
+    flags
+}
+
+/// Flags by which a provided header is also found under its bare name.
+fn header_folders(provided: &[NamedFile]) -> BTreeSet<String> {
+    let headers = provided.iter().filter(|file| file.is_header());
+    let folders = headers.filter_map(|file| Some(file.name.rsplit_once('/')?.0));
+    let flags = folders.map(|folder| format!("-I./{folder}"));
+    flags.chain(["-I.".to_owned()]).collect()
+}

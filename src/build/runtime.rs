@@ -1,0 +1,69 @@
+//! Our own objects and headers that programs are built with. Each is made when it is first needed.
+
+use std::fs;
+
+use super::toolchain::Toolchain;
+use super::variant::Runtime;
+use crate::c::{self, shim};
+use crate::error::{Error, IoContext, Result};
+use crate::files::write_file;
+use crate::model::{Build, Digest, NamedFile};
+
+impl Toolchain {
+    /// The path of the object.
+    pub(super) fn object(&self, runtime: Runtime) -> Result<String> {
+        let made = self.objects[runtime as usize].get_or_init(|| {
+            let key = Digest::of(&(runtime.name(), self.digest));
+            let bytes = self
+                .cache
+                .get_or_make(key, || self.compile_object(runtime))?;
+            let path = self.support.join(format!("{}.o", runtime.name()));
+            fs::write(&path, bytes).writing(&path)?;
+            Ok(path.display().to_string())
+        });
+        made.clone()
+    }
+
+    /// The flags by which `RAND_MAX` follows a pinned `rand()`.
+    pub(super) fn rand_headers(&self, files: &[NamedFile]) -> Result<Vec<String>> {
+        let Some(rand) = (self.rules.rand).filter(|_| !shim::draws_only_from_random(files)) else {
+            return Ok(Vec::new());
+        };
+        let folder = self.support.join("include");
+        for header in ["stdlib.h", "cstdlib"] {
+            if !folder.join(header).exists() {
+                let wrapper = shim::stdlib_wrapper(rand).replace("stdlib.h", header);
+                write_file(&folder.join(header), wrapper.as_bytes())?;
+            }
+        }
+        Ok(vec![format!("-isystem{}", folder.display())])
+    }
+
+    fn compile_object(&self, runtime: Runtime) -> Result<Vec<u8>> {
+        let sources = c::RUNTIME_SOURCES.map(|(name, text)| NamedFile::new(name, text));
+        let folder = self.scratch.folder_with(&sources)?;
+        let mut line = format!(
+            "-O1 -U_FORTIFY_SOURCE -fPIC -pipe -w -c -xc {}.c",
+            runtime.name()
+        );
+        if runtime != Runtime::MutantRunner {
+            line += " -fno-builtin";
+        }
+        if let Some(rand) = self.rules.rand {
+            line += &format!(" -DLABGRADE_RAND -DLABGRADE_RAND_{}", rand.name());
+        }
+        let args: Vec<_> = line.split(' ').collect();
+        let Build { succeeded, log, .. } = self.invoke(&self.compiler, &folder, &args)?;
+        match runtime {
+            _ if succeeded => {
+                fs::read(folder.join(format!("{}.o", runtime.name()))).writing(&folder)
+            }
+            Runtime::Shim => Err(Error::grader(format!(
+                "{} cannot compile a correct program, so nobody was marked. Are the C library's \
+                 headers installed (on Debian or Ubuntu, `build-essential`)?\n{log}",
+                self.compiler.path.display(),
+            ))),
+            _ => Err(Error::cannot_look("that needs Linux with glibc")),
+        }
+    }
+}

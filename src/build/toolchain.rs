@@ -1,0 +1,307 @@
+//! Carrying out a plan, with the compiler contained like any program.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::Duration;
+
+use super::cache::Cache;
+use super::capabilities::CompilerCapabilities;
+use super::compiler::Compiler;
+use super::plan::{BuildPlan, Invocation, Unit};
+use super::variant::{MATHS, Runtime, Variant};
+use crate::c::{self, diagnostics};
+use crate::error::{Error, Result};
+use crate::model::{Build, Digest, Ending, Limits, NamedFile};
+use crate::rubric::BuildRules;
+use crate::sandbox::scratch::{Folder, Scratch};
+use crate::sandbox::{Job, Kind, Outcome, Sandbox};
+
+/// The name of the built program within its folder. No source can have it.
+pub const EXECUTABLE: &str = ".program";
+
+/// As gcc and clang say it.
+const LINK_FAILED: [&str; 2] = ["ld returned", "linker command failed"];
+
+pub const TOOL_LIMITS: Limits = Limits {
+    time: Duration::from_secs(10),
+    memory: 1 << 30,
+    output: 64 << 20,
+    disk: 256 << 20,
+    processes: 16,
+};
+
+pub struct Toolchain {
+    /// The rubric's.
+    pub compiler: Arc<Compiler>,
+    /// Changes when anything but the source could change a build.
+    pub digest: Digest,
+    pub rules: BuildRules,
+    pub(super) sandbox: Arc<Sandbox>,
+    pub scratch: Arc<Scratch>,
+    pub cache: Cache,
+    /// Holds our objects and headers. Every build may read it.
+    pub(super) support: Folder,
+    pub(super) objects: [OnceLock<Result<String>>; Runtime::COUNT],
+    compilers: Mutex<BTreeMap<PathBuf, Arc<Compiler>>>,
+    capabilities: Mutex<BTreeMap<PathBuf, Arc<CompilerCapabilities>>>,
+}
+
+impl Toolchain {
+    pub fn new(
+        rules: &BuildRules,
+        sandbox: Arc<Sandbox>,
+        scratch: Arc<Scratch>,
+        cache: Cache,
+    ) -> Result<Self> {
+        let compiler = Arc::new(Compiler::find(&rules.compiler)?);
+        let own = (
+            env!("CARGO_PKG_VERSION"),
+            c::RUNTIME_SOURCES,
+            sandbox.containment(),
+        );
+        Ok(Self {
+            digest: Digest::of(&(own, compiler.digest, &rules.flags, rules.rand)),
+            compilers: Mutex::new([(rules.compiler.clone(), compiler.clone())].into()),
+            compiler,
+            rules: rules.clone(),
+            support: scratch.folder()?,
+            sandbox,
+            scratch,
+            cache,
+            objects: Default::default(),
+            capabilities: Mutex::default(),
+        })
+    }
+
+    /// The flags that give a marked build its meaning. Fails if the compiler cannot build at all.
+    pub fn flags(&self) -> Result<Vec<String>> {
+        let rubrics = Invocation {
+            compiler: self.rules.compiler.clone(),
+            flags: self.rules.flags.clone(),
+        };
+        let flags = std::thread::scope(|scope| {
+            scope.spawn(|| self.object(Runtime::Shim));
+            self.flags_for(&rubrics, Variant::Plain)
+        });
+        self.object(Runtime::Shim)?;
+        Ok([flags?, vec![MATHS.to_owned()]].concat())
+    }
+
+    /// Builds in a fresh folder, which then holds [`EXECUTABLE`] if the build succeeded.
+    pub fn build(
+        &self,
+        plan: &BuildPlan,
+        files: &[NamedFile],
+        variant: Variant,
+    ) -> Result<(Build, Folder)> {
+        let folder = self.folder_for(plan, files)?;
+        let (first, last) = Runtime::around(variant);
+        let mut args = vec![self.object(first)?];
+        let mut whole = Build::success();
+        for (number, unit) in plan.units.iter().enumerate() {
+            // A unit that is compiled as the program is linked needs no call of its own.
+            if unit.compile == plan.link {
+                // `./` keeps a name that starts with - or @ from acting as an option.
+                args.push(format!("./{}", unit.source));
+            } else {
+                let object = format!(".unit-{number}.o");
+                whole.join(self.compile(unit, &folder, files, variant, &["-c", "-o", &object])?);
+                args.push(object);
+            }
+        }
+        if whole.succeeded {
+            args.extend(self.flags_for(&plan.link, variant)?);
+            args.extend(last.map(|last| self.object(last)).transpose()?);
+            args.extend(self.rand_headers(files)?);
+            args.extend(["-pipe", "-o", EXECUTABLE].map(String::from));
+            whole.join(self.link(&plan.link.compiler, &args, &folder, files)?);
+        }
+        Ok((whole, folder))
+    }
+
+    /// Linking is half of a build. Where the quick way fails, the usual one has the last word.
+    fn link(
+        &self,
+        compiler: &Path,
+        args: &[String],
+        folder: &Path,
+        files: &[NamedFile],
+    ) -> Result<Build> {
+        let linker = &self.capabilities(compiler)?.linker;
+        let compiler = self.compiler_named(compiler)?;
+        let maths = [MATHS.to_owned()];
+        let has = |start| args.iter().any(|arg| arg.starts_with(start));
+        if !has("-fsanitize=") || has("-fsanitize-undefined-trap") {
+            let has_maths = files.iter().any(|file| file.mentions("math.h"));
+            let quick = [args, linker, if has_maths { &maths } else { &[] }].concat();
+            let build = self.invoke(&compiler, folder, &quick)?;
+            if build.succeeded || !LINK_FAILED.iter().any(|sign| build.log.contains(sign)) {
+                return Ok(build);
+            }
+        }
+        self.invoke(&compiler, folder, &[args, &maths].concat())
+    }
+
+    /// Calls the compiler on one unit, without linking.
+    pub(super) fn compile(
+        &self,
+        unit: &Unit,
+        folder: &Path,
+        files: &[NamedFile],
+        variant: Variant,
+        more: &[&str],
+    ) -> Result<Build> {
+        let mut args = self.flags_for(&unit.compile, variant)?;
+        args.retain(|flag| !["-l", "-L", "-Wl,"].iter().any(|it| flag.starts_with(it)));
+        args.extend(self.rand_headers(files)?);
+        args.extend(["-pipe".to_owned(), format!("./{}", unit.source)]);
+        args.extend(more.iter().map(ToString::to_string));
+        self.invoke(
+            &*self.compiler_named(&unit.compile.compiler)?,
+            folder,
+            &args,
+        )
+    }
+
+    pub(super) fn folder_for(&self, plan: &BuildPlan, files: &[NamedFile]) -> Result<Folder> {
+        self.scratch.folder_with(plan.generated.iter().chain(files))
+    }
+
+    pub(super) fn flags_for(&self, call: &Invocation, variant: Variant) -> Result<Vec<String>> {
+        Ok(variant.flags(&*self.capabilities(&call.compiler)?, &call.flags))
+    }
+
+    /// A student's Makefile may have written the name, so only a compiler's is looked up.
+    pub(super) fn compiler_named(&self, name: &Path) -> Result<Arc<Compiler>> {
+        let mut known = self
+            .compilers
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if !known.contains_key(name) {
+            if !Compiler::is_usual_name(name) {
+                return Err(Error::cannot_look(
+                    "the build used a compiler that is not known",
+                ));
+            }
+            known.insert(name.to_owned(), Arc::new(Compiler::find(name)?));
+        }
+        Ok(known[name].clone())
+    }
+
+    fn capabilities(&self, name: &Path) -> Result<Arc<CompilerCapabilities>> {
+        let compiler = self.compiler_named(name)?;
+        let mut known = self
+            .capabilities
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if !known.contains_key(name) {
+            let flags = if name == self.rules.compiler {
+                &self.rules.flags[..]
+            } else {
+                &[]
+            };
+            let key = Digest::of(&("capabilities", self.digest, compiler.digest, name));
+            let probe = || {
+                let source = NamedFile::new("probe.c", "int main(void) { return 0; }\n");
+                let folder = self.scratch.folder_with([&source])?;
+                CompilerCapabilities::probe(&compiler, flags, &|flags| {
+                    let args = [&["probe.c", "-o", "probe"], flags].concat();
+                    self.invoke(&compiler, &folder, &args)
+                })
+            };
+            known.insert(
+                name.to_owned(),
+                Arc::new(self.cache.get_or_make(key, probe)?),
+            );
+        }
+        Ok(known[name].clone())
+    }
+
+    pub(super) fn invoke(
+        &self,
+        compiler: &Compiler,
+        folder: &Path,
+        args: &[impl AsRef<OsStr>],
+    ) -> Result<Build> {
+        self.run_build(&self.job(compiler, folder, args))
+    }
+
+    pub(super) fn job(
+        &self,
+        compiler: &Compiler,
+        folder: &Path,
+        args: &[impl AsRef<OsStr>],
+    ) -> Job {
+        Job {
+            program: compiler.path.clone(),
+            args: args.iter().map(Into::into).collect(),
+            env: Vec::new(),
+            folder: folder.to_owned(),
+            readable: [compiler.installation(), &[self.support.to_path_buf()]].concat(),
+            limits: TOOL_LIMITS,
+            kind: Kind::Tool,
+        }
+    }
+
+    pub(super) fn run_build(&self, job: &Job) -> Result<Build> {
+        let outcome = match self.sandbox.run(job, &[])? {
+            Outcome::Stalled => self.sandbox.run(job, &[])?,
+            finished => finished,
+        };
+        let Outcome::Finished(finished) = outcome else {
+            return Err(Error::grader(
+                "the machine is too busy to finish a compilation; run the same command again",
+            ));
+        };
+        let hidden = [&*self.support, &*job.folder];
+        let mut build = diagnostics::read(
+            &finished.stderr,
+            finished.ending == Ending::Exited(0),
+            &hidden,
+        );
+        if build.succeeded {
+            return Ok(build);
+        }
+        self.scratch.ensure_room()?;
+        let exceeded = match finished.ending {
+            Ending::Exited(_) if !compiler_broke(&build) => return Ok(build),
+            Ending::Exited(_) | Ending::Signalled(_) => {
+                return Err(Error::grader(format!(
+                    "the compiler itself failed:\n{}",
+                    build.log.trim_end()
+                )));
+            }
+            Ending::CpuLimit | Ending::Asleep => format!("{} seconds", TOOL_LIMITS.time.as_secs()),
+            Ending::MemoryLimit => format!("{} MB of memory", TOOL_LIMITS.memory >> 20),
+            Ending::OutputLimit | Ending::DiskLimit | Ending::ProcessLimit => {
+                format!("{} MB of files", TOOL_LIMITS.disk >> 20)
+            }
+        };
+        build = Build::default();
+        build.fail(format!(
+            "compiling this program takes more than the limit of {exceeded}"
+        ));
+        Ok(build)
+    }
+}
+
+/// Whether a build failed for a reason that is not the source's.
+fn compiler_broke(build: &Build) -> bool {
+    let signs = [
+        "internal compiler error",
+        "signal terminated program",
+        "terminated with signal",
+        "cannot execute",
+        "Text file busy",
+        "No space left on device",
+        "Disk quota exceeded",
+    ];
+    // A line that quotes the source is indented.
+    let mut own_words = build
+        .log
+        .lines()
+        .filter(|line| !line.starts_with(' ') && !line.contains("#error"));
+    build.log.is_empty() || own_words.any(|line| signs.iter().any(|sign| line.contains(sign)))
+}

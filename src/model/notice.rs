@@ -1,0 +1,88 @@
+//! Reasons for a TA to look at one student.
+
+use serde::{Deserialize, Serialize};
+
+/// Records and the marking log hold these names, so none is ever removed or renamed.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum NoticeKind {
+    /// The work could not be graded
+    NotGraded,
+    /// Markers disagree
+    Dispute,
+    /// The work has changed since a mark or an override was given
+    Resubmitted,
+    /// A criterion's points have changed since it was marked
+    Rescaled,
+    /// The LMS says that it is late, but not by how much
+    LateWithoutTime,
+    /// The LMS has it as a draft
+    Draft,
+    /// The LMS has an extension for it
+    LmsExtension,
+    /// The student is not on the roster
+    NotOnRoster,
+    /// The download and the list of teams disagree, or members handed in different code
+    Team,
+    /// Another attempt than the last was graded
+    EarlierAttempt,
+    /// Something that was handed in was not graded
+    FilesLeftOut,
+    /// It would earn much under the right name, or once it compiles
+    WouldScore,
+    /// It ran without containment
+    Uncontained,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Notice {
+    pub kind: NoticeKind,
+    /// Tells it from the student's other notices. It does not change with the wording.
+    pub id: String,
+    pub text: String,
+    #[serde(default)]
+    pub settled: bool,
+}
+
+impl NoticeKind {
+    pub fn notice(self, text: impl Into<String>) -> Notice {
+        Notice {
+            kind: self,
+            id: self.to_string(),
+            text: text.into(),
+            settled: false,
+        }
+    }
+
+    /// Work that could not be graded needs a choice of files or a mark, and a dispute a last word.
+    pub fn can_be_settled(self) -> bool {
+        !matches!(self, Self::NotGraded | Self::Dispute)
+    }
+}
+
+impl Notice {
+    /// For one of several of its kind: `subject` is a criterion's name, or an entry's id.
+    pub fn about(self, subject: &str) -> Self {
+        Self {
+            id: format!("{}/{subject}", self.kind),
+            ..self
+        }
+    }
+
+    /// The name of a kind stands for all of its notices.
+    pub fn is_named_by(&self, name: &str) -> bool {
+        self.id == name || self.kind.to_string() == name
+    }
+}

@@ -1,0 +1,263 @@
+//! Faults behind the output, found by building the program again in other ways.
+//!
+//! Each check gives `None` or nothing if it finds nothing, and [`Error::CannotLook`] if it could
+//! not be made.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::Runner;
+use super::executables::Executable;
+use super::program::{Program, Repeat};
+use crate::build::{BuildPlan, LEAK_REPORT, Lost, TOOL_LIMITS, Variant};
+use crate::c::includes::included_names;
+use crate::c::rules::{self, Expanded};
+use crate::c::shim::Fill;
+use crate::c::{assembly, sanitizer};
+use crate::error::{Error, Result, if_possible};
+use crate::model::*;
+use crate::rubric::Check;
+
+const CRASHES: &str =
+    "int main(int count, char **words) { char *none = words[count]; return *none; }\n";
+const LEAKS: &str = "#include <stdlib.h>\nint main(void) { return malloc(1) == NULL; }\n";
+
+/// A check that the rubric turns on must not pass everyone because it cannot run.
+pub fn ensure_checks_work(runner: &Runner) -> Result<()> {
+    let checks = &runner.rules.checks;
+    if checks.contains(&Check::Sanitizers) && !has_sanitizers(runner)? {
+        return Err(Error::grader(
+            "the rubric's `checks` need the sanitizers, which do not work here, so nobody was \
+             marked. Run `labgrade doctor`.",
+        ));
+    }
+    if checks.contains(&Check::Leaks)
+        && !catches(runner, LEAKS, |it, case| {
+            Ok(!leaks(it, &[case])?[0].is_empty())
+        })?
+    {
+        return Err(Error::grader(
+            "the rubric's `checks` look for leaks, which cannot be found here with its compiler, \
+             so nobody was marked. That takes glibc.",
+        ));
+    }
+    Ok(())
+}
+
+pub fn has_sanitizers(runner: &Runner) -> Result<bool> {
+    catches(runner, CRASHES, |program, case| {
+        let limits = Limits {
+            processes: 1,
+            ..TOOL_LIMITS
+        };
+        let run = program
+            .rebuilt(Variant::Sanitized)?
+            .run(&case.input, limits, Repeat::First)?;
+        Ok(sanitizer::explain(&run.stderr, program.sources).is_some())
+    })
+}
+
+/// Whether a check catches a program with a known fault.
+fn catches(
+    runner: &Runner,
+    source: &str,
+    check: impl Fn(&Program, &Case) -> Result<bool>,
+) -> Result<bool> {
+    let key = Digest::of(&("catches", runner.toolchain.digest, source));
+    runner.cache.get_or_make(key, || {
+        let sources = [NamedFile::new("fault.c", source)];
+        let caught = check(&Program::bare(runner, &sources)?, &Case::default());
+        Ok(if_possible(caught)?.unwrap_or(false))
+    })
+}
+
+/// The first fault that the sanitizers see on these cases.
+pub fn sanitize(program: &Program, runs: &[(&Case, &Run)]) -> Result<Option<Finding>> {
+    first_finding(program, Variant::Sanitized, runs, |sanitized, case, _| {
+        let limits = program.runner.limits_for(case);
+        // Sanitizers are slow, and keep a record beside every block.
+        let limits = Limits {
+            time: limits.time * 3,
+            memory: limits.memory * 3 + (256 << 20),
+            ..limits
+        };
+        let run = sanitized.run(&case.input, limits, Repeat::First)?;
+        Ok(sanitizer::explain(&run.stderr, program.sources))
+    })
+}
+
+/// Whether any of these runs goes differently when memory that was never set is not zero.
+pub fn find_uninitialised(program: &Program, runs: &[(&Case, &Run)]) -> Result<Option<Finding>> {
+    match differs_when_filled(program, Variant::Poisoned, runs)? {
+        // A second build pays only where passing programs are searched too.
+        None if cfg!(target_arch = "x86_64")
+            && program.runner.rules.checks.contains(&Check::Uninitialised) =>
+        {
+            let positive = differs_when_filled(program, Variant::FrameTops(Fill::Positive), runs);
+            Ok(if_possible(positive)?.unwrap_or(None))
+        }
+        found => Ok(found),
+    }
+}
+
+fn differs_when_filled(
+    program: &Program,
+    variant: Variant,
+    runs: &[(&Case, &Run)],
+) -> Result<Option<Finding>> {
+    first_finding(program, variant, runs, |poisoned, case, run| {
+        let limits = program.runner.limits_for(case);
+        // Filling a large block makes it resident, which is no fault of the program's.
+        let mut roomy = Limits {
+            memory: limits.memory * 4,
+            ..limits
+        };
+        if run.ending.is_timeout() {
+            roomy.time /= 5;
+        }
+        let other = poisoned.run(&case.input, roomy, Repeat::First)?;
+        let differs = match run.ending.is_timeout() {
+            true => other.ending.is_exit(),
+            false => {
+                other.ending != Ending::MemoryLimit
+                    && !run.behaves_like(&other)
+                    // A program that does not repeat itself anyway proves nothing.
+                    && run.behaves_like(&*program.run(&case.input, limits, Repeat::Again)?)
+            }
+        };
+        Ok(differs.then(|| Cause::UninitialisedMemory.into()))
+    })
+}
+
+fn first_finding(
+    program: &Program,
+    variant: Variant,
+    runs: &[(&Case, &Run)],
+    check: impl Fn(&Program, &Case, &Run) -> Result<Option<Finding>>,
+) -> Result<Option<Finding>> {
+    let mut runs = runs.iter().filter(|(_, run)| run.was_built()).peekable();
+    if runs.peek().is_none() {
+        return Ok(None);
+    }
+    let rebuilt = program.rebuilt(variant)?;
+    let finding = runs.find_map(|(case, run)| {
+        let found = check(&rebuilt, case, run).transpose()?;
+        Some(found.map(|finding| finding.shown_by([case.origin()])))
+    });
+    rebuilt.save()?;
+    finding.transpose()
+}
+
+/// What a program's own lines lose in each of these cases. A run that does not reach its end, such
+/// as one that the check makes too slow, loses nothing.
+pub fn leaks(program: &Program, cases: &[&Case]) -> Result<Vec<Vec<Lost>>> {
+    let runner = program.runner;
+    let limits = |case| sanitizer::with_overhead(runner.limits_for(case));
+    let runs: Vec<_> = cases
+        .iter()
+        .map(|&case| (&case.input, limits(case)))
+        .collect();
+    let key = Digest::of(&("leaks", program.digest, &runs));
+    runner.cache.get_or_make(key, || {
+        let checked = program.rebuilt(Variant::LeakChecked)?;
+        let losses = runs.iter().map(|&(input, limits)| {
+            let run = checked.run(input, limits, Repeat::First)?;
+            let report = NamedFile::find(&run.files, LEAK_REPORT).unwrap_or_default();
+            match checked.executables.for_input(input)? {
+                Executable::At(path) => runner.toolchain.lost_by(program.own(), &path, report),
+                Executable::Lacking(errors) => Err(Error::cannot_look(errors)),
+            }
+        });
+        losses.collect()
+    })
+}
+
+/// The library functions that a program's own lines use, each with the first such line.
+pub fn functions_used(program: &Program) -> Result<BTreeMap<String, Option<Location>>> {
+    let runner = program.runner;
+    runner
+        .cache
+        .get_or_make(Digest::of(&("functions", program.digest)), || {
+            let plan = own_units(program)?;
+            let listings = runner
+                .toolchain
+                .assemble(&plan, &program.executables.files())?;
+            let units = plan.units.iter().zip(&listings);
+            Ok(assembly::names_used(
+                units.map(|(unit, listing)| (unit.source.as_str(), listing.as_str())),
+                program.own(),
+                forging_file(program).is_some(),
+            ))
+        })
+}
+
+/// The `[[rule]]`s and the rules on functions that a program breaks.
+pub fn broken_rules(program: &Program) -> Result<Vec<Finding>> {
+    let rules = program.executables.rules;
+    let mut broken = broken_source_rules(program)?;
+    if rules.forbid.is_empty() && rules.require.is_empty() {
+        return Ok(broken);
+    }
+    let used = functions_used(program)?;
+    let forbidden = rules.forbid.iter().filter(|name| used.contains_key(*name));
+    let missing = rules
+        .require
+        .iter()
+        .filter(|name| !used.contains_key(*name));
+    for (cause, names) in [
+        (Cause::ForbiddenFunction, forbidden.collect_vec()),
+        (Cause::MissingFunction, missing.collect_vec()),
+    ] {
+        let opening = cause.advice().trim_end_matches('.');
+        broken.extend(names.first().map(|&first| Finding {
+            advice: Explanation::public(format!("{opening}: {}.", names.iter().join(", "))),
+            location: used.get(first).cloned().flatten(),
+            ..cause.into()
+        }));
+    }
+    Ok(broken)
+}
+
+fn broken_source_rules(program: &Program) -> Result<Vec<Finding>> {
+    let (runner, wanted) = (program.runner, &program.executables.rules.source_rules);
+    if wanted.is_empty() {
+        return Ok(Vec::new());
+    }
+    if let Some(file) = forging_file(program) {
+        let why = format!("{} says that its lines are another file's", file.name);
+        return Err(Error::cannot_look(why));
+    }
+    runner
+        .cache
+        .get_or_make(Digest::of(&("rules", program.digest, wanted)), || {
+            let plan = own_units(program)?;
+            let units = runner
+                .toolchain
+                .preprocess(&plan, &program.executables.files())?;
+            let others = [&program.executables.rules.provided[..], &plan.generated].concat();
+            rules::broken(wanted, &Expanded::read(&units.concat(), &others))
+        })
+}
+
+fn forging_file<'p>(program: &'p Program) -> Option<&'p NamedFile> {
+    let mut own = program.own().iter();
+    own.find(|file| file.is_code() && rules::renumbers_lines(file))
+}
+
+/// The plan without the units that hold none of the student's code.
+fn own_units(program: &Program) -> Result<BuildPlan> {
+    let (own, mut plan) = (program.own(), program.executables.plan()?.clone());
+    let provided = &program.executables.rules.provided;
+    let included = included_names(provided.iter());
+    let is_included = own.iter().any(|file| included.contains(file.base_name()));
+    let is_made = |source: &str| NamedFile::find(&plan.generated, source).is_some();
+    // What a student's own recipe generates may hold anything.
+    if own.iter().any(|file| !file.is_code()) && plan.units.iter().any(|it| is_made(&it.source)) {
+        return Err(Error::cannot_look(
+            "its Makefile compiles a source that was not handed in",
+        ));
+    }
+    (plan.units).retain(|unit| is_included || NamedFile::find(own, &unit.source).is_some());
+    Ok(plan)
+}
