@@ -8,10 +8,10 @@ use include_dir::{Dir, include_dir};
 use crate::error::{Error, Result, nearest};
 use crate::reference::coins::Coins;
 use crate::reference::risk::Risk;
-use crate::rubric::{self, Catalogue, LabFolder, Reader, Rubric};
+use crate::rubric::{self, BuiltInLabs, LabFolder, Rubric, RubricReader};
 
 static RUBRICS: Dir = include_dir!("$CARGO_MANIFEST_DIR/rubrics");
-const CATALOGUE: &Catalogue = &Catalogue {
+const CATALOGUE: &BuiltInLabs = &BuiltInLabs {
     references: &[("risk", |rand| Box::new(Risk::new(rand)))],
     games: &[("coins", |setup| Ok(Arc::new(Coins::new(setup)?)))],
 };
@@ -56,7 +56,7 @@ pub fn built_in(name: &str) -> Result<LabFolder> {
 
 /// A bare name is always the built-in lab's, whatever lies in the working folder; `./risk` is a
 /// path.
-pub fn load(rubric: &Path, reader: Reader) -> Result<Rubric> {
+pub fn load(rubric: &Path, reader: RubricReader) -> Result<Rubric> {
     let file = if rubric.is_dir() {
         rubric.join(rubric::FILE_NAME)
     } else {

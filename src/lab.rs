@@ -61,7 +61,7 @@ pub struct KnownMistake {
 
 /// What a program did with one clean input.
 #[derive(Debug, Clone, Copy)]
-pub struct Observation<'a> {
+pub struct ProbeRun<'a> {
     pub input: &'a str,
     pub run: &'a Run,
 }
@@ -90,7 +90,7 @@ pub trait BatchLab: Send + Sync {
 
     /// Names the mistakes that account for a program's runs on the cases and the probes.
     /// It names none rather than a wrong one.
-    fn diagnose(&self, observations: &[Observation<'_>]) -> Vec<&'static str>;
+    fn diagnose(&self, observations: &[ProbeRun<'_>]) -> Vec<&'static str>;
 
     /// What the TA's page says about the lab itself, a paragraph each.
     fn notes(&self) -> Vec<String>;

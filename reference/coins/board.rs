@@ -8,7 +8,7 @@ pub const SQUARE_COINS: usize = 36;
 const TRIANGLE_ROWS: i32 = 6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
+pub enum BoardShape {
     Triangle,
     /// `columns` divides [`SQUARE_COINS`].
     Square {
@@ -17,11 +17,11 @@ pub enum Shape {
 }
 
 /// A row and a place in it, both from 0.
-type Spot = (i32, i32);
+type CoinPosition = (i32, i32);
 
-impl Shape {
+impl BoardShape {
     /// In reading order, which is the order of the coins' numbers.
-    fn spots(self) -> Vec<Spot> {
+    fn spots(self) -> Vec<CoinPosition> {
         match self {
             Self::Triangle => (0..TRIANGLE_ROWS)
                 .flat_map(|row| (0..=row).map(move |at| (row, at)))
@@ -32,7 +32,7 @@ impl Shape {
         }
     }
 
-    fn directions(self) -> &'static [Spot] {
+    fn directions(self) -> &'static [CoinPosition] {
         match self {
             Self::Triangle => &[(0, 1), (1, 0), (1, 1)],
             Self::Square { .. } => &[(0, 1), (1, 0), (1, 1), (1, -1)],
@@ -40,7 +40,7 @@ impl Shape {
     }
 
     /// A spot's image under each turn and reflection, itself first. Some fall off an oblong.
-    fn images(self, (row, at): Spot) -> Vec<Spot> {
+    fn images(self, (row, at): CoinPosition) -> Vec<CoinPosition> {
         match self {
             Self::Triangle => {
                 // The distances from the three sides, in any order, name a spot.
@@ -62,33 +62,33 @@ impl Shape {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Move {
+pub struct CoinMove {
     pub taken: Pieces,
     /// The places that it jumps over, which have to be empty.
     pub gaps: Pieces,
 }
 
-impl Move {
+impl CoinMove {
     pub fn is_legal(self, position: Pieces) -> bool {
         position.0 & (self.taken.0 | self.gaps.0) == self.taken.0
     }
 }
 
 pub struct Board {
-    pub shape: Shape,
+    pub shape: BoardShape,
     /// Every straight line from edge to edge, with its coins in ascending order.
     pub lines: Vec<Vec<usize>>,
     /// Every move that is legal in some position, ordered by the coins' numbers.
-    pub moves: Vec<Move>,
+    pub moves: Vec<CoinMove>,
     /// Where each symmetry sends each coin. The first moves none.
     pub symmetries: Vec<Vec<usize>>,
-    spots: Vec<Spot>,
+    spots: Vec<CoinPosition>,
 }
 
 impl Board {
-    pub fn new(shape: Shape, jump_gaps: bool) -> Self {
+    pub fn new(shape: BoardShape, jump_gaps: bool) -> Self {
         let spots = shape.spots();
-        let coin_at = |spot: Spot| spots.iter().position(|&other| other == spot);
+        let coin_at = |spot: CoinPosition| spots.iter().position(|&other| other == spot);
         let mut lines = Vec::new();
         for &(down, right) in shape.directions() {
             for &(row, at) in spots
@@ -139,7 +139,7 @@ impl Board {
     /// A coin's row, and its distance from the left edge in half coins.
     pub fn place(&self, coin: usize) -> (u8, u8) {
         let (row, at) = self.spots[coin];
-        let indent = if self.shape == Shape::Triangle {
+        let indent = if self.shape == BoardShape::Triangle {
             TRIANGLE_ROWS - 1 - row
         } else {
             0
@@ -148,10 +148,10 @@ impl Board {
     }
 }
 
-fn moves_along(line: &[usize], jump_gaps: bool) -> Vec<Move> {
+fn moves_along(line: &[usize], jump_gaps: bool) -> Vec<CoinMove> {
     let mut moves = Vec::new();
     for (first, &coin) in line.iter().enumerate() {
-        let mut open = vec![Move {
+        let mut open = vec![CoinMove {
             taken: Pieces::default(),
             gaps: Pieces::default(),
         }];
@@ -159,7 +159,7 @@ fn moves_along(line: &[usize], jump_gaps: bool) -> Vec<Move> {
             let add = |set: Pieces| Pieces(set.0 | 1 << next);
             let taking: Vec<_> = open
                 .iter()
-                .map(|&step| Move {
+                .map(|&step| CoinMove {
                     taken: add(step.taken),
                     ..step
                 })

@@ -1,7 +1,7 @@
 //! What the solver's table holds for each aim, and how a move carries it from one position to
 //! another.
 
-use super::rules::Rules;
+use super::rules::CoinRules;
 use crate::games::game::Bonus;
 
 pub trait Measure: Copy + Send + Sync {
@@ -19,7 +19,7 @@ pub trait Measure: Copy + Send + Sync {
     fn new(in_cell: &[Self::Step]) -> Self;
 
     /// Whether two coins may stand in for each other in a mirror image.
-    fn alike(rules: &Rules, a: usize, b: usize) -> bool {
+    fn alike(rules: &CoinRules, a: usize, b: usize) -> bool {
         rules.values[a] == rules.values[b]
     }
 
@@ -105,7 +105,7 @@ impl Measure for Win {
         }
     }
 
-    fn alike(_: &Rules, _: usize, _: usize) -> bool {
+    fn alike(_: &CoinRules, _: usize, _: usize) -> bool {
         true
     }
 

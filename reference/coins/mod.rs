@@ -11,41 +11,47 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use self::board::Shape;
+use self::board::BoardShape;
 use self::measure::{Lead, Measure, OwnPoints, Win};
-use self::rules::Rules;
-use self::shelf::Shelf;
-use self::table::{Effort, Table};
-use crate::games::game::{Aim, Analysis, Game, Player, Setup, SetupFault, Stop, Unsolved};
-use crate::games::replay::{Drawing, Forfeit, Pieces, Place, Transcript, Turn};
+use self::rules::CoinRules;
+use self::shelf::TableCache;
+use self::table::{Effort, ValueTable};
+use crate::games::game::{
+    Cancel, Game, GameAim, MoveAnalysis, Player, Setup, SetupFault, Unsolved,
+};
+use crate::games::replay::{CoinPlace, Drawing, Forfeit, Pieces, Transcript, Turn};
 
 pub struct Coins {
-    rules: Rules,
+    rules: CoinRules,
     /// By value.
     colours: BTreeMap<i32, String>,
-    wins: Shelf<Win>,
-    leads: Shelf<Lead>,
-    own_points: Shelf<OwnPoints>,
+    wins: TableCache<Win>,
+    leads: TableCache<Lead>,
+    own_points: TableCache<OwnPoints>,
 }
 
 impl Coins {
     pub fn new(setup: &Setup) -> Result<Self, SetupFault> {
         Ok(Self {
-            rules: Rules::new(setup)?,
+            rules: CoinRules::new(setup)?,
             colours: setup
                 .colours
                 .iter()
                 .map(|(name, &value)| (value, name.clone()))
                 .collect(),
-            wins: Shelf::default(),
-            leads: Shelf::default(),
-            own_points: Shelf::default(),
+            wins: TableCache::default(),
+            leads: TableCache::default(),
+            own_points: TableCache::default(),
         })
     }
 
-    fn solve_for<M: Measure>(&self, position: Pieces, stop: Stop) -> Result<Analysis, Unsolved> {
+    fn solve_for<M: Measure>(
+        &self,
+        position: Pieces,
+        stop: Cancel,
+    ) -> Result<MoveAnalysis, Unsolved> {
         Ok(
-            Table::<M>::new(&self.rules, position, Effort::AllCores(stop))?
+            ValueTable::<M>::new(&self.rules, position, Effort::AllCores(stop))?
                 .analyse(&self.rules, position),
         )
     }
@@ -55,7 +61,7 @@ impl Game for Coins {
     fn drawing(&self) -> Drawing {
         let place = |coin| {
             let (row, column) = self.rules.board.place(coin);
-            Place {
+            CoinPlace {
                 row,
                 column,
                 colour: self.colours.get(&self.rules.values[coin]).cloned(),
@@ -72,13 +78,13 @@ impl Game for Coins {
     }
 
     fn greeting(&self) -> String {
-        let Rules {
+        let CoinRules {
             board,
             points,
             values,
             ..
         } = &self.rules;
-        let board = if board.shape == Shape::Triangle {
+        let board = if board.shape == BoardShape::Triangle {
             "triangle"
         } else {
             "square"
@@ -167,19 +173,24 @@ impl Game for Coins {
         players::by_name(self, name, seed, memory)
     }
 
-    fn analyse(&self, position: Pieces, aim: Aim) -> Option<Analysis> {
+    fn analyse(&self, position: Pieces, aim: GameAim) -> Option<MoveAnalysis> {
         match aim {
-            Aim::Win => self.wins.analyse(&self.rules, position),
-            Aim::Lead => self.leads.analyse(&self.rules, position),
-            Aim::OwnPoints => self.own_points.analyse(&self.rules, position),
+            GameAim::Win => self.wins.analyse(&self.rules, position),
+            GameAim::Lead => self.leads.analyse(&self.rules, position),
+            GameAim::OwnPoints => self.own_points.analyse(&self.rules, position),
         }
     }
 
-    fn solve(&self, position: Pieces, aim: Aim, stop: Stop) -> Result<Analysis, Unsolved> {
+    fn solve(
+        &self,
+        position: Pieces,
+        aim: GameAim,
+        stop: Cancel,
+    ) -> Result<MoveAnalysis, Unsolved> {
         match aim {
-            Aim::Win => self.solve_for::<Win>(position, stop),
-            Aim::Lead => self.solve_for::<Lead>(position, stop),
-            Aim::OwnPoints => self.solve_for::<OwnPoints>(position, stop),
+            GameAim::Win => self.solve_for::<Win>(position, stop),
+            GameAim::Lead => self.solve_for::<Lead>(position, stop),
+            GameAim::OwnPoints => self.solve_for::<OwnPoints>(position, stop),
         }
     }
 }

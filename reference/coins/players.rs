@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::games::game::{Aim, Game, MOST_ANALYSED, Player, pick};
+use crate::games::game::{Game, GameAim, MOST_ANALYSED, Player, pick};
 use crate::games::replay::Pieces;
 use crate::model::Digest;
 
@@ -99,7 +99,7 @@ fn greedy(game: &dyn Game, position: Pieces) -> Vec<Pieces> {
 
 /// A winning move, or else the one that leaves the opponent the smallest share of winning replies.
 fn sure_win(game: &dyn Game, position: Pieces) -> Vec<Pieces> {
-    let Some(analysis) = game.analyse(position, Aim::Win) else {
+    let Some(analysis) = game.analyse(position, GameAim::Win) else {
         return steer(game, position, MOST_ANALYSED);
     };
     if analysis.worth() > 0 {
@@ -107,7 +107,7 @@ fn sure_win(game: &dyn Game, position: Pieces) -> Vec<Pieces> {
     }
     let risk = |taken| {
         let replies = game
-            .analyse(position.without(taken), Aim::Win)
+            .analyse(position.without(taken), GameAim::Win)
             .map_or(Vec::new(), |next| next.moves);
         let winning = replies.iter().filter(|&&(_, worth)| worth > 0).count();
         (winning << 20)
@@ -121,7 +121,7 @@ fn sure_win(game: &dyn Game, position: Pieces) -> Vec<Pieces> {
 fn minimax(game: &dyn Game, position: Pieces) -> Vec<Pieces> {
     let in_reach = position.len() <= MINIMAX_REACH || game.full_board().len() <= MOST_ANALYSED;
     match in_reach
-        .then(|| game.analyse(position, Aim::OwnPoints))
+        .then(|| game.analyse(position, GameAim::OwnPoints))
         .flatten()
     {
         Some(analysis) => analysis.best_moves(),

@@ -1,7 +1,7 @@
 //! What a move scores, and whether a player's answer is one.
 
-use super::board::{Board, LONGEST_MOVE, SQUARE_COINS, Shape};
-use crate::games::game::{Bonus, Setting, Setup, SetupFault};
+use super::board::{Board, BoardShape, LONGEST_MOVE, SQUARE_COINS};
+use crate::games::game::{Bonus, GameSetting, Setup, SetupFault};
 use crate::games::replay::{Forfeit, Foul, Pieces};
 use crate::model::Digest;
 use crate::text::{escape, plural, shorten};
@@ -10,7 +10,7 @@ use crate::text::{escape, plural, shorten};
 /// bits.
 const LARGEST_NUMBER: i32 = 400;
 
-pub struct Rules {
+pub struct CoinRules {
     pub board: Board,
     /// For taking one coin, two coins, and so on.
     pub points: [i32; LONGEST_MOVE],
@@ -21,16 +21,19 @@ pub struct Rules {
     pub forfeit: Bonus,
 }
 
-impl Rules {
+impl CoinRules {
     pub fn new(setup: &Setup) -> Result<Self, SetupFault> {
         let board = Board::new(shape(setup)?, setup.jump_gaps);
         let Setup { bonus, forfeit, .. } = *setup;
         for (key, numbers) in [
-            (Setting::Points, setup.points.clone()),
-            (Setting::Values, setup.values.clone()),
-            (Setting::Colours, setup.colours.values().copied().collect()),
-            (Setting::Bonus, vec![bonus.winner, bonus.loser]),
-            (Setting::Forfeit, vec![forfeit.winner, forfeit.loser]),
+            (GameSetting::Points, setup.points.clone()),
+            (GameSetting::Values, setup.values.clone()),
+            (
+                GameSetting::Colours,
+                setup.colours.values().copied().collect(),
+            ),
+            (GameSetting::Bonus, vec![bonus.winner, bonus.loser]),
+            (GameSetting::Forfeit, vec![forfeit.winner, forfeit.loser]),
         ] {
             let allowed = -LARGEST_NUMBER..=LARGEST_NUMBER;
             if let Some(number) = numbers.iter().find(|number| !allowed.contains(number)) {
@@ -46,7 +49,7 @@ impl Rules {
         let points = points.map_err(|_| {
             let fix = format!("give the points for taking 1 to {LONGEST_MOVE} coins");
             fault(
-                Setting::Points,
+                GameSetting::Points,
                 format!("this list has {}", plural(setup.points.len(), "number")),
                 fix,
             )
@@ -165,29 +168,29 @@ impl Rules {
     }
 }
 
-fn shape(setup: &Setup) -> Result<Shape, SetupFault> {
+fn shape(setup: &Setup) -> Result<BoardShape, SetupFault> {
     match (setup.board.as_str(), setup.columns) {
-        ("triangle", None) => Ok(Shape::Triangle),
+        ("triangle", None) => Ok(BoardShape::Triangle),
         ("triangle", Some(_)) => Err(fault(
-            Setting::Columns,
+            GameSetting::Columns,
             "a triangle has no columns",
             "remove this line",
         )),
-        ("square", None) => Ok(Shape::Square {
+        ("square", None) => Ok(BoardShape::Square {
             columns: SQUARE_COINS.isqrt(),
         }),
         ("square", Some(columns @ 3..=12)) if SQUARE_COINS.is_multiple_of(columns) => {
-            Ok(Shape::Square { columns })
+            Ok(BoardShape::Square { columns })
         }
         ("square", Some(columns)) => {
             let problem = format!(
                 "{SQUARE_COINS} coins cannot be laid out in {}",
                 plural(columns, "column")
             );
-            Err(fault(Setting::Columns, problem, "use 3, 4, 6, 9 or 12"))
+            Err(fault(GameSetting::Columns, problem, "use 3, 4, 6, 9 or 12"))
         }
         _ => Err(fault(
-            Setting::Board,
+            GameSetting::Board,
             "there is no such board",
             r#"use "triangle" or "square""#,
         )),
@@ -201,7 +204,7 @@ fn values(setup: &Setup, coins: usize) -> Result<Vec<i32>, SetupFault> {
         .any(|name| name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_lowercase()))
     {
         return Err(fault(
-            Setting::Colours,
+            GameSetting::Colours,
             "a colour's name is not a plain word",
             "use the letters a to z",
         ));
@@ -228,7 +231,7 @@ fn values(setup: &Setup, coins: usize) -> Result<Vec<i32>, SetupFault> {
                 setup.values.len()
             );
             Err(fault(
-                Setting::Values,
+                GameSetting::Values,
                 problem,
                 "give one number for each coin, or one for all",
             ))
@@ -236,7 +239,7 @@ fn values(setup: &Setup, coins: usize) -> Result<Vec<i32>, SetupFault> {
     }
 }
 
-fn fault(key: Setting, problem: impl Into<String>, fix: impl Into<String>) -> SetupFault {
+fn fault(key: GameSetting, problem: impl Into<String>, fix: impl Into<String>) -> SetupFault {
     SetupFault {
         key,
         problem: problem.into(),

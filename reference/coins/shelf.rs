@@ -4,25 +4,25 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::measure::Measure;
-use super::rules::Rules;
-use super::table::{Effort, Table};
-use crate::games::game::{Analysis, MOST_ANALYSED};
+use super::rules::CoinRules;
+use super::table::{Effort, ValueTable};
+use crate::games::game::{MOST_ANALYSED, MoveAnalysis};
 use crate::games::replay::Pieces;
 
 const MOST_TABLES: usize = 128;
 const MOST_BYTES: usize = 32 << 20;
 
 /// The most recently used table is first.
-pub struct Shelf<M: Measure>(Mutex<VecDeque<Arc<Table<M>>>>);
+pub struct TableCache<M: Measure>(Mutex<VecDeque<Arc<ValueTable<M>>>>);
 
-impl<M: Measure> Default for Shelf<M> {
+impl<M: Measure> Default for TableCache<M> {
     fn default() -> Self {
         Self(Mutex::default())
     }
 }
 
-impl<M: Measure> Shelf<M> {
-    pub fn analyse(&self, rules: &Rules, position: Pieces) -> Option<Analysis> {
+impl<M: Measure> TableCache<M> {
+    pub fn analyse(&self, rules: &CoinRules, position: Pieces) -> Option<MoveAnalysis> {
         if position.len() > MOST_ANALYSED {
             return None;
         }
@@ -30,7 +30,7 @@ impl<M: Measure> Shelf<M> {
         Some(table.analyse(rules, position))
     }
 
-    fn find(&self, position: Pieces) -> Option<Arc<Table<M>>> {
+    fn find(&self, position: Pieces) -> Option<Arc<ValueTable<M>>> {
         let mut tables = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let found = tables.iter().position(|table| table.covers(position))?;
         let table = tables.remove(found)?;
@@ -38,14 +38,14 @@ impl<M: Measure> Shelf<M> {
         Some(table)
     }
 
-    fn make(&self, rules: &Rules, position: Pieces) -> Option<Arc<Table<M>>> {
+    fn make(&self, rules: &CoinRules, position: Pieces) -> Option<Arc<ValueTable<M>>> {
         let full = rules.board.full();
         let coins = if full.len() <= MOST_ANALYSED {
             full
         } else {
             position
         };
-        let table = Arc::new(Table::new(rules, coins, Effort::ThisThread).ok()?);
+        let table = Arc::new(ValueTable::new(rules, coins, Effort::ThisThread).ok()?);
         let mut tables = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let mut bytes = table.bytes();
         tables.truncate(MOST_TABLES - 1);

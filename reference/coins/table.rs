@@ -14,10 +14,10 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::board::Move;
+use super::board::CoinMove;
 use super::measure::{Measure, for_each_run};
-use super::rules::Rules;
-use crate::games::game::{Analysis, Stop, Unsolved};
+use super::rules::CoinRules;
+use crate::games::game::{Cancel, MoveAnalysis, Unsolved};
 use crate::games::replay::Pieces;
 
 /// Leaves the rest of the process room within 2 GB.
@@ -28,17 +28,17 @@ const MOST_BYTES: usize = 1536 << 20;
 pub enum Effort<'a> {
     /// A thread that waits for the pool takes on other jobs, which one in mid-game must not.
     ThisThread,
-    AllCores(Stop<'a>),
+    AllCores(Cancel<'a>),
 }
 
-pub struct Table<M: Measure> {
-    layout: Layout,
+pub struct ValueTable<M: Measure> {
+    layout: CellLayout,
     /// By outer coins. Empty where a mirror image stands in.
     blocks: Vec<Vec<M::Cell>>,
 }
 
 /// Which bit of an index each coin has.
-struct Layout {
+struct CellLayout {
     coins: Pieces,
     /// The coins that index within a block, in ascending order.
     inner: Vec<usize>,
@@ -48,8 +48,8 @@ struct Layout {
     homes: Vec<(usize, usize)>,
 }
 
-impl Layout {
-    fn new<M: Measure>(rules: &Rules, coins: Pieces) -> Result<Self, Unsolved> {
+impl CellLayout {
+    fn new<M: Measure>(rules: &CoinRules, coins: Pieces) -> Result<Self, Unsolved> {
         let keeps = |image: &&Vec<usize>| {
             coins
                 .iter()
@@ -137,7 +137,7 @@ impl Layout {
 
 /// One move, as it acts on the cells of a block.
 #[derive(Clone, Copy)]
-struct Stream<M: Measure> {
+struct MoveShift<M: Measure> {
     /// The bits of a cell's index that the move clears.
     taken: usize,
     /// Those that are clear after it: `taken`, and the gaps.
@@ -145,7 +145,7 @@ struct Stream<M: Measure> {
     step: M::Step,
 }
 
-impl<M: Measure> Stream<M> {
+impl<M: Measure> MoveShift<M> {
     /// Tells each position in `before` what the move leads to in `after`.
     #[inline(always)]
     fn run(&self, before: &mut [M::Cell], after: &[M::Cell]) {
@@ -166,17 +166,17 @@ struct Planned<M: Measure> {
     outer_taken: usize,
     outer_clear: usize,
     /// One for each frame.
-    streams: Vec<Stream<M>>,
+    streams: Vec<MoveShift<M>>,
 }
 
 impl<M: Measure> Planned<M> {
-    fn new(rules: &Rules, layout: &Layout, Move { taken, gaps }: Move) -> Self {
+    fn new(rules: &CoinRules, layout: &CellLayout, CoinMove { taken, gaps }: CoinMove) -> Self {
         let clear = Pieces(taken.0 | gaps.0);
         let stream = |frame| {
             let [taken_bits, clear_bits] = [taken, clear].map(|coins| layout.index(coins, frame).1);
             let in_cell = |bits: usize| bits & ((1 << M::CELL_COINS) - 1);
             let step = M::step(rules.score(taken), in_cell(taken_bits), in_cell(clear_bits));
-            Stream {
+            MoveShift {
                 taken: taken_bits >> M::CELL_COINS,
                 clear: clear_bits >> M::CELL_COINS,
                 step,
@@ -191,11 +191,11 @@ impl<M: Measure> Planned<M> {
     }
 }
 
-impl<M: Measure> Table<M> {
-    pub fn new(rules: &Rules, coins: Pieces, effort: Effort) -> Result<Self, Unsolved> {
+impl<M: Measure> ValueTable<M> {
+    pub fn new(rules: &CoinRules, coins: Pieces, effort: Effort) -> Result<Self, Unsolved> {
         // Most of a board may be too large where all of it, with its symmetries, is not.
-        let layout = Layout::new::<M>(rules, coins)
-            .or_else(|_| Layout::new::<M>(rules, rules.board.full()))?;
+        let layout = CellLayout::new::<M>(rules, coins)
+            .or_else(|_| CellLayout::new::<M>(rules, rules.board.full()))?;
         let possible = rules
             .board
             .moves
@@ -230,7 +230,7 @@ impl<M: Measure> Table<M> {
         Ok(table)
     }
 
-    fn make_block(&self, rules: &Rules, moves: &[Planned<M>], outer: usize) -> Vec<M::Cell> {
+    fn make_block(&self, rules: &CoinRules, moves: &[Planned<M>], outer: usize) -> Vec<M::Cell> {
         let layout = &self.layout;
         let levels = layout.inner.len().saturating_sub(M::CELL_COINS);
         let mut block = vec![M::BLANK; 1 << levels];
@@ -260,9 +260,9 @@ impl<M: Measure> Table<M> {
         // A move's gaps lie between its coins, so its highest bit is one that it takes.
         let mut by_level = vec![Vec::new(); levels];
         let mut in_cell = Vec::new();
-        for Stream { taken, clear, step } in within.iter().map(|planned| planned.streams[0]) {
+        for MoveShift { taken, clear, step } in within.iter().map(|planned| planned.streams[0]) {
             match taken.checked_ilog2() {
-                Some(top) => by_level[top as usize].push(Stream {
+                Some(top) => by_level[top as usize].push(MoveShift {
                     taken: taken ^ 1 << top,
                     clear: clear ^ 1 << top,
                     step,
@@ -296,14 +296,14 @@ impl<M: Measure> Table<M> {
         )
     }
 
-    pub fn analyse(&self, rules: &Rules, position: Pieces) -> Analysis {
+    pub fn analyse(&self, rules: &CoinRules, position: Pieces) -> MoveAnalysis {
         let worth = |taken| {
             (
                 taken,
                 self.worth_of_leaving(position.without(taken), rules.score(taken)),
             )
         };
-        Analysis {
+        MoveAnalysis {
             moves: rules.board.legal_moves(position).map(worth).collect(),
         }
     }
@@ -311,7 +311,7 @@ impl<M: Measure> Table<M> {
 
 /// Finishes the half without the highest coin, plays every move that takes that coin, and then
 /// finishes the half with it.
-fn fill<M: Measure>(measure: &M, cells: &mut [M::Cell], by_level: &[Vec<Stream<M>>]) {
+fn fill<M: Measure>(measure: &M, cells: &mut [M::Cell], by_level: &[Vec<MoveShift<M>>]) {
     let Some((highest, lower)) = by_level.split_last() else {
         return measure.finish(&mut cells[0]);
     };

@@ -7,7 +7,7 @@ use crate::games::game::{Bonus, pick};
 use crate::games::replay::Foul;
 use crate::model::seeded;
 
-const AIMS: [Aim; 3] = [Aim::Win, Aim::Lead, Aim::OwnPoints];
+const AIMS: [GameAim; 3] = [GameAim::Win, GameAim::Lead, GameAim::OwnPoints];
 
 /// Assignment 3.
 fn triangle() -> Setup {
@@ -53,11 +53,11 @@ fn game(setup: Setup) -> Coins {
     Coins::new(&setup).unwrap()
 }
 
-fn solve(game: &Coins, position: Pieces, aim: Aim) -> Analysis {
+fn solve(game: &Coins, position: Pieces, aim: GameAim) -> MoveAnalysis {
     game.solve(position, aim, &|| false).unwrap()
 }
 
-fn best_moves(analysis: &Analysis) -> String {
+fn best_moves(analysis: &MoveAnalysis) -> String {
     analysis
         .best_moves()
         .iter()
@@ -93,16 +93,16 @@ fn play<'a>(game: &Coins, mut position: Pieces, players: [&mut (dyn Player + 'a)
 fn naive(
     game: &Coins,
     position: Pieces,
-    aim: Aim,
+    aim: GameAim,
     moving: bool,
     known: &mut HashMap<(Pieces, bool), i32>,
 ) -> i32 {
     let Bonus { winner, loser } = game.rules.bonus;
     if position.is_empty() {
         let (won, lost) = match aim {
-            Aim::Win => (1, 0),
-            Aim::Lead => (winner - loser, loser - winner),
-            Aim::OwnPoints => (winner, loser),
+            GameAim::Win => (1, 0),
+            GameAim::Lead => (winner - loser, loser - winner),
+            GameAim::OwnPoints => (winner, loser),
         };
         return if moving { won } else { lost };
     }
@@ -111,9 +111,9 @@ fn naive(
     }
     let worths = game.legal_moves(position).into_iter().map(|taken| {
         let gain = match (aim, moving) {
-            (Aim::Win, _) | (Aim::OwnPoints, false) => 0,
+            (GameAim::Win, _) | (GameAim::OwnPoints, false) => 0,
             (_, true) => game.rules.score(taken),
-            (Aim::Lead, false) => -game.rules.score(taken),
+            (GameAim::Lead, false) => -game.rules.score(taken),
         };
         gain + naive(game, position.without(taken), aim, !moving, known)
     });
@@ -149,7 +149,7 @@ fn the_triangle_has_its_known_answers() {
     );
     assert_eq!(own.worth(), 38);
 
-    let table = Table::<Win>::new(&game.rules, game.full_board(), Effort::ThisThread).unwrap();
+    let table = ValueTable::<Win>::new(&game.rules, game.full_board(), Effort::ThisThread).unwrap();
     let lost: i32 = (1..1 << 21)
         .map(|position| table.worth_of_leaving(Pieces(position), 0))
         .sum();
@@ -160,7 +160,8 @@ fn the_triangle_has_its_known_answers() {
 fn the_first_rows_of_the_square_have_their_known_answers() {
     let game = game(square());
     for (coins, known) in [(12, (58, 16, 32)), (18, (109, 7, 46)), (24, (172, 12, 5))] {
-        let [win, lead] = [Aim::Win, Aim::Lead].map(|aim| solve(&game, (0..coins).collect(), aim));
+        let [win, lead] =
+            [GameAim::Win, GameAim::Lead].map(|aim| solve(&game, (0..coins).collect(), aim));
         assert_eq!(
             (win.moves.len(), win.best_moves().len(), lead.worth()),
             known
@@ -180,12 +181,12 @@ fn mirrored_blocks_agree_with_tables_that_have_no_symmetry() {
             jump_gaps,
             ..square()
         });
-        let whole = Table::<Win>::new(&game.rules, position, Effort::ThisThread).unwrap();
+        let whole = ValueTable::<Win>::new(&game.rules, position, Effort::ThisThread).unwrap();
         for seed in 0..60 {
             let part = Pieces(position.0 & scatter(&game, 28, seed).0);
             assert_eq!(
                 whole.analyse(&game.rules, part),
-                solve(&game, part, Aim::Win)
+                solve(&game, part, GameAim::Win)
             );
         }
     }
@@ -195,11 +196,11 @@ fn mirrored_blocks_agree_with_tables_that_have_no_symmetry() {
 fn the_solver_gives_up_rather_than_guess() {
     let game = game(square());
     assert_eq!(
-        game.solve(game.full_board(), Aim::Win, &|| true),
+        game.solve(game.full_board(), GameAim::Win, &|| true),
         Err(Unsolved::Stopped)
     );
     assert_eq!(
-        game.solve(game.full_board(), Aim::Lead, &|| false),
+        game.solve(game.full_board(), GameAim::Lead, &|| false),
         Err(Unsolved::TooLarge)
     );
 }
@@ -324,7 +325,7 @@ fn the_sure_win_player_never_loses_a_won_position() {
             let mut other = game
                 .player(names[seed as usize % names.len()], seed, &[])
                 .unwrap();
-            let seat = usize::from(game.analyse(start, Aim::Win).unwrap().worth() == 0);
+            let seat = usize::from(game.analyse(start, GameAim::Win).unwrap().worth() == 0);
             let mut seats = [&mut *perfect, &mut *other];
             seats.rotate_left(seat);
             assert_eq!(

@@ -8,7 +8,7 @@ pub type Dice = [u32; 5];
 
 /// As an index, a place in [`Counts`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
+pub enum BattleOutcome {
     Attack,
     Defence,
     Draw,
@@ -43,7 +43,7 @@ impl Sort {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Rules {
+pub struct BattleRules {
     pub sides: u32,
     pub third_die: bool,
     /// The attacker's, then the defender's.
@@ -55,7 +55,7 @@ pub struct Rules {
     pub swapped: bool,
 }
 
-impl Rules {
+impl BattleRules {
     pub const RIGHT: Self = Self {
         sides: 6,
         third_die: true,
@@ -66,7 +66,7 @@ impl Rules {
     };
 
     #[inline]
-    pub fn outcome(&self, [a, b, c, d, e]: Dice) -> Outcome {
+    pub fn outcome(&self, [a, b, c, d, e]: Dice) -> BattleOutcome {
         let attacker = self.sorts[0].front(a, b, self.third_die.then_some(c));
         let defender = self.sorts[1].front(d, e, None);
         let won =
@@ -74,8 +74,11 @@ impl Rules {
         let is_spoilt =
             self.ties_spoil_defence && (attacker[0] == defender[0] || attacker[1] == defender[1]);
         let wins = (won(0) + won(1)).max(usize::from(is_spoilt));
-        [Outcome::Defence, Outcome::Draw, Outcome::Attack]
-            [if self.swapped { 2 - wins } else { wins }]
+        [
+            BattleOutcome::Defence,
+            BattleOutcome::Draw,
+            BattleOutcome::Attack,
+        ][if self.swapped { 2 - wins } else { wins }]
     }
 
     /// How many of the equally likely rolls of five dice end in each way.
@@ -104,18 +107,18 @@ mod tests {
     #[test]
     fn the_five_worked_battles() {
         for (dice, outcome) in [
-            ([1, 6, 5, 4, 5], Outcome::Attack),
-            ([5, 2, 4, 6, 5], Outcome::Defence),
-            ([5, 2, 4, 3, 6], Outcome::Draw),
-            ([6, 1, 5, 5, 6], Outcome::Defence),
-            ([6, 1, 5, 5, 5], Outcome::Draw),
+            ([1, 6, 5, 4, 5], BattleOutcome::Attack),
+            ([5, 2, 4, 6, 5], BattleOutcome::Defence),
+            ([5, 2, 4, 3, 6], BattleOutcome::Draw),
+            ([6, 1, 5, 5, 6], BattleOutcome::Defence),
+            ([6, 1, 5, 5, 5], BattleOutcome::Draw),
         ] {
-            assert_eq!(Rules::RIGHT.outcome(dice), outcome, "{dice:?}");
+            assert_eq!(BattleRules::RIGHT.outcome(dice), outcome, "{dice:?}");
         }
     }
 
     #[test]
     fn the_exact_odds() {
-        assert_eq!(Rules::RIGHT.odds(), [2_890, 2_275, 2_611]);
+        assert_eq!(BattleRules::RIGHT.odds(), [2_890, 2_275, 2_611]);
     }
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::input::{COUNTS, Line, SEEDS};
+use super::input::{COUNTS, InputLine, SEEDS};
 use super::output::is_near_boundary;
 use super::simulation::Simulation;
 
@@ -30,9 +30,9 @@ impl Picker {
     }
 
     /// At least one of the ranges must leave a choice.
-    fn fair_line(&mut self, right: Simulation, seeds: &Range, counts: &Range) -> Line {
+    fn fair_line(&mut self, right: Simulation, seeds: &Range, counts: &Range) -> InputLine {
         loop {
-            let line = Line {
+            let line = InputLine {
                 seed: self.pick(seeds),
                 count: self.pick(counts),
             };
@@ -45,7 +45,7 @@ impl Picker {
 
 /// Eight cases of about 1.3 million battles in all. Every case has counts in the hundreds or more,
 /// which a wrong program seldom gets right by luck.
-pub fn hidden(right: Simulation, seed: u64) -> Vec<Vec<Line>> {
+pub fn hidden(right: Simulation, seed: u64) -> Vec<Vec<InputLine>> {
     let mut picker = Picker::new(seed);
     let repeated = picker.pick(&SEEDS);
     let any = |lines: usize, counts: Range| vec![(SEEDS, counts); lines];
@@ -85,7 +85,7 @@ pub fn hidden(right: Simulation, seed: u64) -> Vec<Vec<Line>> {
 
 /// Three files with the same counts, line for line, so that only their seeds can set their outputs
 /// apart. Two start from the same seed, and each repeats its first line.
-pub fn probes() -> Vec<Vec<Line>> {
+pub fn probes() -> Vec<Vec<InputLine>> {
     let mut picker = Picker::new(0);
     let counts = [vec![100; 3], vec![2_000; 16], vec![100; 14], vec![1; 15]].concat();
     [1_101, 1_101, 20_050]
@@ -100,7 +100,7 @@ pub fn probes() -> Vec<Vec<Line>> {
             counts
                 .iter()
                 .enumerate()
-                .map(|(at, &count)| Line {
+                .map(|(at, &count)| InputLine {
                     seed: seed(at, &mut picker),
                     count,
                 })

@@ -12,37 +12,37 @@ pub const COUNTS: RangeInclusive<u32> = 1..=1_000_000;
 const MOST_BATTLES: u64 = 200_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Line {
+pub struct InputLine {
     pub seed: u32,
     pub count: u32,
 }
 
 /// The input of the handout's sample.
-pub const SAMPLE: [Line; 5] = [
-    Line {
+pub const SAMPLE: [InputLine; 5] = [
+    InputLine {
         seed: 3_565,
         count: 1_000,
     },
-    Line {
+    InputLine {
         seed: 25_392,
         count: 5_000,
     },
-    Line {
+    InputLine {
         seed: 30_894,
         count: 10_000,
     },
-    Line {
+    InputLine {
         seed: 3_737,
         count: 50_000,
     },
-    Line {
+    InputLine {
         seed: 31_413,
         count: 100_000,
     },
 ];
 
 /// The lines of a file as typed, each with its number.
-pub fn parse(text: &str) -> Result<Vec<(usize, Line)>, LineFault> {
+pub fn parse(text: &str) -> Result<Vec<(usize, InputLine)>, LineFault> {
     const SHAPE: &str = "Write a seed and a number of simulations on each line, as in `3565 1000`.";
     let mut lines = Vec::new();
     let mut battles = 0;
@@ -67,7 +67,7 @@ pub fn parse(text: &str) -> Result<Vec<(usize, Line)>, LineFault> {
                 let seed = number(seed, "seed", SEEDS)?;
                 let count = number(count, "number of simulations", COUNTS)?;
                 battles += u64::from(count);
-                lines.push((line, Line { seed, count }));
+                lines.push((line, InputLine { seed, count }));
             }
             _ => {
                 return Err(fault(
@@ -96,7 +96,7 @@ pub fn parse(text: &str) -> Result<Vec<(usize, Line)>, LineFault> {
 }
 
 /// The lines of a clean input.
-pub fn lines(input: &str) -> Vec<Line> {
+pub fn lines(input: &str) -> Vec<InputLine> {
     parse(input)
         .unwrap_or_default()
         .into_iter()
@@ -105,10 +105,10 @@ pub fn lines(input: &str) -> Vec<Line> {
 }
 
 /// The clean input that holds these lines.
-pub fn write(lines: impl IntoIterator<Item = Line>) -> String {
+pub fn write(lines: impl IntoIterator<Item = InputLine>) -> String {
     lines
         .into_iter()
-        .map(|Line { seed, count }| format!("{seed} {count}\n"))
+        .map(|InputLine { seed, count }| format!("{seed} {count}\n"))
         .collect()
 }
 
@@ -127,7 +127,7 @@ mod tests {
             typed in prop::collection::vec((SEEDS, COUNTS, "[ \t\r\n]{0,3}", "[ \t]{1,3}"), 1..9),
         ) {
             let untidy: Vec<_> = typed.iter().map(|(s, c, before, gap)| format!("{before}{s}{gap}{c}{gap}")).collect();
-            let meant: Vec<_> = typed.iter().map(|&(seed, count, ..)| Line { seed, count }).collect();
+            let meant: Vec<_> = typed.iter().map(|&(seed, count, ..)| InputLine { seed, count }).collect();
             prop_assert_eq!(&lines(&untidy.join("\n")), &meant);
             prop_assert_eq!(lines(&write(meant.clone())), meant);
         }

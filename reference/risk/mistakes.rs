@@ -1,7 +1,7 @@
 //! The known mistakes: their names, their advice, and whether an input exposes them.
 
-use super::battle::{Rules, Sort};
-use super::input::{Line, SAMPLE};
+use super::battle::{BattleRules, Sort};
+use super::input::{InputLine, SAMPLE};
 use super::simulation::{Every, Seed, Simulation};
 use crate::lab::KnownMistake;
 
@@ -134,42 +134,42 @@ mistakes! {
 
 impl Mistake {
     /// Whether a program with just this mistake, in its usual form, is wrong on these lines.
-    pub fn shows_on(self, lines: &[Line], right: Simulation) -> bool {
+    pub fn shows_on(self, lines: &[InputLine], right: Simulation) -> bool {
         let with_rules = |rules| Simulation { rules, ..right };
         let with_sorts = |sorts| {
-            with_rules(Rules {
+            with_rules(BattleRules {
                 sorts,
-                ..Rules::RIGHT
+                ..BattleRules::RIGHT
             })
         };
         let answers = || right.run(lines.iter().copied());
         let wrong = match self {
-            Self::TiesToAttacker => with_rules(Rules {
+            Self::TiesToAttacker => with_rules(BattleRules {
                 attacker_ties: [true; 2],
-                ..Rules::RIGHT
+                ..BattleRules::RIGHT
             }),
-            Self::TiesToNobody => with_rules(Rules {
+            Self::TiesToNobody => with_rules(BattleRules {
                 ties_spoil_defence: true,
-                ..Rules::RIGHT
+                ..BattleRules::RIGHT
             }),
-            Self::TwoAttackDice => with_rules(Rules {
+            Self::TwoAttackDice => with_rules(BattleRules {
                 third_die: false,
-                ..Rules::RIGHT
+                ..BattleRules::RIGHT
             }),
             Self::UnsortedDice => with_sorts([Sort::AsRolled; 2]),
             Self::LowestDice => with_sorts([Sort::Upward; 2]),
             Self::PartlySortedDice => with_sorts([Sort::OnePass; 2]),
-            Self::FiveSidedDie => with_rules(Rules {
+            Self::FiveSidedDie => with_rules(BattleRules {
                 sides: 5,
-                ..Rules::RIGHT
+                ..BattleRules::RIGHT
             }),
-            Self::SevenSidedDie => with_rules(Rules {
+            Self::SevenSidedDie => with_rules(BattleRules {
                 sides: 7,
-                ..Rules::RIGHT
+                ..BattleRules::RIGHT
             }),
-            Self::OutcomesSwapped => with_rules(Rules {
+            Self::OutcomesSwapped => with_rules(BattleRules {
                 swapped: true,
-                ..Rules::RIGHT
+                ..BattleRules::RIGHT
             }),
             Self::SeededOnce => Simulation {
                 every: Every::Run,

@@ -8,11 +8,11 @@ mod mistakes;
 mod output;
 mod simulation;
 
-use battle::{Rules, total};
+use battle::{BattleRules, total};
 use mistakes::Mistake;
 use simulation::Simulation;
 
-use crate::lab::{BatchLab, KnownMistake, LineFault, Observation, Rand};
+use crate::lab::{BatchLab, KnownMistake, LineFault, ProbeRun, Rand};
 
 pub struct Risk {
     right: Simulation,
@@ -87,7 +87,7 @@ impl BatchLab for Risk {
         cases::probes().into_iter().map(input::write).collect()
     }
 
-    fn diagnose(&self, observations: &[Observation<'_>]) -> Vec<&'static str> {
+    fn diagnose(&self, observations: &[ProbeRun<'_>]) -> Vec<&'static str> {
         diagnosis::diagnose(self.right, observations)
             .into_iter()
             .map(|mistake| mistake.known().name)
@@ -95,7 +95,7 @@ impl BatchLab for Risk {
     }
 
     fn notes(&self) -> Vec<String> {
-        let odds = Rules::RIGHT.odds();
+        let odds = BattleRules::RIGHT.odds();
         let rolls = total(odds);
         let [attacks, defences, draws] =
             odds.map(|count| format!("{count} ({:.3}%)", output::percent(count, rolls)));

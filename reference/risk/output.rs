@@ -1,7 +1,7 @@
 //! What a right program prints, and where right programs disagree.
 
 use super::battle::Counts;
-use super::input::Line;
+use super::input::InputLine;
 
 pub const LABELS: [&str; 3] = ["Successful attacks", "Successful defences", "Draws"];
 
@@ -10,7 +10,7 @@ pub fn percent(part: i64, whole: i64) -> f64 {
 }
 
 /// The four lines that answer one line of input.
-pub fn block(line: Line, counts: Counts) -> String {
+pub fn block(line: InputLine, counts: Counts) -> String {
     let mut text = format!(
         "Seed: {}, number of simulations: {}\n",
         line.seed, line.count
@@ -26,7 +26,7 @@ pub fn block(line: Line, counts: Counts) -> String {
 
 /// Whether a percentage lies within 0.00002 of a rounding boundary, which is more than the error
 /// of any way to compute it in `float`.
-pub fn is_near_boundary(line: Line, counts: Counts) -> bool {
+pub fn is_near_boundary(line: InputLine, counts: Counts) -> bool {
     let whole = i64::from(line.count);
     counts
         .iter()
@@ -34,7 +34,7 @@ pub fn is_near_boundary(line: Line, counts: Counts) -> bool {
 }
 
 /// Two ways in which honest programs print one of a line's percentages, if they differ.
-pub fn disputed_percent(line: Line, counts: Counts) -> Option<[String; 2]> {
+pub fn disputed_percent(line: InputLine, counts: Counts) -> Option<[String; 2]> {
     let whole = i64::from(line.count);
     counts.into_iter().find_map(|part| {
         let (k, n) = (part as f32, whole as f32);
@@ -69,7 +69,7 @@ mod tests {
     fn every_disputed_percentage_is_near_a_boundary() {
         let mut disputed = 0;
         for count in [64, 8_000, 19_997, 40_000] {
-            let line = Line { seed: 0, count };
+            let line = InputLine { seed: 0, count };
             for part in
                 (0..=count.into()).filter(|&part| disputed_percent(line, [part; 3]).is_some())
             {

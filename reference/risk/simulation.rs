@@ -1,13 +1,13 @@
 //! Many battles: where the dice come from, and when the generator is seeded.
 
-use super::battle::{Counts, Rules};
-use super::input::Line;
+use super::battle::{BattleRules, Counts};
+use super::input::InputLine;
 use crate::lab::Rand;
 use crate::reference::rand::{Generator, UNSEEDED};
 
 /// How calls of `rand()` become dice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Stream {
+pub struct DiceStream {
     pub rand: Rand,
     /// Whether a die is the draw scaled down, and not its remainder.
     pub scaled: bool,
@@ -15,7 +15,7 @@ pub struct Stream {
     pub order: [usize; 5],
 }
 
-impl Stream {
+impl DiceStream {
     /// The one way that reproduces the handout's sample.
     pub fn handout(rand: Rand) -> Self {
         Self {
@@ -45,8 +45,8 @@ pub enum Seed {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Simulation {
-    pub rules: Rules,
-    pub stream: Stream,
+    pub rules: BattleRules,
+    pub stream: DiceStream,
     pub every: Every,
     pub seed: Seed,
     /// Battles played beyond a line's count.
@@ -55,9 +55,9 @@ pub struct Simulation {
 
 impl Simulation {
     pub fn right(rand: Rand) -> Self {
-        let stream = Stream::handout(rand);
+        let stream = DiceStream::handout(rand);
         Self {
-            rules: Rules::RIGHT,
+            rules: BattleRules::RIGHT,
             stream,
             every: Every::Line,
             seed: Seed::OfLine,
@@ -66,7 +66,7 @@ impl Simulation {
     }
 
     /// Each line's counts, played only when asked for.
-    pub fn run(self, lines: impl IntoIterator<Item = Line>) -> impl Iterator<Item = Counts> {
+    pub fn run(self, lines: impl IntoIterator<Item = InputLine>) -> impl Iterator<Item = Counts> {
         let mut first_seed = None;
         let mut running = None;
         lines.into_iter().map(move |line| {
@@ -88,7 +88,7 @@ impl Simulation {
     }
 
     /// The counts for a file of one line.
-    pub fn counts(self, line: Line) -> Counts {
+    pub fn counts(self, line: InputLine) -> Counts {
         self.run([line]).next().unwrap_or_default()
     }
 

@@ -23,7 +23,7 @@ const NAMES_A_PATH: [&str; 7] = [
 /// With one of these a call makes nothing that is linked.
 const MAKES_NO_OBJECT: [&str; 5] = ["-E", "-S", "-M", "-MM", "-fsyntax-only"];
 
-struct Call {
+struct CompilerCall {
     invocation: Invocation,
     inputs: Vec<String>,
     /// With `-c` and no `-o` there is one for each input.
@@ -33,7 +33,7 @@ struct Call {
 
 /// What a command did, and the files that were there when it ended.
 pub struct Calls<'a> {
-    calls: Vec<Call>,
+    calls: Vec<CompilerCall>,
     files: &'a [NamedFile],
 }
 
@@ -46,7 +46,12 @@ impl<'a> Calls<'a> {
         while let Some((compiler, folder, count)) = words.next_tuple() {
             let args = words.by_ref().take(count.parse().unwrap_or(0));
             let args = args.map(str::to_owned).collect_vec();
-            calls.extend(Call::new(compiler, &root.to_string_lossy(), folder, &args));
+            calls.extend(CompilerCall::new(
+                compiler,
+                &root.to_string_lossy(),
+                folder,
+                &args,
+            ));
         }
         Self { calls, files }
     }
@@ -137,7 +142,7 @@ impl<'a> Calls<'a> {
     }
 
     /// The file in the program's folder that a flag such as `-lwork` stands for.
-    fn own_library(&self, flag: &str, call: &Call) -> Option<String> {
+    fn own_library(&self, flag: &str, call: &CompilerCall) -> Option<String> {
         let name = flag.strip_prefix("-l")?;
         let flags = call.invocation.flags.iter();
         let folders = flags.filter_map(|flag| flag.strip_prefix("-L"));
@@ -148,7 +153,7 @@ impl<'a> Calls<'a> {
     }
 }
 
-impl Call {
+impl CompilerCall {
     fn new(compiler: &str, root: &str, folder: &str, args: &[String]) -> Option<Self> {
         let from_root = |path: &str| {
             let whole = Path::new(folder).join(path);

@@ -51,17 +51,17 @@ pub fn would_cancel(ours: &str, planned: &str) -> bool {
 }
 
 /// Builds an empty program with these flags.
-type Attempt<'a> = &'a dyn Fn(&[&str]) -> Result<Build>;
+type ProbeBuild<'a> = &'a dyn Fn(&[&str]) -> Result<Build>;
 
-struct Probe<'a> {
+struct CompilerProbe<'a> {
     compiler: &'a Compiler,
-    build: Attempt<'a>,
+    build: ProbeBuild<'a>,
 }
 
 impl CompilerCapabilities {
     /// Fails if `flags` cannot build anything.
-    pub fn probe(compiler: &Compiler, flags: &[String], build: Attempt) -> Result<Self> {
-        let probe = Probe { compiler, build };
+    pub fn probe(compiler: &Compiler, flags: &[String], build: ProbeBuild) -> Result<Self> {
+        let probe = CompilerProbe { compiler, build };
         Ok(Self {
             dialect: probe.dialect()?,
             zeroing: probe.zeroing()?,
@@ -70,7 +70,7 @@ impl CompilerCapabilities {
     }
 }
 
-impl Probe<'_> {
+impl CompilerProbe<'_> {
     fn dialect(&self) -> Result<Vec<String>> {
         let permissive = match self.compiler.is_clang() {
             _ if self.compiler.is_for_cpp() => return Ok(Vec::new()),

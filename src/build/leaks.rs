@@ -9,7 +9,7 @@ use object::{Object, ObjectSegment};
 use super::toolchain::Toolchain;
 use crate::error::{Error, IoContext, Result};
 use crate::model::{Ending, Location, NamedFile};
-use crate::sandbox::Outcome;
+use crate::sandbox::JobOutcome;
 
 /// The report's name, in the folder of the run.
 pub const LEAK_REPORT: &str = ".labgrade-leaks";
@@ -23,7 +23,7 @@ pub struct Lost {
 }
 
 /// One line of the report. A stack is offsets into the executable, innermost first.
-struct Entry {
+struct LeakEntry {
     blocks: u64,
     bytes: u64,
     stack: Vec<u64>,
@@ -75,7 +75,7 @@ impl Toolchain {
         let addresses = offsets.iter().map(|offset| offset.wrapping_add(start));
         let addresses = String::from_iter(addresses.map(|address| format!("{address:x}\n")));
         match self.sandbox.run(&job, addresses.as_bytes()) {
-            Ok(Outcome::Finished(done)) if done.ending == Ending::Exited(0) => {
+            Ok(JobOutcome::Finished(done)) if done.ending == Ending::Exited(0) => {
                 let lines = String::from_utf8_lossy(&done.stdout);
                 let lines = lines.replace(&format!("{}/", folder.display()), "");
                 let lines = lines.lines().map(|line| line.replace("./", ""));
@@ -94,7 +94,7 @@ fn load_address(executable: &[u8]) -> Option<u64> {
 }
 
 /// The program can write anything there, so nothing is assumed.
-fn entry(line: &str) -> Option<Entry> {
+fn entry(line: &str) -> Option<LeakEntry> {
     let mut lists = line.split('/').map(|list| {
         let numbers = list.split_whitespace().map(|word| word.parse().ok());
         numbers.collect::<Option<Vec<u64>>>()
@@ -102,7 +102,7 @@ fn entry(line: &str) -> Option<Entry> {
     let [blocks, bytes] = lists.next()??[..] else {
         return None;
     };
-    Some(Entry {
+    Some(LeakEntry {
         blocks,
         bytes,
         stack: lists.next()??,

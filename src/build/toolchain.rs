@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::model::{Build, Digest, Ending, Limits, NamedFile};
 use crate::rubric::BuildRules;
 use crate::sandbox::scratch::{Folder, Scratch};
-use crate::sandbox::{Job, Kind, Outcome, Sandbox};
+use crate::sandbox::{Job, JobKind, JobOutcome, Sandbox};
 
 /// The name of the built program within its folder. No source can have it.
 pub const EXECUTABLE: &str = ".program";
@@ -241,16 +241,16 @@ impl Toolchain {
             folder: folder.to_owned(),
             readable: [compiler.installation(), &[self.support.to_path_buf()]].concat(),
             limits: TOOL_LIMITS,
-            kind: Kind::Tool,
+            kind: JobKind::Tool,
         }
     }
 
     pub(super) fn run_build(&self, job: &Job) -> Result<Build> {
         let outcome = match self.sandbox.run(job, &[])? {
-            Outcome::Stalled => self.sandbox.run(job, &[])?,
+            JobOutcome::Stalled => self.sandbox.run(job, &[])?,
             finished => finished,
         };
-        let Outcome::Finished(finished) = outcome else {
+        let JobOutcome::Finished(finished) = outcome else {
             return Err(Error::grader(
                 "the machine is too busy to finish a compilation; run the same command again",
             ));

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use cpp_demangle::{DemangleOptions, Symbol};
+use itertools::Itertools;
 use regex::Regex;
 
 use crate::model::{Location, NamedFile, normalise};
-use itertools::Itertools;
 
 /// The compiler calls these by itself, to copy a struct or to clear an array.
 const IMPLICIT: [&str; 4] = ["memset", "memcpy", "memmove", "memcmp"];
@@ -49,7 +49,7 @@ pub fn names_used<'a>(
     own: &[NamedFile],
     forges_lines: bool,
 ) -> BTreeMap<String, Option<Location>> {
-    let mut listing = Listing::default();
+    let mut listing = AssemblySymbols::default();
     for (source, assembly) in units {
         let is_own_unit = NamedFile::find(own, source).is_some();
         listing.read(assembly, |place| match place {
@@ -73,14 +73,14 @@ pub fn names_used<'a>(
 }
 
 #[derive(Default)]
-struct Listing<'a> {
+struct AssemblySymbols<'a> {
     defined: BTreeSet<&'a str>,
     used: Vec<(&'a str, Option<Location>)>,
     /// The renaming flags would break its headers.
     is_cpp: bool,
 }
 
-impl<'a> Listing<'a> {
+impl<'a> AssemblySymbols<'a> {
     /// `is_own` tells the student's lines. Data has no line.
     fn read(&mut self, assembly: &'a str, is_own: impl Fn(Option<&Location>) -> bool) {
         let mut files = BTreeMap::new();

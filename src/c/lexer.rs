@@ -1,7 +1,7 @@
 //! Splits C or C++ into tokens. It takes any text, and passes over nothing but white space.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum LexemeKind {
     Keyword,
     Name,
     Number,
@@ -16,8 +16,8 @@ pub enum Kind {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Token<'a> {
-    pub kind: Kind,
+pub struct Lexeme<'a> {
+    pub kind: LexemeKind,
     pub text: &'a str,
     /// The offset of its first byte.
     pub start: usize,
@@ -25,7 +25,7 @@ pub struct Token<'a> {
     pub line: u32,
 }
 
-pub fn tokens(source: &str) -> Vec<Token<'_>> {
+pub fn tokens(source: &str) -> Vec<Lexeme<'_>> {
     let bytes = source.as_bytes();
     let mut tokens = Vec::with_capacity(bytes.len() / 4);
     let mut start = 0;
@@ -40,41 +40,46 @@ pub fn tokens(source: &str) -> Vec<Token<'_>> {
         }
         let (kind, length) = first_token(&source[start..], starts_line);
         let text = &source[start..start + length];
-        tokens.push(Token {
+        tokens.push(Lexeme {
             kind,
             text,
             start,
             line,
         });
         line += text.bytes().filter(|&byte| byte == b'\n').count() as u32;
-        starts_line &= kind == Kind::Comment;
+        starts_line &= kind == LexemeKind::Comment;
         start += length;
     }
     tokens
 }
 
 /// The kind and length of the token that `rest` starts with.
-fn first_token(rest: &str, starts_line: bool) -> (Kind, usize) {
+fn first_token(rest: &str, starts_line: bool) -> (LexemeKind, usize) {
     match rest.as_bytes() {
-        [b'/', b'/', ..] => (Kind::Comment, rest.find('\n').unwrap_or(rest.len())),
-        [b'/', b'*', ..] => (Kind::Comment, block_comment(rest)),
-        [b'#', ..] if starts_line => (Kind::Directive, directive(rest)),
-        [b'"', ..] => (Kind::Text, quoted(rest)),
-        [b'\'', ..] => (Kind::Character, quoted(rest)),
-        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number(rest)),
+        [b'/', b'/', ..] => (LexemeKind::Comment, rest.find('\n').unwrap_or(rest.len())),
+        [b'/', b'*', ..] => (LexemeKind::Comment, block_comment(rest)),
+        [b'#', ..] if starts_line => (LexemeKind::Directive, directive(rest)),
+        [b'"', ..] => (LexemeKind::Text, quoted(rest)),
+        [b'\'', ..] => (LexemeKind::Character, quoted(rest)),
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (LexemeKind::Number, number(rest)),
         [b'<', b'<', b'=', ..] | [b'>', b'>', b'=', ..] | [b'.', b'.', b'.', ..] => {
-            (Kind::Symbol, 3)
+            (LexemeKind::Symbol, 3)
         }
-        [b'-', b'>', ..] => (Kind::Symbol, 2),
-        [first, b'=', ..] if b"<>=!+-*/%&|^".contains(first) => (Kind::Symbol, 2),
-        [first, second, ..] if first == second && b"<>+-&|:#".contains(first) => (Kind::Symbol, 2),
+        [b'-', b'>', ..] => (LexemeKind::Symbol, 2),
+        [first, b'=', ..] if b"<>=!+-*/%&|^".contains(first) => (LexemeKind::Symbol, 2),
+        [first, second, ..] if first == second && b"<>+-&|:#".contains(first) => {
+            (LexemeKind::Symbol, 2)
+        }
         _ => match rest
             .find(|c: char| !(c.is_alphanumeric() || c == '_'))
             .unwrap_or(rest.len())
         {
-            0 => (Kind::Symbol, rest.chars().next().map_or(1, char::len_utf8)),
-            length if is_keyword(&rest[..length]) => (Kind::Keyword, length),
-            length => (Kind::Name, length),
+            0 => (
+                LexemeKind::Symbol,
+                rest.chars().next().map_or(1, char::len_utf8),
+            ),
+            length if is_keyword(&rest[..length]) => (LexemeKind::Keyword, length),
+            length => (LexemeKind::Name, length),
         },
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::tree::{Node, Tree};
+use super::tree::{Node, SyntaxTree};
 use crate::model::{Location, NamedFile};
 
 /// What word processors put in place of plain characters: those, the plain one, and their name.
@@ -23,11 +23,11 @@ const PASTED: [(&[char], &str, &str); 5] = [
 ];
 
 /// New text for some bytes of a file.
-pub type Patch = (Range<usize>, String);
+pub type RepairPatch = (Range<usize>, String);
 
 /// For the errors that the compiler suggests nothing for.
-pub fn own_patches(text: &str, line: u32, message: &str) -> Option<Vec<Patch>> {
-    let tree = Tree::parse(text).ok()?;
+pub fn own_patches(text: &str, line: u32, message: &str) -> Option<Vec<RepairPatch>> {
+    let tree = SyntaxTree::parse(text).ok()?;
     let nodes = tree.root().descendants();
     Some(if message.contains("loop initial declarations") {
         nodes.filter_map(hoisted).flatten().collect()
@@ -52,7 +52,7 @@ pub fn own_patches(text: &str, line: u32, message: &str) -> Option<Vec<Patch>> {
 }
 
 /// `for (int i = 0; ...) body` as `{ int i = 0; for (; ...) body }`.
-fn hoisted(node: Node) -> Option<[Patch; 2]> {
+fn hoisted(node: Node) -> Option<[RepairPatch; 2]> {
     let declaration = node
         .field("initializer")
         .filter(|first| first.kind() == "declaration")?;
@@ -66,8 +66,8 @@ fn hoisted(node: Node) -> Option<[Patch; 2]> {
     ])
 }
 
-pub fn retyped(text: &str) -> Vec<Patch> {
-    let Ok(tree) = Tree::parse(text) else {
+pub fn retyped(text: &str) -> Vec<RepairPatch> {
+    let Ok(tree) = SyntaxTree::parse(text) else {
         return Vec::new();
     };
     let pasted = pasted_in(&tree).into_iter();
@@ -77,7 +77,7 @@ pub fn retyped(text: &str) -> Vec<Patch> {
 }
 
 /// The bytes and the row in [`PASTED`] of each such character outside strings and comments.
-fn pasted_in(tree: &Tree) -> Vec<(Range<usize>, usize)> {
+fn pasted_in(tree: &SyntaxTree) -> Vec<(Range<usize>, usize)> {
     let quoted: Vec<_> = (tree.root().descendants())
         .filter(|node| matches!(node.kind(), "comment" | "string_literal") && !node.has_errors())
         .map(Node::range)
@@ -104,7 +104,7 @@ pub fn pasted_character(location: &Location, sources: &[NamedFile]) -> Option<&'
         .lines()
         .next()
         .filter(|line| !line.is_ascii())?;
-    let mut pasted = pasted_in(&Tree::parse(&text).ok()?).into_iter();
+    let mut pasted = pasted_in(&SyntaxTree::parse(&text).ok()?).into_iter();
     let (_, row) = pasted.find(|(range, _)| (start..start + line.len()).contains(&range.start))?;
     Some(PASTED[row].2)
 }
@@ -129,7 +129,7 @@ impl MainLookalike {
 
     fn in_file(file: &NamedFile) -> Option<Self> {
         let text = String::from_utf8_lossy(&file.bytes);
-        let tree = Tree::parse(&text).ok()?;
+        let tree = SyntaxTree::parse(&text).ok()?;
         // `min` is as near, so the last is taken: that is where `main` usually stands.
         let name = tree.functions().filter_map(Node::declared_name).last()?;
         let distance = strsim::damerau_levenshtein(&name.text().to_lowercase(), "main");

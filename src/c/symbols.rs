@@ -17,14 +17,14 @@ fn imported(executable: &[u8]) -> Option<BTreeSet<String>> {
 
 /// What a program needs that is not given to all, by the functions that it takes from libraries.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Needs {
+pub struct Requirements {
     /// It hands the kernel a time of day to wait for.
     pub real_clock: bool,
     pub shared_objects: bool,
     pub starts_programs: bool,
 }
 
-impl Needs {
+impl Requirements {
     pub fn of(executable: &Path) -> Self {
         let bytes = fs::read(executable).unwrap_or_default();
         let names = imported(&bytes).unwrap_or_default();

@@ -23,14 +23,14 @@ pub enum Unparsed {
 }
 
 /// One file as it is written, with macros unexpanded and every arm of an `#if` present.
-pub struct Tree<'a> {
+pub struct SyntaxTree<'a> {
     text: &'a str,
     tree: tree_sitter::Tree,
 }
 
-impl<'a> Tree<'a> {
+impl<'a> SyntaxTree<'a> {
     /// Text that is not quite C still gets a tree; [`Node::has_errors`] says where.
-    pub fn parse(text: &'a str) -> Result<Tree<'a>, Unparsed> {
+    pub fn parse(text: &'a str) -> Result<SyntaxTree<'a>, Unparsed> {
         if text.len() > MOST_BYTES {
             return Err(Unparsed::Large);
         }
@@ -57,7 +57,7 @@ impl<'a> Tree<'a> {
         if is_too_deep(&tree) {
             return Err(Unparsed::Deep);
         }
-        Ok(Tree { text, tree })
+        Ok(SyntaxTree { text, tree })
     }
 
     pub fn text(&self) -> &'a str {
@@ -99,7 +99,7 @@ fn is_too_deep(tree: &tree_sitter::Tree) -> bool {
     }
 }
 
-/// A construct or a token of a [`Tree`].
+/// A construct or a token of a [`SyntaxTree`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Node<'a> {
     text: &'a str,
@@ -208,7 +208,7 @@ mod tests {
     fn functions_have_names_and_lines() {
         let text = "/* int no(void) {} */\nint *first(void) { return 0; }\n\
                     #if 1\nvoid (*second(int n))(int) { return 0; }\n#endif\nint third(void);\n";
-        let tree = Tree::parse(text).unwrap();
+        let tree = SyntaxTree::parse(text).unwrap();
         let names = tree.functions().filter_map(Node::declared_name);
         let names: Vec<_> = names.map(|name| (name.text(), name.line())).collect();
         assert_eq!(names, [("first", 2), ("second", 4)]);
@@ -217,7 +217,8 @@ mod tests {
 
     #[test]
     fn descendants_stay_inside_their_node() {
-        let tree = Tree::parse("int f() { return 1 % 2; } int g() { return 3 / 4; }").unwrap();
+        let tree =
+            SyntaxTree::parse("int f() { return 1 % 2; } int g() { return 3 / 4; }").unwrap();
         let first = tree.functions().next().unwrap();
         assert!(first.descendants().any(|node| node.kind() == "%"));
         assert!(!first.descendants().any(|node| node.kind() == "/"));
@@ -226,9 +227,9 @@ mod tests {
     #[test]
     fn a_file_past_a_limit_is_refused() {
         let deep = format!("int x = {}1{};", "(".repeat(5_000), ")".repeat(5_000));
-        assert_eq!(Tree::parse(&deep).err(), Some(Unparsed::Deep));
+        assert_eq!(SyntaxTree::parse(&deep).err(), Some(Unparsed::Deep));
         assert_eq!(
-            Tree::parse(&" ".repeat(MOST_BYTES + 1)).err(),
+            SyntaxTree::parse(&" ".repeat(MOST_BYTES + 1)).err(),
             Some(Unparsed::Large)
         );
     }
@@ -242,7 +243,7 @@ mod tests {
 
         #[test]
         fn every_node_of_any_text_lies_within_it(text in "[a-c0-9(){};=\"'é“ \n#*/]{0,80}") {
-            let tree = Tree::parse(&text).unwrap();
+            let tree = SyntaxTree::parse(&text).unwrap();
             for node in tree.root().descendants() {
                 prop_assert!(text.get(node.range()).is_some());
             }

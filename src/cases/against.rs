@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::inputs::{Fairness, Source, draw_pool};
+use super::inputs::{Fairness, InputSource, draw_pool};
 use super::references::ReferencePrograms;
 use super::select::cover;
 use crate::compare::BatchJudge;
@@ -22,13 +22,13 @@ const POOL_AS_FOR: usize = 12;
 const SUSPECTS_SHOWN: usize = 3;
 
 /// One student's program.
-pub struct Entrant<'a> {
+pub struct ClassProgram<'a> {
     pub id: &'a str,
     pub sources: &'a Sources,
 }
 
 /// A program that gets most cases right, and so is evidence of what the handout means.
-struct Witness<'a> {
+struct StudentResults<'a> {
     id: &'a str,
     /// The cases and the inputs of the pool on which it has a wrong value, or does not finish.
     wrong: BTreeSet<usize>,
@@ -37,7 +37,7 @@ struct Witness<'a> {
 }
 
 /// The generated hidden cases after the class has tried them.
-pub struct Hardened {
+pub struct ImprovedCases {
     pub cases: Vec<Case>,
     pub remarks: Vec<String>,
 }
@@ -47,8 +47,8 @@ pub fn harden(
     sets: &[(&CaseSet, &Recipe)],
     mut all: Vec<Case>,
     seed: u64,
-    class: &[Entrant],
-) -> Result<Hardened> {
+    class: &[ClassProgram],
+) -> Result<ImprovedCases> {
     let given = all.len();
     all.extend(fair_pool(references, sets, &all, seed)?);
     let judge = BatchJudge::new(references.rubric, all.iter());
@@ -110,13 +110,13 @@ pub fn harden(
     let generated = kept
         .into_iter()
         .filter(|&at| sets.iter().any(|(set, _)| set.name == all[at].set));
-    Ok(Hardened {
+    Ok(ImprovedCases {
         cases: generated.map(|at| std::mem::take(&mut cases[at])).collect(),
         remarks,
     })
 }
 
-impl Witness<'_> {
+impl StudentResults<'_> {
     /// If it has every value of these cases right, the inputs on which it does worse than that.
     fn exposure(&self, cases: &[usize]) -> Option<BTreeSet<usize>> {
         if cases.iter().any(|at| self.wrong.contains(at)) {
@@ -140,7 +140,10 @@ fn fair_pool(
     let mut seen: HashSet<_> = cases.iter().map(|c| Digest::of(&c.input)).collect();
     let mut pool = Vec::new();
     for &(set, recipe) in sets {
-        let mut drawn = draw_pool(&Source::new(references, set, recipe, seed)?, POOL_AS_FOR)?;
+        let mut drawn = draw_pool(
+            &InputSource::new(references, set, recipe, seed)?,
+            POOL_AS_FOR,
+        )?;
         drawn.retain(|drawn| seen.insert(Digest::of(&drawn.input)));
         let fair = drawn
             .into_par_iter()
@@ -155,16 +158,16 @@ fn fair_pool(
 fn hear<'a>(
     references: &ReferencePrograms,
     judge: &BatchJudge,
-    entrant: &Entrant<'a>,
+    entrant: &ClassProgram<'a>,
     all: &[Case],
     given: usize,
-) -> Result<Option<Witness<'a>>> {
+) -> Result<Option<StudentResults<'a>>> {
     let sources = entrant.sources.load()?;
     let program = Program::new(references.runner, &sources)?;
     if !program.build.succeeded {
         return Ok(None);
     }
-    let mut witness = Witness {
+    let mut witness = StudentResults {
         id: entrant.id,
         wrong: BTreeSet::new(),
         misprinted: BTreeSet::new(),
@@ -177,7 +180,7 @@ fn hear<'a>(
     Ok(Some(witness))
 }
 
-impl Witness<'_> {
+impl StudentResults<'_> {
     /// Runs the cases from `start` on. A program that keeps hanging has shown enough.
     fn run(
         &mut self,
@@ -209,7 +212,7 @@ impl Witness<'_> {
 }
 
 /// The inputs on which most witnesses, and at least two, disagree with the reference: how many do.
-fn suspects(witnesses: &[Witness], inputs: usize) -> BTreeMap<usize, usize> {
+fn suspects(witnesses: &[StudentResults], inputs: usize) -> BTreeMap<usize, usize> {
     let votes = (0..inputs).map(|at| {
         let against = witnesses.iter().filter(|w| w.wrong.contains(&at)).count();
         (at, against)

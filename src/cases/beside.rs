@@ -31,7 +31,7 @@ pub fn take(
     rules: &RunRules,
     is_beside: impl Fn(&str) -> bool,
 ) -> Result<BTreeMap<String, Additions>> {
-    let mut shelf = Shelf {
+    let mut shelf = SharedFiles {
         root,
         files: (files.iter().filter(|file| is_beside(&file.name)))
             .map(|file| (file.name.as_str(), file.bytes.as_slice()))
@@ -66,13 +66,13 @@ pub fn take(
     Ok(cases)
 }
 
-struct Shelf<'a> {
+struct SharedFiles<'a> {
     root: &'a Path,
     files: BTreeMap<&'a str, &'a [u8]>,
     used: BTreeSet<&'a str>,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> SharedFiles<'a> {
     fn follow_command(&mut self, name: &str, text: &str, additions: &mut Additions) -> Result<()> {
         let path = self.root.join(name);
         let CommandLine { args, stdin } = command_line::parse(text)

@@ -14,7 +14,7 @@ pub const MANIFEST: &str = "generated.json";
 const EXPECTED_FILES: &str = "expected/";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Part {
+enum CaseFileKind {
     Input,
     Args,
     Stdout,
@@ -25,21 +25,21 @@ enum Part {
 }
 
 /// Each part with its extension beside other cases, and its name in a case's own folder.
-const PARTS: [(Part, &str, &str); 9] = [
-    (Part::Input, "in", "stdin.txt"),
-    (Part::Args, "args", "args.txt"),
-    (Part::Stdout, "out", "expected.txt"),
-    (Part::Stdout, "ans", "expected.txt"),
-    (Part::Stderr, "err", "stderr.txt"),
-    (Part::Session, "session", "session.txt"),
-    (Part::Status, "status", "status.txt"),
-    (Part::Status, "rc", "status.txt"),
-    (Part::Description, "desc", "description.txt"),
+const PARTS: [(CaseFileKind, &str, &str); 9] = [
+    (CaseFileKind::Input, "in", "stdin.txt"),
+    (CaseFileKind::Args, "args", "args.txt"),
+    (CaseFileKind::Stdout, "out", "expected.txt"),
+    (CaseFileKind::Stdout, "ans", "expected.txt"),
+    (CaseFileKind::Stderr, "err", "stderr.txt"),
+    (CaseFileKind::Session, "session", "session.txt"),
+    (CaseFileKind::Status, "status", "status.txt"),
+    (CaseFileKind::Status, "rc", "status.txt"),
+    (CaseFileKind::Description, "desc", "description.txt"),
 ];
 
 /// A case as it was found, before a reference has filled in what it lacks.
 #[derive(Debug, Clone, Default)]
-pub struct Draft {
+pub struct FoundCase {
     pub case: Case,
     /// Its main input file, for messages.
     pub path: PathBuf,
@@ -51,7 +51,7 @@ pub struct Draft {
     has_input: bool,
 }
 
-impl Draft {
+impl FoundCase {
     pub fn generated(case: Case) -> Self {
         Self {
             path: PathBuf::from(&case.name),
@@ -80,7 +80,7 @@ impl Draft {
 
     fn add_part(
         &mut self,
-        part: Part,
+        part: CaseFileKind,
         bytes: Vec<u8>,
         path: PathBuf,
         main_file: Option<&str>,
@@ -89,19 +89,19 @@ impl Draft {
         let words = || String::from_utf8_lossy(&clean).into_owned();
         let fault = |problem, fix| Error::at_line(&path, &words(), 1, problem, fix);
         match part {
-            Part::Input => {
+            CaseFileKind::Input => {
                 let Input { stdin, files, .. } = Input::with_main(main_file, bytes);
                 self.case.input.stdin = stdin;
                 self.case.input.files.extend(files);
                 (self.has_input, self.path) = (true, path);
             }
-            Part::Args => {
+            CaseFileKind::Args => {
                 let args = shlex::split(&words());
                 self.case.input.args =
                     args.ok_or_else(|| fault("a quote has no partner", "quote as in a shell"))?;
                 self.has_input = true;
             }
-            Part::Stdout
+            CaseFileKind::Stdout
                 if self.has_stdout && text::cleaned(self.case.expected.stdout.clone()) != clean =>
             {
                 return Err(fault(
@@ -109,29 +109,29 @@ impl Draft {
                     "remove one",
                 ));
             }
-            Part::Stdout => {
+            CaseFileKind::Stdout => {
                 (self.case.expected.stdout, self.has_stdout) = (bytes, true);
             }
-            Part::Stderr => {
+            CaseFileKind::Stderr => {
                 self.case.expected.stderr = bytes;
                 self.has_stderr = true;
             }
-            Part::Session if self.has_stdout => {
+            CaseFileKind::Session if self.has_stdout => {
                 return Err(fault("this case has an expected output too", "remove one"));
             }
-            Part::Session => {
+            CaseFileKind::Session => {
                 self.session = Some(clean);
                 self.has_input = true;
                 self.path = path;
             }
-            Part::Status => {
+            CaseFileKind::Status => {
                 let status = words().trim().parse::<u8>();
                 self.case.expected.status = status
                     .map_err(|_| fault("this is no exit status", "write 0 to 255"))?
                     .into();
                 self.has_status = true;
             }
-            Part::Description => {
+            CaseFileKind::Description => {
                 let line = Vec::from_iter(words().split_whitespace()).join(" ");
                 self.case.description = Some(line).filter(|line| !line.is_empty());
             }
@@ -145,12 +145,14 @@ pub fn read(
     root: &Path,
     mut files: Vec<NamedFile>,
     rules: &RunRules,
-) -> Result<(Vec<Draft>, Option<String>)> {
+) -> Result<(Vec<FoundCase>, Option<String>)> {
     files.sort();
     let is_about_bytes = files.iter().any(|file| text::is_binary(&file.bytes));
     let main_file = rules.input.as_deref();
     let marks_case = |name: &str| {
-        let mut parts = PARTS.iter().filter(|(part, ..)| *part != Part::Description);
+        let mut parts = PARTS
+            .iter()
+            .filter(|(part, ..)| *part != CaseFileKind::Description);
         Some(name) == main_file || parts.any(|(_, _, in_folder)| *in_folder == name)
     };
     let folders: BTreeSet<String> = files
@@ -165,7 +167,7 @@ pub fn read(
     let additions = beside::take(root, &mut files, rules, |name| {
         !folders.iter().any(|folder| name.starts_with(folder))
     })?;
-    let (mut drafts, mut strays) = (BTreeMap::<String, Draft>::new(), Vec::new());
+    let (mut drafts, mut strays) = (BTreeMap::<String, FoundCase>::new(), Vec::new());
     for NamedFile { name, bytes } in files.into_iter().filter(|file| file.name != MANIFEST) {
         let path = root.join(&name);
         let owner = folders.iter().rfind(|folder| name.starts_with(*folder));
@@ -309,20 +311,20 @@ pub fn write(case: &Case, rubric: &Rubric) -> Vec<NamedFile> {
     let rules = Vec::from_iter(rubric.sets().iter().map(|set| &set.compare));
     let parts = [
         (
-            Part::Input,
+            CaseFileKind::Input,
             rubric.run.input.is_none().then(|| input.stdin.clone()),
         ),
         (
-            Part::Args,
+            CaseFileKind::Args,
             (!input.args.is_empty()).then(|| args.into_bytes()),
         ),
-        (Part::Stdout, Some(expected.stdout.clone())),
+        (CaseFileKind::Stdout, Some(expected.stdout.clone())),
         (
-            Part::Stderr,
+            CaseFileKind::Stderr,
             (rules.iter().any(|it| it.stderr)).then(|| expected.stderr.clone()),
         ),
         (
-            Part::Status,
+            CaseFileKind::Status,
             (rules.iter().any(|it| it.exit_status))
                 .then(|| format!("{}\n", expected.status).into_bytes()),
         ),

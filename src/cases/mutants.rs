@@ -11,27 +11,29 @@ use rayon::prelude::*;
 
 use super::references::ReferencePrograms;
 use crate::build::Variant;
-use crate::c::mutants::{Catalogue, Kind};
+use crate::c::mutants::{Catalogue, EditKind};
 use crate::compare::BatchJudge;
 use crate::error::{Error, Result};
 use crate::model::{Case, Digest, Ending, Expected, Run, Verdict};
 use crate::rubric::{CaseSet, Feature};
-use crate::run::mutants::{Bounds, MILLISECOND, Trial, Trials, Work, catalogue};
+use crate::run::mutants::{
+    CpuBudget, MILLISECOND, MutantBinary, MutantLimits, MutantRun, catalogue,
+};
 
 /// Slips of logic. An edit of a format, a call or a type does what each compiler pleases, or shows
 /// only in rounding, on which correct programs differ too.
-const KINDS: [Kind; 11] = [
-    Kind::Comparison,
-    Kind::Condition,
-    Kind::Arithmetic,
-    Kind::OffByOne,
-    Kind::Constant,
-    Kind::Variable,
-    Kind::StartValue,
-    Kind::Semicolon,
-    Kind::Branching,
-    Kind::Placement,
-    Kind::ExtraStatement,
+const KINDS: [EditKind; 11] = [
+    EditKind::Comparison,
+    EditKind::Condition,
+    EditKind::Arithmetic,
+    EditKind::OffByOne,
+    EditKind::Constant,
+    EditKind::Variable,
+    EditKind::StartValue,
+    EditKind::Semicolon,
+    EditKind::Branching,
+    EditKind::Placement,
+    EditKind::ExtraStatement,
 ];
 /// Beyond this, an edit is a mistake that hardly anyone makes.
 const MOST_COST: u32 = 5;
@@ -42,7 +44,7 @@ const MOST_STEPS: u64 = 20_000_000;
 const MOST_STEPS_IN_POOL: u64 = 200_000;
 const MOST_WATCHED_OUTPUT: u64 = 1 << 20;
 /// For one pass over some inputs.
-const WORK_FOR_A_PASS: Work = 2000 * MILLISECOND;
+const WORK_FOR_A_PASS: CpuBudget = 2000 * MILLISECOND;
 const WATCHED_AT_ONCE: usize = 16;
 
 /// The reference, built so that any of its edits can be switched on.
@@ -52,7 +54,7 @@ pub struct ReferenceMutants<'a> {
     pub edits: Vec<usize>,
     references: &'a ReferencePrograms<'a>,
     /// By the name of the harness.
-    binaries: BTreeMap<Option<&'a str>, Trials<'a>>,
+    binaries: BTreeMap<Option<&'a str>, MutantBinary<'a>>,
 }
 
 /// The reference's own run on one input.
@@ -64,7 +66,7 @@ pub struct Watched {
 }
 
 /// How a watched run went.
-pub enum Watch {
+pub enum WatchOutcome {
     Finished(Box<Watched>),
     /// It crashed, or stopped at an overflow.
     Failed,
@@ -73,7 +75,7 @@ pub enum Watch {
 
 impl Watched {
     /// About what one trial on this input takes.
-    fn work(&self) -> Work {
+    fn work(&self) -> CpuBudget {
         15_000 + 40 * self.steps + 20 * self.output()
     }
 
@@ -106,7 +108,7 @@ impl<'a> ReferenceMutants<'a> {
             .unique()
         {
             // An edit that overflows stops there, and so does the same under any compiler.
-            let binary = Trials::build(
+            let binary = MutantBinary::build(
                 solution,
                 &catalogue,
                 &edits,
@@ -151,7 +153,8 @@ impl<'a> ReferenceMutants<'a> {
         let (mut survivors, mut left_out) = (edits.to_vec(), 0);
         let mut work_left = WORK_FOR_A_PASS;
         for one in cases {
-            let Some(left) = work_left.checked_sub(one.work() * survivors.len() as Work) else {
+            let Some(left) = work_left.checked_sub(one.work() * survivors.len() as CpuBudget)
+            else {
                 left_out += 1;
                 continue;
             };
@@ -163,7 +166,7 @@ impl<'a> ReferenceMutants<'a> {
     }
 
     /// Gives the cases their answers in order, for as long as the work lasts.
-    pub fn watch_all(&self, inputs: &[Case]) -> Result<Vec<Watch>> {
+    pub fn watch_all(&self, inputs: &[Case]) -> Result<Vec<WatchOutcome>> {
         let mut watches = Vec::new();
         let mut work = 0;
         for chunk in inputs.chunks(WATCHED_AT_ONCE) {
@@ -173,9 +176,9 @@ impl<'a> ReferenceMutants<'a> {
             let more = chunk.par_iter().map(|input| self.watch(input));
             for watch in more.collect::<Result<Vec<_>>>()? {
                 work += match &watch {
-                    Watch::Finished(watched) => watched.work(),
-                    Watch::Failed => 0,
-                    Watch::TooLong => 40 * MOST_STEPS_IN_POOL,
+                    WatchOutcome::Finished(watched) => watched.work(),
+                    WatchOutcome::Failed => 0,
+                    WatchOutcome::TooLong => 40 * MOST_STEPS_IN_POOL,
                 };
                 watches.push(watch);
             }
@@ -189,7 +192,7 @@ impl<'a> ReferenceMutants<'a> {
         let mut work_left = WORK_FOR_A_PASS;
         let mut affordable = Vec::new();
         for &input in inputs {
-            let work = input.work() * edits.len() as Work;
+            let work = input.work() * edits.len() as CpuBudget;
             let is_affordable = work <= work_left / 8;
             work_left -= if is_affordable { work } else { 0 };
             affordable.push((input, if is_affordable { edits } else { &[] }));
@@ -199,7 +202,7 @@ impl<'a> ReferenceMutants<'a> {
             .collect()
     }
 
-    fn binary(&self, case: &Case) -> &Trials<'a> {
+    fn binary(&self, case: &Case) -> &MutantBinary<'a> {
         let harness = case.input.harness.as_ref().map(|it| it.file.as_str());
         let mut binaries = self.binaries.iter();
         binaries
@@ -208,7 +211,7 @@ impl<'a> ReferenceMutants<'a> {
             .1
     }
 
-    fn watch(&self, case: &Case) -> Result<Watch> {
+    fn watch(&self, case: &Case) -> Result<WatchOutcome> {
         let trial = self
             .binary(case)
             .watch(&case.input, watch_bounds(MOST_STEPS_IN_POOL))?;
@@ -218,10 +221,10 @@ impl<'a> ReferenceMutants<'a> {
                     expected: (&trial.run).into(),
                     ..case.clone()
                 };
-                Watch::Finished(Box::new(watched(case, trial)))
+                WatchOutcome::Finished(Box::new(watched(case, trial)))
             }
-            Some(Verdict::Crash) => Watch::Failed,
-            Some(_) => Watch::TooLong,
+            Some(Verdict::Crash) => WatchOutcome::Failed,
+            Some(_) => WatchOutcome::TooLong,
         })
     }
 
@@ -231,7 +234,7 @@ impl<'a> ReferenceMutants<'a> {
             statements.iter().any(|&at| input.hits.get(at) > Some(&0))
         });
         let sets: Vec<&[usize]> = reached.map(std::slice::from_ref).collect();
-        let bounds = Bounds {
+        let bounds = MutantLimits {
             // An edit that only makes the program slower, by less than this, is no fault.
             steps: 2000 + 20 * input.steps,
             output: 1024 + 2 * input.output(),
@@ -243,7 +246,7 @@ impl<'a> ReferenceMutants<'a> {
         // Many edits print the same, and a checker is slow to ask.
         let mut verdicts = HashMap::new();
         let mut caught = Vec::new();
-        for (set, Trial { run, .. }) in sets.iter().zip(&trials) {
+        for (set, MutantRun { run, .. }) in sets.iter().zip(&trials) {
             let fails = match verdicts.entry(Digest::of(run)) {
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(new) => *new.insert(self.fails(&judge, case, run)?),
@@ -276,7 +279,7 @@ impl<'a> ReferenceMutants<'a> {
     }
 }
 
-fn watched(case: Case, trial: Trial) -> Watched {
+fn watched(case: Case, trial: MutantRun) -> Watched {
     Watched {
         case,
         hits: trial.hits,
@@ -284,8 +287,8 @@ fn watched(case: Case, trial: Trial) -> Watched {
     }
 }
 
-fn watch_bounds(steps: u64) -> Bounds {
-    Bounds {
+fn watch_bounds(steps: u64) -> MutantLimits {
+    MutantLimits {
         steps,
         output: MOST_WATCHED_OUTPUT,
         work: WORK_FOR_A_PASS,

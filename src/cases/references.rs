@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::build::Variant;
-use crate::compare::{BatchJudge, Ruling};
+use crate::compare::{BatchJudge, CheckerVerdict};
 use crate::error::{Error, Result, if_possible};
 use crate::lab::BatchLab;
 use crate::model::{Case, Digest, Ending, Input, Limits, NamedFile, Run, Trace, Verdict};
@@ -57,7 +57,7 @@ impl Solution<'_> {
 }
 
 /// The reference's run on one input. Generation leaves out an input on which it has a flaw.
-pub struct Answer {
+pub struct ReferenceAnswer {
     pub run: Arc<Run>,
     pub flaw: Option<Flaw>,
 }
@@ -159,10 +159,10 @@ impl<'a> ReferencePrograms<'a> {
     }
 
     /// As [`ReferencePrograms::answer`], for an input that can be left out if the reference has a flaw on it.
-    pub fn try_answer(&self, input: &Input) -> Result<Option<Answer>> {
+    pub fn try_answer(&self, input: &Input) -> Result<Option<ReferenceAnswer>> {
         if let Some(lab) = &self.lab {
             let run = Arc::new(self.built_in_answer(lab.as_ref(), input)?);
-            return Ok(Some(Answer { run, flaw: None }));
+            return Ok(Some(ReferenceAnswer { run, flaw: None }));
         }
         let Some(solution) = &self.solution else {
             return Ok(None);
@@ -176,7 +176,7 @@ impl<'a> ReferencePrograms<'a> {
         } else {
             solution.unsteadiness(input, limits, &run)?
         };
-        Ok(Some(Answer { run, flaw }))
+        Ok(Some(ReferenceAnswer { run, flaw }))
     }
 
     /// The limits of a run whose output is not known yet.
@@ -210,7 +210,7 @@ impl<'a> ReferencePrograms<'a> {
     }
 
     /// The error for an answer that has a flaw.
-    pub fn blame(&self, answer: &Answer, input: &Input, origin: &Path) -> Error {
+    pub fn blame(&self, answer: &ReferenceAnswer, input: &Input, origin: &Path) -> Error {
         let problem = match answer.flaw {
             Some(Flaw::Fails) => answer.run.ending.to_string(),
             _ => "is not deterministic: a second run printed something else. Look for a clock, a \
@@ -235,7 +235,7 @@ impl<'a> ReferencePrograms<'a> {
     }
 
     /// The checker's word on a run, if the lab has a checker and the run finished.
-    pub fn ruling(&self, case: &Case, run: &Run) -> Result<Option<Ruling>> {
+    pub fn ruling(&self, case: &Case, run: &Run) -> Result<Option<CheckerVerdict>> {
         let Some(checker) = self.checker.as_ref().filter(|_| run.ending.is_exit()) else {
             return Ok(None);
         };
@@ -257,21 +257,21 @@ impl<'a> ReferencePrograms<'a> {
                 .collect(),
             ..Input::default()
         };
-        let output = checker.output(&input, Repeat::First, |output| {
-            match Ruling::parse(output) {
-                Some(_) => Ok(()),
-                None => Err(Error::input(format!(
-                    "it printed \"{}\", and has to start with pass, wrong-format or wrong-answer",
-                    shorten(&escape(output), 100)
-                ))),
-            }
+        let output = checker.output(&input, Repeat::First, |output| match CheckerVerdict::parse(
+            output,
+        ) {
+            Some(_) => Ok(()),
+            None => Err(Error::input(format!(
+                "it printed \"{}\", and has to start with pass, wrong-format or wrong-answer",
+                shorten(&escape(output), 100)
+            ))),
         });
         match output {
             Err(Error::Input(why)) => Err(Error::grader(format!(
                 "the checker failed on {}: {why}",
                 case.name
             ))),
-            output => Ok(Ruling::parse(&output?)),
+            output => Ok(CheckerVerdict::parse(&output?)),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::references::ReferencePrograms;
-use crate::compare::{Printed, typed_lines, without_typed};
+use crate::compare::{PrintedText, typed_lines, without_typed};
 use crate::error::{Error, Result};
 use crate::model::{Case, Input, Limits, Run};
 use crate::run::{Program, Repeat};
@@ -44,8 +44,8 @@ pub fn fill(
             fault(line, "nothing shows whether this was typed or printed", fix)
         })?;
     }
-    let Printed { output, reads } =
-        without_typed(&case.input.stdin, shown, |_| true).ok_or_else(|| {
+    let PrintedText { output, reads } = without_typed(&case.input.stdin, shown, |_| true)
+        .ok_or_else(|| {
             fault(
                 1,
                 "the case's input is not all typed here",

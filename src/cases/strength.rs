@@ -3,8 +3,8 @@
 
 use itertools::Itertools;
 
-use super::inputs::{Fairness, Source, draw_pool, varied};
-use super::mutants::{ReferenceMutants, Watch, Watched};
+use super::inputs::{Fairness, InputSource, draw_pool, varied};
+use super::mutants::{ReferenceMutants, WatchOutcome, Watched};
 use super::references::ReferencePrograms;
 use super::select::cover;
 use crate::error::{Error, Result};
@@ -22,11 +22,11 @@ pub struct Strength {
     /// How many edits the cases catch.
     pub caught: usize,
     /// The inputs that would catch others, the most useful first.
-    pub gaps: Vec<Gap>,
+    pub gaps: Vec<MissingCase>,
     /// The edits that no input was found to catch. Most do not change what the program does.
-    pub harmless: Vec<SourceLine>,
+    pub harmless: Vec<UntestedLine>,
     /// The statements that neither a case nor any input tried reaches.
-    pub unreached: Vec<SourceLine>,
+    pub unreached: Vec<UntestedLine>,
     pub inputs_tried: usize,
     /// Whether those came from varying written cases, for want of a pattern or a generator.
     pub are_varied: bool,
@@ -35,14 +35,14 @@ pub struct Strength {
 }
 
 /// An input that the cases lack, and the edits that pass for want of it.
-pub struct Gap {
+pub struct MissingCase {
     /// On one line.
     pub input: String,
-    pub edits: Vec<SourceLine>,
+    pub edits: Vec<UntestedLine>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct SourceLine {
+pub struct UntestedLine {
     pub file: String,
     pub line: u32,
     /// For an edit, as it is afterwards. Empty where that takes it out.
@@ -71,7 +71,7 @@ pub fn strength(references: &ReferencePrograms, cases: &[&Case]) -> Result<Stren
     }
     let mut pool = Vec::new();
     for watch in edited.watch_all(&inputs)? {
-        if let Watch::Finished(watched) = watch {
+        if let WatchOutcome::Finished(watched) = watch {
             pool.push(*watched);
         }
     }
@@ -107,7 +107,7 @@ impl Strength {
             Ok(fairness.case(pool[at].case.clone())?.is_some())
         })? {
             survivors.retain(|edit| !edits.contains(edit));
-            self.gaps.push(Gap {
+            self.gaps.push(MissingCase {
                 input: references.in_brief(&pool[at].case.input),
                 edits: edited_lines(edited, edits),
             });
@@ -121,7 +121,7 @@ fn pools(references: &ReferencePrograms) -> Result<Vec<Case>> {
     let mut sources = Vec::new();
     for set in references.rubric.sets() {
         if let CaseSource::Generated(recipe) = &set.source {
-            sources.push(Source::new(references, set, recipe, POOL_SEED)?);
+            sources.push(InputSource::new(references, set, recipe, POOL_SEED)?);
         }
     }
     let mut inputs = Vec::new();
@@ -135,12 +135,12 @@ fn pools(references: &ReferencePrograms) -> Result<Vec<Case>> {
 fn edited_lines(
     edited: &ReferenceMutants,
     edits: impl IntoIterator<Item = usize>,
-) -> Vec<SourceLine> {
+) -> Vec<UntestedLine> {
     let catalogue = &edited.catalogue;
     let lines = edits.into_iter().filter_map(|edit| {
         let edit = &catalogue.edits[edit];
         let line = *edit.lines.first()?;
-        Some(SourceLine {
+        Some(UntestedLine {
             file: catalogue.files[edit.file].name.clone(),
             line,
             text: catalogue.edited_line(&[edit], edit.file, line),
@@ -155,14 +155,14 @@ fn edited_lines(
 fn unreached<'w>(
     edited: &ReferenceMutants,
     runs: impl Iterator<Item = &'w Watched> + Clone,
-) -> Vec<SourceLine> {
+) -> Vec<UntestedLine> {
     let catalogue = &edited.catalogue;
     let mut lines = Vec::new();
     let mut last_ran = true;
     for (at, statement) in catalogue.statements.iter().enumerate() {
         let ran = runs.clone().any(|watched| watched.hits.get(at) > Some(&0));
         if last_ran && !ran {
-            lines.push(SourceLine {
+            lines.push(UntestedLine {
                 file: catalogue.files[statement.file].name.clone(),
                 line: statement.line,
                 text: catalogue.edited_line(&[], statement.file, statement.line),

@@ -5,15 +5,14 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::files::{self, Draft};
+use super::files::{self, FoundCase};
 use super::generate::{generate_cases, generated_sets};
 use super::references::ReferencePrograms;
 use super::{session, unit};
 use crate::compare::{BatchJudge, typed_lines, whole_output_regex, without_typed};
 use crate::error::{Error, Result};
 use crate::model::{Case, Digest, Expected, NamedFile, Origin, Verdict};
-use crate::rubric::CaseSet;
-use crate::rubric::{CaseSource, Check, Rubric, matcher, read_tree};
+use crate::rubric::{CaseSet, CaseSource, Check, Rubric, matcher, read_tree};
 use crate::run::checks;
 use crate::text;
 
@@ -121,7 +120,7 @@ impl Suite {
         &mut self,
         references: &ReferencePrograms<'r>,
         hidden: Hidden,
-    ) -> Result<Vec<(&'r CaseSet, Vec<Draft>)>> {
+    ) -> Result<Vec<(&'r CaseSet, Vec<FoundCase>)>> {
         let rubric = references.rubric;
         let mut generated = generate_cases(references, Origin::Public, PUBLIC_SEED)?.cases;
         let mut given = Vec::new();
@@ -154,7 +153,7 @@ impl Suite {
             Hidden::From(folder) => given = self.read(folder, read_tree(folder)?, rubric)?,
         }
         // A generated case is named after its set. One that the TA added joins the first.
-        let home = |draft: &Draft| {
+        let home = |draft: &FoundCase| {
             let named = replaced
                 .iter()
                 .filter(|set| draft.case.name.starts_with(&format!("{}-", set.name)));
@@ -182,7 +181,7 @@ impl Suite {
                 }
                 CaseSource::Generated(_) | CaseSource::Withheld => {
                     let cases = generated.extract_if(.., |case| case.set == set.name);
-                    cases.map(Draft::generated).collect()
+                    cases.map(FoundCase::generated).collect()
                 }
             };
             if drafts.is_empty() && set.points.is_some() {
@@ -204,7 +203,12 @@ impl Suite {
         Ok(sets)
     }
 
-    fn read(&mut self, folder: &Path, tree: Vec<NamedFile>, rubric: &Rubric) -> Result<Vec<Draft>> {
+    fn read(
+        &mut self,
+        folder: &Path,
+        tree: Vec<NamedFile>,
+        rubric: &Rubric,
+    ) -> Result<Vec<FoundCase>> {
         let (drafts, warning) = files::read(folder, tree, &rubric.run)?;
         if drafts.is_empty() {
             let layout = match &rubric.run.input {
@@ -228,12 +232,12 @@ impl Suite {
     }
 
     /// Fills in from the reference what a case's files leave out, and notes where the two disagree.
-    fn complete(&mut self, references: &ReferencePrograms, draft: Draft) -> Result<Case> {
+    fn complete(&mut self, references: &ReferencePrograms, draft: FoundCase) -> Result<Case> {
         if draft.case.input.is_unit_test() {
             unit::ensure_reference_passes(references, &draft.case)?;
             return Ok(draft.case);
         }
-        let Draft {
+        let FoundCase {
             mut case,
             path,
             session,

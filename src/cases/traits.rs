@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::rubric::{Column, Constants, Kind};
+use crate::rubric::{Constants, DomainKind, FieldValues};
 
 /// Only this many fields of an input, and numbers of an answer, are looked at.
 const MOST_FIELDS: usize = 6;
@@ -35,7 +35,7 @@ impl Trait {
 }
 
 /// The traits of an input with these fields, whose answer is this text.
-pub fn traits(columns: &[Column], constants: &Constants, answer: &[u8]) -> Vec<Trait> {
+pub fn traits(columns: &[FieldValues], constants: &Constants, answer: &[u8]) -> Vec<Trait> {
     let columns = &columns[..columns.len().min(MOST_FIELDS)];
     let mut found = Vec::new();
     for (at, column) in columns.iter().enumerate() {
@@ -66,13 +66,13 @@ fn flags<const N: usize>(all: [(&'static str, bool); N]) -> impl Iterator<Item =
     holding.map(|(name, _)| (name, 0))
 }
 
-fn of_column(column: &Column) -> Vec<Aspect> {
+fn of_column(column: &FieldValues) -> Vec<Aspect> {
     let values = &column.values[..];
     let mut aspects = match (column.kind, values) {
-        (Kind::Number { decimals }, &[value]) => of_number(value, decimals),
-        (Kind::Number { decimals }, _) => of_numbers(values, decimals),
-        (Kind::Character, _) => of_characters(values),
-        (Kind::Choice, _) => of_choices(values),
+        (DomainKind::Number { decimals }, &[value]) => of_number(value, decimals),
+        (DomainKind::Number { decimals }, _) => of_numbers(values, decimals),
+        (DomainKind::Character, _) => of_characters(values),
+        (DomainKind::Choice, _) => of_choices(values),
     };
     aspects.push(("length", roughly(values.len())));
     if values.len() > 1 {
@@ -89,8 +89,8 @@ fn of_column(column: &Column) -> Vec<Aspect> {
 
 /// The values that are on or next to one of the reference's constants. A long list meets many by
 /// chance, which tests none of them.
-fn thresholds(column: &Column, constants: &Constants) -> Vec<Aspect> {
-    let Kind::Number { decimals } = column.kind else {
+fn thresholds(column: &FieldValues, constants: &Constants) -> Vec<Aspect> {
+    let DomainKind::Number { decimals } = column.kind else {
         return Vec::new();
     };
     let values = column.values.iter().take(MOST_RANKED).copied();
@@ -249,10 +249,10 @@ fn of_pair(first: &[i64], second: &[i64]) -> Vec<Aspect> {
 }
 
 /// Which of a few single numbers are larger than which, and which are tied.
-fn order_of_single_values(columns: &[Column]) -> Vec<Trait> {
+fn order_of_single_values(columns: &[FieldValues]) -> Vec<Trait> {
     let numbers = columns
         .iter()
-        .filter(|column| matches!(column.kind, Kind::Number { .. }));
+        .filter(|column| matches!(column.kind, DomainKind::Number { .. }));
     let values: Vec<i64> = numbers.flat_map(|column| column.values.clone()).collect();
     if !(3..=MOST_RANKED).contains(&values.len()) {
         return Vec::new();
@@ -266,7 +266,7 @@ fn order_of_single_values(columns: &[Column]) -> Vec<Trait> {
     vec![order, Trait::of(("ties", &ranks))]
 }
 
-fn of_answer(answer: &[u8], columns: &[Column]) -> Vec<Trait> {
+fn of_answer(answer: &[u8], columns: &[FieldValues]) -> Vec<Trait> {
     let text = String::from_utf8_lossy(answer);
     let lines = roughly(text.trim().lines().count());
     let mut found = vec![Trait::of(("lines", lines))];
@@ -298,7 +298,7 @@ fn number(word: &str) -> Option<(i64, u32)> {
 }
 
 /// The fields of an input that no pattern describes, going by its lines.
-pub fn columns_of_text(text: &[u8]) -> Vec<Column> {
+pub fn columns_of_text(text: &[u8]) -> Vec<FieldValues> {
     let text = String::from_utf8_lossy(text);
     let mut columns = Vec::new();
     for (line, text) in text.lines().take(MOST_FIELDS).enumerate() {
@@ -309,14 +309,17 @@ pub fn columns_of_text(text: &[u8]) -> Vec<Column> {
                 let units = numbers
                     .iter()
                     .map(|&(units, own)| units.saturating_mul(10i64.pow(decimals - own)));
-                (Kind::Number { decimals }, units.collect())
+                (DomainKind::Number { decimals }, units.collect())
             }
-            None => (Kind::Character, Vec::from_iter(text.bytes().map(i64::from))),
+            None => (
+                DomainKind::Character,
+                Vec::from_iter(text.bytes().map(i64::from)),
+            ),
         };
         // A short first line holds single values, such as sizes. Any other is a list.
-        let are_single = line == 0 && kind != Kind::Character && values.len() <= MOST_RANKED;
+        let are_single = line == 0 && kind != DomainKind::Character && values.len() <= MOST_RANKED;
         let lists = values.chunks(if are_single { 1 } else { values.len().max(1) });
-        columns.extend(lists.enumerate().map(|(place, values)| Column {
+        columns.extend(lists.enumerate().map(|(place, values)| FieldValues {
             field: (line, place),
             kind,
             bounds: None,

@@ -1,6 +1,6 @@
 //! The tests in a TA's file, as cases.
 
-use super::files::Draft;
+use super::files::FoundCase;
 use super::references::ReferencePrograms;
 use crate::c::harness::HarnessFile;
 use crate::compare::unit;
@@ -9,7 +9,7 @@ use crate::model::{Case, Harness, Input, Verdict};
 use crate::run::Repeat;
 use crate::text::escape;
 
-pub fn drafts(harness: &HarnessFile) -> Vec<Draft> {
+pub fn drafts(harness: &HarnessFile) -> Vec<FoundCase> {
     let drafts = harness.tests.iter().map(|test| {
         let input = Input {
             harness: Some(Harness {
@@ -18,7 +18,7 @@ pub fn drafts(harness: &HarnessFile) -> Vec<Draft> {
             }),
             ..Input::default()
         };
-        Draft::generated(Case {
+        FoundCase::generated(Case {
             name: test.name.clone(),
             description: test.description.clone(),
             input,

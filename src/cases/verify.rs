@@ -16,18 +16,18 @@ use crate::model::{Case, Digest, Ending, Run, Severity, Verdict};
 use crate::run::{Program, Repeat, Runner, checks, run_all};
 
 /// Something that should be true of a lab, and each way in which it is not.
-pub struct Claim {
+pub struct LabCheck {
     pub statement: String,
     pub faults: Vec<String>,
 }
 
 /// Only the claims that apply to this lab.
-pub fn verify(references: &ReferencePrograms, suite: &Suite) -> Result<Vec<Claim>> {
+pub fn verify(references: &ReferencePrograms, suite: &Suite) -> Result<Vec<LabCheck>> {
     let judge = BatchJudge::new(references.rubric, suite.cases());
     let (rubric, correct) = (references.rubric, references.also_correct()?);
     let mut claims = Vec::new();
     let mut claim = |statement: &str, faults| {
-        claims.push(Claim {
+        claims.push(LabCheck {
             statement: statement.to_owned(),
             faults,
         })

@@ -8,8 +8,8 @@ use crate::cases::{Hidden, ReferencePrograms, Suite};
 use crate::error::{Error, Result};
 use crate::grade;
 use crate::model::{CaseResult, Marksheet, Record, Reveal, Status, Verdict, Work};
-use crate::report::View;
-use crate::rubric::{Check, Reader, Rubric};
+use crate::report::ReportView;
+use crate::rubric::{Check, Rubric, RubricReader};
 
 /// Check your own program on the public cases, as a student
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let mut rubric = labs::load_before(&args.rubric, &args.files[0], Reader::Student)?;
+    let mut rubric = labs::load_before(&args.rubric, &args.files[0], RubricReader::Student)?;
     rubric.add_checks(&[Check::Sanitizers, Check::Uninitialised]);
     let mut record = grade::read_own(&rubric, &args.files)?;
     let to_rename = accept_misnamed(&mut record, &rubric);
@@ -32,7 +32,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if sheet.result.status == Status::NotGraded {
         return Err(Error::grader(sheet.result.attention.join("\n")));
     }
-    print(View::for_student(&sheet.report, Reveal::All).coloured())?;
+    print(ReportView::for_student(&sheet.report, Reveal::All).coloured())?;
     tell_of_hidden_cases(&sheet, &rubric);
     for wanted in &to_rename {
         tell(format_args!(

@@ -9,7 +9,7 @@ use super::{labs, machine, print, status};
 use crate::build::TOOL_LIMITS;
 use crate::error::{Error, Result};
 use crate::model::{Ending, Input, Limits, NamedFile};
-use crate::rubric::Reader;
+use crate::rubric::RubricReader;
 use crate::run::{Program, Repeat, Runner, checks};
 use crate::sandbox::Containment;
 use crate::text::escape_lines;
@@ -35,48 +35,48 @@ int main(void) {
 "#;
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
+enum Health {
     Fine,
     /// Grading works, but less well.
     Gap,
     Broken,
 }
 
-struct Row {
+struct DoctorRow {
     subject: &'static str,
-    state: State,
+    state: Health,
     words: String,
 }
 
 pub fn run() -> Result<ExitCode> {
     let mut rows = vec![match Containment::probe() {
-        Ok(level) => Row {
+        Ok(level) => DoctorRow {
             subject: "containment",
-            state: State::Fine,
+            state: Health::Fine,
             words: level.to_string(),
         },
-        Err(why) => Row {
+        Err(why) => DoctorRow {
             subject: "containment",
-            state: State::Broken,
+            state: Health::Broken,
             words: format!(
                 "{why}\nUntil then `grade` needs --no-containment. `check` works as it is."
             ),
         },
     }];
-    let runner = machine::own_runner(&labs::load(Path::new("risk"), Reader::Ta)?);
+    let runner = machine::own_runner(&labs::load(Path::new("risk"), RubricReader::Ta)?);
     match runner.and_then(|runner| try_programs(&runner)) {
         Ok(more) => rows.extend(more),
-        Err(error) => rows.push(Row {
+        Err(error) => rows.push(DoctorRow {
             subject: "compiler",
-            state: State::Broken,
+            state: Health::Broken,
             words: error.to_string(),
         }),
     }
     print(rows.iter().map(line).collect::<String>())?;
-    status(rows.iter().all(|row| row.state != State::Broken))
+    status(rows.iter().all(|row| row.state != Health::Broken))
 }
 
-fn try_programs(runner: &Runner) -> Result<Vec<Row>> {
+fn try_programs(runner: &Runner) -> Result<Vec<DoctorRow>> {
     let sources = [NamedFile {
         name: "probe.c".to_owned(),
         bytes: PROBE.into(),
@@ -107,22 +107,22 @@ fn try_programs(runner: &Runner) -> Result<Vec<Row>> {
         )));
     }
     let row = |subject, is_fine, fine: &str, gap: &str| match is_fine {
-        true => Row {
+        true => DoctorRow {
             subject,
-            state: State::Fine,
+            state: Health::Fine,
             words: fine.to_owned(),
         },
-        false => Row {
+        false => DoctorRow {
             subject,
-            state: State::Gap,
+            state: Health::Gap,
             words: gap.to_owned(),
         },
     };
     let compiler = &runner.toolchain.compiler;
     Ok(vec![
-        Row {
+        DoctorRow {
             subject: "compiler",
-            state: State::Fine,
+            state: Health::Fine,
             words: format!("{}, at {}", compiler.version, compiler.path.display()),
         },
         row(
@@ -156,11 +156,11 @@ fn try_programs(runner: &Runner) -> Result<Vec<Row>> {
     ])
 }
 
-fn line(row: &Row) -> String {
+fn line(row: &DoctorRow) -> String {
     let (label, colour) = match row.state {
-        State::Fine => ("ok", AnsiColor::Green),
-        State::Gap => ("gap", AnsiColor::Yellow),
-        State::Broken => ("broken", AnsiColor::Red),
+        Health::Fine => ("ok", AnsiColor::Green),
+        Health::Gap => ("gap", AnsiColor::Yellow),
+        Health::Broken => ("broken", AnsiColor::Red),
     };
     let (style, indent) = (colour.on_default(), format!("\n{:20}", ""));
     let words = escape_lines(row.words.trim_end()).replace('\n', &indent);

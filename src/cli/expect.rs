@@ -7,7 +7,7 @@ use super::{labs, machine, print_raw};
 use crate::cases::ReferencePrograms;
 use crate::error::{Error, Result};
 use crate::model::Input;
-use crate::rubric::Reader;
+use crate::rubric::RubricReader;
 use crate::text;
 
 /// Print the reference's output for one input file
@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let rubric = labs::load(&args.rubric, Reader::Ta)?;
+    let rubric = labs::load(&args.rubric, RubricReader::Ta)?;
     rubric.ensure_has_cases("`expect`")?;
     let bytes = text::cleaned(text::read_bytes(&args.input, 64)?);
     let input = Input {

@@ -6,14 +6,14 @@ use std::process::ExitCode;
 use super::labs;
 use super::machine::{self, Machine};
 use crate::build::Cache;
-use crate::cases::{self, Entrant, Frozen, ReferencePrograms};
+use crate::cases::{self, ClassProgram, ReferencePrograms, StoredTests};
 use crate::console::tell;
 use crate::error::{Error, Result};
 use crate::files::{ensure_unused, write_new_folder};
 use crate::grade;
 use crate::intake::Class;
 use crate::model::NamedFile;
-use crate::rubric::{Reader, Rubric};
+use crate::rubric::{Rubric, RubricReader};
 use crate::run::Runner;
 use crate::sandbox::Containment;
 use crate::store::Options;
@@ -44,7 +44,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let rubric = labs::load(&args.rubric, Reader::Ta)?;
+    let rubric = labs::load(&args.rubric, RubricReader::Ta)?;
     rubric.ensure_has_cases("`gen`")?;
     if !rubric.programs().iter().any(cases::generates_hidden) {
         return Err(Error::input(format!(
@@ -69,8 +69,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         let runner = Runner::new(part, containment, Cache::default())?;
         let references = ReferencePrograms::new(part, &runner)?;
         let frozen = match &class {
-            Some(class) => Frozen::against(&references, seed, &entrants(class, place))?,
-            None => Frozen::generate(&references, seed)?,
+            Some(class) => StoredTests::against(&references, seed, &entrants(class, place))?,
+            None => StoredTests::generate(&references, seed)?,
         };
         if rubric.has_parts() && !frozen.remarks.is_empty() {
             tell(format_args!("{}:", part.name));
@@ -111,9 +111,9 @@ impl Args {
 }
 
 /// The students who handed in a program for the part at this place.
-fn entrants(class: &Class, part: usize) -> Vec<Entrant<'_>> {
+fn entrants(class: &Class, part: usize) -> Vec<ClassProgram<'_>> {
     let entrants = class.submissions.iter().filter_map(|student| {
-        Some(Entrant {
+        Some(ClassProgram {
             id: &student.id,
             sources: student.works.get(part)?.sources()?,
         })

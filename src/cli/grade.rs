@@ -7,11 +7,11 @@ use super::machine::{self, Machine};
 use super::{labs, print, status, tell};
 use crate::error::Result;
 use crate::grade::{DEFAULT_OUT, Graded, Grading, MachineNeed};
-use crate::intake::{Class, Work};
+use crate::intake::{Class, HandedInWork};
 use crate::model::{Reveal, Shard};
 use crate::report;
-use crate::rubric::{Reader, parse_deadline};
-use crate::store::{Options, Place, State};
+use crate::rubric::{RubricReader, parse_deadline};
+use crate::store::{Options, State, StoredPath};
 use crate::text::{escape, plural};
 
 const EXAMPLES: &str = "\
@@ -72,7 +72,7 @@ pub struct Flags {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let rubric = labs::load_before(&args.rubric, &args.submissions, Reader::Ta)?;
+    let rubric = labs::load_before(&args.rubric, &args.submissions, RubricReader::Ta)?;
     let out = (args.out).unwrap_or_else(|| Path::new(DEFAULT_OUT).join(&rubric.name));
     let remembered = State::read_if_sound(&out)?
         .map(|state| state.options)
@@ -95,8 +95,8 @@ impl Flags {
         self.forget
             .iter()
             .try_for_each(|what| earlier.forget(what))?;
-        let place = |path: &Option<PathBuf>| path.clone().map(Place::from);
-        let places = |paths: &[PathBuf]| paths.iter().cloned().map(Place::from).collect();
+        let place = |path: &Option<PathBuf>| path.clone().map(StoredPath::from);
+        let places = |paths: &[PathBuf]| paths.iter().cloned().map(StoredPath::from).collect();
         let given = Options {
             tests: place(&self.tests),
             roster: place(&self.roster),
@@ -175,12 +175,12 @@ fn listing(class: &Class) -> String {
     lines.iter().map(|line| escape(line) + "\n").collect()
 }
 
-fn describe(work: &Work) -> String {
+fn describe(work: &HandedInWork) -> String {
     match work {
-        Work::Found(sources) => sources.paths().join(", "),
-        Work::Misnamed(sources) => format!("misnamed: {}", sources.paths().join(", ")),
-        Work::Missing => "the file is missing".to_owned(),
-        Work::Absent => "no submission".to_owned(),
-        Work::Undecided(why) => format!("undecided: {why}"),
+        HandedInWork::Found(sources) => sources.paths().join(", "),
+        HandedInWork::Misnamed(sources) => format!("misnamed: {}", sources.paths().join(", ")),
+        HandedInWork::Missing => "the file is missing".to_owned(),
+        HandedInWork::Absent => "no submission".to_owned(),
+        HandedInWork::Undecided(why) => format!("undecided: {why}"),
     }
 }

@@ -12,7 +12,7 @@ use crate::gradescope::{self, Autograder};
 use crate::intake::lms;
 use crate::intake::lms::gradescope::Page;
 use crate::model::{NoticeKind, Record, Work};
-use crate::rubric::{Reader, Rubric, read_tree};
+use crate::rubric::{Rubric, RubricReader, read_tree};
 use crate::run::checks;
 use crate::sandbox::Containment;
 use crate::text::plural;
@@ -40,7 +40,7 @@ pub struct Args {
 }
 
 pub fn pack(args: Args) -> Result<ExitCode> {
-    let rubric = labs::load(&args.rubric, Reader::Ta)?;
+    let rubric = labs::load(&args.rubric, RubricReader::Ta)?;
     let grader = gradescope::grader(args.binary.as_deref())?;
     let scratch = tempfile::tempdir().writing(&std::env::temp_dir())?;
     let mut cases = 0;
@@ -134,7 +134,7 @@ pub fn autograde(args: AutogradeArgs) -> Result<ExitCode> {
 }
 
 fn mark(args: &AutogradeArgs) -> Result<Page> {
-    let rubric = labs::load(&args.rubric, Reader::Ta)?;
+    let rubric = labs::load(&args.rubric, RubricReader::Ta)?;
     let mut record = grade::read_own(&rubric, &[args.root.join("submission")])?;
     for part in &record.parts {
         if let Work::Undecided(why) = &part.work {

@@ -6,7 +6,7 @@ use crate::cases::Hidden;
 use crate::error::{Error, Result};
 use crate::games::game::Game;
 use crate::games::replay::Pieces;
-use crate::rubric::{self, Reader, Rubric, choose_from};
+use crate::rubric::{self, Rubric, RubricReader, choose_from};
 
 pub use crate::catalogue::load;
 
@@ -15,7 +15,7 @@ pub const RUBRIC_HELP: &str =
 pub const GAME_HELP: &str = "The rubric of a game, or a built-in one: coins-1 to coins-5";
 
 /// As [`load`], where the user may have swapped the rubric with the argument after it.
-pub fn load_before(rubric: &Path, next: &Path, reader: Reader) -> Result<Rubric> {
+pub fn load_before(rubric: &Path, next: &Path, reader: RubricReader) -> Result<Rubric> {
     let may_be_rubric = rubric
         .extension()
         .is_some_and(|extension| extension == "toml")

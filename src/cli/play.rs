@@ -10,7 +10,7 @@ use crate::games::game::Game;
 use crate::games::replay::{Pieces, Replay};
 use crate::games::replay_view::replay_text;
 use crate::games::review::Review;
-use crate::rubric::Reader;
+use crate::rubric::RubricReader;
 
 /// Play a game yourself, against a reference player
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let rubric = labs::load(&args.rubric, Reader::Student)?;
+    let rubric = labs::load(&args.rubric, RubricReader::Student)?;
     let rules = rubric.game_rules()?;
     let (game, seat) = (&*rules.game, usize::from(args.second));
     let name = args.against.as_ref().unwrap_or(&rules.defender);

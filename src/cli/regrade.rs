@@ -7,7 +7,7 @@ use super::grade::Flags;
 use crate::catalogue;
 use crate::error::{Error, Result};
 use crate::grade::{Grading, MachineNeed, remembered_options};
-use crate::rubric::Reader;
+use crate::rubric::RubricReader;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,7 +46,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             )));
         }
     }
-    let rubric = catalogue::load(&options.rubric, Reader::Ta)?;
+    let rubric = catalogue::load(&options.rubric, RubricReader::Ta)?;
     let grading = match has_download {
         true => Grading::of_download(rubric, options, &args.dir)?,
         false => Grading::of_records(rubric, options, &args.dir)?,

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use super::print;
 use crate::error::{Error, Result, nearest};
 use crate::model::{Results, StudentResult};
-use crate::report::View;
+use crate::report::ReportView;
 use crate::store::ReportPaths;
 use crate::{grade, text};
 
@@ -24,7 +24,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let results = grade::refresh(&args.dir)?;
     let student = find(&results, &args.student, &args.dir)?;
     if let Some(sheet) = grade::marksheet(&args.dir, student)? {
-        return print(View::for_ta(&sheet).coloured());
+        return print(ReportView::for_ta(&sheet).coloured());
     }
     // The first release kept reports and no records.
     let report = args.dir.join(ReportPaths::of(&student.id).staff_text);

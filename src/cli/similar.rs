@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use super::output::print;
 use crate::error::Result;
 use crate::similar::model::Names;
-use crate::similar::request::Request;
+use crate::similar::request::SimilarRequest;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,7 +46,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let request = Request {
+    let request = SimilarRequest {
         source: args.source,
         out: args.out,
         starters: args.starter,

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::{labs, print, tell};
 use crate::error::Result;
-use crate::games::game::{Aim, Unsolved};
-use crate::rubric::Reader;
+use crate::games::game::{GameAim, Unsolved};
+use crate::rubric::RubricReader;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,19 +37,19 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let started = Instant::now();
-    let rubric = labs::load(&args.rubric, Reader::Student)?;
+    let rubric = labs::load(&args.rubric, RubricReader::Student)?;
     let game = &*rubric.game_rules()?.game;
     let aim = match (args.points, args.own_points) {
-        (true, _) => Aim::Lead,
-        (_, true) => Aim::OwnPoints,
-        _ => Aim::Win,
+        (true, _) => GameAim::Lead,
+        (_, true) => GameAim::OwnPoints,
+        _ => GameAim::Win,
     };
     match game.solve(labs::position(game, &args.coins)?, aim, &|| {
         started.elapsed() > args.time
     }) {
-        Ok(analysis) if aim == Aim::Win && analysis.worth() == 0 => print("lose\n"),
+        Ok(analysis) if aim == GameAim::Win && analysis.worth() == 0 => print("lose\n"),
         Ok(analysis) => {
-            let worth = if aim == Aim::Win {
+            let worth = if aim == GameAim::Win {
                 "win".to_owned()
             } else {
                 analysis.worth().to_string()

@@ -11,7 +11,7 @@ use crate::games::standings::Standings;
 use crate::games::tournament::{self, RoundRobin};
 use crate::grade;
 use crate::model::Shard;
-use crate::rubric::Reader;
+use crate::rubric::RubricReader;
 use crate::run::Runner;
 use crate::store::{Options, OutputFolder};
 
@@ -49,7 +49,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let rubric = labs::load_before(&args.rubric, &args.submissions, Reader::Ta)?;
+    let rubric = labs::load_before(&args.rubric, &args.submissions, RubricReader::Ta)?;
     let rules = rubric.game_rules()?;
     if let Some(name) = args
         .reference

@@ -8,13 +8,13 @@ use anstyle::AnsiColor;
 use itertools::Itertools;
 
 use super::{labs, machine, print, status};
-use crate::cases::{self, Claim, Gap, ReferencePrograms, SourceLine, Strength, Suite};
+use crate::cases::{self, LabCheck, MissingCase, ReferencePrograms, Strength, Suite, UntestedLine};
 use crate::error::{Result, if_possible};
 use crate::examine::Driver;
 use crate::games::driver::GameDriver;
 use crate::model::{Case, CaseLabel};
 use crate::report;
-use crate::rubric::{Reader, Rubric};
+use crate::rubric::{Rubric, RubricReader};
 use crate::run::checks;
 use crate::text::{escape, plural, shorten};
 
@@ -42,7 +42,7 @@ pub struct Args {
 /// What was found of one program's rubric and cases.
 struct Verified {
     cases: Vec<CaseLabel>,
-    claims: Vec<Claim>,
+    claims: Vec<LabCheck>,
     /// Or why it cannot be measured. A game has a claim of its own.
     strength: Option<Result<Strength, String>>,
     /// How outputs are compared, ready to print.
@@ -51,7 +51,7 @@ struct Verified {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let rubric = labs::load(&args.rubric, Reader::Ta)?;
+    let rubric = labs::load(&args.rubric, RubricReader::Ta)?;
     if args.tests.is_some() {
         rubric.ensure_has_cases("--tests")?;
     }
@@ -163,7 +163,7 @@ fn describe_strength(strength: &Strength) -> String {
         (_, true) => heading("ok", AnsiColor::Green, &statement),
         (_, false) => heading("weak", AnsiColor::Yellow, &statement),
     };
-    text.extend(strength.gaps.iter().map(|Gap { input, edits }| {
+    text.extend(strength.gaps.iter().map(|MissingCase { input, edits }| {
         describe_edits(
             &format!("this input would catch {} more: {input}", edits.len()),
             edits,
@@ -190,7 +190,7 @@ fn describe_strength(strength: &Strength) -> String {
             places(&strength.harmless),
         ));
     }
-    for SourceLine {
+    for UntestedLine {
         file,
         line,
         text: code,
@@ -210,7 +210,7 @@ fn describe_strength(strength: &Strength) -> String {
     text
 }
 
-fn describe_edits(title: &str, edits: &[SourceLine]) -> String {
+fn describe_edits(title: &str, edits: &[UntestedLine]) -> String {
     let mut text = format!("{INDENT}{title}\n");
     let (in_full, others) = edits.split_at(edits.len().min(EDITS_IN_FULL));
     for edit in in_full {
@@ -231,7 +231,7 @@ fn describe_edits(title: &str, edits: &[SourceLine]) -> String {
 }
 
 /// As in `list.c:4, 9; main.c:2`.
-fn places(lines: &[SourceLine]) -> String {
+fn places(lines: &[UntestedLine]) -> String {
     let files: BTreeSet<&str> = lines.iter().map(|line| line.file.as_str()).collect();
     let each = files.into_iter().map(|file| {
         let here = lines.iter().filter(|line| line.file == file);

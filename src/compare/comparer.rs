@@ -8,8 +8,8 @@ use super::accept::{accepts, in_printed_order};
 use super::comparison::{Comparison, Rounding};
 use super::difference::Difference;
 use super::expression;
-use super::session::{Cut, Printed, ends_in_mark, without_prompts, without_typed};
-use super::shape::{Sample, Shape};
+use super::session::{Cut, PrintedText, ends_in_mark, without_prompts, without_typed};
+use super::shape::{OutputSample, Shape};
 use super::slips::Slips;
 use super::values::LabelWords;
 use crate::model::{Cause, Points};
@@ -20,35 +20,35 @@ const MOST_EXTRA_BYTES: usize = 128 << 10;
 
 /// What a program printed on one case, and what it should have.
 #[derive(Clone, Copy)]
-pub struct Attempt<'a> {
+pub struct OutputPair<'a> {
     pub rules: &'a CompareRules,
-    pub expected: Sample<'a>,
-    pub actual: Sample<'a>,
+    pub expected: OutputSample<'a>,
+    pub actual: OutputSample<'a>,
 }
 
 pub struct Comparer<'a> {
-    cases: Vec<Sample<'a>>,
+    cases: Vec<OutputSample<'a>>,
     corrections: &'a ShapeRules,
     /// Not learnt until some output differs.
-    lab: OnceLock<Lab>,
+    lab: OnceLock<LabModel>,
     /// Where the expected outputs may be pasted from a terminal: the same without what was typed.
-    untyped: OnceLock<Option<Lab>>,
+    untyped: OnceLock<Option<LabModel>>,
 }
 
-struct Lab {
+struct LabModel {
     shape: Shape,
     words: LabelWords,
 }
 
 /// One program's attempts at a lab.
-struct Program<'p> {
-    lab: &'p Lab,
-    attempts: &'p [Attempt<'p>],
+struct ProgramModel<'p> {
+    lab: &'p LabModel,
+    attempts: &'p [OutputPair<'p>],
     own: OnceCell<Shape>,
 }
 
 impl<'a> Comparer<'a> {
-    pub fn new(cases: Vec<Sample<'a>>, corrections: &'a ShapeRules) -> Self {
+    pub fn new(cases: Vec<OutputSample<'a>>, corrections: &'a ShapeRules) -> Self {
         Self {
             cases,
             corrections,
@@ -70,7 +70,7 @@ impl<'a> Comparer<'a> {
 
     /// For each of one program's attempts, `None` where there is no difference that counts. The
     /// more of them there are, the better its own wording is told from its values.
-    pub fn compare(&self, attempts: &[Attempt]) -> Vec<Option<Difference>> {
+    pub fn compare(&self, attempts: &[OutputPair]) -> Vec<Option<Difference>> {
         if attempts
             .iter()
             .all(|it| !it.rules.regex && it.expected.output == it.actual.output)
@@ -78,20 +78,20 @@ impl<'a> Comparer<'a> {
             return vec![None; attempts.len()];
         }
         let Some(lab) = self.untyped_for(attempts) else {
-            return Program::new(self.lab(), attempts).differences();
+            return ProgramModel::new(self.lab(), attempts).differences();
         };
         let printed: Vec<_> = attempts.iter().map(|it| untyped(it.expected)).collect();
         let attempts = attempts
             .iter()
             .zip(&printed)
-            .map(|(attempt, printed)| Attempt {
+            .map(|(attempt, printed)| OutputPair {
                 expected: printed
                     .as_ref()
                     .map_or(attempt.expected, |it| with(attempt.expected, it)),
                 ..*attempt
             });
         let attempts: Vec<_> = attempts.collect();
-        let mut differences = Program::new(lab, &attempts).differences();
+        let mut differences = ProgramModel::new(lab, &attempts).differences();
         for (difference, attempt) in differences.iter_mut().zip(&attempts) {
             if let Some(Difference { compared, .. }) = difference {
                 compared
@@ -101,16 +101,16 @@ impl<'a> Comparer<'a> {
         differences
     }
 
-    fn lab(&self) -> &Lab {
+    fn lab(&self) -> &LabModel {
         self.lab
-            .get_or_init(|| Lab::learn(&self.cases, self.corrections))
+            .get_or_init(|| LabModel::learn(&self.cases, self.corrections))
     }
 
     /// Input after a prompt may have been typed there, or be the lab's to print. A program that
     /// waits at its prompts and does not print it looks the same at a terminal either way.
-    fn untyped_for(&self, attempts: &[Attempt]) -> Option<&Lab> {
+    fn untyped_for(&self, attempts: &[OutputPair]) -> Option<&LabModel> {
         let mut actual = attempts.iter().map(|attempt| attempt.actual);
-        let waits = |it: Sample| it.reads.first().is_some_and(|read| read.printed > 0);
+        let waits = |it: OutputSample| it.reads.first().is_some_and(|read| read.printed > 0);
         if !actual.clone().any(waits) || actual.any(|it| untyped(it).is_some()) {
             return None;
         }
@@ -124,7 +124,7 @@ impl<'a> Comparer<'a> {
                 .zip(&printed)
                 .map(|(&case, it)| with(case, it))
                 .collect();
-            (!cases.is_empty()).then(|| Lab::learn(&cases, self.corrections))
+            (!cases.is_empty()).then(|| LabModel::learn(&cases, self.corrections))
         });
         lab.as_ref()
     }
@@ -148,21 +148,21 @@ fn is_binary(output: &[u8]) -> bool {
     4 * text.map(char::len_utf8).sum::<usize>() < 3 * output.len()
 }
 
-fn untyped(sample: Sample) -> Option<Printed> {
+fn untyped(sample: OutputSample) -> Option<PrintedText> {
     let printed = without_typed(sample.input, sample.output, ends_in_mark)?;
     ((printed.reads.last()?.printed as usize) < printed.output.len()).then_some(printed)
 }
 
-fn with<'a>(sample: Sample<'a>, printed: &'a Printed) -> Sample<'a> {
-    Sample {
+fn with<'a>(sample: OutputSample<'a>, printed: &'a PrintedText) -> OutputSample<'a> {
+    OutputSample {
         output: &printed.output,
         reads: &printed.reads,
         ..sample
     }
 }
 
-impl Lab {
-    fn learn(cases: &[Sample], corrections: &ShapeRules) -> Self {
+impl LabModel {
+    fn learn(cases: &[OutputSample], corrections: &ShapeRules) -> Self {
         let shape = Shape::of_lab(cases, corrections);
         let texts = cases.iter().map(|case| shape.read(case.shortened()).text);
         Self {
@@ -172,8 +172,8 @@ impl Lab {
     }
 }
 
-impl<'p> Program<'p> {
-    fn new(lab: &'p Lab, attempts: &'p [Attempt<'p>]) -> Self {
+impl<'p> ProgramModel<'p> {
+    fn new(lab: &'p LabModel, attempts: &'p [OutputPair<'p>]) -> Self {
         Self {
             lab,
             attempts,
@@ -244,11 +244,11 @@ impl<'p> Program<'p> {
 
     fn difference(
         &self,
-        attempt: &Attempt,
+        attempt: &OutputPair,
         trusts_rounding: bool,
         rounding: &mut Rounding,
     ) -> Option<Difference> {
-        let &Attempt {
+        let &OutputPair {
             rules,
             expected,
             actual,
@@ -273,7 +273,7 @@ impl<'p> Program<'p> {
         let [right, printed] = self.as_compared(attempt)?;
         let is_rewritten = *right != *expected.output || *printed != *actual.output;
         let sample = |sample, output| match is_rewritten {
-            true => Sample {
+            true => OutputSample {
                 output,
                 reads: &[],
                 ..sample
@@ -300,7 +300,7 @@ impl<'p> Program<'p> {
 
     /// The two outputs without the prompts and the order that the rubric leaves free, unless they
     /// then pass.
-    fn as_compared<'t>(&self, attempt: &Attempt<'t>) -> Option<[Cow<'t, [u8]>; 2]> {
+    fn as_compared<'t>(&self, attempt: &OutputPair<'t>) -> Option<[Cow<'t, [u8]>; 2]> {
         let rules = attempt.rules;
         let mut compared = [attempt.expected.output.into(), attempt.actual.output.into()];
         let cuts: &[_] = match rules.prompts {
@@ -321,7 +321,7 @@ impl<'p> Program<'p> {
         Some(compared)
     }
 
-    fn without_prompts(&self, attempt: &Attempt, cut: Cut) -> [Cow<'static, [u8]>; 2] {
+    fn without_prompts(&self, attempt: &OutputPair, cut: Cut) -> [Cow<'static, [u8]>; 2] {
         let lab = &self.lab.shape;
         let texts = [
             lab.read(attempt.expected).text,

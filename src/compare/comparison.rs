@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::credit::{Credit, kind_of_error, numbers};
+use super::credit::{AnswerShare, kind_of_error, numbers};
 use super::difference::Difference;
-use super::matching::{Match, Matcher};
-use super::reading::{Reader, Reading};
-use super::shape::{Example, Shape};
+use super::matching::{Matcher, ValueMatch};
+use super::reading::{Leniency, OutputReader};
+use super::shape::{Shape, TokenSample};
 use super::slips::Slips;
-use super::tokens::{Kind, Role, Text};
+use super::tokens::{Text, TokenKind, TokenRole};
 use super::values::{LabelWords, Values};
 use crate::model::{Cause, Digest, Points};
 use crate::rubric::CompareRules;
@@ -33,7 +33,7 @@ impl Rounding {
                 && (self.rounds_up || !self.drops_fractions))
     }
 
-    fn observe(&mut self, matcher: &Matcher, matches: &[Match]) {
+    fn observe(&mut self, matcher: &Matcher, matches: &[ValueMatch]) {
         for (place, &found) in matches.iter().enumerate() {
             let fractions = numbers(matcher, place, found).filter(|[right, _]| right.decimals > 0);
             let Some([right, printed]) = fractions.filter(|[e, a]| !e.equals(*a)) else {
@@ -54,7 +54,7 @@ pub struct Comparison<'a> {
     pub own: &'a Shape,
     pub words: &'a LabelWords,
     pub rules: &'a CompareRules,
-    pub expected: &'a Example<'a>,
+    pub expected: &'a TokenSample<'a>,
     pub actual: &'a Text<'a>,
     pub trusts_rounding: bool,
 }
@@ -64,10 +64,10 @@ impl Comparison<'_> {
     /// counts.
     pub fn difference(&self, rounding: &mut Rounding) -> Difference {
         let expected = Values::of_expected(&self.expected.text, self.words);
-        let reader = Reader::new(self.lab, self.own, expected.text, self.actual);
+        let reader = OutputReader::new(self.lab, self.own, expected.text, self.actual);
         let mut tried = Vec::new();
-        let mut best: Option<(Credit, Values)> = None;
-        for reading in Reading::ALL {
+        let mut best: Option<(AnswerShare, Values)> = None;
+        for reading in Leniency::ALL {
             let is_value = reader.values(reading);
             if tried.contains(&is_value) {
                 continue;
@@ -80,18 +80,18 @@ impl Comparison<'_> {
                 rounding.observe(&matcher, &matches);
                 let mut difference = format(&matcher, &matches);
                 // Without labels, nothing shows that the numbers passed over are not answers too.
-                difference.is_in_doubt |= reading == Reading::WithoutAsides
+                difference.is_in_doubt |= reading == Leniency::WithoutAsides
                     && self.lab.vocabulary.has_bare_lines
                     && expected
                         .list
                         .iter()
-                        .any(|&it| expected.token(it).kind == Kind::Number);
+                        .any(|&it| expected.token(it).kind == TokenKind::Number);
                 return difference;
             }
             if self.is_right_in_another_order(&expected, &actual) {
                 return Difference::format(Slips::only(Cause::LineOrder));
             }
-            let credit = Credit::of(&matcher, &matches);
+            let credit = AnswerShare::of(&matcher, &matches);
             if best.as_ref().is_none_or(|(best, its)| {
                 rank(&credit, &expected, &actual) < rank(best, &expected, its)
             }) {
@@ -136,13 +136,17 @@ impl Comparison<'_> {
     fn wrong(
         &self,
         matcher: &Matcher,
-        matches: &[Match],
-        credit: Credit,
-        reader: &Reader,
+        matches: &[ValueMatch],
+        credit: AnswerShare,
+        reader: &OutputReader,
     ) -> Difference {
         let (expected, actual) = (matcher.expected, matcher.actual);
         let is_glued = glued(expected.text).eq(glued(actual.text));
-        let numbers = |text: &Text| text.all().filter(|&at| text.is(at, Kind::Number)).count();
+        let numbers = |text: &Text| {
+            text.all()
+                .filter(|&at| text.is(at, TokenKind::Number))
+                .count()
+        };
         let is_run_together = is_glued && numbers(actual.text) < numbers(expected.text);
         let has_no_layout = !(self.lab.vocabulary.makes_words || self.lab.layout.rows);
         // "NotValid" is as plain as "Not Valid".
@@ -165,7 +169,7 @@ impl Comparison<'_> {
         });
         let lacks_only_words = focus.is_some()
             && wrong.all(|(&right, found)| {
-                expected.token(right).kind == Kind::Word && found.printed().is_none()
+                expected.token(right).kind == TokenKind::Word && found.printed().is_none()
             });
         let values = actual.list.iter().map(|&value| actual.written(value));
         Difference {
@@ -185,7 +189,7 @@ impl Comparison<'_> {
 }
 
 /// The best reading earns most, and then leaves the fewest values without a partner.
-fn rank(credit: &Credit, expected: &Values, actual: &Values) -> (Points, usize) {
+fn rank(credit: &AnswerShare, expected: &Values, actual: &Values) -> (Points, usize) {
     let paired = actual.list.len() - credit.extra;
     (
         -credit.share.clone(),
@@ -193,14 +197,18 @@ fn rank(credit: &Credit, expected: &Values, actual: &Values) -> (Points, usize) 
     )
 }
 
-fn is_all_right(matcher: &Matcher, matches: &[Match]) -> bool {
-    let speaks = |text: &Text| text.tokens.iter().any(|token| token.role != Role::Prompt);
+fn is_all_right(matcher: &Matcher, matches: &[ValueMatch]) -> bool {
+    let speaks = |text: &Text| {
+        text.tokens
+            .iter()
+            .any(|token| token.role != TokenRole::Prompt)
+    };
     matches.len() == matcher.actual.list.len()
         && matches.iter().all(|it| it.is_right)
         && (speaks(matcher.actual.text) || !speaks(matcher.expected.text))
 }
 
-fn format(matcher: &Matcher, matches: &[Match]) -> Difference {
+fn format(matcher: &Matcher, matches: &[ValueMatch]) -> Difference {
     let mut slips = Slips::find(matcher, matches);
     if slips.causes.is_empty() {
         slips = Slips::only(Cause::Spacing);

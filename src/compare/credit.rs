@@ -1,21 +1,21 @@
 //! What the right values of a wrong answer earn, and what the wrong ones have in common.
 
-use super::matching::{Match, Matcher};
+use super::matching::{Matcher, ValueMatch};
 use super::number::Number;
-use super::tokens::{Kind, Role};
+use super::tokens::{TokenKind, TokenRole};
 use super::values::Values;
 use crate::model::{Cause, Points};
 
 /// How much of an answer is right.
 #[derive(Debug, Clone)]
-pub struct Credit {
+pub struct AnswerShare {
     pub right: usize,
     pub asked: usize,
     pub extra: usize,
     pub share: Points,
 }
 
-impl Credit {
+impl AnswerShare {
     pub fn none() -> Self {
         Self {
             right: 0,
@@ -28,7 +28,7 @@ impl Credit {
     /// Each computed number counts once, and so do the other computed values of a line together.
     /// Each value too many cancels a right one, so that a list of guesses earns nothing; but an
     /// answer that is only printed again is diluted.
-    pub fn of(matcher: &Matcher, matches: &[Match]) -> Self {
+    pub fn of(matcher: &Matcher, matches: &[ValueMatch]) -> Self {
         let expected = matcher.expected;
         let mut credit = Self::none();
         for row in expected.rows() {
@@ -36,11 +36,11 @@ impl Credit {
                 .iter()
                 .map(|&it| expected.token(it));
             let values = tokens.zip(matches[row].iter().map(|it| it.is_right));
-            let mut labels = values.clone().filter(|(it, _)| it.role == Role::Given);
-            let is_named = labels.all(|(it, is_right)| is_right || it.kind == Kind::Number);
+            let mut labels = values.clone().filter(|(it, _)| it.role == TokenRole::Given);
+            let is_named = labels.all(|(it, is_right)| is_right || it.kind == TokenKind::Number);
             let mut words = None;
-            for (token, is_right) in values.filter(|(it, _)| it.role == Role::Computed) {
-                if token.kind == Kind::Number && !matcher.shape.layout.spaces {
+            for (token, is_right) in values.filter(|(it, _)| it.role == TokenRole::Computed) {
+                if token.kind == TokenKind::Number && !matcher.shape.layout.spaces {
                     credit.count(is_right && is_named);
                 } else {
                     words = Some(words.unwrap_or(is_named) && is_right);
@@ -71,18 +71,18 @@ impl Credit {
 }
 
 /// One of the lab's answers, such as a "not", is too many even where it stands in an echo's place.
-fn is_paired(matcher: &Matcher, place: usize, found: Match) -> bool {
+fn is_paired(matcher: &Matcher, place: usize, found: ValueMatch) -> bool {
     let (expected, actual) = (matcher.expected, matcher.actual);
     found.printed().is_some_and(|printed| {
         let word = actual.written(actual.list[printed]);
         found.is_right
-            || expected.token(expected.list[place]).role != Role::Echo
+            || expected.token(expected.list[place]).role != TokenRole::Echo
             || matcher.shape.vocabulary.answer(word).is_none()
     })
 }
 
 /// Whether what follows the answer is its last lines again.
-fn ends_with_repeat(matcher: &Matcher, matches: &[Match]) -> bool {
+fn ends_with_repeat(matcher: &Matcher, matches: &[ValueMatch]) -> bool {
     let (asked, printed) = (matcher.expected.list.len(), matcher.actual.list.len());
     let again = printed.saturating_sub(asked);
     (1..=asked).contains(&again)
@@ -92,15 +92,15 @@ fn ends_with_repeat(matcher: &Matcher, matches: &[Match]) -> bool {
 }
 
 /// What kind of wrong answer this is, where it is of a known kind.
-pub fn kind_of_error(matcher: &Matcher, matches: &[Match]) -> Option<Cause> {
+pub fn kind_of_error(matcher: &Matcher, matches: &[ValueMatch]) -> Option<Cause> {
     let (expected, actual) = (matcher.expected, matcher.actual);
     let (asked, printed) = (expected.list.len(), actual.list.len());
     let is_number =
-        |values: &Values, place: usize| values.token(values.list[place]).kind == Kind::Number;
+        |values: &Values, place: usize| values.token(values.list[place]).kind == TokenKind::Number;
     let is_drawn = expected
         .list
         .iter()
-        .all(|&it| expected.token(it).kind == Kind::Symbol);
+        .all(|&it| expected.token(it).kind == TokenKind::Symbol);
     if (is_drawn && matcher.shape.layout.spaces && printed > 0)
         || (asked == printed
             && matcher.shape.layout.rows
@@ -151,14 +151,18 @@ fn sorted<'t>(values: &Values<'t>) -> Vec<&'t str> {
 /// Each wrong value with the right one, or `None` where they are not both numbers.
 fn wrong_numbers<'m>(
     matcher: &'m Matcher,
-    matches: &'m [Match],
+    matches: &'m [ValueMatch],
 ) -> impl Iterator<Item = Option<[Number<'m>; 2]>> {
     let wrong = matches.iter().enumerate().filter(|(_, it)| !it.is_right);
     wrong.map(|(place, found)| numbers(matcher, place, *found))
 }
 
 /// An expected number, and the program's in its place.
-pub fn numbers<'m>(matcher: &'m Matcher, place: usize, found: Match) -> Option<[Number<'m>; 2]> {
+pub fn numbers<'m>(
+    matcher: &'m Matcher,
+    place: usize,
+    found: ValueMatch,
+) -> Option<[Number<'m>; 2]> {
     let (expected, actual) = (matcher.expected, matcher.actual);
     Some([
         expected.text.number(expected.list[place].at())?,

@@ -1,6 +1,6 @@
 //! How one output differs from the expected one.
 
-use super::credit::Credit;
+use super::credit::AnswerShare;
 use super::slips::Slips;
 use crate::model::{Cause, Digest};
 
@@ -8,7 +8,7 @@ use crate::model::{Cause, Digest};
 #[derive(Debug, Clone)]
 pub struct Difference {
     /// `None` where the values are right, and only the format is not.
-    pub credit: Option<Credit>,
+    pub credit: Option<AnswerShare>,
     pub slips: Slips,
     pub kind: Option<Cause>,
     /// The verdict hangs on what the program meant, which the cases cannot show.
@@ -26,7 +26,7 @@ impl Difference {
     /// For an output that is judged as a whole.
     pub fn wrong(actual: &[u8], kind: Option<Cause>) -> Self {
         Self {
-            credit: Some(Credit::none()),
+            credit: Some(AnswerShare::none()),
             kind,
             values: Digest::of_bytes(actual),
             ..Self::format(Slips::default())

@@ -1,12 +1,14 @@
 //! What a student is told and shown of a failed case.
 
 use super::accept::nearest;
-use super::credit::Credit;
+use super::credit::AnswerShare;
 use super::difference::Difference;
 use super::expression::in_plain_text;
 use super::session::transcript;
-use super::streams::{Output, Stream, Trial};
-use crate::model::{CaseOutcome, Example, Explanation, Mismatch, Points, Run, RunExhibit, Verdict};
+use super::streams::{CaseAttempt, ComparedStream, Stream};
+use crate::model::{
+    CaseOutcome, DiffExample, Explanation, Mismatch, Points, Run, RunExhibit, Verdict,
+};
 use crate::rubric::CompareRules;
 use crate::text::{escape, lines, plural, shorten};
 
@@ -18,7 +20,12 @@ const MOST_SPELLINGS: usize = 3;
 const LONGEST_HINT: usize = 500;
 
 /// Says what went wrong. `mark` adds what that costs.
-pub fn explain(outcome: &mut CaseOutcome, outputs: &[Output], run: &Run, writes: &[String]) {
+pub fn explain(
+    outcome: &mut CaseOutcome,
+    outputs: &[ComparedStream],
+    run: &Run,
+    writes: &[String],
+) {
     if outcome.verdict == Verdict::WrongFormat {
         outcome.reason = match outcome.is_in_doubt {
             true => "Your output does not show its values plainly enough to check.".into(),
@@ -71,8 +78,8 @@ enum Detail {
 }
 
 /// What is wrong with an output's values.
-fn summary(output: &Output, detail: Detail) -> Option<String> {
-    let &Credit {
+fn summary(output: &ComparedStream, detail: Detail) -> Option<String> {
+    let &AnswerShare {
         right,
         asked,
         extra,
@@ -119,14 +126,18 @@ fn summary(output: &Output, detail: Detail) -> Option<String> {
 
 /// The outputs of a run that differ, each against the nearest output that would have passed.
 pub struct Shown<'t> {
-    trial: &'t Trial<'t>,
-    outputs: &'t [Output<'t>],
+    trial: &'t CaseAttempt<'t>,
+    outputs: &'t [ComparedStream<'t>],
     /// Each with the program's line, from 0, that stands against its focus.
     mismatches: Vec<(Mismatch, usize)>,
 }
 
 impl<'t> Shown<'t> {
-    pub fn new(trial: &'t Trial, outputs: &'t [Output], rules: &CompareRules) -> Self {
+    pub fn new(
+        trial: &'t CaseAttempt,
+        outputs: &'t [ComparedStream],
+        rules: &CompareRules,
+    ) -> Self {
         let differing = outputs
             .iter()
             .filter_map(|it| Some(mismatch(it, it.difference.as_ref()?, rules)));
@@ -137,10 +148,10 @@ impl<'t> Shown<'t> {
         }
     }
 
-    pub fn example(&self, case: &str) -> Example {
+    pub fn example(&self, case: &str) -> DiffExample {
         let ending = self.trial.run.ending;
         let Some((mismatch, printed)) = self.mismatches.first().filter(|_| ending.is_exit()) else {
-            return Example {
+            return DiffExample {
                 place: format!("{case}: it {ending}"),
                 expected: None,
                 actual: None,
@@ -158,7 +169,7 @@ impl<'t> Shown<'t> {
             let head = line.map(|line| &line[..line.len().min(4 * EXAMPLE_WIDTH)]);
             head.map(|head| shorten(&escape(head), EXAMPLE_WIDTH))
         });
-        Example {
+        DiffExample {
             place: format!("{case}, line {number}"),
             expected,
             actual,
@@ -166,7 +177,7 @@ impl<'t> Shown<'t> {
     }
 
     pub fn exhibit(self, has_wrong_status: bool) -> RunExhibit {
-        let &Trial { case, run, .. } = self.trial;
+        let &CaseAttempt { case, run, .. } = self.trial;
         let is_stderr_shown = self.mismatches.iter().any(|(it, _)| it.is_stderr);
         RunExhibit {
             input: case.input.clone(),
@@ -182,7 +193,7 @@ impl<'t> Shown<'t> {
     }
 
     fn hints(&self, has_wrong_status: bool) -> Vec<String> {
-        let &Trial { case, run, ruling } = self.trial;
+        let &CaseAttempt { case, run, ruling } = self.trial;
         let differences = self.outputs.iter().filter_map(|it| it.difference.as_ref());
         let misspelt = differences
             .flat_map(|it| &it.slips.misspelt)
@@ -204,7 +215,11 @@ impl<'t> Shown<'t> {
     }
 }
 
-fn mismatch(output: &Output, difference: &Difference, rules: &CompareRules) -> (Mismatch, usize) {
+fn mismatch(
+    output: &ComparedStream,
+    difference: &Difference,
+    rules: &CompareRules,
+) -> (Mismatch, usize) {
     let [right, actual] = match &difference.compared {
         Some([right, actual]) => [right.as_slice(), actual],
         None => [output.expected, output.actual.unwrap_or_default()],

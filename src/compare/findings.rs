@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::judge::Judgement;
-use crate::c::tree::Tree;
+use crate::c::tree::SyntaxTree;
 use crate::model::{Build, Case, Cause, Explanation, Finding, NamedFile, Run, Verdict};
 
 /// The general findings of a program, each with the cases that show it. `runs` are those that were
@@ -42,7 +42,7 @@ fn may_loop(source: &NamedFile) -> bool {
         "goto_statement",
     ];
     let text = String::from_utf8_lossy(&source.bytes);
-    let Ok(tree) = Tree::parse(&text) else {
+    let Ok(tree) = SyntaxTree::parse(&text) else {
         return true;
     };
     tree.root()

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::encoding::in_expected_encoding;
 use super::explanation::{MOST_PERCENT_FOR_WRONG, Shown, explain};
-use super::ruling::Ruling;
-use super::streams::{Output, Stream, Streams, Trial};
+use super::ruling::CheckerVerdict;
+use super::streams::{CaseAttempt, ComparedStream, Stream, Streams};
 use super::unit;
 use crate::model::*;
 use crate::rubric::{Rubric, matcher};
@@ -35,9 +35,9 @@ impl<'a> BatchJudge<'a> {
 
     /// From one run alone. Whether it passes is as `judge` has it; without the program's other
     /// runs, less of its own wording is taken for format.
-    pub fn verdict(&self, case: &Case, run: &Run, ruling: Option<&Ruling>) -> Verdict {
+    pub fn verdict(&self, case: &Case, run: &Run, ruling: Option<&CheckerVerdict>) -> Verdict {
         let run = &*in_expected_encoding(case, run);
-        let trial = Trial { case, run, ruling };
+        let trial = CaseAttempt { case, run, ruling };
         let ending = unit::verdict(case, run).or(run.ending.verdict());
         ending.unwrap_or_else(|| self.verdict_of(&trial, &self.streams.compare(&[trial])[0]))
     }
@@ -55,12 +55,12 @@ impl<'a> BatchJudge<'a> {
             expected: mistake.into(),
             ..case.clone()
         };
-        let trial = Trial {
+        let trial = CaseAttempt {
             case,
             run,
             ruling: None,
         };
-        let is_alike = |output: &Output| {
+        let is_alike = |output: &ComparedStream| {
             output.difference.as_ref().is_none_or(|it| {
                 format_aside && it.credit.is_none() && !it.slips.causes.contains(&Cause::Wording)
             })
@@ -69,7 +69,7 @@ impl<'a> BatchJudge<'a> {
     }
 
     /// All of one program's runs together, since its wording shows only over them all.
-    pub fn judge(&self, trials: &[Trial]) -> Vec<Judgement> {
+    pub fn judge(&self, trials: &[CaseAttempt]) -> Vec<Judgement> {
         let runs = trials
             .iter()
             .map(|it| in_expected_encoding(it.case, it.run))
@@ -77,15 +77,15 @@ impl<'a> BatchJudge<'a> {
         let trials = trials
             .iter()
             .zip(&runs)
-            .map(|(trial, run)| Trial { run, ..*trial })
+            .map(|(trial, run)| CaseAttempt { run, ..*trial })
             .collect_vec();
         let all = trials.iter().zip(self.streams.compare(&trials));
         all.map(|(trial, outputs)| self.judgement(trial, &outputs))
             .collect()
     }
 
-    fn judgement(&self, trial: &Trial, outputs: &[Output]) -> Judgement {
-        let &Trial { case, run, .. } = trial;
+    fn judgement(&self, trial: &CaseAttempt, outputs: &[ComparedStream]) -> Judgement {
+        let &CaseAttempt { case, run, .. } = trial;
         let label = &case.label();
         if let Some(outcome) = unit::outcome(self.rubric, case, run) {
             let causes = BTreeSet::from_iter(cause_of(run.ending));
@@ -139,14 +139,14 @@ impl<'a> BatchJudge<'a> {
         Judgement { outcome, causes }
     }
 
-    fn has_wrong_status(&self, &Trial { case, run, .. }: &Trial) -> bool {
+    fn has_wrong_status(&self, &CaseAttempt { case, run, .. }: &CaseAttempt) -> bool {
         self.rubric.compare_for(case).exit_status
             && run.ending.is_exit()
             && run.ending != Ending::Exited(case.expected.status)
     }
 
     /// A file that fits a pattern of `writes`, beside those that the case expects for it.
-    fn file_too_many<'t>(&self, trial: &Trial<'t>) -> Option<&'t str> {
+    fn file_too_many<'t>(&self, trial: &CaseAttempt<'t>) -> Option<&'t str> {
         let expected = &trial.case.expected.files;
         let mut unasked = trial.run.files.iter();
         let found = unasked.find(|file| {
@@ -162,7 +162,7 @@ impl<'a> BatchJudge<'a> {
         found.map(|file| file.name.as_str())
     }
 
-    fn verdict_of(&self, trial: &Trial, outputs: &[Output]) -> Verdict {
+    fn verdict_of(&self, trial: &CaseAttempt, outputs: &[ComparedStream]) -> Verdict {
         match trial.run.ending.verdict() {
             Some(verdict) => verdict,
             None if self.has_wrong_status(trial) => Verdict::WrongAnswer,
@@ -173,7 +173,12 @@ impl<'a> BatchJudge<'a> {
         }
     }
 
-    fn share_right(&self, trial: &Trial, outputs: &[Output], verdict: Verdict) -> Points {
+    fn share_right(
+        &self,
+        trial: &CaseAttempt,
+        outputs: &[ComparedStream],
+        verdict: Verdict,
+    ) -> Points {
         if verdict == Verdict::WrongFormat {
             return Points::one();
         }
@@ -198,8 +203,8 @@ impl<'a> BatchJudge<'a> {
 }
 
 /// Whether it printed nothing where an answer was to be printed.
-fn is_silent(outputs: &[Output]) -> bool {
-    let is_blank = |it: &Output| it.actual.is_some_and(|text| text.trim_ascii().is_empty());
+fn is_silent(outputs: &[ComparedStream]) -> bool {
+    let is_blank = |it: &ComparedStream| it.actual.is_some_and(|text| text.trim_ascii().is_empty());
     outputs.iter().any(|it| it.credit().is_some())
         && outputs
             .iter()
@@ -207,7 +212,7 @@ fn is_silent(outputs: &[Output]) -> bool {
 }
 
 /// Why a program did not open the file that holds its input.
-fn unread_file(&Trial { case, run, .. }: &Trial) -> Option<Cause> {
+fn unread_file(&CaseAttempt { case, run, .. }: &CaseAttempt) -> Option<Cause> {
     match run.trace.missing_file {
         _ if case.input.files.is_empty() || run.trace.opened_file => None,
         Some(_) => Some(Cause::CannotOpenFile),

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::number::Number;
-use super::shape::{Example, Shape};
-use super::tokens::{Kind, Text, key_of};
+use super::shape::{Shape, TokenSample};
+use super::tokens::{Text, TokenKind, key_of};
 use super::values::{LabelWords, Values};
 use crate::rubric::{CompareRules, Ignore};
 
@@ -13,12 +13,12 @@ const SIGNS: &[u8] = b"+-#*/\\^&@_~`$";
 
 /// What a program has in place of one expected value.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Match {
+pub struct ValueMatch {
     printed: Option<u32>,
     pub is_right: bool,
 }
 
-impl Match {
+impl ValueMatch {
     /// The place among the program's values.
     pub fn printed(self) -> Option<usize> {
         self.printed.map(|place| place as usize)
@@ -31,7 +31,7 @@ pub struct Matcher<'a> {
     pub own: &'a Shape,
     pub words: &'a LabelWords,
     pub rules: &'a CompareRules,
-    pub example: &'a Example<'a>,
+    pub example: &'a TokenSample<'a>,
     pub expected: &'a Values<'a>,
     pub actual: &'a Values<'a>,
     /// Whether a number with very few digits may be a rounding of the right one.
@@ -40,7 +40,7 @@ pub struct Matcher<'a> {
 
 impl Matcher<'_> {
     /// One for each expected value: line by line if the lines pair up, or else in order.
-    pub fn matches(&self) -> Vec<Match> {
+    pub fn matches(&self) -> Vec<ValueMatch> {
         let (right, printed) = (self.expected.rows(), self.actual.rows());
         let all = (0..self.expected.list.len(), 0..self.actual.list.len());
         let rows_count = self.rows_count();
@@ -72,9 +72,9 @@ impl Matcher<'_> {
         expected: Range<usize>,
         actual: Range<usize>,
         rows: bool,
-    ) -> Vec<Match> {
+    ) -> Vec<ValueMatch> {
         let shared = expected.len().min(actual.len());
-        let pair = |right: usize, printed: usize| Match {
+        let pair = |right: usize, printed: usize| ValueMatch {
             printed: Some(printed as u32),
             is_right: self.is_right(right, printed, rows),
         };
@@ -95,7 +95,7 @@ impl Matcher<'_> {
             best = best.max((lead, split));
         }
         front.truncate(best.1);
-        front.resize(best.1 + expected.len() - shared, Match::default());
+        front.resize(best.1 + expected.len() - shared, ValueMatch::default());
         front.extend(&back[best.1..]);
         front
     }
@@ -130,10 +130,11 @@ impl Matcher<'_> {
             self.actual.list[printed].at(),
         );
         let (expected, actual) = (self.expected.text, self.actual.text);
-        if expected.is(right, Kind::Word) && signs(expected, right) != signs(actual, printed) {
+        if expected.is(right, TokenKind::Word) && signs(expected, right) != signs(actual, printed) {
             return false;
         }
-        if expected.is(right, Kind::Number) && is_turned((expected, right), (actual, printed)) {
+        if expected.is(right, TokenKind::Number) && is_turned((expected, right), (actual, printed))
+        {
             return false;
         }
         let (word, printed_word) = (expected.at(right), actual.at(printed));

@@ -2,8 +2,8 @@
 
 use super::judge::BatchJudge;
 use super::shape::Shape;
-use super::streams::{Stream, Trial};
-use super::tokens::{Kind, Role, Text};
+use super::streams::{CaseAttempt, Stream};
+use super::tokens::{Text, TokenKind, TokenRole};
 use crate::model::{Case, CaseOutcome, Ending, Run, Trace};
 use crate::text::{escape, lines, shorten};
 
@@ -54,11 +54,14 @@ impl Preview {
                 .iter()
                 .map(|(case, stream, _, text)| run(case, *stream, rewritten(text, change)));
             let runs: Vec<_> = runs.collect();
-            let trials = shaped.iter().zip(&runs).map(|((case, ..), run)| Trial {
-                case,
-                run,
-                ruling: None,
-            });
+            let trials = shaped
+                .iter()
+                .zip(&runs)
+                .map(|((case, ..), run)| CaseAttempt {
+                    case,
+                    run,
+                    ruling: None,
+                });
             let judgements = judge.judge(&trials.collect::<Vec<_>>());
             Some((name, judgements.into_iter().next()?.outcome))
         });
@@ -129,10 +132,10 @@ fn rewritten(text: &Text, change: Change) -> Vec<u8> {
 fn marked_up(text: &Text, at: usize) -> Option<String> {
     let word = text.at(at);
     match text.tokens[at].role {
-        Role::Fixed => None,
-        Role::Computed => Some(format!("[{word}]")),
-        Role::Echo | Role::Given => Some(format!("<{word}>")),
-        Role::Prompt => {
+        TokenRole::Fixed => None,
+        TokenRole::Computed => Some(format!("[{word}]")),
+        TokenRole::Echo | TokenRole::Given => Some(format!("<{word}>")),
+        TokenRole::Prompt => {
             let open = if text.starts_line(at) { "{" } else { "" };
             let close = if text.starts_line(at + 1) { "}" } else { "" };
             Some(format!("{open}{word}{close}"))
@@ -140,30 +143,30 @@ fn marked_up(text: &Text, at: usize) -> Option<String> {
     }
 }
 
-fn is_word(text: &Text, at: usize, role: Role) -> bool {
-    text.is(at, Kind::Word) && text.tokens[at].role == role
+fn is_word(text: &Text, at: usize, role: TokenRole) -> bool {
+    text.is(at, TokenKind::Word) && text.tokens[at].role == role
 }
 
 fn in_capitals(text: &Text, at: usize) -> Option<String> {
     let capitals = text.at(at).to_uppercase();
-    (is_word(text, at, Role::Fixed) && capitals != text.at(at)).then_some(capitals)
+    (is_word(text, at, TokenRole::Fixed) && capitals != text.at(at)).then_some(capitals)
 }
 
 fn without_words(text: &Text, at: usize) -> Option<String> {
-    is_word(text, at, Role::Fixed).then(String::new)
+    is_word(text, at, TokenRole::Fixed).then(String::new)
 }
 
 fn with_other_prompt(text: &Text, at: usize) -> Option<String> {
-    (is_word(text, at, Role::Prompt) && text.starts_line(at)).then(|| "Please give".to_owned())
+    (is_word(text, at, TokenRole::Prompt) && text.starts_line(at)).then(|| "Please give".to_owned())
 }
 
 fn with_more_decimals(text: &Text, at: usize) -> Option<String> {
     let is_fraction = text.at(at).contains('.') && !text.at(at).contains(['e', 'E']);
-    (text.is(at, Kind::Number) && is_fraction).then(|| format!("{}0", text.at(at)))
+    (text.is(at, TokenKind::Number) && is_fraction).then(|| format!("{}0", text.at(at)))
 }
 
 fn with_value_wrong(text: &Text, at: usize) -> Option<String> {
-    (text.tokens[at].role == Role::Computed).then(|| match text.number(at) {
+    (text.tokens[at].role == TokenRole::Computed).then(|| match text.number(at) {
         Some(number) => format!(
             "{:.*}",
             number.decimals.max(0) as usize,
@@ -176,6 +179,6 @@ fn with_value_wrong(text: &Text, at: usize) -> Option<String> {
 fn with_last_value_wrong(text: &Text, at: usize) -> Option<String> {
     let wrong = with_value_wrong(text, at)?;
     let mut rest = text.tokens[at + 1..].iter();
-    rest.all(|token| token.role != Role::Computed)
+    rest.all(|token| token.role != TokenRole::Computed)
         .then_some(wrong)
 }

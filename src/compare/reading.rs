@@ -4,14 +4,14 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::shape::Shape;
-use super::tokens::{Key, Kind, Role, Text, key_of, mix};
+use super::tokens::{Text, TokenKey, TokenKind, TokenRole, key_of, mix};
 
 /// What `printf` makes of a float that is no number.
 const NOT_NUMBERS: [&str; 2] = ["nan", "inf"];
 
 /// What is passed over in an output, besides the prompts. They are tried in this order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reading {
+pub enum Leniency {
     Whole,
     /// What the program prints whatever the input is.
     WithoutOwnText,
@@ -21,7 +21,7 @@ pub enum Reading {
     WithoutAsides,
 }
 
-impl Reading {
+impl Leniency {
     pub const ALL: [Self; 4] = [
         Self::Whole,
         Self::WithoutOwnText,
@@ -31,22 +31,22 @@ impl Reading {
 }
 
 /// Reads one program's output, whose roles are from its own shape, against one expected output.
-pub struct Reader<'a> {
+pub struct OutputReader<'a> {
     lab: &'a Shape,
     actual: &'a Text<'a>,
     /// One output does not show what its program always prints.
     knows_own_text: bool,
     /// The expected words and symbols that are values.
-    values: HashSet<Key>,
+    values: HashSet<TokenKey>,
     /// Where the expected fixed text has what would else be a value, each with a neighbour.
-    fixed_pairs: HashSet<Key>,
+    fixed_pairs: HashSet<TokenKey>,
     /// Saying nothing is the answer here, so whatever is said is a value.
     expects_silence: bool,
     /// Otherwise one of the lab's answers may be just a word of the program's label for a number.
     expects_answer: bool,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> OutputReader<'a> {
     pub fn new(lab: &'a Shape, own: &Shape, expected: &Text, actual: &'a Text<'a>) -> Self {
         let values = expected.all().filter(|&at| expected.tokens[at].is_value());
         let mut reader = Self {
@@ -58,7 +58,10 @@ impl<'a> Reader<'a> {
             expects_answer: values
                 .clone()
                 .any(|at| lab.vocabulary.answers.contains(&expected.key(at))),
-            expects_silence: expected.tokens.iter().all(|it| it.role == Role::Prompt),
+            expects_silence: expected
+                .tokens
+                .iter()
+                .all(|it| it.role == TokenRole::Prompt),
         };
         let fixed = expected.all().filter(|&at| !expected.tokens[at].is_value());
         let ambiguous = fixed.filter(|&at| reader.could_be_value(expected, at));
@@ -72,16 +75,16 @@ impl<'a> Reader<'a> {
     }
 
     /// For each token, whether it is a value.
-    pub fn values(&self, reading: Reading) -> Vec<bool> {
+    pub fn values(&self, reading: Leniency) -> Vec<bool> {
         let text = self.actual;
         let mut values = Vec::with_capacity(text.tokens.len());
         for line in text.lines() {
-            let words = line.clone().filter(|&at| text.is(at, Kind::Word));
+            let words = line.clone().filter(|&at| text.is(at, TokenKind::Word));
             let has_foreign_word = words.clone().any(|at| self.is_foreign(at));
             // A line of its own words that only some inputs bring out is an answer of its own.
             let is_message = words.clone().all(|at| self.is_foreign(at))
-                && !line.clone().any(|at| text.is(at, Kind::Number));
-            let is_aside = reading == Reading::WithoutAsides
+                && !line.clone().any(|at| text.is(at, TokenKind::Number));
+            let is_aside = reading == Leniency::WithoutAsides
                 && !is_message
                 && !words.clone().any(|at| self.is_answer(at))
                 && (has_foreign_word
@@ -92,13 +95,13 @@ impl<'a> Reader<'a> {
                 let is_answer = self.is_answer(at)
                     && (self.expects_answer || last_number.is_none_or(|number| number < at));
                 match text.tokens[at].role {
-                    Role::Prompt => false,
-                    _ if self.expects_silence => !text.is(at, Kind::Stray),
-                    Role::Computed if is_message && text.is(at, Kind::Word) => true,
+                    TokenRole::Prompt => false,
+                    _ if self.expects_silence => !text.is(at, TokenKind::Stray),
+                    TokenRole::Computed if is_message && text.is(at, TokenKind::Word) => true,
                     _ if !self.looks_like_value(at) => false,
-                    _ if reading == Reading::Whole || is_answer => true,
-                    Role::Fixed if self.knows_own_text => false,
-                    Role::Echo | Role::Given if reading == Reading::WithoutEchoes => {
+                    _ if reading == Leniency::Whole || is_answer => true,
+                    TokenRole::Fixed if self.knows_own_text => false,
+                    TokenRole::Echo | TokenRole::Given if reading == Leniency::WithoutEchoes => {
                         !(has_foreign_word || has_mark) || !text.tokens[at].is_word_or_number()
                     }
                     _ => !is_aside,
@@ -111,18 +114,20 @@ impl<'a> Reader<'a> {
     /// Whether the program has words of its own, outside its prompts.
     pub fn has_foreign_words(&self) -> bool {
         let text = self.actual;
-        let mut words = text.all().filter(|&at| text.is(at, Kind::Word));
-        words.any(|at| text.tokens[at].role != Role::Prompt && self.is_foreign(at))
+        let mut words = text.all().filter(|&at| text.is(at, TokenKind::Word));
+        words.any(|at| text.tokens[at].role != TokenRole::Prompt && self.is_foreign(at))
     }
 
     fn last_computed_number(&self, mut line: Range<usize>) -> Option<usize> {
         line.rfind(|&at| {
-            self.actual.is(at, Kind::Number) && self.actual.tokens[at].role == Role::Computed
+            self.actual.is(at, TokenKind::Number)
+                && self.actual.tokens[at].role == TokenRole::Computed
         })
     }
 
     fn is_answer(&self, at: usize) -> bool {
-        self.actual.is(at, Kind::Word) && self.lab.vocabulary.answer(self.actual.at(at)).is_some()
+        self.actual.is(at, TokenKind::Word)
+            && self.lab.vocabulary.answer(self.actual.at(at)).is_some()
     }
 
     fn is_foreign(&self, at: usize) -> bool {
@@ -144,24 +149,24 @@ impl<'a> Reader<'a> {
     fn could_be_value(&self, text: &Text, at: usize) -> bool {
         let vocabulary = &self.lab.vocabulary;
         match text.tokens[at].kind {
-            Kind::Number => true,
-            Kind::Stray => false,
+            TokenKind::Number => true,
+            TokenKind::Stray => false,
             _ if self.values.contains(&text.key(at)) => true,
-            Kind::Word if vocabulary.makes_words => !vocabulary.text.contains(&text.key(at)),
-            Kind::Word => {
+            TokenKind::Word if vocabulary.makes_words => !vocabulary.text.contains(&text.key(at)),
+            TokenKind::Word => {
                 let word = text.at(at);
                 vocabulary.answer(word).is_some()
                     || NOT_NUMBERS.contains(&word)
                     || (!vocabulary.text.contains(&text.key(at)) && vocabulary.holds_answer(word))
             }
-            Kind::Symbol if text.is_punctuation(at) => vocabulary.has_punctuation,
-            Kind::Symbol => vocabulary.has_symbols || vocabulary.has_punctuation,
+            TokenKind::Symbol if text.is_punctuation(at) => vocabulary.has_punctuation,
+            TokenKind::Symbol => vocabulary.has_symbols || vocabulary.has_punctuation,
         }
     }
 }
 
 /// A token with its neighbour on the left, and with that on the right.
-fn pairs(text: &Text, at: usize) -> [Key; 2] {
+fn pairs(text: &Text, at: usize) -> [TokenKey; 2] {
     let own = key_of(text.at(at));
     let edge = key_of("\n");
     let left = if text.starts_line(at) {

@@ -4,12 +4,12 @@ use crate::model::Verdict;
 
 /// What a checker made of a run's standard output.
 #[derive(Debug, Clone)]
-pub struct Ruling {
+pub struct CheckerVerdict {
     pub verdict: Verdict,
     pub hint: String,
 }
 
-impl Ruling {
+impl CheckerVerdict {
     /// From what a checker printed.
     pub fn parse(output: &[u8]) -> Option<Self> {
         let output = String::from_utf8_lossy(output);

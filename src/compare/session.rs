@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::shape::Shape;
-use super::tokens::{Role, Text};
+use super::tokens::{Text, TokenRole};
 use super::words;
 use crate::model::Read;
 use crate::text::lines;
@@ -33,15 +33,19 @@ pub fn transcript(input: &[u8], output: &[u8], reads: &[Read]) -> Option<Vec<u8>
 }
 
 /// What a program printed, and where it read.
-pub struct Printed {
+pub struct PrintedText {
     pub output: Vec<u8>,
     pub reads: Vec<Read>,
 }
 
 /// `None` unless `shown` has each line of the input in turn, at the end of a line of its own, and
 /// after printed text that `may_ask`.
-pub fn without_typed(input: &[u8], shown: &[u8], may_ask: fn(&[u8]) -> bool) -> Option<Printed> {
-    let mut printed = Printed {
+pub fn without_typed(
+    input: &[u8],
+    shown: &[u8],
+    may_ask: fn(&[u8]) -> bool,
+) -> Option<PrintedText> {
+    let mut printed = PrintedText {
         output: Vec::new(),
         reads: Vec::new(),
     };
@@ -120,7 +124,7 @@ pub fn without_prompts(text: &Text, lab: &Shape, cut: Cut) -> Vec<u8> {
     let mut lead_in = None;
     for line in text.lines() {
         let tokens = &text.tokens[line.clone()];
-        if tokens.iter().all(|token| token.role == Role::Prompt) {
+        if tokens.iter().all(|token| token.role == TokenRole::Prompt) {
             let prompt = around(text, lead_in.take().unwrap_or(line.start)..line.end);
             kept.extend(&text.bytes[from..prompt.start.max(from)]);
             from = prompt.end;

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::matching::{Match, Matcher};
-use super::tokens::{Kind, Text};
+use super::matching::{Matcher, ValueMatch};
+use super::tokens::{Text, TokenKind};
 use super::words::is_misspelling;
 use crate::model::Cause;
 use crate::rubric::{CompareRules, Ignore};
@@ -18,12 +18,12 @@ pub struct Slips {
 
 /// The tokens between two values of an output.
 #[derive(Clone)]
-struct Gap<'t> {
+struct BetweenValues<'t> {
     text: &'t Text<'t>,
     tokens: Range<usize>,
 }
 
-impl<'t> Gap<'t> {
+impl<'t> BetweenValues<'t> {
     fn bytes(&self) -> &'t [u8] {
         let start = self.text.before(self.tokens.start).start;
         &self.text.bytes[start..self.text.before(self.tokens.end).end]
@@ -32,12 +32,12 @@ impl<'t> Gap<'t> {
     fn words(&self) -> impl Iterator<Item = usize> + Clone {
         self.tokens
             .clone()
-            .filter(|&at| !self.text.is(at, Kind::Symbol))
+            .filter(|&at| !self.text.is(at, TokenKind::Symbol))
     }
 
     /// Its text without white space, and with every word alike unless `with_words`.
     fn glued(&self, with_words: bool) -> String {
-        let part = |at| match with_words || self.text.is(at, Kind::Symbol) {
+        let part = |at| match with_words || self.text.is(at, TokenKind::Symbol) {
             true => self.text.at(at),
             false => "w",
         };
@@ -54,7 +54,7 @@ impl Slips {
     }
 
     /// Looks at the right values, and at the text between values that follow each other in both.
-    pub fn find(matcher: &Matcher, matches: &[Match]) -> Self {
+    pub fn find(matcher: &Matcher, matches: &[ValueMatch]) -> Self {
         let (expected, actual) = (matcher.expected, matcher.actual);
         let mut slips = Self::default();
         let mut last = Some((0, 0, 0));
@@ -74,14 +74,14 @@ impl Slips {
         for (index, (right, printed)) in places.chain([end]).enumerate() {
             // The words around a wrong word are part of the wrong answer.
             let is_wrong_word = matches.get(index).is_some_and(|found| !found.is_right)
-                && expected.text.is(right, Kind::Word);
+                && expected.text.is(right, TokenKind::Word);
             is_shifted |= is_wrong_word && printed.is_some();
             let Some((place, printed)) = printed.filter(|_| !is_wrong_word) else {
                 last = None;
                 continue;
             };
             if let Some((_, right_from, from)) = last.filter(|(next, ..)| *next == place) {
-                let gap = |text, tokens| Gap { text, tokens };
+                let gap = |text, tokens| BetweenValues { text, tokens };
                 slips.in_gap(
                     gap(expected.text, right_from..right),
                     gap(actual.text, from..printed),
@@ -92,7 +92,7 @@ impl Slips {
                 break;
             };
             let is_free =
-                matcher.rules.tolerance.is_some() && expected.text.is(right, Kind::Number);
+                matcher.rules.tolerance.is_some() && expected.text.is(right, TokenKind::Number);
             if found.is_right && !is_free {
                 slips.in_token((expected.text, right), (actual.text, printed));
             }
@@ -128,14 +128,14 @@ impl Slips {
     }
 
     /// Where the text differs at all, some cause is noted.
-    fn in_gap(&mut self, expected: Gap, actual: Gap) {
+    fn in_gap(&mut self, expected: BetweenValues, actual: BetweenValues) {
         if expected.bytes() == actual.bytes() {
             return;
         }
         if actual
             .tokens
             .clone()
-            .any(|at| actual.text.is(at, Kind::Stray))
+            .any(|at| actual.text.is(at, TokenKind::Stray))
         {
             self.causes.insert(Cause::StrayBytes);
             return;
@@ -215,8 +215,8 @@ fn is_alike(right: &str, printed: &str) -> bool {
 
 /// Each expected word with one of the program's, in order, if they are all there.
 fn pair_up(
-    expected: &Gap,
-    actual: &Gap,
+    expected: &BetweenValues,
+    actual: &BetweenValues,
     same: fn(&str, &str) -> bool,
 ) -> Option<Vec<(usize, usize)>> {
     let mut rest = actual.words();

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::comparer::{Attempt, Comparer};
-use super::credit::Credit;
+use super::comparer::{Comparer, OutputPair};
+use super::credit::AnswerShare;
 use super::difference::Difference;
-use super::ruling::Ruling;
-use super::shape::{Sample, Shape};
+use super::ruling::CheckerVerdict;
+use super::shape::{OutputSample, Shape};
 use super::slips::Slips;
 use crate::model::{Case, Cause, NamedFile, Read, Run, Verdict};
 use crate::rubric::{CompareRules, Rubric};
@@ -21,14 +21,14 @@ pub enum Stream<'a> {
 
 /// One run of a program, to be judged.
 #[derive(Clone, Copy)]
-pub struct Trial<'a> {
+pub struct CaseAttempt<'a> {
     pub case: &'a Case,
     pub run: &'a Run,
-    pub ruling: Option<&'a Ruling>,
+    pub ruling: Option<&'a CheckerVerdict>,
 }
 
 /// One stream of one run, compared.
-pub struct Output<'a> {
+pub struct ComparedStream<'a> {
     pub stream: Stream<'a>,
     pub expected: &'a [u8],
     /// `None` for a file that was not written.
@@ -38,8 +38,8 @@ pub struct Output<'a> {
     pub difference: Option<Difference>,
 }
 
-impl Output<'_> {
-    pub fn credit(&self) -> Option<&Credit> {
+impl ComparedStream<'_> {
+    pub fn credit(&self) -> Option<&AnswerShare> {
         self.difference.as_ref()?.credit.as_ref()
     }
 }
@@ -72,7 +72,10 @@ impl<'a> Streams<'a> {
     }
 
     /// The first stream of a case that has something to compare, with its shape.
-    pub fn shaped<'c>(&'c self, case: &'c Case) -> Option<(Stream<'a>, Sample<'c>, &'c Shape)> {
+    pub fn shaped<'c>(
+        &'c self,
+        case: &'c Case,
+    ) -> Option<(Stream<'a>, OutputSample<'c>, &'c Shape)> {
         self.comparers.iter().find_map(|(stream, comparer)| {
             let sample = expected(self.rubric, case, *stream)?;
             let is_answer = !sample.output.is_empty() && !self.is_fixed_text(*stream);
@@ -81,8 +84,8 @@ impl<'a> Streams<'a> {
     }
 
     /// For each of one program's trials, its streams.
-    pub fn compare<'t>(&'t self, trials: &[Trial<'t>]) -> Vec<Vec<Output<'t>>> {
-        let mut all: Vec<Vec<Output>> = trials.iter().map(|_| Vec::new()).collect();
+    pub fn compare<'t>(&'t self, trials: &[CaseAttempt<'t>]) -> Vec<Vec<ComparedStream<'t>>> {
+        let mut all: Vec<Vec<ComparedStream>> = trials.iter().map(|_| Vec::new()).collect();
         for (stream, comparer) in &self.comparers {
             let mut open = Vec::new();
             let mut attempts = Vec::new();
@@ -91,7 +94,7 @@ impl<'a> Streams<'a> {
                     continue;
                 };
                 let rules = self.rubric.compare_for(trial.case);
-                let mut output = Output {
+                let mut output = ComparedStream {
                     stream: *stream,
                     expected: expected.output,
                     actual: printed(trial.run, *stream, expected.output),
@@ -131,11 +134,11 @@ impl<'a> Streams<'a> {
 
 /// Gives an output its difference where that takes no comparing; or else what is to be compared.
 fn settle<'t>(
-    output: &mut Output<'t>,
-    trial: &Trial<'t>,
+    output: &mut ComparedStream<'t>,
+    trial: &CaseAttempt<'t>,
     rules: &'t CompareRules,
-    expected: Sample<'t>,
-) -> Option<Attempt<'t>> {
+    expected: OutputSample<'t>,
+) -> Option<OutputPair<'t>> {
     let Some(actual) = output.actual else {
         output.difference = Some(Difference::wrong(b"", Some(Cause::MissingOutputFile)));
         return None;
@@ -149,12 +152,12 @@ fn settle<'t>(
         };
         return None;
     }
-    let actual = Sample {
+    let actual = OutputSample {
         output: actual,
         reads: telling_reads(trial.case, output.stream, &trial.run.trace.reads),
         ..expected
     };
-    Some(Attempt {
+    Some(OutputPair {
         rules,
         expected,
         actual,
@@ -162,7 +165,7 @@ fn settle<'t>(
 }
 
 /// `None` if the case does not ask for this stream.
-fn expected<'c>(rubric: &Rubric, case: &'c Case, stream: Stream) -> Option<Sample<'c>> {
+fn expected<'c>(rubric: &Rubric, case: &'c Case, stream: Stream) -> Option<OutputSample<'c>> {
     if case.input.is_unit_test() {
         return None;
     }
@@ -172,7 +175,7 @@ fn expected<'c>(rubric: &Rubric, case: &'c Case, stream: Stream) -> Option<Sampl
         Stream::Stderr => rules.stderr.then_some(case.expected.stderr.as_slice()),
         Stream::File(name) => NamedFile::find(&case.expected.files, name),
     };
-    Some(Sample {
+    Some(OutputSample {
         input: case.input.main(rubric.run.input.as_deref()),
         args: &case.input.args,
         output: output?,

@@ -11,7 +11,7 @@ const DRAWN_RUN: usize = 5;
 const TAB_WIDTH: u16 = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Number,
     Word,
     Symbol,
@@ -21,7 +21,7 @@ pub enum Kind {
 
 /// What a token is there for. A `Shape` decides it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum TokenRole {
     Prompt,
     Fixed,
     /// A value that repeats the input. It has to be right, and earns nothing.
@@ -40,17 +40,17 @@ pub struct Token {
     pub line: u32,
     /// The columns of white space before it on its line.
     pub space: u16,
-    pub kind: Kind,
-    pub role: Role,
+    pub kind: TokenKind,
+    pub role: TokenRole,
 }
 
 impl Token {
     pub fn is_value(&self) -> bool {
-        !matches!(self.role, Role::Prompt | Role::Fixed)
+        !matches!(self.role, TokenRole::Prompt | TokenRole::Fixed)
     }
 
     pub fn is_word_or_number(&self) -> bool {
-        matches!(self.kind, Kind::Word | Kind::Number)
+        matches!(self.kind, TokenKind::Word | TokenKind::Number)
     }
 
     pub fn range(&self) -> Range<usize> {
@@ -59,19 +59,19 @@ impl Token {
 }
 
 /// A hash of a token's text in small letters. It serves to look words up, never to equate values.
-pub type Key = u64;
+pub type TokenKey = u64;
 
 /// The key of every number, and of anything else that fills a slot.
-pub const SLOT: Key = 0;
+pub const SLOT: TokenKey = 0;
 
-pub fn key_of(text: &str) -> Key {
+pub fn key_of(text: &str) -> TokenKey {
     let is_contraction = text.ends_with("n't") || text.eq_ignore_ascii_case("cannot");
     let letters = if is_contraction { "not" } else { text }.chars();
     let letters = letters.flat_map(char::to_lowercase);
     letters.fold(1, |key, letter| mix(key, letter.into()))
 }
 
-pub fn mix(key: Key, more: Key) -> Key {
+pub fn mix(key: TokenKey, more: TokenKey) -> TokenKey {
     (key.rotate_left(23) ^ more).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
@@ -89,8 +89,8 @@ impl<'a> Text<'a> {
             end: 0,
             line: 0,
             space: 0,
-            kind: Kind::Stray,
-            role: Role::Fixed,
+            kind: TokenKind::Stray,
+            role: TokenRole::Fixed,
         };
         for chunk in bytes.utf8_chunks() {
             let mut rest = chunk.valid();
@@ -106,7 +106,7 @@ impl<'a> Text<'a> {
                 rest = &rest[length..];
             }
             if !chunk.invalid().is_empty() {
-                tokens.push(next.take(Kind::Stray, chunk.invalid().len()));
+                tokens.push(next.take(TokenKind::Stray, chunk.invalid().len()));
             }
         }
         Self {
@@ -120,18 +120,18 @@ impl<'a> Text<'a> {
         str::from_utf8(&self.bytes[self.tokens[index].range()]).unwrap_or_default()
     }
 
-    pub fn key(&self, index: usize) -> Key {
+    pub fn key(&self, index: usize) -> TokenKey {
         match self.tokens[index].kind {
-            Kind::Number => SLOT,
+            TokenKind::Number => SLOT,
             _ => key_of(self.at(index)),
         }
     }
 
     pub fn number(&self, index: usize) -> Option<Number<'_>> {
-        (self.tokens[index].kind == Kind::Number).then(|| Number::parse(self.at(index)))?
+        (self.tokens[index].kind == TokenKind::Number).then(|| Number::parse(self.at(index)))?
     }
 
-    pub fn is(&self, index: usize, kind: Kind) -> bool {
+    pub fn is(&self, index: usize, kind: TokenKind) -> bool {
         self.tokens.get(index).is_some_and(|it| it.kind == kind)
     }
 
@@ -165,13 +165,13 @@ impl<'a> Text<'a> {
 
     /// Whether it is a symbol that ends a label or a prompt.
     pub fn is_mark(&self, index: usize) -> bool {
-        self.is(index, Kind::Symbol) && self.at(index).ends_with([':', '?', '>', '='])
+        self.is(index, TokenKind::Symbol) && self.at(index).ends_with([':', '?', '>', '='])
     }
 }
 
 impl Token {
     /// As a cursor: gives the token that starts here, and moves past it.
-    fn take(&mut self, kind: Kind, length: usize) -> Self {
+    fn take(&mut self, kind: TokenKind, length: usize) -> Self {
         self.kind = kind;
         self.end = self.start + length as u32;
         let token = *self;
@@ -194,18 +194,18 @@ impl Token {
 }
 
 /// `None` for white space. `follows` is the kind of the token that touches this one.
-fn first_token(text: &str, follows: Option<Kind>) -> Option<(Kind, usize)> {
+fn first_token(text: &str, follows: Option<TokenKind>) -> Option<(TokenKind, usize)> {
     let first = text.chars().next().filter(|c| !c.is_whitespace())?;
     // In "2-5" the minus is no sign, and in "1.2.3" the second dot starts no fraction.
-    let stands_free = follows.is_none_or(|kind| kind == Kind::Symbol);
+    let stands_free = follows.is_none_or(|kind| kind == TokenKind::Symbol);
     Some(match number_length(text, stands_free) {
-        Some(length) => (Kind::Number, length),
-        None if first.is_alphabetic() => (Kind::Word, word_length(text)),
+        Some(length) => (TokenKind::Number, length),
+        None if first.is_alphabetic() => (TokenKind::Word, word_length(text)),
         None if crate::text::is_unprintable(first) => (
-            Kind::Stray,
+            TokenKind::Stray,
             colour_code_length(text).unwrap_or(first.len_utf8()),
         ),
-        None => (Kind::Symbol, symbol_length(text, first, follows)),
+        None => (TokenKind::Symbol, symbol_length(text, first, follows)),
     })
 }
 
@@ -215,8 +215,8 @@ fn word_length(text: &str) -> usize {
     text.len() - rest.len() + if is_contraction { 2 } else { 0 }
 }
 
-fn symbol_length(text: &str, first: char, follows: Option<Kind>) -> usize {
-    if follows == Some(Kind::Word) && ":?".contains(first) {
+fn symbol_length(text: &str, first: char, follows: Option<TokenKind>) -> usize {
+    if follows == Some(TokenKind::Word) && ":?".contains(first) {
         return 1;
     }
     let is_symbol =

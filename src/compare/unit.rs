@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::model::{
-    Case, CaseOutcome, Digest, Example, Exhibit, Explanation, Run, RunExhibit, Secret, TestReport,
-    Verdict,
+    Case, CaseOutcome, DiffExample, Digest, Exhibit, Explanation, Run, RunExhibit, Secret,
+    TestReport, Verdict,
 };
 use crate::rubric::Rubric;
 use crate::text::{escape, shorten};
@@ -37,7 +37,7 @@ pub fn outcome(rubric: &Rubric, case: &Case, run: &Run) -> Option<CaseOutcome> {
     let mut outcome = CaseOutcome::new(label, verdict, reason(rubric, run));
     let reason = outcome.reason.for_staff().to_owned();
     outcome.signature = Digest::of(&(verdict, &reason, &hints));
-    outcome.example = Some(Secret::new(Example {
+    outcome.example = Some(Secret::new(DiffExample {
         place: label.name.clone(),
         expected: None,
         actual: Some(escape(hints.last().unwrap_or(&reason))),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::shape::Shape;
-use super::tokens::{Key, Kind, Role, Text, Token};
+use super::tokens::{Text, Token, TokenKey, TokenKind, TokenRole};
 use super::words::{is_akin, is_filler, is_negation};
 
 /// A set of the lab's label words, a bit for each.
@@ -12,13 +12,13 @@ type Words = u64;
 const FOREIGN: Words = 1 << 63;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Label {
+pub struct ValueLabel {
     before: Words,
     after: Words,
     is_negated: bool,
 }
 
-impl Label {
+impl ValueLabel {
     /// The lab's words in it.
     pub fn words(self) -> Words {
         (self.before | self.after) & !FOREIGN
@@ -63,7 +63,10 @@ impl LabelWords {
             labels: Vec::new(),
         };
         for text in texts {
-            for at in text.all().filter(|&at| text.tokens[at].role == Role::Fixed) {
+            for at in text
+                .all()
+                .filter(|&at| text.tokens[at].role == TokenRole::Fixed)
+            {
                 let word = text.at(at).to_lowercase();
                 if names(&text, at) && all.words.len() < 63 && !all.words.contains(&word) {
                     all.words.push(word);
@@ -88,17 +91,17 @@ impl LabelWords {
 /// Whether a token says what a value is. An "a" does if no word follows it, as in "a = 5".
 fn names(text: &Text, at: usize) -> bool {
     let word = text.at(at);
-    let is_variable = word.len() == 1 && !text.is(at + 1, Kind::Word);
-    text.is(at, Kind::Word) && !is_negation(word) && (!is_filler(word) || is_variable)
+    let is_variable = word.len() == 1 && !text.is(at + 1, TokenKind::Word);
+    text.is(at, TokenKind::Word) && !is_negation(word) && (!is_filler(word) || is_variable)
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Value {
+pub struct LabelledValue {
     token: u32,
     label: u32,
 }
 
-impl Value {
+impl LabelledValue {
     pub fn at(self) -> usize {
         self.token as usize
     }
@@ -106,8 +109,8 @@ impl Value {
 
 pub struct Values<'t> {
     pub text: &'t Text<'t>,
-    pub list: Vec<Value>,
-    labels: Vec<Label>,
+    pub list: Vec<LabelledValue>,
+    labels: Vec<ValueLabel>,
 }
 
 impl<'t> Values<'t> {
@@ -119,23 +122,24 @@ impl<'t> Values<'t> {
     /// words, and those after them if it ends with words; or else a heading on the line above.
     pub fn new(text: &'t Text<'t>, words: &LabelWords, is_value: impl Fn(usize) -> bool) -> Self {
         let mut list = Vec::new();
-        let mut labels = Vec::<Label>::new();
-        let mut found = HashMap::<Key, Words>::new();
+        let mut labels = Vec::<ValueLabel>::new();
+        let mut found = HashMap::<TokenKey, Words>::new();
         let mut heading = 0;
         for line in text.lines() {
             let first = labels.len();
-            let mut next = Label::default();
+            let mut next = ValueLabel::default();
             for at in line {
                 if is_value(at) {
-                    if labels.len() == first || next != Label::default() {
+                    if labels.len() == first || next != ValueLabel::default() {
                         end_label(&mut labels[first..], next);
                         labels.push(std::mem::take(&mut next));
                     }
-                    list.push(Value {
+                    list.push(LabelledValue {
                         token: at as u32,
                         label: labels.len() as u32 - 1,
                     });
-                } else if text.is(at, Kind::Word) && text.tokens[at].role != Role::Prompt {
+                } else if text.is(at, TokenKind::Word) && text.tokens[at].role != TokenRole::Prompt
+                {
                     next.is_negated |= is_negation(text.at(at));
                     if names(text, at) {
                         let word = found.entry(text.key(at));
@@ -159,15 +163,15 @@ impl<'t> Values<'t> {
         Self { text, list, labels }
     }
 
-    pub fn label(&self, value: Value) -> Label {
+    pub fn label(&self, value: LabelledValue) -> ValueLabel {
         self.labels[value.label as usize]
     }
 
-    pub fn token(&self, value: Value) -> &'t Token {
+    pub fn token(&self, value: LabelledValue) -> &'t Token {
         &self.text.tokens[value.at()]
     }
 
-    pub fn written(&self, value: Value) -> &'t str {
+    pub fn written(&self, value: LabelledValue) -> &'t str {
         self.text.at(value.at())
     }
 
@@ -207,7 +211,7 @@ impl<'t> Values<'t> {
 }
 
 /// Gives the last label of a line the words that follow its values.
-fn end_label(on_line: &mut [Label], following: Label) {
+fn end_label(on_line: &mut [ValueLabel], following: ValueLabel) {
     if let Some(last) = on_line.last_mut() {
         last.after = following.before;
         last.is_negated |= following.is_negated;

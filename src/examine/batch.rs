@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use super::driver::{Driver, Exercised};
+use super::driver::{Driver, DriverEvidence};
 use super::faults::faults;
 use super::leaks;
 use super::locate::{Locator, Query};
-use super::mistakes::Mistakes;
+use super::mistakes::MistakeMatcher;
 use super::retries::Retries;
 use crate::cases::{ReferencePrograms, Suite};
-use crate::compare::{BatchJudge, Judgement, Trial, findings};
+use crate::compare::{BatchJudge, CaseAttempt, Judgement, findings};
 use crate::error::Result;
 use crate::model::{
     Case, CaseLabel, CaseOutcome, Cause, Digest, Ending, Explanation, Located, Run, Verdict,
@@ -23,7 +23,7 @@ pub struct BatchDriver<'a> {
     references: &'a ReferencePrograms<'a>,
     suite: &'a Suite,
     judge: BatchJudge<'a>,
-    mistakes: Mistakes<'a>,
+    mistakes: MistakeMatcher<'a>,
     locator: Locator<'a>,
 }
 
@@ -33,7 +33,7 @@ impl<'a> BatchDriver<'a> {
             references,
             suite,
             judge: BatchJudge::new(references.rubric, suite.cases()),
-            mistakes: Mistakes::new(references, suite)?,
+            mistakes: MistakeMatcher::new(references, suite)?,
             locator: Locator::new(references, suite),
         })
     }
@@ -71,7 +71,7 @@ impl<'a> BatchDriver<'a> {
         let trials = ran
             .iter()
             .zip(&rulings)
-            .map(|(&(case, run), ruling)| Trial {
+            .map(|(&(case, run), ruling)| CaseAttempt {
                 case,
                 run,
                 ruling: ruling.as_ref(),
@@ -99,7 +99,7 @@ impl Driver for BatchDriver<'_> {
         self.suite.cases().map(Case::label).collect()
     }
 
-    fn exercise(&self, program: &Program) -> Result<Exercised> {
+    fn exercise(&self, program: &Program) -> Result<DriverEvidence> {
         let mut runs = run_all(program, self.suite.cases())?;
         let mut judgements = self.judge_all(&mut runs)?;
         let judge =
@@ -120,7 +120,7 @@ impl Driver for BatchDriver<'_> {
         let faults = faults(program, &runs, is_explained)?;
         let mut findings = findings::arrange(mistakes, faults, general);
         findings.extend(leaks::finding(self.suite, program, &runs)?);
-        Ok(Exercised {
+        Ok(DriverEvidence {
             findings,
             cases,
             refusals,

@@ -6,7 +6,7 @@ use crate::model::{CaseLabel, CaseOutcome, Digest, Finding, Located, Refusal};
 use crate::run::Program;
 
 /// What a driver found out about a program.
-pub struct Exercised {
+pub struct DriverEvidence {
     /// One for each of the driver's cases, in order.
     pub cases: Vec<CaseOutcome>,
     /// In the order of a report.
@@ -20,7 +20,7 @@ pub trait Driver: Sync {
     fn labels(&self) -> Vec<CaseLabel>;
 
     /// For a program that built. An error makes the student `not-graded`.
-    fn exercise(&self, program: &Program) -> Result<Exercised>;
+    fn exercise(&self, program: &Program) -> Result<DriverEvidence>;
 
     /// Where a program is wrong, given how its cases went, if this driver can tell.
     fn locate(&self, _: &Program, _: Query) -> Result<Located> {

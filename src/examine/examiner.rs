@@ -1,15 +1,15 @@
 //! From one program's sources to its examination.
 
 use super::batch::BatchDriver;
-use super::driver::{Driver, Exercised};
-use super::locate::{self, Query, Scope};
+use super::driver::{Driver, DriverEvidence};
+use super::locate::{self, Query, SearchScope};
 use super::refusals;
 use crate::cases::{ReferencePrograms, Suite};
 use crate::compare::findings;
 use crate::error::{Error, Result, if_possible};
 use crate::games::driver::GameDriver;
 use crate::model::{
-    Basis, CaseOutcome, Cause, Examination, Finding, Hints, LabRecord, NamedFile, Status,
+    CacheKey, CaseOutcome, Cause, Examination, Finding, Hints, LabRecord, NamedFile, Status,
 };
 use crate::rubric::Rubric;
 use crate::run::{Program, Runner, checks};
@@ -18,7 +18,7 @@ pub struct Examiner<'a> {
     pub rubric: &'a Rubric,
     pub runner: &'a Runner,
     pub driver: &'a dyn Driver,
-    pub basis: Basis,
+    pub basis: CacheKey,
 }
 
 /// Hands `job` the rubric's driver. `suite` loads a batch lab's cases.
@@ -70,7 +70,7 @@ impl Examiner<'_> {
         or_no_hint(Program::new(self.runner, sources).and_then(|program| {
             let early = self
                 .driver
-                .locate(&program, Query::of(examination, Scope::Public))?;
+                .locate(&program, Query::of(examination, SearchScope::Public))?;
             examination.located.early = Some(Box::new(early));
             Ok(())
         }))
@@ -112,7 +112,7 @@ impl Examiner<'_> {
         } else if searches && !examination.cases.iter().all(CaseOutcome::passed) {
             examination.located = self
                 .driver
-                .locate(program, Query::of(examination, Scope::All))?;
+                .locate(program, Query::of(examination, SearchScope::All))?;
             if examination.located.one_change().is_some() {
                 examination.findings.push(Cause::OneChangeAway.into());
             }
@@ -130,7 +130,7 @@ impl Examiner<'_> {
     }
 
     fn exercise(&self, program: &Program) -> Result<Examination> {
-        let Exercised {
+        let DriverEvidence {
             cases,
             findings,
             refusals,

@@ -12,11 +12,11 @@ use crate::run::{CaseRun, Program, checks};
 /// How many of its failed cases a program is run on again.
 const CASES_SEARCHED: usize = 4;
 
-type Search = fn(&Program, &[(&Case, &Run)]) -> Result<Option<Finding>>;
+type CheckedRuns = fn(&Program, &[(&Case, &Run)]) -> Result<Option<Finding>>;
 
 /// `is_explained` says that the wrong answers already have a likely cause.
 pub fn faults(program: &Program, runs: &[CaseRun], is_explained: bool) -> Result<Vec<Finding>> {
-    let search = |check, search: Search, is_suspect: &dyn Fn(Verdict) -> bool| {
+    let search = |check, search: CheckedRuns, is_suspect: &dyn Fn(Verdict) -> bool| {
         let is_asked_for = program.runner.rules.checks.contains(&check);
         let chosen = runs
             .iter()

@@ -5,18 +5,18 @@ use itertools::Itertools;
 use crate::cases::{ReferencePrograms, Suite};
 use crate::compare::BatchJudge;
 use crate::error::Result;
-use crate::lab::{BatchLab, Observation};
+use crate::lab::{BatchLab, ProbeRun};
 use crate::model::{Case, Digest, Finding, FindingName, Input, Verdict};
 use crate::run::{CaseRun, Program, run_all};
 
-pub struct Mistakes<'a> {
+pub struct MistakeMatcher<'a> {
     references: &'a ReferencePrograms<'a>,
     /// By name, what each of the TA's wrong programs does on the cases.
     known: Vec<(&'a str, Vec<CaseRun<'a>>)>,
     probes: Vec<Case>,
 }
 
-impl<'a> Mistakes<'a> {
+impl<'a> MistakeMatcher<'a> {
     pub fn new(references: &'a ReferencePrograms<'a>, suite: &'a Suite) -> Result<Self> {
         let mut known = Vec::new();
         for (name, program) in &references.mistakes {
@@ -80,7 +80,7 @@ impl<'a> Mistakes<'a> {
             .collect();
         let key = Digest::of(&("diagnosis", program.digest, &seen));
         let names: Vec<String> = self.references.runner.cache.get_or_make(key, || {
-            let observations = seen.iter().map(|&(input, run)| Observation { input, run });
+            let observations = seen.iter().map(|&(input, run)| ProbeRun { input, run });
             let names = lab.diagnose(&observations.collect::<Vec<_>>());
             Ok(names.into_iter().map(String::from).collect())
         })?;

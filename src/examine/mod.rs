@@ -1,7 +1,7 @@
 //! Building and running one student's program, to learn what its record holds.
 
-mod basis;
 mod batch;
+mod cache_key;
 pub mod driver;
 mod examiner;
 mod faults;
@@ -11,6 +11,6 @@ mod mistakes;
 mod refusals;
 mod retries;
 
-pub use self::basis::{lab_digest, machine_digest};
+pub use self::cache_key::{lab_digest, machine_digest};
 pub use self::driver::Driver;
 pub use self::examiner::{Examiner, with_driver};

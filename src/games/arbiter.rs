@@ -28,7 +28,7 @@ pub enum Contestant<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Side<'a> {
+pub struct PlayerSide<'a> {
     pub contestant: Contestant<'a>,
     /// What it kept from its last game. `None` if it keeps nothing from this one either.
     pub files: Option<&'a [NamedFile]>,
@@ -36,15 +36,15 @@ pub struct Side<'a> {
 
 /// The evidence of one game.
 #[derive(Serialize, Deserialize)]
-pub struct Played {
+pub struct GameEvidence {
     pub transcript: Transcript,
     /// By seat.
-    pub remains: [Remains; 2],
+    pub remains: [PlayerOutput; 2],
 }
 
 /// What a player leaves behind.
 #[derive(Serialize, Deserialize)]
-pub struct Remains {
+pub struct PlayerOutput {
     pub stderr: Vec<u8>,
     /// `None` if they are more than it may keep, or it was stopped while it wrote them.
     pub files: Option<Vec<NamedFile>>,
@@ -64,8 +64,8 @@ pub fn arbitrate(
     runner: &Runner,
     rules: &GameRules,
     start: Pieces,
-    sides: [Side; 2],
-) -> Result<Played> {
+    sides: [PlayerSide; 2],
+) -> Result<GameEvidence> {
     let keep = rules
         .keep
         .filter(|_| sides.iter().any(|side| side.files.is_some()))
@@ -76,7 +76,7 @@ pub fn arbitrate(
         disk: runner.rules.limits.disk + keep,
         ..runner.rules.limits
     };
-    let identity = |side: Side| match side.contestant {
+    let identity = |side: PlayerSide| match side.contestant {
         Contestant::Program(program) => Digest::of(&(program.digest, side.files)),
         Contestant::Reference { name, seed } => Digest::of(&(name, seed, side.files)),
     };
@@ -109,7 +109,7 @@ struct Arbiter<'a> {
 
 impl<'a> Arbiter<'a> {
     /// `None` if the machine held a player up.
-    fn attempt(&self, start: Pieces, sides: [Side; 2]) -> Result<Option<Played>> {
+    fn attempt(&self, start: Pieces, sides: [PlayerSide; 2]) -> Result<Option<GameEvidence>> {
         let mut seats = [self.seat(sides[0])?, self.seat(sides[1])?];
         let (mut position, mut moves, mut forfeit) = (start, Vec::new(), None);
         while !position.is_empty() && forfeit.is_none() {
@@ -128,13 +128,13 @@ impl<'a> Arbiter<'a> {
             self.dismiss(first, sides[0], 0, &mut transcript)?,
             self.dismiss(second, sides[1], 1, &mut transcript)?,
         ];
-        Ok(Some(Played {
+        Ok(Some(GameEvidence {
             transcript,
             remains,
         }))
     }
 
-    fn seat(&self, side: Side) -> Result<Seat<'a>> {
+    fn seat(&self, side: PlayerSide) -> Result<Seat<'a>> {
         let files = side.files.unwrap_or_default();
         match side.contestant {
             Contestant::Program(program) => {
@@ -185,10 +185,10 @@ impl<'a> Arbiter<'a> {
     fn dismiss(
         &self,
         seat: Seat,
-        side: Side,
+        side: PlayerSide,
         index: usize,
         transcript: &mut Transcript,
-    ) -> Result<Remains> {
+    ) -> Result<PlayerOutput> {
         let won = transcript.winner == index;
         let (session, folder, greeting) = match seat {
             Seat::Program {
@@ -201,7 +201,7 @@ impl<'a> Arbiter<'a> {
                     name: MEMORY.to_owned(),
                     bytes: player.finish(won),
                 };
-                return Ok(Remains {
+                return Ok(PlayerOutput {
                     stderr: Vec::new(),
                     files: Some(vec![memory]),
                 });
@@ -230,7 +230,7 @@ impl<'a> Arbiter<'a> {
         let before = side.files.unwrap_or_default();
         let files =
             files.filter(|after| !(finished.ending.is_timeout() && any_shrank(before, after)));
-        Ok(Remains {
+        Ok(PlayerOutput {
             stderr: finished.stderr,
             files,
         })

@@ -1,6 +1,6 @@
 //! Drawing a game's board, in text and as SVG paths.
 
-use super::replay::{Drawing, Pieces, Place};
+use super::replay::{CoinPlace, Drawing, Pieces};
 
 /// The distance between neighbouring pieces in a drawing.
 const PITCH: usize = 20;
@@ -12,7 +12,7 @@ const CELL: usize = 4;
 impl Drawing {
     /// A line for each row. `marked` pieces are in brackets, and empty places are dots.
     pub fn text(&self, position: Pieces, marked: Pieces) -> Vec<String> {
-        let row = |places: &[(usize, &Place)]| {
+        let row = |places: &[(usize, &CoinPlace)]| {
             places.iter().fold(String::new(), |line, &(piece, place)| {
                 let number = if position.has(piece) {
                     (piece + 1).to_string()
@@ -37,7 +37,7 @@ impl Drawing {
     }
 
     pub fn centre(&self, piece: usize) -> (usize, usize) {
-        let Place { row, column, .. } = self.places[piece];
+        let CoinPlace { row, column, .. } = self.places[piece];
         (
             MARGIN + usize::from(column) * PITCH / 2,
             MARGIN + usize::from(row) * PITCH,

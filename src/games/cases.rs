@@ -1,6 +1,6 @@
 //! The games that every student of a game lab plays. They depend on the rubric alone.
 
-use super::game::{Aim, Game, pick};
+use super::game::{Game, GameAim, pick};
 use super::replay::Pieces;
 use super::rules::GameRules;
 use crate::error::{Error, Result};
@@ -86,7 +86,7 @@ fn endgame(game: &dyn Game, size: usize, seat: usize, seed: (u64, usize)) -> Opt
             moves.retain(|taken| position.len() - taken.len() >= size);
             position = position.without(pick(&moves, &(seed, seat, attempt, position.0)));
         }
-        Some((position, game.analyse(position, Aim::Win)?))
+        Some((position, game.analyse(position, GameAim::Win)?))
     };
     let suitable = (0..MOST_TRIES)
         .filter_map(reached_at_random)

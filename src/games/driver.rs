@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::arbiter::{Contestant, Played, Side, arbitrate};
+use super::arbiter::{Contestant, GameEvidence, PlayerSide, arbitrate};
 use super::cases::{GameCase, game_cases};
 use super::keys::Goal;
 use super::replay::{Replay, Transcript};
 use super::review::Review;
 use super::rules::GameRules;
-use crate::cases::Claim;
+use crate::cases::LabCheck;
 use crate::compare::findings;
 use crate::error::{Result, if_possible};
-use crate::examine::driver::{Driver, Exercised};
+use crate::examine::driver::{Driver, DriverEvidence};
 use crate::model::*;
 use crate::rubric::Rubric;
 use crate::run::{Program, Repeat, Runner, TIMEOUTS_IN_FULL, checks};
@@ -44,7 +44,7 @@ impl<'a> GameDriver<'a> {
 
     /// Whether the games tell skill from luck, and a remark on what each reference player would
     /// get.
-    pub fn verify(&self) -> Result<(Vec<Claim>, Vec<String>)> {
+    pub fn verify(&self) -> Result<(Vec<LabCheck>, Vec<String>)> {
         let full = self.rubric.points_for_cases();
         let mut faults = Vec::new();
         let mut remarks = Vec::new();
@@ -58,7 +58,7 @@ impl<'a> GameDriver<'a> {
             remarks.push(format!("{name} would get {mark} of {full}"));
         }
         let statement = "the weakest reference player gets at most half of the marks".to_owned();
-        Ok((vec![Claim { statement, faults }], remarks))
+        Ok((vec![LabCheck { statement, faults }], remarks))
     }
 
     /// The share of the games' points that a reference player would get.
@@ -77,7 +77,7 @@ impl<'a> GameDriver<'a> {
         Ok(earned * Points::ratio(1, self.cases.len()))
     }
 
-    fn play(&self, case: &GameCase, student: Contestant) -> Result<Played> {
+    fn play(&self, case: &GameCase, student: Contestant) -> Result<GameEvidence> {
         let mut contestants = [
             student,
             Contestant::Reference {
@@ -90,14 +90,14 @@ impl<'a> GameDriver<'a> {
             self.runner,
             self.rules,
             case.start,
-            contestants.map(|contestant| Side {
+            contestants.map(|contestant| PlayerSide {
                 contestant,
                 files: None,
             }),
         )
     }
 
-    fn review(&self, case: &GameCase, played: &Played) -> Review {
+    fn review(&self, case: &GameCase, played: &GameEvidence) -> Review {
         Review::of(self.rules, &played.transcript, case.seat)
     }
 
@@ -110,7 +110,7 @@ impl<'a> GameDriver<'a> {
         finding
     }
 
-    fn outcome(&self, case: &GameCase, played: Played, review: Review) -> CaseOutcome {
+    fn outcome(&self, case: &GameCase, played: GameEvidence, review: Review) -> CaseOutcome {
         let mut players = [STUDENT.to_owned(), case.opponent.clone()];
         players.rotate_left(case.seat);
         let place = format!("{}: {}", case.label.name, review.reason);
@@ -125,7 +125,7 @@ impl<'a> GameDriver<'a> {
             earned_for: review.earned_for.into(),
             right: review.share,
             exhibit: Some(Secret::new(Exhibit::Game(replay))),
-            example: (review.verdict != Verdict::Pass).then_some(Secret::new(Example {
+            example: (review.verdict != Verdict::Pass).then_some(Secret::new(DiffExample {
                 place,
                 expected: None,
                 actual: None,
@@ -180,7 +180,7 @@ impl Driver for GameDriver<'_> {
         self.cases.iter().map(|case| case.label.clone()).collect()
     }
 
-    fn exercise(&self, program: &Program) -> Result<Exercised> {
+    fn exercise(&self, program: &Program) -> Result<DriverEvidence> {
         let mut cases = Vec::new();
         let mut faults = Vec::new();
         let mut refusals = Vec::new();
@@ -216,7 +216,7 @@ impl Driver for GameDriver<'_> {
             }
         }
         let general = causes.into_iter().map(|cause| self.finding(cause));
-        Ok(Exercised {
+        Ok(DriverEvidence {
             cases,
             findings: findings::arrange(Vec::new(), faults, general.collect()),
             refusals,

@@ -41,7 +41,7 @@ pub struct Bonus {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Setting {
+pub enum GameSetting {
     Board,
     Columns,
     Points,
@@ -54,7 +54,7 @@ pub enum Setting {
 /// Something wrong with a [`Setup`].
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SetupFault {
-    pub key: Setting,
+    pub key: GameSetting,
     pub problem: String,
     pub fix: String,
 }
@@ -66,7 +66,7 @@ pub fn pick<T: Copy>(choices: &[T], seed: &impl Serialize) -> T {
 
 /// What a player may be playing for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Aim {
+pub enum GameAim {
     /// Worth 1 for a win, and 0 for a loss.
     Win,
     /// Its points less the opponent's.
@@ -77,11 +77,11 @@ pub enum Aim {
 
 /// Every legal move in one position, with the most that the mover is sure of from there on.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Analysis {
+pub struct MoveAnalysis {
     pub moves: Vec<(Pieces, i32)>,
 }
 
-impl Analysis {
+impl MoveAnalysis {
     /// What best play is sure of.
     pub fn worth(&self) -> i32 {
         self.moves
@@ -102,7 +102,7 @@ impl Analysis {
 }
 
 /// Asked now and then whether to give up.
-pub type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
+pub type Cancel<'a> = &'a (dyn Fn() -> bool + Sync);
 
 /// Why a position has no answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -157,8 +157,9 @@ pub trait Game: Send + Sync {
 
     /// Solves a position of up to [`MOST_ANALYSED`] pieces on this thread, and keeps the work for
     /// those that follow from it.
-    fn analyse(&self, position: Pieces, aim: Aim) -> Option<Analysis>;
+    fn analyse(&self, position: Pieces, aim: GameAim) -> Option<MoveAnalysis>;
 
     /// Solves a position of any size on all cores, unless `stop` says to give up first.
-    fn solve(&self, position: Pieces, aim: Aim, stop: Stop) -> Result<Analysis, Unsolved>;
+    fn solve(&self, position: Pieces, aim: GameAim, stop: Cancel)
+    -> Result<MoveAnalysis, Unsolved>;
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::game::{Bonus, Setting, Setup};
-use crate::rubric::toml_file::{At, Number};
+use super::game::{Bonus, GameSetting, Setup};
+use crate::rubric::toml_file::{At, TomlNumber};
 
 /// A game that programs play, in place of cases. `time` under [run] is then the time for each move.
 #[derive(Deserialize, JsonSchema)]
@@ -50,7 +50,7 @@ pub struct GameKeys {
     /// How often each pair meets from each seat in a tournament. By default 1.
     pub rounds: Option<At<usize>>,
     /// Megabytes of files that a player keeps from game to game in a tournament. By default none.
-    pub keep: Number,
+    pub keep: TomlNumber,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -82,15 +82,15 @@ impl GameKeys {
         }
     }
 
-    pub fn span_of(&self, key: Setting) -> Option<std::ops::Range<usize>> {
+    pub fn span_of(&self, key: GameSetting) -> Option<std::ops::Range<usize>> {
         match key {
-            Setting::Board => Some(self.board.span()),
-            Setting::Columns => self.columns.as_ref().map(At::span),
-            Setting::Points => self.points.as_ref().map(At::span),
-            Setting::Values => self.values.as_ref().map(At::span),
-            Setting::Colours => self.colours.as_ref().map(At::span),
-            Setting::Bonus => self.bonus.as_ref().map(At::span),
-            Setting::Forfeit => self.forfeit.as_ref().map(At::span),
+            GameSetting::Board => Some(self.board.span()),
+            GameSetting::Columns => self.columns.as_ref().map(At::span),
+            GameSetting::Points => self.points.as_ref().map(At::span),
+            GameSetting::Values => self.values.as_ref().map(At::span),
+            GameSetting::Colours => self.colours.as_ref().map(At::span),
+            GameSetting::Bonus => self.bonus.as_ref().map(At::span),
+            GameSetting::Forfeit => self.forfeit.as_ref().map(At::span),
         }
     }
 }

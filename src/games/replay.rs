@@ -144,13 +144,13 @@ pub enum Foul {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Drawing {
     /// One for each piece.
-    pub places: Vec<Place>,
+    pub places: Vec<CoinPlace>,
     /// Whether moves score, so that points are worth showing.
     pub scored: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
+pub struct CoinPlace {
     pub row: u8,
     /// In half widths of a piece.
     pub column: u8,
@@ -160,7 +160,7 @@ pub struct Place {
 
 /// A legal move that gave something away.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Slip {
+pub struct Blunder {
     /// An index into the transcript's turns.
     pub turn: usize,
     pub cost: Cost,
@@ -187,7 +187,7 @@ pub struct Replay {
     /// By seat.
     pub players: [String; 2],
     pub transcript: Transcript,
-    pub slips: Vec<Slip>,
+    pub slips: Vec<Blunder>,
     /// What the student's program wrote to standard error.
     pub stderr: Vec<u8>,
 }

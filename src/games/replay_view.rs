@@ -1,8 +1,8 @@
 //! A game in a report: each move on a drawn board, with those that gave something away.
 
-use super::replay::{Cost, Drawing, Pieces, Replay, Slip, Transcript};
+use super::replay::{Blunder, Cost, Drawing, Pieces, Replay, Transcript};
 use crate::report::safe::{self, Excerpt};
-use crate::report::sheet::{Sheet, pad, widest};
+use crate::report::text_page::{TextPage, pad, widest};
 use crate::text::plural;
 
 const STDERR_LINES: usize = 10;
@@ -49,7 +49,7 @@ impl ReplayView {
         board: &Drawing,
         players: [String; 2],
         transcript: &Transcript,
-        slips: &[Slip],
+        slips: &[Blunder],
     ) -> Self {
         let mut frames = frames(board, &players, transcript);
         for slip in slips {
@@ -80,7 +80,7 @@ impl ReplayView {
     }
 
     /// A line for each move, or `briefly` one paragraph for all; and the board at the worst.
-    pub fn write(&self, sheet: &mut Sheet, briefly: bool) {
+    pub fn write(&self, sheet: &mut TextPage, briefly: bool) {
         if let Some(first) = self
             .frames
             .first()
@@ -119,7 +119,7 @@ impl ReplayView {
         sheet.paragraph("  ", &self.result);
     }
 
-    fn write_boards(&self, sheet: &mut Sheet, frame: &Frame) {
+    fn write_boards(&self, sheet: &mut TextPage, frame: &Frame) {
         let captioned = |caption: &str, marked| {
             [
                 vec![caption.to_owned()],
@@ -182,7 +182,7 @@ fn result(
     board: &Drawing,
     players: &[String; 2],
     transcript: &Transcript,
-    losing: Option<&Slip>,
+    losing: Option<&Blunder>,
 ) -> String {
     let mut result = format!("Winner: {}.", players[transcript.winner]);
     if let Some(slip) = losing {
@@ -206,7 +206,7 @@ fn result(
     result
 }
 
-fn remark(slip: &Slip, all: &[Slip], transcript: &Transcript) -> String {
+fn remark(slip: &Blunder, all: &[Blunder], transcript: &Transcript) -> String {
     let better = slip.better;
     let advice = match slip.cost {
         Cost::Win => format!("This threw a won game away: taking {better} would have won."),
@@ -226,7 +226,7 @@ fn remark(slip: &Slip, all: &[Slip], transcript: &Transcript) -> String {
 
 /// One game by itself, for the terminal.
 pub fn replay_text(replay: &Replay, comment: &str) -> String {
-    let mut sheet = Sheet::default();
+    let mut sheet = TextPage::default();
     ReplayView::new(replay).write(&mut sheet, false);
     sheet.paragraph("  ", comment);
     sheet.finish()

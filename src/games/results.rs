@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::replay::{Drawing, Pieces, Slip, Transcript};
+use super::replay::{Blunder, Drawing, Pieces, Transcript};
 use crate::model::{Provenance, Shard};
 
 pub const TOURNAMENT_FORMAT: u32 = 1;
@@ -24,7 +24,7 @@ pub struct Tournament {
     /// What the TA should know, such as who had no program to enter.
     pub warnings: Vec<String>,
     /// Sorted by fixture.
-    pub games: Vec<Bout>,
+    pub games: Vec<PlayedGame>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,12 +42,12 @@ pub struct Fixture {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Bout {
+pub struct PlayedGame {
     pub fixture: Fixture,
     pub transcript: Transcript,
     /// The loser's, where the solver can tell.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub losing_move: Option<Slip>,
+    pub losing_move: Option<Blunder>,
 }
 
 impl Tournament {
@@ -62,7 +62,7 @@ impl Tournament {
             && self.games.iter().all(|bout| self.admits(bout, board))
     }
 
-    fn admits(&self, bout: &Bout, board: Pieces) -> bool {
+    fn admits(&self, bout: &PlayedGame, board: Pieces) -> bool {
         let mut players = bout.fixture.seats.iter();
         let transcript = &bout.transcript;
         bout.fixture.round < self.rounds

@@ -3,9 +3,9 @@
 //! A player answers only for what was in its hands: from each of its turns in a position small
 //! enough to solve, it has to end with at least what it could then have made sure of.
 
-use super::game::{Aim, Analysis};
+use super::game::{GameAim, MoveAnalysis};
 use super::keys::Goal;
-use super::replay::{Cost, Forfeit, Foul, Pieces, Slip, Transcript};
+use super::replay::{Blunder, Cost, Forfeit, Foul, Pieces, Transcript};
 use super::rules::GameRules;
 use crate::model::{Cause, Ending, Points, Verdict};
 
@@ -17,7 +17,7 @@ pub struct Review {
     /// Why a game that did not pass has a share.
     pub earned_for: &'static str,
     pub cause: Option<Cause>,
-    pub slips: Vec<Slip>,
+    pub slips: Vec<Blunder>,
 }
 
 /// How a player did by one aim.
@@ -25,15 +25,15 @@ struct Account {
     /// The most that it was sure of at any judged turn.
     sure_of: Option<i32>,
     achieved: i32,
-    slips: Vec<Slip>,
+    slips: Vec<Blunder>,
 }
 
 impl Account {
-    fn new(rules: &GameRules, transcript: &Transcript, seat: usize, aim: Aim) -> Self {
+    fn new(rules: &GameRules, transcript: &Transcript, seat: usize, aim: GameAim) -> Self {
         let worth = |won: bool, points: [i32; 2]| match aim {
-            Aim::Win => i32::from(won),
-            Aim::Lead => points[seat] - points[1 - seat],
-            Aim::OwnPoints => points[seat],
+            GameAim::Win => i32::from(won),
+            GameAim::Lead => points[seat] - points[1 - seat],
+            GameAim::OwnPoints => points[seat],
         };
         let achieved = worth(transcript.winner == seat, transcript.totals);
         let (mut account, mut points) = (
@@ -59,10 +59,10 @@ impl Account {
                     .max(Some(worth(false, points) + analysis.worth()));
                 if let Some(given_away) = shortfall(&analysis, made.taken) {
                     let cost = match aim {
-                        Aim::Win => Cost::Win,
-                        Aim::Lead | Aim::OwnPoints => Cost::Lead(given_away),
+                        GameAim::Win => Cost::Win,
+                        GameAim::Lead | GameAim::OwnPoints => Cost::Lead(given_away),
                     };
-                    account.slips.push(Slip {
+                    account.slips.push(Blunder {
                         turn,
                         cost,
                         better: analysis.best_moves()[0],
@@ -83,7 +83,7 @@ impl Account {
 
 /// The loser's move after which there was no sure win any more, with a better one. In a game for
 /// points there is one only if a move that was best for points would have kept the win.
-pub fn losing_move(rules: &GameRules, transcript: &Transcript) -> Option<Slip> {
+pub fn losing_move(rules: &GameRules, transcript: &Transcript) -> Option<Blunder> {
     if transcript.forfeit.is_some() {
         return None;
     }
@@ -92,17 +92,17 @@ pub fn losing_move(rules: &GameRules, transcript: &Transcript) -> Option<Slip> {
     let (turn, wins) = losers_turns
         .rev()
         .take_while(|&turn| positions[turn].len() <= rules.solvable)
-        .filter_map(|turn| Some((turn, rules.game.analyse(positions[turn], Aim::Win)?)))
+        .filter_map(|turn| Some((turn, rules.game.analyse(positions[turn], GameAim::Win)?)))
         .find(|(_, wins)| wins.worth() > 0)?;
     let winning = wins.best_moves();
-    let mut slip = Slip {
+    let mut slip = Blunder {
         turn,
         cost: Cost::Win,
         better: winning[0],
         lost_the_game: true,
     };
     if rules.goal == Goal::Points {
-        let leads = rules.game.analyse(positions[turn], Aim::Lead)?;
+        let leads = rules.game.analyse(positions[turn], GameAim::Lead)?;
         let given_away = shortfall(&leads, transcript.turns[turn].taken)?;
         slip.cost = Cost::Lead(given_away);
         slip.better = *leads.best_moves().iter().find(|it| winning.contains(it))?;
@@ -111,7 +111,7 @@ pub fn losing_move(rules: &GameRules, transcript: &Transcript) -> Option<Slip> {
 }
 
 /// How much less than the best a move is worth. `None` for one of the best.
-fn shortfall(analysis: &Analysis, taken: Pieces) -> Option<usize> {
+fn shortfall(analysis: &MoveAnalysis, taken: Pieces) -> Option<usize> {
     let &(_, worth) = analysis.moves.iter().find(|&&(it, _)| it == taken)?;
     (worth < analysis.worth()).then(|| (analysis.worth() - worth) as usize)
 }
@@ -133,15 +133,15 @@ impl Review {
         let account = |aim| Account::new(rules, transcript, seat, aim);
         match (transcript.forfeit_by(seat), rules.goal) {
             (Some(forfeit), _) => Self::forfeited(forfeit),
-            (None, Goal::Win) => Self::for_the_win(account(Aim::Win)),
+            (None, Goal::Win) => Self::for_the_win(account(GameAim::Win)),
             (None, Goal::Points) => {
-                let lead = account(Aim::Lead);
+                let lead = account(GameAim::Lead);
                 // The handout's "most points" can be read in two ways, and either will do.
                 match lead
                     .missed()
-                    .filter(|_| account(Aim::OwnPoints).missed().is_some())
+                    .filter(|_| account(GameAim::OwnPoints).missed().is_some())
                 {
-                    Some(sure_of) => Self::short_of_points(sure_of, lead, account(Aim::Win)),
+                    Some(sure_of) => Self::short_of_points(sure_of, lead, account(GameAim::Win)),
                     None if transcript.winner == seat => Self::passed("", Vec::new()),
                     None => Self::passed(
                         "You lost, but with all the points that you could be sure of.",
@@ -152,7 +152,7 @@ impl Review {
         }
     }
 
-    fn passed(reason: &str, slips: Vec<Slip>) -> Self {
+    fn passed(reason: &str, slips: Vec<Blunder>) -> Self {
         Self {
             verdict: Verdict::Pass,
             share: Points::one(),
@@ -163,7 +163,7 @@ impl Review {
         }
     }
 
-    fn failed(verdict: Verdict, cause: Option<Cause>, reason: String, slips: Vec<Slip>) -> Self {
+    fn failed(verdict: Verdict, cause: Option<Cause>, reason: String, slips: Vec<Blunder>) -> Self {
         Self {
             verdict,
             share: Points::zero(),
@@ -297,7 +297,7 @@ mod tests {
 
     /// A game at random, but for `seat`'s judged turns, in which it plays its best for `aim` if it
     /// has one.
-    fn play(rules: &GameRules, seat: usize, aim: Option<Aim>, seed: u64) -> Transcript {
+    fn play(rules: &GameRules, seat: usize, aim: Option<GameAim>, seed: u64) -> Transcript {
         let game = &rules.game;
         let (mut position, mut moves) = (game.full_board(), Vec::new());
         while !position.is_empty() {
@@ -337,7 +337,7 @@ mod tests {
             let game = play(&rules, seat, None, seed);
             let slips = Review::of(&rules, &game, seat).slips;
             for slip in slips.into_iter().chain(losing_move(&rules, &game)) {
-                let leads = rules.game.analyse(game.positions()[slip.turn], Aim::Lead).unwrap();
+                let leads = rules.game.analyse(game.positions()[slip.turn], GameAim::Lead).unwrap();
                 prop_assert!(slip.cost != Cost::Win && leads.best_moves().contains(&slip.better));
                 prop_assert!(!leads.best_moves().contains(&game.turns[slip.turn].taken));
             }
@@ -345,20 +345,20 @@ mod tests {
 
         #[test]
         fn best_play_passes_and_every_failure_shows_a_better_move(
-            aim in prop::sample::select(vec![Aim::Win, Aim::Lead, Aim::OwnPoints]),
+            aim in prop::sample::select(vec![GameAim::Win, GameAim::Lead, GameAim::OwnPoints]),
             points in prop::array::uniform6(-20..20),
             solvable in 1..13usize,
             seat in 0..2usize,
             seed: u64,
         ) {
-            let rules = rules(if aim == Aim::Win { Goal::Win } else { Goal::Points }, points, solvable);
+            let rules = rules(if aim == GameAim::Win { Goal::Win } else { Goal::Points }, points, solvable);
             let best = Review::of(&rules, &play(&rules, seat, Some(aim), seed), seat);
             prop_assert!(best.share == Points::one() && best.slips.is_empty(), "{}", best.reason);
 
             let careless = play(&rules, seat, None, seed);
             let Review { verdict, slips, .. } = Review::of(&rules, &careless, seat);
             prop_assert!(verdict == Verdict::Pass || !slips.is_empty());
-            for Slip { turn, better, .. } in slips {
+            for Blunder { turn, better, .. } in slips {
                 let position = careless.positions()[turn];
                 prop_assert!(turn % 2 == seat && position.len() <= solvable && better != careless.turns[turn].taken);
                 prop_assert!(rules.game.legal_moves(position).contains(&better));

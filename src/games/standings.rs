@@ -6,13 +6,13 @@ use std::collections::BTreeMap;
 use askama::Template;
 
 use super::replay_view::ReplayView;
-use super::results::{Bout, Entrant, Fixture, Tournament};
+use super::results::{Entrant, Fixture, PlayedGame, Tournament};
 use crate::model::{Digest, folder_name};
 use crate::report::gradebook::{text_cell, to_csv};
 use crate::report::page::render;
 use crate::report::safe;
-use crate::report::sheet::{Sheet, pad, widest};
 use crate::report::style::{CAUTION, STRONG, paint};
+use crate::report::text_page::{TextPage, pad, widest};
 use crate::report::words::provenance_facts;
 use crate::text::plural;
 
@@ -40,12 +40,12 @@ struct Standing<'a> {
     forfeits: usize,
     by_round: Vec<i64>,
     /// By opponent.
-    games: BTreeMap<usize, Vec<&'a Bout>>,
+    games: BTreeMap<usize, Vec<&'a PlayedGame>>,
 }
 
 #[derive(Template)]
 #[template(path = "tournament.html", config = "src/report/askama.toml")]
-struct IndexPage<'a> {
+struct StandingsPage<'a> {
     table: &'a Standings<'a>,
 }
 
@@ -145,7 +145,7 @@ impl<'a> Standings<'a> {
     }
 
     pub fn index_page(&self) -> String {
-        render(&IndexPage { table: self })
+        render(&StandingsPage { table: self })
     }
 
     /// `place` counts from 0, up to the number of players.
@@ -157,7 +157,7 @@ impl<'a> Standings<'a> {
             opened: self.most_telling_loss(standing),
             nonce: Digest::of(&self.tournament.provenance),
         };
-        let mut sheet = Sheet::default();
+        let mut sheet = TextPage::default();
         for bout in standing.games.values().flatten() {
             let [first, second] = self.names(bout);
             sheet.heading(format!(
@@ -175,7 +175,7 @@ impl<'a> Standings<'a> {
 
     /// Has colours, so print it through `anstream`.
     pub fn summary(&self) -> String {
-        let mut sheet = Sheet::default();
+        let mut sheet = TextPage::default();
         let ids = widest(
             self.leaders()
                 .iter()
@@ -242,13 +242,13 @@ impl<'a> Standings<'a> {
         &self.standings[..self.standings.len().min(LEADERS)]
     }
 
-    fn names(&self, bout: &Bout) -> [String; 2] {
+    fn names(&self, bout: &PlayedGame) -> [String; 2] {
         bout.fixture
             .seats
             .map(|player| safe::name(&self.tournament.players[player].id))
     }
 
-    fn replay(&self, bout: &Bout) -> ReplayView {
+    fn replay(&self, bout: &PlayedGame) -> ReplayView {
         let slips = bout.losing_move.as_slice();
         ReplayView::of(
             &self.tournament.board,
@@ -276,11 +276,11 @@ impl<'a> Standing<'a> {
             .map_or(0, |(last, first)| last - first)
     }
 
-    fn has_won(&self, bout: &Bout) -> bool {
+    fn has_won(&self, bout: &PlayedGame) -> bool {
         bout.fixture.seats[bout.transcript.winner] == self.player
     }
 
-    fn games_against(&self, opponent: &Self) -> &[&'a Bout] {
+    fn games_against(&self, opponent: &Self) -> &[&'a PlayedGame] {
         self.games.get(&opponent.player).map_or(&[], Vec::as_slice)
     }
 
@@ -293,12 +293,12 @@ impl<'a> Standing<'a> {
 }
 
 impl PlayerPage<'_> {
-    fn is_opened(&self, bout: &Bout) -> bool {
+    fn is_opened(&self, bout: &PlayedGame) -> bool {
         self.opened == Some(bout.fixture)
     }
 
     /// "Round 2, moving first: 38 points to 12."
-    fn describe(&self, bout: &Bout) -> String {
+    fn describe(&self, bout: &PlayedGame) -> String {
         let fixture = bout.fixture;
         let transcript = &bout.transcript;
         let tournament = self.table.tournament;

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::arbiter::{Contestant, Side, arbitrate};
-use super::results::{Bout, Entrant, Fixture, TOURNAMENT_FORMAT, Tournament};
+use super::arbiter::{Contestant, PlayerSide, arbitrate};
+use super::results::{Entrant, Fixture, PlayedGame, TOURNAMENT_FORMAT, Tournament};
 use super::review::losing_move;
 use super::rules::GameRules;
 use super::standings::Standings;
@@ -15,7 +15,7 @@ use crate::error::{Error, IoContext, Result};
 use crate::grade::containment;
 use crate::grade::inputs::class_digest;
 use crate::grade::shards::ensure_alike;
-use crate::intake::{Class, Submission, Work};
+use crate::intake::{Class, HandedInWork, Submission};
 use crate::model::*;
 use crate::rubric::Rubric;
 use crate::run::{Program, Runner};
@@ -49,7 +49,7 @@ impl RoundRobin<'_> {
     pub fn run(&self, progress: Progress) -> Result<Tournament> {
         let students = self.entrants();
         let load = |student: &&Submission| {
-            if let Work::Found(sources) = &student.works[0] {
+            if let HandedInWork::Found(sources) = &student.works[0] {
                 sources.load()
             } else {
                 Ok(Vec::new())
@@ -71,7 +71,7 @@ impl RoundRobin<'_> {
         }
         let undecided = students
             .iter()
-            .filter(|student| matches!(student.works[0], Work::Undecided(_)));
+            .filter(|student| matches!(student.works[0], HandedInWork::Undecided(_)));
         Ok(Tournament {
             format: TOURNAMENT_FORMAT,
             lab: self.rubric.name.clone(),
@@ -155,7 +155,7 @@ impl RoundRobin<'_> {
                     continue;
                 }
                 (Some(_), _) => "the program does not compile".to_owned(),
-                (None, Work::Undecided(why)) => why.trim_end_matches('.').to_owned(),
+                (None, HandedInWork::Undecided(why)) => why.trim_end_matches('.').to_owned(),
                 (None, _) => format!("{} was not handed in", self.rubric.wanted.join(" and ")),
             };
             warnings.push(format!("{} does not play: {why}.", student.id));
@@ -192,7 +192,7 @@ impl RoundRobin<'_> {
         Ok(field)
     }
 
-    fn play(&self, field: &mut [Competitor], progress: Progress) -> Result<Vec<Bout>> {
+    fn play(&self, field: &mut [Competitor], progress: Progress) -> Result<Vec<PlayedGame>> {
         let mut days = match_days(field.len());
         let pair_key =
             |[a, b]: [usize; 2]| format!("{}\n{}", field[a].entrant.id, field[b].entrant.id);
@@ -216,7 +216,7 @@ impl RoundRobin<'_> {
                     let Competitor {
                         contestant, files, ..
                     } = &field[*player];
-                    Side {
+                    PlayerSide {
                         contestant: *contestant,
                         files: self.rules.keep.map(|_| &files[..]),
                     }
@@ -248,7 +248,7 @@ impl RoundRobin<'_> {
                         None => field[player].has_lost_files = true,
                     }
                 }
-                games.push(Bout {
+                games.push(PlayedGame {
                     fixture: Fixture { round, seats },
                     transcript: played.transcript,
                     losing_move,

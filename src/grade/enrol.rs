@@ -45,13 +45,13 @@ pub fn unexamined(submission: &Submission) -> Result<Record> {
     })
 }
 
-fn loaded(work: &intake::Work) -> Result<Work> {
+fn loaded(work: &intake::HandedInWork) -> Result<Work> {
     Ok(match work {
-        intake::Work::Found(sources) => Work::Found(files(sources)?),
-        intake::Work::Misnamed(sources) => Work::Misnamed(files(sources)?),
-        intake::Work::Missing => Work::Missing,
-        intake::Work::Absent => Work::Absent,
-        intake::Work::Undecided(why) => Work::Undecided(why.clone()),
+        intake::HandedInWork::Found(sources) => Work::Found(files(sources)?),
+        intake::HandedInWork::Misnamed(sources) => Work::Misnamed(files(sources)?),
+        intake::HandedInWork::Missing => Work::Missing,
+        intake::HandedInWork::Absent => Work::Absent,
+        intake::HandedInWork::Undecided(why) => Work::Undecided(why.clone()),
     })
 }
 

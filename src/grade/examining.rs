@@ -11,13 +11,13 @@ use crate::console::{progress, tell};
 use crate::error::{Error, Result};
 use crate::examine::{Examiner, lab_digest, machine_digest, with_driver};
 use crate::files::ensure_unused;
-use crate::model::{Basis, Digest, Examination, LabRecord, PartRecord};
+use crate::model::{CacheKey, Digest, Examination, LabRecord, PartRecord};
 use crate::rubric::Rubric;
 use crate::run::{Runner, checks};
 use crate::sandbox::Containment;
 use crate::store::{OutputFolder, RecordIndex, Records};
 
-pub struct Examining<'a> {
+pub struct PartExamination<'a> {
     pub rubric: &'a Rubric,
     /// Its place among the lab's programs.
     pub part: usize,
@@ -46,7 +46,7 @@ pub enum HiddenTests {
 
 /// What an examination has to rest on, to stand.
 #[derive(Clone, Copy)]
-struct Demand {
+struct RequiredKey {
     lab: Digest,
     /// `None` where programs cannot be built. What another machine found then stands.
     machine: Option<Digest>,
@@ -60,8 +60,8 @@ struct Due {
     students: Vec<String>,
 }
 
-impl Demand {
-    fn is_met_by(self, basis: Basis) -> bool {
+impl RequiredKey {
+    fn is_met_by(self, basis: CacheKey) -> bool {
         basis.lab == self.lab && self.machine.is_none_or(|machine| machine == basis.machine)
     }
 
@@ -78,7 +78,7 @@ impl Demand {
     }
 }
 
-impl Examining<'_> {
+impl PartExamination<'_> {
     /// Points the index at the new records. `earlier` is what the run before learnt of this program.
     pub fn run(&self, index: &mut RecordIndex, earlier: Option<&LabRecord>) -> Result<LabRecord> {
         let containment = self.containment.clone();
@@ -86,7 +86,7 @@ impl Examining<'_> {
         if self.need == MachineNeed::Always {
             machine.clone()?;
         }
-        let demand = Demand {
+        let demand = RequiredKey {
             lab: self.lab_digest(),
             machine: machine.as_ref().ok().copied(),
         };
@@ -108,13 +108,13 @@ impl Examining<'_> {
                 let lab = self.lab_digest();
                 let due = match lab == demand.lab {
                     true => due,
-                    false => self.due(index, Demand { lab, ..demand })?,
+                    false => self.due(index, RequiredKey { lab, ..demand })?,
                 };
                 let examiner = Examiner {
                     rubric: self.rubric,
                     runner: &runner,
                     driver,
-                    basis: Basis { lab, machine },
+                    basis: CacheKey { lab, machine },
                 };
                 let lab = examiner.lab_record()?;
                 self.examine_all(&examiner, &due, index)?;
@@ -138,7 +138,7 @@ impl Examining<'_> {
     }
 
     /// In the order of the attempts, and then of the index.
-    fn due(&self, index: &RecordIndex, demand: Demand) -> Result<Vec<Due>> {
+    fn due(&self, index: &RecordIndex, demand: RequiredKey) -> Result<Vec<Due>> {
         let records = self.records();
         let students = index.par_iter().map(|(id, &name)| {
             let record = records.read(name)?;

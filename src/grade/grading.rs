@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::containment::containment;
 use super::enrol::enrol;
-use super::examining::{Examining, HiddenTests, MachineNeed};
+use super::examining::{HiddenTests, MachineNeed, PartExamination};
 use super::inputs::{class_digest, members, read_class, read_overrides};
 use super::publish::{job, publish};
 use super::refresh::{ensure_markers_agree, picks_differ};
@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::intake::Class;
 use crate::mark::{Entries, Scheme};
 use crate::model::{Entry, Member, PublishedMarks, Results};
-use crate::rubric::{LabFolder, Reader, Rubric};
+use crate::rubric::{LabFolder, Rubric, RubricReader};
 use crate::sandbox::Containment;
 use crate::store::*;
 
@@ -53,7 +53,7 @@ impl Grading {
 
     /// Of the rubric and the download that a folder's options name.
     pub fn again(options: Options, out: &Path) -> Result<Self> {
-        let rubric = catalogue::load(&options.rubric, Reader::Ta)?;
+        let rubric = catalogue::load(&options.rubric, RubricReader::Ta)?;
         Self::of_download(rubric, options, out)
     }
 
@@ -110,7 +110,7 @@ impl Grading {
         let (class, mut index) = self.enrol(before.as_ref())?;
         let mut labs = Vec::new();
         for (part, rubric) in self.rubric.programs().iter().enumerate() {
-            let examining = Examining {
+            let examining = PartExamination {
                 rubric,
                 part,
                 tests: self.hidden_tests(rubric, &class),

@@ -58,8 +58,8 @@ pub fn read_overrides(
     Ok(Entries::new(&with_known_dates(entries, known), &[], &[]).overrides)
 }
 
-pub fn parts(rubric: &Rubric) -> Vec<intake::Part> {
-    let parts = rubric.programs().iter().map(|program| intake::Part {
+pub fn parts(rubric: &Rubric) -> Vec<intake::WantedPart> {
+    let parts = rubric.programs().iter().map(|program| intake::WantedPart {
         name: program.name.clone(),
         wanted: program.wanted.clone(),
         provided: program.provided_names(),

@@ -33,7 +33,7 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Graded> {
     let mut merged = first.clone();
     merged.options.shard = None;
     let own = Some(folders[0].join(OVERRIDES)).filter(|path| path.exists());
-    merged.options.overrides.extend(own.map(Place::from));
+    merged.options.overrides.extend(own.map(StoredPath::from));
     let earlier = State::read_if_sound(out)?;
     if let Some(earlier) = &earlier {
         merged.options = merged.options.keeping_flags_of(&earlier.options);

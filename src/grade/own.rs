@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::examine::{Examiner, lab_digest, machine_digest, with_driver};
 use crate::intake;
 use crate::mark::{Entries, Scheme, mark};
-use crate::model::{Basis, CaseLabel, ManualRule, Marksheet, PartRecord, Record};
+use crate::model::{CacheKey, CaseLabel, ManualRule, Marksheet, PartRecord, Record};
 use crate::rubric::Rubric;
 use crate::run::Runner;
 use crate::sandbox::Containment;
@@ -48,7 +48,7 @@ fn examine(
     containment: Containment,
     suite: impl Fn(&ReferencePrograms) -> Result<Suite>,
 ) -> Result<Vec<CaseLabel>> {
-    let basis = Basis {
+    let basis = CacheKey {
         lab: lab_digest(rubric, None),
         machine: machine_digest(rubric, containment)?,
     };

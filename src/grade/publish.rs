@@ -6,11 +6,11 @@ use std::path::Path;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::warnings::{Glance, warnings};
+use super::warnings::{WarningFacts, warnings};
 use crate::error::{IoContext, Result};
 use crate::mark::{Entries, Overrides, mark};
 use crate::model::*;
-use crate::report::{self, View};
+use crate::report::{self, ReportView};
 use crate::store::{
     OutputFolder, RESULTS, Records, ReportPaths, SimilarityLink, State, read_first_release,
 };
@@ -20,7 +20,7 @@ struct Published {
     result: StudentResult,
     /// By name, what each finding means.
     findings: Vec<(String, String)>,
-    glance: Glance,
+    glance: WarningFacts,
 }
 
 /// What an output folder of marks is said to hold.
@@ -112,7 +112,7 @@ fn mark_all(
             .collect_vec();
         Ok((
             Published {
-                glance: Glance::of(&record, &sheet),
+                glance: WarningFacts::of(&record, &sheet),
                 findings: sheet.meanings,
                 result: sheet.result,
             },
@@ -160,10 +160,10 @@ pub fn marksheet(folder: &Path, student: &StudentResult) -> Result<Option<Marksh
 
 fn stage_reports(output: &OutputFolder, sheet: &Marksheet, reveal: Reveal) -> Result<()> {
     let paths = ReportPaths::of(&sheet.result.id);
-    let own = View::for_student(&sheet.report, reveal);
+    let own = ReportView::for_student(&sheet.report, reveal);
     output.stage(&paths.student_text, own.text().as_bytes())?;
     output.stage(&paths.student_page, own.html().as_bytes())?;
-    let full = View::for_ta(sheet);
+    let full = ReportView::for_ta(sheet);
     output.stage(&paths.staff_text, full.text().as_bytes())?;
     output.stage(&paths.staff_page, full.html().as_bytes())
 }

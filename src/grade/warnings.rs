@@ -11,7 +11,7 @@ use crate::store::State;
 use crate::text::some_of;
 
 /// What the warnings need of a student, besides the result.
-pub struct Glance {
+pub struct WarningFacts {
     has_time: bool,
     has_work: bool,
     /// The one that overrides go by.
@@ -19,7 +19,7 @@ pub struct Glance {
     is_in_doubt: bool,
 }
 
-impl Glance {
+impl WarningFacts {
     pub fn of(record: &Record, sheet: &Marksheet) -> Self {
         Self {
             has_time: matches!(record.handed_in, HandedIn::Local(_) | HandedIn::At(_)),
@@ -35,7 +35,7 @@ pub fn warnings(
     state: &State,
     entries: &Entries,
     students: &[StudentResult],
-    glances: &[Glance],
+    glances: &[WarningFacts],
 ) -> Vec<String> {
     let mut levels = state.labs.iter().map(|lab| &lab.containment);
     let mut warnings = Vec::from_iter(doubt_about_lab(students));
@@ -81,7 +81,7 @@ pub fn warnings(
 }
 
 /// Group by group, the students whose marks hang on what their own words mean.
-fn doubts(students: &[StudentResult], glances: &[Glance]) -> Option<String> {
+fn doubts(students: &[StudentResult], glances: &[WarningFacts]) -> Option<String> {
     let mut groups = BTreeMap::<&str, Vec<&String>>::new();
     for (student, glance) in students.iter().zip(glances) {
         if let Some(group) = glance.group.as_ref().filter(|_| glance.is_in_doubt) {
@@ -137,7 +137,7 @@ fn unknown_team(entry: &Override, state: &State, students: &[StudentResult]) -> 
     ))
 }
 
-fn empty_group(entry: &Override, glances: &[Glance]) -> Option<String> {
+fn empty_group(entry: &Override, glances: &[WarningFacts]) -> Option<String> {
     let group = entry.group.as_ref()?;
     let is_empty = glances.iter().all(|student| student.group != entry.group);
     is_empty.then(|| format!("An override is for the group \"{group}\", which nobody is in."))

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::model::{NamedFile, normalise};
-use crate::report::zipped::Zipped;
+use crate::report::zipped::ZipBuilder;
 use crate::rubric::{CaseSource, Rubric};
 
 pub use self::binary::grader;
@@ -31,7 +31,7 @@ impl Autograder<'_> {
         if self.may_run_uncontained {
             arguments += " --no-containment";
         }
-        let mut zip = Zipped::new();
+        let mut zip = ZipBuilder::new();
         zip.add(
             "setup.sh",
             include_str!("setup.sh")

@@ -11,8 +11,8 @@ use tempfile::SpooledTempFile;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::format::{self, Format, Input};
-use super::limits::{self, MB, MOST_SOURCE_BYTES, Rationed, Stop};
+use super::format::{self, Format, Seekable};
+use super::limits::{self, LimitedReader, MB, MOST_SOURCE_BYTES, ReadStop};
 use super::listing::{self, Content, Listing};
 use super::names::{self, lossless};
 use super::source::SPOOL_MEMORY;
@@ -31,7 +31,7 @@ pub fn read_file(
     path: &str,
     size: u64,
     reader: &mut dyn Read,
-) -> Result<Content, Stop> {
+) -> Result<Content, ReadStop> {
     let name = base_name(path);
     let is_metadata = listing::is_metadata(name);
     let is_code = listing.wanted.is_code(name);
@@ -39,7 +39,7 @@ pub fn read_file(
     if size > most {
         if is_code || is_metadata || names::is_archive(name) {
             let reason = format!("it is larger than the limit of {} MB", most / MB);
-            return Err(Stop::Unusable(reason));
+            return Err(ReadStop::Unusable(reason));
         }
         return Ok(Content::Other);
     }
@@ -49,7 +49,7 @@ pub fn read_file(
     let mut bytes = Vec::with_capacity(size as usize + 1);
     // One more byte, so that a zip's reader reaches the end and verifies its checksum.
     if reader.take(size + 1).read_to_end(&mut bytes)? as u64 != size {
-        return Err(Stop::Unusable("it is damaged or cut short".into()));
+        return Err(ReadStop::Unusable("it is damaged or cut short".into()));
     }
     if !is_code && Format::of(&mut io::Cursor::new(&bytes))?.is_some() {
         return read_inner_archive(listing, path, size, &mut &bytes[..]);
@@ -57,7 +57,7 @@ pub fn read_file(
     if !is_code && !is_metadata && !mentions_main(&bytes) {
         return Ok(Content::Other);
     }
-    let source = listing.spool.keep(bytes).map_err(Stop::Fatal)?;
+    let source = listing.spool.keep(bytes).map_err(ReadStop::Fatal)?;
     Ok(if is_metadata {
         Content::Metadata(source)
     } else if is_code || source.outline.defines_main {
@@ -76,7 +76,7 @@ fn read_inner_archive(
     path: &str,
     size: u64,
     reader: &mut dyn Read,
-) -> Result<Content, Stop> {
+) -> Result<Content, ReadStop> {
     let mut copy = BufReader::new(seekable(&mut reader.take(size + 1))?);
     let format = Format::of(&mut copy)?.ok_or_else(damaged)?;
     let prefix = format!("{path}/");
@@ -87,7 +87,7 @@ fn read_inner_archive(
 }
 
 /// A copy of a stream. A failure to read it is its owner's; a failure to write the copy is ours.
-fn seekable(reader: &mut dyn Read) -> Result<SpooledTempFile, Stop> {
+fn seekable(reader: &mut dyn Read) -> Result<SpooledTempFile, ReadStop> {
     let mut copy = SpooledTempFile::new(SPOOL_MEMORY);
     let mut buffer = [0; 1 << 14];
     loop {
@@ -98,30 +98,32 @@ fn seekable(reader: &mut dyn Read) -> Result<SpooledTempFile, Stop> {
     }
 }
 
-fn ours(written: io::Result<()>) -> Result<(), Stop> {
-    written.writing(&std::env::temp_dir()).map_err(Stop::Fatal)
+fn ours(written: io::Result<()>) -> Result<(), ReadStop> {
+    written
+        .writing(&std::env::temp_dir())
+        .map_err(ReadStop::Fatal)
 }
 
 /// Adds the entries of the archive called `name`, with `prefix` before each path.
 pub fn unpack(
     listing: &mut Listing,
     format: Format,
-    input: &mut dyn Input,
+    input: &mut dyn Seekable,
     prefix: &str,
     name: &str,
-) -> Result<(), Stop> {
+) -> Result<(), ReadStop> {
     match format {
         Format::Zip => unzip(listing, input, prefix),
         Format::Tar => untar(listing, input, prefix),
         Format::Gzip => gunzip(listing, input, prefix, name),
-        Format::Unsupported(kind) => Err(Stop::Unusable(format!(
+        Format::Unsupported(kind) => Err(ReadStop::Unusable(format!(
             "it is in the {kind} format, and only zip, tar and tar.gz are read"
         ))),
     }
 }
 
-fn damaged() -> Stop {
-    Stop::Unusable("the archive is damaged, cut short or of an unknown kind".into())
+fn damaged() -> ReadStop {
+    ReadStop::Unusable("the archive is damaged, cut short or of an unknown kind".into())
 }
 
 /// An entry's path in the download; `None` for the archive's own top folder.
@@ -140,10 +142,10 @@ fn path_of(prefix: &str, name: &str) -> Option<String> {
 
 fn gunzip(
     listing: &mut Listing,
-    input: &mut dyn Input,
+    input: &mut dyn Seekable,
     prefix: &str,
     name: &str,
-) -> Result<(), Stop> {
+) -> Result<(), ReadStop> {
     let mut stream = MultiGzDecoder::new(input);
     let mut bytes = format::first_block(&mut stream).map_err(|_| damaged())?;
     if format::is_tar(&bytes) {
@@ -160,26 +162,26 @@ fn gunzip(
 }
 
 /// A file in a zip's index.
-struct Zipped {
+struct ZipEntry {
     number: usize,
     path: String,
     size: u64,
     is_encrypted: bool,
 }
 
-fn unzip(listing: &mut Listing, input: &mut dyn Input, prefix: &str) -> Result<(), Stop> {
+fn unzip(listing: &mut Listing, input: &mut dyn Seekable, prefix: &str) -> Result<(), ReadStop> {
     let most_entries = listing.budget.most_entries();
     let left = Cell::new(most_entries * INDEX_BYTES_AN_ENTRY);
-    let mut zip = match ZipArchive::new(Rationed { input, left: &left }) {
+    let mut zip = match ZipArchive::new(LimitedReader { input, left: &left }) {
         Ok(zip) => zip,
         Err(_) if left.get() > 0 => return Err(damaged()),
-        Err(_) => return Err(Stop::OverLimit(limits::too_many_entries(most_entries))),
+        Err(_) => return Err(ReadStop::OverLimit(limits::too_many_entries(most_entries))),
     };
     left.set(u64::MAX);
     for file in read_index(listing, &zip, prefix)? {
         listing.add_file(file.path, |listing, path| {
             if file.is_encrypted {
-                return Err(Stop::Unusable("it is encrypted with a password".into()));
+                return Err(ReadStop::Unusable("it is encrypted with a password".into()));
             }
             let mut reader = zip.by_index(file.number).map_err(unreadable)?;
             read_file(listing, path, file.size, &mut reader)
@@ -192,12 +194,12 @@ fn unzip(listing: &mut Listing, input: &mut dyn Input, prefix: &str) -> Result<(
 /// refused at once.
 fn read_index(
     listing: &mut Listing,
-    zip: &ZipArchive<impl Input>,
+    zip: &ZipArchive<impl Seekable>,
     prefix: &str,
-) -> Result<Vec<Zipped>, Stop> {
+) -> Result<Vec<ZipEntry>, ReadStop> {
     if zip.has_duplicate_names() {
         let reason = "two entries of the archive have the same name";
-        return Err(Stop::Unusable(reason.into()));
+        return Err(ReadStop::Unusable(reason.into()));
     }
     listing.budget.spend(0, zip.len() as u64)?;
     let index = zip.metadata();
@@ -220,7 +222,7 @@ fn read_index(
             if listing.reads(&path) && entry.size() <= listing::most_bytes(&path) {
                 listing.budget.spend(entry.size(), 0)?;
             }
-            files.push(Zipped {
+            files.push(ZipEntry {
                 number,
                 path,
                 size: entry.size(),
@@ -238,13 +240,13 @@ fn decoded_name<'a>(raw: &'a [u8], legacy: Option<&'static Encoding>) -> Option<
     }
 }
 
-fn unreadable(error: ZipError) -> Stop {
-    Stop::Unusable(format!("it cannot be unpacked ({error})"))
+fn unreadable(error: ZipError) -> ReadStop {
+    ReadStop::Unusable(format!("it cannot be unpacked ({error})"))
 }
 
-fn untar(listing: &mut Listing, input: &mut dyn Read, prefix: &str) -> Result<(), Stop> {
+fn untar(listing: &mut Listing, input: &mut dyn Read, prefix: &str) -> Result<(), ReadStop> {
     let left = Cell::new(MOST_HEADER_BYTES);
-    let mut tar = tar::Archive::new(Rationed { input, left: &left });
+    let mut tar = tar::Archive::new(LimitedReader { input, left: &left });
     // By path, each file's place in the listing.
     let mut places: HashMap<String, usize> = HashMap::new();
     let mut declared_end = 0;

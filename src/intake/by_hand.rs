@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::item::Item;
-use super::lms::{Claim, Claims, Known};
+use super::item::FolderItem;
+use super::lms::{Claims, Known, Ownership};
 use super::names;
 use super::wanted::Wanted;
 use crate::model::FileKind;
@@ -11,12 +11,12 @@ use crate::model::FileKind;
 const SEPARATORS: [char; 3] = ['_', '-', ' '];
 
 /// For `ann/`, `ann.zip`, `ann.c` or `ann_risk.c`.
-pub fn claim(item: &Item, wanted: &Wanted) -> Option<Claim> {
+pub fn claim(item: &FolderItem, wanted: &Wanted) -> Option<Ownership> {
     let name = item.name;
     if item.is_folder || names::is_archive(name) || names::extension(name).is_empty() {
-        return item.may_be_student().then(|| Claim {
+        return item.may_be_student().then(|| Ownership {
             id: names::without_archive_extension(name).to_owned(),
-            ..Claim::default()
+            ..Ownership::default()
         });
     }
     if !item.holds_code() || wanted.is_named(name) || wanted.is_provided(name) {
@@ -29,11 +29,11 @@ pub fn claim(item: &Item, wanted: &Wanted) -> Option<Claim> {
         None if FileKind::of(name) == FileKind::Header => return None,
         None => (stem, stem),
     };
-    Some(Claim {
+    Some(Ownership {
         id: id.to_owned(),
         own_name: format!("{own_stem}.{}", names::extension(name)),
         is_renamed: true,
-        ..Claim::default()
+        ..Ownership::default()
     })
 }
 

@@ -9,8 +9,8 @@ const TAR_BLOCK: u64 = 512;
 /// How many of a zip's names are enough to tell their code page.
 const MOST_SAMPLED_NAMES: usize = 1000;
 
-pub trait Input: Read + Seek {}
-impl<T: Read + Seek> Input for T {}
+pub trait Seekable: Read + Seek {}
+impl<T: Read + Seek> Seekable for T {}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
@@ -22,7 +22,7 @@ pub enum Format {
 
 impl Format {
     /// By the first bytes, since people rename archives.
-    pub fn of(input: &mut dyn Input) -> io::Result<Option<Self>> {
+    pub fn of(input: &mut dyn Seekable) -> io::Result<Option<Self>> {
         let head = first_block(input)?;
         input.rewind()?;
         Ok(match &head[..] {

@@ -10,7 +10,7 @@ use super::names::listed;
 use super::picks::{self, Picked};
 use super::source::Sources;
 use super::student::Student;
-use super::submission::{Attempt, Submission, Work};
+use super::submission::{Attempt, HandedInWork, Submission};
 use super::work::Chooser;
 use crate::error::Result;
 use crate::model::{AttemptRule, Digest, HandedIn, IgnoredEntry, Notice, NoticeKind, folder_name};
@@ -98,7 +98,7 @@ impl<'a> Gatherer<'a> {
             format!("The download lists {item}, but does not hold it. Download again.")
         });
         let doubt = lost.or(student.doubt.clone());
-        let work = doubt.map_or(Work::Absent, Work::Undecided);
+        let work = doubt.map_or(HandedInWork::Absent, HandedInWork::Undecided);
         Attempt {
             works: vec![work; self.chooser.parts.each.len()],
             handed_in: HandedIn::Unknown,
@@ -115,7 +115,7 @@ impl<'a> Gatherer<'a> {
         picked: &[Picked],
     ) -> Submission {
         let attempt = self.chooser.attempt(uploads, picked);
-        let sources = attempt.works.iter().filter_map(Work::sources);
+        let sources = attempt.works.iter().filter_map(HandedInWork::sources);
         self.graded.extend(sources.flat_map(Sources::paths));
         for upload in uploads {
             let reason = self.why_not_graded(upload, &attempt);
@@ -162,7 +162,7 @@ impl<'a> Gatherer<'a> {
             NOT_ASKED_FOR
         } else if parts.whole.is_provided(upload.name()) {
             "the lab supplies this file"
-        } else if owners.any(|part| matches!(attempt.works[part], Work::Undecided(_))) {
+        } else if owners.any(|part| matches!(attempt.works[part], HandedInWork::Undecided(_))) {
             "the TA has yet to choose"
         } else if parts.whole.matches(upload.name()) {
             "a copy, or not part of the program that was graded"

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::layout::Level;
-use super::listing::{Content, Entry};
-use super::lms::{Claim, Standing};
+use super::listing::{Content, ListedFile};
+use super::lms::{LmsStatus, Ownership};
 use super::names;
-use super::program::File;
+use super::program::HandedInFile;
 use super::source::ProgramFile;
 use super::wanted::Wanted;
 use crate::model::{HandedIn, IgnoredEntry, Notice, base_name};
@@ -28,7 +28,7 @@ pub struct HandIn<'a> {
 
 impl HandIn<'_> {
     /// Takes in what the LMS's list of the class says about it.
-    pub fn add_standing(&mut self, standing: &Standing) {
+    pub fn add_standing(&mut self, standing: &LmsStatus) {
         for upload in &mut self.uploads {
             if upload.handed_in == HandedIn::Unknown {
                 upload.handed_in = standing.handed_in;
@@ -41,8 +41,8 @@ impl HandIn<'_> {
 /// An entry of the download that has an owner.
 #[derive(Clone)]
 pub struct Upload<'a> {
-    pub entry: &'a Entry,
-    pub claim: &'a Claim,
+    pub entry: &'a ListedFile,
+    pub claim: &'a Ownership,
     /// Its path as the student had it.
     pub own_path: String,
     pub handed_in: HandedIn,
@@ -52,7 +52,7 @@ pub struct Upload<'a> {
 
 impl<'a> Upload<'a> {
     /// `within` is the entry's path below the file or folder that `claim` is about.
-    pub fn new(entry: &'a Entry, claim: &'a Claim, within: &str, wanted: &Wanted) -> Self {
+    pub fn new(entry: &'a ListedFile, claim: &'a Ownership, within: &str, wanted: &Wanted) -> Self {
         let own_path = format!("{}/{within}", meant_name(claim, wanted));
         Self {
             entry,
@@ -67,8 +67,8 @@ impl<'a> Upload<'a> {
         base_name(&self.own_path)
     }
 
-    pub fn file(&self) -> Option<File<'a>> {
-        Some(File {
+    pub fn file(&self) -> Option<HandedInFile<'a>> {
+        Some(HandedInFile {
             path: &self.entry.path,
             folder: format!("{}{}", self.shelf, names::folder(&self.own_path)),
             name: self.name().to_owned(),
@@ -99,7 +99,7 @@ impl<'a> Upload<'a> {
 
 /// What the student called an item that the LMS may have renamed. The lab's own names, and a
 /// pattern such as `part-*.c`, may ask for what looks like the LMS's suffix.
-fn meant_name<'a>(claim: &'a Claim, wanted: &Wanted) -> &'a str {
+fn meant_name<'a>(claim: &'a Ownership, wanted: &Wanted) -> &'a str {
     let names = Vec::from_iter([&claim.own_name].into_iter().chain(&claim.earlier_names));
     let named = names.iter().find(|name| wanted.is_named(name));
     let matching = names.iter().rfind(|name| wanted.matches(name));
@@ -108,7 +108,7 @@ fn meant_name<'a>(claim: &'a Claim, wanted: &Wanted) -> &'a str {
 
 /// The hand-ins by order of id. Entries that are nobody's are added to `ignored`.
 pub fn share_out<'a>(
-    entries: &'a [Entry],
+    entries: &'a [ListedFile],
     level: &'a Level,
     wanted: &Wanted,
     ignored: &mut Vec<IgnoredEntry>,
@@ -140,7 +140,7 @@ pub fn share_out<'a>(
     hand_ins.into_values().collect()
 }
 
-fn identify(owner: &mut Person, claim: &Claim) {
+fn identify(owner: &mut Person, claim: &Ownership) {
     owner.id.clone_from(&claim.id);
     if !claim.name.is_empty() {
         owner.name.clone_from(&claim.name);
@@ -151,7 +151,7 @@ fn identify(owner: &mut Person, claim: &Claim) {
 }
 
 /// Their ids, which unlike the item's name stay the same when they hand in again.
-fn joint_name(claims: &[Claim]) -> Option<String> {
+fn joint_name(claims: &[Ownership]) -> Option<String> {
     let mut ids: Vec<_> = claims.iter().map(|claim| claim.id.as_str()).collect();
     ids.sort_unstable();
     ids.dedup();

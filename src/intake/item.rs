@@ -2,28 +2,28 @@
 
 use std::collections::BTreeMap;
 
-use super::listing::{Content, Entry};
+use super::listing::{Content, ListedFile};
 use super::{lms, names};
 use crate::error::Result;
 use crate::model::FileKind;
 
 /// A file or folder at one level, with all that is in it.
-pub struct Item<'a> {
+pub struct FolderItem<'a> {
     pub name: &'a str,
     /// At least one.
-    entries: Vec<&'a Entry>,
+    entries: Vec<&'a ListedFile>,
     pub is_folder: bool,
 }
 
 /// The items directly in `root`, which is empty or ends with a slash.
-pub fn items_in<'a>(entries: &'a [Entry], root: &str) -> Vec<Item<'a>> {
-    let mut items: BTreeMap<&str, Item> = BTreeMap::new();
+pub fn items_in<'a>(entries: &'a [ListedFile], root: &str) -> Vec<FolderItem<'a>> {
+    let mut items: BTreeMap<&str, FolderItem> = BTreeMap::new();
     for entry in entries {
         let Some(path) = entry.path.strip_prefix(root) else {
             continue;
         };
         let name = path.split('/').next().unwrap_or(path);
-        let item = items.entry(name).or_insert_with(|| Item {
+        let item = items.entry(name).or_insert_with(|| FolderItem {
             name,
             entries: Vec::new(),
             is_folder: false,
@@ -35,7 +35,7 @@ pub fn items_in<'a>(entries: &'a [Entry], root: &str) -> Vec<Item<'a>> {
     items.filter(|item| !names::is_clutter(item.name)).collect()
 }
 
-impl<'a> Item<'a> {
+impl<'a> FolderItem<'a> {
     pub fn holds_code(&self) -> bool {
         self.entries.iter().any(|entry| entry.may_be_code())
     }
@@ -59,14 +59,14 @@ impl<'a> Item<'a> {
         self.entries.iter().any(|entry| entry.path.ends_with(file))
     }
 
-    pub fn for_vendors(&self) -> Result<lms::Item<'a>> {
+    pub fn for_vendors(&self) -> Result<lms::DownloadItem<'a>> {
         let text = match &self.entries[0].content {
             _ if self.is_folder => None,
             Content::Metadata(source) => Some(Ok(String::from_utf8_lossy(&source.load()?).into())),
             Content::Unusable(reason) => Some(Err(reason.clone())),
             _ => None,
         };
-        Ok(lms::Item {
+        Ok(lms::DownloadItem {
             name: self.name,
             holds_code: self.holds_code(),
             text,

@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::item::{Item, items_in};
-use super::listing::Entry;
-use super::lms::{self, Claim, Claims, Download, Known, Vendor};
+use super::item::{FolderItem, items_in};
+use super::listing::ListedFile;
+use super::lms::{self, Claims, Download, Known, Ownership, Vendor};
 use super::parts::Parts;
 use super::program::only;
 use super::{by_hand, names};
@@ -38,7 +38,7 @@ pub struct Level<'a> {
     pub vendor: Option<&'static dyn Vendor>,
     /// The wrapping folders, with a last slash.
     pub root: String,
-    items: Vec<Item<'a>>,
+    items: Vec<FolderItem<'a>>,
     pub claims: Claims,
 }
 
@@ -56,7 +56,7 @@ impl Level<'_> {
 }
 
 pub struct Finder<'a> {
-    pub entries: &'a [Entry],
+    pub entries: &'a [ListedFile],
     pub parts: &'a Parts,
     /// The download's own name, without an archive's extension.
     pub download: &'a str,
@@ -85,7 +85,10 @@ impl<'a> Finder<'a> {
     fn level(&self, root: String) -> Result<Level<'a>> {
         let items = items_in(self.entries, &root);
         let download = Download {
-            items: items.iter().map(Item::for_vendors).collect::<Result<_>>()?,
+            items: items
+                .iter()
+                .map(FolderItem::for_vendors)
+                .collect::<Result<_>>()?,
             known: self.known,
         };
         let (vendor, claims) = lms::recognise(&download)?
@@ -114,7 +117,7 @@ impl<'a> Finder<'a> {
 
     /// Names made by hand can look like an LMS's. They are not, if the roster has them as they
     /// stand.
-    fn only_looks_like_an_lms(&self, items: &[Item], claims: &Claims) -> bool {
+    fn only_looks_like_an_lms(&self, items: &[FolderItem], claims: &Claims) -> bool {
         let mut as_they_stand = items
             .iter()
             .filter(|item| claims.contains_key(item.name))
@@ -123,7 +126,7 @@ impl<'a> Finder<'a> {
             && as_they_stand.any(|claim| self.is_known(&claim))
     }
 
-    fn is_known(&self, claim: &Claim) -> bool {
+    fn is_known(&self, claim: &Ownership) -> bool {
         self.known.has_id_or_team(&claim.id)
     }
 

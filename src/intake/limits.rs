@@ -20,7 +20,7 @@ pub const INNER_ARCHIVE: Amount = Amount {
 const MOST_NESTED_ARCHIVES: usize = 5;
 
 /// Why the reading of an entry ended early.
-pub enum Stop {
+pub enum ReadStop {
     /// It costs only the owner of the entry.
     Unusable(String),
     /// Likewise, but it ends the reading of the archives around the entry too.
@@ -28,13 +28,13 @@ pub enum Stop {
     Fatal(Error),
 }
 
-impl From<io::Error> for Stop {
+impl From<io::Error> for ReadStop {
     fn from(error: io::Error) -> Self {
         Self::Unusable(format!("it cannot be read ({error})"))
     }
 }
 
-impl Stop {
+impl ReadStop {
     pub fn into_error(self, path: &Path) -> Error {
         match self {
             Self::Unusable(reason) | Self::OverLimit(reason) => {
@@ -82,14 +82,14 @@ pub struct Budget {
 
 impl Budget {
     /// Counts what is about to be unpacked against the limits.
-    pub fn spend(&mut self, bytes: u64, entries: u64) -> Result<(), Stop> {
+    pub fn spend(&mut self, bytes: u64, entries: u64) -> Result<(), ReadStop> {
         if self.is_in_inner_archive() {
             let spent = self.inner.add(bytes, entries, INNER_ARCHIVE);
-            spent.map_err(Stop::OverLimit)?;
+            spent.map_err(ReadStop::OverLimit)?;
         }
         let spent = self.whole.add(bytes, entries, WHOLE_DOWNLOAD);
         spent.map_err(|reason| {
-            Stop::Fatal(Error::input(format!(
+            ReadStop::Fatal(Error::input(format!(
                 "cannot read the submissions: {reason}. Grade the class in parts."
             )))
         })
@@ -108,9 +108,9 @@ impl Budget {
         self.depth > 0
     }
 
-    pub fn enter_archive(&mut self) -> Result<(), Stop> {
+    pub fn enter_archive(&mut self) -> Result<(), ReadStop> {
         if self.depth == MOST_NESTED_ARCHIVES {
-            return Err(Stop::OverLimit(format!(
+            return Err(ReadStop::OverLimit(format!(
                 "it nests archives deeper than the limit of {MOST_NESTED_ARCHIVES}"
             )));
         }
@@ -128,12 +128,12 @@ impl Budget {
 
 /// Fails once it has read its ration. The archive crates hold names and indexes in memory,
 /// however large an archive says that they are.
-pub struct Rationed<'a, R> {
+pub struct LimitedReader<'a, R> {
     pub input: R,
     pub left: &'a Cell<u64>,
 }
 
-impl<R: Read> Read for Rationed<'_, R> {
+impl<R: Read> Read for LimitedReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.left.get() == 0 {
             return Err(io::ErrorKind::FileTooLarge.into());
@@ -144,7 +144,7 @@ impl<R: Read> Read for Rationed<'_, R> {
     }
 }
 
-impl<R: Seek> Seek for Rationed<'_, R> {
+impl<R: Seek> Seek for LimitedReader<'_, R> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.input.seek(to)
     }

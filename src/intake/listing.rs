@@ -1,9 +1,9 @@
 //! The list of all that is in a download, as it is being made.
 
-use super::limits::{Budget, INNER_ARCHIVE, MOST_SOURCE_BYTES, Stop};
-use super::lms::{self, Role};
+use super::limits::{Budget, INNER_ARCHIVE, MOST_SOURCE_BYTES, ReadStop};
+use super::lms::{self, ItemRole};
 use super::names;
-use super::source::{Source, Spool};
+use super::source::{Spool, SpooledFile};
 use super::wanted::Wanted;
 use crate::model::{IgnoredEntry, base_name};
 use crate::text;
@@ -13,7 +13,7 @@ const MOST_NAME_BYTES: usize = 255;
 
 /// A file or folder. The scan makes one for each, and the rest of intake reads nothing else.
 #[derive(Debug, Clone)]
-pub struct Entry {
+pub struct ListedFile {
     /// From the top of the download, with slashes. An archive counts as a folder.
     pub path: String,
     pub content: Content,
@@ -22,9 +22,9 @@ pub struct Entry {
 #[derive(Debug, Clone)]
 pub enum Content {
     Folder,
-    Code(Source),
+    Code(SpooledFile),
     /// What an LMS says about the submissions.
-    Metadata(Source),
+    Metadata(SpooledFile),
     /// A file that holds no code.
     Other,
     /// Nobody's work, for this reason.
@@ -33,8 +33,8 @@ pub enum Content {
     Unusable(String),
 }
 
-impl Entry {
-    pub fn code(&self) -> Option<&Source> {
+impl ListedFile {
+    pub fn code(&self) -> Option<&SpooledFile> {
         match &self.content {
             Content::Code(source) => Some(source),
             _ => None,
@@ -65,7 +65,7 @@ pub struct Listing<'a> {
     pub wanted: &'a Wanted,
     pub spool: Spool,
     pub budget: Budget,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ListedFile>,
 }
 
 impl<'a> Listing<'a> {
@@ -79,7 +79,7 @@ impl<'a> Listing<'a> {
     }
 
     pub fn add(&mut self, path: String, content: Content) {
-        self.entries.push(Entry { path, content });
+        self.entries.push(ListedFile { path, content });
     }
 
     /// Adds a link, a pipe or a device, none of which is ever opened.
@@ -96,8 +96,8 @@ impl<'a> Listing<'a> {
     pub fn add_file(
         &mut self,
         path: String,
-        read: impl FnOnce(&mut Self, &str) -> Result<Content, Stop>,
-    ) -> Result<(), Stop> {
+        read: impl FnOnce(&mut Self, &str) -> Result<Content, ReadStop>,
+    ) -> Result<(), ReadStop> {
         if !self.reads(&path) {
             self.add(path, Content::Other);
             return Ok(());
@@ -105,8 +105,8 @@ impl<'a> Listing<'a> {
         let before = self.entries.len();
         let content = match read(self, &path) {
             Ok(content) => content,
-            Err(Stop::Unusable(reason)) => Content::Unusable(reason),
-            Err(Stop::OverLimit(reason)) if !self.budget.is_in_inner_archive() => {
+            Err(ReadStop::Unusable(reason)) => Content::Unusable(reason),
+            Err(ReadStop::OverLimit(reason)) if !self.budget.is_in_inner_archive() => {
                 Content::Unusable(reason)
             }
             Err(stop) => return Err(stop),
@@ -150,12 +150,15 @@ fn is_unsafe(name: &str) -> bool {
 }
 
 pub fn is_metadata(name: &str) -> bool {
-    matches!(lms::role_of(name), Some(Role::Receipt | Role::Index))
+    matches!(
+        lms::role_of(name),
+        Some(ItemRole::Receipt | ItemRole::Index)
+    )
 }
 
 /// The size beyond which a file is not read.
 pub fn most_bytes(path: &str) -> u64 {
-    if names::is_archive(path) || lms::role_of(base_name(path)) == Some(Role::Index) {
+    if names::is_archive(path) || lms::role_of(base_name(path)) == Some(ItemRole::Index) {
         INNER_ARCHIVE.bytes
     } else {
         MOST_SOURCE_BYTES

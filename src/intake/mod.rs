@@ -34,8 +34,8 @@ mod wanted;
 mod warnings;
 mod work;
 
-pub use parts::Part;
+pub use parts::WantedPart;
 pub use picks::Picks;
 pub use read::{Request, read, read_own};
 pub use source::Sources;
-pub use submission::{Class, Submission, Work};
+pub use submission::{Class, HandedInWork, Submission};

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::lms::{self, Role};
+use super::lms::{self, ItemRole};
 use crate::model::base_name;
 use crate::text;
 
@@ -54,7 +54,7 @@ pub fn without_archive_extension(mut name: &str) -> &str {
 
 pub fn is_clutter(name: &str) -> bool {
     // CMake leaves a C program of its own in the folder where it builds.
-    text::is_clutter(name) && lms::role_of(name) != Some(Role::Work)
+    text::is_clutter(name) && lms::role_of(name) != Some(ItemRole::Work)
         || ["CMakeFiles", "node_modules"].contains(&name)
 }
 

@@ -8,7 +8,7 @@ use crate::table::heading_key;
 
 /// One program that the lab asks for. A plain lab has one part.
 #[derive(Debug, Clone)]
-pub struct Part {
+pub struct WantedPart {
     pub name: String,
     /// The names or patterns of the files to hand in.
     pub wanted: Vec<String>,
@@ -26,7 +26,7 @@ pub struct Parts {
 }
 
 impl Parts {
-    pub fn new(parts: &[Part]) -> Result<Self> {
+    pub fn new(parts: &[WantedPart]) -> Result<Self> {
         let each = parts
             .iter()
             .map(|part| Wanted::new(part.wanted.clone(), part.provided.clone()));

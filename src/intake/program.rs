@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::names;
-use super::source::{ProgramFile, Source, Sources};
+use super::source::{ProgramFile, Sources, SpooledFile};
 use super::wanted::Wanted;
 use crate::model::{FileKind, base_name, normalise};
 
@@ -12,7 +12,7 @@ const MOST_MB: usize = 16;
 
 /// A file of code that a student handed in.
 #[derive(Debug, Clone)]
-pub struct File<'a> {
+pub struct HandedInFile<'a> {
     /// In the download.
     pub path: &'a str,
     /// Within the student's own work, with a last slash.
@@ -20,12 +20,12 @@ pub struct File<'a> {
     /// As the compiler is to see it.
     pub name: String,
     pub own_name: String,
-    pub source: &'a Source,
+    pub source: &'a SpooledFile,
     /// The TA chose or named it, so the lab's rule on names does not apply.
     pub is_accepted: bool,
 }
 
-impl File<'_> {
+impl HandedInFile<'_> {
     pub fn defines_main(&self) -> bool {
         self.source.outline.defines_main
     }
@@ -35,7 +35,7 @@ impl File<'_> {
     }
 
     /// Whether the two cannot be in one program.
-    pub fn is_rival_of(&self, other: &File) -> bool {
+    pub fn is_rival_of(&self, other: &HandedInFile) -> bool {
         self.name == other.name || self.defines_main() && other.defines_main()
     }
 
@@ -52,7 +52,7 @@ impl File<'_> {
     }
 }
 
-pub enum Choice<'a> {
+pub enum FileChoice<'a> {
     /// With the names of the files that stand in for one of the right name.
     Program {
         sources: Sources,
@@ -65,9 +65,13 @@ pub enum Choice<'a> {
 }
 
 /// `elsewhere` are files that are not for this program, whose headers it may still include.
-pub fn choose<'a>(mut files: Vec<File<'a>>, elsewhere: &[File<'a>], wanted: &Wanted) -> Choice<'a> {
+pub fn choose<'a>(
+    mut files: Vec<HandedInFile<'a>>,
+    elsewhere: &[HandedInFile<'a>],
+    wanted: &Wanted,
+) -> FileChoice<'a> {
     if files.len() + elsewhere.len() > MOST_FILES {
-        return Choice::TooLarge(format!(
+        return FileChoice::TooLarge(format!(
             "there are more than the limit of {MOST_FILES} source files"
         ));
     }
@@ -85,26 +89,26 @@ pub fn choose<'a>(mut files: Vec<File<'a>>, elsewhere: &[File<'a>], wanted: &Wan
     let mut chosen = without_copies(asked_for, wanted);
     let rivals = rivals(&chosen, wanted);
     if !rivals.is_empty() {
-        return Choice::Ambiguous(rivals);
+        return FileChoice::Ambiguous(rivals);
     }
     leave_out_strays(&mut chosen, wanted);
     let Some(misnamed) = add_stand_ins(&mut chosen, &files, wanted) else {
-        return Choice::Incomplete;
+        return FileChoice::Incomplete;
     };
     let program = with_headers(&chosen, &files, elsewhere);
     if program.iter().map(|file| file.source.size).sum::<usize>() > MOST_MB << 20 {
-        return Choice::TooLarge(format!(
+        return FileChoice::TooLarge(format!(
             "the program is larger than the limit of {MOST_MB} MB"
         ));
     }
-    Choice::Program {
+    FileChoice::Program {
         sources: Sources(program),
         misnamed,
     }
 }
 
 /// What the TA accepts takes the nearest name that the lab asks for.
-fn rename_accepted(files: &mut [File], wanted: &Wanted) {
+fn rename_accepted(files: &mut [HandedInFile], wanted: &Wanted) {
     let free: Vec<_> = wanted
         .names
         .iter()
@@ -128,9 +132,9 @@ fn rename_accepted(files: &mut [File], wanted: &Wanted) {
 
 /// Keeps the first of files that are the same, unless their names matter and differ.
 fn without_copies<'a: 'b, 'b>(
-    files: impl Iterator<Item = &'b File<'a>>,
+    files: impl Iterator<Item = &'b HandedInFile<'a>>,
     wanted: &Wanted,
-) -> Vec<File<'a>> {
+) -> Vec<HandedInFile<'a>> {
     let mut seen = BTreeSet::new();
     let firsts = files.filter(|file| {
         let name_matters = wanted.is_named(&file.name) || file.is_header();
@@ -140,7 +144,7 @@ fn without_copies<'a: 'b, 'b>(
 }
 
 /// Files that cannot be in one program: those of one name, or several with a `main`.
-fn rivals<'a>(chosen: &[File<'a>], wanted: &Wanted) -> Vec<&'a str> {
+fn rivals<'a>(chosen: &[HandedInFile<'a>], wanted: &Wanted) -> Vec<&'a str> {
     let mains: Vec<_> = chosen.iter().filter(|file| file.defines_main()).collect();
     let has_rival_mains = mains.len() > 1 && !mains.iter().all(|file| wanted.is_named(&file.name));
     let rivals = chosen.iter().filter(|file| {
@@ -151,7 +155,7 @@ fn rivals<'a>(chosen: &[File<'a>], wanted: &Wanted) -> Vec<&'a str> {
 }
 
 /// Of what only a pattern matches, a file away from `main` belongs if its header is included.
-fn leave_out_strays(chosen: &mut Vec<File>, wanted: &Wanted) {
+fn leave_out_strays(chosen: &mut Vec<HandedInFile>, wanted: &Wanted) {
     let Some(main) = chosen.iter().find(|file| file.defines_main()) else {
         return;
     };
@@ -172,8 +176,8 @@ fn leave_out_strays(chosen: &mut Vec<File>, wanted: &Wanted) {
 /// Adds a file under each name that is lacking, and gives their own names. `None` if one is not
 /// to be found.
 fn add_stand_ins<'a>(
-    chosen: &mut Vec<File<'a>>,
-    files: &[File<'a>],
+    chosen: &mut Vec<HandedInFile<'a>>,
+    files: &[HandedInFile<'a>],
     wanted: &Wanted,
 ) -> Option<Vec<String>> {
     let mut misnamed = Vec::new();
@@ -184,7 +188,7 @@ fn add_stand_ins<'a>(
             chosen.push(file);
         }
     }
-    if wanted.names.is_empty() && chosen.iter().all(File::is_header) {
+    if wanted.names.is_empty() && chosen.iter().all(HandedInFile::is_header) {
         let mut file = stand_in(chosen, files, &wanted.as_source("*"), wanted)?;
         let name = wanted.as_source(&file.name);
         misnamed.push(std::mem::replace(&mut file.name, name));
@@ -196,11 +200,11 @@ fn add_stand_ins<'a>(
 /// The one spare file that was evidently meant to be `name`: the only one named much like it, or
 /// else the only one with a `main`, or else the only one.
 fn stand_in<'a>(
-    chosen: &[File<'a>],
-    files: &[File<'a>],
+    chosen: &[HandedInFile<'a>],
+    files: &[HandedInFile<'a>],
     name: &str,
     wanted: &Wanted,
-) -> Option<File<'a>> {
+) -> Option<HandedInFile<'a>> {
     let spare = files
         .iter()
         .filter(|file| file.could_be(name) && chosen.iter().all(|taken| taken.path != file.path));
@@ -218,9 +222,9 @@ pub fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 
 /// Adds the headers beside the chosen files, and those elsewhere that they include.
 fn with_headers<'a>(
-    chosen: &[File<'a>],
-    files: &[File<'a>],
-    elsewhere: &[File<'a>],
+    chosen: &[HandedInFile<'a>],
+    files: &[HandedInFile<'a>],
+    elsewhere: &[HandedInFile<'a>],
 ) -> Vec<ProgramFile> {
     let beside = files.iter().filter(|header| {
         header.is_header()
@@ -229,7 +233,7 @@ fn with_headers<'a>(
     });
     let headers = Vec::from_iter(files.iter().chain(elsewhere).filter(|it| it.is_header()));
     let mut pending: VecDeque<_> = chosen.iter().chain(beside).cloned().collect();
-    let mut placed: BTreeMap<String, File> = BTreeMap::new();
+    let mut placed: BTreeMap<String, HandedInFile> = BTreeMap::new();
     while let Some(file) = pending.pop_front() {
         let place = format!("{}{}", file.folder, file.name);
         if !placed.contains_key(&place) && placed.len() < MOST_FILES {
@@ -250,19 +254,23 @@ fn with_headers<'a>(
 
 /// The header that an `#include` in `folder` means, put where the line says that it is. One that
 /// is not there was found through the student's own `-I`.
-fn included<'a>(folder: &str, include: &str, headers: &[&File<'a>]) -> Option<File<'a>> {
+fn included<'a>(
+    folder: &str,
+    include: &str,
+    headers: &[&HandedInFile<'a>],
+) -> Option<HandedInFile<'a>> {
     let target = normalise(&format!("{folder}{include}")).filter(|_| !include.starts_with('/'))?;
     let folder = names::folder(&target);
     let namesakes = headers.iter().filter(|it| it.name == base_name(&target));
     let &header = namesakes.min_by_key(|header| header.folder != folder)?;
-    Some(File {
+    Some(HandedInFile {
         folder: folder.to_owned(),
         ..header.clone()
     })
 }
 
 /// The deepest folder that holds all of the files.
-fn shared_folder<'a>(placed: &'a BTreeMap<String, File>) -> &'a str {
+fn shared_folder<'a>(placed: &'a BTreeMap<String, HandedInFile>) -> &'a str {
     let first = placed.keys().next().map_or("", String::as_str);
     let mut folders = first.rmatch_indices('/').map(|(at, _)| &first[..=at]);
     folders

@@ -7,9 +7,9 @@ use super::gather::Gatherer;
 use super::hand_in::{self, HandIn, Upload};
 use super::layout::Finder;
 use super::lists::Lists;
-use super::lms::Claim;
+use super::lms::Ownership;
 use super::names::{self, listed};
-use super::parts::{Part, Parts};
+use super::parts::{Parts, WantedPart};
 use super::picks::Picks;
 use super::student::Student;
 use super::submission::{Class, Submission};
@@ -22,7 +22,7 @@ use crate::model::{AttemptRule, IgnoredEntry, IntakeRecord};
 pub struct Request<'a> {
     /// A folder or an archive.
     pub path: &'a Path,
-    pub parts: &'a [Part],
+    pub parts: &'a [WantedPart],
     pub picks: &'a Picks,
     pub attempts: AttemptRule,
     pub roster: Option<&'a Path>,
@@ -84,10 +84,10 @@ pub fn read(request: &Request) -> Result<Class> {
 }
 
 /// The same choice among the files, folders or archives that a student names.
-pub fn read_own(paths: &[PathBuf], parts: &[Part]) -> Result<Submission> {
+pub fn read_own(paths: &[PathBuf], parts: &[WantedPart]) -> Result<Submission> {
     let parts = Parts::new(parts)?;
     let entries = scan::own_files(paths, &parts)?;
-    let claim = Claim::default();
+    let claim = Ownership::default();
     let mut hand_in = HandIn::default();
     hand_in.owner.id = "you".to_owned();
     for entry in &entries {

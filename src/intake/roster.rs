@@ -22,7 +22,7 @@ pub fn apply(
     let places = distinct_rows(roster)?;
     let rows = Vec::from_iter(places.iter().map(|&place| roster.people[place].clone()));
     let owners = Vec::from_iter(students.iter().map(|student| student.person.clone()));
-    let comparison = Comparison {
+    let comparison = RosterMatch {
         pairing: table::pair(&owners, &rows),
         owners,
         has_teams,
@@ -57,13 +57,13 @@ pub fn apply(
 }
 
 /// The owners of the hand-ins, set against the roster's rows.
-struct Comparison {
+struct RosterMatch {
     owners: Vec<Person>,
     pairing: Pairing,
     has_teams: bool,
 }
 
-impl Comparison {
+impl RosterMatch {
     fn matches_nobody(&self) -> bool {
         self.pairing.rows.is_empty() && !self.has_teams
     }

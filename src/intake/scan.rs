@@ -8,14 +8,14 @@ use walkdir::WalkDir;
 
 use super::archive;
 use super::format::Format;
-use super::limits::Stop;
-use super::listing::{Content, Entry, Listing};
+use super::limits::ReadStop;
+use super::listing::{Content, ListedFile, Listing};
 use super::names::{self, disk_name};
 use super::parts::Parts;
 use crate::error::{IoContext, Result};
 
 /// What is in a folder or an archive, apart from `skip`.
-pub fn download(path: &Path, skip: &[PathBuf], parts: &Parts) -> Result<Vec<Entry>> {
+pub fn download(path: &Path, skip: &[PathBuf], parts: &Parts) -> Result<Vec<ListedFile>> {
     let mut listing = Listing::new(&parts.whole);
     let kind = fs::metadata(path).reading(path)?;
     let scanned = if kind.is_dir() {
@@ -24,19 +24,21 @@ pub fn download(path: &Path, skip: &[PathBuf], parts: &Parts) -> Result<Vec<Entr
         let mut file = BufReader::new(File::open(path).reading(path)?);
         match Format::of(&mut file).reading(path)? {
             Some(format) => archive::unpack(&mut listing, format, &mut file, "", &disk_name(path)),
-            None => Err(Stop::Unusable(
+            None => Err(ReadStop::Unusable(
                 "it is neither a folder nor a zip or tar archive".into(),
             )),
         }
     } else {
-        Err(Stop::Unusable("it is neither a folder nor a file".into()))
+        Err(ReadStop::Unusable(
+            "it is neither a folder nor a file".into(),
+        ))
     };
     scanned.map_err(|stop| stop.into_error(path))?;
     Ok(listing.entries)
 }
 
 /// The files, folders or archives that a student names.
-pub fn own_files(paths: &[PathBuf], parts: &Parts) -> Result<Vec<Entry>> {
+pub fn own_files(paths: &[PathBuf], parts: &Parts) -> Result<Vec<ListedFile>> {
     let mut listing = Listing::new(&parts.whole);
     for path in paths {
         let name = own_name(path, paths, parts);
@@ -74,7 +76,7 @@ fn add_folder(
     root: &Path,
     prefix: &str,
     skip: &[PathBuf],
-) -> Result<(), Stop> {
+) -> Result<(), ReadStop> {
     let root = root.canonicalize()?;
     fs::read_dir(&root)?;
     let skip = Vec::from_iter(skip.iter().filter_map(|path| path.canonicalize().ok()));
@@ -115,7 +117,12 @@ fn path_within(root: &Path, file: &Path, prefix: &str) -> String {
     format!("{prefix}{}", steps.join("/"))
 }
 
-fn add_file(listing: &mut Listing, file: &Path, path: String, is_plain: bool) -> Result<(), Stop> {
+fn add_file(
+    listing: &mut Listing,
+    file: &Path,
+    path: String,
+    is_plain: bool,
+) -> Result<(), ReadStop> {
     if !is_plain {
         listing.add_special(path);
         return Ok(());

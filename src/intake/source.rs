@@ -28,7 +28,7 @@ impl Spool {
     }
 
     /// Keeps a file as clean text, or as it is if it is not text.
-    pub fn keep(&self, bytes: Vec<u8>) -> Result<Source> {
+    pub fn keep(&self, bytes: Vec<u8>) -> Result<SpooledFile> {
         let marked = text::marked_encoding(&bytes);
         let bytes = text::cleaned(bytes);
         let encoding = if str::from_utf8(&bytes).is_ok() {
@@ -40,30 +40,30 @@ impl Spool {
             let end = file.seek(SeekFrom::End(0))?;
             file.write_all(&bytes).map(|()| end)
         })?;
-        Ok(Source {
+        Ok(SpooledFile {
             spool: self.clone(),
             offset,
             size: bytes.len(),
             digest: Digest::of_bytes(&bytes),
             encoding,
-            outline: Outline::of(&bytes),
+            outline: SourceOutline::of(&bytes),
         })
     }
 }
 
 /// A file in a [`Spool`].
 #[derive(Debug, Clone)]
-pub struct Source {
+pub struct SpooledFile {
     spool: Spool,
     offset: u64,
     pub size: usize,
     pub digest: Digest,
     /// What it was converted from, if its byte-order mark named another encoding than UTF-8.
     pub encoding: &'static Encoding,
-    pub outline: Outline,
+    pub outline: SourceOutline,
 }
 
-impl Source {
+impl SpooledFile {
     pub fn load(&self) -> Result<Vec<u8>> {
         let mut bytes = vec![0; self.size];
         self.spool.with(|file| {
@@ -76,13 +76,13 @@ impl Source {
 
 /// What it takes to tell which files make one program.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Outline {
+pub struct SourceOutline {
     pub defines_main: bool,
     /// The names in its `#include "..."` lines.
     pub includes: Vec<String>,
 }
 
-impl Outline {
+impl SourceOutline {
     const MOST_INCLUDES: usize = 64;
 
     fn of(code: &[u8]) -> Self {
@@ -121,7 +121,7 @@ pub struct ProgramFile {
     pub name: String,
     /// As the student called it.
     pub own_name: String,
-    pub source: Source,
+    pub source: SpooledFile,
 }
 
 /// The files of one program, sorted by name.
@@ -175,7 +175,7 @@ mod tests {
             "main (c, v)\nint c;",
             "char q = '\"'; int main() // go\n{",
         ] {
-            assert!(Outline::of(code.as_bytes()).defines_main, "{code}");
+            assert!(SourceOutline::of(code.as_bytes()).defines_main, "{code}");
         }
         for code in [
             "int main(void);",
@@ -184,7 +184,7 @@ mod tests {
             "s = \"main() {\";",
             "domain() {",
         ] {
-            assert!(!Outline::of(code.as_bytes()).defines_main, "{code}");
+            assert!(!SourceOutline::of(code.as_bytes()).defines_main, "{code}");
         }
     }
 

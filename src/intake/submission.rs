@@ -23,7 +23,7 @@ pub struct Submission {
     /// Other ids, for gradebooks.
     pub lms: BTreeMap<String, String>,
     /// One for each part of the lab.
-    pub works: Vec<Work>,
+    pub works: Vec<HandedInWork>,
     pub handed_in: HandedIn,
     /// For the student.
     pub notes: Vec<String>,
@@ -41,7 +41,7 @@ pub struct Submission {
 #[derive(Debug, Clone)]
 pub struct Attempt {
     /// One for each part of the lab.
-    pub works: Vec<Work>,
+    pub works: Vec<HandedInWork>,
     pub handed_in: HandedIn,
     /// For the student.
     pub notes: Vec<String>,
@@ -50,4 +50,4 @@ pub struct Attempt {
 }
 
 /// What there is to grade for one part.
-pub type Work = model::Work<Sources>;
+pub type HandedInWork = model::Work<Sources>;

@@ -13,12 +13,12 @@ const HEADINGS: [&str; 6] = ["team", "team name", "pair", "group name", "group",
 
 pub struct Teams<'a> {
     table: &'a Table,
-    members: Vec<Member<'a>>,
+    members: Vec<TeamMember<'a>>,
     /// Each team's name, by [`heading_key`], which is all that is left of it in some downloads.
     by_key: BTreeMap<String, BTreeSet<&'a str>>,
 }
 
-struct Member<'a> {
+struct TeamMember<'a> {
     /// Among the table's people.
     place: usize,
     person: &'a Person,
@@ -26,7 +26,7 @@ struct Member<'a> {
     team: &'a str,
 }
 
-impl Member<'_> {
+impl TeamMember<'_> {
     fn id(&self) -> &str {
         self.person.ids().next().unwrap_or(&self.person.name)
     }
@@ -59,7 +59,7 @@ impl<'a> Teams<'a> {
             }
             let words = String::from_iter(cell.split_whitespace());
             let team = *spellings.entry(folded(&words)).or_insert(cell);
-            let member = Member {
+            let member = TeamMember {
                 place,
                 person,
                 team,

@@ -38,9 +38,9 @@ fn class(wanted: &str, files: &[&str], picks: &[(&str, &str)]) -> Result<Class> 
 }
 
 /// `NAME: FILE FILE`, or only the files.
-fn part(wanted: &str) -> Part {
+fn part(wanted: &str) -> WantedPart {
     let (name, wanted) = wanted.split_once(": ").unwrap_or(("lab", wanted));
-    Part {
+    WantedPart {
         name: name.to_owned(),
         wanted: wanted.split(' ').map(String::from).collect(),
         provided: vec!["given.h".to_owned()],
@@ -57,14 +57,14 @@ fn outcome(wanted: &str, files: &[&str], picks: &[(&str, &str)]) -> String {
     Vec::from_iter(students).join("; ")
 }
 
-fn describe(work: &Work) -> String {
+fn describe(work: &HandedInWork) -> String {
     let files = work.sources().into_iter().flat_map(|sources| &sources.0);
     let files = Vec::from_iter(files.map(|file| format!("{}<{}", file.name, file.path))).join(" ");
     match work {
-        Work::Found(_) => files,
-        Work::Misnamed(_) => format!("misnamed {files}"),
-        Work::Undecided(_) => "undecided".to_owned(),
-        Work::Missing | Work::Absent => "missing".to_owned(),
+        HandedInWork::Found(_) => files,
+        HandedInWork::Misnamed(_) => format!("misnamed {files}"),
+        HandedInWork::Undecided(_) => "undecided".to_owned(),
+        HandedInWork::Missing | HandedInWork::Absent => "missing".to_owned(),
     }
 }
 
@@ -318,7 +318,7 @@ proptest! {
         prop_assume!(!files.is_empty());
         let class = class(wanted, &files, &[]).unwrap();
         let works = class.submissions.iter().flat_map(|submission| &submission.works);
-        let sources = works.filter_map(Work::sources);
+        let sources = works.filter_map(HandedInWork::sources);
         let graded: BTreeSet<_> = sources.flat_map(Sources::paths).collect();
         for path in files.iter().map(|file| file.split('=').next().unwrap()) {
             let is_listed = class.record.ignored.iter().any(|entry| entry.path == path);

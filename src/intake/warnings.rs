@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::listing::Entry;
+use super::listing::ListedFile;
 use super::names::listed;
 use super::submission::Submission;
 use crate::model::{HandedIn, IgnoredEntry};
 use crate::table::folded;
 
-pub fn unowned_code(entries: &[Entry], unowned: &[IgnoredEntry]) -> Option<String> {
+pub fn unowned_code(entries: &[ListedFile], unowned: &[IgnoredEntry]) -> Option<String> {
     let unowned: BTreeSet<_> = unowned.iter().map(|entry| &entry.path).collect();
     let code = entries.iter().filter(|entry| entry.may_be_code());
     let paths = listed(

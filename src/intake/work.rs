@@ -7,8 +7,8 @@ use super::listing::Content;
 use super::names::listed;
 use super::parts::Parts;
 use super::picks::Picked;
-use super::program::{self, Choice, File, only};
-use super::submission::{Attempt, Work};
+use super::program::{self, FileChoice, HandedInFile, only};
+use super::submission::{Attempt, HandedInWork};
 use super::wanted::Wanted;
 use crate::model::{Notice, NoticeKind};
 use crate::text;
@@ -25,7 +25,7 @@ impl Chooser<'_> {
         // A file that is for no part can be a misnamed one, if only one part lacks its own.
         let lacking = shares
             .iter_mut()
-            .filter(|it| matches!(it.choice, Choice::Incomplete));
+            .filter(|it| matches!(it.choice, FileChoice::Incomplete));
         if let Some(share) = only(lacking) {
             share.choice = share.choose(true);
         }
@@ -37,7 +37,7 @@ impl Chooser<'_> {
             .collect();
         notes.extend(works.iter().flat_map(conversions));
 
-        let sources = works.iter().filter_map(Work::sources);
+        let sources = works.iter().filter_map(HandedInWork::sources);
         let graded: Vec<_> = sources.flat_map(|sources| sources.paths()).collect();
         let counted = uploads
             .iter()
@@ -69,14 +69,19 @@ impl Chooser<'_> {
         shares
     }
 
-    fn work(&self, share: Share, notes: &mut Vec<String>, attention: &mut Vec<Notice>) -> Work {
+    fn work(
+        &self,
+        share: Share,
+        notes: &mut Vec<String>,
+        attention: &mut Vec<Notice>,
+    ) -> HandedInWork {
         let faults = listed(share.not_anothers().filter_map(Upload::fault));
         let lacks_a_file = share.lacks_a_file();
         let found = share.found();
         let has_code = share.not_anothers().any(|it| it.entry.code().is_some());
         let asked = share.wanted.describe();
         match share.choice {
-            Choice::Program { sources, misnamed } if misnamed.is_empty() && !lacks_a_file => {
+            FileChoice::Program { sources, misnamed } if misnamed.is_empty() && !lacks_a_file => {
                 if !faults.is_empty() {
                     attention.push(
                         NoticeKind::FilesLeftOut
@@ -84,24 +89,24 @@ impl Chooser<'_> {
                             .about("unreadable"),
                     );
                 }
-                Work::Found(sources)
+                HandedInWork::Found(sources)
             }
-            Choice::Ambiguous(paths) => Work::Undecided(format!(
+            FileChoice::Ambiguous(paths) => HandedInWork::Undecided(format!(
                 "More than one file could be the one meant: {}. {}",
                 listed(paths),
                 self.how_to_choose
             )),
-            Choice::TooLarge(reason) => {
-                Work::Undecided(format!("The work was not read: {reason}."))
+            FileChoice::TooLarge(reason) => {
+                HandedInWork::Undecided(format!("The work was not read: {reason}."))
             }
-            _ if !faults.is_empty() => Work::Undecided(format!(
+            _ if !faults.is_empty() => HandedInWork::Undecided(format!(
                 "Cannot use {faults}. Put a readable copy in its place, and grade again."
             )),
-            Choice::Program { sources, misnamed } => {
+            FileChoice::Program { sources, misnamed } => {
                 notes.push(not_as_asked(&asked, &listed(misnamed)));
-                Work::Misnamed(sources)
+                HandedInWork::Misnamed(sources)
             }
-            Choice::Incomplete => {
+            FileChoice::Incomplete => {
                 notes.push(not_as_asked(&asked, &found));
                 if has_code {
                     attention.push(
@@ -110,7 +115,7 @@ impl Chooser<'_> {
                             .about(&asked),
                     );
                 }
-                Work::Missing
+                HandedInWork::Missing
             }
         }
     }
@@ -120,7 +125,7 @@ fn not_as_asked(asked: &str, found: &str) -> String {
     format!("The lab asks for {asked}, but you handed in {found}.")
 }
 
-fn conversions(work: &Work) -> Vec<String> {
+fn conversions(work: &HandedInWork) -> Vec<String> {
     let files = work.sources().into_iter().flat_map(|sources| &sources.0);
     let converted = files.filter(|file| file.source.encoding != UTF_8);
     let notes = converted.map(|file| {
@@ -164,7 +169,7 @@ impl Tie {
 struct Share<'a> {
     wanted: &'a Wanted,
     uploads: Vec<(&'a Upload<'a>, Tie)>,
-    choice: Choice<'a>,
+    choice: FileChoice<'a>,
 }
 
 impl<'a> Share<'a> {
@@ -172,7 +177,7 @@ impl<'a> Share<'a> {
         Self {
             wanted,
             uploads: Vec::new(),
-            choice: Choice::Incomplete,
+            choice: FileChoice::Incomplete,
         }
     }
 
@@ -182,7 +187,7 @@ impl<'a> Share<'a> {
     }
 
     /// Without the student's copies of what the lab supplies, unless the TA picked one.
-    fn files(&self, wanted_tie: Tie) -> Vec<File<'a>> {
+    fn files(&self, wanted_tie: Tie) -> Vec<HandedInFile<'a>> {
         let uploads = self.uploads.iter().filter(|(_, tie)| *tie == wanted_tie);
         let files = uploads.filter_map(|(upload, _)| upload.file());
         files
@@ -190,7 +195,7 @@ impl<'a> Share<'a> {
             .collect()
     }
 
-    fn choose(&self, with_loose_files: bool) -> Choice<'a> {
+    fn choose(&self, with_loose_files: bool) -> FileChoice<'a> {
         let mut files = self.files(Tie::InItsFolder);
         let mut outside = self.files(Tie::ByName);
         outside.retain(|file| !files.iter().any(|own| self.displaces(own, file)));
@@ -212,12 +217,12 @@ impl<'a> Share<'a> {
     }
 
     /// Whether a file in the part's own folder leaves no room for one outside it.
-    fn displaces(&self, own: &File, outside: &File) -> bool {
+    fn displaces(&self, own: &HandedInFile, outside: &HandedInFile) -> bool {
         own.name == outside.name || own.is_rival_of(outside) && !self.wanted.is_named(&outside.name)
     }
 
     /// A pick keeps the files beside it that do not compete with it.
-    fn goes_with(&self, picked: &[File], file: &File) -> bool {
+    fn goes_with(&self, picked: &[HandedInFile], file: &HandedInFile) -> bool {
         let is_near = file.is_header() || picked.iter().any(|pick| pick.folder == file.folder);
         let is_stood_in_for = self.wanted.names == [file.name.as_str()]
             && picked.iter().any(|pick| !self.wanted.matches(&pick.name));

@@ -26,7 +26,7 @@ pub struct MarkedPart {
     pub located: Located,
     pub sources: Vec<NamedFile>,
     pub build: Option<Build>,
-    pub example: Option<Example>,
+    pub example: Option<DiffExample>,
 }
 
 impl MarkedPart {
@@ -252,7 +252,7 @@ fn reworded(findings: &[Finding], scheme: &PartScheme) -> Vec<Finding> {
 }
 
 /// The first error of a failed build; or else the first wrong answer; or else the first slip.
-fn example(examination: &Examination) -> Option<Example> {
+fn example(examination: &Examination) -> Option<DiffExample> {
     let failed_build = examination.build.as_ref().filter(|build| !build.succeeded);
     let diagnostics = failed_build.iter().flat_map(|build| &build.diagnostics);
     if let Some(error) = diagnostics.min_by_key(|diagnostic| diagnostic.severity) {
@@ -260,7 +260,7 @@ fn example(examination: &Examination) -> Option<Example> {
             Some(at) => format!("{}:{}: {}", at.file, at.line, error.message),
             None => error.message.clone(),
         };
-        return Some(Example {
+        return Some(DiffExample {
             place: shorten(&escape(place), EXAMPLE_WIDTH),
             expected: None,
             actual: None,

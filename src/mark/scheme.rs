@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::cases::Costs;
-use super::criteria::{CaseSet, Criterion, Worth};
+use super::criteria::{CaseSet, Criterion, MaxPoints};
 use crate::model::{AttemptRule, CaseLabel, ManualRule, Points};
 use crate::rubric::{LateRules, Rubric};
 
@@ -111,8 +111,8 @@ impl PartScheme {
             .criteria
             .iter()
             .map(|criterion| match criterion.worth() {
-                Worth::Points(points) | Worth::Extra(points) => points,
-                Worth::Nothing => Points::zero(),
+                MaxPoints::Points(points) | MaxPoints::Extra(points) => points,
+                MaxPoints::Nothing => Points::zero(),
             });
         points.sum()
     }
@@ -131,8 +131,8 @@ fn full_marks<'a>(criteria: impl IntoIterator<Item = &'a Criterion>) -> Points {
     let points = criteria
         .into_iter()
         .map(|criterion| match criterion.worth() {
-            Worth::Points(points) => points,
-            Worth::Extra(_) | Worth::Nothing => Points::zero(),
+            MaxPoints::Points(points) => points,
+            MaxPoints::Extra(_) | MaxPoints::Nothing => Points::zero(),
         });
     points.sum()
 }

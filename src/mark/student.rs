@@ -276,7 +276,7 @@ fn group_of(record: &Record, scheme: &Scheme) -> Option<Group> {
 }
 
 /// From the first part that has worse than a slip of format, if any has.
-fn worst_example(parts: &[MarkedPart]) -> Option<Example> {
+fn worst_example(parts: &[MarkedPart]) -> Option<DiffExample> {
     let failed = parts.iter().filter(|part| part.example.is_some());
     let worst = failed.min_by_key(|part| {
         let mut verdicts = part.results.iter().map(|case| case.verdict);

@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
 use super::outcome::CaseLabel;
-use super::record::Basis;
+use super::record::CacheKey;
 
 /// One for each program that the lab asks for. A new field needs `#[serde(default)]`.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct LabRecord {
-    pub basis: Basis,
+    pub basis: CacheKey,
     /// Set by set.
     pub cases: Vec<CaseLabel>,
     pub tests_digest: Digest,

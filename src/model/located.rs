@@ -3,8 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::disclosure::Audience;
-use super::disclosure::{Clearance, Origin, Secret};
+use super::disclosure::{Audience, Clearance, Origin, Secret};
 use super::evidence::{Ending, Input, Location};
 
 /// How much a student is told of where their program is wrong.

@@ -7,7 +7,7 @@ use super::digest::Digest;
 use super::disclosure::{Explanation, Origin, Secret};
 use super::exhibit::Exhibit;
 use super::points::Points;
-use super::results::Example;
+use super::results::DiffExample;
 use super::verdict::Verdict;
 
 /// Which case it is, and who may see it.
@@ -39,7 +39,7 @@ pub struct CaseOutcome {
     /// Follows `reason` where a failed case earns something, and says what for.
     pub earned_for: Explanation,
     pub exhibit: Option<Secret<Exhibit>>,
-    pub example: Option<Secret<Example>>,
+    pub example: Option<Secret<DiffExample>>,
     /// How the run that is marked was made, if it was not the first.
     pub retry: Option<Retry>,
     /// Equal for programs that went wrong in the same way here.

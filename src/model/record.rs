@@ -75,7 +75,7 @@ pub struct Files {
 /// What building and running one program showed.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Examination {
-    pub basis: Basis,
+    pub basis: CacheKey,
     /// `graded`, `compile-error` or `not-graded`.
     pub status: Status,
     pub build: Option<Build>,
@@ -93,7 +93,7 @@ pub struct Examination {
 
 /// What an examination rests on, besides the source. While that stays the same, it is not repeated.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Basis {
+pub struct CacheKey {
     /// The rubric without its points, the TA's programs, and the cases.
     pub lab: Digest,
     /// The compiler, the containment and labgrade itself.
@@ -179,7 +179,7 @@ impl<F> Work<F> {
 
 impl Examination {
     /// With no build, cases or findings.
-    pub fn new(basis: Basis, status: Status) -> Self {
+    pub fn new(basis: CacheKey, status: Status) -> Self {
         Self {
             basis,
             status,

@@ -144,7 +144,7 @@ pub struct StudentResult {
     pub overrides: Vec<AppliedOverride>,
     /// The first thing that went wrong. It may come from a hidden case, so it is for the TA.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub example: Option<Example>,
+    pub example: Option<DiffExample>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -200,7 +200,7 @@ pub struct AppliedOverride {
 
 /// A few short lines, already escaped.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Example {
+pub struct DiffExample {
     /// Where it went wrong, such as "sample, line 3", or a compiler's message.
     pub place: String,
     pub expected: Option<String>,

@@ -58,13 +58,13 @@ pub enum ExhibitView {
 #[derive(Debug)]
 pub struct RunView {
     pub inputs: Vec<Excerpt>,
-    pub outputs: Vec<Output>,
+    pub outputs: Vec<OutputDiff>,
     pub stderr: Option<Excerpt>,
     pub hints: Vec<String>,
 }
 
 #[derive(Debug)]
-pub struct Output {
+pub struct OutputDiff {
     /// Where it was to be printed. `None` for standard output.
     pub place: Option<String>,
     pub diff: Diff,
@@ -242,7 +242,7 @@ impl RunView {
             .take(INPUT_FILES)
             .map(|file| Excerpt::new(&file.name, &file.bytes, INPUT_LINES));
         let outputs = run.mismatches.iter().filter_map(|mismatch| {
-            Some(Output {
+            Some(OutputDiff {
                 place: match &mismatch.file {
                     Some(file) => Some(format!("In the file {}", safe::name(file))),
                     None => mismatch.is_stderr.then(|| "On standard error".to_owned()),

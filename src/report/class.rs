@@ -36,13 +36,13 @@ impl Cohort<'_> {
     }
 }
 
-pub struct Class<'a> {
+pub struct ClassStatistics<'a> {
     pub results: &'a Results,
     /// Of those who handed something in and were graded, in rising order.
     pub scores: Vec<Score>,
 }
 
-impl<'a> Class<'a> {
+impl<'a> ClassStatistics<'a> {
     pub fn new(results: &'a Results) -> Self {
         let handed_in = results
             .students

@@ -4,13 +4,15 @@ use std::collections::HashMap;
 
 use askama::Template;
 
-use super::class::{Class, Cohort, IN_VIEW};
+use super::class::{ClassStatistics, Cohort, IN_VIEW};
 use super::diff::{Span, contrast};
 use super::page::render;
 use super::safe;
 use super::summary::remarks;
 use super::words::full_name;
-use crate::model::{Digest, Example, Results, Score, Status, StudentResult, Verdict, folder_name};
+use crate::model::{
+    DiffExample, Digest, Results, Score, Status, StudentResult, Verdict, folder_name,
+};
 use crate::text::{escape, plural};
 
 /// A bin for each tenth of the marks. Full marks get one more, of their own.
@@ -22,7 +24,7 @@ const NAMES: usize = 4;
 #[template(path = "class.html", config = "src/report/askama.toml")]
 struct ClassPage<'a> {
     results: &'a Results,
-    class: Class<'a>,
+    class: ClassStatistics<'a>,
     /// The path of the search for copies, if there is one.
     similarity: Option<String>,
     /// Lets only our script run. It hashes every submission, so no submission can hold it.
@@ -46,7 +48,7 @@ struct PassRate<'a> {
 pub fn class_page(results: &Results, similarity: Option<String>) -> String {
     render(&ClassPage {
         results,
-        class: Class::new(results),
+        class: ClassStatistics::new(results),
         similarity,
         nonce: Digest::of(&results.provenance),
     })
@@ -110,14 +112,14 @@ impl PassRate<'_> {
 }
 
 impl<'a, K> Cohort<'a, K> {
-    fn example(&self) -> Option<(&'a StudentResult, &'a Example)> {
+    fn example(&self) -> Option<(&'a StudentResult, &'a DiffExample)> {
         self.students
             .iter()
             .find_map(|&student| Some((student, student.example.as_ref()?)))
     }
 }
 
-fn example_lines(example: &Example) -> Vec<(&'static str, Vec<Span>)> {
+fn example_lines(example: &DiffExample) -> Vec<(&'static str, Vec<Span>)> {
     let whole = |line: &Option<String>| {
         let text = line.as_ref().map_or("(no such line)".to_owned(), |line| {
             safe::line(line.as_bytes())

@@ -1,10 +1,10 @@
 //! What a student and the staff see of one mark on Gradescope.
 
 use super::safe;
-use super::view::View;
+use super::view::ReportView;
 use super::words::in_words;
 use crate::error::Error;
-use crate::intake::lms::gradescope::{Mark, Page, Test, Visibility};
+use crate::intake::lms::gradescope::{Page, Test, UploadMark, Visibility};
 use crate::model::{
     CaseReport, Category, Located, Marksheet, Origin, Report, Reveal, Score, Verdict,
 };
@@ -12,8 +12,8 @@ use crate::model::{
 /// Until marks are published a student sees only the public cases, and `notes`, which are about
 /// the files. A student who is not graded has no score.
 pub fn page(sheet: &Marksheet, notes: &[String]) -> Page {
-    let own_report = View::for_student(&sheet.report, Reveal::None).text();
-    let full_report = View::for_ta(sheet).text();
+    let own_report = ReportView::for_student(&sheet.report, Reveal::None).text();
+    let full_report = ReportView::for_ta(sheet).text();
     let score = sheet.result.score;
     let marked = sheet.report.cases.iter().filter(|_| score.is_some());
     let mut tests: Vec<_> = marked.map(test).collect();
@@ -29,7 +29,7 @@ pub fn page(sheet: &Marksheet, notes: &[String]) -> Page {
     tests.push(text("Report for staff", full_report, Visibility::Hidden));
     Page {
         score,
-        output: View::for_student(&public_part(&sheet.report, notes), Reveal::None).text(),
+        output: ReportView::for_student(&public_part(&sheet.report, notes), Reveal::None).text(),
         tests,
         for_staff: None,
     }
@@ -60,7 +60,7 @@ fn test(case: &CaseReport) -> Test {
             Origin::Hidden => Visibility::Hidden,
             Origin::Public => Visibility::Visible,
         },
-        mark: Some(Mark {
+        mark: Some(UploadMark {
             score: case.score,
             max_score: case.max_score,
             has_passed: case.verdict == Verdict::Pass,

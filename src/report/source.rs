@@ -12,7 +12,7 @@ const LINES: usize = 1500;
 const MESSAGES: usize = 100;
 
 #[derive(Debug)]
-pub struct Source {
+pub struct SourceView {
     pub name: String,
     pub lines: Vec<SourceLine>,
     /// What is not shown, and why.
@@ -43,7 +43,7 @@ pub struct Quote {
 }
 
 impl Quote {
-    pub fn new(location: &Location, sources: &[Source]) -> Self {
+    pub fn new(location: &Location, sources: &[SourceView]) -> Self {
         let file = safe::name(&location.file);
         let found = sources
             .iter()
@@ -64,7 +64,7 @@ impl Quote {
 }
 
 /// `suspects` are those that the reader may see.
-pub fn annotated(report: &Report, suspects: &[&Suspect]) -> Vec<Source> {
+pub fn annotated(report: &Report, suspects: &[&Suspect]) -> Vec<SourceView> {
     report
         .sources
         .iter()
@@ -119,10 +119,10 @@ fn messages(report: &Report, suspects: &[&Suspect], file: &str) -> BTreeMap<usiz
     by_line
 }
 
-fn annotate(file: &NamedFile, mut messages: BTreeMap<usize, Vec<Message>>) -> Source {
+fn annotate(file: &NamedFile, mut messages: BTreeMap<usize, Vec<Message>>) -> SourceView {
     let name = safe::name(&file.name);
     let Some(decoded) = decode(&file.bytes) else {
-        return Source {
+        return SourceView {
             name,
             lines: Vec::new(),
             note: Some("This file is not text.".to_owned()),
@@ -146,5 +146,5 @@ fn annotate(file: &NamedFile, mut messages: BTreeMap<usize, Vec<Message>>) -> So
         }
         _ => None,
     };
-    Source { name, lines, note }
+    SourceView { name, lines, note }
 }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::class::{Class, Cohort, IN_VIEW, worst_verdict};
+use super::class::{ClassStatistics, Cohort, IN_VIEW, worst_verdict};
 use super::safe;
-use super::sheet::{Sheet, pad, widest};
 use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG, paint};
+use super::text_page::{TextPage, pad, widest};
 use super::words::{full_name, in_words};
 use crate::model::{BY_OUTPUT, PublishedMarks, Results, Score, Status, StudentResult};
 use crate::text::{plural, some_of};
@@ -16,8 +16,8 @@ const CHANGES: usize = 50;
 
 /// Has colours, so print it through `anstream`.
 pub fn summary(results: &Results, previous: Option<&PublishedMarks>) -> String {
-    let class = Class::new(results);
-    let mut sheet = Sheet::default();
+    let class = ClassStatistics::new(results);
+    let mut sheet = TextPage::default();
     if results.students.len() <= SMALL_CLASS {
         write_students(&mut sheet, results);
     }
@@ -93,7 +93,7 @@ pub fn summary(results: &Results, previous: Option<&PublishedMarks>) -> String {
     format!("{}\n", sheet.finish().trim_end())
 }
 
-fn write_students(sheet: &mut Sheet, results: &Results) {
+fn write_students(sheet: &mut TextPage, results: &Results) {
     let names = widest(results.students.iter().map(full_name));
     for student in &results.students {
         let style = match student.score {
@@ -173,7 +173,7 @@ fn hand_remark(student: &StudentResult) -> Option<String> {
     ))
 }
 
-fn write_figures(sheet: &mut Sheet, class: &Class<'_>) {
+fn write_figures(sheet: &mut TextPage, class: &ClassStatistics<'_>) {
     let results = class.results;
     let shard = results.shard.map_or(String::new(), |shard| {
         format!(", part {} of {}", shard.part, shard.of)
@@ -194,7 +194,7 @@ fn write_figures(sheet: &mut Sheet, class: &Class<'_>) {
     sheet.paragraph("  layout: ", &safe::prose(&layout));
 }
 
-fn write_changes(sheet: &mut Sheet, previous: &PublishedMarks, results: &Results) {
+fn write_changes(sheet: &mut TextPage, previous: &PublishedMarks, results: &Results) {
     let mut marks = BTreeMap::<&str, [Option<Option<Score>>; 2]>::new();
     for (id, mark) in previous {
         marks.entry(id).or_default()[0] = Some(mark.score);
@@ -232,7 +232,7 @@ fn write_changes(sheet: &mut Sheet, previous: &PublishedMarks, results: &Results
 
 /// `entry` gives an entry's lead, and the text that is wrapped after it.
 fn write_list<T>(
-    sheet: &mut Sheet,
+    sheet: &mut TextPage,
     title: &str,
     entries: &[T],
     most: usize,

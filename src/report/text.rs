@@ -3,12 +3,12 @@
 use std::fmt::Display;
 
 use super::case::{Cases, ExhibitView, Heading, RunView};
-use super::diff::{Diff, Kind, Row};
+use super::diff::{Diff, DiffRow, RowKind};
 use super::safe::Excerpt;
-use super::sheet::{Sheet, pad, widest};
 use super::source::Quote;
 use super::style::{BAD, GOOD, STRONG, paint};
-use super::view::{View, item_marks};
+use super::text_page::{TextPage, pad, widest};
+use super::view::{ReportView, item_marks};
 use crate::text::some_of;
 
 const LOG_LINES: usize = 30;
@@ -22,7 +22,7 @@ const EXPECTED: &str = "expected ";
 const YOU_WROTE: &str = "you wrote";
 const CORRECT: &str = "correct   ";
 
-impl View {
+impl ReportView {
     /// Plain text, with no terminal escapes.
     pub fn text(&self) -> String {
         anstream::adapter::strip_str(&self.coloured()).collect()
@@ -34,8 +34,8 @@ impl View {
     }
 }
 
-fn report(view: &View) -> String {
-    let mut sheet = Sheet::default();
+fn report(view: &ReportView) -> String {
+    let mut sheet = TextPage::default();
     sheet.line(paint(STRONG, format!("{}: {}", view.title, view.student)));
     let mark = match view.score {
         Some(score) => format!("Mark: {score} of {}", view.max_score),
@@ -68,11 +68,11 @@ fn report(view: &View) -> String {
     sheet.finish()
 }
 
-fn write_heading(sheet: &mut Sheet, text: impl Display) {
+fn write_heading(sheet: &mut TextPage, text: impl Display) {
     sheet.heading(paint(STRONG, text));
 }
 
-fn write_comments(sheet: &mut Sheet, view: &View) {
+fn write_comments(sheet: &mut TextPage, view: &ReportView) {
     if !view.comments.is_empty() {
         write_heading(sheet, "From the TA");
     }
@@ -82,14 +82,14 @@ fn write_comments(sheet: &mut Sheet, view: &View) {
     }
 }
 
-fn write_quote(sheet: &mut Sheet, quote: Option<&Quote>) {
+fn write_quote(sheet: &mut TextPage, quote: Option<&Quote>) {
     if let Some(quote) = quote {
         let code = quote.found.as_ref().map_or("", |(_, code)| code);
         sheet.line(format!("    {}:{}   {code}", quote.file, quote.line));
     }
 }
 
-fn write_findings(sheet: &mut Sheet, view: &View) {
+fn write_findings(sheet: &mut TextPage, view: &ReportView) {
     if !view.findings.is_empty() {
         write_heading(sheet, view.findings_heading());
     }
@@ -99,7 +99,7 @@ fn write_findings(sheet: &mut Sheet, view: &View) {
     }
 }
 
-fn write_items(sheet: &mut Sheet, view: &View) {
+fn write_items(sheet: &mut TextPage, view: &ReportView) {
     if !view.items.is_empty() {
         write_heading(sheet, "Marks");
     }
@@ -117,8 +117,8 @@ fn write_items(sheet: &mut Sheet, view: &View) {
     }
 }
 
-fn write_cases(sheet: &mut Sheet, cases: &Cases) {
-    let mut seen = Seen::default();
+fn write_cases(sheet: &mut TextPage, cases: &Cases) {
+    let mut seen = AlreadySaid::default();
     for case in &cases.shown {
         let (heading, is_brief) = (&case.heading, case.is_more_of_the_same);
         write_heading(
@@ -188,17 +188,17 @@ fn write_cases(sheet: &mut Sheet, cases: &Cases) {
 
 /// What earlier cases have already said.
 #[derive(Default)]
-struct Seen<'a> {
-    rows: Vec<(&'a str, &'a Row)>,
+struct AlreadySaid<'a> {
+    rows: Vec<(&'a str, &'a DiffRow)>,
     hints: Vec<&'a String>,
 }
 
 fn write_run<'a>(
-    sheet: &mut Sheet,
+    sheet: &mut TextPage,
     case: &'a str,
     run: &'a RunView,
     differences: usize,
-    seen: &mut Seen<'a>,
+    seen: &mut AlreadySaid<'a>,
 ) {
     for input in &run.inputs {
         write_excerpt(sheet, input, INPUT_LINES);
@@ -213,11 +213,11 @@ fn write_run<'a>(
         }
         let row = &output.diff.rows[output.diff.focus];
         // One wrong digit for another, on lines that are otherwise unlike, is no repeat.
-        let is_repeat = |first: &Row| row.repeats(first) && !row.is_about_numbers();
+        let is_repeat = |first: &DiffRow| row.repeats(first) && !row.is_about_numbers();
         match seen
             .rows
             .iter()
-            .find(|(_, first)| row.kind == Kind::Changed && is_repeat(first))
+            .find(|(_, first)| row.kind == RowKind::Changed && is_repeat(first))
         {
             Some((first, _)) => write_labelled(
                 sheet,
@@ -241,14 +241,14 @@ fn write_run<'a>(
     }
 }
 
-fn write_diff(sheet: &mut Sheet, diff: &Diff, differences: usize, is_input_cut: bool) {
+fn write_diff(sheet: &mut TextPage, diff: &Diff, differences: usize, is_input_cut: bool) {
     let (before, rest) = diff.rows.split_at(diff.focus);
     // The lines before say how far the program got, and which part of a long input it was at.
-    if is_input_cut || rest[0].kind != Kind::Changed {
+    if is_input_cut || rest[0].kind != RowKind::Changed {
         let correct = before
             .iter()
             .rev()
-            .take_while(|row| row.kind == Kind::Same)
+            .take_while(|row| row.kind == RowKind::Same)
             .take(differences)
             .count();
         for row in &before[before.len() - correct..] {
@@ -259,8 +259,8 @@ fn write_diff(sheet: &mut Sheet, diff: &Diff, differences: usize, is_input_cut: 
             );
         }
     }
-    let mut written: Vec<&Row> = Vec::new();
-    for row in rest.iter().filter(|row| row.kind != Kind::Same) {
+    let mut written: Vec<&DiffRow> = Vec::new();
+    for row in rest.iter().filter(|row| row.kind != RowKind::Same) {
         if written.len() < differences && !written.iter().any(|earlier| row.repeats(earlier)) {
             write_row(sheet, row);
             written.push(row);
@@ -269,14 +269,14 @@ fn write_diff(sheet: &mut Sheet, diff: &Diff, differences: usize, is_input_cut: 
     // A slip above the focus costs less, but it costs.
     let slip = before
         .iter()
-        .find(|row| row.kind != Kind::Same && !written.iter().any(|other| row.repeats(other)));
+        .find(|row| row.kind != RowKind::Same && !written.iter().any(|other| row.repeats(other)));
     if let Some(row) = slip.filter(|_| differences > 1) {
         write_row(sheet, row);
     }
     sheet.paragraph("  ", diff.extent.as_deref().unwrap_or_default());
 }
 
-fn write_row(sheet: &mut Sheet, row: &Row) {
+fn write_row(sheet: &mut TextPage, row: &DiffRow) {
     write_labelled(
         sheet,
         &line_label(row),
@@ -300,7 +300,7 @@ fn write_row(sheet: &mut Sheet, row: &Row) {
     }
 }
 
-fn write_excerpt(sheet: &mut Sheet, excerpt: &Excerpt, most: usize) {
+fn write_excerpt(sheet: &mut TextPage, excerpt: &Excerpt, most: usize) {
     let mut label = excerpt.label.as_str();
     if widest([label]) > MARGIN - 3 {
         sheet.line(format!("  {}", std::mem::take(&mut label)));
@@ -313,12 +313,12 @@ fn write_excerpt(sheet: &mut Sheet, excerpt: &Excerpt, most: usize) {
     }
 }
 
-fn line_label(row: &Row) -> String {
+fn line_label(row: &DiffRow) -> String {
     format!("line {}", row.number())
 }
 
 /// A label that is too long for the margin pushes into the indent, so that the columns hold.
-fn write_labelled(sheet: &mut Sheet, label: &str, text: &str) {
+fn write_labelled(sheet: &mut TextPage, label: &str, text: &str) {
     let indent = " ".repeat((MARGIN - 1).saturating_sub(widest([label])).min(2));
     sheet.line(format!(
         "{}{text}",

@@ -7,9 +7,9 @@ use itertools::Itertools;
 
 use self::located::Section;
 use super::case::{Cases, ExhibitView};
-use super::diff::Kind;
+use super::diff::RowKind;
 use super::safe::{self, Excerpt};
-use super::source::{self, Quote, Source};
+use super::source::{self, Quote, SourceView};
 use crate::model::{Audience, MarkItem, Marksheet, Report, Reveal, Score};
 
 const LOG_LINES: usize = 200;
@@ -18,7 +18,7 @@ const LOG_LINES: usize = 200;
 /// so no renderer can leak a hidden case or pass on a terminal escape.
 #[derive(Debug, Template)]
 #[template(path = "student.html", config = "src/report/askama.toml", blocks = ["findings", "cases"])]
-pub struct View {
+pub struct ReportView {
     pub(super) title: String,
     pub(super) student: String,
     pub(super) score: Option<Score>,
@@ -30,7 +30,7 @@ pub struct View {
     pub(super) located: Vec<Section>,
     pub(super) cases: Cases,
     pub(super) log: Option<Excerpt>,
-    pub(super) sources: Vec<Source>,
+    pub(super) sources: Vec<SourceView>,
     /// Labelled facts that only the TA gets. A student's view has none.
     pub(super) for_ta: Vec<(&'static str, String)>,
 }
@@ -48,7 +48,7 @@ pub(super) struct CommentView {
     pub quote: Option<Quote>,
 }
 
-impl View {
+impl ReportView {
     pub fn for_student(report: &Report, reveal: Reveal) -> Self {
         Self::new(report, reveal, Audience::Student)
     }
@@ -119,7 +119,7 @@ impl View {
         super::page::render(&self.as_cases())
     }
 
-    pub fn sources(&self) -> &[Source] {
+    pub fn sources(&self) -> &[SourceView] {
         &self.sources
     }
 

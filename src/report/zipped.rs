@@ -7,9 +7,9 @@ use zip::write::SimpleFileOptions;
 
 use crate::error::{Error, Result};
 
-pub struct Zipped(ZipWriter<Cursor<Vec<u8>>>);
+pub struct ZipBuilder(ZipWriter<Cursor<Vec<u8>>>);
 
-impl Zipped {
+impl ZipBuilder {
     pub fn new() -> Self {
         Self(ZipWriter::new(Cursor::default()))
     }

@@ -4,19 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::desk::{Desk, Draft};
-use super::marking::{Marking, Request};
+use super::marking::{Marking, MarkingRequest};
+use super::session::{Draft, ReviewSession};
 use crate::error::{Error, Result};
 use crate::mark::hand::*;
 use crate::model::{Decision, GroupRemark, Override, Remark, Score, TypedIn};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Command {
+pub enum PageCommand {
     /// Something about one student's work.
     Student {
         id: String,
-        request: Request,
+        request: MarkingRequest,
     },
     /// New words or a new cost for a remark, for everyone who has it.
     Reword {
@@ -46,9 +46,9 @@ pub struct Done {
     pub student: Option<String>,
 }
 
-impl Command {
+impl PageCommand {
     /// `seen` has the ids of the marks that were on the marker's screen.
-    pub fn carry_out(self, desk: &mut Desk, seen: &[String]) -> Result<Done> {
+    pub fn carry_out(self, desk: &mut ReviewSession, seen: &[String]) -> Result<Done> {
         let mut done = Done::default();
         let drafts = match self {
             Self::Student { id, request } => {
@@ -75,7 +75,7 @@ impl Command {
     }
 }
 
-fn reword(desk: &Desk, id: &str, text: &str, cost: Score) -> Result<Draft> {
+fn reword(desk: &ReviewSession, id: &str, text: &str, cost: Score) -> Result<Draft> {
     let old = desk.remark(id)?;
     let remark = Remark {
         id: old.id.clone(),
@@ -84,7 +84,12 @@ fn reword(desk: &Desk, id: &str, text: &str, cost: Score) -> Result<Draft> {
     Ok(desk.wording(remark))
 }
 
-fn group_remark(desk: &Desk, group: String, remark: &str, is_given: bool) -> Result<Draft> {
+fn group_remark(
+    desk: &ReviewSession,
+    group: String,
+    remark: &str,
+    is_given: bool,
+) -> Result<Draft> {
     let remark = desk.remark(remark)?.clone();
     let given = desk.entries.hand.group_remarks.iter();
     let alike = given.filter(|it| it.says.group == group && it.says.remark.id == remark.id);
@@ -97,7 +102,7 @@ fn group_remark(desk: &Desk, group: String, remark: &str, is_given: bool) -> Res
     })
 }
 
-fn page_override(desk: &Desk, mut entry: Override) -> Result<Draft> {
+fn page_override(desk: &ReviewSession, mut entry: Override) -> Result<Draft> {
     entry.reason = entry.reason.trim().to_owned();
     if let Some(fault) = entry.fault(&desk.state.scheme.ceiling()) {
         return Err(Error::input(format!(
@@ -139,7 +144,7 @@ fn page_override(desk: &Desk, mut entry: Override) -> Result<Draft> {
 
 /// The unmarked are dealt first, so that what is left to do is shared evenly. A team stays
 /// together.
-fn split(desk: &Desk, markers: &[String]) -> Draft {
+fn split(desk: &ReviewSession, markers: &[String]) -> Draft {
     let names = markers.iter().map(|name| name.trim());
     let markers = BTreeSet::from_iter(names.filter(|name| !name.is_empty()));
     let mut rows = Vec::from_iter(desk.roll.rows());
@@ -155,7 +160,7 @@ fn split(desk: &Desk, markers: &[String]) -> Draft {
     Decision::Split(shares).into()
 }
 
-fn undo(desk: &Desk, done: &mut Done) -> Result<Draft> {
+fn undo(desk: &ReviewSession, done: &mut Done) -> Result<Draft> {
     let log = &desk.log;
     let step = last_step(log, &desk.marker);
     let Some(last) = step.last() else {

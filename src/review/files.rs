@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::desk::SharedDesk;
+use super::session::SharedSession;
 use crate::error::{Error, Result};
 use crate::grade::Grading;
 use crate::text::escape_lines;
@@ -11,14 +11,14 @@ const MOST_FILES: usize = 200;
 const PREVIEW_LINES: usize = 200;
 
 #[derive(Serialize)]
-pub struct HandedIn {
-    files: Vec<File>,
+pub struct HandedInFiles {
+    files: Vec<FileItem>,
     /// The names of the lab's parts, if it has any.
     parts: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct File {
+struct FileItem {
     /// As an override spells it.
     path: String,
     is_graded: bool,
@@ -27,7 +27,7 @@ struct File {
 }
 
 /// Records hold only the files that were graded, so this reads the download.
-pub fn handed_in(desk: &SharedDesk, id: &str) -> Result<HandedIn> {
+pub fn handed_in(desk: &SharedSession, id: &str) -> Result<HandedInFiles> {
     let desk = desk.lock();
     let graded = desk.student(id)?.sheet.result.files;
     let parts = desk.state.scheme.parts.iter();
@@ -45,7 +45,7 @@ pub fn handed_in(desk: &SharedDesk, id: &str) -> Result<HandedIn> {
         for (path, file) in sources.paths().into_iter().zip(sources.load()?) {
             let lines = crate::text::lines(&file.bytes).take(PREVIEW_LINES);
             let start = String::from_utf8_lossy(&Vec::from_iter(lines).concat()).into_owned();
-            files.push(File {
+            files.push(FileItem {
                 is_graded: graded.contains(&path),
                 start: escape_lines(start.replace('\t', "    ").replace('\r', "")),
                 path,
@@ -53,5 +53,5 @@ pub fn handed_in(desk: &SharedDesk, id: &str) -> Result<HandedIn> {
         }
     }
     files.truncate(MOST_FILES);
-    Ok(HandedIn { files, parts })
+    Ok(HandedInFiles { files, parts })
 }

@@ -1,7 +1,7 @@
 //! Who may use the page. Other users of the machine can reach its port, and so can any site that
 //! the marker's browser has open.
 
-use super::http::{Head, Response};
+use super::http::{RequestHead, Response};
 use crate::error::{Error, Result};
 use crate::model::Digest;
 
@@ -27,7 +27,7 @@ impl Guard {
     }
 
     /// Gives the part of the path that follows the secret.
-    pub fn admit<'a>(&self, head: &'a Head) -> Result<&'a str, Response> {
+    pub fn admit<'a>(&self, head: &'a RequestHead) -> Result<&'a str, Response> {
         let host = match head.values("host")[..] {
             [host] if is_own(host) => host,
             _ => return Err(Response::forbidden("This page is for this machine only.")),

@@ -2,18 +2,18 @@
 
 use serde::Serialize;
 
-use crate::c::lexer::{self, Kind};
+use crate::c::lexer::{self, LexemeKind};
 
 /// A stretch of one line. The page sets it as text, never as markup.
 #[derive(Debug, PartialEq, Serialize)]
-pub struct Span {
+pub struct HighlightSpan {
     /// Its class in the style sheet; empty for plain text.
     kind: &'static str,
     text: String,
 }
 
 /// The spans of each line. A comment may run over several.
-pub fn highlight(lines: &[&str]) -> Vec<Vec<Span>> {
+pub fn highlight(lines: &[&str]) -> Vec<Vec<HighlightSpan>> {
     let source = lines.join("\n");
     let mut spans = vec![Vec::new()];
     let mut end = 0;
@@ -28,25 +28,25 @@ pub fn highlight(lines: &[&str]) -> Vec<Vec<Span>> {
     spans
 }
 
-fn class_of(kind: Kind) -> Option<&'static str> {
+fn class_of(kind: LexemeKind) -> Option<&'static str> {
     match kind {
-        Kind::Keyword => Some("keyword"),
-        Kind::Number => Some("numeral"),
-        Kind::Text | Kind::Character => Some("string"),
-        Kind::Comment => Some("comment"),
-        Kind::Directive => Some("directive"),
-        Kind::Name | Kind::Symbol => None,
+        LexemeKind::Keyword => Some("keyword"),
+        LexemeKind::Number => Some("numeral"),
+        LexemeKind::Text | LexemeKind::Character => Some("string"),
+        LexemeKind::Comment => Some("comment"),
+        LexemeKind::Directive => Some("directive"),
+        LexemeKind::Name | LexemeKind::Symbol => None,
     }
 }
 
-fn add(lines: &mut Vec<Vec<Span>>, kind: &'static str, text: &str) {
+fn add(lines: &mut Vec<Vec<HighlightSpan>>, kind: &'static str, text: &str) {
     for (index, piece) in text.split('\n').enumerate() {
         if index > 0 {
             lines.push(Vec::new());
         }
         if let Some(line) = lines.last_mut().filter(|_| !piece.is_empty()) {
             let text = piece.to_owned();
-            line.push(Span { kind, text });
+            line.push(HighlightSpan { kind, text });
         }
     }
 }

@@ -12,7 +12,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'u
                       frame-ancestors 'none'";
 
 /// A request whose body has not been read, so that it can be refused first.
-pub struct Head {
+pub struct RequestHead {
     pub method: String,
     /// Without any query.
     pub path: String,
@@ -28,7 +28,7 @@ pub struct Response {
     body: Vec<u8>,
 }
 
-impl Head {
+impl RequestHead {
     pub fn read(stream: &mut impl Read) -> Result<Self, Response> {
         let mut bytes = Vec::new();
         while bytes.len() <= MOST_HEAD_BYTES {

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::desk::{Desk, Draft, Student};
+use super::session::{Draft, OpenStudent, ReviewSession};
 use crate::error::{Error, Result};
 use crate::mark::hand::*;
 use crate::model::{
@@ -15,7 +15,7 @@ const MOST_LETTERS: usize = 1500;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Request {
+pub enum MarkingRequest {
     Give {
         remark: String,
         at: Option<Cursor>,
@@ -57,19 +57,19 @@ pub struct Cursor {
 }
 
 pub struct Marking<'a> {
-    desk: &'a Desk,
-    student: &'a Student,
+    desk: &'a ReviewSession,
+    student: &'a OpenStudent,
     by_hand: ByHand<'a>,
     seen: &'a [String],
 }
 
 /// What an unmarked criterion starts from: all of its points, unless there is nothing to read.
-pub fn starting_points(student: &Student) -> Option<Score> {
+pub fn starting_points(student: &OpenStudent) -> Option<Score> {
     student.sheet.report.sources.is_empty().then_some(Score(0))
 }
 
 impl<'a> Marking<'a> {
-    pub fn new(desk: &'a Desk, student: &'a Student, seen: &'a [String]) -> Self {
+    pub fn new(desk: &'a ReviewSession, student: &'a OpenStudent, seen: &'a [String]) -> Self {
         Self {
             by_hand: desk.by_hand(student),
             desk,
@@ -78,11 +78,11 @@ impl<'a> Marking<'a> {
         }
     }
 
-    pub fn drafts(&self, request: Request) -> Result<Vec<Draft>> {
+    pub fn drafts(&self, request: MarkingRequest) -> Result<Vec<Draft>> {
         Ok(match request {
-            Request::Give { remark, at } => vec![self.give(self.desk.remark(&remark)?, at)?],
-            Request::Take { remark } => vec![self.take(self.desk.remark(&remark)?)?],
-            Request::GiveNew {
+            MarkingRequest::Give { remark, at } => vec![self.give(self.desk.remark(&remark)?, at)?],
+            MarkingRequest::Take { remark } => vec![self.take(self.desk.remark(&remark)?)?],
+            MarkingRequest::GiveNew {
                 criterion,
                 text,
                 cost,
@@ -95,14 +95,16 @@ impl<'a> Marking<'a> {
                 let given = self.give(&remark, at)?;
                 vec![self.desk.wording(remark), given]
             }
-            Request::Points(all) => {
+            MarkingRequest::Points(all) => {
                 let drafts = all.iter().map(|(name, points)| self.set(name, *points));
                 drafts.collect::<Result<_>>()?
             }
-            Request::Accept => self.accept()?,
-            Request::Keep { change } => vec![self.keep(&change)?],
-            Request::Comment { text, at, replaces } => vec![self.comment(&text, at, replaces)?],
-            Request::Settle { notice } => vec![self.settle(notice)],
+            MarkingRequest::Accept => self.accept()?,
+            MarkingRequest::Keep { change } => vec![self.keep(&change)?],
+            MarkingRequest::Comment { text, at, replaces } => {
+                vec![self.comment(&text, at, replaces)?]
+            }
+            MarkingRequest::Settle { notice } => vec![self.settle(notice)],
         })
     }
 
@@ -250,7 +252,7 @@ impl<'a> Marking<'a> {
     }
 }
 
-impl Desk {
+impl ReviewSession {
     pub fn remark(&self, id: &str) -> Result<&Remark> {
         let remark = self.entries.hand.remark(id);
         remark.ok_or_else(|| Error::input("That remark is no longer there."))

@@ -1,7 +1,6 @@
 //! The marking page: a server on this machine's loopback, and the page that it serves.
 
 mod commands;
-mod desk;
 mod files;
 mod guard;
 mod highlight;
@@ -9,8 +8,9 @@ mod http;
 mod marking;
 mod panel;
 mod publisher;
-mod roll;
 mod routes;
 mod server;
+mod session;
+mod student_list;
 
 pub use self::server::Server;

@@ -3,18 +3,18 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::desk::{Desk, Student};
-use super::highlight::{Span, highlight};
+use super::highlight::{HighlightSpan, highlight};
 use super::marking::starting_points;
+use super::session::{OpenStudent, ReviewSession};
 use crate::mark::hand::{Scored, locate};
 use crate::model::*;
-use crate::report::{Source, View, safe};
+use crate::report::{ReportView, SourceView, safe};
 use crate::text::escape;
 
 #[derive(Serialize)]
-pub struct Work {
+pub struct WorkPanel {
     key: String,
-    files: Vec<File>,
+    files: Vec<FilePanel>,
     /// Markup from the report's own templates, which escape all that a student wrote.
     findings: String,
     cases: String,
@@ -25,7 +25,7 @@ pub struct Work {
 }
 
 #[derive(Serialize)]
-struct File {
+struct FilePanel {
     name: String,
     lines: Vec<FileLine>,
     note: Option<String>,
@@ -34,7 +34,7 @@ struct File {
 #[derive(Serialize)]
 struct FileLine {
     number: usize,
-    spans: Vec<Span>,
+    spans: Vec<HighlightSpan>,
     /// Each with its kind.
     messages: Vec<(&'static str, String)>,
 }
@@ -50,10 +50,10 @@ pub struct Panel {
     notes: Vec<String>,
     attention: Vec<NoticeView>,
     /// The lines of the mark that are not given by hand.
-    items: Vec<Item>,
+    items: Vec<MarkLine>,
     criteria: Vec<CriterionView>,
     remarks: Vec<RemarkView>,
-    comments: Vec<CommentView>,
+    comments: Vec<CommentPanel>,
     overrides: Vec<OverrideView>,
     /// The ids of the marks in this panel.
     seen: Vec<String>,
@@ -67,7 +67,7 @@ struct NoticeView {
 }
 
 #[derive(Serialize)]
-struct Item {
+struct MarkLine {
     label: String,
     score: Score,
     max_score: Option<Score>,
@@ -82,11 +82,11 @@ struct CriterionView {
     /// `None` until it is marked.
     by: Option<String>,
     /// Only while markers disagree.
-    sides: Vec<Side>,
+    sides: Vec<DisputeSide>,
 }
 
 #[derive(Serialize)]
-struct Side {
+struct DisputeSide {
     change: String,
     by: String,
     points: Score,
@@ -100,15 +100,15 @@ struct RemarkView {
     is_held: bool,
     /// Whether the student's group has it.
     is_groups: bool,
-    at: Option<Spot>,
+    at: Option<CodePlace>,
 }
 
 #[derive(Serialize)]
-struct CommentView {
+struct CommentPanel {
     change: String,
     by: String,
     text: String,
-    at: Option<Spot>,
+    at: Option<CodePlace>,
 }
 
 #[derive(Serialize)]
@@ -120,19 +120,19 @@ struct OverrideView {
 }
 
 #[derive(Serialize)]
-struct Spot {
+struct CodePlace {
     file: usize,
     line: u32,
 }
 
-pub fn work(desk: &Desk, student: &Student) -> Work {
+pub fn work(desk: &ReviewSession, student: &OpenStudent) -> WorkPanel {
     // The page draws the comments itself, since they can be edited.
     let mut sheet = student.sheet.clone();
     sheet.report.comments.clear();
-    let view = View::for_ta(&sheet);
+    let view = ReportView::for_ta(&sheet);
     let cases = student.sheet.result.cases.iter();
     let run = cases.filter(|case| case.verdict != Verdict::Skipped);
-    Work {
+    WorkPanel {
         key: desk.work_key(student),
         files: view.sources().iter().map(file).collect(),
         findings: view.findings_html(),
@@ -143,7 +143,7 @@ pub fn work(desk: &Desk, student: &Student) -> Work {
     }
 }
 
-fn file(source: &Source) -> File {
+fn file(source: &SourceView) -> FilePanel {
     let spans = highlight(&Vec::from_iter(source.lines.iter().map(|line| &*line.text)));
     let lines = source
         .lines
@@ -154,14 +154,14 @@ fn file(source: &Source) -> File {
             spans,
             messages: (line.messages.iter().map(|it| (it.kind, it.text.clone()))).collect(),
         });
-    File {
+    FilePanel {
         name: source.name.clone(),
         lines: lines.collect(),
         note: source.note.clone(),
     }
 }
 
-fn names(desk: &Desk, record: &Record) -> Vec<String> {
+fn names(desk: &ReviewSession, record: &Record) -> Vec<String> {
     let hand = &desk.entries.hand;
     let class = desk.state.class.members.iter();
     let team = class.filter(|member| hand.work_of(&member.id) == hand.work_of(&record.id));
@@ -169,8 +169,8 @@ fn names(desk: &Desk, record: &Record) -> Vec<String> {
     names.chain(&record.team).cloned().collect()
 }
 
-pub fn panel(desk: &Desk, student: &Student) -> Panel {
-    let Student { record, sheet, .. } = student;
+pub fn panel(desk: &ReviewSession, student: &OpenStudent) -> Panel {
+    let OpenStudent { record, sheet, .. } = student;
     let result = &sheet.result;
     let by_hand = desk.by_hand(student);
     let criteria = by_hand.criteria.iter();
@@ -193,7 +193,7 @@ pub fn panel(desk: &Desk, student: &Student) -> Panel {
     }
 }
 
-fn notices(student: &Student) -> Vec<NoticeView> {
+fn notices(student: &OpenStudent) -> Vec<NoticeView> {
     let open = student.sheet.result.notices.iter().filter(|it| !it.settled);
     open.map(|it| NoticeView {
         id: it.id.clone(),
@@ -203,7 +203,7 @@ fn notices(student: &Student) -> Vec<NoticeView> {
     .collect()
 }
 
-fn items(sheet: &Marksheet) -> Vec<Item> {
+fn items(sheet: &Marksheet) -> Vec<MarkLine> {
     let by_hand = sheet.result.hand_marks.iter();
     let labels = Vec::from_iter(by_hand.map(|mark| mark.name.replacen('/', ": ", 1)));
     let others = sheet
@@ -211,7 +211,7 @@ fn items(sheet: &Marksheet) -> Vec<Item> {
         .items
         .iter()
         .filter(|it| !labels.contains(&it.label));
-    let items = others.map(|item| Item {
+    let items = others.map(|item| MarkLine {
         label: item.label.clone(),
         score: item.score,
         max_score: item.max_score,
@@ -220,7 +220,7 @@ fn items(sheet: &Marksheet) -> Vec<Item> {
     items.collect()
 }
 
-fn criterion(desk: &Desk, student: &Student, scored: &Scored) -> CriterionView {
+fn criterion(desk: &ReviewSession, student: &OpenStudent, scored: &Scored) -> CriterionView {
     let disputed = scored.marks.iter().filter(|_| scored.dispute.is_some());
     let unread = starting_points(student).filter(|_| scored.mark.is_none());
     CriterionView {
@@ -232,9 +232,9 @@ fn criterion(desk: &Desk, student: &Student, scored: &Scored) -> CriterionView {
     }
 }
 
-fn side(desk: &Desk, mark: &Entry<Mark>, rule: &ManualRule) -> Side {
+fn side(desk: &ReviewSession, mark: &Entry<Mark>, rule: &ManualRule) -> DisputeSide {
     let remarks = mark.says.remarks.iter();
-    Side {
+    DisputeSide {
         change: mark.id.clone(),
         by: mark.by.clone(),
         points: desk.entries.hand.points_of(&mark.says, rule.points),
@@ -242,7 +242,7 @@ fn side(desk: &Desk, mark: &Entry<Mark>, rule: &ManualRule) -> Side {
     }
 }
 
-fn remarks(desk: &Desk, student: &Student, criteria: &[Scored]) -> Vec<RemarkView> {
+fn remarks(desk: &ReviewSession, student: &OpenStudent, criteria: &[Scored]) -> Vec<RemarkView> {
     let hand = &desk.entries.hand;
     let views = hand.remarks.iter().map(|remark| {
         let mut held = criteria.iter().flat_map(|scored| &scored.remarks);
@@ -259,10 +259,10 @@ fn remarks(desk: &Desk, student: &Student, criteria: &[Scored]) -> Vec<RemarkVie
     views.collect()
 }
 
-fn comments(desk: &Desk, student: &Student) -> Vec<CommentView> {
+fn comments(desk: &ReviewSession, student: &OpenStudent) -> Vec<CommentPanel> {
     let said = desk.entries.hand.said_of(&student.record.id);
     let comments = said.iter().flat_map(|work| &work.comments);
-    let views = comments.map(|note| CommentView {
+    let views = comments.map(|note| CommentPanel {
         change: note.id.clone(),
         by: note.by.clone(),
         text: note.says.text.clone(),
@@ -271,7 +271,10 @@ fn comments(desk: &Desk, student: &Student) -> Vec<CommentView> {
     views.collect()
 }
 
-fn overrides(desk: &Desk, Student { record, group, .. }: &Student) -> Vec<OverrideView> {
+fn overrides(
+    desk: &ReviewSession,
+    OpenStudent { record, group, .. }: &OpenStudent,
+) -> Vec<OverrideView> {
     let all = desk.entries.overrides.iter();
     let own = all
         .filter(|it| it.typed_in == TypedIn::Page && it.says.applies_to(record, group.as_deref()));
@@ -289,10 +292,10 @@ fn overrides(desk: &Desk, Student { record, group, .. }: &Student) -> Vec<Overri
     views.collect()
 }
 
-fn spot(line: Option<&CodeLine>, student: &Student) -> Option<Spot> {
+fn spot(line: Option<&CodeLine>, student: &OpenStudent) -> Option<CodePlace> {
     let sources = &student.sheet.report.sources;
     let location = locate(line?, sources)?;
-    Some(Spot {
+    Some(CodePlace {
         file: sources.iter().position(|it| it.name == location.file)?,
         line: location.line,
     })

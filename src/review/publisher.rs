@@ -4,7 +4,7 @@
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use super::desk::SharedDesk;
+use super::session::SharedSession;
 use crate::console::tell;
 use crate::error::{Error, Result};
 use crate::grade::{Grading, MachineNeed, picks_differ, republish};
@@ -16,7 +16,7 @@ const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 const RETRY_AFTER: Duration = Duration::from_secs(3);
 
-pub fn keep_up(desk: &SharedDesk) {
+pub fn keep_up(desk: &SharedSession) {
     // In a pool of its own, it does not keep the page's questions waiting.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
     let mut pause = SHORTEST_PAUSE;
@@ -40,7 +40,7 @@ pub fn keep_up(desk: &SharedDesk) {
     }
 }
 
-fn publish_if_due(shared: &SharedDesk, pause: &mut Duration) -> Result<()> {
+fn publish_if_due(shared: &SharedSession, pause: &mut Duration) -> Result<()> {
     let mut desk = shared.lock();
     desk.catch_up()?;
     if !desk.is_behind() || desk.last_change.elapsed() < *pause {

@@ -4,12 +4,12 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::commands::{Command, Done};
-use super::desk::{Desk, SharedDesk};
+use super::commands::{Done, PageCommand};
 use super::files;
 use super::http::Response;
-use super::panel::{self, Panel, Work};
-use super::roll::Row;
+use super::panel::{self, Panel, WorkPanel};
+use super::session::{ReviewSession, SharedSession};
+use super::student_list::StudentRow;
 use crate::error::Result;
 use crate::model::Score;
 use crate::report;
@@ -36,7 +36,7 @@ const PAGE_FILES: [(&str, &str); 12] = page_files!(
 /// One key press is one question: do this, and then show that.
 #[derive(Deserialize)]
 struct Question {
-    command: Option<Command>,
+    command: Option<PageCommand>,
     /// The ids of the marks that were on the screen.
     #[serde(default)]
     seen: Vec<String>,
@@ -51,7 +51,7 @@ struct Question {
 }
 
 #[derive(Serialize)]
-struct Answer<'a> {
+struct ApiAnswer<'a> {
     done: Option<Done>,
     /// Why the command was not carried out.
     refused: Option<String>,
@@ -65,9 +65,9 @@ struct Answer<'a> {
     version: u64,
     /// Whether `rows` is the whole class, and not only those that have changed.
     is_whole: bool,
-    rows: Vec<&'a Row>,
+    rows: Vec<&'a StudentRow>,
     panel: Option<Panel>,
-    work: Option<Work>,
+    work: Option<WorkPanel>,
 }
 
 #[derive(Deserialize)]
@@ -76,7 +76,7 @@ struct About {
 }
 
 pub fn respond(
-    desk: &SharedDesk,
+    desk: &SharedSession,
     method: &str,
     page: &str,
     body: &[u8],
@@ -110,7 +110,7 @@ fn page_file(name: &str) -> Result<Response, Response> {
     Ok(Response::ok(content_type, *text))
 }
 
-fn answer(question: Question, desk: &mut Desk) -> Result<Response> {
+fn answer(question: Question, desk: &mut ReviewSession) -> Result<Response> {
     desk.catch_up()?;
     let outcome = question
         .command
@@ -128,7 +128,7 @@ fn answer(question: Question, desk: &mut Desk) -> Result<Response> {
     let (is_whole, rows) = desk.roll.since(question.since);
     let work_key = student.as_ref().map(|student| desk.work_key(student));
     let unseen = student.as_ref().filter(|_| work_key != question.has_work);
-    Ok(Response::json(&Answer {
+    Ok(Response::json(&ApiAnswer {
         done,
         refused,
         title: &desk.state.scheme.title,

@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::desk::{Desk, SharedDesk};
 use super::guard::Guard;
-use super::http::{Head, Response};
+use super::http::{RequestHead, Response};
+use super::session::{ReviewSession, SharedSession};
 use super::{publisher, routes};
 use crate::error::{Error, Result};
 
@@ -21,13 +21,13 @@ pub struct Server {
     listener: TcpListener,
     port: u16,
     guard: Guard,
-    desk: SharedDesk,
+    desk: SharedSession,
 }
 
 impl Server {
     /// Port 0 is any free one.
     pub fn open(folder: &Path, marker: &str, port: u16) -> Result<Self> {
-        let desk = SharedDesk::new(Desk::open(folder, marker)?);
+        let desk = SharedSession::new(ReviewSession::open(folder, marker)?);
         let bound = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
             .and_then(|listener| Ok((listener.local_addr()?.port(), listener)));
         let (port, listener) = bound.map_err(|error| {
@@ -85,7 +85,7 @@ impl Server {
     }
 
     fn answer(&self, incoming: &mut Timed) -> Result<Response, Response> {
-        let head = Head::read(incoming)?;
+        let head = RequestHead::read(incoming)?;
         let page = self.guard.admit(&head)?;
         let body = head.body(incoming)?;
         routes::respond(&self.desk, &head.method, page, &body)

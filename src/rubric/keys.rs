@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::compare::CompareKeys;
 use super::rules::RuleKeys;
-use super::toml_file::{At, Number, OneOrMany, Paths};
+use super::toml_file::{At, OneOrMany, Paths, TomlNumber};
 use crate::games::keys::GameKeys;
 use crate::lab::Rand;
 use crate::model::{AttemptRule, Hints};
@@ -30,7 +30,7 @@ pub struct RubricKeys {
     #[serde(default, rename = "part")]
     pub parts: Vec<PartKeys>,
     /// Full marks. By default 100.
-    pub points: Number,
+    pub points: TomlNumber,
     /// The model solution's C file or files, or "builtin:NAME". It gives the expected output.
     pub reference: Option<Paths>,
     /// Other correct solutions. A case on which one of them fails is unfair.
@@ -108,13 +108,13 @@ pub struct RunKeys {
     /// Files that the program has to write, by name or by a pattern such as "*.jpg".
     pub writes: Option<Paths>,
     /// Seconds of CPU time. By default 2.
-    pub time: Number,
+    pub time: TomlNumber,
     /// Megabytes of memory. By default 256.
-    pub memory: Number,
+    pub memory: TomlNumber,
     /// Megabytes of output. By default 1, or twice the expected output if that is more.
-    pub output: Number,
+    pub output: TomlNumber,
     /// Processes and threads at once, the first included. By default 1, or 16 with `may_run`.
-    pub processes: Number,
+    pub processes: TomlNumber,
     /// Programs of this machine that a submission may start, such as "ls" or "/bin/echo".
     #[serde(default)]
     pub may_run: Vec<String>,
@@ -139,11 +139,11 @@ pub enum Check {
 #[serde(deny_unknown_fields)]
 pub struct MarksKeys {
     /// Points for a build without warnings. By default 0.
-    pub no_warnings: Number,
+    pub no_warnings: TomlNumber,
     /// The share of a case lost for right values in the wrong format. By default 0.1.
-    pub format_cost: Number,
+    pub format_cost: TomlNumber,
     /// The share lost of what a program earned before it crashed or met a limit. By default 0.25.
-    pub crash_cost: Number,
+    pub crash_cost: TomlNumber,
     /// Whether a wrong answer earns for the values that are right. By default true.
     pub partial_credit: Option<bool>,
 }
@@ -169,11 +169,11 @@ pub struct SetKeys {
     /// "builtin:NAME".
     pub generator: Option<Paths>,
     /// How many cases to generate. By default 20.
-    pub count: Number,
+    pub count: TomlNumber,
     /// By default true. Students see public cases in full, and `check` runs them.
     pub hidden: Option<bool>,
     /// The set's marks. Sets without it share what is left, equally by case.
-    pub points: Number,
+    pub points: TomlNumber,
     /// Extra credit: its `points` come on top of full marks.
     pub extra: Option<At<bool>>,
     /// Keys of `[compare]` that differ for these cases.
@@ -188,13 +188,13 @@ pub struct FindingKeys {
     /// What the student is told.
     pub feedback: Option<String>,
     /// The least share that a wrong answer earns when this mistake explains it.
-    pub credit: Number,
+    pub credit: TomlNumber,
     /// Points taken off.
-    pub deduct: Number,
+    pub deduct: TomlNumber,
     /// The most points that a program with this finding gets.
-    pub cap: Number,
+    pub cap: TomlNumber,
     /// Only for one-change-away: the fewest points that such a program gets.
-    pub floor: Number,
+    pub floor: TomlNumber,
 }
 
 /// A criterion that is marked by hand, in `labgrade review` or a spreadsheet.
@@ -216,7 +216,7 @@ pub struct RemarkKeys {
     /// What the student reads.
     pub text: At<String>,
     /// Points taken off the criterion. By default 0.
-    pub cost: Number,
+    pub cost: TomlNumber,
 }
 
 /// What lateness costs.
@@ -226,11 +226,11 @@ pub struct LateKeys {
     /// With its zone, as in "2005-03-02T23:59:59[Asia/Singapore]".
     pub deadline: Option<At<String>>,
     /// Minutes after the deadline that are not late. By default 0.
-    pub grace_minutes: Number,
+    pub grace_minutes: TomlNumber,
     /// Points taken off for each calendar day. By default 0.
-    pub points_per_day: Number,
+    pub points_per_day: TomlNumber,
     /// The percentage of the mark earned that is taken off for each calendar day. By default 0.
-    pub percent_per_day: Number,
+    pub percent_per_day: TomlNumber,
     /// Work that is more than this many days late gets 0.
     pub zero_after_days: Option<At<u32>>,
 }

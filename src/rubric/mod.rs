@@ -26,10 +26,10 @@ pub use self::folder::{LabFolder, read_tree};
 pub use self::keys::Check;
 pub use self::lab::*;
 pub use self::paths::{inside, is_pattern, matcher};
-pub use self::pattern::{BOUNDS, Column, Constants, Kind, Pattern, Sample};
+pub use self::pattern::{BOUNDS, Constants, DomainKind, FieldValues, Pattern, Sample};
 
 pub use self::staff_program::StaffProgram;
 pub use self::toml_file::choose_from;
-pub use self::validate::{Catalogue, Reader, parse_deadline};
+pub use self::validate::{BuiltInLabs, RubricReader, parse_deadline};
 
 pub use self::sets::DEFAULT_COUNT;

@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 
 use super::keys::{PartKeys, RubricKeys};
 use super::toml_file::At;
-use super::validate::{Catalogue, Validator};
+use super::validate::{BuiltInLabs, Validator};
 use super::{FILE_NAME, Rubric};
 use crate::error::Result;
 use crate::model::{ManualRule, Points};
@@ -19,7 +19,7 @@ const KEYS_OF_THE_WHOLE: [&str; 8] = [
 ];
 
 impl Validator {
-    pub fn parts(&self, keys: &RubricKeys, catalogue: &Catalogue) -> Result<Vec<Rubric>> {
+    pub fn parts(&self, keys: &RubricKeys, catalogue: &BuiltInLabs) -> Result<Vec<Rubric>> {
         if keys.parts.is_empty() {
             return Ok(Vec::new());
         }
@@ -65,7 +65,7 @@ impl Validator {
         }
     }
 
-    fn part(&self, keys: &PartKeys, catalogue: &Catalogue) -> Result<Rubric> {
+    fn part(&self, keys: &PartKeys, catalogue: &BuiltInLabs) -> Result<Rubric> {
         let mut path = Path::new(&*keys.rubric).to_owned();
         if path.extension().is_none_or(|ending| ending != "toml") {
             path.push(FILE_NAME);

@@ -4,7 +4,7 @@ use super::build::name_in_place;
 use super::keys::{RubricKeys, SetKeys};
 use super::toml_file::At;
 use super::validate::{BUILT_IN, MOST_POINTS, Validator};
-use super::{CaseSet, CaseSource, Pattern, Reader, Recipe};
+use super::{CaseSet, CaseSource, Pattern, Recipe, RubricReader};
 use crate::error::{Error, Result};
 use crate::model::Points;
 
@@ -70,7 +70,7 @@ impl Validator {
     /// Whether a set is hidden from a student, who has public ones to check with.
     pub fn withholds(&self, set: &SetKeys, rubric: &RubricKeys) -> bool {
         let mut sets = rubric.cases.iter().flat_map(|table| &table.0);
-        self.reader == Reader::Student
+        self.reader == RubricReader::Student
             && set.hidden != Some(false)
             && sets.any(|set| set.hidden == Some(false))
     }
@@ -146,8 +146,8 @@ impl Validator {
         }
         let Some(reference) = &rubric.reference else {
             let fix = match self.reader {
-                Reader::Ta => "add `reference = \"solution.c\"` at the top",
-                Reader::Student => "ask your TA for a rubric whose public cases are files",
+                RubricReader::Ta => "add `reference = \"solution.c\"` at the top",
+                RubricReader::Student => "ask your TA for a rubric whose public cases are files",
             };
             return Err(self.file.fault_at(
                 span,

@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer};
 
 use crate::error::{Error, Result, nearest};
 
-pub type Number = Option<At<f64>>;
+pub type TomlNumber = Option<At<f64>>;
 pub type Paths = At<OneOrMany<String>>;
 
 /// The newest version of the rubric's and the overrides file's formats.
@@ -26,11 +26,11 @@ pub struct TomlFile {
 impl TomlFile {
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         #[derive(Deserialize)]
-        struct Versioned {
+        struct RubricVersion {
             format: Option<At<u32>>,
         }
         // The version comes first: a newer file's keys would otherwise be reported as misspelt.
-        let versioned: Versioned =
+        let versioned: RubricVersion =
             toml::from_str(&self.text).map_err(|error| self.explain(&error))?;
         if let Some(format) = versioned
             .format

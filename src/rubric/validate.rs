@@ -15,11 +15,10 @@ use super::lab::*;
 use super::marking_keys::without_marking_keys;
 use super::paths::is_pattern;
 use super::staff_program::StaffProgram;
-use super::toml_file::{At, Number, Paths, TomlFile, choose_from};
+use super::toml_file::{At, Paths, TomlFile, TomlNumber, choose_from};
 use crate::error::{Error, Result};
 use crate::games::rules::MakeGame;
-use crate::model::FileKind;
-use crate::model::{Cause, Digest, Hints, Limits, ManualRule, NamedFile, Points};
+use crate::model::{Cause, Digest, FileKind, Hints, Limits, ManualRule, NamedFile, Points};
 use crate::text;
 
 pub const BUILT_IN: &str = "builtin:";
@@ -27,13 +26,13 @@ pub const MOST_POINTS: f64 = 1e6;
 const LARGEST_RUBRIC_BYTES: usize = 1 << 20;
 
 /// What is built in, by name.
-pub struct Catalogue {
+pub struct BuiltInLabs {
     pub references: &'static [(&'static str, MakeLab)],
     pub games: &'static [(&'static str, MakeGame)],
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reader {
+pub enum RubricReader {
     Ta,
     /// Is given the rubric without the solutions and the hidden cases that it names.
     Student,
@@ -43,8 +42,8 @@ impl Rubric {
     pub fn load(
         folder: LabFolder,
         file_name: &str,
-        catalogue: &Catalogue,
-        reader: Reader,
+        catalogue: &BuiltInLabs,
+        reader: RubricReader,
     ) -> Result<Self> {
         Validator::open(folder, file_name, reader)?.validate(catalogue)
     }
@@ -70,7 +69,7 @@ pub fn parse_deadline(text: &str) -> Result<ZonedDateTime, String> {
 
 pub struct Validator {
     pub file: TomlFile,
-    pub reader: Reader,
+    pub reader: RubricReader,
     pub folder: LabFolder,
     /// Whether this is the rubric of a part of another.
     pub is_part: bool,
@@ -78,7 +77,7 @@ pub struct Validator {
 }
 
 impl Validator {
-    pub fn open(folder: LabFolder, file_name: &str, reader: Reader) -> Result<Self> {
+    pub fn open(folder: LabFolder, file_name: &str, reader: RubricReader) -> Result<Self> {
         let path = folder.path(file_name);
         let bytes = folder.read(file_name)?;
         let is_small = bytes.len() <= LARGEST_RUBRIC_BYTES;
@@ -100,9 +99,9 @@ impl Validator {
         })
     }
 
-    pub fn validate(self, catalogue: &Catalogue) -> Result<Rubric> {
+    pub fn validate(self, catalogue: &BuiltInLabs) -> Result<Rubric> {
         let mut keys: RubricKeys = self.file.parse()?;
-        if self.reader == Reader::Student {
+        if self.reader == RubricReader::Student {
             keys.reference = keys.reference.filter(|at| self.is_there(at));
             keys.also_correct.retain(|at| self.is_there(at));
             (keys.findings).retain(|_, finding| finding.program.iter().all(|at| self.is_there(at)));
@@ -115,7 +114,7 @@ impl Validator {
         paths.all(|path| path.starts_with(BUILT_IN) || self.folder.read(path).is_ok())
     }
 
-    fn rubric(self, keys: RubricKeys, catalogue: &Catalogue) -> Result<Rubric> {
+    fn rubric(self, keys: RubricKeys, catalogue: &BuiltInLabs) -> Result<Rubric> {
         let shape = LabShape::of(&keys);
         shape.ensure_supports_keys(&keys, &self.file)?;
         let parts = self.parts(&keys, catalogue)?;
@@ -186,7 +185,7 @@ impl Validator {
         Ok(rubric)
     }
 
-    pub fn points(&self, at: &Number, low: f64, high: f64) -> Result<Option<Points>> {
+    pub fn points(&self, at: &TomlNumber, low: f64, high: f64) -> Result<Option<Points>> {
         Ok(self.file.number(at, low, high)?.map(Points::decimal))
     }
 
@@ -267,7 +266,12 @@ impl Validator {
         Ok(program)
     }
 
-    fn reference(&self, at: &Paths, keys: &RubricKeys, catalogue: &Catalogue) -> Result<Reference> {
+    fn reference(
+        &self,
+        at: &Paths,
+        keys: &RubricKeys,
+        catalogue: &BuiltInLabs,
+    ) -> Result<Reference> {
         let Some(name) = at.0.first().and_then(|name| name.strip_prefix(BUILT_IN)) else {
             return self.program(at).map(Reference::Program);
         };

@@ -8,7 +8,7 @@ use crate::build::TOOL_LIMITS;
 use crate::error::{Error, IoContext, Result};
 use crate::model::{Input, NamedFile};
 use crate::sandbox::scratch::{Folder, written_file};
-use crate::sandbox::{Job, Kind, Outcome};
+use crate::sandbox::{Job, JobKind, JobOutcome};
 
 /// Of the files that one pattern matches.
 const MOST_FILES: usize = 10_000;
@@ -36,10 +36,10 @@ fn set_up(runner: &Runner, folder: &Path, script: &str) -> Result<()> {
         folder: folder.to_owned(),
         readable: Vec::new(),
         limits: TOOL_LIMITS,
-        kind: Kind::Tool,
+        kind: JobKind::Tool,
     };
     match runner.sandbox.run(&job, &[])? {
-        Outcome::Finished(done) if done.ending.is_exit() => Ok(()),
+        JobOutcome::Finished(done) if done.ending.is_exit() => Ok(()),
         _ => Err(Error::grader("the .pre script of a case did not finish")),
     }
 }

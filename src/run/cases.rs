@@ -17,13 +17,13 @@ const MOST_TIMEOUTS: usize = 12;
 
 /// The limits that a program has met so far.
 #[derive(Clone, Copy, Default)]
-struct Overruns {
+struct LimitsMet {
     timeouts: usize,
     timeouts_in_a_row: usize,
     floods: usize,
 }
 
-impl Overruns {
+impl LimitsMet {
     fn count(&mut self, ending: Ending) {
         self.timeouts += usize::from(ending.is_timeout());
         self.floods += usize::from(ending == Ending::OutputLimit);
@@ -72,7 +72,7 @@ pub fn run_all<'c>(
         })
         .collect_vec();
     let (mut done, mut cut_short) = (0, Vec::new());
-    let mut overruns = Overruns::default();
+    let mut overruns = LimitsMet::default();
     while done < runs.len() && overruns.timeouts_in_a_row < MOST_TIMEOUTS {
         let before = overruns;
         // A program that hangs is often the last one running, so idle cores may help with it.
@@ -100,7 +100,7 @@ pub fn run_all<'c>(
         .any(|(_, run)| run.ending.is_exit());
     cut_short.sort_by_key(|&index| runs[index].case.input.size());
     for index in cut_short.into_iter().filter(|_| may_be_slow) {
-        let run = run_one(program, runs[index].case, Overruns::default())?;
+        let run = run_one(program, runs[index].case, LimitsMet::default())?;
         if run.ending.is_timeout() {
             break;
         }
@@ -109,7 +109,7 @@ pub fn run_all<'c>(
     Ok(runs)
 }
 
-fn run_one(program: &Program, case: &Case, overruns: Overruns) -> Result<Arc<Run>> {
+fn run_one(program: &Program, case: &Case, overruns: LimitsMet) -> Result<Arc<Run>> {
     let mut limits = program.runner.limits_for(case);
     if overruns.has_less_time() {
         limits.time /= 5;

@@ -7,7 +7,7 @@ use crate::c::harness::report::{self, REPORT};
 use crate::c::harness::workarounds::{self, LinkWorkarounds};
 use crate::c::harness::{HarnessFile, HarnessKind};
 use crate::c::includes::included_names;
-use crate::c::tree::Tree;
+use crate::c::tree::SyntaxTree;
 use crate::error::{Error, Result};
 use crate::model::{Build, NamedFile, Severity};
 use crate::sandbox::scratch::Folder;
@@ -140,7 +140,7 @@ fn with_main_set_aside(source: &[u8], number: usize) -> Vec<u8> {
 fn unit_tests(file: &NamedFile, workarounds: &LinkWorkarounds) -> String {
     let text = String::from_utf8_lossy(&file.bytes);
     // The rubric was refused if this file has no tree.
-    let Ok(tree) = Tree::parse(&text) else {
+    let Ok(tree) = SyntaxTree::parse(&text) else {
         return text.into_owned();
     };
     let defined = tree.functions().filter_map(|node| node.declared_name());

@@ -19,17 +19,17 @@ use crate::c::shim::Conditions;
 use crate::error::{Error, Result};
 use crate::model::{Build, Ending, Input, Limits, NamedFile, Run, Trace};
 use crate::sandbox::scratch::Folder;
-use crate::sandbox::{Job, Kind, Options, Outcome};
+use crate::sandbox::{Job, JobKind, JobOutcome, ProgramOptions};
 
 /// A count that stands for CPU time, and is the same on any machine: about a nanosecond each.
-pub type Work = u64;
-pub const MILLISECOND: Work = 1_000_000;
+pub type CpuBudget = u64;
+pub const MILLISECOND: CpuBudget = 1_000_000;
 /// Of building a small program.
-pub const BUILD_WORK: Work = 45 * MILLISECOND;
+pub const BUILD_WORK: CpuBudget = 45 * MILLISECOND;
 /// Of compiling one more edit into it.
-pub const EDIT_WORK: Work = 130_000;
+pub const EDIT_WORK: CpuBudget = 130_000;
 /// Of starting a contained process.
-pub const START_WORK: Work = 3 * MILLISECOND;
+pub const START_WORK: CpuBudget = 3 * MILLISECOND;
 
 /// As in `mutants/runtime.c`.
 const MOST_PLACES: usize = 4096;
@@ -40,9 +40,9 @@ const MOST_BUILDS: usize = 6;
 const MOST_REPORTED: u64 = 48 << 20;
 
 /// One executable that can behave as a program does with any of some edits.
-pub struct Trials<'a> {
+pub struct MutantBinary<'a> {
     /// What it took to build.
-    pub work: Work,
+    pub work: CpuBudget,
     runner: &'a Runner,
     harness: Option<&'a HarnessFile>,
     combined: Combined,
@@ -52,30 +52,30 @@ pub struct Trials<'a> {
 
 /// When trials are stopped.
 #[derive(Debug, Clone, Copy)]
-pub struct Bounds {
+pub struct MutantLimits {
     /// For each: turns of loops, and calls of the program's own functions.
     pub steps: u64,
     /// For each: bytes in one output.
     pub output: u64,
     /// For all together. Those that are left over are not run.
-    pub work: Work,
+    pub work: CpuBudget,
 }
 
 /// What one trial did. One that ran out of steps ends with [`Ending::CpuLimit`].
 #[derive(Debug, Clone)]
-pub struct Trial {
+pub struct MutantRun {
     pub run: Run,
     pub steps: u64,
-    pub work: Work,
+    pub work: CpuBudget,
     /// How often it ran each of the catalogue's statements. Only from [`Trials::watch`].
     pub hits: Vec<u64>,
     /// Its first few thousand. Only from [`Trials::watch`].
-    pub prints: Vec<Printed>,
+    pub prints: Vec<PrintCall>,
 }
 
 /// A call of one of the catalogue's prints.
 #[derive(Debug, Clone, Copy)]
-pub struct Printed {
+pub struct PrintCall {
     pub print: usize,
     /// The length of standard output after it.
     pub length: usize,
@@ -97,7 +97,7 @@ fn rejected_edits(combined: &Combined, build: &Build) -> BTreeSet<usize> {
         .collect()
 }
 
-impl<'a> Trials<'a> {
+impl<'a> MutantBinary<'a> {
     /// Builds these of a catalogue's edits, less those that do not compile or need a build of their
     /// own. With a `harness`, it serves the cases of the harness of that name, and no others.
     pub fn build(
@@ -127,7 +127,7 @@ impl<'a> Trials<'a> {
             let (plan, files) = sources.sources(&LinkWorkarounds::default());
             let (build, folder) = runner.toolchain.build(&plan, &files, variant)?;
             if build.succeeded {
-                work += BUILD_WORK + EDIT_WORK * edits.len() as Work;
+                work += BUILD_WORK + EDIT_WORK * edits.len() as CpuBudget;
                 return Ok(Self {
                     work,
                     runner,
@@ -138,7 +138,7 @@ impl<'a> Trials<'a> {
                 });
             }
             // The compiler gives up before its slow part.
-            work += (BUILD_WORK + EDIT_WORK * edits.len() as Work) / 3;
+            work += (BUILD_WORK + EDIT_WORK * edits.len() as CpuBudget) / 3;
             let rejected = rejected_edits(&combined, &build);
             tracing::debug!(
                 rejected = rejected.len(),
@@ -165,12 +165,17 @@ impl<'a> Trials<'a> {
     }
 
     /// Runs the program as it is, and notes what it runs and prints.
-    pub fn watch(&self, input: &Input, bounds: Bounds) -> Result<Trial> {
+    pub fn watch(&self, input: &Input, bounds: MutantLimits) -> Result<MutantRun> {
         Ok(self.start(input, &[&[]], bounds, true)?.swap_remove(0))
     }
 
     /// Runs the program once with each set of edits, in order, until the work is used up.
-    pub fn run(&self, input: &Input, sets: &[&[usize]], mut bounds: Bounds) -> Result<Vec<Trial>> {
+    pub fn run(
+        &self,
+        input: &Input,
+        sets: &[&[usize]],
+        mut bounds: MutantLimits,
+    ) -> Result<Vec<MutantRun>> {
         let mut trials = Vec::new();
         while trials.len() < sets.len() && bounds.work > 0 {
             let more = self.start(input, &sets[trials.len()..], bounds, false)?;
@@ -187,9 +192,9 @@ impl<'a> Trials<'a> {
         &self,
         input: &Input,
         sets: &[&[usize]],
-        bounds: Bounds,
+        bounds: MutantLimits,
         watches: bool,
-    ) -> Result<Vec<Trial>> {
+    ) -> Result<Vec<MutantRun>> {
         let Runner { sandbox, rules, .. } = self.runner;
         let provided = &self.runner.toolchain.rules.provided;
         let stdin = NamedFile {
@@ -215,11 +220,11 @@ impl<'a> Trials<'a> {
                 folder: folder.to_path_buf(),
                 readable: self.runner.toolchain.compiler.installation().to_vec(),
                 limits,
-                kind: Kind::Program(Options::default()),
+                kind: JobKind::Program(ProgramOptions::default()),
             };
             Ok(match sandbox.run(&job, &plan)? {
-                Outcome::Finished(finished) => Some(finished),
-                Outcome::Stalled => None,
+                JobOutcome::Finished(finished) => Some(finished),
+                JobOutcome::Stalled => None,
             })
         })?;
         let mut reports = Reports(&finished.stdout);
@@ -230,7 +235,7 @@ impl<'a> Trials<'a> {
         if trials.is_empty() || (!ended_well && trials.len() < sets.len()) {
             trials.push(fatal_trial(finished.ending, limits));
         }
-        for Trial { run, .. } in &mut trials {
+        for MutantRun { run, .. } in &mut trials {
             if let Some(report) = run.files.pop_if(|file| file.name == REPORT) {
                 run.test = read_report(&report.bytes, self.harness)?;
             }
@@ -240,7 +245,7 @@ impl<'a> Trials<'a> {
     }
 
     /// These only back up the counts, for a loop in a library or in a provided file.
-    fn limits(&self, bounds: Bounds) -> Limits {
+    fn limits(&self, bounds: MutantLimits) -> Limits {
         let rubrics = self.runner.rules.limits;
         Limits {
             time: rubrics.time + Duration::from_nanos(bounds.work),
@@ -251,7 +256,13 @@ impl<'a> Trials<'a> {
         }
     }
 
-    fn plan(&self, sets: &[&[usize]], files: &[&str], bounds: Bounds, watches: bool) -> Vec<u8> {
+    fn plan(
+        &self,
+        sets: &[&[usize]],
+        files: &[&str],
+        bounds: MutantLimits,
+        watches: bool,
+    ) -> Vec<u8> {
         let header = [
             bounds.steps,
             bounds.output.min(MOST_REPORTED / 4),
@@ -279,8 +290,8 @@ impl<'a> Trials<'a> {
 }
 
 /// One that took the whole process with it.
-fn fatal_trial(ending: Ending, limits: Limits) -> Trial {
-    Trial {
+fn fatal_trial(ending: Ending, limits: Limits) -> MutantRun {
+    MutantRun {
         run: Run {
             test: None,
             ending: if ending.is_exit() {
@@ -295,7 +306,7 @@ fn fatal_trial(ending: Ending, limits: Limits) -> Trial {
         },
         steps: 0,
         work: match ending {
-            Ending::CpuLimit | Ending::Asleep => limits.time.as_nanos() as Work,
+            Ending::CpuLimit | Ending::Asleep => limits.time.as_nanos() as CpuBudget,
             Ending::MemoryLimit => limits.memory,
             _ => START_WORK,
         },
@@ -319,14 +330,14 @@ impl Reports<'_> {
         Some(self.0.split_off(..size)?.to_vec())
     }
 
-    fn printed(&mut self) -> Option<Printed> {
-        Some(Printed {
+    fn printed(&mut self) -> Option<PrintCall> {
+        Some(PrintCall {
             print: self.word()? as usize,
             length: self.word()? as usize,
         })
     }
 
-    fn trial(&mut self, names: &[&str]) -> Option<Trial> {
+    fn trial(&mut self, names: &[&str]) -> Option<MutantRun> {
         let ending = match (self.word()?, self.word()? as i32) {
             (0, status) => Ending::Exited(status),
             (1, signal) => Ending::Signalled(signal),
@@ -345,7 +356,7 @@ impl Reports<'_> {
                 bytes,
             }));
         }
-        Some(Trial {
+        Some(MutantRun {
             run: Run {
                 test: None,
                 ending,

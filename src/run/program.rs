@@ -16,12 +16,12 @@ use crate::build::{BuildPlan, LEAK_REPORT, Variant};
 use crate::c::harness::report;
 use crate::c::sanitizer;
 use crate::c::shim::{Conditions, Fill, read_trace};
-use crate::c::symbols::Needs;
+use crate::c::symbols::Requirements;
 use crate::error::{Error, IoContext, Result};
 use crate::model::{Build, Digest, Ending, Input, Limits, Location, NamedFile, Run};
 use crate::rubric::BuildRules;
 use crate::sandbox::scratch::written_file;
-use crate::sandbox::{Job, Kind, Options, Outcome, PROGRAM_NAME};
+use crate::sandbox::{Job, JobKind, JobOutcome, PROGRAM_NAME, ProgramOptions};
 
 /// How much is kept of output that did not end by itself. The rest would depend on timing, and fill
 /// the disk.
@@ -247,8 +247,8 @@ impl<'a> Program<'a> {
             _ => Fill::Zero,
         };
         let needs = match limits.processes {
-            1 => Needs::default(),
-            _ => Needs::of(&program),
+            1 => Requirements::default(),
+            _ => Requirements::of(&program),
         };
         let may_run = &self.runner.may_run;
         // A program may start itself by its argv[0]. A shell's `ls` must not show that name.
@@ -280,7 +280,7 @@ impl<'a> Program<'a> {
             folder: folder.to_owned(),
             readable,
             limits,
-            kind: Kind::Program(Options {
+            kind: JobKind::Program(ProgramOptions {
                 sanitized,
                 private: conditions.unpinned || needs.shared_objects || !may_run.is_empty(),
                 observed: conditions.observed,
@@ -317,7 +317,8 @@ impl<'a> Program<'a> {
             limits,
             repeat.conditions(limits),
         )?;
-        let Outcome::Finished(mut finished) = self.runner.sandbox.run(&job, &input.stdin)? else {
+        let JobOutcome::Finished(mut finished) = self.runner.sandbox.run(&job, &input.stdin)?
+        else {
             return Ok(None);
         };
         ensure_run_was_fair(&self.runner.scratch, &self.runner.rules, &job, &finished)?;

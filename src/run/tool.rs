@@ -9,7 +9,7 @@ use crate::c::shim::Conditions;
 use crate::error::{Error, IoContext, Result};
 use crate::model::{Digest, Ending, FileKind, Input, Limits};
 use crate::rubric::StaffProgram;
-use crate::sandbox::{Finished, Job, Kind, Outcome};
+use crate::sandbox::{Finished, Job, JobKind, JobOutcome};
 use crate::text;
 
 pub struct Tool<'a> {
@@ -89,11 +89,11 @@ impl<'a> Tool<'a> {
                     folder,
                     readable: Vec::new(),
                     limits: TOOL_LIMITS,
-                    kind: Kind::Tool,
+                    kind: JobKind::Tool,
                 }
             }
         };
-        let Outcome::Finished(done) = self.runner.sandbox.run(&job, &input.stdin)? else {
+        let JobOutcome::Finished(done) = self.runner.sandbox.run(&job, &input.stdin)? else {
             return Ok(None);
         };
         Ok(Some(done))

@@ -27,7 +27,7 @@ pub struct Usage {
 
 /// Why a run was stopped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stop {
+pub enum StopReason {
     Ended(Ending),
     Stalled,
 }
@@ -65,7 +65,7 @@ impl Clock {
         cpu.saturating_sub(self.cpu_before) > self.allowance
     }
 
-    pub fn advance(&mut self, usage: &Usage, now: Instant) -> Option<Stop> {
+    pub fn advance(&mut self, usage: &Usage, now: Instant) -> Option<StopReason> {
         let (then, awake_then) = std::mem::replace(&mut self.last_sample, (now, usage.awake));
         // The kernel books a wait for a core only when it is over, so a busy sample proves no
         // sleep.
@@ -85,11 +85,11 @@ impl Clock {
             .saturating_mul(50)
             .saturating_add(Duration::from_secs(30));
         if self.is_over(usage.cpu) {
-            Some(Stop::Ended(Ending::CpuLimit))
+            Some(StopReason::Ended(Ending::CpuLimit))
         } else if self.asleep > self.allowance || self.deadlocked > DEADLOCK {
-            Some(Stop::Ended(Ending::Asleep))
+            Some(StopReason::Ended(Ending::Asleep))
         } else {
-            (now - self.started > backstop).then_some(Stop::Stalled)
+            (now - self.started > backstop).then_some(StopReason::Stalled)
         }
     }
 }
@@ -99,7 +99,7 @@ mod tests {
     use super::*;
 
     /// How a program with two seconds is stopped, and after how many milliseconds.
-    fn stop(usage_after: impl Fn(Duration) -> Usage) -> Option<(Stop, u64)> {
+    fn stop(usage_after: impl Fn(Duration) -> Usage) -> Option<(StopReason, u64)> {
         let start = Instant::now();
         let mut clock = Clock::start(Duration::from_secs(2), &Usage::default(), start);
         (10..1_000_000).step_by(10).find_map(|ms| {
@@ -115,7 +115,10 @@ mod tests {
             awake: passed,
             ..Usage::default()
         };
-        assert_eq!(stop(crowded), Some((Stop::Ended(Ending::CpuLimit), 40_010)));
+        assert_eq!(
+            stop(crowded),
+            Some((StopReason::Ended(Ending::CpuLimit), 40_010))
+        );
     }
 
     #[test]
@@ -125,13 +128,13 @@ mod tests {
                 is_busy: true,
                 ..Usage::default()
             }),
-            Some((Stop::Stalled, 130_010))
+            Some((StopReason::Stalled, 130_010))
         );
     }
 
     #[test]
     fn sleep_has_the_same_limit_and_a_deadlock_a_shorter_one() {
-        let asleep = Stop::Ended(Ending::Asleep);
+        let asleep = StopReason::Ended(Ending::Asleep);
         assert_eq!(stop(|_| Usage::default()), Some((asleep, 2010)));
         assert_eq!(
             stop(|_| Usage {

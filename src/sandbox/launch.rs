@@ -12,8 +12,8 @@ use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 use std::{iter, ptr, thread};
 
-use super::family::Family;
-use super::{Containment, Job, Kind, checked, os};
+use super::processes::JobProcesses;
+use super::{Containment, Job, JobKind, checked, os};
 
 /// A program's `argv[0]`.
 pub const PROGRAM_NAME: &str = "./program";
@@ -23,7 +23,7 @@ pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// A job that has started, and the supervisor's ends of its descriptors.
 pub struct Child {
-    pub family: Family,
+    pub family: JobProcesses,
     pub stdin: Option<PipeWriter>,
     pub stdout: PipeReader,
     pub stderr: PipeReader,
@@ -55,7 +55,7 @@ pub fn start(
         set_nonblocking(ours)?;
     }
     let zeros = io::repeat(0).take(TRACE_PAGE_SIZE as u64);
-    let trace_page = (job.kind != Kind::Tool)
+    let trace_page = (job.kind != JobKind::Tool)
         .then(|| os::fixed_file(zeros))
         .transpose()?;
     let mut descriptors = vec![
@@ -67,7 +67,7 @@ pub fn start(
 
     // A compiler finds its parts by its own name. A program's stack must not depend on a temporary
     // path.
-    let name = if job.kind == Kind::Tool {
+    let name = if job.kind == JobKind::Tool {
         program.as_os_str()
     } else {
         OsStr::new(PROGRAM_NAME)
@@ -105,7 +105,7 @@ pub fn start(
         }
     };
     Ok(Child {
-        family: Family::new(pid, confinement.adopt(pid)),
+        family: JobProcesses::new(pid, confinement.adopt(pid)),
         stdin,
         stdout,
         stderr,
@@ -114,13 +114,13 @@ pub fn start(
 }
 
 fn environment<'a>(job: &'a Job, folder: &Path) -> BTreeMap<&'a str, OsString> {
-    let home = if job.kind == Kind::Tool {
+    let home = if job.kind == JobKind::Tool {
         folder.as_os_str()
     } else {
         OsStr::new(".")
     };
     // The compiler's messages are read. A program gets the locale of a usual terminal, if it asks.
-    let locale = if job.kind == Kind::Tool {
+    let locale = if job.kind == JobKind::Tool {
         ("LC_ALL", "C")
     } else {
         ("LANG", "C.UTF-8")
@@ -141,7 +141,7 @@ fn environment<'a>(job: &'a Job, folder: &Path) -> BTreeMap<&'a str, OsString> {
 }
 
 fn locate(job: &Job, search_path: &OsStr) -> io::Result<PathBuf> {
-    if job.kind != Kind::Tool {
+    if job.kind != JobKind::Tool {
         // A contained linker may not `chmod` what it has made.
         if fs::metadata(&job.program)?.permissions().mode() & 0o100 == 0 {
             fs::set_permissions(&job.program, Permissions::from_mode(0o700))?;

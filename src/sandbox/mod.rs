@@ -7,13 +7,13 @@
 
 mod capture;
 mod clock;
-mod family;
 mod folder;
 mod launch;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 mod os;
 mod pool;
+mod processes;
 pub mod scratch;
 #[cfg(target_os = "linux")]
 mod shell;
@@ -62,7 +62,7 @@ impl fmt::Display for Containment {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Job {
-    /// A path, or a [`Kind::Tool`]'s name on the job's `PATH`.
+    /// A path, or a [`JobKind::Tool`]'s name on the job's `PATH`.
     pub program: PathBuf,
     pub args: Vec<OsString>,
     /// Adds to and overrides a fixed environment.
@@ -74,12 +74,12 @@ pub struct Job {
     /// In a [`Session`], `time` is what the program may use while it owes no move, and `disk`
     /// counts the files that were in the folder already.
     pub limits: Limits,
-    pub kind: Kind,
+    pub kind: JobKind,
 }
 
 /// What only some programs need.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Options {
+pub struct ProgramOptions {
     /// It was built with sanitizers, which reserve terabytes and read `/proc/self`.
     pub sanitized: bool,
     /// It has a `/tmp`, shared memory, semaphores and queues of its own, where the system offers
@@ -94,9 +94,9 @@ impl Job {
     /// Processes and threads. A tool may always start a few.
     fn most_tasks(&self) -> usize {
         let least = match self.kind {
-            Kind::Tool => 64,
-            Kind::Program(options) if options.observed => 4,
-            Kind::Program(_) => 1,
+            JobKind::Tool => 64,
+            JobKind::Program(options) if options.observed => 4,
+            JobKind::Program(_) => 1,
         };
         least.max(self.limits.processes as usize)
     }
@@ -107,17 +107,17 @@ impl Job {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Kind {
-    Program(Options),
+pub enum JobKind {
+    Program(ProgramOptions),
     /// The compiler or a TA's script: it may fork, and use the system's programs and headers.
     Tool,
 }
 
-impl Kind {
-    pub fn options(self) -> Options {
+impl JobKind {
+    pub fn options(self) -> ProgramOptions {
         match self {
             Self::Program(options) => options,
-            Self::Tool => Options::default(),
+            Self::Tool => ProgramOptions::default(),
         }
     }
 
@@ -129,7 +129,7 @@ impl Kind {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Outcome {
+pub enum JobOutcome {
     Finished(Finished),
     /// The machine, and not the program, may be at fault: try again alone.
     Stalled,
@@ -141,7 +141,7 @@ pub struct Finished {
     pub stdout: Vec<u8>,
     /// The first 64 KiB.
     pub stderr: Vec<u8>,
-    /// The page that was the program's descriptor 3. Empty for a [`Kind::Tool`].
+    /// The page that was the program's descriptor 3. Empty for a [`JobKind::Tool`].
     pub trace_page: Vec<u8>,
     /// Whether the disk had less room at the end than the job was allowed to use.
     pub was_short_of_room: bool,

@@ -14,8 +14,8 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::wire::{self, Order, Request};
-use super::{Containment, Finished, Job, Kind, Outcome, Reply, os, supervisor};
+use super::wire::{self, SessionRequest, StartJob};
+use super::{Containment, Finished, Job, JobKind, JobOutcome, Reply, os, supervisor};
 use crate::error::{Error, Result};
 use crate::model::Ending;
 
@@ -25,7 +25,7 @@ const MOST_OUTPUT_TO_REUSE: usize = 2 << 20;
 
 pub struct Sandbox {
     containment: Containment,
-    pool: Arc<Pool>,
+    pool: Arc<SupervisorPool>,
 }
 
 impl Sandbox {
@@ -41,14 +41,14 @@ impl Sandbox {
     }
 
     /// Runs a job to its end. An error is the grader's failure, and never a verdict.
-    pub fn run(&self, job: &Job, stdin: &[u8]) -> Result<Outcome> {
+    pub fn run(&self, job: &Job, stdin: &[u8]) -> Result<JobOutcome> {
         let supervisor = self.pool.take()?;
         match supervisor.call(&self.order(job, Some(stdin.len() as u64)), stdin)? {
-            Outcome::Finished(finished) if !self.pool.doubts(job, finished.ending) => {
+            JobOutcome::Finished(finished) if !self.pool.doubts(job, finished.ending) => {
                 self.pool.put_back(supervisor, &finished);
-                Ok(Outcome::Finished(finished))
+                Ok(JobOutcome::Finished(finished))
             }
-            _ => Ok(Outcome::Stalled),
+            _ => Ok(JobOutcome::Stalled),
         }
     }
 
@@ -63,8 +63,8 @@ impl Sandbox {
         })
     }
 
-    fn order(&self, job: &Job, stdin_length: Option<u64>) -> Order {
-        Order {
+    fn order(&self, job: &Job, stdin_length: Option<u64>) -> StartJob {
+        StartJob {
             job: job.clone(),
             containment: self.containment,
             stdin_length,
@@ -76,7 +76,7 @@ impl Sandbox {
 pub struct Session {
     supervisor: Supervisor,
     job: Job,
-    pool: Arc<Pool>,
+    pool: Arc<SupervisorPool>,
 }
 
 impl Session {
@@ -85,7 +85,7 @@ impl Session {
     pub fn ask(&mut self, text: &str, time: Duration) -> Result<Reply> {
         Ok(
             match self.supervisor.call(
-                &Request::Ask {
+                &SessionRequest::Ask {
                     text: text.to_owned(),
                     time,
                 },
@@ -100,7 +100,7 @@ impl Session {
     /// Writes `last_words`, closes the input, and gives the program a moment to exit.
     pub fn finish(self, last_words: &str) -> Result<Finished> {
         let finished = self.supervisor.call(
-            &Request::Finish {
+            &SessionRequest::Finish {
                 last_words: last_words.to_owned(),
             },
             &[],
@@ -111,12 +111,12 @@ impl Session {
 }
 
 #[derive(Default)]
-struct Pool {
+struct SupervisorPool {
     idle: Mutex<Vec<Supervisor>>,
     killed_before: Mutex<HashSet<PathBuf>>,
 }
 
-impl Pool {
+impl SupervisorPool {
     fn take(&self) -> Result<Supervisor> {
         let idle = lock(&self.idle).pop();
         idle.map_or_else(Supervisor::start, Ok)
@@ -135,7 +135,7 @@ impl Pool {
         matches!(
             ending,
             Ending::Signalled(libc::SIGKILL | libc::SIGTERM | libc::SIGINT | libc::SIGHUP)
-        ) && (job.kind == Kind::Tool || lock(&self.killed_before).insert(job.program.clone()))
+        ) && (job.kind == JobKind::Tool || lock(&self.killed_before).insert(job.program.clone()))
     }
 }
 

@@ -10,8 +10,8 @@ use std::{env, fs, mem, ptr};
 use serde::Serialize;
 
 use super::launch::{self, set_nonblocking};
-use super::watch::{Alerts, Watch};
-use super::wire::{self, Order, Request};
+use super::watch::{Wakeups, Watch};
+use super::wire::{self, SessionRequest, StartJob};
 use super::{Containment, Job, checked, folder, os};
 use crate::error::{Error, IoContext, Result};
 
@@ -38,11 +38,11 @@ fn serve(channel: &UnixStream) -> Result<()> {
         .and_then(|()| Ok((pipe_of_child_events()?, os::Host::prepare()?)));
     let (children, host) =
         prepared.map_err(|error| Error::grader(format!("a supervisor cannot start: {error}")))?;
-    let alerts = Alerts {
+    let alerts = Wakeups {
         grader: channel,
         children,
     };
-    while let Ok(Order {
+    while let Ok(StartJob {
         job,
         containment,
         stdin_length,
@@ -70,7 +70,7 @@ fn serve(channel: &UnixStream) -> Result<()> {
 
 fn run(
     host: &os::Host,
-    alerts: &Alerts,
+    alerts: &Wakeups,
     job: &Job,
     level: Containment,
     length: u64,
@@ -81,14 +81,14 @@ fn run(
     answer(alerts.grader, Watch::new(job, child, alerts, given).run()?)
 }
 
-fn converse(host: &os::Host, alerts: &Alerts, job: &Job, level: Containment) -> io::Result<()> {
+fn converse(host: &os::Host, alerts: &Wakeups, job: &Job, level: Containment) -> io::Result<()> {
     let mut watch = Watch::new(job, launch::start(host, job, level, None)?, alerts, 0);
     answer(alerts.grader, ())?;
     loop {
         watch.idle()?;
         match wire::receive(alerts.grader)? {
-            Request::Ask { text, time } => answer(alerts.grader, watch.ask(&text, time)?)?,
-            Request::Finish { last_words } => {
+            SessionRequest::Ask { text, time } => answer(alerts.grader, watch.ask(&text, time)?)?,
+            SessionRequest::Finish { last_words } => {
                 return answer(alerts.grader, watch.finish(&last_words)?);
             }
         }

@@ -9,10 +9,10 @@ use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
 use super::capture::{Capture, PIPEFUL};
-use super::clock::{Clock, Stop, Usage};
-use super::family::Family;
+use super::clock::{Clock, StopReason, Usage};
 use super::launch::{Child, TRACE_PAGE_SIZE};
-use super::{Finished, Job, Kind, Outcome, Reply, checked, folder};
+use super::processes::JobProcesses;
+use super::{Finished, Job, JobKind, JobOutcome, Reply, checked, folder};
 use crate::model::Ending;
 
 /// Stands first in the trace page while the count of bytes taken is not known.
@@ -25,7 +25,7 @@ const BETWEEN_DISK_SCANS: Duration = Duration::from_millis(50);
 const SPARE_TASKS: usize = 128;
 
 /// What wakes a supervisor, besides its program's pipes.
-pub struct Alerts<'a> {
+pub struct Wakeups<'a> {
     pub grader: &'a UnixStream,
     pub children: PipeReader,
 }
@@ -39,8 +39,8 @@ enum Until {
 
 pub struct Watch<'a> {
     job: &'a Job,
-    alerts: &'a Alerts<'a>,
-    family: Family,
+    alerts: &'a Wakeups<'a>,
+    family: JobProcesses,
     stdin: Option<PipeWriter>,
     unsent: Vec<u8>,
     stdout: Capture,
@@ -56,12 +56,12 @@ pub struct Watch<'a> {
     /// Whether the program may have waited on a full pipe since the last sample.
     was_held_up: bool,
     was_short_of_room: bool,
-    stop: Option<Stop>,
+    stop: Option<StopReason>,
 }
 
 impl<'a> Watch<'a> {
     /// `given` is the weight of the files that do not count against the program.
-    pub fn new(job: &'a Job, child: Child, alerts: &'a Alerts<'a>, given: u64) -> Self {
+    pub fn new(job: &'a Job, child: Child, alerts: &'a Wakeups<'a>, given: u64) -> Self {
         let (now, usage) = (Instant::now(), Usage::default());
         Self {
             job,
@@ -84,11 +84,11 @@ impl<'a> Watch<'a> {
         }
     }
 
-    pub fn run(mut self) -> io::Result<Outcome> {
+    pub fn run(mut self) -> io::Result<JobOutcome> {
         self.watch(Until::End)?;
         match self.stop {
-            Some(Stop::Ended(ending)) => self.into_finished(ending).map(Outcome::Finished),
-            _ => Ok(Outcome::Stalled),
+            Some(StopReason::Ended(ending)) => self.into_finished(ending).map(JobOutcome::Finished),
+            _ => Ok(JobOutcome::Stalled),
         }
     }
 
@@ -104,8 +104,8 @@ impl<'a> Watch<'a> {
         self.clock = Clock::start(time.max(self.job.limits.time), &self.usage, Instant::now());
         // A line counts even if the program has since died or flooded, so that no race decides.
         let line = match self.stop {
-            None | Some(Stop::Ended(Ending::Exited(_))) => self.stdout.take_line(),
-            Some(Stop::Ended(Ending::Signalled(_) | Ending::OutputLimit))
+            None | Some(StopReason::Ended(Ending::Exited(_))) => self.stdout.take_line(),
+            Some(StopReason::Ended(Ending::Signalled(_) | Ending::OutputLimit))
                 if self.stdout.has_line() =>
             {
                 self.stdout.take_line()
@@ -114,7 +114,7 @@ impl<'a> Watch<'a> {
         };
         Ok(match (line, self.stop) {
             (Some(line), _) => Reply::Line(line),
-            (None, Some(Stop::Ended(ending))) => Reply::Ended(ending),
+            (None, Some(StopReason::Ended(ending))) => Reply::Ended(ending),
             (None, _) => Reply::Stalled,
         })
     }
@@ -125,7 +125,7 @@ impl<'a> Watch<'a> {
         self.stdin = None;
         self.clock = Clock::start(GRACE, &self.family.usage(), Instant::now());
         self.watch(Until::End)?;
-        let ending = if let Some(Stop::Ended(ending)) = self.stop {
+        let ending = if let Some(StopReason::Ended(ending)) = self.stop {
             ending
         } else {
             Ending::Asleep
@@ -150,8 +150,11 @@ impl<'a> Watch<'a> {
     }
 
     fn watch(&mut self, until: Until) -> io::Result<()> {
-        let between_samples =
-            Duration::from_millis(if self.job.kind == Kind::Tool { 100 } else { 10 });
+        let between_samples = Duration::from_millis(if self.job.kind == JobKind::Tool {
+            100
+        } else {
+            10
+        });
         let mut is_trickling = false;
         while self.stop.is_none() {
             self.feed();
@@ -208,7 +211,7 @@ impl<'a> Watch<'a> {
                 .then_some(Ending::OutputLimit)
                 .or(self.family.tree.breach());
             if let Some(ending) = breach.or(self.family.ending.filter(|_| self.family.is_gone)) {
-                self.end(Stop::Ended(ending))?;
+                self.end(StopReason::Ended(ending))?;
             } else if self.sampled.elapsed() >= between_samples {
                 self.sample(until)?;
             }
@@ -248,25 +251,27 @@ impl<'a> Watch<'a> {
         let (usage, now, limits) = (self.usage, self.sampled, &self.job.limits);
 
         let stop = if usage.resident > limits.memory || usage.is_hoarding {
-            Some(Stop::Ended(Ending::MemoryLimit))
+            Some(StopReason::Ended(Ending::MemoryLimit))
         } else if usage.tasks > self.job.most_tasks() + SPARE_TASKS {
-            Some(Stop::Ended(Ending::ProcessLimit))
+            Some(StopReason::Ended(Ending::ProcessLimit))
         } else if now - self.scanned >= BETWEEN_DISK_SCANS && self.is_over_disk() {
-            Some(Stop::Ended(Ending::DiskLimit))
+            Some(StopReason::Ended(Ending::DiskLimit))
         } else if let Some(ending) = self.family.ending {
             let grace = self
                 .grace
                 .get_or_insert_with(|| Clock::start(GRACE, &usage, now));
-            grace.advance(&usage, now).map(|_| Stop::Ended(ending))
+            grace
+                .advance(&usage, now)
+                .map(|_| StopReason::Ended(ending))
         } else if until == Until::Request {
             self.clock
                 .is_over(usage.cpu)
-                .then_some(Stop::Ended(Ending::CpuLimit))
+                .then_some(StopReason::Ended(Ending::CpuLimit))
         } else {
             self.clock.advance(&usage, now)
         };
         match stop {
-            Some(Stop::Ended(Ending::Asleep)) if usage.awaits_input => self.end_deadlock(),
+            Some(StopReason::Ended(Ending::Asleep)) if usage.awaits_input => self.end_deadlock(),
             Some(stop) => self.end(stop),
             None => Ok(()),
         }
@@ -278,7 +283,7 @@ impl<'a> Watch<'a> {
         self.stdin = None;
         self.clock = Clock::start(GRACE, &self.usage, Instant::now());
         self.watch(Until::End)?;
-        self.stop = Some(Stop::Ended(Ending::Asleep));
+        self.stop = Some(StopReason::Ended(Ending::Asleep));
         Ok(())
     }
 
@@ -295,13 +300,13 @@ impl<'a> Watch<'a> {
     }
 
     /// Ends the job. A limit that it passed between two samples counts like any other.
-    fn end(&mut self, reason: Stop) -> io::Result<()> {
+    fn end(&mut self, reason: StopReason) -> io::Result<()> {
         self.family.kill()?;
         while !self.stdout.overflowed && self.stdout.read()? > 0 {}
         while !self.stderr.overflowed && self.stderr.read()? > 0 {}
         let ending = match reason {
-            Stop::Ended(ending) => Some(ending),
-            Stop::Stalled => None,
+            StopReason::Ended(ending) => Some(ending),
+            StopReason::Stalled => None,
         };
         let passed = if self.stdout.overflowed {
             Some(Ending::OutputLimit)
@@ -320,7 +325,7 @@ impl<'a> Watch<'a> {
                 .is_over(self.family.usage().cpu)
                 .then_some(Ending::CpuLimit)
         };
-        self.stop = Some(passed.map_or(reason, Stop::Ended));
+        self.stop = Some(passed.map_or(reason, StopReason::Ended));
         Ok(())
     }
 }

@@ -10,16 +10,16 @@ use super::{Containment, Job};
 
 /// Starts a job.
 #[derive(Serialize, Deserialize)]
-pub struct Order {
+pub struct StartJob {
     pub job: Job,
     pub containment: Containment,
     /// This many bytes follow, and the answer is an `Outcome`. With `None` the answer is `()`, and
-    /// [`Request`]s follow.
+    /// [`SessionRequest`]s follow.
     pub stdin_length: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Request {
+pub enum SessionRequest {
     /// Answered with a `Reply`.
     Ask { text: String, time: Duration },
     /// Answered with a `Finished`.

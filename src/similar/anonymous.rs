@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::model::{Author, Listing};
-use crate::c::lexer::{self, Kind};
+use super::model::{Author, SourceText};
+use crate::c::lexer::{self, LexemeKind};
 
 const HIDDEN_NAME: &str = "█████";
 const HIDDEN_COMMENT: &str = "/* comment hidden */";
@@ -66,10 +66,10 @@ pub struct Mask<'a> {
 }
 
 impl<'a> Mask<'a> {
-    pub fn new(class: &'a NameWords, pair: [&Author; 2], sides: &[Vec<&'a Listing>; 2]) -> Self {
+    pub fn new(class: &'a NameWords, pair: [&Author; 2], sides: &[Vec<&'a SourceText>; 2]) -> Self {
         let [own, other] = sides.each_ref().map(|files| {
             let tokens = files.iter().flat_map(|file| lexer::tokens(&file.text));
-            let comments = tokens.filter(|token| token.kind == Kind::Comment);
+            let comments = tokens.filter(|token| token.kind == LexemeKind::Comment);
             comments.map(|token| token.text).collect::<HashSet<_>>()
         });
         Self {
@@ -88,14 +88,14 @@ impl<'a> Mask<'a> {
             masked += &source[end..token.start];
             end = token.start + token.text.len();
             match token.kind {
-                Kind::Comment if self.shared_comments.contains(token.text) => {
+                LexemeKind::Comment if self.shared_comments.contains(token.text) => {
                     masked += &self.class.hide_in(token.text);
                 }
-                Kind::Comment => {
+                LexemeKind::Comment => {
                     masked += HIDDEN_COMMENT;
                     masked.extend(token.text.matches('\n'));
                 }
-                Kind::Text | Kind::Directive | Kind::Name => {
+                LexemeKind::Text | LexemeKind::Directive | LexemeKind::Name => {
                     masked += &self.pair.hide_in(token.text)
                 }
                 _ => masked += token.text,

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::model::{Author, LeftOut, Listing, WrongOutput};
+use super::model::{Author, LeftOut, SourceText, WrongOutput};
 use crate::error::{Error, Result};
 use crate::intake::{self, Picks, Sources};
 use crate::mark::counted_attempt;
@@ -25,8 +25,8 @@ pub struct Authors {
 }
 
 /// How to find the students in a download.
-pub struct Download<'a> {
-    pub parts: &'a [intake::Part],
+pub struct DownloadOptions<'a> {
+    pub parts: &'a [intake::WantedPart],
     pub roster: Option<&'a Path>,
     pub teams: Option<&'a Path>,
     pub skip: &'a [PathBuf],
@@ -47,7 +47,7 @@ pub fn state_of(path: &Path) -> Result<Option<State>> {
 }
 
 impl Authors {
-    pub fn of_download(path: &Path, download: &Download) -> Result<Self> {
+    pub fn of_download(path: &Path, download: &DownloadOptions) -> Result<Self> {
         let download = intake::read(&intake::Request {
             path,
             parts: download.parts,
@@ -104,7 +104,7 @@ impl Authors {
                         String::new()
                     };
                     let listing = class.listing(file, path);
-                    files.extend(listing.map(|it| Listing {
+                    files.extend(listing.map(|it| SourceText {
                         name: folder + &it.name,
                         ..it
                     }));
@@ -139,7 +139,7 @@ impl Authors {
         }
     }
 
-    pub fn listings(&mut self, code: &Sources) -> Result<Vec<Listing>> {
+    pub fn listings(&mut self, code: &Sources) -> Result<Vec<SourceText>> {
         let files = code.load()?;
         Ok(files
             .iter()
@@ -148,14 +148,14 @@ impl Authors {
             .collect())
     }
 
-    pub fn listing(&mut self, file: &NamedFile, path: &str) -> Option<Listing> {
+    pub fn listing(&mut self, file: &NamedFile, path: &str) -> Option<SourceText> {
         let reason = match text::decode(&file.bytes) {
             None => "it is not text".to_owned(),
             Some(_) if file.bytes.len() > MOST_KB << 10 => {
                 format!("it is larger than the limit of {MOST_KB} KB")
             }
             Some(decoded) => {
-                return Some(Listing {
+                return Some(SourceText {
                     name: file.name.clone(),
                     text: decoded.text,
                 });

@@ -2,7 +2,7 @@
 
 use super::model::Baseline;
 use super::score::Match;
-use super::traits::{Indexes, View};
+use super::traits::{Indexes, TraitView};
 
 /// Shorter programs than this, in statements of the normal form, meet by chance.
 const FEWEST_STEPS: usize = 15;
@@ -33,7 +33,7 @@ impl Flagger {
             let is_everyones = students[program] > (class / 2).max(4);
             !is_everyones
                 && indexes.own_steps[program] >= FEWEST_STEPS
-                && indexes[View::Structure].total(program) >= LEAST_WEIGHT
+                && indexes[TraitView::Structure].total(program) >= LEAST_WEIGHT
         });
         let is_telling: Vec<_> = is_telling.collect();
         let telling = current.clone().filter(|&program| is_telling[program]);

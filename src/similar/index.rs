@@ -9,7 +9,7 @@ const SEARCH_EFFORT: usize = 3000;
 const MOST_HOLDERS: usize = 100;
 
 /// One program's traits.
-pub struct Bag {
+pub struct TraitSet {
     pub traits: Vec<u32>,
     /// A trait counts once for all the programs of one owner, whose bags come one after another.
     pub owner: usize,
@@ -35,7 +35,7 @@ pub struct Index {
 
 impl Index {
     /// A trait that only two owners have weighs `most`; one that all have, next to nothing.
-    pub fn new(bags: impl Iterator<Item = Bag>, most: f32) -> Self {
+    pub fn new(bags: impl Iterator<Item = TraitSet>, most: f32) -> Self {
         let mut entries = Vec::new();
         let mut owners = Vec::new();
         for (bag, program) in bags.zip(0u64..) {
@@ -101,7 +101,7 @@ impl Index {
     }
 
     /// Adds to `tally` the weight of the rarest traits that others share with `program`.
-    pub fn tally_neighbours(&self, program: usize, tally: &mut Tally) {
+    pub fn tally_neighbours(&self, program: usize, tally: &mut SparseSums) {
         let mut effort = 0;
         for &number in &self.traits[program] {
             let mut holders = self.holders(number);
@@ -129,7 +129,7 @@ impl Index {
                 .is_ok()
                 && self.traits[pair[1]].binary_search(number).is_ok()
         };
-        let mut tally = Tally::new(self.traits.len());
+        let mut tally = SparseSums::new(self.traits.len());
         let mut count = 0.0;
         for &number in self.traits[pair[0]].iter().filter(is_wanted) {
             tally.add(self.holders(number), 1.0);
@@ -141,14 +141,14 @@ impl Index {
 }
 
 /// Holds one program's traits ready, to compare it with many others.
-pub struct Probe<'a> {
+pub struct TraitProbe<'a> {
     index: &'a Index,
     program: usize,
     /// A bit for each shared trait.
     held: Vec<u64>,
 }
 
-impl<'a> Probe<'a> {
+impl<'a> TraitProbe<'a> {
     pub fn new(index: &'a Index) -> Self {
         Self {
             index,
@@ -205,12 +205,12 @@ impl Overlap {
 }
 
 /// A sum for each program, which is quick to empty when few have one.
-pub struct Tally {
+pub struct SparseSums {
     sums: Vec<f32>,
     touched: Vec<usize>,
 }
 
-impl Tally {
+impl SparseSums {
     pub fn new(programs: usize) -> Self {
         Self {
             sums: vec![0.0; programs],

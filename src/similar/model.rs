@@ -12,7 +12,7 @@ pub struct Author {
     pub team: Option<String>,
     /// The name of the earlier class that they were in; `None` for this one.
     pub earlier: Option<String>,
-    pub files: Vec<Listing>,
+    pub files: Vec<SourceText>,
     pub wrong_outputs: Vec<WrongOutput>,
 }
 
@@ -35,7 +35,7 @@ impl Author {
 
 /// A source file as text.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Listing {
+pub struct SourceText {
     pub name: String,
     pub text: String,
 }
@@ -59,7 +59,7 @@ pub struct LeftOut {
 
 /// Two authors, by their places in the list that was searched.
 #[derive(Debug, Clone, Copy)]
-pub struct Pair {
+pub struct AuthorPair {
     pub authors: [usize; 2],
     /// Which of their programs are the most alike, as the search numbers them.
     pub programs: [usize; 2],
@@ -87,7 +87,7 @@ pub enum Baseline {
 #[derive(Debug)]
 pub struct Ranking {
     /// The highest score first.
-    pub pairs: Vec<Pair>,
+    pub pairs: Vec<AuthorPair>,
     /// Authors whom flagged pairs connect, in the order of their best pairs.
     pub clusters: Vec<Vec<usize>>,
     pub baseline: Baseline,

@@ -4,9 +4,9 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::hash::of_all;
-use super::model::{Author, Listing, Oddity, OddityKind, WrongOutput};
-use super::program::Program;
-use crate::c::lexer::{self, Kind};
+use super::model::{Author, Oddity, OddityKind, SourceText, WrongOutput};
+use super::program::ComparedProgram;
+use crate::c::lexer::{self, LexemeKind};
 
 /// Shorter words are one slip away from too many others.
 const SHORTEST_WORD: usize = 5;
@@ -23,15 +23,20 @@ struct Prose<'a> {
 }
 
 impl<'a> Prose<'a> {
-    fn of(files: impl IntoIterator<Item = &'a Listing>) -> Self {
+    fn of(files: impl IntoIterator<Item = &'a SourceText>) -> Self {
         let mut prose = Self::default();
         for token in files.into_iter().flat_map(|file| lexer::tokens(&file.text)) {
-            if token.kind == Kind::Comment && words(token.text).count() >= FEWEST_COMMENT_WORDS {
+            if token.kind == LexemeKind::Comment
+                && words(token.text).count() >= FEWEST_COMMENT_WORDS
+            {
                 prose
                     .comments
                     .push(token.text.trim_matches(['/', '*', ' ', '\t', '\n']));
             }
-            if matches!(token.kind, Kind::Comment | Kind::Text | Kind::Name) {
+            if matches!(
+                token.kind,
+                LexemeKind::Comment | LexemeKind::Text | LexemeKind::Name
+            ) {
                 let lengths = SHORTEST_WORD..=LONGEST_WORD;
                 prose
                     .words
@@ -60,7 +65,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// How many students did each thing. Made once for the class, and read for each pair.
-pub struct Customs<'a> {
+pub struct HabitCounts<'a> {
     /// By word or comment.
     writers: HashMap<&'a str, usize>,
     outputs: HashMap<&'a WrongOutput, usize>,
@@ -70,8 +75,12 @@ pub struct Customs<'a> {
     rare: usize,
 }
 
-impl<'a> Customs<'a> {
-    pub fn new(authors: &'a [Author], programs: &[Program<'a>], starter: &'a [Listing]) -> Self {
+impl<'a> HabitCounts<'a> {
+    pub fn new(
+        authors: &'a [Author],
+        programs: &[ComparedProgram<'a>],
+        starter: &'a [SourceText],
+    ) -> Self {
         let mut writers = HashMap::new();
         for owned in programs.chunk_by(|a, b| a.authors == b.authors) {
             for text in Prose::of(
@@ -105,7 +114,11 @@ impl<'a> Customs<'a> {
         }
     }
 
-    pub fn oddities(&self, authors: [&Author; 2], programs: [&Program<'a>; 2]) -> Vec<Oddity> {
+    pub fn oddities(
+        &self,
+        authors: [&Author; 2],
+        programs: [&ComparedProgram<'a>; 2],
+    ) -> Vec<Oddity> {
         let [own, other] = programs.map(|program| Prose::of(program.files.iter().copied()));
         let spellings = self
             .rare_in_both(&own.words, &other.words)

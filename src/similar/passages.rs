@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::hash::of_runs;
 use super::model::LineSource;
-use super::reading::Reading;
+use super::reading::ParsedProgram;
 use super::traits::line_forms;
 
 /// Tokens match from so many in a row.
@@ -20,7 +20,7 @@ const MOST_PASSAGES: usize = 200;
 
 /// A statement or a token.
 #[derive(Clone, Copy)]
-struct Item {
+struct PassageItem {
     hash: u64,
     line: u32,
 }
@@ -32,13 +32,13 @@ struct Tile {
 }
 
 #[derive(Default)]
-struct Draft {
+struct PassageDraft {
     lines: [BTreeSet<u32>; 2],
     steps: usize,
     has_run: bool,
 }
 
-impl Draft {
+impl PassageDraft {
     fn is_near(&self, other: &Self) -> bool {
         self.lines.iter().zip(&other.lines).all(|(own, others)| {
             others.iter().any(|&line| {
@@ -60,16 +60,16 @@ impl Draft {
 
 /// Says which passage each line is in, and returns how many there are. They are numbered in the
 /// order of the first program. Lines that `sources` has as the starter's stay so.
-pub fn mark(readings: &[Reading; 2], sources: &mut [Vec<LineSource>; 2]) -> usize {
+pub fn mark(readings: &[ParsedProgram; 2], sources: &mut [Vec<LineSource>; 2]) -> usize {
     let steps = [0, 1].map(|side| {
-        let steps = readings[side].steps.iter().map(|step| Item {
+        let steps = readings[side].steps.iter().map(|step| PassageItem {
             hash: step.shape,
             line: step.line,
         });
         own_items(steps, &sources[side])
     });
     let words = [0, 1].map(|side| {
-        let words = readings[side].words.iter().map(|word| Item {
+        let words = readings[side].words.iter().map(|word| PassageItem {
             hash: word.form,
             line: word.line,
         });
@@ -79,7 +79,7 @@ pub fn mark(readings: &[Reading; 2], sources: &mut [Vec<LineSource>; 2]) -> usiz
     for tile in tiles(&steps, 1) {
         add(
             &mut drafts,
-            Draft {
+            PassageDraft {
                 lines: lines(&steps, &tile),
                 steps: tile.length,
                 has_run: false,
@@ -89,7 +89,7 @@ pub fn mark(readings: &[Reading; 2], sources: &mut [Vec<LineSource>; 2]) -> usiz
     for tile in tiles(&words, SHORTEST_RUN) {
         add(
             &mut drafts,
-            Draft {
+            PassageDraft {
                 lines: lines(&words, &tile),
                 steps: 0,
                 has_run: true,
@@ -123,13 +123,13 @@ pub fn mark(readings: &[Reading; 2], sources: &mut [Vec<LineSource>; 2]) -> usiz
     drafts.len()
 }
 
-fn own_items(items: impl Iterator<Item = Item>, sources: &[LineSource]) -> Vec<Item> {
+fn own_items(items: impl Iterator<Item = PassageItem>, sources: &[LineSource]) -> Vec<PassageItem> {
     items
         .filter(|item| sources[item.line as usize] == LineSource::Own)
         .collect()
 }
 
-fn lines(items: &[Vec<Item>; 2], tile: &Tile) -> [BTreeSet<u32>; 2] {
+fn lines(items: &[Vec<PassageItem>; 2], tile: &Tile) -> [BTreeSet<u32>; 2] {
     [0, 1].map(|side| {
         items[side][tile.starts[side]..][..tile.length]
             .iter()
@@ -139,7 +139,7 @@ fn lines(items: &[Vec<Item>; 2], tile: &Tile) -> [BTreeSet<u32>; 2] {
 }
 
 /// Joins a match to all the passages that it touches, or starts a passage with it.
-fn add(drafts: &mut Vec<Draft>, new: Draft) {
+fn add(drafts: &mut Vec<PassageDraft>, new: PassageDraft) {
     let near: Vec<_> = (0..drafts.len())
         .filter(|&at| drafts[at].is_near(&new))
         .collect();
@@ -157,7 +157,7 @@ fn add(drafts: &mut Vec<Draft>, new: Draft) {
 }
 
 /// Greedy string tiling: the longest match first, and no item in two.
-fn tiles(items: &[Vec<Item>; 2], shortest: usize) -> Vec<Tile> {
+fn tiles(items: &[Vec<PassageItem>; 2], shortest: usize) -> Vec<Tile> {
     let mut matches = maximal_matches(items, shortest);
     matches.sort_by_key(|tile| {
         (
@@ -189,7 +189,7 @@ fn tiles(items: &[Vec<Item>; 2], shortest: usize) -> Vec<Tile> {
 }
 
 /// The matches that cannot be made longer at either end.
-fn maximal_matches(items: &[Vec<Item>; 2], shortest: usize) -> Vec<Tile> {
+fn maximal_matches(items: &[Vec<PassageItem>; 2], shortest: usize) -> Vec<Tile> {
     let [left, right] = items.each_ref().map(|items| {
         let hashes: Vec<_> = items.iter().map(|item| item.hash).collect();
         Vec::from_iter(of_runs(&hashes, shortest))
@@ -221,7 +221,7 @@ fn maximal_matches(items: &[Vec<Item>; 2], shortest: usize) -> Vec<Tile> {
 }
 
 /// Takes blank lines and bare braces into the passage that lies on both sides of them.
-fn bridge(reading: &Reading, sources: &mut [LineSource]) {
+fn bridge(reading: &ParsedProgram, sources: &mut [LineSource]) {
     let mut says_something = vec![false; sources.len()];
     for word in reading.words.iter().filter(|word| word.is_operand) {
         says_something[word.line as usize] = true;
@@ -237,7 +237,7 @@ fn bridge(reading: &Reading, sources: &mut [LineSource]) {
 }
 
 /// What a program has to hold to share a passage: its statements, or its lines if it has none.
-pub fn outline(reading: &Reading, is_in_passage: impl Fn(u32) -> bool) -> Vec<u32> {
+pub fn outline(reading: &ParsedProgram, is_in_passage: impl Fn(u32) -> bool) -> Vec<u32> {
     let steps = reading.steps.iter().filter(|step| is_in_passage(step.line));
     let mut hashes: Vec<_> = steps.map(|step| step.shape as u32).collect();
     if hashes.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::model::{Author, Listing};
+use super::model::{Author, SourceText};
 use crate::c::lexer;
 use crate::model::FileKind;
 
@@ -10,22 +10,22 @@ use crate::model::FileKind;
 const MOST_PROGRAMS: usize = 64;
 
 /// Files that belong together. Students who handed in the very same text share one.
-pub struct Program<'a> {
+pub struct ComparedProgram<'a> {
     /// Those of the first author, headers first.
-    pub files: Vec<&'a Listing>,
+    pub files: Vec<&'a SourceText>,
     /// By place in the list of authors, in rising order.
     pub authors: Vec<usize>,
 }
 
-impl Program<'_> {
+impl ComparedProgram<'_> {
     pub fn bytes(&self) -> usize {
         self.files.iter().map(|file| file.text.len()).sum()
     }
 }
 
 /// In the order of their first authors.
-pub fn programs(authors: &[Author]) -> Vec<Program<'_>> {
-    let mut programs: Vec<Program> = Vec::new();
+pub fn programs(authors: &[Author]) -> Vec<ComparedProgram<'_>> {
+    let mut programs: Vec<ComparedProgram> = Vec::new();
     let mut places = HashMap::new();
     for (index, author) in authors.iter().enumerate() {
         for files in divided(&author.files) {
@@ -33,7 +33,7 @@ pub fn programs(authors: &[Author]) -> Vec<Program<'_>> {
             match programs.get_mut(place) {
                 Some(known) if known.authors.last() == Some(&index) => {}
                 Some(known) => known.authors.push(index),
-                None => programs.push(Program {
+                None => programs.push(ComparedProgram {
                     files,
                     authors: vec![index],
                 }),
@@ -44,7 +44,7 @@ pub fn programs(authors: &[Author]) -> Vec<Program<'_>> {
 }
 
 /// A program's files under the names that one of its authors gave them.
-pub fn files_of<'a>(author: &'a Author, program: &Program<'a>) -> Vec<&'a Listing> {
+pub fn files_of<'a>(author: &'a Author, program: &ComparedProgram<'a>) -> Vec<&'a SourceText> {
     let wanted = texts(&program.files);
     let own = divided(&author.files)
         .into_iter()
@@ -52,13 +52,13 @@ pub fn files_of<'a>(author: &'a Author, program: &Program<'a>) -> Vec<&'a Listin
     own.unwrap_or_else(|| program.files.clone())
 }
 
-fn texts<'a>(files: &[&'a Listing]) -> Vec<&'a str> {
+fn texts<'a>(files: &[&'a SourceText]) -> Vec<&'a str> {
     files.iter().map(|file| file.text.as_str()).collect()
 }
 
 /// Each `main` makes a program, so that drafts and other exercises do not water a copy down. A file
 /// without one goes with the programs in its folder, or with all if its folder has none.
-fn divided(files: &[Listing]) -> Vec<Vec<&Listing>> {
+fn divided(files: &[SourceText]) -> Vec<Vec<&SourceText>> {
     if let [only] = files {
         return vec![vec![only]];
     }
@@ -70,7 +70,7 @@ fn divided(files: &[Listing]) -> Vec<Vec<&Listing>> {
     }
     let mut programs = Vec::new();
     for &main in mains {
-        let belongs = |part: &&Listing| {
+        let belongs = |part: &&SourceText| {
             folder(part) == folder(main) || mains.iter().all(|other| folder(other) != folder(part))
         };
         programs.push(
@@ -85,17 +85,17 @@ fn divided(files: &[Listing]) -> Vec<Vec<&Listing>> {
     programs
 }
 
-fn defines_main(file: &Listing) -> bool {
+fn defines_main(file: &SourceText) -> bool {
     let tokens = lexer::tokens(&file.text);
     tokens
         .windows(2)
         .any(|pair| pair[0].text == "main" && pair[1].text == "(")
 }
 
-fn folder(file: &Listing) -> &str {
+fn folder(file: &SourceText) -> &str {
     file.name.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
-fn is_header(file: &Listing) -> bool {
+fn is_header(file: &SourceText) -> bool {
     FileKind::of(&file.name) == FileKind::Header
 }

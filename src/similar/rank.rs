@@ -3,18 +3,18 @@
 use std::collections::{HashMap, HashSet};
 
 use super::flag::Flagger;
-use super::model::{Author, Pair, Ranking};
-use super::program::Program;
+use super::model::{Author, AuthorPair, Ranking};
+use super::program::ComparedProgram;
 use super::score;
-use super::traits::{Indexes, View};
+use super::traits::{Indexes, TraitView};
 
 /// Of one match, at most so many pairs are listed in full: enough for 32 identical hand-ins. Beyond
 /// that each student is paired with one other, since thousands would make millions of pairs.
 const MOST_PAIRS: usize = 1024;
 
-pub fn rank(authors: &[Author], programs: &[Program], indexes: &Indexes) -> Ranking {
+pub fn rank(authors: &[Author], programs: &[ComparedProgram], indexes: &Indexes) -> Ranking {
     let has_code = |program: &usize| {
-        indexes.own_steps[*program] > 0 || indexes[View::Wording].total(*program) > 0.0
+        indexes.own_steps[*program] > 0 || indexes[TraitView::Wording].total(*program) > 0.0
     };
     let compared: Vec<_> = (0..programs.len()).filter(has_code).collect();
     let students: Vec<_> = programs
@@ -33,7 +33,7 @@ pub fn rank(authors: &[Author], programs: &[Program], indexes: &Indexes) -> Rank
     let mut pairs = Vec::new();
     for found in &matches {
         let is_flagged = flagger.flags(found);
-        let pair = Pair {
+        let pair = AuthorPair {
             authors: [0; 2],
             programs: found.programs,
             score: found.score(),
@@ -43,7 +43,7 @@ pub fn rank(authors: &[Author], programs: &[Program], indexes: &Indexes) -> Rank
         pairs.extend(
             author_pairs(authors, sides, is_flagged)
                 .into_iter()
-                .map(|authors| in_order(Pair { authors, ..pair })),
+                .map(|authors| in_order(AuthorPair { authors, ..pair })),
         );
     }
     // Two students are as alike as their most telling two programs.
@@ -73,7 +73,7 @@ pub fn rank(authors: &[Author], programs: &[Program], indexes: &Indexes) -> Rank
 }
 
 /// How many of this class handed a program in, where a team counts once.
-fn students(authors: &[Author], program: &Program) -> usize {
+fn students(authors: &[Author], program: &ComparedProgram) -> usize {
     let current = program
         .authors
         .iter()
@@ -112,7 +112,7 @@ fn author_pairs(authors: &[Author], mut sides: [&[usize]; 2], is_flagged: bool) 
     pairs
 }
 
-fn in_order(mut pair: Pair) -> Pair {
+fn in_order(mut pair: AuthorPair) -> AuthorPair {
     if pair.authors[0] > pair.authors[1] {
         pair.authors.reverse();
         pair.programs.reverse();
@@ -120,7 +120,7 @@ fn in_order(mut pair: Pair) -> Pair {
     pair
 }
 
-fn clusters(authors: usize, pairs: &[Pair]) -> Vec<Vec<usize>> {
+fn clusters(authors: usize, pairs: &[AuthorPair]) -> Vec<Vec<usize>> {
     let flagged = pairs
         .iter()
         .filter(|pair| pair.is_flagged)

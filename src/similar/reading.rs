@@ -1,16 +1,16 @@
 //! One program as the search sees it: its tokens, and the statements of its normal form.
 
 use super::hash::{mix, of_text};
-use super::model::Listing;
+use super::model::SourceText;
 use super::normal::normalise;
-use super::sketch::{self, File};
-use super::structure::{self, Step};
-use crate::c::lexer::{self, Kind};
+use super::sketch::{self, SketchFile};
+use super::structure::{self, StructureStep};
+use crate::c::lexer::{self, LexemeKind};
 
 /// Made from a program's files each time that it is needed, since it is too large to keep.
-pub struct Reading {
+pub struct ParsedProgram {
     pub words: Vec<Word>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<StructureStep>,
     /// In all of the files. Lines are counted from 0 through them, one file after another.
     pub line_count: usize,
 }
@@ -29,13 +29,13 @@ pub struct Word {
     pub is_operand: bool,
 }
 
-impl Reading {
-    pub fn of(listings: &[&Listing]) -> Self {
+impl ParsedProgram {
+    pub fn of(listings: &[&SourceText]) -> Self {
         let mut files = Vec::new();
         let mut words = Vec::new();
         let mut line_count = 0;
         for listing in listings {
-            let file = File {
+            let file = SketchFile {
                 tokens: lexer::tokens(&listing.text),
                 first_line: line_count as u32,
             };
@@ -53,17 +53,17 @@ impl Reading {
     }
 }
 
-fn add_words(text: &str, file: &File, words: &mut Vec<Word>) {
+fn add_words(text: &str, file: &SketchFile, words: &mut Vec<Word>) {
     words.reserve(file.tokens.len());
     let mut end = 0;
     for token in file
         .tokens
         .iter()
-        .filter(|token| token.kind != Kind::Comment)
+        .filter(|token| token.kind != LexemeKind::Comment)
     {
         let exact = of_text(token.text);
         let form = match token.kind {
-            Kind::Keyword | Kind::Symbol | Kind::Directive => exact,
+            LexemeKind::Keyword | LexemeKind::Symbol | LexemeKind::Directive => exact,
             kind => kind as u64,
         };
         // Editors indent by themselves, so indentation says little about who typed a line.
@@ -78,8 +78,8 @@ fn add_words(text: &str, file: &File, words: &mut Vec<Word>) {
             exact,
             form,
             spaced: mix(form, gap),
-            is_directive: token.kind == Kind::Directive,
-            is_operand: !matches!(token.kind, Kind::Keyword | Kind::Symbol),
+            is_directive: token.kind == LexemeKind::Directive,
+            is_operand: !matches!(token.kind, LexemeKind::Keyword | LexemeKind::Symbol),
         });
         end = token.start + token.text.len();
     }

@@ -2,16 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::authors::{Authors, Download, state_of};
+use super::authors::{Authors, DownloadOptions, state_of};
 use super::link;
-
-use super::model::{LeftOut, Listing, Names};
+use super::model::{LeftOut, Names, SourceText};
 use super::pages::Survey;
 use super::search::Search;
 use crate::console::tell;
 use crate::error::{Error, Result};
 use crate::grade::inputs::{self, is_same_folder};
-use crate::rubric::{Reader, Rubric};
+use crate::rubric::{Rubric, RubricReader};
 use crate::store::{OutputFolder, State};
 use crate::{catalogue, intake};
 
@@ -19,7 +18,7 @@ const JOB: &str = "a search for similar work";
 const ANY_SOURCE: &str = "*.{c,cpp,cc,cxx}";
 
 /// The arguments of `labgrade similar`.
-pub struct Request {
+pub struct SimilarRequest {
     pub source: PathBuf,
     pub out: Option<PathBuf>,
     pub starters: Vec<PathBuf>,
@@ -31,7 +30,7 @@ pub struct Request {
     pub most_pages: usize,
 }
 
-impl Request {
+impl SimilarRequest {
     /// Gives what to tell the TA.
     pub fn run(&self) -> Result<String> {
         let state = state_of(&self.source)?;
@@ -111,9 +110,10 @@ impl Request {
 
     fn rubric(&self, state: Option<&State>) -> Result<Option<Rubric>> {
         if let Some(rubric) = &self.rubric {
-            return catalogue::load(rubric, Reader::Ta).map(Some);
+            return catalogue::load(rubric, RubricReader::Ta).map(Some);
         }
-        let remembered = state.map(|state| catalogue::load(&state.options.rubric, Reader::Ta));
+        let remembered =
+            state.map(|state| catalogue::load(&state.options.rubric, RubricReader::Ta));
         remembered.transpose().or_else(|error| {
             tell(format_args!(
                 "The lab's provided files are not set aside, since its rubric cannot be read. \
@@ -131,7 +131,7 @@ impl Request {
         out: &Path,
     ) -> Result<Authors> {
         let skip = [&self.starters[..], &self.earlier, &[out.to_owned()]].concat();
-        let download = Download {
+        let download = DownloadOptions {
             parts: &rubric.map_or_else(any_source, inputs::parts),
             roster: self.roster.as_deref(),
             teams: self.teams.as_deref(),
@@ -148,7 +148,7 @@ impl Request {
             Some(state) => Authors::of_records(&self.source, state)?,
             None => Authors::of_download(&self.source, &download)?,
         };
-        let unlisted = Download {
+        let unlisted = DownloadOptions {
             roster: None,
             teams: None,
             ..download
@@ -177,7 +177,7 @@ impl Request {
         Ok(authors)
     }
 
-    fn starter(&self, rubric: Option<&Rubric>, authors: &mut Authors) -> Result<Vec<Listing>> {
+    fn starter(&self, rubric: Option<&Rubric>, authors: &mut Authors) -> Result<Vec<SourceText>> {
         let mut starter = Vec::new();
         for path in &self.starters {
             let code = intake::read_own(std::slice::from_ref(path), &any_source())?.code;
@@ -199,8 +199,8 @@ impl Request {
     }
 }
 
-fn any_source() -> Vec<intake::Part> {
-    vec![intake::Part {
+fn any_source() -> Vec<intake::WantedPart> {
+    vec![intake::WantedPart {
         name: String::new(),
         wanted: vec![ANY_SOURCE.to_owned()],
         provided: Vec::new(),

@@ -1,13 +1,13 @@
 //! How alike two programs are, and which programs are worth comparing.
 
-use super::index::{Overlap, Probe, Tally};
-use super::traits::{Indexes, View};
+use super::index::{Overlap, SparseSums, TraitProbe};
+use super::traits::{Indexes, TraitView};
 
 /// The views of the text as it was typed, and how much each counts among them.
-const TEXT: [(View, f32); 3] = [
-    (View::Form, 0.65),
-    (View::Wording, 0.25),
-    (View::Spacing, 0.1),
+const TEXT: [(TraitView, f32); 3] = [
+    (TraitView::Form, 0.65),
+    (TraitView::Wording, 0.25),
+    (TraitView::Spacing, 0.1),
 ];
 /// Shared structure of this weight, about two statements that nobody else has, is half believed.
 const HALF_BELIEVED: f32 = 20.0;
@@ -58,16 +58,16 @@ impl Match {
 
 pub struct Scorer<'a> {
     program: usize,
-    structure: Probe<'a>,
-    text: [(Probe<'a>, f32); 3],
+    structure: TraitProbe<'a>,
+    text: [(TraitProbe<'a>, f32); 3],
 }
 
 impl<'a> Scorer<'a> {
     pub fn new(indexes: &'a Indexes) -> Self {
         Self {
             program: 0,
-            structure: Probe::new(&indexes[View::Structure]),
-            text: TEXT.map(|(view, part)| (Probe::new(&indexes[view]), part)),
+            structure: TraitProbe::new(&indexes[TraitView::Structure]),
+            text: TEXT.map(|(view, part)| (TraitProbe::new(&indexes[view]), part)),
         }
     }
 
@@ -103,13 +103,13 @@ pub fn matches(
     may_pair: impl Fn(usize, usize) -> bool,
 ) -> Vec<Match> {
     let mut wanted = Vec::new();
-    let mut tally = Tally::new(indexes.own_steps.len());
+    let mut tally = SparseSums::new(indexes.own_steps.len());
     for &program in programs {
         let others = if programs.len() <= SMALL_CLASS {
             programs.to_vec()
         } else {
             let mut near = vec![program];
-            for view in [View::Structure, View::Form] {
+            for view in [TraitView::Structure, TraitView::Form] {
                 let index = &indexes[view];
                 index.tally_neighbours(program, &mut tally);
                 let found = tally

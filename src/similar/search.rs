@@ -4,15 +4,15 @@ use std::cell::OnceCell;
 
 use super::anonymous::{Mask, NameWords};
 use super::model::{
-    Author, LineSource, Listing, MarkedFile, MarkedLine, Names, OddityKind, Pair, PairEvidence,
-    Passage, Ranking,
+    Author, AuthorPair, LineSource, MarkedFile, MarkedLine, Names, OddityKind, PairEvidence,
+    Passage, Ranking, SourceText,
 };
-use super::oddities::Customs;
-use super::program::{self, Program};
-use super::reading::Reading;
+use super::oddities::HabitCounts;
+use super::program::{self, ComparedProgram};
+use super::reading::ParsedProgram;
 use super::score::Scorer;
 use super::starter::Starter;
-use super::traits::{Indexes, View};
+use super::traits::{Indexes, TraitView};
 use super::{passages, rank};
 
 /// Another student shares a passage if they have this much of it.
@@ -20,17 +20,17 @@ const NEARLY_ALL: f32 = 0.9;
 
 pub struct Search<'a> {
     authors: &'a [Author],
-    starter_files: &'a [Listing],
+    starter_files: &'a [SourceText],
     starter: Starter,
-    programs: Vec<Program<'a>>,
+    programs: Vec<ComparedProgram<'a>>,
     indexes: Indexes,
-    customs: OnceCell<Customs<'a>>,
+    customs: OnceCell<HabitCounts<'a>>,
     name_words: OnceCell<NameWords>,
 }
 
 impl<'a> Search<'a> {
     /// This class has to come before any earlier ones in `authors`.
-    pub fn new(authors: &'a [Author], starter_files: &'a [Listing]) -> Self {
+    pub fn new(authors: &'a [Author], starter_files: &'a [SourceText]) -> Self {
         let starter = Starter::new(starter_files);
         let programs = program::programs(authors);
         Self {
@@ -48,11 +48,11 @@ impl<'a> Search<'a> {
         rank::rank(self.authors, &self.programs, &self.indexes)
     }
 
-    pub fn evidence(&self, pair: &Pair, names: Names) -> PairEvidence {
+    pub fn evidence(&self, pair: &AuthorPair, names: Names) -> PairEvidence {
         let authors = pair.authors.map(|author| &self.authors[author]);
         let programs = pair.programs.map(|program| &self.programs[program]);
         let files = [0, 1].map(|side| program::files_of(authors[side], programs[side]));
-        let readings = files.each_ref().map(|files| Reading::of(files));
+        let readings = files.each_ref().map(|files| ParsedProgram::of(files));
         let mut sources = readings
             .each_ref()
             .map(|reading| self.starter.sources(reading));
@@ -65,7 +65,7 @@ impl<'a> Search<'a> {
         });
         let customs = self
             .customs
-            .get_or_init(|| Customs::new(self.authors, &self.programs, self.starter_files));
+            .get_or_init(|| HabitCounts::new(self.authors, &self.programs, self.starter_files));
         let mut oddities = customs.oddities(authors, programs);
         if let Some(mask) = &mask {
             for oddity in &mut oddities {
@@ -89,14 +89,15 @@ impl<'a> Search<'a> {
 
     fn passage(
         &self,
-        pair: &Pair,
+        pair: &AuthorPair,
         number: usize,
-        first: &Reading,
+        first: &ParsedProgram,
         sources: &[Vec<LineSource>; 2],
     ) -> Passage {
         let this = LineSource::Passage(number);
         let outline = passages::outline(first, |line| sources[0][line as usize] == this);
-        let holders = self.indexes[View::Outline].holders_of(pair.programs, &outline, NEARLY_ALL);
+        let holders =
+            self.indexes[TraitView::Outline].holders_of(pair.programs, &outline, NEARLY_ALL);
         let holders = holders.into_iter().chain(pair.programs);
         let mut others: Vec<_> = holders
             .flat_map(|program| &self.programs[program].authors)
@@ -128,7 +129,7 @@ impl<'a> Search<'a> {
 }
 
 fn marked_files(
-    files: &[&Listing],
+    files: &[&SourceText],
     sources: &[LineSource],
     mask: Option<&Mask>,
 ) -> Vec<MarkedFile> {

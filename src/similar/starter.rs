@@ -3,22 +3,25 @@
 use std::collections::HashSet;
 
 use super::hash::of_runs;
-use super::model::{LineSource, Listing};
-use super::reading::Reading;
+use super::model::{LineSource, SourceText};
+use super::reading::ParsedProgram;
 
 /// So many tokens in a row, just as a starter file has them, are taken to come from it.
 const RUN: usize = 10;
 
 pub struct Starter {
     /// One for each file.
-    pub readings: Vec<Reading>,
+    pub readings: Vec<ParsedProgram>,
     pub bytes: usize,
     runs: HashSet<u64>,
 }
 
 impl Starter {
-    pub fn new(files: &[Listing]) -> Self {
-        let readings: Vec<_> = files.iter().map(|file| Reading::of(&[file])).collect();
+    pub fn new(files: &[SourceText]) -> Self {
+        let readings: Vec<_> = files
+            .iter()
+            .map(|file| ParsedProgram::of(&[file]))
+            .collect();
         Self {
             runs: readings.iter().flat_map(runs).collect(),
             bytes: files.iter().map(|file| file.text.len()).sum(),
@@ -27,7 +30,7 @@ impl Starter {
     }
 
     /// A line is the starter's if it holds code, and all of that is.
-    pub fn sources(&self, reading: &Reading) -> Vec<LineSource> {
+    pub fn sources(&self, reading: &ParsedProgram) -> Vec<LineSource> {
         let mut lines = vec![LineSource::Own; reading.line_count];
         if self.runs.is_empty() {
             return lines;
@@ -49,7 +52,7 @@ impl Starter {
     }
 }
 
-fn runs(reading: &Reading) -> Vec<u64> {
+fn runs(reading: &ParsedProgram) -> Vec<u64> {
     let words: Vec<_> = reading.words.iter().map(|word| word.exact).collect();
     of_runs(&words, RUN).collect()
 }

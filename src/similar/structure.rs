@@ -4,10 +4,10 @@
 use std::collections::HashSet;
 
 use super::hash::{mix, of_all, of_bag, of_text};
-use super::sketch::{Action, Expression, Head, Sketch, Statement};
+use super::sketch::{Action, Expression, Operator, Sketch, Statement};
 
 /// One statement of the normal form. Made here, and read to score and to find passages.
-pub struct Step {
+pub struct StructureStep {
     pub line: u32,
     /// The same for two statements that differ only in names and in the wording of messages.
     pub shape: u64,
@@ -34,7 +34,7 @@ struct Context {
 }
 
 /// A variable in one statement.
-struct Mention {
+struct VariableUse {
     variable: usize,
     /// A hash of the places where it stands.
     role: u64,
@@ -42,8 +42,8 @@ struct Mention {
 
 /// What is gathered from one statement's expression.
 #[derive(Default)]
-struct Parts {
-    mentions: Vec<Mention>,
+struct ExpressionParts {
+    mentions: Vec<VariableUse>,
     /// The outlines of its larger subexpressions.
     outlines: Vec<u64>,
     /// A hash of its messages.
@@ -52,14 +52,14 @@ struct Parts {
 
 struct Walker<'s, 'a> {
     own_names: &'s HashSet<&'a str>,
-    steps: Vec<Step>,
+    steps: Vec<StructureStep>,
     function: usize,
     histories: Vec<History>,
     /// The shapes of the last two statements that call, test or jump, whose order is no accident.
     recent: [u64; 2],
 }
 
-pub fn steps(sketch: &Sketch) -> Vec<Step> {
+pub fn steps(sketch: &Sketch) -> Vec<StructureStep> {
     let mut walker = Walker {
         own_names: &sketch.own_names,
         steps: Vec::new(),
@@ -111,8 +111,8 @@ impl Walker<'_, '_> {
         whole
     }
 
-    fn step(&mut self, statement: &Statement, context: Context) -> Step {
-        let mut parts = Parts::default();
+    fn step(&mut self, statement: &Statement, context: Context) -> StructureStep {
+        let mut parts = ExpressionParts::default();
         let outline = self.outline(&statement.value, 0, &mut parts);
         let mentions = merged(parts.mentions);
         let roles = of_bag(mentions.iter().map(|mention| mention.role));
@@ -124,7 +124,7 @@ impl Walker<'_, '_> {
         traits.reserve(9 + 2 * mentions.len());
         let mut sources = shape;
         let mut far_sources = worded;
-        for Mention { variable, role } in mentions {
+        for VariableUse { variable, role } in mentions {
             let history = &mut self.histories[variable];
             if history.function != self.function {
                 *history = History {
@@ -149,7 +149,7 @@ impl Walker<'_, '_> {
 
         let mut is_ordered = statement.action != Action::Evaluate;
         statement.value.walk(&mut |part| {
-            is_ordered |= part.head == Head::Call || part.is("<<") || part.is(">>");
+            is_ordered |= part.head == Operator::Call || part.is("<<") || part.is(">>");
             if let Some(variable) = part.written() {
                 self.histories[variable].set_by = shape;
                 self.histories[variable].set_from = sources;
@@ -160,7 +160,7 @@ impl Walker<'_, '_> {
             traits.extend([mix(last, shape), of_all(&[before, last, worded])]);
             self.recent = [shape, last];
         }
-        Step {
+        StructureStep {
             line: statement.line,
             shape,
             traits,
@@ -168,28 +168,30 @@ impl Walker<'_, '_> {
     }
 
     /// A hash of an expression in which all variables are alike. `path` says where it stands.
-    fn outline(&self, value: &Expression, path: u64, parts: &mut Parts) -> u64 {
+    fn outline(&self, value: &Expression, path: u64, parts: &mut ExpressionParts) -> u64 {
         let head = match value.head {
-            Head::Variable(variable) => {
-                parts.mentions.push(Mention {
+            Operator::Variable(variable) => {
+                parts.mentions.push(VariableUse {
                     variable,
                     role: mix(path, 1),
                 });
                 return 1;
             }
-            Head::Name(name) | Head::Member(name) if self.own_names.contains(name) => 2,
-            Head::Name(text) | Head::Member(text) | Head::Operator(text) => of_text(text),
-            Head::Text(text) => {
+            Operator::Name(name) | Operator::Member(name) if self.own_names.contains(name) => 2,
+            Operator::Name(text) | Operator::Member(text) | Operator::Operator(text) => {
+                of_text(text)
+            }
+            Operator::Text(text) => {
                 parts.wording = parts.wording.wrapping_add(of_text(text));
                 format_of(text)
             }
-            Head::Number(number) => mix(3, number.to_bits()),
-            Head::Call => 4,
-            Head::Nothing => 5,
+            Operator::Number(number) => mix(3, number.to_bits()),
+            Operator::Call => 4,
+            Operator::Nothing => 5,
         };
         let commutes = matches!(
             value.head,
-            Head::Operator("+" | "*" | "==" | "&&" | "&" | "|" | "^")
+            Operator::Operator("+" | "*" | "==" | "&&" | "&" | "|" | "^")
         );
         let operands = value.operands.iter().zip(1..).map(|(operand, place)| {
             let place = mix(head, if commutes { 0 } else { place });
@@ -208,7 +210,7 @@ impl Walker<'_, '_> {
 }
 
 /// One mention for each variable.
-fn merged(mut mentions: Vec<Mention>) -> Vec<Mention> {
+fn merged(mut mentions: Vec<VariableUse>) -> Vec<VariableUse> {
     mentions.sort_unstable_by_key(|mention| mention.variable);
     mentions.dedup_by(|next, kept| {
         let is_same = next.variable == kept.variable;

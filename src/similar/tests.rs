@@ -1,19 +1,19 @@
 use proptest::prelude::*;
 
-use super::model::{Author, Listing, Names};
-use super::reading::Reading;
+use super::model::{Author, Names, SourceText};
+use super::reading::ParsedProgram;
 use super::search::Search;
 use crate::model::seeded;
 
-fn listing(text: &str) -> Listing {
-    Listing {
+fn listing(text: &str) -> SourceText {
+    SourceText {
         name: "a.c".into(),
         text: text.into(),
     }
 }
 
 fn traits(text: &str) -> Vec<u64> {
-    let steps = Reading::of(&[&listing(text)]).steps;
+    let steps = ParsedProgram::of(&[&listing(text)]).steps;
     let mut traits: Vec<_> = steps.into_iter().flat_map(|step| step.traits).collect();
     traits.sort_unstable();
     traits

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::hash::{mix, of_all, of_runs};
-use super::index::{Bag, Index};
+use super::index::{Index, TraitSet};
 use super::model::LineSource;
-use super::program::Program;
-use super::reading::{Reading, Word};
+use super::program::ComparedProgram;
+use super::reading::{ParsedProgram, Word};
 use super::starter::Starter;
 
 /// Of programs longer than this many bytes, only a share of the traits is kept: the same share,
@@ -14,7 +14,7 @@ use super::starter::Starter;
 const FULL_DETAIL: usize = 2000;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum View {
+pub enum TraitView {
     /// The normal form, which a disguise does not change.
     Structure,
     /// The tokens without their names.
@@ -26,17 +26,17 @@ pub enum View {
     Outline,
 }
 
-const VIEWS: [View; 5] = [
-    View::Structure,
-    View::Form,
-    View::Wording,
-    View::Spacing,
-    View::Outline,
+const VIEWS: [TraitView; 5] = [
+    TraitView::Structure,
+    TraitView::Form,
+    TraitView::Wording,
+    TraitView::Spacing,
+    TraitView::Outline,
 ];
 
-impl View {
+impl TraitView {
     /// Calls `found` with each trait and the line on which it starts.
-    pub fn traits(self, reading: &Reading, mut found: impl FnMut(u64, u32)) {
+    pub fn traits(self, reading: &ParsedProgram, mut found: impl FnMut(u64, u32)) {
         match self {
             Self::Structure => {
                 for step in &reading.steps {
@@ -60,7 +60,7 @@ impl View {
     }
 }
 
-pub fn line_forms(reading: &Reading, mut found: impl FnMut(u64, u32)) {
+pub fn line_forms(reading: &ParsedProgram, mut found: impl FnMut(u64, u32)) {
     for line in reading.words.chunk_by(|a, b| a.line == b.line) {
         found(
             line.iter().fold(0, |hash, word| mix(hash, word.form)),
@@ -88,17 +88,17 @@ pub struct Indexes {
     pub own_steps: Vec<usize>,
 }
 
-impl std::ops::Index<View> for Indexes {
+impl std::ops::Index<TraitView> for Indexes {
     type Output = Index;
 
-    fn index(&self, view: View) -> &Index {
+    fn index(&self, view: TraitView) -> &Index {
         &self.views[view as usize]
     }
 }
 
 /// One view's traits, as the programs are read.
 struct Collector {
-    view: View,
+    view: TraitView,
     /// One trait in so many is kept.
     sampling: u64,
     bags: Vec<Vec<u32>>,
@@ -109,7 +109,7 @@ struct Collector {
 
 impl Collector {
     /// The traits on the lines that `is_given` does not claim.
-    fn collect(&mut self, reading: &Reading, is_given: impl Fn(u32) -> bool) -> Vec<u32> {
+    fn collect(&mut self, reading: &ParsedProgram, is_given: impl Fn(u32) -> bool) -> Vec<u32> {
         let mut bag = Vec::new();
         let kept = u32::MAX / self.sampling as u32;
         self.view
@@ -122,16 +122,16 @@ impl Collector {
         bag
     }
 
-    fn finish(self, programs: &[Program]) -> Index {
+    fn finish(self, programs: &[ComparedProgram]) -> Index {
         let bags = self
             .bags
             .into_iter()
             .zip(programs)
             .map(|(mut traits, program)| {
-                if self.view != View::Outline && !self.given.is_empty() {
+                if self.view != TraitView::Outline && !self.given.is_empty() {
                     traits.retain(|hash| !self.given.contains(hash));
                 }
-                Bag {
+                TraitSet {
                     traits: numbered(traits),
                     owner: program.authors[0],
                 }
@@ -141,8 +141,8 @@ impl Collector {
 }
 
 impl Indexes {
-    pub fn new(programs: &[Program], starter: &Starter) -> Self {
-        let mut sizes: Vec<_> = programs.iter().map(Program::bytes).collect();
+    pub fn new(programs: &[ComparedProgram], starter: &Starter) -> Self {
+        let mut sizes: Vec<_> = programs.iter().map(ComparedProgram::bytes).collect();
         sizes.sort_unstable();
         let usual = sizes
             .get(sizes.len() / 2)
@@ -150,7 +150,11 @@ impl Indexes {
         let sampling = usual.div_ceil(FULL_DETAIL).max(1) as u64;
         let mut collectors = VIEWS.map(|view| Collector {
             view,
-            sampling: if view == View::Outline { 1 } else { sampling },
+            sampling: if view == TraitView::Outline {
+                1
+            } else {
+                sampling
+            },
             bags: Vec::new(),
             given: HashSet::new(),
         });
@@ -161,7 +165,7 @@ impl Indexes {
         }
         let mut own_steps = Vec::new();
         for program in programs {
-            let reading = Reading::of(&program.files);
+            let reading = ParsedProgram::of(&program.files);
             let sources = starter.sources(&reading);
             let is_given = |line: u32| sources[line as usize] == LineSource::Starter;
             own_steps.push(

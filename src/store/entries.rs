@@ -48,7 +48,7 @@ impl EntryFiles<'_> {
 
     fn read_each(
         &self,
-        paths: &[super::options::Place],
+        paths: &[super::options::StoredPath],
         read: impl Fn(&Path) -> Result<Vec<Entry>>,
     ) -> Result<Vec<Entry>> {
         let mut entries = Vec::new();

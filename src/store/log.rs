@@ -21,7 +21,7 @@ const MOST_MB: u64 = 64;
 
 /// The first line of a file.
 #[derive(Serialize, Deserialize)]
-struct Header {
+struct LogHeader {
     format: u32,
     lab: String,
 }
@@ -74,7 +74,7 @@ fn parse(path: &Path, text: &str, lab: &str) -> Result<Vec<Entry>> {
     let (mut changes, mut format) = (Vec::new(), FORMAT);
     for (line, number) in text.split_inclusive('\n').zip(1..) {
         let read = match number {
-            1 => serde_json::from_str(line).map(|header: Header| {
+            1 => serde_json::from_str(line).map(|header: LogHeader| {
                 format = header.format;
                 ensure_ours(path, &header, lab)
             }),
@@ -107,7 +107,7 @@ fn read_entry(line: &str, format: u32) -> serde_json::Result<Entry> {
     serde_json::from_value(entry)
 }
 
-fn ensure_ours(path: &Path, header: &Header, lab: &str) -> Result<()> {
+fn ensure_ours(path: &Path, header: &LogHeader, lab: &str) -> Result<()> {
     let shown = path.display();
     if header.format > FORMAT {
         return Err(Error::input(format!("{shown} needs a later labgrade")));
@@ -131,7 +131,7 @@ pub struct LogWriter {
 impl LogWriter {
     /// No other run may have the same `name`.
     pub fn new(folder: &Path, lab: &str, name: &str) -> Self {
-        let header = Header {
+        let header = LogHeader {
             format: FORMAT,
             lab: lab.to_owned(),
         };

@@ -133,7 +133,7 @@ pub fn state(saved: &mut Value, log: Vec<Entry>, results: Option<&Results>) -> O
     }
     let state = field(saved, "state")?;
     let files: FromFiles = parse(&state["entries"]["from_files"])?;
-    let given: Option<super::options::Place> = parse(&state["options"]["overrides"])?;
+    let given: Option<super::options::StoredPath> = parse(&state["options"]["overrides"])?;
     let path = given.as_deref().unwrap_or(Path::new(OVERRIDES));
     let mut entries = as_entries(path, (1..).zip(files.overrides.entries));
     for entry in entries.iter_mut().filter(|_| given.is_none()) {

@@ -19,7 +19,7 @@ pub use self::entries::{EntryFiles, entry_paths, with_known_dates};
 pub use self::layout::{GENERATED_TESTS, OVERRIDES, RESULTS, ReportPaths, STUDENTS};
 pub use self::log::{LogWriter, copy_log, log_files, read_log};
 pub use self::migrate::date_by_results;
-pub use self::options::{Options, Place};
+pub use self::options::{Options, StoredPath};
 pub use self::output::{OutputFolder, holds_other};
 pub use self::records::{RecordIndex, Records};
 pub use self::results::{read_first_release, read_versioned};

@@ -15,15 +15,15 @@ use crate::model::{Reveal, Shard};
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Options {
     /// A path, or the name of a built-in lab.
-    pub rubric: Place,
-    pub submissions: Place,
-    pub tests: Option<Place>,
-    pub roster: Option<Place>,
+    pub rubric: StoredPath,
+    pub submissions: StoredPath,
+    pub tests: Option<StoredPath>,
+    pub roster: Option<StoredPath>,
     #[serde(default)]
-    pub teams: Option<Place>,
-    pub overrides: Vec<Place>,
+    pub teams: Option<StoredPath>,
+    pub overrides: Vec<StoredPath>,
     #[serde(default)]
-    pub marks: Vec<Place>,
+    pub marks: Vec<StoredPath>,
     pub reveal: Reveal,
     pub deadline: Option<ZonedDateTime>,
     pub shard: Option<Shard>,
@@ -32,13 +32,13 @@ pub struct Options {
 
 /// A path that can be stored even if it is not UTF-8.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place(OsString);
+pub struct StoredPath(OsString);
 
 impl Options {
     /// With the flags that `earlier` has and these lack, and the files of both.
     pub fn keeping_flags_of(self, earlier: &Self) -> Self {
         let (own, earlier) = (self, earlier.clone());
-        let both = |earlier: Vec<Place>, own| {
+        let both = |earlier: Vec<StoredPath>, own| {
             [earlier, own]
                 .concat()
                 .into_iter()
@@ -102,7 +102,7 @@ impl Options {
         }
     }
 
-    fn places(&mut self) -> impl Iterator<Item = &mut Place> {
+    fn places(&mut self) -> impl Iterator<Item = &mut StoredPath> {
         [&mut self.rubric, &mut self.submissions]
             .into_iter()
             .chain(&mut self.tests)
@@ -132,14 +132,14 @@ fn moved(path: &Path, from: &Path, to: &Path) -> Option<PathBuf> {
     Some(moved)
 }
 
-impl Deref for Place {
+impl Deref for StoredPath {
     type Target = Path;
     fn deref(&self) -> &Path {
         Path::new(&self.0)
     }
 }
 
-impl From<PathBuf> for Place {
+impl From<PathBuf> for StoredPath {
     fn from(path: PathBuf) -> Self {
         Self(path.into_os_string())
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::entries::{EntryFiles, with_known_dates};
 use super::layout::PRIVATE;
 use super::log::read_log;
-use super::options::{Options, Place};
+use super::options::{Options, StoredPath};
 use super::output::{OutputFolder, settle};
 use super::records::RecordIndex;
 use super::results::read_first_release;
@@ -51,7 +51,7 @@ pub struct ClassRecord {
 #[derive(Serialize, Deserialize)]
 struct Saved<S> {
     /// Where the folder was.
-    folder: Place,
+    folder: StoredPath,
     state: S,
 }
 

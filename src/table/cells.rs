@@ -9,13 +9,13 @@ pub struct Cell {
     pub span: Range<usize>,
 }
 
-pub struct Row {
+pub struct TableRow {
     /// At least one.
     pub cells: Vec<Cell>,
     pub open_quote: Option<usize>,
 }
 
-impl Row {
+impl TableRow {
     pub fn get(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| &cell.value)
     }
@@ -34,7 +34,7 @@ impl Row {
 }
 
 /// The rows that hold something.
-pub fn rows(text: &str, delimiter: char) -> impl Iterator<Item = Row> {
+pub fn rows(text: &str, delimiter: char) -> impl Iterator<Item = TableRow> {
     let mut at = 0;
     std::iter::from_fn(move || {
         let row = (at < text.len()).then(|| row_at(text, at, delimiter))?;
@@ -44,8 +44,8 @@ pub fn rows(text: &str, delimiter: char) -> impl Iterator<Item = Row> {
     .filter(|row| row.width() > 0 || row.open_quote.is_some())
 }
 
-fn row_at(text: &str, mut start: usize, delimiter: char) -> Row {
-    let mut row = Row {
+fn row_at(text: &str, mut start: usize, delimiter: char) -> TableRow {
+    let mut row = TableRow {
         cells: Vec::new(),
         open_quote: None,
     };

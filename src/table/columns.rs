@@ -1,6 +1,6 @@
 //! Which row is the header, and what its columns say about a student.
 
-use super::cells::Row;
+use super::cells::TableRow;
 use super::names::{folded, heading_key, is_number};
 use super::person::{Field, Person};
 
@@ -55,7 +55,7 @@ pub fn describes_students(heading: &str) -> bool {
 /// The number in the first cell of a row of Moodle's grading worksheet. The worksheet is
 /// localised, so in other languages it is known by its shape: a word and a number, many columns,
 /// and no other ids.
-fn participant<'a>(header: &Row, row: &'a Row) -> Option<&'a str> {
+fn participant<'a>(header: &TableRow, row: &'a TableRow) -> Option<&'a str> {
     let cell = row.get(0);
     let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
     let is_worksheet = word != cell
@@ -68,7 +68,7 @@ fn is_long_word(word: &str) -> bool {
         && !word.contains(|c: char| c.is_ascii_digit() || c.is_ascii_punctuation() && c != '/')
 }
 
-fn is_wide_without_ids(header: &Row) -> bool {
+fn is_wide_without_ids(header: &TableRow) -> bool {
     let mut rest = header.cells[1..].iter();
     header.width() >= 7 && rest.all(|cell| !matches!(column(&cell.value), Some(Column::Field(_))))
 }
@@ -81,7 +81,7 @@ pub struct Header {
 }
 
 /// The first of the rows that name the most columns.
-pub fn find_header(rows: &[Row]) -> Option<Header> {
+pub fn find_header(rows: &[TableRow]) -> Option<Header> {
     let headers = (0..rows.len()).rev().map(|index| Header {
         index,
         score: named_columns(&rows[index], rows.get(index + 1)),
@@ -91,7 +91,7 @@ pub fn find_header(rows: &[Row]) -> Option<Header> {
         .filter(|header| header.score > 0)
 }
 
-fn named_columns(row: &Row, next: Option<&Row>) -> usize {
+fn named_columns(row: &TableRow, next: Option<&TableRow>) -> usize {
     let named = row.cells.iter().filter(|it| describes_students(&it.value));
     let heads_worksheet = next.is_some_and(|next| participant(row, next).is_some());
     named.count() + usize::from(heads_worksheet)
@@ -99,12 +99,12 @@ fn named_columns(row: &Row, next: Option<&Row>) -> usize {
 
 /// Reads the rows under a header.
 pub struct Columns<'a> {
-    header: &'a Row,
+    header: &'a TableRow,
     kinds: Vec<Option<Column>>,
 }
 
 impl<'a> Columns<'a> {
-    pub fn under(header: &'a Row) -> Self {
+    pub fn under(header: &'a TableRow) -> Self {
         let kinds = header.cells.iter().map(|cell| column(&cell.value));
         Self {
             header,
@@ -113,7 +113,7 @@ impl<'a> Columns<'a> {
     }
 
     /// `None` for a row that describes no student.
-    pub fn person(&self, row: &Row) -> Option<Person> {
+    pub fn person(&self, row: &TableRow) -> Option<Person> {
         let mut person = Person::default();
         for field in Field::IDS.into_iter().chain([Field::Section]) {
             let value = bare_id(self.cell(row, Column::Field(field)));
@@ -147,12 +147,12 @@ impl<'a> Columns<'a> {
         (holds_text && !repeats_header && !is_summary).then_some(person)
     }
 
-    fn cell<'r>(&self, row: &'r Row, wanted: Column) -> &'r str {
+    fn cell<'r>(&self, row: &'r TableRow, wanted: Column) -> &'r str {
         let at = self.kinds.iter().position(|&kind| kind == Some(wanted));
         at.map_or("", |at| row.get(at))
     }
 
-    fn name(&self, row: &Row) -> String {
+    fn name(&self, row: &TableRow) -> String {
         let whole = self.cell(row, Column::Name);
         let first = self.cell(row, Column::FirstName);
         let last = self.cell(row, Column::LastName);

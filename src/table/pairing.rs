@@ -33,14 +33,14 @@ pub fn pair(students: &[Person], rows: &[Person]) -> Pairing {
     };
     for spelling in [Spelling::Exact, Spelling::Loose] {
         for field in Field::IDS {
-            pairer.round(Key::SameKind(field, spelling));
+            pairer.round(PairingKey::SameKind(field, spelling));
         }
-        pairer.round(Key::Unstated(spelling));
+        pairer.round(PairingKey::Unstated(spelling));
         for field in Field::IDS {
-            pairer.round(Key::InColumn(field, spelling));
+            pairer.round(PairingKey::InColumn(field, spelling));
         }
     }
-    pairer.round(Key::Name);
+    pairer.round(PairingKey::Name);
     pairer.doubt_shared_words();
     pairer.finish()
 }
@@ -65,7 +65,7 @@ impl Spelling {
 
 /// What a student and a row have to share in one round.
 #[derive(Clone, Copy)]
-enum Key {
+enum PairingKey {
     SameKind(Field, Spelling),
     /// The ids of no stated kind, where the rows have them too.
     Unstated(Spelling),
@@ -74,7 +74,7 @@ enum Key {
     Name,
 }
 
-impl Key {
+impl PairingKey {
     fn of_student(self, student: &Person) -> Option<String> {
         match self {
             Self::SameKind(field, spelling) => spelling.of(student.get(field)?),
@@ -115,12 +115,12 @@ impl Pairer<'_> {
     }
 
     /// Pairs the students and rows, as yet unpaired, that are alone in sharing a key.
-    fn round(&mut self, key: Key) {
+    fn round(&mut self, key: PairingKey) {
         for Sharers { students, rows } in self.sharers(key) {
             let (possible, refused): (Vec<_>, Vec<_>) = rows
                 .into_iter()
                 .partition(|&row| students.iter().any(|&it| self.may_be(key, it, row)));
-            if let (Key::SameKind(..), Some(&row)) = (key, refused.first()) {
+            if let (PairingKey::SameKind(..), Some(&row)) = (key, refused.first()) {
                 self.found
                     .clashes
                     .extend(students.iter().map(|&it| (it, row)));
@@ -133,16 +133,16 @@ impl Pairer<'_> {
             };
             self.found.rows.insert(student, row);
             match key {
-                Key::SameKind(field, _) | Key::InColumn(field, _) => {
+                PairingKey::SameKind(field, _) | PairingKey::InColumn(field, _) => {
                     self.found.id_columns.insert(field);
                 }
-                Key::Unstated(_) => {}
-                Key::Name => self.found.by_name += 1,
+                PairingKey::Unstated(_) => {}
+                PairingKey::Name => self.found.by_name += 1,
             }
         }
     }
 
-    fn sharers(&self, key: Key) -> Vec<Sharers> {
+    fn sharers(&self, key: PairingKey) -> Vec<Sharers> {
         let mut by_value: BTreeMap<String, Sharers> = BTreeMap::new();
         for (index, student) in self.unpaired() {
             if let Some(value) = key.of_student(student) {
@@ -164,16 +164,16 @@ impl Pairer<'_> {
     }
 
     /// Whether sharing `key` is enough, given what else is known of the two.
-    fn may_be(&self, key: Key, student: usize, row: usize) -> bool {
+    fn may_be(&self, key: PairingKey, student: usize, row: usize) -> bool {
         let student = &self.students[student];
         let row = &self.rows[row];
         match key {
             // A username or an address is one person's. A number may be a team's, or be from
             // another assignment.
-            Key::SameKind(field, _) if !student.get(field).is_some_and(is_number) => {
+            PairingKey::SameKind(field, _) if !student.get(field).is_some_and(is_number) => {
                 !names_disagree(&student.name, &row.name) || !self.is_listed(&student.name)
             }
-            Key::Name => {
+            PairingKey::Name => {
                 // Where the table has the students' ids, one who has another id is a namesake.
                 let mut id_columns = self.found.id_columns.iter();
                 student.name.is_empty() || id_columns.all(|&field| row.get(field).is_none())
@@ -202,7 +202,7 @@ impl Pairer<'_> {
                 .filter_map(|word| by_word.get(word))
                 .flatten()
                 .copied()
-                .filter(|&student| self.may_be(Key::Name, student, index))
+                .filter(|&student| self.may_be(PairingKey::Name, student, index))
                 .take(MOST_DOUBTS)
                 .collect();
             self.found.doubts.entry(index).or_default().extend(alike);

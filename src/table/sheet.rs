@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use super::cells::{self, Row};
+use super::cells::{self, TableRow};
 use super::columns::{self, Columns, Header};
 use super::names::{heading_key, is_number};
 use super::person::Person;
@@ -26,10 +26,10 @@ pub struct Table {
     encoding: &'static Encoding,
     has_byte_order_mark: bool,
     delimiter: char,
-    header: Row,
+    header: TableRow,
     /// The rows that describe a student, in the order of `people`.
-    rows: Vec<Row>,
-    other_rows: Vec<Row>,
+    rows: Vec<TableRow>,
+    other_rows: Vec<TableRow>,
     pub people: Vec<Person>,
 }
 
@@ -51,7 +51,7 @@ impl Table {
             let fix = "above the students, put a row that names the columns, such as ID,Name";
             return Err(Error::at_line(path, &text, 1, problem, fix));
         };
-        let mut body: Vec<Row> = cells::rows(&text, delimiter).skip(header.index).collect();
+        let mut body: Vec<TableRow> = cells::rows(&text, delimiter).skip(header.index).collect();
         ensure_well_formed(path, &text, &body, delimiter)?;
         let mut table = Self {
             path: path.into(),
@@ -202,7 +202,7 @@ fn find_header(text: &str) -> Option<(char, Header)> {
 }
 
 /// `rows` start with the header.
-fn ensure_well_formed(path: &Path, text: &str, rows: &[Row], delimiter: char) -> Result<()> {
+fn ensure_well_formed(path: &Path, text: &str, rows: &[TableRow], delimiter: char) -> Result<()> {
     if let Some(open) = rows.iter().find_map(|row| row.open_quote) {
         let fix = "close the quotation mark, or remove it";
         return Err(Error::at(

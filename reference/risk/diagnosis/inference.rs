@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use super::explanation::{Explanation, Mistakes, shared};
+use super::explanation::{Diagnosis, MistakeSet, shared};
 use super::seeding::{self, Seeding};
 use super::statistics::{TOTALS_RISK, pearson, scatter_fits, sum, totals_fit};
-use super::tally::Reading;
+use super::tally::CountedRuns;
 use super::variants::{RULES, streams};
-use crate::reference::risk::battle::{Counts, Rules, total};
+use crate::reference::risk::battle::{BattleRules, Counts, total};
 use crate::reference::risk::mistakes::Mistake;
 use crate::reference::risk::simulation::Simulation;
 
@@ -19,8 +19,8 @@ const FEWEST_BATTLES: i64 = 50_000;
 const NAMING_RISK: f64 = 1e-2;
 
 struct Odds {
-    rules: Rules,
-    mistakes: &'static Mistakes,
+    rules: BattleRules,
+    mistakes: &'static MistakeSet,
     counts: Counts,
 }
 
@@ -38,16 +38,17 @@ static KNOWN_ODDS: LazyLock<Vec<Odds>> = LazyLock::new(|| {
         .collect()
 });
 
-pub fn explain(right: Simulation, readings: &[Reading<'_>]) -> Explanation {
+pub fn explain(right: Simulation, readings: &[CountedRuns<'_>]) -> Diagnosis {
     // Odds are too weak to show a fault in the bookkeeping that the sums do not force.
-    let is_forced = |reading: &&Reading<'_>| reading.mistakes.len() == readings[0].mistakes.len();
+    let is_forced =
+        |reading: &&CountedRuns<'_>| reading.mistakes.len() == readings[0].mistakes.len();
     let readings: Vec<_> = readings
         .iter()
         .filter(is_forced)
         .filter(|reading| !may_start_counting_at_one(reading))
         .collect();
     let Some(plainest) = readings.first() else {
-        return Explanation::default();
+        return Diagnosis::default();
     };
     let seeding = seeding::observe(plainest);
 
@@ -66,7 +67,8 @@ pub fn explain(right: Simulation, readings: &[Reading<'_>]) -> Explanation {
 
     let complete = match (
         seeding,
-        fits.iter().find(|(_, odds)| odds.rules == Rules::RIGHT),
+        fits.iter()
+            .find(|(_, odds)| odds.rules == BattleRules::RIGHT),
     ) {
         (Seeding::Faulty(of_seeding), _) => {
             mistakes.extend(of_seeding);
@@ -86,20 +88,20 @@ pub fn explain(right: Simulation, readings: &[Reading<'_>]) -> Explanation {
     let names_the_rules = fits
         .iter()
         .any(|(_, odds)| odds.mistakes.is_subset(&mistakes));
-    Explanation {
+    Diagnosis {
         mistakes,
         complete: complete && names_the_rules,
     }
 }
 
 /// Such a counter adds one to every line's total, as a battle too many does.
-fn may_start_counting_at_one(reading: &Reading<'_>) -> bool {
+fn may_start_counting_at_one(reading: &CountedRuns<'_>) -> bool {
     reading.surplus > 0
         && (0..3).any(|outcome| reading.rows().all(|(_, counts)| counts[outcome] > 0))
 }
 
 /// Lines with one seed share their first battles, so only the longest is kept.
-fn independent_lines(reading: &Reading<'_>) -> Vec<Counts> {
+fn independent_lines(reading: &CountedRuns<'_>) -> Vec<Counts> {
     let mut rows: Vec<_> = reading.rows().collect();
     rows.sort_unstable();
     rows.into_iter()
@@ -110,9 +112,9 @@ fn independent_lines(reading: &Reading<'_>) -> Vec<Counts> {
 }
 
 fn fitting_rules<'a>(
-    reading: &'a Reading<'a>,
+    reading: &'a CountedRuns<'a>,
     seeding: &Seeding,
-) -> Vec<(&'a Reading<'a>, &'static Odds)> {
+) -> Vec<(&'a CountedRuns<'a>, &'static Odds)> {
     let repeats_battles = [Mistake::SeededEverySimulation, Mistake::SameBattleRepeated];
     let lines = match seeding {
         Seeding::ByLine => independent_lines(reading),
@@ -143,7 +145,7 @@ fn fitting_rules<'a>(
             .iter()
             .all(|run| !run.finished || run.trace.rand_calls == dice * run.battles())
     };
-    let ruled_out_by_trace = |rules: Rules| rolls(if rules.third_die { 4 } else { 5 });
+    let ruled_out_by_trace = |rules: BattleRules| rolls(if rules.third_die { 4 } else { 5 });
 
     let fits = |odds: &&Odds| {
         let risk = if odds.mistakes.is_empty() {
@@ -163,7 +165,7 @@ fn fitting_rules<'a>(
 }
 
 /// Noise of just the right size passes for a simulation, but takes few calls of `rand` to make.
-fn draws_too_little(reading: &Reading<'_>) -> bool {
+fn draws_too_little(reading: &CountedRuns<'_>) -> bool {
     reading
         .runs
         .iter()
@@ -172,7 +174,7 @@ fn draws_too_little(reading: &Reading<'_>) -> bool {
 
 /// Whether the counts stay so close to those of a known stream that the dice must be the same. Then
 /// the program has a rare fault in its rules, too small to move the odds.
-fn shadows(right: Simulation, reading: &Reading<'_>, odds: Counts) -> bool {
+fn shadows(right: Simulation, reading: &CountedRuns<'_>, odds: Counts) -> bool {
     // Independent lines lie 4 apart on average.
     const CLOSEST_GAP: f64 = 0.4;
     // Throwing away a few draws, to make a die exactly even, stays close too and is no fault.

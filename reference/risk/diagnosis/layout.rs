@@ -1,7 +1,7 @@
 //! Which lines of the file a program answered.
 
-use super::explanation::{Explanation, Mistakes};
-use super::transcript::Transcript;
+use super::explanation::{Diagnosis, MistakeSet};
+use super::transcript::RiskTranscript;
 use crate::reference::risk::battle::total;
 use crate::reference::risk::mistakes::Mistake::{FixedLineCount, LastLineTwice};
 
@@ -16,7 +16,7 @@ enum Tail {
 }
 
 /// Explains the number of blocks in each run, and adds repeated lines to the transcripts.
-pub fn align(transcripts: &mut [Transcript<'_>]) -> Explanation {
+pub fn align(transcripts: &mut [RiskTranscript<'_>]) -> Diagnosis {
     let finished: Vec<_> = transcripts
         .iter()
         .filter(|transcript| transcript.run.ending.is_exit())
@@ -29,7 +29,7 @@ pub fn align(transcripts: &mut [Transcript<'_>]) -> Explanation {
         })
         .collect();
     let Some(mistakes) = explain(&finished) else {
-        return Explanation::default();
+        return Diagnosis::default();
     };
 
     let mut complete = finished.len() == transcripts.len();
@@ -39,11 +39,11 @@ pub fn align(transcripts: &mut [Transcript<'_>]) -> Explanation {
         }
         complete &= transcript.echoes(&transcript.lines[..transcript.rows().count()]);
     }
-    Explanation { mistakes, complete }
+    Diagnosis { mistakes, complete }
 }
 
 /// From each run's number of lines, number of blocks and tail.
-fn explain(runs: &[(usize, usize, Tail)]) -> Option<Mistakes> {
+fn explain(runs: &[(usize, usize, Tail)]) -> Option<MistakeSet> {
     let cap = runs
         .iter()
         .map(|&(_, blocks, _)| blocks)
@@ -74,8 +74,8 @@ fn explain(runs: &[(usize, usize, Tail)]) -> Option<Mistakes> {
     }
 }
 
-fn tail(transcript: &Transcript<'_>) -> Tail {
-    let Transcript { lines, blocks, .. } = transcript;
+fn tail(transcript: &RiskTranscript<'_>) -> Tail {
+    let RiskTranscript { lines, blocks, .. } = transcript;
     let (Some(&last), Some(extra @ [_, ..])) = (lines.last(), blocks.get(lines.len()..)) else {
         return Tail::Nothing;
     };

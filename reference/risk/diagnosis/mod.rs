@@ -16,18 +16,18 @@ mod tally;
 mod transcript;
 mod variants;
 
-use explanation::Mistakes;
-use transcript::Transcript;
+use explanation::MistakeSet;
+use transcript::RiskTranscript;
 
 use super::mistakes::Mistake;
 use super::simulation::Simulation;
-use crate::lab::Observation;
+use crate::lab::ProbeRun;
 
 /// Names that vouch for the rest of the output, and so can earn marks.
 const VOUCHING: [Mistake; 2] = [Mistake::DifferentDiceStream, Mistake::FixedLineCount];
 
-pub fn diagnose(right: Simulation, observations: &[Observation<'_>]) -> Mistakes {
-    let mut transcripts: Vec<_> = observations.iter().map(Transcript::read).collect();
+pub fn diagnose(right: Simulation, observations: &[ProbeRun<'_>]) -> MistakeSet {
+    let mut transcripts: Vec<_> = observations.iter().map(RiskTranscript::read).collect();
     if let Some(mistake) = source::instead_of_the_file(&transcripts) {
         return [mistake].into();
     }
@@ -38,7 +38,7 @@ pub fn diagnose(right: Simulation, observations: &[Observation<'_>]) -> Mistakes
     let complete = layout.complete && percents.complete;
     let mut mistakes = &layout.mistakes | &percents.mistakes;
     // Replaying the long lines is the slow part, and matters only if marks may hang on it.
-    let must_check_all = |dice: &Mistakes| {
+    let must_check_all = |dice: &MistakeSet| {
         let all = dice | &mistakes;
         complete && (all.is_empty() || VOUCHING.iter().any(|mistake| all.contains(mistake)))
     };

@@ -1,14 +1,14 @@
 //! How a program's percentages follow from its own counts, right or wrong.
 
-use super::explanation::{Explanation, Mistakes, shared};
-use super::transcript::{Block, Number, Transcript};
-use crate::reference::risk::battle::{Outcome, total};
+use super::explanation::{Diagnosis, MistakeSet, shared};
+use super::transcript::{PrintedAnswer, PrintedNumber, RiskTranscript};
+use crate::reference::risk::battle::{BattleOutcome, total};
 use crate::reference::risk::mistakes::Mistake::{self, FractionNotPercent, IntegerDivision};
 use crate::reference::risk::output::percent;
 
-type Formula = fn(i64, i64) -> f64;
+type PercentFormula = fn(i64, i64) -> f64;
 
-const WRONG_FORMULAS: [(Formula, &[Mistake]); 6] = [
+const WRONG_FORMULAS: [(PercentFormula, &[Mistake]); 6] = [
     (|k, n| (100 * k / n) as f64, &[IntegerDivision]),
     (|k, n| (k / n * 100) as f64, &[IntegerDivision]),
     (|k, n| (k * (100 / n)) as f64, &[IntegerDivision]),
@@ -26,8 +26,8 @@ const WRONG_FORMULAS: [(Formula, &[Mistake]); 6] = [
 /// Fewer rows could fit a formula by chance.
 const FEWEST_ROWS: usize = 3;
 
-struct Row {
-    block: Block,
+struct PercentRow {
+    block: PrintedAnswer,
     /// The line's count, the sum of the printed counts, one past the count, and the file's count so
     /// far.
     divisors: [i64; 4],
@@ -36,21 +36,21 @@ struct Row {
 const SOUND_DIVISORS: &[usize] = &[0, 1];
 const ANY_DIVISOR: &[usize] = &[0, 1, 2, 3];
 
-pub fn explain(transcripts: &[Transcript<'_>]) -> Explanation {
+pub fn explain(transcripts: &[RiskTranscript<'_>]) -> Diagnosis {
     let mut rows = Vec::new();
     for transcript in transcripts {
         let mut so_far = 0;
         for (line, block) in transcript.rows() {
             let count = i64::from(line.count);
             so_far += count;
-            rows.push(Row {
+            rows.push(PercentRow {
                 block,
                 divisors: [count, total(block.counts), count + 1, so_far],
             });
         }
     }
     if rows.len() < FEWEST_ROWS {
-        return Explanation::default();
+        return Diagnosis::default();
     }
     if rows
         .iter()
@@ -58,7 +58,7 @@ pub fn explain(transcripts: &[Transcript<'_>]) -> Explanation {
         .all(|printed| printed.is_some_and(|it| it.value == 0.0))
     {
         // An integer division is likely, but so is an int passed for `%f`.
-        return Explanation {
+        return Diagnosis {
             mistakes: [Mistake::PercentagesAllZero].into(),
             complete: true,
         };
@@ -69,13 +69,13 @@ pub fn explain(transcripts: &[Transcript<'_>]) -> Explanation {
         .flatten()
         .collect();
     let complete = (0..3).all(|column| explain_column(&rows, column, SOUND_DIVISORS).is_some());
-    Explanation { mistakes, complete }
+    Diagnosis { mistakes, complete }
 }
 
-fn explain_column(rows: &[Row], column: usize, divisors: &[usize]) -> Option<Mistakes> {
-    let fits = |formula: Formula| {
+fn explain_column(rows: &[PercentRow], column: usize, divisors: &[usize]) -> Option<MistakeSet> {
+    let fits = |formula: PercentFormula| {
         divisors.iter().any(|&divisor| {
-            rows.iter().all(|Row { block, divisors }| {
+            rows.iter().all(|PercentRow { block, divisors }| {
                 let is_right = |printed| {
                     rounds_to(
                         formula(block.counts[column], divisors[divisor]),
@@ -92,12 +92,13 @@ fn explain_column(rows: &[Row], column: usize, divisors: &[usize]) -> Option<Mis
     }
     let wrong = WRONG_FORMULAS.iter().filter(|(formula, _)| fits(*formula));
     shared(wrong.map(|(_, mistakes)| mistakes.iter().copied().collect())).or_else(|| {
-        (column == Outcome::Draw as usize && rows.iter().all(|row| draws_are_the_rest(&row.block)))
-            .then(Mistakes::new)
+        (column == BattleOutcome::Draw as usize
+            && rows.iter().all(|row| draws_are_the_rest(&row.block)))
+        .then(MistakeSet::new)
     })
 }
 
-fn draws_are_the_rest(block: &Block) -> bool {
+fn draws_are_the_rest(block: &PrintedAnswer) -> bool {
     let [Some(attacks), Some(defences), Some(draws)] = block.percents else {
         return false;
     };
@@ -107,7 +108,7 @@ fn draws_are_the_rest(block: &Block) -> bool {
 }
 
 /// Allows for the error of `float`, and for `roundings` roundings to the printed decimals.
-fn rounds_to(exact: f64, printed: Number, roundings: f64) -> bool {
+fn rounds_to(exact: f64, printed: PrintedNumber, roundings: f64) -> bool {
     let tolerance = roundings * 0.5 * 0.1_f64.powi(printed.decimals) + 2e-5 + 1e-6 * exact.abs();
     (exact - printed.value).abs() <= tolerance
 }

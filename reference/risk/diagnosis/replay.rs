@@ -1,12 +1,12 @@
 //! Finds the smallest sets of mistakes under which the reference gives a program's very counts.
 
-use super::explanation::{Explanation, Mistakes, shared};
+use super::explanation::{Diagnosis, MistakeSet, shared};
 use super::seeding;
-use super::tally::{Played, Reading};
+use super::tally::{AnsweredRun, CountedRuns};
 use super::variants::{RULES, streams};
 use crate::lab::Rand;
-use crate::reference::risk::battle::{Counts, Rules, total};
-use crate::reference::risk::input::Line;
+use crate::reference::risk::battle::{BattleRules, Counts, total};
+use crate::reference::risk::input::InputLine;
 use crate::reference::risk::mistakes::Mistake;
 use crate::reference::risk::simulation::{Every, Seed, Simulation};
 
@@ -19,9 +19,9 @@ const FEWEST_BITS: u32 = 34;
 
 pub fn explain(
     right: Simulation,
-    readings: &[Reading<'_>],
-    must_check_all: impl Fn(&Mistakes) -> bool,
-) -> Option<Explanation> {
+    readings: &[CountedRuns<'_>],
+    must_check_all: impl Fn(&MistakeSet) -> bool,
+) -> Option<Diagnosis> {
     let readings: Vec<_> = readings
         .iter()
         .filter(|reading| evidence_bits(reading) >= FEWEST_BITS)
@@ -37,18 +37,22 @@ pub fn explain(
             || matches
                 .iter()
                 .any(|found| reproduces(found.guess, found.reading, i64::MAX));
-        Some(holds.then_some(Explanation { mistakes, complete }))
+        Some(holds.then_some(Diagnosis { mistakes, complete }))
     })?
 }
 
-struct Match<'a> {
+struct SimulationFit<'a> {
     guess: Simulation,
-    reading: &'a Reading<'a>,
-    mistakes: Mistakes,
+    reading: &'a CountedRuns<'a>,
+    mistakes: MistakeSet,
 }
 
 /// The guesses with this many departures from the handout that reproduce the opening of every run.
-fn matches<'a>(right: Simulation, reading: &'a Reading<'a>, departures: usize) -> Vec<Match<'a>> {
+fn matches<'a>(
+    right: Simulation,
+    reading: &'a CountedRuns<'a>,
+    departures: usize,
+) -> Vec<SimulationFit<'a>> {
     // Without the pinned generator, a program has a copy of its own or glibc's `random()`.
     let other =
         (!reading.uses_pinned_rand() && right.stream.rand != Rand::Glibc).then_some(Rand::Glibc);
@@ -75,11 +79,12 @@ fn matches<'a>(right: Simulation, reading: &'a Reading<'a>, departures: usize) -
                 };
                 if reproduces(guess, reading, OPENING_BATTLES) {
                     let mut mistakes = &(&reading.mistakes | of_seeding) | of_rules;
-                    if is_other && (rules, every, seed) == (Rules::RIGHT, Every::Line, Seed::OfLine)
+                    if is_other
+                        && (rules, every, seed) == (BattleRules::RIGHT, Every::Line, Seed::OfLine)
                     {
                         mistakes.insert(Mistake::DifferentDiceStream);
                     }
-                    found.push(Match {
+                    found.push(SimulationFit {
                         guess,
                         reading,
                         mistakes,
@@ -91,7 +96,7 @@ fn matches<'a>(right: Simulation, reading: &'a Reading<'a>, departures: usize) -
     found
 }
 
-fn reproduces(guess: Simulation, reading: &Reading<'_>, battles: i64) -> bool {
+fn reproduces(guess: Simulation, reading: &CountedRuns<'_>, battles: i64) -> bool {
     reading.runs.iter().all(|run| {
         let rows = &run.rows[..rows_within(run, battles)];
         guess
@@ -100,8 +105,8 @@ fn reproduces(guess: Simulation, reading: &Reading<'_>, battles: i64) -> bool {
     })
 }
 
-fn rows_within(run: &Played<'_>, mut battles: i64) -> usize {
-    let fits = |&&(_, counts): &&(Line, Counts)| {
+fn rows_within(run: &AnsweredRun<'_>, mut battles: i64) -> usize {
+    let fits = |&&(_, counts): &&(InputLine, Counts)| {
         // A line whose battles all ended one way is one battle repeated, if anything that we know.
         battles -= if counts.contains(&total(counts)) {
             1
@@ -114,7 +119,7 @@ fn rows_within(run: &Played<'_>, mut battles: i64) -> usize {
 }
 
 /// Roughly, how unlikely an unrelated guess is to reproduce the openings.
-fn evidence_bits(reading: &Reading<'_>) -> u32 {
+fn evidence_bits(reading: &CountedRuns<'_>) -> u32 {
     let mut bits = 0;
     let mut one_sided = [0; 3];
     for &(_, counts) in reading

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::explanation::{Mistakes, those_of};
-use super::tally::{Played, Reading};
+use super::explanation::{MistakeSet, those_of};
+use super::tally::{AnsweredRun, CountedRuns};
 use crate::reference::risk::battle::total;
 use crate::reference::risk::mistakes::Mistake;
 use crate::reference::risk::simulation::{Every, Seed};
@@ -14,7 +14,7 @@ const RECENT_TIME: u32 = 1_000_000_000;
 const TELLING_COUNT: u32 = 100;
 
 /// The ways of seeding that the trace allows, with their names.
-pub fn candidates(reading: &Reading<'_>) -> Vec<(Every, Seed, Mistakes)> {
+pub fn candidates(reading: &CountedRuns<'_>) -> Vec<(Every, Seed, MistakeSet)> {
     let mut wrong_seeds = vec![(Seed::OfFirstLine, Mistake::SeededOnce)];
     if let Some(&seed) = reading.traces().find_map(|trace| trace.seeds.last()) {
         let is_time = seed >= RECENT_TIME && reads_clock(reading);
@@ -47,12 +47,12 @@ pub fn candidates(reading: &Reading<'_>) -> Vec<(Every, Seed, Mistakes)> {
 pub enum Seeding {
     /// Each line's counts depend on that line, and on nothing else.
     ByLine,
-    Faulty(Mistakes),
+    Faulty(MistakeSet),
     Unknown,
 }
 
 /// Judges the seeding of any generator, by comparing lines and runs with each other.
-pub fn observe(reading: &Reading<'_>) -> Seeding {
+pub fn observe(reading: &CountedRuns<'_>) -> Seeding {
     let by_clock = seeds_with_time(reading);
     if reseeds_each_battle(reading) || is_one_sided(reading) {
         return Seeding::Faulty(those_of([
@@ -68,7 +68,7 @@ pub fn observe(reading: &Reading<'_>) -> Seeding {
         Mistake::SeededOnce
     } else if repeated_lines_agree(reading) {
         // The clock is pinned, so a seed that is mixed with it would look sound here.
-        let seeds_from_file = |run: &Played<'_>| run.trace.seeds.contains(&run.rows[0].0.seed);
+        let seeds_from_file = |run: &AnsweredRun<'_>| run.trace.seeds.contains(&run.rows[0].0.seed);
         let may_mix_in_clock = reads_clock(reading) && !reading.runs.iter().all(seeds_from_file);
         return if may_mix_in_clock {
             Seeding::Unknown
@@ -83,21 +83,21 @@ pub fn observe(reading: &Reading<'_>) -> Seeding {
     Seeding::Faulty([mistake].into())
 }
 
-fn reads_clock(reading: &Reading<'_>) -> bool {
+fn reads_clock(reading: &CountedRuns<'_>) -> bool {
     reading.traces().any(|trace| trace.clock_calls > 0)
 }
 
-fn seeds_with_time(reading: &Reading<'_>) -> bool {
+fn seeds_with_time(reading: &CountedRuns<'_>) -> bool {
     let earliest = reading.traces().flat_map(|trace| &trace.seeds).min();
     reads_clock(reading) && earliest.is_some_and(|&seed| seed >= RECENT_TIME)
 }
 
 /// Calls of `srand` say nothing about a generator other than `rand`.
-fn may_be_unseeded(reading: &Reading<'_>) -> bool {
+fn may_be_unseeded(reading: &CountedRuns<'_>) -> bool {
     !reading.uses_pinned_rand() || reading.traces().all(|trace| trace.srand_calls == 0)
 }
 
-fn reseeds_each_battle(reading: &Reading<'_>) -> bool {
+fn reseeds_each_battle(reading: &CountedRuns<'_>) -> bool {
     let mut long = reading
         .runs
         .iter()
@@ -106,7 +106,7 @@ fn reseeds_each_battle(reading: &Reading<'_>) -> bool {
 }
 
 /// Dice that are rolled once, before the loop, give the same counts as seeding within it.
-fn repeated_battle(reading: &Reading<'_>) -> Mistake {
+fn repeated_battle(reading: &CountedRuns<'_>) -> Mistake {
     if reseeds_each_battle(reading) {
         Mistake::SeededEverySimulation
     } else {
@@ -114,7 +114,7 @@ fn repeated_battle(reading: &Reading<'_>) -> Mistake {
     }
 }
 
-fn is_one_sided(reading: &Reading<'_>) -> bool {
+fn is_one_sided(reading: &CountedRuns<'_>) -> bool {
     reading.rows().any(|(line, _)| line.count >= TELLING_COUNT)
         && reading
             .rows()
@@ -122,7 +122,7 @@ fn is_one_sided(reading: &Reading<'_>) -> bool {
 }
 
 /// Why no seed makes a difference.
-fn ignored_seeds(reading: &Reading<'_>) -> Mistake {
+fn ignored_seeds(reading: &CountedRuns<'_>) -> Mistake {
     // A generator that is left alone runs on from line to line.
     let runs_on = reading.runs.iter().any(|run| {
         run.rows
@@ -140,8 +140,8 @@ fn ignored_seeds(reading: &Reading<'_>) -> Mistake {
 
 /// Whether some runs differ only in their seeds, the first seed included or not, and all such
 /// agree.
-fn twins_agree(reading: &Reading<'_>, same_first_seed: bool) -> bool {
-    let are_twins = |one: &Played<'_>, other: &Played<'_>| {
+fn twins_agree(reading: &CountedRuns<'_>, same_first_seed: bool) -> bool {
+    let are_twins = |one: &AnsweredRun<'_>, other: &AnsweredRun<'_>| {
         let pairs = || {
             one.rows
                 .iter()
@@ -165,7 +165,7 @@ fn twins_agree(reading: &Reading<'_>, same_first_seed: bool) -> bool {
 }
 
 /// Whether some line stands at two places, and every line gives the same counts wherever it stands.
-fn repeated_lines_agree(reading: &Reading<'_>) -> bool {
+fn repeated_lines_agree(reading: &CountedRuns<'_>) -> bool {
     let mut seen: BTreeMap<_, (BTreeSet<_>, BTreeSet<_>)> = BTreeMap::new();
     for (place, &(line, counts)) in reading
         .runs

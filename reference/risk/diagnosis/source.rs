@@ -1,13 +1,13 @@
 //! Programs that never get to see the input file.
 
-use super::transcript::Transcript;
+use super::transcript::RiskTranscript;
 use crate::lab::Rand;
 use crate::reference::risk::battle::total;
 use crate::reference::risk::input::{FILE, SAMPLE};
 use crate::reference::risk::mistakes::Mistake;
 use crate::reference::risk::simulation::Simulation;
 
-pub fn instead_of_the_file(transcripts: &[Transcript<'_>]) -> Option<Mistake> {
+pub fn instead_of_the_file(transcripts: &[RiskTranscript<'_>]) -> Option<Mistake> {
     if recites_sample(transcripts) {
         return Some(Mistake::HardCodedSample);
     }
@@ -27,7 +27,7 @@ pub fn instead_of_the_file(transcripts: &[Transcript<'_>]) -> Option<Mistake> {
     {
         return Some(Mistake::WrongInputName);
     }
-    let has_used_file = transcripts.iter().any(|Transcript { run, lines, .. }| {
+    let has_used_file = transcripts.iter().any(|RiskTranscript { run, lines, .. }| {
         run.trace.read_file
             || lines
                 .first()
@@ -36,7 +36,7 @@ pub fn instead_of_the_file(transcripts: &[Transcript<'_>]) -> Option<Mistake> {
     (!has_used_file && traces().any(|trace| trace.read_stdin)).then_some(Mistake::ReadsStdin)
 }
 
-fn follows_input(transcript: &Transcript<'_>) -> bool {
+fn follows_input(transcript: &RiskTranscript<'_>) -> bool {
     let adds_up = transcript.rows().next().is_some_and(|(line, block)| {
         line.count > 1 && total(block.counts).abs_diff(line.count.into()) <= 1
     });
@@ -47,11 +47,11 @@ fn follows_input(transcript: &Transcript<'_>) -> bool {
             .is_some_and(|first| transcript.echoes(first))
 }
 
-fn recites_sample(transcripts: &[Transcript<'_>]) -> bool {
+fn recites_sample(transcripts: &[RiskTranscript<'_>]) -> bool {
     // The handout's numbers, whichever generator the rubric pins.
     let handout = Simulation::right(Rand::Solaris);
     let published = handout.counts(SAMPLE[0]);
-    let recites = |transcript: &&Transcript<'_>| {
+    let recites = |transcript: &&RiskTranscript<'_>| {
         transcript
             .blocks
             .first()
@@ -63,7 +63,7 @@ fn recites_sample(transcripts: &[Transcript<'_>]) -> bool {
 
     // One that looks its answers up, or has a branch for the sample, knows nothing else.
     let knows_only_sample = || {
-        let is_stumped = |transcript: &&Transcript<'_>| {
+        let is_stumped = |transcript: &&RiskTranscript<'_>| {
             transcript.run.ending.is_exit()
                 && transcript
                     .rows()

@@ -98,7 +98,7 @@ pub fn scatter_fits(lines: &[Counts], odds: Counts) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::reference::risk::battle::Rules;
+    use crate::reference::risk::battle::BattleRules;
 
     /// Every result of a line of `n` battles, with its probability.
     fn distribution(n: i64, odds: Counts) -> Vec<(Counts, f64)> {
@@ -119,7 +119,7 @@ mod tests {
 
     #[test]
     fn the_totals_reject_fair_counts_no_more_often_than_stated() {
-        let odds = Rules::RIGHT.odds();
+        let odds = BattleRules::RIGHT.odds();
         for n in [45, 300] {
             let rejected = distribution(n, odds)
                 .into_iter()
@@ -137,7 +137,7 @@ mod tests {
     fn the_scatter_rejects_fair_counts_no_more_often_than_stated() {
         const STEPS_PER_UNIT: f64 = 20.0;
         const STEPS: usize = 8_000;
-        let odds = Rules::RIGHT.odds();
+        let odds = BattleRules::RIGHT.odds();
         let mut one_line = BTreeMap::new();
         for (counts, chance) in distribution(FEWEST_BATTLES, odds) {
             *one_line

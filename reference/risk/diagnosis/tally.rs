@@ -1,21 +1,21 @@
 //! Undoes a program's bookkeeping, to get from its printed counts to how its battles ended.
 
-use super::explanation::{Mistakes, those_of};
-use super::transcript::{Block, Transcript};
+use super::explanation::{MistakeSet, those_of};
+use super::transcript::{PrintedAnswer, RiskTranscript};
 use crate::model::Trace;
 use crate::reference::risk::battle::{Counts, total};
-use crate::reference::risk::input::Line;
+use crate::reference::risk::input::InputLine;
 use crate::reference::risk::mistakes::Mistake;
 
 /// One run, with the battles of each line that it answered.
-pub struct Played<'a> {
+pub struct AnsweredRun<'a> {
     pub trace: &'a Trace,
     /// Whether the run ended by itself, so that its trace covers these rows and no more.
     pub finished: bool,
-    pub rows: Vec<(Line, Counts)>,
+    pub rows: Vec<(InputLine, Counts)>,
 }
 
-impl Played<'_> {
+impl AnsweredRun<'_> {
     pub fn battles(&self) -> u64 {
         self.rows
             .iter()
@@ -25,15 +25,15 @@ impl Played<'_> {
 }
 
 /// All of a program's runs, supposing one way of keeping count.
-pub struct Reading<'a> {
-    pub mistakes: Mistakes,
+pub struct CountedRuns<'a> {
+    pub mistakes: MistakeSet,
     /// Battles played beyond each line's count.
     pub surplus: i64,
-    pub runs: Vec<Played<'a>>,
+    pub runs: Vec<AnsweredRun<'a>>,
 }
 
-impl Reading<'_> {
-    pub fn rows(&self) -> impl Iterator<Item = (Line, Counts)> {
+impl CountedRuns<'_> {
+    pub fn rows(&self) -> impl Iterator<Item = (InputLine, Counts)> {
         self.runs.iter().flat_map(|run| run.rows.iter().copied())
     }
 
@@ -47,7 +47,7 @@ impl Reading<'_> {
 }
 
 #[derive(Clone, Copy)]
-struct Bookkeeping {
+struct CountingScheme {
     surplus: i64,
     /// The counters that are not reset between lines.
     carried: [bool; 3],
@@ -56,7 +56,7 @@ struct Bookkeeping {
 }
 
 /// The readings under which every count is possible, those with the fewest mistakes first.
-pub fn readings<'a>(transcripts: &[Transcript<'a>]) -> Vec<Reading<'a>> {
+pub fn readings<'a>(transcripts: &[RiskTranscript<'a>]) -> Vec<CountedRuns<'a>> {
     let mut answered: Vec<_> = transcripts
         .iter()
         .filter(|transcript| transcript.rows().next().is_some())
@@ -67,7 +67,7 @@ pub fn readings<'a>(transcripts: &[Transcript<'a>]) -> Vec<Reading<'a>> {
     for surplus in [0, 1, -1] {
         for bits in 0..8 {
             for derived in [None, Some(0), Some(1), Some(2)] {
-                let bookkeeping = Bookkeeping {
+                let bookkeeping = CountingScheme {
                     surplus,
                     carried: [1, 2, 4].map(|bit| bits & bit != 0),
                     derived,
@@ -82,14 +82,14 @@ pub fn readings<'a>(transcripts: &[Transcript<'a>]) -> Vec<Reading<'a>> {
     readings
 }
 
-impl Bookkeeping {
+impl CountingScheme {
     fn is_worth_trying(self) -> bool {
         let is_plain = self.surplus == 0 && !self.carried.contains(&true);
         self.derived
             .is_none_or(|outcome| !is_plain && !self.carried[outcome])
     }
 
-    fn read<'a>(self, transcripts: &[&Transcript<'a>]) -> Option<Reading<'a>> {
+    fn read<'a>(self, transcripts: &[&RiskTranscript<'a>]) -> Option<CountedRuns<'a>> {
         let runs = transcripts
             .iter()
             .map(|transcript| self.undo(transcript))
@@ -99,16 +99,16 @@ impl Bookkeeping {
             (self.surplus < 0, Mistake::OneSimulationTooFew),
             (self.carried.contains(&true), Mistake::CountsNotReset),
         ]);
-        Some(Reading {
+        Some(CountedRuns {
             mistakes,
             surplus: self.surplus,
             runs,
         })
     }
 
-    fn undo<'a>(self, transcript: &Transcript<'a>) -> Option<Played<'a>> {
+    fn undo<'a>(self, transcript: &RiskTranscript<'a>) -> Option<AnsweredRun<'a>> {
         let mut before = [0; 3];
-        let row = |(line, block): (Line, Block)| {
+        let row = |(line, block): (InputLine, PrintedAnswer)| {
             let battles = i64::from(line.count) + self.surplus;
             let mut counts: Counts =
                 std::array::from_fn(|i| block.counts[i] - before[i] * i64::from(self.carried[i]));
@@ -125,7 +125,7 @@ impl Bookkeeping {
                 .then_some((line, counts))
         };
         let rows = transcript.rows().map(row).collect::<Option<_>>()?;
-        Some(Played {
+        Some(AnsweredRun {
             trace: &transcript.run.trace,
             finished: transcript.run.ending.is_exit(),
             rows,

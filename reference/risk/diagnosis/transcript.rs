@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::lab::Observation;
+use crate::lab::ProbeRun;
 use crate::model::Run;
 use crate::reference::risk::battle::Counts;
-use crate::reference::risk::input::{self, Line};
+use crate::reference::risk::input::{self, InputLine};
 use crate::reference::risk::output::LABELS;
 
 /// How much is read, for each line of input, from a program that did not finish.
@@ -20,12 +20,12 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Number {
+pub struct PrintedNumber {
     pub value: f64,
     pub decimals: i32,
 }
 
-impl Number {
+impl PrintedNumber {
     fn whole(self) -> Option<i64> {
         (self.value.fract() == 0.0 && self.value.abs() <= u32::MAX.into())
             .then_some(self.value as i64)
@@ -34,21 +34,21 @@ impl Number {
 
 /// What a program printed for one line of input.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Block {
+pub struct PrintedAnswer {
     pub counts: Counts,
-    pub percents: [Option<Number>; 3],
+    pub percents: [Option<PrintedNumber>; 3],
 }
 
-pub struct Transcript<'a> {
+pub struct RiskTranscript<'a> {
     pub run: &'a Run,
     /// The input's lines, to which `layout` adds any that the program repeated.
-    pub lines: Vec<Line>,
-    pub blocks: Vec<Block>,
+    pub lines: Vec<InputLine>,
+    pub blocks: Vec<PrintedAnswer>,
     whole_numbers: Vec<i64>,
 }
 
-impl<'a> Transcript<'a> {
-    pub fn read(observation: &Observation<'a>) -> Self {
+impl<'a> RiskTranscript<'a> {
+    pub fn read(observation: &ProbeRun<'a>) -> Self {
         let (run, lines) = (observation.run, input::lines(observation.input));
         let mut text = &run.stdout[..];
         if !run.ending.is_exit() {
@@ -69,13 +69,13 @@ impl<'a> Transcript<'a> {
         }
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = (Line, Block)> {
+    pub fn rows(&self) -> impl Iterator<Item = (InputLine, PrintedAnswer)> {
         self.lines.iter().copied().zip(self.blocks.iter().copied())
     }
 
     /// Whether the seeds of these lines were printed in order, and their counts too.
-    pub fn echoes(&self, lines: &[Line]) -> bool {
-        let in_order = |field: fn(&Line) -> u32| {
+    pub fn echoes(&self, lines: &[InputLine]) -> bool {
+        let in_order = |field: fn(&InputLine) -> u32| {
             let mut printed = self.whole_numbers.iter();
             lines
                 .iter()
@@ -85,14 +85,14 @@ impl<'a> Transcript<'a> {
     }
 }
 
-struct Token<'a> {
+struct PrintedToken<'a> {
     /// The text since the last number.
     before: &'a [u8],
-    number: Number,
+    number: PrintedNumber,
     has_percent_sign: bool,
 }
 
-fn tokens(text: &[u8]) -> Vec<Token<'_>> {
+fn tokens(text: &[u8]) -> Vec<PrintedToken<'_>> {
     let mut end = 0;
     let token = |found: regex::bytes::Match<'_>| {
         let before = &text[std::mem::replace(&mut end, found.end())..found.start()];
@@ -101,9 +101,9 @@ fn tokens(text: &[u8]) -> Vec<Token<'_>> {
             .split_once('.')
             .map_or(0, |(_, fraction)| fraction.len().min(9) as i32);
         let has_percent_sign = text[end..].trim_ascii_start().starts_with(b"%");
-        Some(Token {
+        Some(PrintedToken {
             before,
-            number: Number {
+            number: PrintedNumber {
                 value: digits.parse().ok()?,
                 decimals,
             },
@@ -115,13 +115,13 @@ fn tokens(text: &[u8]) -> Vec<Token<'_>> {
 
 /// Words that announce a count.
 #[derive(Clone, Copy)]
-struct Label {
+struct CountLabel {
     outcome: usize,
     /// Typing errors away from the sample's label.
     distance: usize,
 }
 
-impl Label {
+impl CountLabel {
     fn read(text: &[u8]) -> Option<Self> {
         let text = String::from_utf8_lossy(&text[text.len().saturating_sub(80)..]).to_lowercase();
         let line = text
@@ -151,14 +151,14 @@ impl Label {
 }
 
 /// The nth count of each outcome belongs to the nth block, so the order of lines does not matter.
-fn blocks(tokens: &[Token<'_>]) -> Vec<Block> {
+fn blocks(tokens: &[PrintedToken<'_>]) -> Vec<PrintedAnswer> {
     let mut known = HashMap::new();
     let labels: Vec<_> = tokens
         .iter()
         .map(|token| {
             *known
                 .entry(token.before)
-                .or_insert_with(|| Label::read(token.before))
+                .or_insert_with(|| CountLabel::read(token.before))
         })
         .collect();
 
@@ -190,7 +190,7 @@ fn blocks(tokens: &[Token<'_>]) -> Vec<Block> {
     }
     (0..columns.iter().map(Vec::len).min().unwrap_or(0))
         .map(|at| columns.each_ref().map(|column| column[at]))
-        .map(|entries| Block {
+        .map(|entries| PrintedAnswer {
             counts: entries.map(|entry| entry.1),
             percents: entries.map(|entry| entry.2),
         })
@@ -225,7 +225,7 @@ mod tests {
             }
             let read = blocks(&tokens(text.as_bytes()));
             prop_assert_eq!(read.iter().map(|block| block.counts).collect::<Vec<_>>(), counts);
-            let percent = Some(Number { value: 35.0, decimals: decimals as i32 });
+            let percent = Some(PrintedNumber { value: 35.0, decimals: decimals as i32 });
             prop_assert!(read.iter().all(|block| block.percents == [percent; 3]));
         }
     }

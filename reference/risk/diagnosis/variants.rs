@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
-use super::explanation::{Mistakes, those_of};
+use super::explanation::{MistakeSet, those_of};
 use crate::lab::Rand;
-use crate::reference::risk::battle::Rules;
+use crate::reference::risk::battle::BattleRules;
 use crate::reference::risk::battle::Sort::{self, AsRolled, Downward, FirstTwo, OnePass, Upward};
 use crate::reference::risk::mistakes::Mistake;
-use crate::reference::risk::simulation::Stream;
+use crate::reference::risk::simulation::DiceStream;
 
 const SORTS: [([Sort; 2], Option<Mistake>); 9] = [
     ([Downward, Downward], None),
@@ -31,7 +31,7 @@ const TIES: [([bool; 2], bool); 5] = [
 ];
 
 /// Every combination of misread rules, with its names.
-pub static RULES: LazyLock<Vec<(Rules, Mistakes)>> = LazyLock::new(|| {
+pub static RULES: LazyLock<Vec<(BattleRules, MistakeSet)>> = LazyLock::new(|| {
     let mut all = Vec::new();
     for (sorts, sort_mistake) in SORTS {
         for (attacker_ties, ties_spoil_defence) in TIES {
@@ -49,7 +49,7 @@ pub static RULES: LazyLock<Vec<(Rules, Mistakes)>> = LazyLock::new(|| {
                     ]);
                     mistakes.extend(sort_mistake);
                     all.push((
-                        Rules {
+                        BattleRules {
                             sides,
                             third_die,
                             sorts,
@@ -74,9 +74,9 @@ const ORDERS: [[usize; 5]; 4] = [
     [3, 0, 4, 1, 2],
 ];
 
-pub fn streams(rand: Rand) -> impl Iterator<Item = Stream> {
+pub fn streams(rand: Rand) -> impl Iterator<Item = DiceStream> {
     ORDERS.into_iter().flat_map(move |order| {
-        [false, true].map(|scaled| Stream {
+        [false, true].map(|scaled| DiceStream {
             rand,
             scaled,
             order,

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-use crate::c::tree::Tree;
+use crate::c::tree::SyntaxTree;
 use crate::model::NamedFile;
 
 /// Whatever fails a test mentions one of these.
@@ -101,7 +101,7 @@ fn defines_unity(file: &NamedFile) -> bool {
 
 fn tests_in(file: &NamedFile) -> Result<Vec<UnitTest>, Unfit> {
     let text = String::from_utf8_lossy(&file.bytes);
-    let tree = Tree::parse(&text).map_err(|why| Unfit {
+    let tree = SyntaxTree::parse(&text).map_err(|why| Unfit {
         problem: format!("this file {why}"),
         fix: "split it into several, each in a [[cases]] of its own",
     })?;

@@ -3,7 +3,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use crate::c::tree::{Node, Tree};
+use crate::c::tree::{Node, SyntaxTree};
 
 const PREFIX: &str = "test_";
 const COMPARISONS: [&str; 6] = ["==", "!=", "<", ">", "<=", ">="];
@@ -35,12 +35,12 @@ impl TestFunction<'_> {
 }
 
 /// A replacement that adds and removes no line.
-struct Edit {
+struct Rewrite {
     range: Range<usize>,
     text: String,
 }
 
-impl Tree<'_> {
+impl SyntaxTree<'_> {
     /// Each `void test_NAME(void)`, and whatever else the file hands to Unity's `RUN_TEST`.
     pub fn unit_tests(&self) -> Vec<TestFunction<'_>> {
         let listed: Vec<_> = calls(self.root(), &["RUN_TEST"])
@@ -142,7 +142,7 @@ fn arguments(call: Node) -> Vec<Node> {
 }
 
 /// Puts on record the operands of each comparison in a condition, and each bare truth value.
-fn note_condition(condition: Node, line: u32, edits: &mut Vec<Edit>) {
+fn note_condition(condition: Node, line: u32, edits: &mut Vec<Rewrite>) {
     let operator = condition.field("operator").map_or("", Node::kind);
     let parts = condition.children();
     if condition.kind() == "parenthesized_expression" || ["!", "&&", "||"].contains(&operator) {
@@ -160,7 +160,7 @@ fn note_condition(condition: Node, line: u32, edits: &mut Vec<Edit>) {
     }
 }
 
-fn note_value(value: Node, recorder: &str, line: u32, edits: &mut Vec<Edit>) {
+fn note_value(value: Node, recorder: &str, line: u32, edits: &mut Vec<Rewrite>) {
     // Such an object would not outlive the block that the recorder puts around it.
     let mut parts = value.descendants();
     let has_temporary = parts.any(|part| part.kind() == "compound_literal_expression");
@@ -176,30 +176,30 @@ fn note_value(value: Node, recorder: &str, line: u32, edits: &mut Vec<Edit>) {
 }
 
 /// Makes `call` one of another name, with `line` before its first argument.
-fn rename(call: Node, first_argument: Node, name: &str, line: u32) -> Edit {
+fn rename(call: Node, first_argument: Node, name: &str, line: u32) -> Rewrite {
     let newlines = "\n".repeat((first_argument.line() - call.line()) as usize);
-    Edit {
+    Rewrite {
         range: call.range().start..first_argument.range().start,
         text: format!("{name}({line}, {newlines}"),
     }
 }
 
-fn replace(node: Node, text: impl Into<String>) -> Edit {
-    Edit {
+fn replace(node: Node, text: impl Into<String>) -> Rewrite {
+    Rewrite {
         range: node.range(),
         text: text.into(),
     }
 }
 
-fn insert(at: usize, text: impl Into<String>) -> Edit {
-    Edit {
+fn insert(at: usize, text: impl Into<String>) -> Rewrite {
+    Rewrite {
         range: at..at,
         text: text.into(),
     }
 }
 
 /// An edit inside a part that another replaces is dropped.
-fn apply(text: &str, mut edits: Vec<Edit>) -> String {
+fn apply(text: &str, mut edits: Vec<Rewrite>) -> String {
     edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
     let mut edited = String::new();
     let mut done = 0;
@@ -226,7 +226,7 @@ mod tests {
                     void test_helper(int n) {}\nvoid *test_maker(void) { return 0; }\n\
                     #if 0\nvoid test_off(void) {}\n#else\nvoid test_on(void) {}\n#endif\n\
                     /** Listed. */ void testListed(void) {}\nint main() { RUN_TEST(testListed); }";
-        let tree = Tree::parse(text).unwrap();
+        let tree = SyntaxTree::parse(text).unwrap();
         let tests = tree.unit_tests();
         let names: Vec<_> = tests.iter().map(TestFunction::name).collect();
         assert_eq!(names, ["add", "bare", "on", "testListed"]);
@@ -246,7 +246,7 @@ mod tests {
             is_replaced: bool,
         ) {
             let text = format!("void test_a(void) {{ {body} }}\n");
-            let tree = Tree::parse(&text).unwrap();
+            let tree = SyntaxTree::parse(&text).unwrap();
             let edited = tree.instrumented(|_| is_replaced.then(|| "{}".to_owned()));
             prop_assert_eq!(edited.lines().count(), text.lines().count());
         }

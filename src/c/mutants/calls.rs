@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::edit::Patch;
 use super::facts::{Type, callee, operator};
-use super::kind::Kind;
+use super::kind::EditKind;
 use super::proposer::{Proposer, as_value, converter_of, exchange, tight};
 use crate::c::tree::Node;
 
@@ -88,7 +88,7 @@ pub fn propose<'a>(at: &mut Proposer<'a>, call: Node<'a>) {
     for (index, &first) in arguments.iter().enumerate() {
         for &second in &arguments[index + 1..] {
             if at.type_of(first).is_some() && at.type_of(first) == at.type_of(second) {
-                at.within(Kind::Order, 3, as_value(call), exchange(first, second));
+                at.within(EditKind::Order, 3, as_value(call), exchange(first, second));
             }
         }
     }
@@ -110,7 +110,7 @@ fn other_function<'a>(at: &mut Proposer<'a>, call: Node<'a>, arguments: &[Node<'
         .flatten()
     {
         at.within(
-            Kind::Call,
+            EditKind::Call,
             3,
             converter_of(call),
             vec![Patch::new(name.range(), *other)],
@@ -119,7 +119,7 @@ fn other_function<'a>(at: &mut Proposer<'a>, call: Node<'a>, arguments: &[Node<'
     if let [only] = *arguments
         && at.type_of(only)?.is_like(at.type_of(call)?)
     {
-        at.retype(Kind::Call, 4, call, tight(only));
+        at.retype(EditKind::Call, 4, call, tight(only));
     }
     Some(())
 }
@@ -160,8 +160,8 @@ fn reading<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
         }
         letters.extend(letters_for(of).map(|right| Patch::new(conversion.letters.clone(), right)));
     }
-    at.within(Kind::Reading, 1, call, addresses);
-    at.within(Kind::Reading, 1, call, letters);
+    at.within(EditKind::Reading, 1, call, addresses);
+    at.within(EditKind::Reading, 1, call, letters);
     let bare: Vec<_> = (conversions.iter())
         .map(|conversion| format!("%{}", &at.text[conversion.letters.clone()]))
         .collect();
@@ -172,7 +172,7 @@ fn reading<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
         formats.push(spaced.replace("%s", "%[^\\n]"));
     }
     for (cost, other) in (2..).zip(formats) {
-        at.replace(Kind::Reading, cost, format, format!("\"{other}\""));
+        at.replace(EditKind::Reading, cost, format, format!("\"{other}\""));
     }
     Some(())
 }
@@ -198,10 +198,15 @@ fn printing<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
     if conversions.is_empty() {
         let others = at.facts.strings.iter().filter(|other| !other.contains('%'));
         for other in others.take(MOST_TEXTS) {
-            at.replace(Kind::Printing, 4, format, *other);
+            at.replace(EditKind::Printing, 4, format, *other);
         }
         for phrase in at.phrases.iter().take(MOST_TEXTS) {
-            at.replace(Kind::Phrase, 5, format, format!("\"{phrase}{newline}\""));
+            at.replace(
+                EditKind::Phrase,
+                5,
+                format,
+                format!("\"{phrase}{newline}\""),
+            );
         }
     } else {
         let bare: Vec<_> = CONVERSION
@@ -210,11 +215,11 @@ fn printing<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
             .collect();
         for (cost, separator) in [(4, " "), (5, "\\n")] {
             let bare = format!("\"{}\\n\"", bare.join(separator));
-            at.replace(Kind::Unlabelled, cost, format, bare);
+            at.replace(EditKind::Unlabelled, cost, format, bare);
         }
     }
     for (cost, other) in formats {
-        at.replace(Kind::Printing, cost, format, format!("\"{other}\""));
+        at.replace(EditKind::Printing, cost, format, format!("\"{other}\""));
     }
     Some(())
 }
@@ -224,7 +229,7 @@ fn supply_argument<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
     let end = arguments(call).last()?.range().end;
     for variable in at.variables() {
         let patch = Patch::insert(end, format!(", {}", variable.name));
-        at.within(Kind::Printing, 2, call, vec![patch]);
+        at.within(EditKind::Printing, 2, call, vec![patch]);
     }
     Some(())
 }
@@ -246,7 +251,7 @@ fn reconvert<'a>(
     };
     for width in widths {
         at.within(
-            Kind::Printing,
+            EditKind::Printing,
             4,
             format,
             vec![Patch::new(conversion.width.clone(), *width)],
@@ -254,12 +259,12 @@ fn reconvert<'a>(
     }
     if operator(argument) == "&" {
         let without = Patch::new(argument.field("operator")?.range(), "");
-        at.within(Kind::Printing, 1, call, vec![without]);
+        at.within(EditKind::Printing, 1, call, vec![without]);
     } else if of.is_number() {
         let right = if of.is_real() { "f" } else { letters_for(of)? };
         if !(of.is_real() && letters == "lf") {
             let patch = Patch::new(conversion.letters.clone(), right);
-            at.within(Kind::Printing, 2, format, vec![patch]);
+            at.within(EditKind::Printing, 2, format, vec![patch]);
         }
     }
     Some(())

@@ -7,7 +7,7 @@ use super::edit::{Edit, Patch, patched};
 use super::facts::{Facts, Variable, callee, declared};
 use super::proposer::Proposer;
 use super::{calls, declarations, operands, operators, repeats, statements};
-use crate::c::tree::{Node, Tree};
+use crate::c::tree::{Node, SyntaxTree};
 use crate::model::{FileKind, NamedFile};
 
 /// About 700 lines. The edits of a larger program could not be tried in reasonable time.
@@ -17,7 +17,7 @@ const SLEEPS: [&str; 3] = ["sleep", "usleep", "nanosleep"];
 
 /// A statement whose runs are counted.
 #[derive(Debug, Clone)]
-pub struct Statement {
+pub struct CountedStatement {
     /// Its place among the catalogue's files.
     pub file: usize,
     pub line: u32,
@@ -42,7 +42,7 @@ pub struct Catalogue {
     pub files: Vec<NamedFile>,
     /// The cheapest first.
     pub edits: Vec<Edit>,
-    pub statements: Vec<Statement>,
+    pub statements: Vec<CountedStatement>,
     pub prints: Vec<Print>,
     /// Of each file that has statements.
     pub(super) texts: Vec<Option<String>>,
@@ -64,7 +64,7 @@ impl Catalogue {
             }
             let text = String::from_utf8_lossy(&file.bytes);
             let text = text.trim_start_matches('\u{feff}');
-            let tree = Tree::parse(text).ok()?;
+            let tree = SyntaxTree::parse(text).ok()?;
             nodes += tree.root().descendants().take(MOST_NODES + 1).count();
             if nodes > MOST_NODES || sleeps(&tree) {
                 return None;
@@ -117,7 +117,7 @@ impl Catalogue {
         }
     }
 
-    fn add_file(&mut self, tree: &Tree, phrases: &[String]) {
+    fn add_file(&mut self, tree: &SyntaxTree, phrases: &[String]) {
         let text = tree.text();
         let facts = Facts::of(tree);
         let first_statement = self.statements.len();
@@ -130,13 +130,13 @@ impl Catalogue {
             statement: 0,
             edits: Vec::new(),
         };
-        let mut walk = Walk {
+        let mut walk = CatalogueBuilder {
             at,
             catalogue: self,
             macro_uses: Vec::new(),
         };
         walk.top_level(tree.root());
-        let Walk {
+        let CatalogueBuilder {
             mut at, macro_uses, ..
         } = walk;
         let local = at.edits.len();
@@ -157,7 +157,7 @@ impl Catalogue {
     }
 }
 
-fn sleeps(tree: &Tree) -> bool {
+fn sleeps(tree: &SyntaxTree) -> bool {
     tree.root()
         .descendants()
         .filter_map(callee)
@@ -178,13 +178,13 @@ fn find_lines(text: &str, edits: &mut [Edit]) {
 }
 
 /// Goes through one file in order, keeping track of what is in scope.
-struct Walk<'a, 'c> {
+struct CatalogueBuilder<'a, 'c> {
     at: Proposer<'a>,
     catalogue: &'c mut Catalogue,
     macro_uses: Vec<Node<'a>>,
 }
 
-impl<'a> Walk<'a, '_> {
+impl<'a> CatalogueBuilder<'a, '_> {
     fn top_level(&mut self, parent: Node<'a>) {
         for node in parent.children() {
             match node.kind() {
@@ -253,7 +253,7 @@ impl<'a> Walk<'a, '_> {
         let outer_scope = self.at.scope.len();
         let parent = node.parent();
         self.at.statement = self.catalogue.statements.len();
-        self.catalogue.statements.push(Statement {
+        self.catalogue.statements.push(CountedStatement {
             file: self.at.file,
             line: node.line(),
             repeated_by: parent

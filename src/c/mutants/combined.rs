@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::catalogue::Catalogue;
-use super::edit::{Site, Switch};
+use super::edit::{EditSite, Switch};
 use crate::model::NamedFile;
 
 /// The keywords are redefined so that loops are counted in macros and in edits too.
@@ -22,7 +22,7 @@ extern int labgrade_printed(unsigned, int);
 
 /// Which way a run takes at one site. Way 0 is the program's own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Choice {
+pub struct SiteChoice {
     pub site: u32,
     pub way: u32,
 }
@@ -32,9 +32,9 @@ pub struct Combined {
     pub files: Vec<NamedFile>,
     pub sites: usize,
     /// By the edit's place in the catalogue.
-    choices: BTreeMap<usize, Vec<Choice>>,
+    choices: BTreeMap<usize, Vec<SiteChoice>>,
     /// For each file, the line on which each way's code starts.
-    lines: Vec<BTreeMap<u32, Choice>>,
+    lines: Vec<BTreeMap<u32, SiteChoice>>,
 }
 
 /// The ways other than the program's own at one site.
@@ -44,24 +44,24 @@ struct Ways<'a> {
 }
 
 /// Text to put around some bytes of a file.
-struct Wrapper {
+struct SiteWrapper {
     range: Range<usize>,
     /// Of two around the same bytes, the lower is the outer.
     depth: u8,
-    open: Vec<Piece>,
-    close: Vec<Piece>,
+    open: Vec<SourcePiece>,
+    close: Vec<SourcePiece>,
 }
 
-enum Piece {
+enum SourcePiece {
     Text(String),
     /// On a line of its own, so that the compiler's errors tell which way does not compile.
-    Way(Choice, String),
+    Way(SiteChoice, String),
 }
 
 impl Combined {
     /// `edits` are places in the catalogue.
     pub fn of(catalogue: &Catalogue, edits: &[usize]) -> Self {
-        let mut sites: BTreeMap<(usize, Site), Ways> = BTreeMap::new();
+        let mut sites: BTreeMap<(usize, EditSite), Ways> = BTreeMap::new();
         let mut choices = BTreeMap::new();
         for &index in edits {
             let edit = &catalogue.edits[index];
@@ -93,7 +93,7 @@ impl Combined {
     }
 
     /// What makes a run behave as with this edit. `None` for one that is not here.
-    pub fn choices(&self, edit: usize) -> Option<&[Choice]> {
+    pub fn choices(&self, edit: usize) -> Option<&[SiteChoice]> {
         self.choices.get(&edit).map(Vec::as_slice)
     }
 
@@ -110,22 +110,22 @@ impl Combined {
 }
 
 impl<'a> Ways<'a> {
-    fn choice_of(&mut self, switch: &'a Switch) -> Choice {
+    fn choice_of(&mut self, switch: &'a Switch) -> SiteChoice {
         let known = self.switches.iter().position(|other| *other == switch);
         let place = known.unwrap_or_else(|| {
             self.switches.push(switch);
             self.switches.len() - 1
         });
-        Choice {
+        SiteChoice {
             site: self.site,
             way: place as u32 + 1,
         }
     }
 
-    fn each(&self) -> impl Iterator<Item = (Choice, &Switch)> {
+    fn each(&self) -> impl Iterator<Item = (SiteChoice, &Switch)> {
         (1..).zip(&self.switches).map(|(way, switch)| {
             (
-                Choice {
+                SiteChoice {
                     site: self.site,
                     way,
                 },
@@ -134,9 +134,9 @@ impl<'a> Ways<'a> {
         })
     }
 
-    fn around_value(&self, range: Range<usize>) -> Wrapper {
+    fn around_value(&self, range: Range<usize>) -> SiteWrapper {
         let chosen = format!("labgrade_choices[{}]", self.site);
-        let mut close = vec![Piece::Text(")".to_owned())];
+        let mut close = vec![SourcePiece::Text(")".to_owned())];
         for (choice, switch) in self.each() {
             let is_last = choice.way as usize == self.switches.len();
             let test = if is_last {
@@ -144,20 +144,23 @@ impl<'a> Ways<'a> {
             } else {
                 format!("{chosen}=={}?", choice.way)
             };
-            close.push(Piece::Way(choice, format!(":{test}({})", switch.code)));
+            close.push(SourcePiece::Way(
+                choice,
+                format!(":{test}({})", switch.code),
+            ));
         }
-        close.push(Piece::Text(")".to_owned()));
-        Wrapper {
+        close.push(SourcePiece::Text(")".to_owned()));
+        SiteWrapper {
             range,
             depth: 2,
-            open: vec![Piece::Text(format!("(!{chosen}?("))],
+            open: vec![SourcePiece::Text(format!("(!{chosen}?("))],
             close,
         }
     }
 
-    fn as_statement(&self) -> Vec<Piece> {
+    fn as_statement(&self) -> Vec<SourcePiece> {
         let chosen = format!("labgrade_choices[{}]", self.site);
-        let mut pieces = vec![Piece::Text(format!("if({chosen}){{"))];
+        let mut pieces = vec![SourcePiece::Text(format!("if({chosen}){{"))];
         for (choice, switch) in self.each() {
             let skip = switch
                 .skips_through
@@ -165,9 +168,9 @@ impl<'a> Ways<'a> {
                 .map(|last| format!("goto {};", end_of(last)));
             let skip = skip.unwrap_or_default();
             let code = format!("if({chosen}=={}){{{} {skip}}}", choice.way, switch.code);
-            pieces.push(Piece::Way(choice, code));
+            pieces.push(SourcePiece::Way(choice, code));
         }
-        pieces.push(Piece::Text("}".to_owned()));
+        pieces.push(SourcePiece::Text("}".to_owned()));
         pieces
     }
 }
@@ -180,8 +183,8 @@ fn end_of(statement: &Range<usize>) -> String {
 fn wrappers(
     catalogue: &Catalogue,
     file: usize,
-    sites: &BTreeMap<(usize, Site), Ways>,
-) -> Vec<Wrapper> {
+    sites: &BTreeMap<(usize, EditSite), Ways>,
+) -> Vec<SiteWrapper> {
     let mut wrappers = Vec::new();
     let statements = catalogue.statements.iter().enumerate();
     for (index, statement) in statements.filter(|(_, statement)| statement.file == file) {
@@ -191,21 +194,23 @@ fn wrappers(
         } else {
             ""
         };
-        let mut open = vec![Piece::Text(format!("{{labgrade_hits[{index}]++;{step}"))];
+        let mut open = vec![SourcePiece::Text(format!(
+            "{{labgrade_hits[{index}]++;{step}"
+        ))];
         open.extend(
             sites
-                .get(&(file, Site::Before(range.start)))
+                .get(&(file, EditSite::Before(range.start)))
                 .map_or(Vec::new(), Ways::as_statement),
         );
-        let close = vec![Piece::Text("}".to_owned())];
-        wrappers.push(Wrapper {
+        let close = vec![SourcePiece::Text("}".to_owned())];
+        wrappers.push(SiteWrapper {
             range: range.clone(),
             depth: 0,
             open,
             close,
         });
-        let close = vec![Piece::Text(format!(" {}:;", end_of(&range)))];
-        wrappers.push(Wrapper {
+        let close = vec![SourcePiece::Text(format!(" {}:;", end_of(&range)))];
+        wrappers.push(SiteWrapper {
             range,
             depth: 2,
             open: Vec::new(),
@@ -214,17 +219,17 @@ fn wrappers(
     }
     for ((_, site), ways) in sites.iter().filter(|((owner, _), _)| *owner == file) {
         match *site {
-            Site::Value { start, end } => wrappers.push(ways.around_value(start..end)),
-            Site::After { start, end } => {
+            EditSite::Value { start, end } => wrappers.push(ways.around_value(start..end)),
+            EditSite::After { start, end } => {
                 let close = ways.as_statement();
-                wrappers.push(Wrapper {
+                wrappers.push(SiteWrapper {
                     range: start..end,
                     depth: 1,
                     open: Vec::new(),
                     close,
                 });
             }
-            Site::Before(_) => {}
+            EditSite::Before(_) => {}
         }
     }
     for (index, print) in catalogue
@@ -233,17 +238,17 @@ fn wrappers(
         .enumerate()
         .filter(|(_, print)| print.file == file)
     {
-        wrappers.push(Wrapper {
+        wrappers.push(SiteWrapper {
             range: print.range.clone(),
             depth: 3,
-            open: vec![Piece::Text(format!(" labgrade_printed({index},"))],
-            close: vec![Piece::Text(")".to_owned())],
+            open: vec![SourcePiece::Text(format!(" labgrade_printed({index},"))],
+            close: vec![SourcePiece::Text(")".to_owned())],
         });
     }
     wrappers
 }
 
-fn render(text: &str, wrappers: &[Wrapper], lines: &mut BTreeMap<u32, Choice>) -> String {
+fn render(text: &str, wrappers: &[SiteWrapper], lines: &mut BTreeMap<u32, SiteChoice>) -> String {
     let mut outer_first: Vec<_> = wrappers.iter().collect();
     outer_first.sort_by_key(|wrapper| {
         (
@@ -272,8 +277,8 @@ fn render(text: &str, wrappers: &[Wrapper], lines: &mut BTreeMap<u32, Choice>) -
         copied = at;
         for piece in pieces {
             match piece {
-                Piece::Text(code) => result += code,
-                Piece::Way(choice, code) => {
+                SourcePiece::Text(code) => result += code,
+                SourcePiece::Way(choice, code) => {
                     result.push('\n');
                     line += result[counted..].matches('\n').count() as u32;
                     counted = result.len();

@@ -1,9 +1,9 @@
 //! Edits to declarations: start values, macros, types and sizes.
 
 use super::calls::{conversions, reads};
-use super::edit::{Patch, Site, Switch};
+use super::edit::{EditSite, Patch, Switch};
 use super::facts::{Type, declared, operator};
-use super::kind::Kind;
+use super::kind::EditKind;
 use super::operands::near;
 use super::proposer::{Proposer, after};
 use crate::c::tree::Node;
@@ -18,7 +18,7 @@ pub fn start_values<'a>(at: &mut Proposer<'a>, declaration: Node<'a>) {
         for (cost, value) in [(3, "1"), (5, "2147483647"), (5, "-2147483647")] {
             let patch = Patch::insert(name.range().end, format!(" = {value}"));
             let switch = after(declaration, format!("{} = {value};", name.text()));
-            at.propose(Kind::StartValue, cost, vec![patch], vec![switch]);
+            at.propose(EditKind::StartValue, cost, vec![patch], vec![switch]);
         }
     }
 }
@@ -40,7 +40,7 @@ pub fn sized_too_soon<'a>(at: &mut Proposer<'a>, declaration: Node<'a>) -> Optio
         Patch::new(whole, ""),
         Patch::insert(reader.range().end, moved),
     ];
-    at.propose(Kind::Placement, 2, patches, Vec::new());
+    at.propose(EditKind::Placement, 2, patches, Vec::new());
     Some(())
 }
 
@@ -63,7 +63,7 @@ pub fn macro_values<'a>(at: &mut Proposer<'a>, uses: &[Node<'a>]) {
         for (other, cost) in digits.trim().parse().map(near).unwrap_or_default() {
             let switches: Vec<_> = (uses.iter().filter(|node| node.text() == *name))
                 .map(|node| Switch {
-                    site: Site::Value {
+                    site: EditSite::Value {
                         start: node.range().start,
                         end: node.range().end,
                     },
@@ -73,7 +73,7 @@ pub fn macro_values<'a>(at: &mut Proposer<'a>, uses: &[Node<'a>]) {
                 .collect();
             if !switches.is_empty() {
                 let patch = Patch::new(range.clone(), other.to_string());
-                at.propose(Kind::Constant, cost + 1, vec![patch], switches);
+                at.propose(EditKind::Constant, cost + 1, vec![patch], switches);
             }
         }
     }
@@ -98,7 +98,7 @@ fn more_room<'a>(at: &mut Proposer<'a>, root: Node<'a>) {
         })
         .filter_map(|node| node.field("size"))
         .map(|size| Patch::new(size.range(), format!("10 * ({})", size.text())));
-    at.propose(Kind::Size, 5, patches.collect(), Vec::new());
+    at.propose(EditKind::Size, 5, patches.collect(), Vec::new());
 }
 
 fn widen<'a>(at: &mut Proposer<'a>, root: Node<'a>, narrow: &str, wide: &str) {
@@ -138,7 +138,7 @@ fn widen<'a>(at: &mut Proposer<'a>, root: Node<'a>, narrow: &str, wide: &str) {
             patches.push(Patch::new(conversion.letters, letters));
         }
     }
-    at.propose(Kind::Type, 5, patches, Vec::new());
+    at.propose(EditKind::Type, 5, patches, Vec::new());
 }
 
 /// The names in an index, a size or a remainder, which cannot become real numbers.

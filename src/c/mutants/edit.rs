@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::kind::Kind;
+use super::kind::EditKind;
 
 /// New text for some bytes of a file.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -51,7 +51,7 @@ pub(super) fn patched<'p>(
 
 /// A place in a file, by its bytes, at which a running program can take another way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Site {
+pub(super) enum EditSite {
     /// In place of an expression.
     Value { start: usize, end: usize },
     /// Ahead of the statement that starts here.
@@ -63,7 +63,7 @@ pub(super) enum Site {
 /// What to run at a site.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) struct Switch {
-    pub site: Site,
+    pub site: EditSite,
     pub code: String,
     /// The bytes of the last statement that the code stands in for, if it replaces any.
     pub skips_through: Option<Range<usize>>,
@@ -72,7 +72,7 @@ pub(super) struct Switch {
 /// Made by a [`Catalogue`](super::Catalogue), for those who try changes to a program.
 #[derive(Debug, Clone)]
 pub struct Edit {
-    pub kind: Kind,
+    pub kind: EditKind,
     /// From 1 for the commonest mistakes to about 10 for the rarest.
     pub cost: u32,
     /// Its place among the catalogue's files.

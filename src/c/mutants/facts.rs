@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::c::tree::{Node, Tree};
+use crate::c::tree::{Node, SyntaxTree};
 
 const REAL_FUNCTIONS: [&str; 12] = [
     "sqrt", "pow", "fabs", "floor", "ceil", "round", "sin", "cos", "tan", "log", "exp", "atof",
@@ -89,7 +89,7 @@ pub struct Facts<'a> {
 }
 
 impl<'a> Facts<'a> {
-    pub fn of(tree: &'a Tree) -> Self {
+    pub fn of(tree: &'a SyntaxTree) -> Self {
         let mut facts = Facts::default();
         for node in tree.root().descendants() {
             match node.kind() {

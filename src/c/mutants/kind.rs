@@ -3,9 +3,9 @@
 macro_rules! kinds {
     ($($variant:ident $gist:literal $advice:literal)*) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-        pub enum Kind { $($variant),* }
+        pub enum EditKind { $($variant),* }
 
-        impl Kind {
+        impl EditKind {
             /// For the TA, who sees like changes together.
             pub fn gist(self) -> &'static str {
                 match self { $(Self::$variant => $gist),* }

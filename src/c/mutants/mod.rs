@@ -16,10 +16,10 @@ mod proposer;
 mod repeats;
 mod statements;
 
-pub use catalogue::{Catalogue, Statement};
+pub use catalogue::{Catalogue, CountedStatement};
 pub use combined::Combined;
 pub use edit::Edit;
-pub use kind::Kind;
+pub use kind::EditKind;
 
 #[cfg(test)]
 mod tests;

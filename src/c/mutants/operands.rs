@@ -2,7 +2,7 @@
 
 use super::edit::Patch;
 use super::facts::{Type, is_arithmetic, is_comparison, operator};
-use super::kind::Kind;
+use super::kind::EditKind;
 use super::proposer::{Proposer, as_value, converter_of, is_place};
 use crate::c::tree::Node;
 
@@ -30,32 +30,32 @@ fn variable<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
             continue;
         }
         if other.of == of {
-            at.replace(Kind::Variable, 3, node, other.name);
+            at.replace(EditKind::Variable, 3, node, other.name);
         } else if other.of.is_whole() && of.is_whole() && !is_place {
-            at.replace(Kind::Variable, 5, node, other.name);
+            at.replace(EditKind::Variable, 5, node, other.name);
         } else if other.of.is_like(of) && !is_place && !is_index && !needs_whole(node) {
-            at.retype(Kind::Variable, 5, node, other.name);
+            at.retype(EditKind::Variable, 5, node, other.name);
         }
     }
     if !of.is_number() || is_place {
         return None;
     }
     let name = node.text();
-    at.replace(Kind::Variable, 5, node, "0");
-    at.replace(Kind::Variable, 6, node, "1");
+    at.replace(EditKind::Variable, 5, node, "0");
+    at.replace(EditKind::Variable, 6, node, "1");
     if !is_index && node.parent()?.kind() != "unary_expression" {
-        at.replace(Kind::Arithmetic, 7, node, format!("(-{name})"));
+        at.replace(EditKind::Arithmetic, 7, node, format!("(-{name})"));
     }
     if of.is_real() {
-        at.replace(Kind::Arithmetic, 6, node, format!("({name} * {name})"));
+        at.replace(EditKind::Arithmetic, 6, node, format!("({name} * {name})"));
     }
     if of.is_whole() && is_arithmetic(node.parent()?) {
-        at.replace(Kind::OffByOne, 6, node, format!("({name} + 1)"));
-        at.replace(Kind::OffByOne, 6, node, format!("({name} - 1)"));
+        at.replace(EditKind::OffByOne, 6, node, format!("({name} + 1)"));
+        at.replace(EditKind::OffByOne, 6, node, format!("({name} - 1)"));
     }
     if of.is_whole() && is_comparison(node.parent()?) {
         for constant in at.facts.macros.keys().take(MOST_OTHERS) {
-            at.replace(Kind::Variable, 6, node, *constant);
+            at.replace(EditKind::Variable, 6, node, *constant);
         }
     }
     Some(())
@@ -66,9 +66,9 @@ fn constant<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
     let parent = node.parent()?;
     let is_start = parent.kind() == "init_declarator" || operator(parent) == "=";
     let kind = if parent.kind() == "init_declarator" {
-        Kind::StartValue
+        EditKind::StartValue
     } else {
-        Kind::Constant
+        EditKind::Constant
     };
     if let Ok(value) = text.parse::<i32>() {
         for (other, cost) in near(value.into()) {
@@ -94,9 +94,9 @@ fn constant<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
     }
     for other in at.variables() {
         if other.of.is_whole() && is_whole {
-            at.replace(Kind::Variable, 4, node, other.name);
+            at.replace(EditKind::Variable, 4, node, other.name);
         } else if other.of.is_number() && (is_start || is_comparison(parent)) {
-            at.retype(Kind::Variable, 5, node, other.name);
+            at.retype(EditKind::Variable, 5, node, other.name);
         } else if is_start
             && other.of.depth == 1
             && (Type {
@@ -134,13 +134,13 @@ fn character<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
         .iter()
         .any(|other| other.name == inside && other.of.is_whole())
     {
-        at.replace(Kind::Variable, 2, node, inside);
+        at.replace(EditKind::Variable, 2, node, inside);
     }
     match inside.as_bytes() {
-        [digit] if digit.is_ascii_digit() => at.replace(Kind::Constant, 3, node, inside),
+        [digit] if digit.is_ascii_digit() => at.replace(EditKind::Constant, 3, node, inside),
         [letter] if letter.is_ascii_alphabetic() => {
             at.replace(
-                Kind::Constant,
+                EditKind::Constant,
                 3,
                 node,
                 format!("'{}'", char::from(letter ^ 0x20)),
@@ -153,7 +153,7 @@ fn character<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
         .iter()
         .chain(at.facts.characters.iter().take(MOST_OTHERS))
     {
-        at.replace(Kind::Constant, 4, node, *other);
+        at.replace(EditKind::Constant, 4, node, *other);
     }
     Some(())
 }
@@ -164,7 +164,7 @@ fn field<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
     let others = at.facts.fields.iter().filter(|(_, other)| **other == of);
     for (other, _) in others.take(MOST_OTHERS) {
         at.within(
-            Kind::Variable,
+            EditKind::Variable,
             3,
             as_value(node),
             vec![Patch::new(name.range(), *other)],
@@ -194,7 +194,7 @@ fn off_by_one<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
     }
     for step in [" + 1", " - 1"] {
         at.within(
-            Kind::OffByOne,
+            EditKind::OffByOne,
             cost,
             node,
             vec![Patch::insert(node.range().end, step)],

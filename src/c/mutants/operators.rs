@@ -2,7 +2,7 @@
 
 use super::edit::Patch;
 use super::facts::{Type, is_arithmetic, is_comparison, is_logical, operator};
-use super::kind::Kind;
+use super::kind::EditKind;
 use super::proposer::{Proposer, as_value, chain_of, converter_of, exchange, is_condition, tight};
 use crate::c::tree::Node;
 
@@ -50,13 +50,13 @@ pub fn propose<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
     }
 }
 
-fn kind_of(node: Node) -> Kind {
+fn kind_of(node: Node) -> EditKind {
     if is_comparison(node) {
-        Kind::Comparison
+        EditKind::Comparison
     } else if is_logical(node) {
-        Kind::Condition
+        EditKind::Condition
     } else {
-        Kind::Arithmetic
+        EditKind::Arithmetic
     }
 }
 
@@ -99,7 +99,7 @@ fn binary<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
     let is_by_one = is_arithmetic(node) && right.text() == "1";
     let without_right = vec![Patch::new(left.range().end..node.range().end, "")];
     if is_by_one {
-        at.within(Kind::OffByOne, 1, host, without_right);
+        at.within(EditKind::OffByOne, 1, host, without_right);
     } else {
         at.within(kind_of(node), 4, host, without_right);
     }
@@ -110,11 +110,11 @@ fn binary<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
         return Some(());
     }
     if matches!(operator(node), "-" | "/" | "%") {
-        at.within(Kind::Order, 4, host, exchange(left, right));
+        at.within(EditKind::Order, 4, host, exchange(left, right));
     }
     if operator(node) == "^" && right.text() == "2" {
         at.retype(
-            Kind::Arithmetic,
+            EditKind::Arithmetic,
             2,
             node,
             format!("({0} * {0})", tight(left)),
@@ -135,7 +135,7 @@ fn comparison<'a>(
         // `a < b < c`
         let middle = left.field("right")?.text();
         let second_half = Patch::insert(left.range().end, format!(" && {middle}"));
-        at.within(Kind::Comparison, 1, node, vec![second_half]);
+        at.within(EditKind::Comparison, 1, node, vec![second_half]);
     }
     if !matches!(operator(node), "==" | "!=") {
         return None;
@@ -143,7 +143,7 @@ fn comparison<'a>(
     cross_multiply(at, node, left, right);
     if node.parent()?.kind() == "expression_statement" {
         let token = node.field("operator")?.range();
-        at.within(Kind::Comparison, 1, node, vec![Patch::new(token, "=")]);
+        at.within(EditKind::Comparison, 1, node, vec![Patch::new(token, "=")]);
     }
     if at.type_of(left)?.is_string() {
         let by_content = format!(
@@ -152,7 +152,7 @@ fn comparison<'a>(
             right.text(),
             operator(node)
         );
-        at.replace(Kind::Comparison, 2, node, by_content);
+        at.replace(EditKind::Comparison, 2, node, by_content);
     }
     Some(())
 }
@@ -167,7 +167,7 @@ fn cross_multiply<'a>(
     let [a, b] = quotient(left)?;
     let [c, d] = quotient(right)?;
     at.replace(
-        Kind::Arithmetic,
+        EditKind::Arithmetic,
         3,
         node,
         format!("{a} * {d} {} {c} * {b}", operator(node)),
@@ -192,7 +192,7 @@ fn whole_chain<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
         .map(|token| Patch::new(token.range(), meant_by(token.kind())[0].0))
         .collect();
     if patches.len() > 1 && chain_of(node) == node {
-        at.within(Kind::Condition, 2, node, patches);
+        at.within(EditKind::Condition, 2, node, patches);
     }
 }
 
@@ -208,7 +208,7 @@ fn regroup<'a>(at: &mut Proposer<'a>, node: Node<'a>, left: Node<'a>, right: Nod
     for (first, last) in groups {
         let open = Patch::insert(first.range().start, "(");
         let close = Patch::insert(last.range().end, ")");
-        at.within(Kind::Arithmetic, 3, chain_of(node), vec![open, close]);
+        at.within(EditKind::Arithmetic, 3, chain_of(node), vec![open, close]);
     }
 }
 
@@ -222,7 +222,7 @@ fn widen<'a>(at: &mut Proposer<'a>, node: Node<'a>, left: Node<'a>, right: Node<
     if at.is_whole(left) && at.is_whole(right) {
         let patch = Patch::insert(left.range().start, cast);
         let cost = if operator(node) == "/" { 2 } else { 4 };
-        at.within(Kind::Conversion, cost, converter_of(node), vec![patch]);
+        at.within(EditKind::Conversion, cost, converter_of(node), vec![patch]);
     }
 }
 
@@ -240,17 +240,17 @@ fn assignment<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
     let is_tested = is_condition(node) || outermost.last()?.parent().is_some_and(is_logical);
     if is_tested {
         let token = node.field("operator")?.range();
-        at.within(Kind::Comparison, 1, node, vec![Patch::new(token, "==")]);
+        at.within(EditKind::Comparison, 1, node, vec![Patch::new(token, "==")]);
     }
     if is_tested && is_comparison(right) {
         // `c = getchar() != EOF`
         let open = Patch::insert(node.range().start, "(");
         let close = Patch::insert(right.field("left")?.range().end, ")");
-        at.within(Kind::Condition, 1, node, vec![open, close]);
+        at.within(EditKind::Condition, 1, node, vec![open, close]);
     }
     let is_variable = right.kind() == "identifier" && !at.facts.macros.contains_key(right.text());
     if is_variable || right.kind() == "subscript_expression" {
-        at.within(Kind::Order, 4, node, exchange(left, right));
+        at.within(EditKind::Order, 4, node, exchange(left, right));
     }
     Some(())
 }
@@ -270,22 +270,22 @@ fn update<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
     } else {
         format!("{step}{name}")
     };
-    at.replace(Kind::Arithmetic, 3, node, other_side);
+    at.replace(EditKind::Arithmetic, 3, node, other_side);
     at.replace(
-        Kind::Arithmetic,
+        EditKind::Arithmetic,
         3,
         node,
         format!("({name} {} 1)", &step[..1]),
     );
-    at.replace(Kind::Arithmetic, 4, node, name);
+    at.replace(EditKind::Arithmetic, 4, node, name);
     Some(())
 }
 
 fn unary<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
     let kind = if operator(node) == "!" {
-        Kind::Condition
+        EditKind::Condition
     } else {
-        Kind::Arithmetic
+        EditKind::Arithmetic
     };
     let without = Patch::new(node.field("operator")?.range(), "");
     at.within(kind, 3, as_value(node), vec![without]);
@@ -295,7 +295,7 @@ fn unary<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
 /// The opposite of a condition, and one more case for it to take in or leave out.
 fn condition<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
     if !is_comparison(node) {
-        at.replace(Kind::Condition, 4, node, format!("!{}", tight(node)));
+        at.replace(EditKind::Condition, 4, node, format!("!{}", tight(node)));
     }
     let narrowed = if operator(node) == "||" {
         tight(node)
@@ -311,13 +311,13 @@ fn condition<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
         let name = variable.name;
         for edge in ["0", "1"] {
             at.replace(
-                Kind::Condition,
+                EditKind::Condition,
                 8,
                 node,
                 format!("{narrowed} && {name} != {edge}"),
             );
             at.replace(
-                Kind::Condition,
+                EditKind::Condition,
                 8,
                 node,
                 format!("{} || {name} == {edge}", node.text()),

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::edit::{Edit, Patch, Site, Switch, patched};
+use super::edit::{Edit, EditSite, Patch, Switch, patched};
 use super::facts::{Facts, Type, Variable, is_arithmetic, is_logical, operator};
-use super::kind::Kind;
+use super::kind::EditKind;
 use crate::c::tree::Node;
 
 /// Each switch is compiled, so a longer one is not worth its time.
@@ -46,7 +46,7 @@ impl<'a> Proposer<'a> {
     }
 
     /// Other text for an expression, of the same type and binding as tightly.
-    pub fn replace(&mut self, kind: Kind, cost: u32, node: Node, text: impl Into<String>) {
+    pub fn replace(&mut self, kind: EditKind, cost: u32, node: Node, text: impl Into<String>) {
         self.within(
             kind,
             cost,
@@ -56,7 +56,7 @@ impl<'a> Proposer<'a> {
     }
 
     /// Other text for an expression, which may have another type.
-    pub fn retype(&mut self, kind: Kind, cost: u32, node: Node, text: impl Into<String>) {
+    pub fn retype(&mut self, kind: EditKind, cost: u32, node: Node, text: impl Into<String>) {
         self.within(
             kind,
             cost,
@@ -66,10 +66,10 @@ impl<'a> Proposer<'a> {
     }
 
     /// Patches inside an expression whose type they leave alone.
-    pub fn within(&mut self, kind: Kind, cost: u32, host: Node, patches: Vec<Patch>) {
+    pub fn within(&mut self, kind: EditKind, cost: u32, host: Node, patches: Vec<Patch>) {
         let Range { start, end } = host.range();
         let switch = Switch {
-            site: Site::Value { start, end },
+            site: EditSite::Value { start, end },
             code: patched(self.text, start..end, &patches),
             skips_through: None,
         };
@@ -77,13 +77,26 @@ impl<'a> Proposer<'a> {
     }
 
     /// Patches inside the statements from `first` to `last` of one block.
-    pub fn rewrite(&mut self, kind: Kind, cost: u32, first: Node, last: Node, patches: Vec<Patch>) {
+    pub fn rewrite(
+        &mut self,
+        kind: EditKind,
+        cost: u32,
+        first: Node,
+        last: Node,
+        patches: Vec<Patch>,
+    ) {
         let code = patched(self.text, first.range().start..last.range().end, &patches);
         self.propose(kind, cost, patches, vec![instead_of(first, last, code)]);
     }
 
     /// The first patch gives the chief line.
-    pub fn propose(&mut self, kind: Kind, cost: u32, patches: Vec<Patch>, switches: Vec<Switch>) {
+    pub fn propose(
+        &mut self,
+        kind: EditKind,
+        cost: u32,
+        patches: Vec<Patch>,
+        switches: Vec<Switch>,
+    ) {
         let is_idle = patches
             .iter()
             .all(|patch| self.text[patch.range.clone()] == patch.text);
@@ -108,7 +121,7 @@ impl<'a> Proposer<'a> {
 
 pub fn instead_of(first: Node, last: Node, code: impl Into<String>) -> Switch {
     Switch {
-        site: Site::Before(first.range().start),
+        site: EditSite::Before(first.range().start),
         code: code.into(),
         skips_through: Some(last.range()),
     }
@@ -116,7 +129,7 @@ pub fn instead_of(first: Node, last: Node, code: impl Into<String>) -> Switch {
 
 pub fn before(statement: Node, code: impl Into<String>) -> Switch {
     Switch {
-        site: Site::Before(statement.range().start),
+        site: EditSite::Before(statement.range().start),
         code: code.into(),
         skips_through: None,
     }
@@ -125,7 +138,7 @@ pub fn before(statement: Node, code: impl Into<String>) -> Switch {
 pub fn after(statement: Node, code: impl Into<String>) -> Switch {
     let Range { start, end } = statement.range();
     Switch {
-        site: Site::After { start, end },
+        site: EditSite::After { start, end },
         code: code.into(),
         skips_through: None,
     }

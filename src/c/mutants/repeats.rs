@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::edit::Edit;
-use super::kind::Kind;
+use super::kind::EditKind;
 
 const MOST_PLACES: usize = 12;
 
@@ -16,7 +16,7 @@ enum Reach {
 
 /// What makes two edits the same one.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Likeness<'a> {
+enum RepeatKey<'a> {
     Text {
         old: &'a str,
         new: &'a str,
@@ -51,31 +51,31 @@ pub fn of(text: &str, edits: &[Edit]) -> Vec<Edit> {
     places.filter_map(|places| joined(&places)).collect()
 }
 
-fn likenesses<'a>(text: &'a str, edit: &'a Edit) -> Vec<Likeness<'a>> {
+fn likenesses<'a>(text: &'a str, edit: &'a Edit) -> Vec<RepeatKey<'a>> {
     let [patch] = edit.patches.as_slice() else {
         return Vec::new();
     };
     let old = &text[patch.range.clone()];
     let new = patch.text.as_str();
     match edit.kind {
-        Kind::MissingBefore | Kind::MissingAfter => Vec::new(),
-        Kind::ExtraStatement if old.starts_with("printf") && !old.contains('%') => {
-            vec![Likeness::DroppedText]
+        EditKind::MissingBefore | EditKind::MissingAfter => Vec::new(),
+        EditKind::ExtraStatement if old.starts_with("printf") && !old.contains('%') => {
+            vec![RepeatKey::DroppedText]
         }
-        Kind::Comparison
+        EditKind::Comparison
             if matches!(
                 (old, new),
                 ("<", "<=") | (">", ">=") | ("<=", "<") | (">=", ">")
             ) =>
         {
             vec![
-                Likeness::Text { old, new },
-                Likeness::Strictness {
+                RepeatKey::Text { old, new },
+                RepeatKey::Strictness {
                     loosens: old.len() == 1,
                 },
             ]
         }
-        _ => vec![Likeness::Text { old, new }],
+        _ => vec![RepeatKey::Text { old, new }],
     }
 }
 

@@ -3,7 +3,7 @@
 use super::calls::prints;
 use super::edit::Patch;
 use super::facts::{Variable, callee, declared};
-use super::kind::Kind;
+use super::kind::EditKind;
 use super::proposer::{Proposer, after, before, exchange, instead_of};
 use crate::c::tree::Node;
 
@@ -88,7 +88,7 @@ fn drop_it<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
     };
     if node.text() != ";" {
         at.propose(
-            Kind::ExtraStatement,
+            EditKind::ExtraStatement,
             cost,
             vec![removal(node)],
             vec![instead_of(node, node, "")],
@@ -142,7 +142,7 @@ fn add_around<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
         if is_first && code.contains('=') {
             let patch = Patch::insert(node.range().start, format!("{code} "));
             at.propose(
-                Kind::MissingBefore,
+                EditKind::MissingBefore,
                 cost,
                 vec![patch],
                 vec![before(node, &code)],
@@ -150,7 +150,7 @@ fn add_around<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
         }
         if goes_on && !is_else_if {
             at.propose(
-                Kind::MissingAfter,
+                EditKind::MissingAfter,
                 cost,
                 appended(node, &code),
                 vec![after(node, &code)],
@@ -177,7 +177,7 @@ fn keyword<'a>(at: &mut Proposer<'a>, node: Node<'a>, word: &str, others: &[&str
         .filter(|other| **other != "continue" || is_in_loop(node))
     {
         let patch = Patch::new(start..start + word.len(), *other);
-        at.rewrite(Kind::Branching, 5, node, node, vec![patch]);
+        at.rewrite(EditKind::Branching, 5, node, node, vec![patch]);
     }
     Some(())
 }
@@ -186,13 +186,25 @@ fn branch<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
     let body = node.field("consequence")?;
     let Some(otherwise) = node.field("alternative") else {
         let test = node.range().start..body.range().start;
-        at.rewrite(Kind::Condition, 6, node, node, vec![Patch::new(test, "")]);
+        at.rewrite(
+            EditKind::Condition,
+            6,
+            node,
+            node,
+            vec![Patch::new(test, "")],
+        );
         return keyword(at, node, "if", &["while"]);
     };
     let other_body = otherwise.children().pop()?;
     if is_in_block(node) {
         let word = otherwise.range().start..other_body.range().start;
-        at.rewrite(Kind::Branching, 4, node, node, vec![Patch::new(word, "")]);
+        at.rewrite(
+            EditKind::Branching,
+            4,
+            node,
+            node,
+            vec![Patch::new(word, "")],
+        );
     }
     Some(())
 }
@@ -202,7 +214,7 @@ fn lost_result<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
     let returned = at.facts.functions.get(callee(*node.children().first()?)?)?;
     if returned.base != "void" {
         at.rewrite(
-            Kind::Call,
+            EditKind::Call,
             2,
             node,
             node,
@@ -214,14 +226,14 @@ fn lost_result<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
 
 fn with_next<'a>(at: &mut Proposer<'a>, node: Node<'a>, next: Node<'a>) -> Option<()> {
     if next.kind() != "return_statement" {
-        at.rewrite(Kind::Placement, 6, node, next, exchange(node, next));
+        at.rewrite(EditKind::Placement, 6, node, next, exchange(node, next));
     }
     // The end of a chain of `else if`, or the innermost of nested loops.
     let bodies = std::iter::successors(last_body(node), |body| last_body(*body));
     let body = bodies.last()?;
     if body.text() == ";" {
         at.rewrite(
-            Kind::Semicolon,
+            EditKind::Semicolon,
             1,
             node,
             next,
@@ -230,7 +242,7 @@ fn with_next<'a>(at: &mut Proposer<'a>, node: Node<'a>, next: Node<'a>) -> Optio
     } else if body.kind() != "compound_statement" {
         let close = Patch::insert(next.range().end, " }");
         let open = Patch::insert(body.range().start, "{ ");
-        at.rewrite(Kind::Placement, 4, node, next, vec![close, open]);
+        at.rewrite(EditKind::Placement, 4, node, next, vec![close, open]);
     }
     let mut patches = Vec::new();
     let mut last = node;
@@ -243,7 +255,7 @@ fn with_next<'a>(at: &mut Proposer<'a>, node: Node<'a>, next: Node<'a>) -> Optio
         } else {
             4
         };
-        at.rewrite(Kind::Branching, cost, node, following, patches.clone());
+        at.rewrite(EditKind::Branching, cost, node, following, patches.clone());
         last = following;
     }
     Some(())
@@ -298,11 +310,21 @@ fn uses_names_of(statement: Node, owner: Node) -> bool {
 fn move_after<'a>(at: &mut Proposer<'a>, moved: Node<'a>, anchor: Node<'a>) {
     let arrival = Patch::insert(anchor.range().end, format!(" {}", moved.text()));
     let switches = vec![instead_of(moved, moved, ""), after(anchor, moved.text())];
-    at.propose(Kind::Placement, 4, vec![removal(moved), arrival], switches);
+    at.propose(
+        EditKind::Placement,
+        4,
+        vec![removal(moved), arrival],
+        switches,
+    );
 }
 
 fn move_before<'a>(at: &mut Proposer<'a>, moved: Node<'a>, anchor: Node<'a>) {
     let arrival = Patch::insert(anchor.range().start, format!("{} ", moved.text()));
     let switches = vec![instead_of(moved, moved, ""), before(anchor, moved.text())];
-    at.propose(Kind::Placement, 4, vec![removal(moved), arrival], switches);
+    at.propose(
+        EditKind::Placement,
+        4,
+        vec![removal(moved), arrival],
+        switches,
+    );
 }

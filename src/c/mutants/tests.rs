@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::c::tree::Tree;
+use crate::c::tree::SyntaxTree;
 use crate::model::{NamedFile, seeded};
 
 const PROGRAM: &str = r#"#include <stdio.h>
@@ -68,7 +68,10 @@ fn every_edit_and_their_combination_is_still_c() {
     for edit in catalogue.edits.iter().step_by(3) {
         let text = String::from_utf8(catalogue.edited(&[edit]).remove(0).bytes).unwrap();
         assert_ne!(text, PROGRAM);
-        assert!(!Tree::parse(&text).unwrap().root().has_errors(), "{text}");
+        assert!(
+            !SyntaxTree::parse(&text).unwrap().root().has_errors(),
+            "{text}"
+        );
     }
     let all: Vec<_> = (0..catalogue.edits.len()).collect();
     let folder = tempfile::tempdir().unwrap();

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::constructs::Scope;
+use super::constructs::RuleScope;
 use super::expanded::Expanded;
-use super::outline::Outline;
+use super::outline::CallGraph;
 use super::rule::SourceRule;
-use crate::c::tree::{Node, Tree};
+use crate::c::tree::{Node, SyntaxTree};
 use crate::error::{Error, Result};
 use crate::model::{Explanation, Finding, FindingName, Location};
 use crate::text::some_of;
@@ -22,13 +22,13 @@ struct Break {
 /// A finding for each broken rule. Where the code that a rule covers cannot be parsed, nothing is
 /// known, and that is an error.
 pub fn broken(rules: &[SourceRule], source: &Expanded) -> Result<Vec<Finding>> {
-    let tree = Tree::parse(&source.text)
+    let tree = SyntaxTree::parse(&source.text)
         .map_err(|why| Error::cannot_look(format!("the program {why}")))?;
-    let outline = Outline::of(&tree, source);
+    let outline = CallGraph::of(&tree, source);
     let mut findings = Vec::new();
     for rule in rules {
         let start = rule.within.as_ref().map(|name| outline.named(name));
-        let scope = Scope {
+        let scope = RuleScope {
             source,
             outline: &outline,
             only: start.map(|start| start.map(|start| outline.reach(start)).unwrap_or_default()),
@@ -56,7 +56,7 @@ pub fn broken(rules: &[SourceRule], source: &Expanded) -> Result<Vec<Finding>> {
     Ok(findings)
 }
 
-fn ensure_parsed(scope: &Scope) -> Result<()> {
+fn ensure_parsed(scope: &RuleScope) -> Result<()> {
     let covered = scope.functions().map(|(_, function)| function.node);
     // A function may be hiding in whatever else could not be read.
     let mut between = scope.outline.root.children();
@@ -70,7 +70,7 @@ fn ensure_parsed(scope: &Scope) -> Result<()> {
     Err(Error::cannot_look(format!("{place} cannot be parsed")))
 }
 
-fn missing_functions(rule: &SourceRule, outline: &Outline) -> Vec<Break> {
+fn missing_functions(rule: &SourceRule, outline: &CallGraph) -> Vec<Break> {
     let wanted: BTreeSet<_> = rule.within.iter().chain(&rule.define).collect();
     let missing = wanted
         .into_iter()
@@ -82,7 +82,7 @@ fn missing_functions(rule: &SourceRule, outline: &Outline) -> Vec<Break> {
     breaks.collect()
 }
 
-fn forbidden_uses(rule: &SourceRule, scope: &Scope) -> Vec<Break> {
+fn forbidden_uses(rule: &SourceRule, scope: &RuleScope) -> Vec<Break> {
     let breaks = rule.forbid.iter().filter_map(|&construct| {
         let places = places(scope, scope.uses(construct));
         let first = (*places.first()?).clone();
@@ -99,7 +99,7 @@ fn forbidden_uses(rule: &SourceRule, scope: &Scope) -> Vec<Break> {
     breaks.collect()
 }
 
-fn missing_uses(rule: &SourceRule, scope: &Scope) -> Vec<Break> {
+fn missing_uses(rule: &SourceRule, scope: &RuleScope) -> Vec<Break> {
     let start = rule
         .within
         .as_ref()
@@ -117,7 +117,7 @@ fn missing_uses(rule: &SourceRule, scope: &Scope) -> Vec<Break> {
     breaks.collect()
 }
 
-fn long_functions(rule: &SourceRule, scope: &Scope) -> Vec<Break> {
+fn long_functions(rule: &SourceRule, scope: &RuleScope) -> Vec<Break> {
     let Some(most) = rule.max_lines else {
         return Vec::new();
     };
@@ -136,7 +136,7 @@ fn long_functions(rule: &SourceRule, scope: &Scope) -> Vec<Break> {
     breaks.take(MOST_PLACES_NAMED).collect()
 }
 
-fn places<'s>(scope: &Scope<'s>, tokens: Vec<Node>) -> BTreeSet<&'s Location> {
+fn places<'s>(scope: &RuleScope<'s>, tokens: Vec<Node>) -> BTreeSet<&'s Location> {
     let tokens = tokens.into_iter();
     tokens
         .filter_map(|token| scope.source.place(token))

@@ -3,20 +3,20 @@
 use std::collections::BTreeSet;
 
 use super::expanded::Expanded;
-use super::outline::{Function, Outline};
+use super::outline::{CallGraph, DefinedFunction};
 use super::rule::Construct;
 use crate::c::tree::Node;
 
 /// The code that one rule covers.
-pub struct Scope<'t> {
+pub struct RuleScope<'t> {
     pub source: &'t Expanded,
-    pub outline: &'t Outline<'t>,
+    pub outline: &'t CallGraph<'t>,
     /// With `None`, the whole program, also what lies between its functions.
     pub only: Option<BTreeSet<usize>>,
 }
 
-impl<'t> Scope<'t> {
-    pub fn functions(&self) -> impl Iterator<Item = (usize, &'t Function<'t>)> {
+impl<'t> RuleScope<'t> {
+    pub fn functions(&self) -> impl Iterator<Item = (usize, &'t DefinedFunction<'t>)> {
         let all = self.outline.functions.iter().enumerate();
         all.filter(|(index, _)| self.only.as_ref().is_none_or(|only| only.contains(index)))
     }
@@ -92,7 +92,7 @@ impl<'t> Scope<'t> {
     }
 
     /// How many lines of a function hold code, as it was written.
-    pub fn length(&self, function: &Function) -> usize {
+    pub fn length(&self, function: &DefinedFunction) -> usize {
         let nodes = function.node.descendants();
         let places: BTreeSet<_> = nodes.filter_map(|node| self.source.place(node)).collect();
         places.len()

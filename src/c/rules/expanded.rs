@@ -24,11 +24,11 @@ const SPELT_OPERATORS: [&str; 11] = ["&&", "||", "!", "!=", "&", "|", "^", "~", 
 pub struct Expanded {
     pub(super) text: String,
     /// One for each line of the text.
-    origins: Vec<Origin>,
+    origins: Vec<LineOrigin>,
 }
 
 #[derive(Clone)]
-struct Origin {
+struct LineOrigin {
     place: Location,
     /// It is the inside of a macro such as `assert` or `isdigit`.
     is_library: bool,
@@ -38,7 +38,7 @@ impl Expanded {
     /// Keeps what came from the student's files: neither the system's headers nor `provided` ones.
     pub fn read(preprocessed: &str, provided: &[NamedFile]) -> Self {
         let mut expanded = Self::default();
-        let mut current: Option<Origin> = None;
+        let mut current: Option<LineOrigin> = None;
         for line in preprocessed.lines() {
             if let Some(marked) = line_marker(line) {
                 let file = &marked.place.file;
@@ -56,7 +56,7 @@ impl Expanded {
                     expanded.text += "int ";
                 }
                 expanded.text.extend([code, "\n"]);
-                expanded.origins.push(Origin {
+                expanded.origins.push(LineOrigin {
                     place: origin.place.clone(),
                     is_library: origin.is_library && !SPELT_OPERATORS.contains(&code),
                 });
@@ -88,7 +88,7 @@ impl Expanded {
         self.origin(token).is_some_and(|origin| !origin.is_library)
     }
 
-    fn origin(&self, node: Node) -> Option<&Origin> {
+    fn origin(&self, node: Node) -> Option<&LineOrigin> {
         self.origins.get(node.line() as usize - 1)
     }
 }
@@ -104,10 +104,10 @@ pub fn renumbers_lines(file: &NamedFile) -> bool {
 }
 
 /// `# LINE "FILE" FLAGS`, where the flag 3 marks a system header's text.
-fn line_marker(line: &str) -> Option<Origin> {
+fn line_marker(line: &str) -> Option<LineOrigin> {
     let (number, rest) = line.strip_prefix("# ")?.split_once(" \"")?;
     let (file, flags) = rest.rsplit_once('"')?;
-    Some(Origin {
+    Some(LineOrigin {
         place: Location {
             file: normalise(file).unwrap_or_else(|| file.to_owned()),
             line: number.parse().ok()?,

@@ -3,34 +3,34 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::expanded::Expanded;
-use crate::c::tree::{Node, Tree};
+use crate::c::tree::{Node, SyntaxTree};
 
 /// Made once for a program, and asked by each rule. Functions are known by their index.
-pub struct Outline<'t> {
+pub struct CallGraph<'t> {
     pub root: Node<'t>,
-    pub functions: Vec<Function<'t>>,
+    pub functions: Vec<DefinedFunction<'t>>,
     /// The name in each definition of a variable outside all functions. Constants are left out.
     pub globals: Vec<Node<'t>>,
 }
 
-pub struct Function<'t> {
+pub struct DefinedFunction<'t> {
     pub name: &'t str,
     pub node: Node<'t>,
     /// The names in it that stand for something declared outside it.
     pub outer_names: Vec<Node<'t>>,
     /// Those that are the program's functions.
-    mentions: Vec<Mention<'t>>,
+    mentions: Vec<FunctionUse<'t>>,
 }
 
-struct Mention<'t> {
+struct FunctionUse<'t> {
     name: Node<'t>,
     function: usize,
     is_call: bool,
 }
 
-impl<'t> Outline<'t> {
-    pub fn of(tree: &'t Tree, source: &Expanded) -> Self {
-        let mut functions: Vec<_> = tree.functions().filter_map(Function::of).collect();
+impl<'t> CallGraph<'t> {
+    pub fn of(tree: &'t SyntaxTree, source: &Expanded) -> Self {
+        let mut functions: Vec<_> = tree.functions().filter_map(DefinedFunction::of).collect();
         let mut by_name: BTreeMap<&str, Vec<_>> = BTreeMap::new();
         for (index, function) in functions.iter().enumerate() {
             let file = source.place(function.node).map(|place| &place.file);
@@ -45,7 +45,7 @@ impl<'t> Outline<'t> {
                 // Two files may each have a static function of one name.
                 let namesakes = by_name.get(name.text())?.iter();
                 let &(function, _) = namesakes.min_by_key(|(_, file)| *file != home)?;
-                Some(Mention {
+                Some(FunctionUse {
                     name,
                     function,
                     is_call: is_called(name),
@@ -85,7 +85,7 @@ impl<'t> Outline<'t> {
         recursive.map(|call| call.name).collect()
     }
 
-    fn follow(&self, start: usize, counts: fn(&Mention) -> bool) -> BTreeSet<usize> {
+    fn follow(&self, start: usize, counts: fn(&FunctionUse) -> bool) -> BTreeSet<usize> {
         let mut reached = BTreeSet::from([start]);
         let mut pending = vec![start];
         while let Some(function) = pending.pop() {
@@ -99,7 +99,7 @@ impl<'t> Outline<'t> {
     }
 }
 
-impl<'t> Function<'t> {
+impl<'t> DefinedFunction<'t> {
     fn of(node: Node<'t>) -> Option<Self> {
         let parameters = node.field("declarator")?.descendants();
         let mut locals: Vec<_> = parameters
@@ -148,7 +148,7 @@ fn defined_variables(declaration: Node) -> Vec<Node> {
         .collect()
 }
 
-fn global_variables<'t>(root: Node<'t>, functions: &[Function<'t>]) -> Vec<Node<'t>> {
+fn global_variables<'t>(root: Node<'t>, functions: &[DefinedFunction<'t>]) -> Vec<Node<'t>> {
     let names = functions.iter().flat_map(|function| &function.outer_names);
     let assigned: BTreeSet<_> = names
         .filter(|&&name| is_assigned(name))

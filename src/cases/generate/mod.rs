@@ -8,8 +8,8 @@ mod pool;
 
 use itertools::Itertools;
 
-use self::pool::Pool;
-use super::inputs::{Fairness, Source};
+use self::pool::InputPool;
+use super::inputs::{Fairness, InputSource};
 use super::mutants::ReferenceMutants;
 use super::references::ReferencePrograms;
 use crate::compare::BatchJudge;
@@ -69,8 +69,8 @@ pub fn generate_cases(
         uncaught.mistakes = references.mistakes.iter().collect();
     }
     for (set, recipe) in sets {
-        let source = Source::new(references, set, recipe, seed)?;
-        let mut pool = Pool::new(&source, &fairness, uncaught.mutants.as_ref())?;
+        let source = InputSource::new(references, set, recipe, seed)?;
+        let mut pool = InputPool::new(&source, &fairness, uncaught.mutants.as_ref())?;
         let chosen = uncaught.choose(&mut pool, references)?;
         let cases = pool.finish(chosen, &mut generated.remarks)?;
         generated
@@ -91,7 +91,11 @@ pub fn generate_cases(
 
 impl Uncaught<'_> {
     /// The places in the pool of one set's cases.
-    fn choose(&mut self, pool: &mut Pool, references: &ReferencePrograms) -> Result<Vec<usize>> {
+    fn choose(
+        &mut self,
+        pool: &mut InputPool,
+        references: &ReferencePrograms,
+    ) -> Result<Vec<usize>> {
         let count = pool.source.count();
         // A built-in lab knows its own mistakes, and has made its cases for them.
         let is_built_in = matches!(pool.source.recipe, Recipe::BuiltIn);
@@ -134,7 +138,7 @@ impl Uncaught<'_> {
     /// A fair input for each known mistake that the pool and the set's count allow.
     fn catch_mistakes(
         &mut self,
-        pool: &mut Pool,
+        pool: &mut InputPool,
         references: &ReferencePrograms,
     ) -> Result<Vec<usize>> {
         let mut catchers: Vec<usize> = Vec::new();

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex::bytes::Regex;
 
-use crate::c::mutants::Statement;
-use crate::cases::inputs::{Drawn, Source};
+use crate::c::mutants::CountedStatement;
+use crate::cases::inputs::{Drawn, InputSource};
 use crate::cases::select::Offer;
 use crate::cases::traits::{Trait, columns_of_text, roughly, traits};
 use crate::model::{Digest, Expected};
@@ -19,21 +19,25 @@ const MOST_LOOPS: usize = 3;
 
 /// An input, with as much as is known of what the reference does on it.
 #[derive(Clone, Copy)]
-pub struct Candidate<'a> {
+pub struct CandidateInput<'a> {
     pub drawn: &'a Drawn,
     pub expected: &'a Expected,
     /// Empty if the reference was not watched.
     pub hits: &'a [u64],
 }
 
-pub fn offers(source: &Source, statements: &[Statement], candidates: &[Candidate]) -> Vec<Offer> {
+pub fn offers(
+    source: &InputSource,
+    statements: &[CountedStatement],
+    candidates: &[CandidateInput],
+) -> Vec<Offer> {
     let kinds = candidates
         .iter()
         .map(|one| kind(one.expected))
         .collect_vec();
     let has_kinds = kinds.iter().unique().count() <= MOST_KINDS;
     let offers = candidates.iter().zip(kinds).map(|(candidate, kind)| {
-        let Candidate {
+        let CandidateInput {
             drawn,
             expected,
             hits,
@@ -60,7 +64,7 @@ pub fn offers(source: &Source, statements: &[Statement], candidates: &[Candidate
 }
 
 /// Which statements ran, and about how often the first loops turned.
-fn course(statements: &[Statement], hits: &[u64]) -> Vec<Trait> {
+fn course(statements: &[CountedStatement], hits: &[u64]) -> Vec<Trait> {
     let ran: Vec<bool> = hits.iter().map(|&count| count > 0).collect();
     let counts = statements.iter().zip(hits).enumerate();
     let loops = counts.filter(|(_, (statement, _))| statement.repeated_by.is_some());

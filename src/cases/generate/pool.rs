@@ -6,9 +6,9 @@ use std::path::Path;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::offers::{Candidate, offers, shows_a_quirk_of_floats};
-use crate::cases::inputs::{Checked, Drawn, Fairness, Source, Unfair, draw_pool};
-use crate::cases::mutants::{ReferenceMutants, Watch, Watched};
+use super::offers::{CandidateInput, offers, shows_a_quirk_of_floats};
+use crate::cases::inputs::{Checked, Drawn, Fairness, InputSource, Unfair, draw_pool};
+use crate::cases::mutants::{ReferenceMutants, WatchOutcome, Watched};
 use crate::cases::select::{CaseSelector, Offer};
 use crate::cases::traits::Trait;
 use crate::error::{Error, Result};
@@ -20,16 +20,16 @@ const ANSWERED_FOR_EACH: usize = 3;
 const FAILURES_EXPLAINED: usize = 3;
 
 /// An input is known by its place among the entries.
-pub struct Pool<'a> {
-    pub source: &'a Source<'a>,
+pub struct InputPool<'a> {
+    pub source: &'a InputSource<'a>,
     fairness: &'a Fairness<'a>,
-    entries: Vec<Entry>,
+    entries: Vec<PoolInput>,
     offers: Vec<Offer>,
     /// Those that were found to be unfair.
     dropped: Vec<Checked>,
 }
 
-struct Entry {
+struct PoolInput {
     drawn: Drawn,
     /// It has no hits if the reference could not be watched on it.
     watched: Watched,
@@ -37,9 +37,9 @@ struct Entry {
     is_fair: Option<bool>,
 }
 
-impl<'a> Pool<'a> {
+impl<'a> InputPool<'a> {
     pub fn new(
-        source: &'a Source,
+        source: &'a InputSource,
         fairness: &'a Fairness,
         mutants: Option<&ReferenceMutants>,
     ) -> Result<Self> {
@@ -60,13 +60,13 @@ impl<'a> Pool<'a> {
         let (mut slow, mut failed) = (Vec::new(), Vec::new());
         for drawn in drawn {
             match watches.next() {
-                Some(Watch::Finished(watched)) => pool.entries.push(Entry {
+                Some(WatchOutcome::Finished(watched)) => pool.entries.push(PoolInput {
                     drawn,
                     watched: *watched,
                     is_fair: None,
                 }),
-                Some(Watch::Failed) => failed.push(drawn),
-                Some(Watch::TooLong) | None => slow.push(drawn),
+                Some(WatchOutcome::Failed) => failed.push(drawn),
+                Some(WatchOutcome::TooLong) | None => slow.push(drawn),
             }
         }
         // A real run is slow too, so only a few of these get one, unless they are needed.
@@ -75,11 +75,11 @@ impl<'a> Pool<'a> {
         let lacking = source.count().saturating_sub(pool.entries.len());
         pool.answer_best(failed, lacking.max(FAILURES_EXPLAINED))?;
 
-        let has_quirk = |entry: &Entry| shows_a_quirk_of_floats(&entry.watched.case.expected);
+        let has_quirk = |entry: &PoolInput| shows_a_quirk_of_floats(&entry.watched.case.expected);
         if 2 * pool.entries.iter().filter(|it| has_quirk(it)).count() < pool.entries.len() {
             pool.entries.retain(|entry| !has_quirk(entry));
         }
-        let candidates = pool.entries.iter().map(|entry| Candidate {
+        let candidates = pool.entries.iter().map(|entry| CandidateInput {
             drawn: &entry.drawn,
             expected: &entry.watched.case.expected,
             hits: &entry.watched.hits,
@@ -221,7 +221,7 @@ impl<'a> Pool<'a> {
     /// Has the reference itself answer the `count` most various of these.
     fn answer_best(&mut self, drawn: Vec<Drawn>, count: usize) -> Result<()> {
         let expected = &Expected::default();
-        let candidates = drawn.iter().map(|drawn| Candidate {
+        let candidates = drawn.iter().map(|drawn| CandidateInput {
             drawn,
             expected,
             hits: &[],
@@ -248,7 +248,7 @@ impl<'a> Pool<'a> {
                 hits: Vec::new(),
                 steps: 0,
             };
-            self.entries.push(Entry {
+            self.entries.push(PoolInput {
                 drawn,
                 watched,
                 is_fair: Some(true),

@@ -1,7 +1,7 @@
 //! Whether an input has an answer that every correct program gives.
 
 use crate::build::Variant;
-use crate::cases::references::{Answer, Flaw, ReferencePrograms};
+use crate::cases::references::{Flaw, ReferenceAnswer, ReferencePrograms};
 use crate::cases::ties::shows_a_tie;
 use crate::compare::BatchJudge;
 use crate::error::{Error, Result, if_possible};
@@ -36,7 +36,7 @@ impl Unfair {
 pub struct Checked {
     /// It has no name yet.
     pub case: Case,
-    pub answer: Answer,
+    pub answer: ReferenceAnswer,
     pub unfair: Option<Unfair>,
 }
 

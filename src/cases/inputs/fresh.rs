@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::fair::Fairness;
-use super::source::Source;
+use super::source::InputSource;
 use crate::cases::references::ReferencePrograms;
 use crate::error::{Error, Result};
 use crate::model::{Case, Digest, Input};
@@ -23,12 +23,12 @@ const LONGEST_TO_SHRINK: usize = 64 << 10;
 pub type Fails<'f> = &'f mut dyn FnMut(&Case) -> Result<bool>;
 
 /// Every case that it gives fits one of the lab's patterns or generators, and is fair.
-pub struct Inputs<'a> {
+pub struct FreshInputs<'a> {
     fairness: Fairness<'a>,
-    sources: Vec<Source<'a>>,
+    sources: Vec<InputSource<'a>>,
 }
 
-impl<'a> Inputs<'a> {
+impl<'a> FreshInputs<'a> {
     /// `None` for a lab with no pattern or generator. It builds the reference once more.
     pub fn of(references: &'a ReferencePrograms<'a>) -> Result<Option<Self>> {
         let mut sources = Vec::new();
@@ -36,7 +36,7 @@ impl<'a> Inputs<'a> {
             if let CaseSource::Generated(recipe) = &set.source
                 && !matches!(recipe, Recipe::BuiltIn)
             {
-                sources.push(Source::new(references, set, recipe, FRESH_SEED)?);
+                sources.push(InputSource::new(references, set, recipe, FRESH_SEED)?);
             }
         }
         if sources.is_empty() {
@@ -94,7 +94,12 @@ impl<'a> Inputs<'a> {
         Ok(None)
     }
 
-    fn shrunk_within(&self, source: &Source, failing: &Case, fails: Fails) -> Result<Option<Case>> {
+    fn shrunk_within(
+        &self,
+        source: &InputSource,
+        failing: &Case,
+        fails: Fails,
+    ) -> Result<Option<Case>> {
         let Recipe::Pattern { input, args, .. } = source.recipe else {
             return Ok(None);
         };

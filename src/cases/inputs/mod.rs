@@ -7,7 +7,7 @@ mod source;
 mod varied;
 
 pub use self::fair::{Checked, Fairness, Unfair};
-pub use self::fresh::Inputs;
+pub use self::fresh::FreshInputs;
 pub use self::pool::draw_pool;
-pub use self::source::{Drawn, Source};
+pub use self::source::{Drawn, InputSource};
 pub use self::varied::varied;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::source::{Drawn, Source};
+use super::source::{Drawn, InputSource};
 use crate::error::{Error, Result};
 use crate::model::Digest;
 use crate::rubric::Recipe;
@@ -21,7 +21,7 @@ const MOST_FOR_EACH: usize = 8;
 const DRAWN_AT_ONCE: usize = 8;
 
 /// Distinct inputs, in the order drawn: enough to choose this many cases from.
-pub fn draw_pool(source: &Source, cases: usize) -> Result<Vec<Drawn>> {
+pub fn draw_pool(source: &InputSource, cases: usize) -> Result<Vec<Drawn>> {
     let most = match source.recipe {
         Recipe::Pattern { .. } => MOST_FROM_PATTERN,
         Recipe::Program { .. } => MOST_FROM_GENERATOR,

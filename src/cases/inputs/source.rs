@@ -6,17 +6,16 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::c::tree::Tree;
+use crate::c::tree::SyntaxTree;
 use crate::cases::references::ReferencePrograms;
 use crate::error::{Error, Result};
 use crate::model::{Digest, Input, NamedFile};
-use crate::rubric::BOUNDS;
-use crate::rubric::{CaseSet, Column, Constants, Recipe, Sample};
+use crate::rubric::{BOUNDS, CaseSet, Constants, FieldValues, Recipe, Sample};
 use crate::run::{Repeat, Tool};
 use crate::text;
 
 /// An endless series of inputs from one seed.
-pub struct Source<'a> {
+pub struct InputSource<'a> {
     pub set: &'a CaseSet,
     pub recipe: &'a Recipe,
     pub constants: Constants,
@@ -30,13 +29,13 @@ pub struct Source<'a> {
 pub struct Drawn {
     pub input: Input,
     /// Empty for a generator's input, whose fields are not known.
-    pub columns: Vec<Column>,
+    pub columns: Vec<FieldValues>,
     /// Some case should have each number: one that a generator was given, or that of a pattern's
     /// lower or upper bounds.
     pub number: Option<usize>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> InputSource<'a> {
     pub fn new(
         references: &'a ReferencePrograms<'a>,
         set: &'a CaseSet,
@@ -125,7 +124,7 @@ impl<'a> Source<'a> {
         let Some((main, args)) = main.zip(args) else {
             return Ok(None);
         };
-        let of_args = args.columns().into_iter().map(|column| Column {
+        let of_args = args.columns().into_iter().map(|column| FieldValues {
             // Arguments count as lines that follow all of the input's.
             field: (usize::MAX - column.field.0, column.field.1),
             ..column
@@ -199,7 +198,7 @@ fn literals(file: &NamedFile) -> Vec<String> {
             .expect("the expression is valid")
     });
     let source = String::from_utf8_lossy(&file.bytes);
-    let Ok(tree) = Tree::parse(&source) else {
+    let Ok(tree) = SyntaxTree::parse(&source) else {
         return Vec::new();
     };
     let nodes = tree.root().descendants();

@@ -5,12 +5,12 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
-use super::sample::Example;
-use crate::compare::tokens::{Key, Kind, Role, SLOT, mix};
+use super::sample::TokenSample;
+use crate::compare::tokens::{SLOT, TokenKey, TokenKind, TokenRole, mix};
 use crate::compare::words::{is_filler, is_prose};
 
 /// A line's keys, with one `SLOT` for each run of numbers and of words from the input.
-type Skeleton = Vec<Key>;
+type Skeleton = Vec<TokenKey>;
 
 #[derive(Default)]
 pub struct Form {
@@ -18,9 +18,9 @@ pub struct Form {
     head: Skeleton,
     tail: Skeleton,
     /// What each of its lines has in between.
-    shared: HashSet<Key>,
+    shared: HashSet<TokenKey>,
     /// The word that one line has alone and another with more, as "prime" beside "not prime".
-    pivot: Option<Key>,
+    pivot: Option<TokenKey>,
     /// Only some cases have it, and its words name a number: "Balance: 5".
     pub is_label: bool,
     /// No case chooses it over another.
@@ -36,43 +36,43 @@ pub struct Forms {
     /// Those of several skeletons, to which a line that was never seen may belong.
     families: Vec<usize>,
     /// Words that are printed whether or not the input has them.
-    literal: HashSet<Key>,
+    literal: HashSet<TokenKey>,
 }
 
 /// What the cases show of one skeleton.
 #[derive(Default)]
-struct Seen {
+struct SkeletonFacts {
     /// How often each case that has it does.
     counts: BTreeMap<usize, usize>,
     /// The first keys of the other lines that stand right above it, and right below.
-    neighbours: [HashSet<Option<Key>>; 2],
+    neighbours: [HashSet<Option<TokenKey>>; 2],
     is_prompt: bool,
     is_drawing: bool,
     is_ruled: bool,
     /// Its words of prose, in order.
-    words: Vec<Key>,
+    words: Vec<TokenKey>,
     has_mark: bool,
     /// The same for skeletons that differ in nothing but which punctuation they have.
-    outline: Key,
+    outline: TokenKey,
 }
 
 /// The part of a line that a token is in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Part {
+pub enum LinePart {
     Text,
     Slot,
     Choice,
 }
 
 impl Forms {
-    pub fn learn(examples: &[Example]) -> Self {
+    pub fn learn(examples: &[TokenSample]) -> Self {
         let mut forms = Self {
             all: vec![Form::default()],
             by_skeleton: HashMap::new(),
             families: Vec::new(),
             literal: examples.iter().flat_map(literal_words).collect(),
         };
-        let mut seen = BTreeMap::<Skeleton, Seen>::new();
+        let mut seen = BTreeMap::<Skeleton, SkeletonFacts>::new();
         for (case, example) in examples.iter().enumerate() {
             let lines = example.text.lines();
             let lines = Vec::from_iter(lines.map(|it| (forms.skeleton(example, it.clone()), it)));
@@ -81,7 +81,7 @@ impl Forms {
                 let (skeleton, line) = run[0].clone();
                 let entry = seen
                     .entry(skeleton)
-                    .or_insert_with(|| Seen::of(example, line));
+                    .or_insert_with(|| SkeletonFacts::of(example, line));
                 *entry.counts.entry(case).or_default() += run.len();
                 for (side, other) in entry
                     .neighbours
@@ -110,7 +110,7 @@ impl Forms {
     }
 
     /// A line's form, and the part that each of its tokens is in.
-    pub fn read(&self, example: &Example, line: Range<usize>) -> (usize, Vec<Part>) {
+    pub fn read(&self, example: &TokenSample, line: Range<usize>) -> (usize, Vec<LinePart>) {
         let skeleton = self.skeleton(example, line.clone());
         let mut families = self.families.iter();
         let known = self.by_skeleton.get(&skeleton);
@@ -127,23 +127,23 @@ impl Forms {
             last = Some(key);
             let is_chosen = middle.contains(&place) && !form.shared.contains(&key);
             match key {
-                SLOT => Part::Slot,
-                _ if is_chosen || form.pivot == Some(key) => Part::Choice,
-                _ => Part::Text,
+                SLOT => LinePart::Slot,
+                _ if is_chosen || form.pivot == Some(key) => LinePart::Choice,
+                _ => LinePart::Text,
             }
         });
         (index, parts.collect())
     }
 
-    fn key(&self, example: &Example, at: usize) -> Key {
+    fn key(&self, example: &TokenSample, at: usize) -> TokenKey {
         let key = example.text.key(at);
-        let is_data = example.text.is(at, Kind::Word)
+        let is_data = example.text.is(at, TokenKind::Word)
             && example.input_keys.contains(&key)
             && !self.literal.contains(&key);
         if is_data { SLOT } else { key }
     }
 
-    fn skeleton(&self, example: &Example, line: Range<usize>) -> Skeleton {
+    fn skeleton(&self, example: &TokenSample, line: Range<usize>) -> Skeleton {
         let mut keys: Vec<_> = line.map(|at| self.key(example, at)).collect();
         keys.dedup_by(|a, b| *a == SLOT && *b == SLOT);
         keys
@@ -161,9 +161,9 @@ impl Forms {
     fn add_families<'s>(
         &mut self,
         chosen: Vec<&'s Skeleton>,
-        seen: &BTreeMap<Skeleton, Seen>,
+        seen: &BTreeMap<Skeleton, SkeletonFacts>,
         cases: usize,
-        bond: fn(&Skeleton, &Seen) -> Option<Key>,
+        bond: fn(&Skeleton, &SkeletonFacts) -> Option<TokenKey>,
     ) -> Vec<&'s Skeleton> {
         let mut families = BTreeMap::<_, Vec<_>>::new();
         for skeleton in chosen {
@@ -184,7 +184,12 @@ impl Forms {
         rest
     }
 
-    fn add_loners(&mut self, loners: &[&Skeleton], seen: &BTreeMap<Skeleton, Seen>, cases: usize) {
+    fn add_loners(
+        &mut self,
+        loners: &[&Skeleton],
+        seen: &BTreeMap<Skeleton, SkeletonFacts>,
+        cases: usize,
+    ) {
         let labels: HashSet<_> = (loners.iter().copied())
             .filter(|&it| it.contains(&SLOT) && !seen[it].words.is_empty())
             .filter(|&it| seen[it].has_mark || seen[it].counts.len() > 1)
@@ -193,7 +198,7 @@ impl Forms {
         let mut with_label = HashSet::new();
         let mut appearances = labels.iter().flat_map(|&it| seen[it].counts.keys());
         let are_rivals = labels.len() > 1 && appearances.all(|case| with_label.insert(case));
-        let mut outlines = HashMap::<Key, usize>::new();
+        let mut outlines = HashMap::<TokenKey, usize>::new();
         for &skeleton in loners {
             *outlines.entry(seen[skeleton].outline).or_default() += 1;
         }
@@ -220,7 +225,7 @@ impl Form {
         }
     }
 
-    fn common_to(members: &[&Skeleton], seen: &BTreeMap<Skeleton, Seen>) -> Self {
+    fn common_to(members: &[&Skeleton], seen: &BTreeMap<Skeleton, SkeletonFacts>) -> Self {
         let first = members[0];
         let shortest = members.iter().map(|it| it.len()).min().unwrap_or(0);
         let head = (0..shortest)
@@ -234,7 +239,8 @@ impl Form {
             })
             .count();
         let middles = members.iter().map(|it| &it[head..it.len() - tail]);
-        let middles: Vec<HashSet<Key>> = middles.map(|it| it.iter().copied().collect()).collect();
+        let middles: Vec<HashSet<TokenKey>> =
+            middles.map(|it| it.iter().copied().collect()).collect();
         let mut shared = middles[0].clone();
         shared.retain(|key| middles.iter().all(|middle| middle.contains(key)));
         let plain = members.iter().zip(&middles).find(|(_, it)| **it == shared);
@@ -261,15 +267,15 @@ impl Form {
     }
 }
 
-impl Seen {
-    fn of(example: &Example, mut line: Range<usize>) -> Self {
+impl SkeletonFacts {
+    fn of(example: &TokenSample, mut line: Range<usize>) -> Self {
         let text = &example.text;
         let tokens = &text.tokens[line.clone()];
-        let is_prompt = tokens[0].role == Role::Prompt;
+        let is_prompt = tokens[0].role == TokenRole::Prompt;
         let symbols = line.clone().flat_map(|at| text.at(at).chars());
         let words = line.clone().filter(|&at| {
             let word = text.at(at);
-            text.is(at, Kind::Word) && is_prose(word) && !is_filler(word)
+            text.is(at, TokenKind::Word) && is_prose(word) && !is_filler(word)
         });
         Self {
             counts: BTreeMap::new(),
@@ -293,7 +299,7 @@ impl Seen {
     }
 }
 
-fn literal_words<'e>(example: &'e Example) -> impl Iterator<Item = Key> + 'e {
+fn literal_words<'e>(example: &'e TokenSample) -> impl Iterator<Item = TokenKey> + 'e {
     let text = &example.text;
     // "Balance:" is a label, even if "balance" is the command that prints it.
     let is_label = move |at: usize| {
@@ -301,19 +307,19 @@ fn literal_words<'e>(example: &'e Example) -> impl Iterator<Item = Key> + 'e {
         let mut input = example.sample.input.windows(word.len());
         at + 1 < text.tokens.len() && text.at(at + 1) == ":" && !input.any(|it| it == word)
     };
-    let words = text.all().filter(|&at| text.is(at, Kind::Word));
+    let words = text.all().filter(|&at| text.is(at, TokenKind::Word));
     let literal = words.filter(move |&at| !example.is_in_input(at) || is_label(at));
     literal.map(|at| text.key(at))
 }
 
 /// Prompts; and lines in a place of their own that every case has equally often, or that come and
 /// go together with another, as those of one record do.
-fn steady_skeletons(seen: &BTreeMap<Skeleton, Seen>, cases: usize) -> HashSet<&Skeleton> {
+fn steady_skeletons(seen: &BTreeMap<Skeleton, SkeletonFacts>, cases: usize) -> HashSet<&Skeleton> {
     let mut with_slots = HashMap::<_, usize>::new();
     for (_, seen) in seen.iter().filter(|(it, _)| it.contains(&SLOT)) {
         *with_slots.entry(&seen.counts).or_default() += 1;
     }
-    let is_constant = |seen: &Seen| {
+    let is_constant = |seen: &SkeletonFacts| {
         let first = seen.counts.get(&0);
         seen.counts.len() == cases && seen.counts.values().all(|count| Some(count) == first)
     };

@@ -4,14 +4,14 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::sample::Example;
-use crate::compare::tokens::{Key, Kind, Role, Text, mix};
+use super::sample::TokenSample;
+use crate::compare::tokens::{Text, TokenKey, TokenKind, TokenRole, mix};
 use crate::compare::words;
 use crate::model::Read;
 
 #[derive(Default, Clone)]
-pub struct Prompts {
-    known: HashSet<Key>,
+pub struct PromptWords {
+    known: HashSet<TokenKey>,
     /// Whether the same is printed before the first read, whatever the arguments are.
     opens_alike: bool,
 }
@@ -19,10 +19,10 @@ pub struct Prompts {
 /// Words up to a mark or to the end of a line: a prompt, a label or a statement.
 struct Phrase {
     tokens: Range<usize>,
-    key: Key,
+    key: TokenKey,
 }
 
-impl Prompts {
+impl PromptWords {
     /// As the rubric names them.
     pub fn named(prompts: &[String]) -> Self {
         let mut known = HashSet::new();
@@ -36,14 +36,14 @@ impl Prompts {
         }
     }
 
-    pub fn learn(mut self, examples: &[Example]) -> Self {
+    pub fn learn(mut self, examples: &[TokenSample]) -> Self {
         let openings = examples.iter().filter_map(|it| it.sample.opening());
         let openings = Vec::from_iter(openings);
         self.opens_alike = openings.len() > 1 && openings.iter().all(|it| *it == openings[0]);
         let all: Vec<_> = examples.iter().map(|it| phrases(&it.text)).collect();
-        let mut cases = HashMap::<Key, usize>::new();
+        let mut cases = HashMap::<TokenKey, usize>::new();
         for phrases in &all {
-            for key in HashSet::<Key>::from_iter(phrases.iter().map(|phrase| phrase.key)) {
+            for key in HashSet::<TokenKey>::from_iter(phrases.iter().map(|phrase| phrase.key)) {
                 *cases.entry(key).or_default() += 1;
             }
         }
@@ -64,7 +64,10 @@ impl Prompts {
                             || next
                                 .is_some_and(|it| is_everywhere || self.known.contains(&it.key))
                             || is_everywhere && index == 0 && opens_a_drawing(text, end));
-                let mut words = phrase.tokens.clone().filter(|&at| text.is(at, Kind::Word));
+                let mut words = phrase
+                    .tokens
+                    .clone()
+                    .filter(|&at| text.is(at, TokenKind::Word));
                 let is_echo = words.clone().count() > 0 && words.all(|at| example.is_in_input(at));
                 if is_prompt && (!is_echo || is_everywhere) {
                     self.known.insert(phrase.key);
@@ -75,7 +78,7 @@ impl Prompts {
     }
 
     /// Gives each prompt its role, and a line of its own.
-    pub fn mark(&self, example: &mut Example) {
+    pub fn mark(&self, example: &mut TokenSample) {
         let text = &mut example.text;
         // What comes before the first read can depend on nothing but the arguments.
         let is_no_answer = example.sample.args.is_empty() || self.opens_alike;
@@ -88,7 +91,7 @@ impl Prompts {
         let mut breaks = HashSet::new();
         for prompt in prompts.chain((opening > 0).then_some(0..opening)) {
             for token in &mut text.tokens[prompt.clone()] {
-                token.role = Role::Prompt;
+                token.role = TokenRole::Prompt;
             }
             if !text.starts_line(prompt.end) {
                 let gap = text.before(prompt.end);
@@ -120,8 +123,8 @@ fn phrases(text: &Text) -> Vec<Phrase> {
             match text.at(at) {
                 "(" | "[" => brackets += 1,
                 ")" | "]" => brackets = 0.max(brackets - 1),
-                "." | "!" if brackets == 0 && text.is(at + 1, Kind::Word) => start = None,
-                _ if text.is(at, Kind::Word) => start = start.or(Some(at)),
+                "." | "!" if brackets == 0 && text.is(at + 1, TokenKind::Word) => start = None,
+                _ if text.is(at, TokenKind::Word) => start = start.or(Some(at)),
                 _ => {}
             }
             if (brackets == 0 && text.is_mark(at)) || at + 1 == line.end {
@@ -150,7 +153,10 @@ fn ends_in_mark(text: &Text, phrase: &Phrase) -> bool {
 
 fn is_request(text: &Text, phrase: &Phrase) -> bool {
     let first = text.at(phrase.tokens.start).to_lowercase();
-    let words = phrase.tokens.clone().filter(|&at| text.is(at, Kind::Word));
+    let words = phrase
+        .tokens
+        .clone()
+        .filter(|&at| text.is(at, TokenKind::Word));
     let may_ask = ends_in_mark(text, phrase) || first == "enter";
     may_ask && words.count() > 1 && words::is_request(&first)
 }
@@ -164,7 +170,7 @@ fn is_question(text: &Text, end: usize) -> bool {
 
 /// Whether the program read its input here. A filter reads after every character that it prints,
 /// so a phrase that does not recur has to wait on its line for a new line of input.
-fn is_answered(example: &Example, end: usize, recurs: bool) -> bool {
+fn is_answered(example: &TokenSample, end: usize, recurs: bool) -> bool {
     let gap = example.text.before(end);
     read_within(example.sample.reads, &gap).is_some_and(|read| {
         let taken = read.taken as usize;
@@ -183,5 +189,5 @@ fn read_within(reads: &[Read], gap: &Range<usize>) -> Option<Read> {
 fn opens_a_drawing(text: &Text, end: usize) -> bool {
     let mut rest = (end..text.tokens.len()).take_while(|&at| !text.starts_line(at));
     let goes_on = text.tokens.last().map(|last| last.line) != Some(text.tokens[0].line);
-    goes_on && !text.starts_line(end) && rest.all(|at| text.is(at, Kind::Symbol))
+    goes_on && !text.starts_line(end) && rest.all(|at| text.is(at, TokenKind::Symbol))
 }

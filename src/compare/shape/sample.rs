@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::compare::tokens::{Key, Kind, Text};
+use crate::compare::tokens::{Text, TokenKey, TokenKind};
 use crate::model::Read;
 
 /// A shape is learnt from this much of each input and output, so that its cost is bounded.
@@ -10,7 +10,7 @@ const LEARNT_BYTES: usize = 16 << 10;
 
 /// Made from a case for the lab's shape, and from a run for a program's own.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Sample<'a> {
+pub struct OutputSample<'a> {
     pub input: &'a [u8],
     pub args: &'a [String],
     pub output: &'a [u8],
@@ -19,15 +19,15 @@ pub struct Sample<'a> {
 }
 
 /// A sample in tokens.
-pub struct Example<'a> {
-    pub sample: Sample<'a>,
+pub struct TokenSample<'a> {
+    pub sample: OutputSample<'a>,
     pub text: Text<'a>,
     /// The words and symbols of the input and the arguments.
-    pub input_keys: HashSet<Key>,
+    pub input_keys: HashSet<TokenKey>,
     pub input_has_words: bool,
 }
 
-impl<'a> Sample<'a> {
+impl<'a> OutputSample<'a> {
     pub fn shortened(self) -> Self {
         Self {
             input: head(self.input),
@@ -47,15 +47,15 @@ impl<'a> Sample<'a> {
         args.chain([self.input]).map(Text::new)
     }
 
-    pub fn tokenised(self) -> Example<'a> {
+    pub fn tokenised(self) -> TokenSample<'a> {
         let mut input_keys = HashSet::new();
         let mut input_has_words = false;
         for given in self.given() {
-            let others = given.all().filter(|&at| !given.is(at, Kind::Number));
+            let others = given.all().filter(|&at| !given.is(at, TokenKind::Number));
             input_keys.extend(others.map(|at| given.key(at)));
-            input_has_words |= given.all().any(|at| given.is(at, Kind::Word));
+            input_has_words |= given.all().any(|at| given.is(at, TokenKind::Word));
         }
-        Example {
+        TokenSample {
             sample: self,
             text: Text::new(self.output),
             input_keys,
@@ -64,9 +64,9 @@ impl<'a> Sample<'a> {
     }
 }
 
-impl Example<'_> {
+impl TokenSample<'_> {
     pub fn is_in_input(&self, index: usize) -> bool {
-        !self.text.is(index, Kind::Number) && self.input_keys.contains(&self.text.key(index))
+        !self.text.is(index, TokenKind::Number) && self.input_keys.contains(&self.text.key(index))
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::forms::{Forms, Part};
-use super::sample::Example;
+use super::forms::{Forms, LinePart};
+use super::sample::TokenSample;
 use crate::compare::number::Number;
-use crate::compare::tokens::Role;
+use crate::compare::tokens::TokenRole;
 
 /// An echo starts within so many words of the input's start, and takes steps of at most as many.
 const WIDEST_RECORD: usize = 8;
@@ -31,16 +31,16 @@ pub struct Slots {
 }
 
 /// The texts in one slot, by case.
-type Column<'t> = BTreeMap<usize, Vec<&'t str>>;
+type SlotTexts<'t> = BTreeMap<usize, Vec<&'t str>>;
 
 impl Slots {
-    pub fn learn(forms: &Forms, examples: &[Example]) -> Self {
+    pub fn learn(forms: &Forms, examples: &[TokenSample]) -> Self {
         let mut rows = HashMap::<_, Vec<(usize, Vec<&str>)>>::new();
         for (case, example) in examples.iter().enumerate() {
             for line in example.text.lines() {
-                let is_prompt = example.text.tokens[line.start].role == Role::Prompt;
+                let is_prompt = example.text.tokens[line.start].role == TokenRole::Prompt;
                 let (form, parts) = forms.read(example, line.clone());
-                let slots = line.zip(parts).filter(|(_, part)| *part == Part::Slot);
+                let slots = line.zip(parts).filter(|(_, part)| *part == LinePart::Slot);
                 let row: Vec<_> = slots.map(|(at, _)| example.text.at(at)).collect();
                 if !row.is_empty() {
                     rows.entry((form, is_prompt)).or_default().push((case, row));
@@ -52,7 +52,7 @@ impl Slots {
         for ((form, is_prompt), rows) in rows {
             let width = rows[0].1.len();
             let is_list = width > MOST_SLOTS || rows.iter().any(|(_, row)| row.len() != width);
-            let mut columns = vec![Column::new(); if is_list { 1 } else { width }];
+            let mut columns = vec![SlotTexts::new(); if is_list { 1 } else { width }];
             for (case, row) in rows {
                 for (slot, text) in row.into_iter().enumerate() {
                     let column = &mut columns[if is_list { 0 } else { slot }];
@@ -85,7 +85,7 @@ impl Slots {
     }
 }
 
-fn input_words(example: &Example) -> Vec<String> {
+fn input_words(example: &TokenSample) -> Vec<String> {
     let mut words = Vec::new();
     for text in example.sample.given() {
         let solid = text.all().filter(|&at| text.tokens[at].is_word_or_number());
@@ -94,14 +94,14 @@ fn input_words(example: &Example) -> Vec<String> {
     words
 }
 
-fn is_constant(column: &Column) -> bool {
+fn is_constant(column: &SlotTexts) -> bool {
     let mut texts = column.values().flatten();
     let first = texts.next();
     texts.all(|text| Some(text) == first)
 }
 
 /// Whether it repeats the same column of the input in every case.
-fn echoes(column: &Column, inputs: &[Vec<String>]) -> bool {
+fn echoes(column: &SlotTexts, inputs: &[Vec<String>]) -> bool {
     let mut strides =
         (0..WIDEST_RECORD).flat_map(|first| (0..=WIDEST_RECORD).map(move |step| (first, step)));
     strides.any(|(first, step)| {
@@ -123,7 +123,7 @@ fn repeats(shown: &str, given: &str) -> bool {
 }
 
 /// The one step by which it rises in every case. It may rest, or start again, as in nested loops.
-fn counts(column: &Column) -> Option<f64> {
+fn counts(column: &SlotTexts) -> Option<f64> {
     let mut steps = Vec::new();
     for texts in column.values() {
         let numbers = texts.iter().map(|text| Some(Number::parse(text)?.value));
@@ -136,7 +136,7 @@ fn counts(column: &Column) -> Option<f64> {
     (is_even && (steps.len() > 2 || step == 1.0)).then_some(step)
 }
 
-fn has_digit_strings(column: &Column) -> bool {
+fn has_digit_strings(column: &SlotTexts) -> bool {
     let texts = column.values().flatten();
     let padded = texts
         .clone()

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::sample::Example;
-use crate::compare::tokens::{Key, Kind, Role, key_of};
+use super::sample::TokenSample;
+use crate::compare::tokens::{TokenKey, TokenKind, TokenRole, key_of};
 use crate::compare::words::{LONGEST_WORD, is_misspelling};
 
 /// The most answers that a misspelling is looked up in.
@@ -12,9 +12,9 @@ const MOST_ANSWERS: usize = 300;
 #[derive(Default)]
 pub struct Vocabulary {
     /// Words and symbols of the fixed text and the prompts.
-    pub text: HashSet<Key>,
+    pub text: HashSet<TokenKey>,
     /// The words that stand as values and do not come from the input, such as "yes" and "no".
-    pub answers: HashSet<Key>,
+    pub answers: HashSet<TokenKey>,
     /// Those that a near miss may be meant for, in small letters.
     spellings: Vec<String>,
     /// Its answers are made from the input's text, so any word may be one, and every letter counts.
@@ -27,20 +27,22 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     /// From examples whose tokens have their roles.
-    pub fn learn(examples: &[Example]) -> Self {
+    pub fn learn(examples: &[TokenSample]) -> Self {
         let mut vocabulary = Self::default();
         let mut cases_with = BTreeMap::<String, BTreeSet<usize>>::new();
         for (case, example) in examples.iter().enumerate() {
             let text = &example.text;
-            let computes = text.tokens.iter().any(|it| it.role == Role::Computed);
+            let computes = text.tokens.iter().any(|it| it.role == TokenRole::Computed);
             for (at, token) in text.tokens.iter().enumerate() {
                 match token.kind {
-                    Kind::Number | Kind::Stray => {}
+                    TokenKind::Number | TokenKind::Stray => {}
                     _ if !token.is_value() => drop(vocabulary.text.insert(text.key(at))),
-                    Kind::Symbol if text.is_punctuation(at) => vocabulary.has_punctuation = true,
-                    Kind::Symbol => vocabulary.has_symbols = true,
-                    Kind::Word if token.role == Role::Echo && computes => {}
-                    Kind::Word => {
+                    TokenKind::Symbol if text.is_punctuation(at) => {
+                        vocabulary.has_punctuation = true
+                    }
+                    TokenKind::Symbol => vocabulary.has_symbols = true,
+                    TokenKind::Word if token.role == TokenRole::Echo && computes => {}
+                    TokenKind::Word => {
                         let cases = cases_with.entry(text.at(at).to_lowercase());
                         cases.or_default().insert(case);
                     }
@@ -50,7 +52,7 @@ impl Vocabulary {
                 let tokens = &text.tokens[line];
                 tokens
                     .iter()
-                    .all(|it| it.is_value() || it.kind != Kind::Word)
+                    .all(|it| it.is_value() || it.kind != TokenKind::Word)
                     && tokens.iter().any(|token| token.is_value())
             });
         }
@@ -88,7 +90,7 @@ impl Vocabulary {
     }
 
     /// The answer that a word is, or is a misspelling of.
-    pub fn answer(&self, word: &str) -> Option<Key> {
+    pub fn answer(&self, word: &str) -> Option<TokenKey> {
         let key = key_of(word);
         if self.answers.contains(&key) {
             return Some(key);

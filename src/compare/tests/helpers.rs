@@ -1,6 +1,6 @@
-use crate::compare::comparer::{Attempt, Comparer};
+use crate::compare::comparer::{Comparer, OutputPair};
 use crate::compare::difference::Difference;
-use crate::compare::shape::Sample;
+use crate::compare::shape::OutputSample;
 use crate::model::Points;
 use crate::rubric::CompareRules;
 
@@ -10,18 +10,18 @@ pub fn compare_all(
     lab: &[(impl AsRef<[u8]>, impl AsRef<[u8]>)],
     outputs: &[impl AsRef<[u8]>],
 ) -> Vec<Option<Difference>> {
-    let cases = lab.iter().map(|(input, output)| Sample {
+    let cases = lab.iter().map(|(input, output)| OutputSample {
         input: input.as_ref(),
         output: output.as_ref(),
-        ..Sample::default()
+        ..OutputSample::default()
     });
     let attempts = cases
         .clone()
         .zip(outputs)
-        .map(|(expected, output)| Attempt {
+        .map(|(expected, output)| OutputPair {
             rules,
             expected,
-            actual: Sample {
+            actual: OutputSample {
                 output: output.as_ref(),
                 ..expected
             },

@@ -13,7 +13,7 @@ const SYMBOLS: &[u8] = b"!#%&+,./<@^~Qz";
 
 /// What one part of a lab prints.
 #[derive(Debug, Clone, Copy)]
-enum Part {
+enum PrintedPart {
     Labelled,
     LabelAfter,
     Fraction,
@@ -40,15 +40,15 @@ enum Slip {
 
 /// A program, for a lab that is its `parts`.
 #[derive(Debug, Clone, Copy)]
-struct Program<'a> {
-    parts: &'a [Part],
+struct FakeProgram<'a> {
+    parts: &'a [PrintedPart],
     prompts: bool,
     slip: Slip,
     /// The part that it gets wrong.
     fault: Option<usize>,
 }
 
-impl Program<'_> {
+impl FakeProgram<'_> {
     fn run(&self, input: [usize; 3]) -> String {
         let mut output = String::from(match (self.slip, self.prompts) {
             (Slip::Prompt, _) => "Your 3 scores, please? ",
@@ -75,22 +75,26 @@ impl Program<'_> {
         let decimals = if self.slip == Slip::Decimals { 5 } else { 3 };
         let size = 2 + a % 3;
         match self.parts[index] {
-            Part::Labelled => format!("{label}: {}\n", a * b + c + off),
-            Part::LabelAfter => format!("{} {label}\n", a + b + c + off),
-            Part::Fraction => format!("{label} = {:.decimals$}\n", (a * b + off) as f64 / 7.0),
-            Part::Word => format!("{label}: {}\n", ["even", "odd"][(a + off) % 2]),
-            Part::Sentence => format!("{a} is {}lucky\n", ["", "not "][(a + off) % 2]),
-            Part::Symbol => {
+            PrintedPart::Labelled => format!("{label}: {}\n", a * b + c + off),
+            PrintedPart::LabelAfter => format!("{} {label}\n", a + b + c + off),
+            PrintedPart::Fraction => {
+                format!("{label} = {:.decimals$}\n", (a * b + off) as f64 / 7.0)
+            }
+            PrintedPart::Word => format!("{label}: {}\n", ["even", "odd"][(a + off) % 2]),
+            PrintedPart::Sentence => format!("{a} is {}lucky\n", ["", "not "][(a + off) % 2]),
+            PrintedPart::Symbol => {
                 format!(
                     "{label} is {}\n",
                     SYMBOLS[(a + off) % SYMBOLS.len()] as char
                 )
             }
-            Part::List => format!("{label}: {}\n", row((0..size + off).map(|it| b * it + c))),
-            Part::Table => {
+            PrintedPart::List => {
+                format!("{label}: {}\n", row((0..size + off).map(|it| b * it + c)))
+            }
+            PrintedPart::Table => {
                 String::from_iter((1..=size).map(|it| format!("{b} x {it} = {}\n", b * it + off)))
             }
-            Part::Ranking => {
+            PrintedPart::Ranking => {
                 let mut scores = Vec::from_iter([a, b, c].into_iter().zip(NAMES));
                 scores.sort_unstable();
                 scores.rotate_left(off);
@@ -100,12 +104,12 @@ impl Program<'_> {
                         .map(|(score, name)| format!("{name}: {score}\n")),
                 )
             }
-            Part::Grid => {
+            PrintedPart::Grid => {
                 let cells = Vec::from_iter((0..size * (size + 1)).map(|it| it * it + b));
                 let rows = cells.chunks(size + off);
                 String::from_iter(rows.map(|cells| row(cells.iter().copied()) + "\n"))
             }
-            Part::Pyramid => String::from_iter((1..=size).map(|stars| {
+            PrintedPart::Pyramid => String::from_iter((1..=size).map(|stars| {
                 format!(
                     "{}{}\n",
                     " ".repeat((size - stars) * (1 - off)),
@@ -120,8 +124,8 @@ fn row(numbers: impl Iterator<Item = usize>) -> String {
     Vec::from_iter(numbers.map(|number| number.to_string())).join(" ")
 }
 
-fn parts() -> impl Strategy<Value = Vec<Part>> {
-    use Part::*;
+fn parts() -> impl Strategy<Value = Vec<PrintedPart>> {
+    use PrintedPart::*;
     let all = [
         Labelled, LabelAfter, Fraction, Word, Sentence, Symbol, List, Table, Ranking, Grid, Pyramid,
     ];
@@ -171,9 +175,9 @@ proptest! {
         fault: prop::sample::Index,
         inputs in inputs(),
     ) {
-        let right = Program { parts: &parts, prompts, slip: Slip::None, fault: None };
-        let slipping = Program { slip, ..right };
-        let wrong = Program { fault: Some(fault.index(parts.len())), ..slipping };
+        let right = FakeProgram { parts: &parts, prompts, slip: Slip::None, fault: None };
+        let slipping = FakeProgram { slip, ..right };
+        let wrong = FakeProgram { fault: Some(fault.index(parts.len())), ..slipping };
         let lab = Vec::from_iter(inputs.iter().map(|&[a, b, c]| {
             (format!("ann {a} bo {b} cy {c}\n"), right.run([a, b, c]))
         }));

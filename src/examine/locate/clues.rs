@@ -1,13 +1,13 @@
 //! Lines for which there is strong evidence, where no change was shown to work.
 
-use super::bench::Bench;
-use super::lab::Lab;
+use super::context::SearchContext;
+use super::search_cases::SearchCases;
 use crate::c::mutants::Catalogue;
 use crate::error::Result;
 use crate::model::{
     CaseOutcome, Clearance, Ending, Exhibit, Location, Mismatch, NamedFile, Suspect, Verdict,
 };
-use crate::run::mutants::{Bounds, Trial, Trials};
+use crate::run::mutants::{MutantBinary, MutantLimits, MutantRun};
 
 /// A loop is blamed once one run of it has gone round this often without ending.
 const ENDLESS_TURNS: u64 = 10_000;
@@ -29,7 +29,7 @@ fn suspect(catalogue: &Catalogue, file: usize, line: u32, advice: &str) -> Suspe
 }
 
 /// The loop that the program is stuck in, on a case where it never ended.
-pub fn endless_loop(catalogue: &Catalogue, bench: &Bench) -> Option<Suspect> {
+pub fn endless_loop(catalogue: &Catalogue, bench: &SearchCases) -> Option<Suspect> {
     let stuck = bench.failed().find(|sample| {
         let ending = sample.trial.run.ending;
         sample.is_marked && matches!(ending, Ending::CpuLimit | Ending::OutputLimit)
@@ -56,7 +56,7 @@ pub fn endless_loop(catalogue: &Catalogue, bench: &Bench) -> Option<Suspect> {
 
 /// In a program that crashes, where the compiler saw a number passed for an address. The crash
 /// itself comes later, in code that may be right.
-pub fn false_pointer(lab: Lab) -> Option<Suspect> {
+pub fn false_pointer(lab: SearchContext) -> Option<Suspect> {
     lab.failed()
         .find(|(_, verdict)| *verdict == Verdict::Crash)?;
     let mut said = lab.program.build.diagnostics.iter();
@@ -76,7 +76,11 @@ pub fn false_pointer(lab: Lab) -> Option<Suspect> {
 }
 
 /// The call that printed the first slip of format in a case's standard output.
-pub fn slip(catalogue: &Catalogue, bare: &Trials, lab: Lab) -> Result<Option<Suspect>> {
+pub fn slip(
+    catalogue: &Catalogue,
+    bare: &MutantBinary,
+    lab: SearchContext,
+) -> Result<Option<Suspect>> {
     let mut slips = lab
         .ran
         .iter()
@@ -88,7 +92,7 @@ pub fn slip(catalogue: &Catalogue, bare: &Trials, lab: Lab) -> Result<Option<Sus
     let output = mismatch.actual.len() as u64 + 1;
     let trial = bare.watch(
         &case.input,
-        Bounds {
+        MutantLimits {
             steps: 10_000_000,
             output,
             work: 0,
@@ -108,7 +112,7 @@ fn in_stdout(outcome: &CaseOutcome) -> Option<&Mismatch> {
         .find(|mismatch| mismatch.file.is_none() && !mismatch.is_stderr)
 }
 
-fn printer_of(trial: &Trial, mismatch: &Mismatch) -> Option<usize> {
+fn printer_of(trial: &MutantRun, mismatch: &Mismatch) -> Option<usize> {
     let Mismatch {
         expected, actual, ..
     } = mismatch;

@@ -1,12 +1,12 @@
 //! Showing that some edits work: the edited files are built as the rubric says, and run in full.
 
-use super::lab::{Lab, is_right};
+use super::context::{SearchContext, is_right};
 use crate::error::Result;
 use crate::model::{Effect, NamedFile, Verdict};
 use crate::run::Program;
 
 /// `None` unless every value is right, on the lab's cases and on fresh ones.
-pub fn confirm(lab: Lab, files: &[NamedFile]) -> Result<Option<Effect>> {
+pub fn confirm(lab: SearchContext, files: &[NamedFile]) -> Result<Option<Effect>> {
     let program = Program::new(lab.references.runner, files)?;
     if !program.build.succeeded {
         return Ok(None);

@@ -1,22 +1,22 @@
 //! From a program that fails to all that can be said about where.
 
-use super::bench::{Bench, is_too_long};
 use super::confirm::confirm;
-use super::lab::{Extras, Lab};
-use super::search::{MOST_EDITS, Search};
+use super::context::{ExtraInputs, SearchContext};
+use super::search::{EditSearch, MOST_EDITS};
+use super::search_cases::{SearchCases, is_too_long};
 use super::{clues, mend};
 use crate::build::Variant;
-use crate::c::mutants::{Catalogue, Edit, Kind};
+use crate::c::mutants::{Catalogue, Edit, EditKind};
 use crate::cases::{ReferencePrograms, Suite};
 use crate::compare::BatchJudge;
 use crate::error::{Error, Result, if_possible};
 use crate::model::{CaseOutcome, Category, Effect, Examination, Located, Secret, Suspect, Verdict};
 use crate::rubric::Feature;
 use crate::run::Program;
-use crate::run::mutants::{BUILD_WORK, EDIT_WORK, MILLISECOND, Trials, Work, catalogue};
+use crate::run::mutants::{BUILD_WORK, CpuBudget, EDIT_WORK, MILLISECOND, MutantBinary, catalogue};
 
 /// For one program's trials and their builds.
-const WORK: Work = 1_700 * MILLISECOND;
+const WORK: CpuBudget = 1_700 * MILLISECOND;
 /// How many edited programs are built for real, besides those that change declarations.
 const MOST_CONFIRMATIONS: usize = 5;
 const MOST_PHRASES: usize = 8;
@@ -24,7 +24,7 @@ const LONGEST_PHRASE: usize = 60;
 
 /// Which cases a search may draw on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Scope {
+pub enum SearchScope {
     All,
     /// For a report that is read while the lab is still open.
     Public,
@@ -35,13 +35,13 @@ pub enum Scope {
 pub struct Query<'q> {
     /// Those of the program's real runs, one for each case.
     pub outcomes: &'q [CaseOutcome],
-    pub scope: Scope,
+    pub scope: SearchScope,
     /// One of the lab's own mistakes explains the failure, so only a single change is sought.
     pub is_explained: bool,
 }
 
 impl<'q> Query<'q> {
-    pub fn of(examination: &'q Examination, scope: Scope) -> Self {
+    pub fn of(examination: &'q Examination, scope: SearchScope) -> Self {
         let mut findings = examination.findings.iter();
         Self {
             outcomes: &examination.cases,
@@ -55,12 +55,12 @@ impl<'q> Query<'q> {
 pub struct Locator<'a> {
     references: &'a ReferencePrograms<'a>,
     suite: &'a Suite,
-    extras: Extras<'a>,
+    extras: ExtraInputs<'a>,
 }
 
 /// The hunt in one program.
-struct Hunt<'a, 'd> {
-    lab: Lab<'a, 'd>,
+struct FaultSearch<'a, 'd> {
+    lab: SearchContext<'a, 'd>,
     catalogue: &'d Catalogue,
     most_edits: usize,
     confirmations_left: usize,
@@ -71,7 +71,7 @@ impl<'a> Locator<'a> {
         Self {
             references,
             suite,
-            extras: Extras::default(),
+            extras: ExtraInputs::default(),
         }
     }
 
@@ -87,12 +87,12 @@ impl<'a> Locator<'a> {
             is_explained,
         } = query;
         let mut ran: Vec<_> = self.suite.cases().zip(outcomes).collect();
-        ran.retain(|(_, outcome)| scope == Scope::All || !outcome.label.hidden);
+        ran.retain(|(_, outcome)| scope == SearchScope::All || !outcome.label.hidden);
         if ran.iter().all(|(_, outcome)| outcome.passed()) {
             return Ok(Located::default());
         }
         ran.sort_by_key(|(case, _)| case.input.size());
-        let mut lab = Lab {
+        let mut lab = SearchContext {
             program,
             references: self.references,
             judge,
@@ -103,7 +103,7 @@ impl<'a> Locator<'a> {
             lab.extras = Some(&self.extras);
         }
         let searched = (self.references.rubric.shape.supports(Feature::Mutants)).and_then(|()| {
-            let mut hunt = Hunt {
+            let mut hunt = FaultSearch {
                 lab,
                 catalogue: &catalogue(program, &phrases(lab))?,
                 most_edits: if is_explained { 1 } else { MOST_EDITS },
@@ -127,7 +127,7 @@ impl<'a> Locator<'a> {
     }
 }
 
-impl Hunt<'_, '_> {
+impl FaultSearch<'_, '_> {
     fn run(&mut self) -> Result<Located> {
         let is_wrong = self.lab.failed().count() > 0;
         if is_wrong && self.lab.failed().all(|(case, _)| is_too_long(case)) {
@@ -137,12 +137,12 @@ impl Hunt<'_, '_> {
         }
         let (program, harness) = (self.lab.program, self.lab.failing_harness());
         let trials_of =
-            |edits| Trials::build(program, self.catalogue, edits, Variant::Mutants, harness);
+            |edits| MutantBinary::build(program, self.catalogue, edits, Variant::Mutants, harness);
         let bare = trials_of(&[])?;
         if !is_wrong {
             return Ok(with_lines(clues::slip(self.catalogue, &bare, self.lab)?));
         }
-        let mut bench = Bench::new(self.lab, &bare, WORK - bare.work)?;
+        let mut bench = SearchCases::new(self.lab, &bare, WORK - bare.work)?;
         if bench.failed().count() == 0 {
             return Ok(self.other_declarations()?.unwrap_or_default());
         }
@@ -151,7 +151,7 @@ impl Hunt<'_, '_> {
             return Ok(with_lines(clues::endless_loop(self.catalogue, &bench)));
         };
         bench.spend(trials.work);
-        let mut search = Search::new(&mut bench, self.catalogue, &trials);
+        let mut search = EditSearch::new(&mut bench, self.catalogue, &trials);
         if let Some(located) = self.search(&mut search)? {
             return Ok(located);
         }
@@ -161,7 +161,7 @@ impl Hunt<'_, '_> {
         ))
     }
 
-    fn search(&mut self, search: &mut Search) -> Result<Option<Located>> {
+    fn search(&mut self, search: &mut EditSearch) -> Result<Option<Located>> {
         for size in 1..=self.most_edits {
             let winners = search.of_size(size)?;
             tracing::debug!(
@@ -185,7 +185,7 @@ impl Hunt<'_, '_> {
                 }
                 search
                     .bench
-                    .spend(BUILD_WORK * self.declarations().count() as Work);
+                    .spend(BUILD_WORK * self.declarations().count() as CpuBudget);
             }
         }
         Ok(None)
@@ -218,7 +218,7 @@ impl Hunt<'_, '_> {
         // Other words that still differ from the lab's only hide a wrong value from the comparer.
         let rewords = edits
             .iter()
-            .any(|edit| matches!(edit.kind, Kind::Phrase | Kind::Unlabelled));
+            .any(|edit| matches!(edit.kind, EditKind::Phrase | EditKind::Unlabelled));
         let effect = effect.filter(|&effect| effect == Effect::PassesEveryCase || !rewords);
         Ok(effect.map(|effect| Located {
             suspects: mend::suspects(self.catalogue, edits),
@@ -242,7 +242,7 @@ fn with_lines(suspects: impl IntoIterator<Item = Suspect>) -> Located {
 
 /// The edits that a failed sample reaches, as many as can be built and tried. Where there are too
 /// many, the cheapest and those that the fewest passed samples reach are kept.
-fn worth_trying(catalogue: &Catalogue, bench: &Bench) -> Vec<usize> {
+fn worth_trying(catalogue: &Catalogue, bench: &SearchCases) -> Vec<usize> {
     let passed = bench.samples.len() - bench.failed().count();
     let mut ranked = Vec::new();
     for (place, edit) in catalogue.edits.iter().enumerate() {
@@ -270,7 +270,7 @@ fn worth_trying(catalogue: &Catalogue, bench: &Bench) -> Vec<usize> {
 }
 
 /// The lines of words that the cases expect, which a program may have wrong or misplaced.
-fn phrases(lab: Lab) -> Vec<String> {
+fn phrases(lab: SearchContext) -> Vec<String> {
     let mut phrases: Vec<String> = Vec::new();
     let outputs = lab
         .ran

@@ -1,18 +1,18 @@
 //! Finding where a failing program is wrong, with no knowledge of the lab.
 //!
-//! `search` tries small edits on a few cases (`bench`), and `confirm` builds the best for real.
+//! `search` tries small edits on a few cases (`search_cases`), and `confirm` builds the best for real.
 //! Where none works, `clues` may still have a line. `errors` and `compile` serve a program that
 //! does not build.
 
-mod bench;
 mod closeness;
 mod clues;
 mod compile;
 mod confirm;
-mod lab;
+mod context;
 mod locator;
 mod mend;
 mod search;
+mod search_cases;
 
 pub use compile::mend_build;
-pub use locator::{Locator, Query, Scope};
+pub use locator::{Locator, Query, SearchScope};

@@ -5,11 +5,11 @@
 
 use std::collections::HashSet;
 
-use super::bench::{Bench, Outcome};
-use crate::c::mutants::{Catalogue, Edit, Kind};
+use super::search_cases::{MutantOutcome, SearchCases};
+use crate::c::mutants::{Catalogue, Edit, EditKind};
 use crate::error::Result;
 use crate::model::{Digest, Verdict};
-use crate::run::mutants::{Trials, Work};
+use crate::run::mutants::{CpuBudget, MutantBinary};
 
 pub const MOST_EDITS: usize = 3;
 /// How many candidates of each size are tried with one more edit.
@@ -28,7 +28,7 @@ pub struct Candidate {
     /// Places in the catalogue.
     pub edits: Vec<usize>,
     /// One for each sample; `None` where it has not been tried.
-    pub outcomes: Vec<Option<Outcome>>,
+    pub outcomes: Vec<Option<MutantOutcome>>,
     pub cost: u32,
 }
 
@@ -41,7 +41,7 @@ impl Candidate {
     }
 
     fn is_right_on(&self, sample: usize) -> bool {
-        self.outcomes[sample].is_some_and(Outcome::is_right)
+        self.outcomes[sample].is_some_and(MutantOutcome::is_right)
     }
 
     fn is_near(&self, other: &Candidate, catalogue: &Catalogue) -> bool {
@@ -83,10 +83,10 @@ impl Candidate {
     }
 }
 
-pub struct Search<'s, 'a, 'd> {
-    pub bench: &'s mut Bench<'a, 'd>,
+pub struct EditSearch<'s, 'a, 'd> {
+    pub bench: &'s mut SearchCases<'a, 'd>,
     catalogue: &'s Catalogue,
-    trials: &'s Trials<'s>,
+    trials: &'s MutantBinary<'s>,
     /// Those that the trials have, the cheapest first.
     edits: Vec<usize>,
     /// Each edit alone, once they have been tried.
@@ -97,11 +97,11 @@ pub struct Search<'s, 'a, 'd> {
     parents: Vec<Candidate>,
 }
 
-impl<'s, 'a, 'd> Search<'s, 'a, 'd> {
+impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
     pub fn new(
-        bench: &'s mut Bench<'a, 'd>,
+        bench: &'s mut SearchCases<'a, 'd>,
         catalogue: &'s Catalogue,
-        trials: &'s Trials<'s>,
+        trials: &'s MutantBinary<'s>,
     ) -> Self {
         let outcomes = bench
             .samples
@@ -136,7 +136,7 @@ impl<'s, 'a, 'd> Search<'s, 'a, 'd> {
         // A wrong comparison can often be made up for by shifting a value, but it is the fault.
         winners.sort_by_key(|winner| {
             let kind = self.catalogue.edits[winner.edits[0]].kind;
-            (winner.slips(), winner.cost, kind != Kind::Comparison)
+            (winner.slips(), winner.cost, kind != EditKind::Comparison)
         });
         Ok(winners)
     }
@@ -264,7 +264,7 @@ impl<'s, 'a, 'd> Search<'s, 'a, 'd> {
 
     fn score(&mut self, candidates: &mut [Candidate]) -> Result<()> {
         let samples = self.scored_on();
-        let share = self.bench.work_left / 2 / samples.len() as Work;
+        let share = self.bench.work_left / 2 / samples.len() as CpuBudget;
         for sample in samples {
             self.try_on(sample, candidates.iter_mut().collect(), share)?;
         }
@@ -291,7 +291,7 @@ impl<'s, 'a, 'd> Search<'s, 'a, 'd> {
         &mut self,
         sample: usize,
         mut candidates: Vec<&mut Candidate>,
-        work: Work,
+        work: CpuBudget,
     ) -> Result<()> {
         let hits = &self.bench.samples[sample].trial.hits;
         for candidate in &mut candidates {

@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use jiff::civil::DateTime;
 use regex::{Captures, Regex};
 
-use super::download::{Claim, Claims, Download, Known, Role, captured, pattern};
-use super::vendor::{Gradebook, Row, Vendor, cells};
+use super::download::{Claims, Download, ItemRole, Known, Ownership, captured, pattern};
+use super::vendor::{Gradebook, GradebookRow, Vendor, cells};
 use crate::error::Result;
 use crate::model::HandedIn;
 use crate::table::{Field, Table};
@@ -36,9 +36,9 @@ impl Vendor for Blackboard {
         Ok(download.claims(&NAME, |found| owners.claim(found)))
     }
 
-    fn role_of(&self, name: &str) -> Option<Role> {
+    fn role_of(&self, name: &str) -> Option<ItemRole> {
         let is_receipt = name.ends_with(".txt") && NAME.captures(name)?.name("file").is_none();
-        is_receipt.then_some(Role::Receipt)
+        is_receipt.then_some(ItemRole::Receipt)
     }
 
     fn gradebook(&self) -> Option<&dyn Gradebook> {
@@ -94,19 +94,19 @@ impl<'a> Owners<'a> {
         Self { receipts, title }
     }
 
-    fn claim(&self, found: &Captures) -> Claim {
+    fn claim(&self, found: &Captures) -> Ownership {
         let start = &found["start"];
         let receipt = self.receipts.get(start);
         let after_title = start.strip_prefix(self.title).filter(|id| !id.is_empty());
         let username = receipt.map_or(after_title.unwrap_or(start), |it| it.username);
         let time = DateTime::strptime("%Y-%m-%d-%H-%M-%S", &found["time"]);
-        Claim {
+        Ownership {
             id: username.to_owned(),
             name: receipt.map_or("", |receipt| receipt.name).to_owned(),
             fields: vec![(Field::Username, username.to_owned())],
             handed_in: time.map_or(HandedIn::Unknown, HandedIn::Local),
             own_name: captured(found, "file"),
-            ..Claim::default()
+            ..Ownership::default()
         }
     }
 }
@@ -133,7 +133,7 @@ impl Gradebook for Blackboard {
         cells(["Username", title])
     }
 
-    fn row(&self, student: &Row) -> Option<Vec<String>> {
+    fn row(&self, student: &GradebookRow) -> Option<Vec<String>> {
         let username = student.get(Field::Username).or(student.own_id())?;
         Some(cells([username, &student.score]))
     }

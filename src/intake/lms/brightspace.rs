@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::download::{Claim, Claims, Download, captured, pattern};
+use super::download::{Claims, Download, Ownership, captured, pattern};
 use super::time;
-use super::vendor::{Gradebook, Row, Vendor, cells};
+use super::vendor::{Gradebook, GradebookRow, Vendor, cells};
 use crate::error::Result;
 use crate::table::{Field, Table};
 
@@ -38,13 +38,13 @@ impl Vendor for Brightspace {
     }
 }
 
-fn claim(found: &Captures) -> Claim {
-    Claim {
+fn claim(found: &Captures) -> Ownership {
+    Ownership {
         id: captured(found, "id"),
         name: captured(found, "name"),
         handed_in: time::spelt(&found["time"]),
         own_name: captured(found, "file"),
-        ..Claim::default()
+        ..Ownership::default()
     }
 }
 
@@ -63,7 +63,7 @@ impl Gradebook for Brightspace {
         ])
     }
 
-    fn row(&self, student: &Row) -> Option<Vec<String>> {
+    fn row(&self, student: &GradebookRow) -> Option<Vec<String>> {
         let username = student.get(Field::Username);
         // A plain roster's id, unless it only repeats the download's.
         let plain = student.get(Field::Id).filter(|id| *id != student.id);

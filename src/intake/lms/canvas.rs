@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::download::{Claim, Claims, Download, Known, captured, pattern};
-use super::vendor::{Gradebook, Row, TeamNumber, Vendor, cells, number};
+use super::download::{Claims, Download, Known, Ownership, captured, pattern};
+use super::vendor::{Gradebook, GradebookRow, TeamNumber, Vendor, cells, number};
 use crate::error::Result;
 use crate::model::{HandedIn, StudentResult};
 use crate::table::{Field, Person, Table};
@@ -77,7 +77,7 @@ fn is_consistent(claims: &Claims) -> bool {
 }
 
 /// Of three numbers in a row, either the first ends a team's name or the last starts the file's.
-fn likelier_claim(found: &Captures, known: &Known) -> Claim {
+fn likelier_claim(found: &Captures, known: &Known) -> Ownership {
     let plain = claim(found);
     let numbered = NUMBERED_NAME.captures(&found[0]).map(|found| claim(&found));
     let Some(numbered) = numbered.filter(|it| it.name == format!("{}_{}", plain.name, plain.id))
@@ -92,12 +92,12 @@ fn likelier_claim(found: &Captures, known: &Known) -> Claim {
     if is_numbered { numbered } else { plain }
 }
 
-fn claim(found: &Captures) -> Claim {
+fn claim(found: &Captures) -> Ownership {
     let own_name = captured(found, "file");
     let prefix = &found[0][..found[0].len() - own_name.len()];
     let is_late = prefix.contains("LATE_") || prefix.contains("_late_");
     let user = found.name("id").map(|id| (Field::Id, id.as_str().into()));
-    Claim {
+    Ownership {
         id: captured(found, "id") + &captured(found, "anon"),
         name: captured(found, "name"),
         fields: user.into_iter().collect(),
@@ -139,7 +139,7 @@ impl Gradebook for Canvas {
         ])
     }
 
-    fn row(&self, student: &Row) -> Option<Vec<String>> {
+    fn row(&self, student: &GradebookRow) -> Option<Vec<String>> {
         let number = student.get(Field::StudentId);
         let username = student.get(Field::Username);
         let id = match student.get(Field::Id) {

@@ -9,12 +9,12 @@ use crate::table::{Field, folded, heading_key};
 
 /// One level of a download.
 pub struct Download<'a> {
-    pub items: Vec<Item<'a>>,
+    pub items: Vec<DownloadItem<'a>>,
     pub known: &'a Known,
 }
 
 /// A file or folder in a [`Download`].
-pub struct Item<'a> {
+pub struct DownloadItem<'a> {
     pub name: &'a str,
     pub holds_code: bool,
     /// The text of a receipt or an index, or why it cannot be read.
@@ -23,7 +23,7 @@ pub struct Item<'a> {
 
 /// What a name alone says that a file or folder is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum ItemRole {
     /// A student's, even if it looks like clutter.
     Work,
     /// The LMS's record of one submission.
@@ -57,9 +57,9 @@ impl Known {
     }
 }
 
-/// Whose work an [`Item`] is.
+/// Whose work an [`DownloadItem`] is.
 #[derive(Debug, Clone, Default)]
-pub struct Claim {
+pub struct Ownership {
     pub id: String,
     /// A student's or a team's. Empty where the download does not give it.
     pub name: String,
@@ -76,11 +76,15 @@ pub struct Claim {
 }
 
 /// By the item's name. An item with several owners is a team's.
-pub type Claims = BTreeMap<String, Vec<Claim>>;
+pub type Claims = BTreeMap<String, Vec<Ownership>>;
 
 impl Download<'_> {
     /// A claim for each item whose name fits `pattern`, if those are at least half of the work.
-    pub fn claims(&self, pattern: &Regex, claim: impl Fn(&Captures) -> Claim) -> Option<Claims> {
+    pub fn claims(
+        &self,
+        pattern: &Regex,
+        claim: impl Fn(&Captures) -> Ownership,
+    ) -> Option<Claims> {
         let mut claims = Claims::new();
         for item in &self.items {
             if let Some(found) = pattern.captures(item.name) {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::{ScanError, TScalarStyle};
 
-use super::download::{Claim, Claims, Download, Role};
+use super::download::{Claims, Download, ItemRole, Ownership};
 use super::vendor::Vendor;
 use crate::error::{Error, Result};
 use crate::model::{HandedIn, Score};
@@ -41,8 +41,8 @@ impl Vendor for Gradescope {
         Ok(Some(claims))
     }
 
-    fn role_of(&self, name: &str) -> Option<Role> {
-        (name == INDEX).then_some(Role::Index)
+    fn role_of(&self, name: &str) -> Option<ItemRole> {
+        (name == INDEX).then_some(ItemRole::Index)
     }
 }
 
@@ -54,7 +54,7 @@ fn unusable(reason: impl std::fmt::Display) -> Error {
 
 /// What the index says of one folder.
 #[derive(Default)]
-struct Folder {
+struct SubmissionFolder {
     created_at: String,
     submitters: Vec<Submitter>,
 }
@@ -63,7 +63,7 @@ struct Folder {
 type Submitter = BTreeMap<String, String>;
 
 /// Gradescope knows a student by email address, and lets two have one student id.
-fn shared_ids(folders: &BTreeMap<String, Folder>) -> BTreeSet<&String> {
+fn shared_ids(folders: &BTreeMap<String, SubmissionFolder>) -> BTreeSet<&String> {
     let mut owners = BTreeMap::new();
     let mut shared = BTreeSet::new();
     for submitter in folders.values().flat_map(|folder| &folder.submitters) {
@@ -77,17 +77,17 @@ fn shared_ids(folders: &BTreeMap<String, Folder>) -> BTreeSet<&String> {
     shared
 }
 
-fn claim(folder: &String, submitter: &Submitter, shared_ids: &BTreeSet<&String>) -> Claim {
+fn claim(folder: &String, submitter: &Submitter, shared_ids: &BTreeSet<&String>) -> Ownership {
     let id = submitter.get("sid").filter(|id| !shared_ids.contains(id));
     let email = submitter.get("email");
-    Claim {
+    Ownership {
         id: id.or(email).unwrap_or(folder).clone(),
         name: submitter.get("name").cloned().unwrap_or_default(),
         fields: [(Field::StudentId, id), (Field::Email, email)]
             .into_iter()
             .filter_map(|(field, value)| Some((field, value?.clone())))
             .collect(),
-        ..Claim::default()
+        ..Ownership::default()
     }
 }
 
@@ -99,9 +99,9 @@ enum Within {
 }
 
 /// Reads events and builds no tree, since most of the file is earlier autograders' output.
-fn parse(yaml: &str) -> Result<BTreeMap<String, Folder>, ScanError> {
+fn parse(yaml: &str) -> Result<BTreeMap<String, SubmissionFolder>, ScanError> {
     use Within::{List, Map};
-    let mut folders: BTreeMap<String, Folder> = BTreeMap::new();
+    let mut folders: BTreeMap<String, SubmissionFolder> = BTreeMap::new();
     let mut parser = Parser::new_from_str(yaml);
     let mut within = Vec::new();
     loop {
@@ -142,7 +142,7 @@ fn is_null(value: &str, style: TScalarStyle) -> bool {
 }
 
 /// Keeps a value if it is a folder's time, or says something of a submitter.
-fn keep(folders: &mut BTreeMap<String, Folder>, place: &[Within], value: String) {
+fn keep(folders: &mut BTreeMap<String, SubmissionFolder>, place: &[Within], value: String) {
     use Within::{List, Map};
     match place {
         [Map(Some(name)), Map(Some(key))] if key == "created_at" => {
@@ -196,10 +196,10 @@ pub struct Test {
     pub name: String,
     pub output: String,
     pub visibility: Visibility,
-    pub mark: Option<Mark>,
+    pub mark: Option<UploadMark>,
 }
 
-pub struct Mark {
+pub struct UploadMark {
     pub score: Score,
     pub max_score: Score,
     pub has_passed: bool,

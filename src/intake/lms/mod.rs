@@ -16,8 +16,8 @@ use clap::builder::PossibleValue;
 
 use crate::error::Result;
 
-pub use download::{Claim, Claims, Download, Item, Known, Role};
-pub use vendor::{Gradebook, Row, Standing, TeamNumber, Vendor};
+pub use download::{Claims, Download, DownloadItem, ItemRole, Known, Ownership};
+pub use vendor::{Gradebook, GradebookRow, LmsStatus, TeamNumber, Vendor};
 
 /// In the order tried, which ends with the one whose names are the least distinctive.
 const VENDORS: &[&dyn Vendor] = &[
@@ -39,7 +39,7 @@ pub fn recognise(download: &Download) -> Result<Option<(&'static dyn Vendor, Cla
 }
 
 /// What some LMS would mean by a file or folder of this name.
-pub fn role_of(name: &str) -> Option<Role> {
+pub fn role_of(name: &str) -> Option<ItemRole> {
     VENDORS.iter().find_map(|vendor| vendor.role_of(name))
 }
 

@@ -8,9 +8,9 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::download::{Claim, Claims, Download, Role, captured, pattern};
+use super::download::{Claims, Download, ItemRole, Ownership, captured, pattern};
 use super::time;
-use super::vendor::{Gradebook, Row, Standing, TeamNumber, Vendor, cells, number};
+use super::vendor::{Gradebook, GradebookRow, LmsStatus, TeamNumber, Vendor, cells, number};
 use crate::error::Result;
 use crate::model::{HandedIn, Notice, NoticeKind, StudentResult};
 use crate::table::{Field, Person, Table, folded, heading_key};
@@ -55,8 +55,8 @@ impl Vendor for Moodle {
     }
 
     /// A student with one name is often enrolled with a full stop for the other.
-    fn role_of(&self, name: &str) -> Option<Role> {
-        (name.contains("_assignsubmission_") && !name.starts_with("._")).then_some(Role::Work)
+    fn role_of(&self, name: &str) -> Option<ItemRole> {
+        (name.contains("_assignsubmission_") && !name.starts_with("._")).then_some(ItemRole::Work)
     }
 
     fn team_number(&self) -> Option<TeamNumber> {
@@ -74,10 +74,10 @@ impl Vendor for Moodle {
             .map(|(_, column)| column)
     }
 
-    fn standing(&self, roster: &Table, person: usize) -> Standing {
+    fn standing(&self, roster: &Table, person: usize) -> LmsStatus {
         let status = roster.cell_under("Status", person);
         let handed_in = time::spelt(roster.cell_under("Last modified (submission)", person));
-        Standing {
+        LmsStatus {
             handed_in,
             is_submitted: status.starts_with("Submitted") && handed_in != HandedIn::Unknown,
             attention: status
@@ -92,15 +92,15 @@ impl Vendor for Moodle {
     }
 }
 
-fn claim(found: &Captures) -> Claim {
+fn claim(found: &Captures) -> Ownership {
     let name = captured(found, "name");
     let number = found.name("id").map(|id| id.as_str().to_owned());
-    Claim {
+    Ownership {
         id: number.clone().unwrap_or_else(|| name.clone()),
         name,
         fields: Vec::from_iter(number.map(|number| (Field::Participant, number))),
         own_name: captured(found, "file"),
-        ..Claim::default()
+        ..Ownership::default()
     }
 }
 
@@ -171,7 +171,7 @@ impl Gradebook for Moodle {
         cells(["Identifier", "Full name", "Grade", "Last modified (grade)"])
     }
 
-    fn row(&self, student: &Row) -> Option<Vec<String>> {
+    fn row(&self, student: &GradebookRow) -> Option<Vec<String>> {
         let number = student.get(Field::Participant).or(student.own_id())?;
         // Moodle would give the mark to whoever has the team's number.
         if is_plainly_a_team(&student.name) {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::download::{Claims, Download, Role};
+use super::download::{Claims, Download, ItemRole};
 use crate::error::Result;
 use crate::model::{HandedIn, Notice, StudentResult};
 use crate::table::{Field, Person, Table};
@@ -16,7 +16,7 @@ pub trait Vendor: Sync {
     fn claims(&self, download: &Download) -> Result<Option<Claims>>;
 
     /// Asked of names while a download is scanned, before it is known whose it is.
-    fn role_of(&self, _name: &str) -> Option<Role> {
+    fn role_of(&self, _name: &str) -> Option<ItemRole> {
         None
     }
 
@@ -30,8 +30,8 @@ pub trait Vendor: Sync {
     }
 
     /// What the row of `roster.people[person]` says about that student's work.
-    fn standing(&self, _roster: &Table, _person: usize) -> Standing {
-        Standing::default()
+    fn standing(&self, _roster: &Table, _person: usize) -> LmsStatus {
+        LmsStatus::default()
     }
 
     fn gradebook(&self) -> Option<&dyn Gradebook> {
@@ -48,7 +48,7 @@ pub enum TeamNumber {
 
 /// What an LMS's own list of the class says about one student's work, and its download does not.
 #[derive(Debug, Default)]
-pub struct Standing {
+pub struct LmsStatus {
     pub handed_in: HandedIn,
     /// There is work, so the download should hold it.
     pub is_submitted: bool,
@@ -64,7 +64,7 @@ pub trait Gradebook: Sync {
     fn header(&self, title: &str) -> Vec<String>;
 
     /// `None` if the student has no id that the LMS knows.
-    fn row(&self, student: &Row) -> Option<Vec<String>>;
+    fn row(&self, student: &GradebookRow) -> Option<Vec<String>>;
 
     fn quoting(&self) -> csv::QuoteStyle {
         csv::QuoteStyle::Necessary
@@ -105,7 +105,7 @@ pub trait Gradebook: Sync {
 }
 
 /// A student's mark, as `export` gives it to a [`Gradebook`]. All of it is safe in a cell.
-pub struct Row {
+pub struct GradebookRow {
     pub name: String,
     pub score: String,
     pub id: String,
@@ -115,7 +115,7 @@ pub struct Row {
     pub fields: BTreeMap<String, String>,
 }
 
-impl Row {
+impl GradebookRow {
     pub fn get(&self, field: Field) -> Option<&str> {
         self.fields.get(field.key()).map(String::as_str)
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::kind::{Evidence, Kind, Phase, Worth};
+use super::kind::{CriterionKind, Evidence, MaxPoints, Phase};
 use crate::mark::tally::Tally;
 use crate::model::{CaseLabel, Points};
 use crate::rubric::Rubric;
@@ -22,7 +22,7 @@ impl CaseSet {
     }
 }
 
-impl Kind for CaseSet {
+impl CriterionKind for CaseSet {
     const PHASE: Phase = Phase::Earn;
 
     fn all_in(rubric: &Rubric, cases: &[CaseLabel]) -> Vec<Self> {
@@ -40,10 +40,10 @@ impl Kind for CaseSet {
         sets.collect()
     }
 
-    fn worth(&self) -> Worth {
+    fn worth(&self) -> MaxPoints {
         match self.extra {
-            true => Worth::Extra(self.total()),
-            false => Worth::Points(self.total()),
+            true => MaxPoints::Extra(self.total()),
+            false => MaxPoints::Points(self.total()),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::kind::{Evidence, Kind, Phase, Worth};
+use super::kind::{CriterionKind, Evidence, MaxPoints, Phase};
 use crate::mark::tally::Tally;
 use crate::model::{CaseLabel, Diagnostic, Points, Severity};
 use crate::rubric::Rubric;
@@ -23,7 +23,7 @@ impl CleanBuild {
     }
 }
 
-impl Kind for CleanBuild {
+impl CriterionKind for CleanBuild {
     const PHASE: Phase = Phase::Earn;
 
     fn all_in(rubric: &Rubric, _: &[CaseLabel]) -> Vec<Self> {
@@ -34,8 +34,8 @@ impl Kind for CleanBuild {
         Vec::from_iter((!criterion.points.is_zero()).then_some(criterion))
     }
 
-    fn worth(&self) -> Worth {
-        Worth::Points(self.points.clone())
+    fn worth(&self) -> MaxPoints {
+        MaxPoints::Points(self.points.clone())
     }
 
     fn apply(&self, evidence: &Evidence, tally: &mut Tally) {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::kind::{Evidence, Kind, Phase};
+use super::kind::{CriterionKind, Evidence, Phase};
 use crate::mark::tally::Tally;
 use crate::model::{CaseLabel, Points};
 use crate::rubric::Rubric;
@@ -19,7 +19,7 @@ pub struct Cap {
     most: Points,
 }
 
-impl Kind for Deduction {
+impl CriterionKind for Deduction {
     const PHASE: Phase = Phase::Deduct;
 
     fn all_in(rubric: &Rubric, _: &[CaseLabel]) -> Vec<Self> {
@@ -40,7 +40,7 @@ impl Kind for Deduction {
     }
 }
 
-impl Kind for Cap {
+impl CriterionKind for Cap {
     const PHASE: Phase = Phase::Cap;
 
     fn all_in(rubric: &Rubric, _: &[CaseLabel]) -> Vec<Self> {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::kind::{Evidence, Kind, Phase};
+use super::kind::{CriterionKind, Evidence, Phase};
 use crate::mark::tally::Tally;
 use crate::model::{CaseLabel, Category, Cause, Points};
 use crate::rubric::Rubric;
@@ -12,7 +12,7 @@ pub struct Floor {
     least: Points,
 }
 
-impl Kind for Floor {
+impl CriterionKind for Floor {
     const PHASE: Phase = Phase::Floor;
 
     fn all_in(rubric: &Rubric, _: &[CaseLabel]) -> Vec<Self> {

@@ -19,14 +19,14 @@ pub enum Phase {
     Cap,
 }
 
-pub trait Kind: Sized {
+pub trait CriterionKind: Sized {
     const PHASE: Phase;
 
     /// Those that the rubric has. `cases` are all of the lab's, set by set.
     fn all_in(rubric: &Rubric, cases: &[CaseLabel]) -> Vec<Self>;
 
-    fn worth(&self) -> Worth {
-        Worth::Nothing
+    fn worth(&self) -> MaxPoints {
+        MaxPoints::Nothing
     }
 
     /// Adds its lines to a mark.
@@ -34,7 +34,7 @@ pub trait Kind: Sized {
 }
 
 /// The most that a criterion gives.
-pub enum Worth {
+pub enum MaxPoints {
     /// It only changes what others gave.
     Nothing,
     /// A part of full marks.

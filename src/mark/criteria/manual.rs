@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::kind::{Evidence, Kind, Phase, Worth};
+use super::kind::{CriterionKind, Evidence, MaxPoints, Phase};
 use crate::mark::tally::Tally;
 use crate::model::{CaseLabel, Points};
 use crate::rubric::Rubric;
@@ -13,7 +13,7 @@ pub struct Manual {
     points: Points,
 }
 
-impl Kind for Manual {
+impl CriterionKind for Manual {
     const PHASE: Phase = Phase::ByHand;
 
     fn all_in(rubric: &Rubric, _: &[CaseLabel]) -> Vec<Self> {
@@ -24,8 +24,8 @@ impl Kind for Manual {
         criteria.collect()
     }
 
-    fn worth(&self) -> Worth {
-        Worth::Points(self.points.clone())
+    fn worth(&self) -> MaxPoints {
+        MaxPoints::Points(self.points.clone())
     }
 
     /// Until it is marked it has no line, which would read as a zero.

@@ -12,14 +12,14 @@ use serde::{Deserialize, Serialize};
 use self::clean_build::CleanBuild;
 use self::finding_cost::{Cap, Deduction};
 use self::floor::Floor;
-use self::kind::{Kind, Phase};
+use self::kind::{CriterionKind, Phase};
 use self::manual::Manual;
 use super::tally::Tally;
 use crate::model::CaseLabel;
 use crate::rubric::Rubric;
 
 pub use self::case_set::CaseSet;
-pub use self::kind::{Evidence, Worth};
+pub use self::kind::{Evidence, MaxPoints};
 
 macro_rules! criteria {
     ($($kind:ident,)*) => {
@@ -42,7 +42,7 @@ macro_rules! criteria {
                 self.phase() != Phase::ByHand
             }
 
-            pub fn worth(&self) -> Worth {
+            pub fn worth(&self) -> MaxPoints {
                 match self { $(Self::$kind(criterion) => criterion.worth()),* }
             }
 

@@ -20,13 +20,13 @@ pub struct Scored<'a> {
     /// The one that counts. `None` until it is marked, and while markers disagree.
     pub mark: Option<&'a Entry<Mark>>,
     pub dispute: Option<&'a Dispute>,
-    pub remarks: Vec<Held<'a>>,
+    pub remarks: Vec<HeldRemark<'a>>,
     /// Before it is marked, what it would come to.
     pub points: Score,
 }
 
 /// A remark that a student has.
-pub struct Held<'a> {
+pub struct HeldRemark<'a> {
     pub remark: &'a Remark,
     pub line: Option<&'a CodeLine>,
     pub is_from_group: bool,
@@ -209,13 +209,13 @@ fn held<'a>(
     mark: Option<&'a Mark>,
     group: Option<&str>,
     hand: &HandMarks,
-) -> Option<Held<'a>> {
+) -> Option<HeldRemark<'a>> {
     let mut own = mark.into_iter().flat_map(|mark| &mark.remarks);
     let own = own.find(|given| given.remark.id == remark.id);
     let mut to_groups = hand.group_remarks.iter().map(|change| &change.says);
     let is_from_group = to_groups.any(|it| it.remark.id == remark.id && Some(&*it.group) == group)
         && !mark.is_some_and(|mark| mark.spared.contains(&remark.id));
-    (own.is_some() || is_from_group).then(|| Held {
+    (own.is_some() || is_from_group).then(|| HeldRemark {
         remark,
         line: own.and_then(|given| given.line.as_ref()),
         is_from_group,

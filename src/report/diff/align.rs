@@ -6,13 +6,13 @@ use std::ops::Range;
 use similar::{Algorithm, capture_diff_slices};
 
 /// An index into the expected lines and one into the actual lines. One of them may be absent.
-pub type Pair = (Option<usize>, Option<usize>);
+pub type AlignedLines = (Option<usize>, Option<usize>);
 
 /// How many surplus lines are searched for a line's partner.
 const LOOKAHEAD: usize = 16;
 
 /// Pairs every line once, in order. The caller bounds the work by bounding the lines.
-pub fn align(expected: &[&[u8]], actual: &[&[u8]]) -> Vec<Pair> {
+pub fn align(expected: &[&[u8]], actual: &[&[u8]]) -> Vec<AlignedLines> {
     if run_in_step(expected, actual) {
         return (0..expected.len())
             .map(|line| (Some(line), Some(line)))
@@ -63,7 +63,12 @@ fn loose_key(line: &[u8]) -> u64 {
 }
 
 /// Gives each of the `few` lines the likeliest of the `many`, and leaves the others unpaired.
-fn spread(few: &[&[u8]], from: Range<usize>, many: &[&[u8]], mut among: Range<usize>) -> Vec<Pair> {
+fn spread(
+    few: &[&[u8]],
+    from: Range<usize>,
+    many: &[&[u8]],
+    mut among: Range<usize>,
+) -> Vec<AlignedLines> {
     let mut pairs = Vec::new();
     for line in from.clone() {
         let surplus = among.len() - (from.end - line);

@@ -31,12 +31,12 @@ pub struct Contrast {
 
 /// A character, or a byte that is not part of one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Cell {
+enum Glyph {
     Char(char),
     Byte(u8),
 }
 
-impl Cell {
+impl Glyph {
     fn is(self, test: fn(char) -> bool) -> bool {
         matches!(self, Self::Char(c) if test(c))
     }
@@ -81,7 +81,7 @@ impl Cell {
 
 /// The part of a line that is shown.
 struct Window {
-    cells: Vec<Cell>,
+    cells: Vec<Glyph>,
     marked: Vec<bool>,
     cut_before: bool,
     cut_after: bool,
@@ -94,8 +94,8 @@ impl Window {
             chunk
                 .valid()
                 .chars()
-                .map(Cell::Char)
-                .chain(chunk.invalid().iter().copied().map(Cell::Byte))
+                .map(Glyph::Char)
+                .chain(chunk.invalid().iter().copied().map(Glyph::Byte))
         });
         let cells: Vec<_> = all.by_ref().take(WIDTH).collect();
         Self {
@@ -107,14 +107,14 @@ impl Window {
     }
 
     /// Words, and each other cell by itself, from `start` on.
-    fn tokens(&self, start: usize) -> Vec<&[Cell]> {
+    fn tokens(&self, start: usize) -> Vec<&[Glyph]> {
         self.cells[start..]
             .chunk_by(|a, b| a.is(char::is_alphanumeric) && b.is(char::is_alphanumeric))
             .collect()
     }
 
     /// Appends each marked cell that has to be explained to `exposed`.
-    fn spans(&self, exposed: &mut Vec<Cell>) -> Vec<Span> {
+    fn spans(&self, exposed: &mut Vec<Glyph>) -> Vec<Span> {
         let ellipsis = || Span {
             text: "…".to_owned(),
             marked: false,
@@ -125,7 +125,7 @@ impl Window {
             let (marked, cells) = (run[0], &self.cells[at..at + run.len()]);
             at += run.len();
             // The spaces between words are plain to see. Those around them are not.
-            let is_solid = |cell: &Cell| !cell.is_invisible();
+            let is_solid = |cell: &Glyph| !cell.is_invisible();
             let words = cells
                 .iter()
                 .position(is_solid)
@@ -133,7 +133,7 @@ impl Window {
             let mut text = String::new();
             for (index, &cell) in cells.iter().enumerate() {
                 let is_plain =
-                    cell == Cell::Char(' ') && words.is_some_and(|(a, z)| (a..z).contains(&index));
+                    cell == Glyph::Char(' ') && words.is_some_and(|(a, z)| (a..z).contains(&index));
                 let expose = marked && !is_plain;
                 cell.write(expose, &mut text);
                 if expose && (index == 0 || cell.is_invisible() || !cell.is(|c| !is_unprintable(c)))
@@ -184,7 +184,7 @@ pub fn contrast(expected: &[u8], actual: &[u8]) -> Contrast {
     let mut exposed = Vec::new();
     let (expected_spans, actual_spans) = (old.spans(&mut exposed), new.spans(&mut exposed));
     let mut notes = Vec::new();
-    for legend in exposed.into_iter().filter_map(Cell::legend) {
+    for legend in exposed.into_iter().filter_map(Glyph::legend) {
         if notes.len() < 3 && !notes.contains(&legend) {
             notes.push(legend);
         }
@@ -224,7 +224,7 @@ fn window_start(a: &[u8], b: &[u8]) -> usize {
 /// single letters from scattering the marks.
 fn changes(old: &Window, new: &Window, shared: usize) -> Vec<(Range<usize>, Range<usize>)> {
     let (old_tokens, new_tokens) = (old.tokens(shared), new.tokens(shared));
-    let cells = |tokens: &[&[Cell]], range: Range<usize>| {
+    let cells = |tokens: &[&[Glyph]], range: Range<usize>| {
         let offset = |token: usize| {
             shared
                 + tokens[..token]

@@ -10,7 +10,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-use self::align::{Pair, align};
+use self::align::{AlignedLines, align};
 use crate::model::Mismatch;
 use crate::text::{lines, plural};
 
@@ -24,7 +24,7 @@ const ROWS_AFTER: usize = 8;
 
 #[derive(Debug)]
 pub struct Diff {
-    pub rows: Vec<Row>,
+    pub rows: Vec<DiffRow>,
     /// The row to look at first. The rows before it are context.
     pub focus: usize,
     /// The extent of the difference in the whole output, if there is more than one line to it.
@@ -32,7 +32,7 @@ pub struct Diff {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum RowKind {
     Same,
     Changed,
     Missing,
@@ -40,17 +40,17 @@ pub enum Kind {
 }
 
 #[derive(Debug)]
-pub struct Row {
-    pub kind: Kind,
-    pub expected: Side,
-    pub actual: Side,
+pub struct DiffRow {
+    pub kind: RowKind,
+    pub expected: DiffSide,
+    pub actual: DiffSide,
     /// The terminal column of the first difference in a changed line, from 0.
     pub caret: Option<usize>,
     pub notes: Vec<String>,
 }
 
 #[derive(Debug, Default)]
-pub struct Side {
+pub struct DiffSide {
     /// Counted from 1. `None` if this side has no such line.
     pub number: Option<usize>,
     pub spans: Vec<Span>,
@@ -58,7 +58,7 @@ pub struct Side {
     pub stand_in: Option<&'static str>,
 }
 
-impl Side {
+impl DiffSide {
     fn line(number: usize, spans: Vec<Span>) -> Self {
         let is_blank = spans.iter().all(|span| span.text.trim().is_empty());
         Self {
@@ -87,7 +87,7 @@ impl Side {
     }
 }
 
-impl Row {
+impl DiffRow {
     pub fn number(&self) -> usize {
         self.expected
             .number
@@ -95,7 +95,7 @@ impl Row {
             .unwrap_or_default()
     }
 
-    pub fn sides(&self) -> [&Side; 2] {
+    pub fn sides(&self) -> [&DiffSide; 2] {
         [&self.expected, &self.actual]
     }
 
@@ -135,7 +135,7 @@ struct Alignment<'a> {
     skipped: usize,
     expected: Vec<&'a [u8]>,
     actual: Vec<&'a [u8]>,
-    pairs: Vec<Pair>,
+    pairs: Vec<AlignedLines>,
     /// The lines in each whole output.
     totals: (usize, usize),
     /// Whether every difference lies in the stretch.
@@ -165,7 +165,8 @@ impl<'a> Alignment<'a> {
         let expected: Vec<_> = lines(expected).skip(skipped).take(EXPECTED_LINES).collect();
         let actual: Vec<_> = lines(actual).skip(skipped).take(actual_lines).collect();
 
-        let mut pairs: Vec<Pair> = (0..context).map(|line| (Some(line), Some(line))).collect();
+        let mut pairs: Vec<AlignedLines> =
+            (0..context).map(|line| (Some(line), Some(line))).collect();
         let shifted = |line: Option<usize>| line.map(|line| line + context);
         let aligned = align(&expected[context..], &actual[context..]);
         pairs.extend(
@@ -178,7 +179,8 @@ impl<'a> Alignment<'a> {
             skipped + expected.len() < totals.0,
             skipped + actual.len() < totals.1,
         );
-        let is_edge = |(old, new): &&Pair| (cut.0 && old.is_none()) || (cut.1 && new.is_none());
+        let is_edge =
+            |(old, new): &&AlignedLines| (cut.0 && old.is_none()) || (cut.1 && new.is_none());
         pairs.truncate(pairs.len() - pairs.iter().rev().take_while(is_edge).count());
         Self {
             skipped,
@@ -194,12 +196,12 @@ impl<'a> Alignment<'a> {
         self.skipped + index + 1
     }
 
-    fn kind(&self, pair: Pair) -> Kind {
+    fn kind(&self, pair: AlignedLines) -> RowKind {
         match pair {
-            (Some(old), Some(new)) if self.expected[old] == self.actual[new] => Kind::Same,
-            (Some(_), Some(_)) => Kind::Changed,
-            (Some(_), None) => Kind::Missing,
-            (None, _) => Kind::Extra,
+            (Some(old), Some(new)) if self.expected[old] == self.actual[new] => RowKind::Same,
+            (Some(_), Some(_)) => RowKind::Changed,
+            (Some(_), None) => RowKind::Missing,
+            (None, _) => RowKind::Extra,
         }
     }
 
@@ -209,16 +211,16 @@ impl<'a> Alignment<'a> {
         let kinds: Vec<_> = self.pairs.iter().map(|&pair| self.kind(pair)).collect();
         let number = |row: usize| self.pairs[row].0.map(|line| self.number(line));
         let above = (0..kinds.len()).rfind(|&row| number(row).is_some_and(|line| line < focus));
-        let mut differing =
-            (above.map_or(0, |row| row + 1)..kinds.len()).filter(|&row| kinds[row] != Kind::Same);
+        let mut differing = (above.map_or(0, |row| row + 1)..kinds.len())
+            .filter(|&row| kinds[row] != RowKind::Same);
         let at = differing
             .clone()
             .find(|&row| number(row) == Some(focus))
             .or_else(|| differing.next())?;
         let shown = at.saturating_sub(ROWS_BEFORE)..kinds.len().min(at + 1 + ROWS_AFTER);
         // Three lines in a row that are missing, or extra, say as much as eight.
-        let is_run = |rows: &[Kind]| {
-            [[Kind::Missing; 3], [Kind::Extra; 3]]
+        let is_run = |rows: &[RowKind]| {
+            [[RowKind::Missing; 3], [RowKind::Extra; 3]]
                 .iter()
                 .any(|run| run == rows)
         };
@@ -227,7 +229,7 @@ impl<'a> Alignment<'a> {
             .position(is_run)
             .map(|start| at + start + 3);
         let shown = shown.start..run_end.unwrap_or(shown.end);
-        let last = shown.clone().rfind(|&row| kinds[row] != Kind::Same)?;
+        let last = shown.clone().rfind(|&row| kinds[row] != RowKind::Same)?;
         let rows = (shown.start..shown.end.min(last + 2))
             .map(|row| self.row(row))
             .collect();
@@ -238,14 +240,14 @@ impl<'a> Alignment<'a> {
         })
     }
 
-    fn row(&self, row: usize) -> Row {
+    fn row(&self, row: usize) -> DiffRow {
         let (old, new) = self.pairs[row];
         let kind = self.kind((old, new));
-        if let (Kind::Changed, Some(old), Some(new)) = (kind, old, new) {
+        if let (RowKind::Changed, Some(old), Some(new)) = (kind, old, new) {
             let contrast = contrast(self.expected[old], self.actual[new]);
-            let expected = Side::line(self.number(old), contrast.expected);
-            let actual = Side::line(self.number(new), contrast.actual);
-            return Row {
+            let expected = DiffSide::line(self.number(old), contrast.expected);
+            let actual = DiffSide::line(self.number(new), contrast.actual);
+            return DiffRow {
                 kind,
                 expected,
                 actual,
@@ -257,16 +259,16 @@ impl<'a> Alignment<'a> {
         let mut side = |lines: &[&[u8]], index: usize| {
             let (spans, cut) = line::plain(lines[index]);
             note = cut;
-            Side::line(self.number(index), spans)
+            DiffSide::line(self.number(index), spans)
         };
-        let expected = old.map_or(Side::absent("no such line"), |line| {
+        let expected = old.map_or(DiffSide::absent("no such line"), |line| {
             side(&self.expected, line)
         });
         let actual = new.map_or_else(
-            || Side::absent(self.absence(row)),
+            || DiffSide::absent(self.absence(row)),
             |line| side(&self.actual, line),
         );
-        Row {
+        DiffRow {
             kind,
             expected,
             actual,
@@ -276,7 +278,7 @@ impl<'a> Alignment<'a> {
     }
 
     fn absence(&self, row: usize) -> &'static str {
-        let goes_on = |(_, new): &Pair| new.is_some();
+        let goes_on = |(_, new): &AlignedLines| new.is_some();
         if self.totals.1 == 0 {
             "nothing at all"
         } else if self.pairs[row..].iter().any(goes_on) {
@@ -286,7 +288,7 @@ impl<'a> Alignment<'a> {
         }
     }
 
-    fn extent(&self, kinds: &[Kind]) -> Option<String> {
+    fn extent(&self, kinds: &[RowKind]) -> Option<String> {
         if !self.is_whole {
             let (expected, actual) = (plural(self.totals.0, "line"), self.totals.1);
             return Some(format!(
@@ -295,15 +297,15 @@ impl<'a> Alignment<'a> {
         }
         let count = |kind| kinds.iter().filter(|&&other| other == kind).count();
         let parts = [
-            (Kind::Changed, "differing line"),
-            (Kind::Missing, "missing line"),
-            (Kind::Extra, "extra line"),
+            (RowKind::Changed, "differing line"),
+            (RowKind::Missing, "missing line"),
+            (RowKind::Extra, "extra line"),
         ];
         let parts = parts
             .iter()
             .filter(|(kind, _)| count(*kind) > 0)
             .map(|&(kind, noun)| plural(count(kind), noun));
-        (kinds.len() - count(Kind::Same) > 1)
+        (kinds.len() - count(RowKind::Same) > 1)
             .then(|| format!("In all: {}.", Vec::from_iter(parts).join(", ")))
     }
 }

@@ -19,7 +19,7 @@ fn diff_at(
     })
 }
 
-fn first_row(expected: impl AsRef<[u8]>, actual: impl AsRef<[u8]>) -> Row {
+fn first_row(expected: impl AsRef<[u8]>, actual: impl AsRef<[u8]>) -> DiffRow {
     let mut diff = diff_at(expected, actual, None).unwrap();
     diff.rows.remove(diff.focus)
 }
@@ -46,10 +46,10 @@ proptest! {
         let diff = diff_at(&a, &b, focus);
         prop_assert_eq!(diff.is_some(), a != b);
         for row in diff.iter().flat_map(|diff| &diff.rows) {
-            let [expected, actual] = row.sides().map(Side::text);
+            let [expected, actual] = row.sides().map(DiffSide::text);
             prop_assert!(!expected.contains(is_unprintable) && !actual.contains(is_unprintable));
-            prop_assert_eq!(expected == actual, row.kind == Kind::Same);
-            prop_assert_eq!(row.expected.marked().chain(row.actual.marked()).count() > 0, row.kind == Kind::Changed);
+            prop_assert_eq!(expected == actual, row.kind == RowKind::Same);
+            prop_assert_eq!(row.expected.marked().chain(row.actual.marked()).count() > 0, row.kind == RowKind::Changed);
         }
     }
 
@@ -85,7 +85,7 @@ fn the_invisible_is_shown_only_where_it_is_the_difference() {
     ];
     for (actual, shown, meaning) in cases {
         let row = first_row("a b\n", actual);
-        assert_eq!(row.sides().map(Side::text), shown);
+        assert_eq!(row.sides().map(DiffSide::text), shown);
         assert!(row.notes.join("").contains(meaning), "{:?}", row.notes);
     }
 }
@@ -95,7 +95,7 @@ fn missing_and_extra_lines_are_not_taken_for_changed_ones() {
     let shown = |actual| {
         first_row("one 1\ntwo 2\nthree 3\n", actual)
             .sides()
-            .map(Side::text)
+            .map(DiffSide::text)
     };
     assert_eq!(
         shown("one 1\nthree 4\n"),
@@ -122,7 +122,7 @@ fn the_focus_is_found_below_slips_that_cost_less() {
             .replace(&format!(" {focus}\n"), " x\n");
         let diff = diff_at(&expected, &actual, Some(focus)).unwrap();
         assert_eq!(
-            diff.rows[diff.focus].sides().map(Side::text),
+            diff.rows[diff.focus].sides().map(DiffSide::text),
             [format!("Total: {focus}"), "total: x".into()]
         );
     }

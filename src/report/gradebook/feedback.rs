@@ -6,7 +6,7 @@ use super::export::Export;
 use crate::error::{Error, Result};
 use crate::intake::lms::Lms;
 use crate::model::{Results, Status, StudentResult};
-use crate::report::zipped::Zipped;
+use crate::report::zipped::ZipBuilder;
 
 /// A zip of the reports of the students who handed something in and have a mark.
 pub fn feedback(
@@ -34,7 +34,7 @@ pub fn feedback(
 
     let mut files: Vec<_> = readers.into_iter().collect();
     files.sort_by_key(|(_, readers)| &readers[0].id);
-    let mut zip = Zipped::new();
+    let mut zip = ZipBuilder::new();
     let mut count = 0;
     let mut personal = Vec::new();
     for (path, readers) in files {

@@ -13,7 +13,7 @@ const EXCUSED: [&str; 4] = ["ex", "excused", "exempt", "exempted"];
 
 /// What becomes of one student's mark. The TA is told in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Outcome {
+enum CellOutcome {
     NoRow,
     /// An absentee may have been marked by hand.
     Kept,
@@ -23,7 +23,7 @@ enum Outcome {
     Written,
 }
 
-impl Outcome {
+impl CellOutcome {
     fn of(student: &StudentResult, score: Score, cell: &str) -> Self {
         match is_absentees_zero(student) {
             true if is_blank(cell) => Self::GivenZero,
@@ -58,12 +58,12 @@ pub fn fill(results: &Results, lms: Lms, table: &Table, heading: Option<&str>) -
     let pairing = pair(results, table)?;
     let decimal_mark = if table.has_decimal_commas() { "," } else { "." };
     let mut marks = BTreeMap::new();
-    let mut outcomes: BTreeMap<Outcome, Vec<_>> = BTreeMap::new();
+    let mut outcomes: BTreeMap<CellOutcome, Vec<_>> = BTreeMap::new();
     for (index, student) in results.students.iter().enumerate() {
         let Some(score) = student.score else { continue };
-        let mut outcome = Outcome::NoRow;
+        let mut outcome = CellOutcome::NoRow;
         if let Some(&row) = pairing.rows.get(&index) {
-            outcome = Outcome::of(student, score, table.cell(row, column));
+            outcome = CellOutcome::of(student, score, table.cell(row, column));
             if outcome.sets_cell() {
                 marks.insert(row, score.to_string().replace('.', decimal_mark));
             }

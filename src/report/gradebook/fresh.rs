@@ -3,7 +3,7 @@
 use super::cells::{text_cell, to_csv};
 use super::export::{Export, GIVEN_ZERO, is_absentees_zero};
 use crate::error::{Error, Result};
-use crate::intake::lms::{Lms, Row};
+use crate::intake::lms::{GradebookRow, Lms};
 use crate::model::{Layout, Results, Score, Status, StudentResult};
 use crate::table::Field;
 
@@ -45,9 +45,9 @@ pub fn fresh(results: &Results, lms: Lms, title: &str) -> Result<Export> {
     Ok(export)
 }
 
-fn row(student: &StudentResult, score: Score, layout: &Layout) -> Row {
+fn row(student: &StudentResult, score: Score, layout: &Layout) -> GradebookRow {
     let fields = student.lms.iter();
-    Row {
+    GradebookRow {
         name: text_cell(&student.name),
         score: score.to_string(),
         id: text_cell(&student.id),

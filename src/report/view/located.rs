@@ -4,9 +4,9 @@ use crate::model::{
     Audience, Clearance, Disclosure, Effect, Hints, Located, Mend, Origin, SmallestFailure, Suspect,
 };
 use crate::report::safe::{self, Excerpt};
-use crate::report::sheet::Sheet;
-use crate::report::source::{Quote, Source};
+use crate::report::source::{Quote, SourceView};
 use crate::report::style::{STRONG, paint};
+use crate::report::text_page::TextPage;
 
 const LINES: usize = 12;
 const DIFF_LINES: usize = 60;
@@ -36,7 +36,7 @@ pub struct PointedLine {
 impl Section {
     pub fn all_of(
         located: &Located,
-        sources: &[Source],
+        sources: &[SourceView],
         disclosure: Disclosure,
         reader: Audience,
     ) -> Vec<Self> {
@@ -53,7 +53,7 @@ impl Section {
         sections
     }
 
-    fn errors(located: &Located, sources: &[Source]) -> Option<Self> {
+    fn errors(located: &Located, sources: &[SourceView]) -> Option<Self> {
         let pointers = located.errors.iter().map(|error| Pointer {
             advice: safe::prose(&error.words),
             lines: (error.location.iter())
@@ -75,7 +75,7 @@ impl Section {
 
     fn suspects(
         located: &Located,
-        sources: &[Source],
+        sources: &[SourceView],
         disclosure: Disclosure,
         is_staff: bool,
     ) -> Option<Self> {
@@ -136,7 +136,11 @@ impl Section {
     }
 
     /// `write_excerpt` is the report's own, so that the columns agree.
-    pub fn write(&self, sheet: &mut Sheet, write_excerpt: impl Fn(&mut Sheet, &Excerpt, usize)) {
+    pub fn write(
+        &self,
+        sheet: &mut TextPage,
+        write_excerpt: impl Fn(&mut TextPage, &Excerpt, usize),
+    ) {
         sheet.heading(paint(STRONG, self.heading));
         if let Some(summary) = &self.summary {
             sheet.paragraph("  ", summary);
@@ -163,7 +167,7 @@ impl Section {
 }
 
 /// Of suspects with the same advice.
-fn pointer(suspects: &[Suspect], sources: &[Source], for_change: Option<Clearance>) -> Pointer {
+fn pointer(suspects: &[Suspect], sources: &[SourceView], for_change: Option<Clearance>) -> Pointer {
     let advice = match suspects {
         [only] => only.advice.clone(),
         _ => suspects[0]

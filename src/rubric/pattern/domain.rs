@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::form::Value;
+use super::form::FieldValue;
 use super::formula::Extent;
 
 /// The text that each name was last given.
@@ -10,7 +10,7 @@ pub type Given<'a> = BTreeMap<&'a str, String>;
 
 /// What the whole numbers of a [`Domain`] stand for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Kind {
+pub enum DomainKind {
     /// Units of the last decimal.
     Number { decimals: u32 },
     /// ASCII codes.
@@ -22,29 +22,33 @@ pub enum Kind {
 /// A set of whole numbers that is never empty.
 #[derive(Debug, Clone)]
 pub struct Domain {
-    pub kind: Kind,
+    pub kind: DomainKind,
     /// In order, and apart.
     ranges: Vec<(i64, i64)>,
 }
 
 impl Domain {
     /// `None` for a name, which draws nothing, and where earlier values leave a range empty.
-    pub fn of(value: &Value, given: &Given) -> Option<Self> {
+    pub fn of(value: &FieldValue, given: &Given) -> Option<Self> {
         let (kind, ranges) = match *value {
-            Value::Numbers {
+            FieldValue::Numbers {
                 low,
                 high,
                 decimals,
-            } => (Kind::Number { decimals }, vec![(low, high)]),
-            Value::Characters(low, high) => (Kind::Character, vec![(low as i64, high as i64)]),
-            Value::Choice(ref choices) => (Kind::Choice, vec![(0, choices.len() as i64 - 1)]),
-            Value::Named(_) => return None,
-            Value::Class(ref ranges) => (Kind::Character, ranges.clone()),
-            Value::Ranges {
+            } => (DomainKind::Number { decimals }, vec![(low, high)]),
+            FieldValue::Characters(low, high) => {
+                (DomainKind::Character, vec![(low as i64, high as i64)])
+            }
+            FieldValue::Choice(ref choices) => {
+                (DomainKind::Choice, vec![(0, choices.len() as i64 - 1)])
+            }
+            FieldValue::Named(_) => return None,
+            FieldValue::Class(ref ranges) => (DomainKind::Character, ranges.clone()),
+            FieldValue::Ranges {
                 ref ranges,
                 decimals,
-            } => (Kind::Number { decimals }, ranges.clone()),
-            Value::Between {
+            } => (DomainKind::Number { decimals }, ranges.clone()),
+            FieldValue::Between {
                 ref low,
                 ref high,
                 decimals,
@@ -52,7 +56,10 @@ impl Domain {
                 let low = low.extent(&|name| number_given(given, name))?;
                 let high = high.extent(&|name| number_given(given, name))?;
                 let range = low.up_to(high)?.with_decimals(decimals)?;
-                (Kind::Number { decimals }, vec![(range.low, range.high)])
+                (
+                    DomainKind::Number { decimals },
+                    vec![(range.low, range.high)],
+                )
             }
         };
         Some(Self { kind, ranges })
@@ -108,8 +115,8 @@ impl Domain {
     /// The member that is easiest to read.
     pub fn simplest(&self) -> i64 {
         self.nearest(match self.kind {
-            Kind::Character => 'a' as i64,
-            Kind::Number { .. } | Kind::Choice => 0,
+            DomainKind::Character => 'a' as i64,
+            DomainKind::Number { .. } | DomainKind::Choice => 0,
         })
     }
 }

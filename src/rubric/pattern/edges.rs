@@ -5,11 +5,11 @@
 
 use std::collections::BTreeMap;
 
-use super::dice::Dice;
-use super::domain::{Domain, Kind};
+use super::domain::{Domain, DomainKind};
 use super::form::{Pattern, Site};
 use super::formula::Extent;
-use super::sample::{Role, Sample, Slot, Source};
+use super::random::SeededRandom;
+use super::sample::{Sample, Slot, SlotRole, ValueSource};
 use crate::model::Digest;
 
 /// A move that misses the domain this often gives way to an even draw.
@@ -65,9 +65,9 @@ impl Pattern {
     pub fn draw(&self, seed: u64, number: usize, constants: &Constants) -> Option<Sample> {
         let ends: [_; BOUNDS] = [Domain::low, Domain::high];
         if let Some(&bound) = ends.get(number) {
-            return self.sample(&mut Bounds(bound));
+            return self.sample(&mut BoundValues(bound));
         }
-        let mut dice = Dice::new(Digest::of(&("edges", seed, number as u64)));
+        let mut dice = SeededRandom::new(Digest::of(&("edges", seed, number as u64)));
         let moves = match dice.one_of([1, 1, 2, 2, 3, MOVES.len()]) {
             all if all == MOVES.len() => MOVES.to_vec(),
             few => (0..few).map(|_| dice.one_of(MOVES)).collect(),
@@ -88,7 +88,7 @@ impl Pattern {
 }
 
 #[derive(Debug, Clone, Copy)]
-enum Move {
+enum DrawStrategy {
     Even,
     /// An end of the range, or its neighbour.
     Bound,
@@ -103,48 +103,48 @@ enum Move {
     Related,
 }
 
-const MOVES: [Move; 9] = [
-    Move::Even,
-    Move::Bound,
-    Move::Tiny,
-    Move::Tiny,
-    Move::Magnitude,
-    Move::Round,
-    Move::Constant,
-    Move::Related,
-    Move::Related,
+const MOVES: [DrawStrategy; 9] = [
+    DrawStrategy::Even,
+    DrawStrategy::Bound,
+    DrawStrategy::Tiny,
+    DrawStrategy::Tiny,
+    DrawStrategy::Magnitude,
+    DrawStrategy::Round,
+    DrawStrategy::Constant,
+    DrawStrategy::Related,
+    DrawStrategy::Related,
 ];
 
-struct Bounds(fn(&Domain) -> i64);
+struct BoundValues(fn(&Domain) -> i64);
 
-impl Source for Bounds {
+impl ValueSource for BoundValues {
     fn values(&mut self, slot: &Slot) -> Vec<i64> {
         vec![self.0(&slot.domain); slot.length]
     }
 }
 
 struct Edges<'a> {
-    dice: Dice,
+    dice: SeededRandom,
     constants: &'a [Extent],
     aim: Option<Aim>,
-    moves: Vec<Move>,
+    moves: Vec<DrawStrategy>,
     /// That every number has, where its range allows.
     sign: Option<i64>,
-    earlier: BTreeMap<Kind, Vec<i64>>,
-    last_list: BTreeMap<Kind, Vec<i64>>,
+    earlier: BTreeMap<DomainKind, Vec<i64>>,
+    last_list: BTreeMap<DomainKind, Vec<i64>>,
     last_count: Option<i64>,
     /// A field on a repeated line is a list too, read downwards.
     columns: BTreeMap<Site, Vec<i64>>,
 }
 
-impl Source for Edges<'_> {
+impl ValueSource for Edges<'_> {
     fn values(&mut self, slot: &Slot) -> Vec<i64> {
         let domain = &slot.domain;
         match slot.role {
-            Role::Count | Role::Single { counts: true, .. } => vec![self.count(domain)],
-            Role::List => self.list(domain, slot.length),
-            Role::Single { rounds: 1, .. } => vec![self.value(domain)],
-            Role::Single { round, rounds, .. } => {
+            SlotRole::Count | SlotRole::Single { counts: true, .. } => vec![self.count(domain)],
+            SlotRole::List => self.list(domain, slot.length),
+            SlotRole::Single { rounds: 1, .. } => vec![self.value(domain)],
+            SlotRole::Single { round, rounds, .. } => {
                 if round == 0 {
                     let column = self.list(domain, rounds);
                     self.columns.insert(slot.site, column);
@@ -206,7 +206,7 @@ impl Edges<'_> {
     }
 
     /// Makes the list start with a stretch of the one before it.
-    fn echo_last_list(&mut self, kind: Kind, list: &mut [i64]) {
+    fn echo_last_list(&mut self, kind: DomainKind, list: &mut [i64]) {
         let Some(last) = self.last_list.get(&kind) else {
             return;
         };
@@ -236,25 +236,25 @@ impl Edges<'_> {
     fn aimed(&mut self, domain: &Domain) -> Option<i64> {
         let Aim { constant, offset } = self.aim.filter(|_| self.dice.one_in(2))?;
         let decimals = match domain.kind {
-            Kind::Number { decimals } => decimals,
-            Kind::Character => 0,
-            Kind::Choice => return None,
+            DomainKind::Number { decimals } => decimals,
+            DomainKind::Character => 0,
+            DomainKind::Choice => return None,
         };
         let value = constant.with_decimals(decimals)?.low.checked_add(offset)?;
         self.signed(value, domain)
     }
 
-    fn value_by(&mut self, step: Move, domain: &Domain) -> Option<i64> {
+    fn value_by(&mut self, step: DrawStrategy, domain: &Domain) -> Option<i64> {
         let value = match (step, domain.kind) {
-            (Move::Related, Kind::Choice) => self.recalled(Kind::Choice)?,
-            (Move::Even, _) | (_, Kind::Choice) => self.dice.member(domain),
-            (Move::Bound, _) => {
+            (DrawStrategy::Related, DomainKind::Choice) => self.recalled(DomainKind::Choice)?,
+            (DrawStrategy::Even, _) | (_, DomainKind::Choice) => self.dice.member(domain),
+            (DrawStrategy::Bound, _) => {
                 let (low, high) = self.dice.pick(domain.ranges())?;
                 let end = self.dice.one_of([low, high]);
                 self.nudged(end)?
             }
-            (_, Kind::Character) => self.character(step, domain)?,
-            (_, Kind::Number { decimals }) => self.number(step, domain, decimals)?,
+            (_, DomainKind::Character) => self.character(step, domain)?,
+            (_, DomainKind::Number { decimals }) => self.number(step, domain, decimals)?,
         };
         self.signed(value, domain)
     }
@@ -266,25 +266,25 @@ impl Edges<'_> {
         wishes.find(|&wish| domain.contains(wish))
     }
 
-    fn number(&mut self, step: Move, domain: &Domain, decimals: u32) -> Option<i64> {
+    fn number(&mut self, step: DrawStrategy, domain: &Domain, decimals: u32) -> Option<i64> {
         let one = 10i64.pow(decimals);
         let largest = domain
             .low()
             .unsigned_abs()
             .max(domain.high().unsigned_abs());
         let size = match step {
-            Move::Related => return self.related_number(domain.kind, one),
-            Move::Tiny => {
+            DrawStrategy::Related => return self.related_number(domain.kind, one),
+            DrawStrategy::Tiny => {
                 let most = self.dice.one_of([1, 2, 4, 9]);
                 let unit = self.dice.one_of([one, one, one / 2, 1]).max(1);
                 let offset = self.dice.between(-most, most).checked_mul(unit)?;
                 return domain.nearest(0).checked_add(offset);
             }
-            Move::Round => {
+            DrawStrategy::Round => {
                 let round = self.round_number(largest / one as u64)?;
                 self.nudged(round.checked_mul(one)?)?
             }
-            Move::Constant => {
+            DrawStrategy::Constant => {
                 let constant = self.dice.pick(self.constants)?.with_decimals(decimals)?.low;
                 let any = self
                     .dice
@@ -311,7 +311,7 @@ impl Edges<'_> {
         })
     }
 
-    fn related_number(&mut self, kind: Kind, one: i64) -> Option<i64> {
+    fn related_number(&mut self, kind: DomainKind, one: i64) -> Option<i64> {
         let a = self.recalled(kind)?;
         let b = self.recalled(kind)?;
         let few = self.dice.between(2, 5);
@@ -326,23 +326,23 @@ impl Edges<'_> {
         }
     }
 
-    fn character(&mut self, step: Move, domain: &Domain) -> Option<i64> {
+    fn character(&mut self, step: DrawStrategy, domain: &Domain) -> Option<i64> {
         let (first, last) = self.dice.one_of(FAMILIES);
         match step {
-            Move::Tiny => {
+            DrawStrategy::Tiny => {
                 let letter = domain.simplest() + self.dice.between(0, 2);
                 Some(self.dice.one_of([letter, letter, letter, ' ' as i64]))
             }
-            Move::Round => {
+            DrawStrategy::Round => {
                 let end = self.dice.one_of([first, last]);
                 self.nudged(end.into())
             }
-            Move::Constant => {
+            DrawStrategy::Constant => {
                 let code = self.dice.pick(self.constants)?.with_decimals(0)?.low;
                 self.nudged(code)
             }
-            Move::Related => {
-                let same = self.recalled(Kind::Character)?;
+            DrawStrategy::Related => {
+                let same = self.recalled(DomainKind::Character)?;
                 let other_case = same ^ 0x20;
                 Some(self.dice.one_of([same, same, same, other_case]))
             }
@@ -350,7 +350,7 @@ impl Edges<'_> {
         }
     }
 
-    fn recalled(&mut self, kind: Kind) -> Option<i64> {
+    fn recalled(&mut self, kind: DomainKind) -> Option<i64> {
         self.dice.pick(self.earlier.get(&kind)?)
     }
 

@@ -9,25 +9,25 @@ use super::formula::Formula;
 
 /// Text with `{...}` where it varies. The rubric parses it, and `suite` draws inputs from it.
 #[derive(Debug, Clone, Default, Serialize)]
-pub struct Pattern(pub(super) Vec<Line>);
+pub struct Pattern(pub(super) Vec<PatternLine>);
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Line {
-    pub repeat: Option<Value>,
+pub struct PatternLine {
+    pub repeat: Option<FieldValue>,
     pub pieces: Vec<Piece>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 pub enum Piece {
     Text(String),
-    Field(Field),
+    Field(PatternField),
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Field {
+pub struct PatternField {
     pub name: Option<String>,
-    pub value: Value,
-    pub times: Option<Value>,
+    pub value: FieldValue,
+    pub times: Option<FieldValue>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rules: Vec<ListRule>,
 }
@@ -41,7 +41,7 @@ pub enum ListRule {
 
 /// Numbers are held in units of their last decimal.
 #[derive(Debug, Clone, Serialize)]
-pub enum Value {
+pub enum FieldValue {
     Numbers {
         low: i64,
         high: i64,
@@ -65,7 +65,7 @@ pub enum Value {
     },
 }
 
-impl Value {
+impl FieldValue {
     /// The earlier values that it depends on.
     pub fn names(&self) -> Vec<&str> {
         match self {

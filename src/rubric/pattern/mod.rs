@@ -1,18 +1,18 @@
 //! Patterns for generated input: text with `{...}` where it varies.
 
-mod dice;
 mod domain;
 mod edges;
 mod form;
 mod formula;
 mod parse;
+mod random;
 mod replay;
 mod sample;
 mod shrink;
 #[cfg(test)]
 mod tests;
 
-pub use self::domain::Kind;
+pub use self::domain::DomainKind;
 pub use self::edges::{BOUNDS, Constants};
 pub use self::form::Pattern;
-pub use self::sample::{Column, Sample};
+pub use self::sample::{FieldValues, Sample};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::domain::{Domain, Given, tidied};
-use super::form::{Field, Line, ListRule, Pattern, Piece, Value};
+use super::form::{FieldValue, ListRule, Pattern, PatternField, PatternLine, Piece};
 use super::formula::{Extent, Formula, is_name};
 use crate::lab::LineFault;
 
@@ -49,7 +49,7 @@ struct Parser {
 }
 
 impl Parser {
-    fn line(&mut self, mut rest: &str) -> Result<Line, String> {
+    fn line(&mut self, mut rest: &str) -> Result<PatternLine, String> {
         let mut repeat = None;
         if let Some((count, after)) = rest
             .strip_prefix("{repeat ")
@@ -82,17 +82,17 @@ impl Parser {
         self.most_values = values
             .saturating_mul(rounds)
             .saturating_add(self.most_values);
-        Ok(Line { repeat, pieces })
+        Ok(PatternLine { repeat, pieces })
     }
 
-    fn field(&self, text: &str) -> Result<Field, String> {
+    fn field(&self, text: &str) -> Result<PatternField, String> {
         let (name, text) = match text.split_once('=') {
             Some((name, value)) if is_name(name.trim()) => (Some(name.trim().to_owned()), value),
             _ => (None, text),
         };
         let list = text.rsplit_once(" * ");
         let Some((value, times)) = list.filter(|(_, times)| !times.contains('|')) else {
-            return Ok(Field {
+            return Ok(PatternField {
                 name,
                 value: self.value(text)?,
                 times: None,
@@ -100,7 +100,7 @@ impl Parser {
             });
         };
         let (times, rules) = split_off_rules(times);
-        let field = Field {
+        let field = PatternField {
             name,
             value: self.value(value)?,
             times: Some(self.count(times)?),
@@ -110,13 +110,13 @@ impl Parser {
         Ok(field)
     }
 
-    fn check_rules(&self, field: &Field) -> Result<(), String> {
+    fn check_rules(&self, field: &PatternField) -> Result<(), String> {
         if field.rules.contains(&ListRule::Sorted) && field.rules.contains(&ListRule::Descending) {
             return Err("a list is `sorted` or `descending`, and not both".to_owned());
         }
         let values = match (Domain::of(&field.value, &Given::new()), &field.value) {
             (Some(domain), _) => domain.size(),
-            (None, Value::Named(_)) => 1,
+            (None, FieldValue::Named(_)) => 1,
             (None, value) => self
                 .extent(value)
                 .map_or(1, |all| u128::from(all.high.abs_diff(all.low)) + 1),
@@ -130,7 +130,7 @@ impl Parser {
         Ok(())
     }
 
-    fn note_name(&mut self, field: &Field, is_repeated: bool) {
+    fn note_name(&mut self, field: &PatternField, is_repeated: bool) {
         let Some(name) = &field.name else {
             return;
         };
@@ -142,9 +142,9 @@ impl Parser {
         self.names.insert(name.clone(), extent);
     }
 
-    fn count(&self, text: &str) -> Result<Value, String> {
+    fn count(&self, text: &str) -> Result<FieldValue, String> {
         let value = self.value(text)?;
-        let is_formula = matches!(value, Value::Between { .. });
+        let is_formula = matches!(value, FieldValue::Between { .. });
         match self.extent(&value) {
             // A formula that comes out below 0 only spoils that draw.
             Some(Extent {
@@ -156,15 +156,15 @@ impl Parser {
         }
     }
 
-    fn most(&self, count: Option<&Value>) -> i64 {
+    fn most(&self, count: Option<&FieldValue>) -> i64 {
         let extent = count.and_then(|count| self.extent(count));
         extent.map_or(1, |extent| extent.high)
     }
 
     /// All that a value can be, if it is a number.
-    fn extent(&self, value: &Value) -> Option<Extent> {
+    fn extent(&self, value: &FieldValue) -> Option<Extent> {
         match *value {
-            Value::Numbers { decimals, .. } | Value::Ranges { decimals, .. } => {
+            FieldValue::Numbers { decimals, .. } | FieldValue::Ranges { decimals, .. } => {
                 let domain = Domain::of(value, &Given::new())?;
                 Some(Extent {
                     low: domain.low(),
@@ -172,16 +172,16 @@ impl Parser {
                     decimals,
                 })
             }
-            Value::Choice(ref choices) => {
+            FieldValue::Choice(ref choices) => {
                 let mut numbers = choices.iter().map(|choice| Extent::of_number(choice));
                 let first = numbers.next()??;
                 numbers.try_fold(first, |all, number| all.joined(number?))
             }
-            Value::Named(ref name) => *self.names.get(name)?,
-            Value::Between {
+            FieldValue::Named(ref name) => *self.names.get(name)?,
+            FieldValue::Between {
                 ref low, ref high, ..
             } => self.span(low, high),
-            Value::Characters(..) | Value::Class(_) => None,
+            FieldValue::Characters(..) | FieldValue::Class(_) => None,
         }
     }
 
@@ -190,19 +190,19 @@ impl Parser {
         low.up_to(high.extent(&|name| *self.names.get(name)?)?)
     }
 
-    fn value(&self, text: &str) -> Result<Value, String> {
+    fn value(&self, text: &str) -> Result<FieldValue, String> {
         let text = text.trim();
         if text.contains('|') {
             let choices = text.split('|').map(|choice| choice.trim().to_owned());
-            return Ok(Value::Choice(choices.collect()));
+            return Ok(FieldValue::Choice(choices.collect()));
         }
         if is_name(text) {
             self.ensure_given(text)?;
-            return Ok(Value::Named(text.to_owned()));
+            return Ok(FieldValue::Named(text.to_owned()));
         }
         let (low, high) = bounds(text);
         if let Some(all) = numbers(text) {
-            return Ok(Value::Numbers {
+            return Ok(FieldValue::Numbers {
                 low: all.low,
                 high: all.high,
                 decimals: all.decimals,
@@ -215,10 +215,10 @@ impl Parser {
             && high.is_ascii()
             && !ends_in_a_name
         {
-            return Ok(Value::Characters(low, high));
+            return Ok(FieldValue::Characters(low, high));
         }
         if let Some(class) = text.strip_prefix('[').and_then(|t| t.strip_suffix(']')) {
-            return parse_class(class).map(Value::Class).ok_or(format!(
+            return parse_class(class).map(FieldValue::Class).ok_or(format!(
                 "`{text}` is not a class of ASCII characters, with each range from low to high"
             ));
         }
@@ -239,13 +239,13 @@ impl Parser {
         ))
     }
 
-    fn between(&self, low: Formula, high: Formula) -> Result<Option<Value>, String> {
+    fn between(&self, low: Formula, high: Formula) -> Result<Option<FieldValue>, String> {
         for name in [low.names(), high.names()].concat() {
             if self.ensure_given(name)?.is_none() {
                 return Err(format!("`{name}` is not one number, so it is no bound"));
             }
         }
-        Ok(self.span(&low, &high).map(|all| Value::Between {
+        Ok(self.span(&low, &high).map(|all| FieldValue::Between {
             low,
             high,
             decimals: all.decimals,
@@ -281,14 +281,14 @@ fn numbers(range: &str) -> Option<Extent> {
     Extent::of_number(low)?.up_to(Extent::of_number(high)?)
 }
 
-fn several_ranges(text: &str) -> Option<Value> {
+fn several_ranges(text: &str) -> Option<FieldValue> {
     let parts: Vec<Extent> = text.split(" or ").map(numbers).collect::<Option<_>>()?;
     let decimals = parts.iter().map(|part| part.decimals).max()?;
     let ranges = parts.iter().map(|part| {
         let part = part.with_decimals(decimals)?;
         Some((part.low, part.high))
     });
-    Some(Value::Ranges {
+    Some(FieldValue::Ranges {
         ranges: tidied(ranges.collect::<Option<_>>()?),
         decimals,
     })

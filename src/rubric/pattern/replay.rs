@@ -4,22 +4,22 @@ use std::collections::{BTreeMap, VecDeque};
 
 use regex::Regex;
 
-use super::domain::{Domain, Given, Kind};
-use super::form::{Field, Line, Pattern, Piece, Site, Value};
+use super::domain::{Domain, DomainKind, Given};
+use super::form::{FieldValue, Pattern, PatternField, PatternLine, Piece, Site};
 use super::formula::Extent;
-use super::sample::{Sample, Slot, Source};
+use super::sample::{Sample, Slot, ValueSource};
 
 /// For each site, the values that it takes in turn. When they run out, it takes its simplest.
 #[derive(Default)]
-pub struct Replay(BTreeMap<Site, VecDeque<i64>>);
+pub struct RecordedDraws(BTreeMap<Site, VecDeque<i64>>);
 
-impl Replay {
+impl RecordedDraws {
     pub fn push(&mut self, site: Site, value: i64) {
         self.0.entry(site).or_default().push_back(value);
     }
 }
 
-impl Source for Replay {
+impl ValueSource for RecordedDraws {
     fn values(&mut self, slot: &Slot) -> Vec<i64> {
         let queue = self.0.entry(slot.site).or_default();
         queue.drain(..slot.length.min(queue.len())).collect()
@@ -29,7 +29,7 @@ impl Source for Replay {
 impl Pattern {
     /// The sample with this very text. It can miss one whose lists run into each other.
     pub fn read(&self, text: &str) -> Option<Sample> {
-        let mut reader = Reader::default();
+        let mut reader = InputReader::default();
         let mut rest: VecDeque<&str> = text.split_terminator('\n').collect();
         for (line, form) in self.0.iter().enumerate() {
             let regex = line_regex(form)?;
@@ -57,21 +57,21 @@ impl Pattern {
 }
 
 #[derive(Default)]
-struct Reader<'a> {
-    replay: Replay,
+struct InputReader<'a> {
+    replay: RecordedDraws,
     given: Given<'a>,
 }
 
-impl<'a> Reader<'a> {
-    fn most_rounds(&self, form: &Line) -> i64 {
+impl<'a> InputReader<'a> {
+    fn most_rounds(&self, form: &PatternLine) -> i64 {
         match &form.repeat {
             None => 1,
-            Some(Value::Named(name)) => {
+            Some(FieldValue::Named(name)) => {
                 let text = self.given.get(name.as_str());
                 text.and_then(|text| text.parse().ok()).unwrap_or(0)
             }
             Some(count) => Domain::of(count, &self.given)
-                .filter(|domain| domain.kind != Kind::Choice)
+                .filter(|domain| domain.kind != DomainKind::Choice)
                 .map_or(i64::MAX, |domain| domain.high()),
         }
     }
@@ -79,7 +79,7 @@ impl<'a> Reader<'a> {
     fn line<'t>(
         &mut self,
         line: usize,
-        form: &'a Line,
+        form: &'a PatternLine,
         mut texts: impl Iterator<Item = &'t str>,
     ) -> Option<()> {
         for (piece, content) in form.pieces.iter().enumerate() {
@@ -105,11 +105,11 @@ impl<'a> Reader<'a> {
         Some(())
     }
 
-    fn value(&mut self, site: Site, value: &Value, word: &str) -> Option<()> {
+    fn value(&mut self, site: Site, value: &FieldValue, word: &str) -> Option<()> {
         let pick = match value {
-            Value::Named(_) => return Some(()),
-            Value::Choice(choices) => choices.iter().position(|choice| choice == word)? as i64,
-            Value::Characters(..) | Value::Class(_) => word.chars().next()? as i64,
+            FieldValue::Named(_) => return Some(()),
+            FieldValue::Choice(choices) => choices.iter().position(|choice| choice == word)? as i64,
+            FieldValue::Characters(..) | FieldValue::Class(_) => word.chars().next()? as i64,
             _ => Extent::of_number(word)?.low,
         };
         self.replay.push(site, pick);
@@ -118,7 +118,7 @@ impl<'a> Reader<'a> {
 }
 
 /// It has a group for each field.
-fn line_regex(form: &Line) -> Option<Regex> {
+fn line_regex(form: &PatternLine) -> Option<Regex> {
     let pieces = form.pieces.iter().map(|piece| match piece {
         Piece::Text(text) => regex::escape(text),
         Piece::Field(field) => format!("({})", field_regex(field)),
@@ -126,15 +126,15 @@ fn line_regex(form: &Line) -> Option<Regex> {
     Regex::new(&format!("^{}$", pieces.collect::<String>())).ok()
 }
 
-fn field_regex(field: &Field) -> String {
+fn field_regex(field: &PatternField) -> String {
     let one = match &field.value {
-        Value::Named(_) => return ".*?".to_owned(),
-        Value::Choice(choices) => {
+        FieldValue::Named(_) => return ".*?".to_owned(),
+        FieldValue::Choice(choices) => {
             let choices: Vec<_> = choices.iter().map(|choice| regex::escape(choice)).collect();
             choices.join("|")
         }
-        &Value::Characters(low, high) => class_regex(&[(low as i64, high as i64)]),
-        Value::Class(ranges) => class_regex(ranges),
+        &FieldValue::Characters(low, high) => class_regex(&[(low as i64, high as i64)]),
+        FieldValue::Class(ranges) => class_regex(ranges),
         _ => r"-?[0-9]+(?:\.[0-9]+)?".to_owned(),
     };
     match field.times {

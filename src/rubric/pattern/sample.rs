@@ -1,25 +1,25 @@
 //! One input of a pattern, with the values that made it.
 //!
-//! Every way of making an input is a [`Source`] for the one walk here, so whatever a source
+//! Every way of making an input is a [`ValueSource`] for the one walk here, so whatever a source
 //! answers, the input fits the pattern.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::domain::{Domain, Given, Kind};
-use super::form::{Field, ListRule, Pattern, Piece, Site, Value};
+use super::domain::{Domain, DomainKind, Given};
+use super::form::{FieldValue, ListRule, Pattern, PatternField, Piece, Site};
 
 /// What a walk asks a source to fill.
 pub struct Slot {
     pub site: Site,
     pub domain: Domain,
-    pub role: Role,
+    pub role: SlotRole,
     /// How many values it wants.
     pub length: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum SlotRole {
     /// A number of lines or of items, written where it applies.
     Count,
     /// One value. Its line occurs `rounds` times, and this is number `round` of them, from 0.
@@ -32,7 +32,7 @@ pub enum Role {
     List,
 }
 
-pub trait Source {
+pub trait ValueSource {
     /// A value outside the slot's domain stands for the nearest one inside.
     fn values(&mut self, slot: &Slot) -> Vec<i64>;
 }
@@ -40,7 +40,7 @@ pub trait Source {
 #[derive(Debug, Clone, Copy)]
 pub struct Pick {
     pub site: Site,
-    pub kind: Kind,
+    pub kind: DomainKind,
     pub value: i64,
     pub simplest: i64,
     pub bounds: (i64, i64),
@@ -64,21 +64,21 @@ pub struct Sample {
 
 /// The values that one field of a pattern took in one input.
 #[derive(Debug, Clone)]
-pub struct Column {
+pub struct FieldValues {
     /// Tells the fields of a pattern apart.
     pub field: (usize, usize),
-    pub kind: Kind,
+    pub kind: DomainKind,
     /// The lowest and the highest that a value could be, where that is known.
     pub bounds: Option<(i64, i64)>,
     pub values: Vec<i64>,
 }
 
 impl Sample {
-    pub fn columns(&self) -> Vec<Column> {
+    pub fn columns(&self) -> Vec<FieldValues> {
         let mut columns = BTreeMap::new();
         for pick in &self.picks {
             if let Site::Value { line, piece } = pick.site {
-                let column = columns.entry(pick.site).or_insert(Column {
+                let column = columns.entry(pick.site).or_insert(FieldValues {
                     field: (line, piece),
                     kind: pick.kind,
                     bounds: Some(pick.bounds),
@@ -93,8 +93,8 @@ impl Sample {
 
 impl Pattern {
     /// `None` where earlier values leave a later field nothing to be.
-    pub(super) fn sample(&self, source: &mut dyn Source) -> Option<Sample> {
-        let mut walk = Walk {
+    pub(super) fn sample(&self, source: &mut dyn ValueSource) -> Option<Sample> {
+        let mut walk = PatternWalk {
             pattern: self,
             source,
             given: Given::new(),
@@ -106,9 +106,9 @@ impl Pattern {
     }
 }
 
-struct Walk<'a> {
+struct PatternWalk<'a> {
     pattern: &'a Pattern,
-    source: &'a mut dyn Source,
+    source: &'a mut dyn ValueSource,
     given: Given<'a>,
     /// The pick that gave each name its value.
     origins: BTreeMap<&'a str, usize>,
@@ -121,7 +121,7 @@ struct Count {
     counter: Option<usize>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> PatternWalk<'a> {
     fn line(&mut self, line: usize) -> Option<()> {
         let form = &self.pattern.0[line];
         let count = self.count(form.repeat.as_ref(), Site::Repeat { line })?;
@@ -144,19 +144,25 @@ impl<'a> Walk<'a> {
         Some(())
     }
 
-    fn role(&self, field: &Field, round: usize, rounds: usize) -> Role {
+    fn role(&self, field: &PatternField, round: usize, rounds: usize) -> SlotRole {
         if field.times.is_some() {
-            return Role::List;
+            return SlotRole::List;
         }
         let name = field.name.as_ref();
-        Role::Single {
+        SlotRole::Single {
             round,
             rounds,
             counts: name.is_some_and(|name| self.pattern.counts_by(name)),
         }
     }
 
-    fn field(&mut self, field: &'a Field, role: Role, line: usize, piece: usize) -> Option<()> {
+    fn field(
+        &mut self,
+        field: &'a PatternField,
+        role: SlotRole,
+        line: usize,
+        piece: usize,
+    ) -> Option<()> {
         let count = self.count(field.times.as_ref(), Site::Times { line, piece })?;
         let start = self.sample.picks.len();
         let site = Site::Value { line, piece };
@@ -174,7 +180,7 @@ impl<'a> Walk<'a> {
         Some(())
     }
 
-    fn count(&mut self, count: Option<&Value>, site: Site) -> Option<Count> {
+    fn count(&mut self, count: Option<&FieldValue>, site: Site) -> Option<Count> {
         let Some(count) = count else {
             return Some(Count {
                 number: 1,
@@ -183,7 +189,7 @@ impl<'a> Walk<'a> {
         };
         let own = self.sample.picks.len();
         let is_free = Domain::of(count, &self.given).is_some_and(|domain| domain.size() > 1);
-        let words = self.draw(count, site, Role::Count, 1, &[])?;
+        let words = self.draw(count, site, SlotRole::Count, 1, &[])?;
         // A name that stood on a line that never occurred counts as none.
         let number = words.concat().parse::<i64>().unwrap_or(0);
         let counter = match count.names().first() {
@@ -203,16 +209,16 @@ impl<'a> Walk<'a> {
 
     fn draw(
         &mut self,
-        value: &Value,
+        value: &FieldValue,
         site: Site,
-        role: Role,
+        role: SlotRole,
         length: usize,
         rules: &[ListRule],
     ) -> Option<Vec<String>> {
         if length == 0 {
             return Some(Vec::new());
         }
-        if let Value::Named(name) = value {
+        if let FieldValue::Named(name) = value {
             let text = self.given.get(name.as_str()).cloned();
             return Some(vec![text.unwrap_or_default(); length]);
         }
@@ -272,11 +278,11 @@ fn spread(values: &mut [i64], domain: &Domain) -> Option<()> {
     Some(())
 }
 
-fn spelt(pick: i64, kind: Kind, value: &Value) -> String {
+fn spelt(pick: i64, kind: DomainKind, value: &FieldValue) -> String {
     match (value, kind) {
-        (Value::Choice(choices), _) => choices[pick as usize].clone(),
-        (_, Kind::Character) => char::from(pick as u8).to_string(),
-        (_, Kind::Number { decimals }) if decimals > 0 => {
+        (FieldValue::Choice(choices), _) => choices[pick as usize].clone(),
+        (_, DomainKind::Character) => char::from(pick as u8).to_string(),
+        (_, DomainKind::Number { decimals }) if decimals > 0 => {
             let sign = if pick < 0 { "-" } else { "" };
             let size = pick.unsigned_abs();
             let one = 10u64.pow(decimals);

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::domain::Kind;
+use super::domain::DomainKind;
 use super::form::Pattern;
-use super::replay::Replay;
+use super::replay::RecordedDraws;
 use super::sample::{Pick, Sample};
 use crate::error::Result;
 
@@ -99,7 +99,7 @@ impl Shrinker<'_> {
             .collect();
         let sizes = Vec::from_iter(sizes);
         self.attempt(|at, pick| {
-            if counters.contains(&at) || !matches!(pick.kind, Kind::Number { .. }) {
+            if counters.contains(&at) || !matches!(pick.kind, DomainKind::Number { .. }) {
                 return Some(pick.value);
             }
             let rank = sizes.partition_point(|&size| size < pick.value.unsigned_abs());
@@ -165,7 +165,7 @@ impl Shrinker<'_> {
             return Ok(false);
         }
         self.edits_left -= 1;
-        let mut replay = Replay::default();
+        let mut replay = RecordedDraws::default();
         for (at, pick) in self.best.picks.iter().enumerate() {
             if let Some(value) = edit(at, pick) {
                 replay.push(pick.site, value);

@@ -29,7 +29,7 @@ pub struct Instruction {
 }
 
 /// Instructions that end in an answer on every path.
-pub type Decision = Vec<Instruction>;
+pub type Filter = Vec<Instruction>;
 
 fn instruction(code: u32, operand: u32, skip_if_true: usize) -> Instruction {
     let skip_if_true = skip_if_true
@@ -43,23 +43,23 @@ fn instruction(code: u32, operand: u32, skip_if_true: usize) -> Instruction {
     }
 }
 
-pub fn answer(action: u32) -> Decision {
+pub fn answer(action: u32) -> Filter {
     vec![instruction(BPF_RET, action, 0)]
 }
 
-pub fn allow() -> Decision {
+pub fn allow() -> Filter {
     answer(libc::SECCOMP_RET_ALLOW)
 }
 
-pub fn fail(errno: c_int) -> Decision {
+pub fn fail(errno: c_int) -> Filter {
     answer(libc::SECCOMP_RET_ERRNO | errno as u32)
 }
 
-fn load(offset: u32, then: Decision) -> Decision {
+fn load(offset: u32, then: Filter) -> Filter {
     [vec![instruction(BPF_LD | BPF_W | BPF_ABS, offset, 0)], then].concat()
 }
 
-fn branch(test: u32, operand: u32, yes: Decision, no: Decision) -> Decision {
+fn branch(test: u32, operand: u32, yes: Filter, no: Filter) -> Filter {
     let jump = if no.len() <= u8::MAX.into() {
         vec![instruction(BPF_JMP | test, operand, no.len())]
     } else {
@@ -81,12 +81,12 @@ impl Argument {
         16 + 8 * self.0
     }
 
-    pub fn has_any(&self, bits: c_int, yes: Decision, no: Decision) -> Decision {
+    pub fn has_any(&self, bits: c_int, yes: Filter, no: Filter) -> Filter {
         load(self.low_word(), branch(BPF_JSET, bits as u32, yes, no))
     }
 
-    pub fn is_one_of(&self, values: &[c_int], yes: Decision, no: Decision) -> Decision {
-        let test = |rest: Decision, &value: &c_int| {
+    pub fn is_one_of(&self, values: &[c_int], yes: Filter, no: Filter) -> Filter {
+        let test = |rest: Filter, &value: &c_int| {
             [
                 vec![instruction(BPF_JMP | BPF_JEQ, value as u32, rest.len())],
                 rest,
@@ -96,7 +96,7 @@ impl Argument {
         [load(self.low_word(), values.iter().fold(no, test)), yes].concat()
     }
 
-    pub fn is_at_least(&self, least: u64, yes: Decision, no: Decision) -> Decision {
+    pub fn is_at_least(&self, least: u64, yes: Filter, no: Filter) -> Filter {
         let (high, low) = ((least >> 32) as u32, least as u32);
         let by_low_word = load(
             self.low_word(),
@@ -110,8 +110,8 @@ impl Argument {
 }
 
 /// A whole filter. The calls of another architecture are answered like those that are not listed.
-pub fn by_call(listed: &BTreeMap<c_long, Decision>, otherwise: &Decision) -> Decision {
-    fn search(ranges: &[(c_long, &Decision)]) -> Decision {
+pub fn by_call(listed: &BTreeMap<c_long, Filter>, otherwise: &Filter) -> Filter {
+    fn search(ranges: &[(c_long, &Filter)]) -> Filter {
         match ranges.split_at(ranges.len() / 2) {
             ([], _) => ranges[0].1.clone(),
             (low, high) => branch(BPF_JGE, high[0].0 as u32, search(high), search(low)),

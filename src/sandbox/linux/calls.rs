@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use libc::*;
 
-use super::bpf::{Argument, Decision, allow, answer, by_call, fail};
+use super::bpf::{Argument, Filter, allow, answer, by_call, fail};
 use super::files::{GUARDS_TRUNCATION, SCOPES_SIGNALS};
 use crate::sandbox::{Containment, Job};
 
@@ -81,7 +81,7 @@ pub const SIGNALLING: [c_long; 5] = [
 ];
 
 /// How the first process has been set up, which decides what is safe to allow it.
-pub struct Setting {
+pub struct FilterSetting {
     pub containment: Containment,
     /// A request for this many bytes kills it with `SIGSYS`.
     pub largest_request: u64,
@@ -91,7 +91,7 @@ pub struct Setting {
 }
 
 /// The filter for the calling process.
-pub fn filter(job: &Job, setting: &Setting) -> Decision {
+pub fn filter(job: &Job, setting: &FilterSetting) -> Filter {
     let (mut calls, otherwise) = match setting.containment {
         Containment::LimitsOnly => (BTreeMap::new(), allow()),
         Containment::Landlock(version) => (contained(version), fail(ENOSYS)),
@@ -138,7 +138,7 @@ pub fn filter(job: &Job, setting: &Setting) -> Decision {
     by_call(&calls, &otherwise)
 }
 
-fn contained(landlock: u8) -> BTreeMap<c_long, Decision> {
+fn contained(landlock: u8) -> BTreeMap<c_long, Filter> {
     let mut calls: BTreeMap<_, _> = HARMLESS
         .iter()
         .chain(HARMLESS_AND_OLD)

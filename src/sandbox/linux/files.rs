@@ -11,7 +11,7 @@ use landlock::{
     RulesetCreatedAttr, RulesetStatus, Scope, make_bitflags,
 };
 
-use crate::sandbox::{Job, Kind};
+use crate::sandbox::{Job, JobKind};
 
 /// The first version of Landlock that keeps signals within a job.
 pub const SCOPES_SIGNALS: u8 = 6;
@@ -97,7 +97,7 @@ impl SystemFiles {
 
     pub fn ruleset(&self, job: &Job, program: &Path, version: u8) -> io::Result<RulesetCreated> {
         let mut ruleset = empty_ruleset(version)?;
-        let for_kind = if job.kind == Kind::Tool {
+        let for_kind = if job.kind == JobKind::Tool {
             &self.for_tools
         } else {
             &self.for_programs
@@ -148,7 +148,7 @@ fn writing(version: u8) -> BitFlags<AccessFs> {
 pub fn restrict_self(
     ruleset: &RulesetCreated,
     version: u8,
-    kind: Kind,
+    kind: JobKind,
     private: &[&str],
 ) -> io::Result<()> {
     let mut ruleset = ruleset.try_clone()?;

@@ -21,7 +21,7 @@ use std::{env, process, ptr};
 use landlock::RulesetCreated;
 
 use super::launch::c_string;
-use super::{Containment, Job, Kind, checked};
+use super::{Containment, Job, JobKind, checked};
 
 pub use files::exposes;
 pub use tree::Tree;
@@ -207,7 +207,7 @@ impl Host {
             ruleset,
             program,
             path: c_string(program)?,
-            binary: (job.kind != Kind::Tool)
+            binary: (job.kind != JobKind::Tool)
                 .then(|| File::open(program))
                 .transpose()?,
             largest_request: self.memory_and_swap.min(tree::most_reserved(&job.limits)),
@@ -264,7 +264,7 @@ impl Confinement<'_> {
                 return Err(io::ErrorKind::BrokenPipe.into());
             }
         }
-        let setting = calls::Setting {
+        let setting = calls::FilterSetting {
             containment: self.level,
             largest_request: self.largest_request,
             supervisor: self.supervisor,

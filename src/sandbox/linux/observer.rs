@@ -20,7 +20,7 @@ const MOST_REFUSALS: usize = 4;
 const LONGEST_TEXT: usize = 1024;
 
 /// A system call that a task has begun.
-pub struct Call {
+pub struct SystemCall {
     pub task: pid_t,
     pub number: c_long,
     pub arguments: [u64; 6],
@@ -28,7 +28,7 @@ pub struct Call {
 
 pub struct Observer {
     pub seen: Observation,
-    begun: HashMap<pid_t, Call>,
+    begun: HashMap<pid_t, SystemCall>,
     calls: u32,
     leader: pid_t,
     folder: PathBuf,
@@ -39,7 +39,7 @@ pub struct Observer {
 }
 
 /// What a call is for, as far as that matters here.
-enum Purpose {
+enum CallPurpose {
     StartTask {
         is_spawn: bool,
     },
@@ -75,10 +75,10 @@ impl Observer {
         self.calls < MOST_CALLS
     }
 
-    pub fn begins(&mut self, call: Call) {
+    pub fn begins(&mut self, call: SystemCall) {
         self.calls += 1;
         // `system` also spawns, so there the command decides.
-        if self.is_single && matches!(call.purpose(), Purpose::StartTask { is_spawn: false }) {
+        if self.is_single && matches!(call.purpose(), CallPurpose::StartTask { is_spawn: false }) {
             self.note(Refusal::Task);
         }
         self.begun.insert(call.task, call);
@@ -103,30 +103,30 @@ impl Observer {
         }
     }
 
-    fn refusal(&self, call: &Call, error: c_int) -> Option<Refusal> {
+    fn refusal(&self, call: &SystemCall, error: c_int) -> Option<Refusal> {
         let is_denied = matches!(error, ENOSYS | EPERM | EACCES | EXDEV)
             || (error == EINVAL && [SYS_fcntl, SYS_prctl].contains(&call.number))
             || (error == EOPNOTSUPP && call.number == SYS_fallocate);
         match call.purpose() {
-            Purpose::Execute { .. } if error == 0 && self.is_single => {
+            CallPurpose::Execute { .. } if error == 0 && self.is_single => {
                 (call.task != self.leader).then_some(Refusal::Task)
             }
             _ if !is_denied => None,
-            Purpose::Execute { path } => call.refused_program(path),
+            CallPurpose::Execute { path } => call.refused_program(path),
             // The programs of `may_run` ask for much that they do well without.
             _ if !self.is_own_code(call.task) => None,
-            Purpose::Open { path } => {
+            CallPurpose::Open { path } => {
                 let writes = call.arguments[path + 1] as c_int & O_ACCMODE != O_RDONLY;
                 self.refused_path(call, path, if writes { W_OK } else { R_OK })
             }
-            Purpose::Change(_) if error == ENOSYS => Some(Refusal::Call(call.number)),
-            Purpose::Change(paths) => paths
+            CallPurpose::Change(_) if error == ENOSYS => Some(Refusal::Call(call.number)),
+            CallPurpose::Change(paths) => paths
                 .iter()
                 .find_map(|&path| self.refused_path(call, path, W_OK)),
             // So does a sanitizer.
-            Purpose::Plain(Refusal::Call(_)) if self.is_sanitized => None,
-            Purpose::Plain(refusal) => Some(refusal),
-            Purpose::StartTask { .. } | Purpose::Unremarkable => None,
+            CallPurpose::Plain(Refusal::Call(_)) if self.is_sanitized => None,
+            CallPurpose::Plain(refusal) => Some(refusal),
+            CallPurpose::StartTask { .. } | CallPurpose::Unremarkable => None,
         }
     }
 
@@ -136,7 +136,7 @@ impl Observer {
     }
 
     /// `None` if the path would have been closed to it anyway, or by its own doing.
-    fn refused_path(&self, call: &Call, argument: usize, access: c_int) -> Option<Refusal> {
+    fn refused_path(&self, call: &SystemCall, argument: usize, access: c_int) -> Option<Refusal> {
         let name = call.text(call.arguments[argument])?;
         let path = call.resolve(&name)?;
         let is_own = path.starts_with(&self.folder)
@@ -155,45 +155,47 @@ impl Observer {
     }
 }
 
-impl Call {
+impl SystemCall {
     #[allow(non_upper_case_globals, reason = "they are the kernel's names")]
-    fn purpose(&self) -> Purpose {
+    fn purpose(&self) -> CallPurpose {
         match self.number {
-            SYS_clone => Purpose::StartTask {
+            SYS_clone => CallPurpose::StartTask {
                 is_spawn: self.arguments[0] as c_int & CLONE_VFORK != 0,
             },
-            SYS_execve => Purpose::Execute { path: 0 },
-            SYS_execveat => Purpose::Execute { path: 1 },
-            SYS_openat => Purpose::Open { path: 1 },
-            SYS_truncate => Purpose::Change(&[0]),
-            SYS_mkdirat | SYS_unlinkat => Purpose::Change(&[1]),
-            SYS_renameat | SYS_renameat2 | SYS_linkat => Purpose::Change(&[1, 3]),
+            SYS_execve => CallPurpose::Execute { path: 0 },
+            SYS_execveat => CallPurpose::Execute { path: 1 },
+            SYS_openat => CallPurpose::Open { path: 1 },
+            SYS_truncate => CallPurpose::Change(&[0]),
+            SYS_mkdirat | SYS_unlinkat => CallPurpose::Change(&[1]),
+            SYS_renameat | SYS_renameat2 | SYS_linkat => CallPurpose::Change(&[1, 3]),
             SYS_socket | SYS_socketpair | SYS_sendto | SYS_sendmsg | SYS_setsockopt => {
-                Purpose::Plain(Refusal::Socket)
+                CallPurpose::Plain(Refusal::Socket)
             }
             SYS_fchmod | SYS_fchmodat | SYS_fchown | SYS_fchownat | SYS_utimensat => {
-                Purpose::Plain(Refusal::FileAttributes)
+                CallPurpose::Plain(Refusal::FileAttributes)
             }
-            SYS_symlinkat | SYS_mknodat => Purpose::Plain(Refusal::SpecialFile),
+            SYS_symlinkat | SYS_mknodat => CallPurpose::Plain(Refusal::SpecialFile),
             SYS_clone3 | SYS_setpgid | SYS_chdir | SYS_faccessat | SYS_faccessat2
-            | SYS_newfstatat | SYS_mmap | SYS_mprotect | SYS_rt_sigreturn => Purpose::Unremarkable,
-            number if SHARING.contains(&number) => Purpose::Plain(Refusal::SharedObject),
-            number if SIGNALLING.contains(&number) => Purpose::Plain(Refusal::Signal),
+            | SYS_newfstatat | SYS_mmap | SYS_mprotect | SYS_rt_sigreturn => {
+                CallPurpose::Unremarkable
+            }
+            number if SHARING.contains(&number) => CallPurpose::Plain(Refusal::SharedObject),
+            number if SIGNALLING.contains(&number) => CallPurpose::Plain(Refusal::Signal),
             #[cfg(target_arch = "x86_64")]
-            SYS_fork | SYS_vfork => Purpose::StartTask { is_spawn: false },
+            SYS_fork | SYS_vfork => CallPurpose::StartTask { is_spawn: false },
             #[cfg(target_arch = "x86_64")]
-            SYS_open => Purpose::Open { path: 0 },
+            SYS_open => CallPurpose::Open { path: 0 },
             #[cfg(target_arch = "x86_64")]
-            SYS_creat | SYS_mkdir | SYS_rmdir | SYS_unlink => Purpose::Change(&[0]),
+            SYS_creat | SYS_mkdir | SYS_rmdir | SYS_unlink => CallPurpose::Change(&[0]),
             #[cfg(target_arch = "x86_64")]
-            SYS_rename | SYS_link => Purpose::Change(&[0, 1]),
+            SYS_rename | SYS_link => CallPurpose::Change(&[0, 1]),
             #[cfg(target_arch = "x86_64")]
-            SYS_chmod | SYS_chown | SYS_lchown => Purpose::Plain(Refusal::FileAttributes),
+            SYS_chmod | SYS_chown | SYS_lchown => CallPurpose::Plain(Refusal::FileAttributes),
             #[cfg(target_arch = "x86_64")]
-            SYS_symlink | SYS_mknod => Purpose::Plain(Refusal::SpecialFile),
+            SYS_symlink | SYS_mknod => CallPurpose::Plain(Refusal::SpecialFile),
             #[cfg(target_arch = "x86_64")]
-            SYS_access | SYS_stat | SYS_lstat => Purpose::Unremarkable,
-            number => Purpose::Plain(Refusal::Call(number)),
+            SYS_access | SYS_stat | SYS_lstat => CallPurpose::Unremarkable,
+            number => CallPurpose::Plain(Refusal::Call(number)),
         }
     }
 

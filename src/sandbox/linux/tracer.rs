@@ -9,7 +9,7 @@ use std::{fs, mem, process, ptr};
 
 use libc::{c_int, pid_t};
 
-use super::observer::{Call, Observer};
+use super::observer::{Observer, SystemCall};
 use crate::model::Ending;
 
 /// Where the first argument of a system call is among the registers.
@@ -133,7 +133,7 @@ impl Tracer {
             (&raw mut stop) as usize,
         );
         match (&mut self.observer, stop.moment) {
-            (Some(observer), ENTRY) => observer.begins(Call {
+            (Some(observer), ENTRY) => observer.begins(SystemCall {
                 task,
                 number: stop.number_or_result,
                 arguments: stop.arguments,

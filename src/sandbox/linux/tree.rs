@@ -13,7 +13,7 @@ use object::{Object, ObjectSegment, ReadCache};
 use super::tracer::Tracer;
 use crate::model::{Ending, Limits};
 use crate::sandbox::clock::Usage;
-use crate::sandbox::{Job, Kind, Observation, folder};
+use crate::sandbox::{Job, JobKind, Observation, folder};
 
 /// Address space that is reserved and never touched is free, up to this much.
 pub fn most_reserved(limits: &Limits) -> u64 {
@@ -22,7 +22,7 @@ pub fn most_reserved(limits: &Limits) -> u64 {
 
 pub struct Tree {
     leader: pid_t,
-    kind: Kind,
+    kind: JobKind,
     limits: Limits,
     folder: PathBuf,
     binary: Option<File>,

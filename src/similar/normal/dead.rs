@@ -2,19 +2,19 @@
 
 use std::collections::HashMap;
 
-use super::effects::{Analysis, Effects};
-use crate::similar::sketch::{Action, Function, Head, Sketch, Statement, walk};
+use super::effects::{EffectAnalysis, Effects};
+use crate::similar::sketch::{Action, Function, Operator, Sketch, Statement, walk};
 
 /// Below this share of the code, `main` only tries out the functions that are the real work.
 const LEAST_REACHED: f64 = 0.4;
 
 /// Which things keep which others alive. They are numbered from 0.
-struct Needs {
+struct Dependencies {
     needs: Vec<Vec<usize>>,
     roots: Vec<usize>,
 }
 
-impl Needs {
+impl Dependencies {
     fn new(count: usize) -> Self {
         Self {
             needs: vec![Vec::new(); count],
@@ -33,13 +33,13 @@ impl Needs {
 }
 
 /// Numbers the statements in the order of a walk, after the variables.
-struct Tracer<'a> {
-    analysis: Analysis<'a>,
+struct LivenessWalk<'a> {
+    analysis: EffectAnalysis<'a>,
     effects: Effects,
-    graph: Needs,
+    graph: Dependencies,
 }
 
-impl Tracer<'_> {
+impl LivenessWalk<'_> {
     fn trace(&mut self, block: &[Statement], parent: Option<usize>, in_loop: Option<usize>) {
         for statement in block {
             let this = self.graph.needs.len();
@@ -71,15 +71,15 @@ impl Tracer<'_> {
 /// which stays reads. Says whether any went.
 pub fn drop_unused_statements(sketch: &mut Sketch) -> bool {
     let variables = sketch.variables.len();
-    let mut tracer = Tracer {
-        analysis: Analysis::of(sketch),
+    let mut tracer = LivenessWalk {
+        analysis: EffectAnalysis::of(sketch),
         effects: Effects::default(),
-        graph: Needs::new(variables),
+        graph: Dependencies::new(variables),
     };
     for function in &sketch.functions {
         tracer.trace(&function.body, None, None);
     }
-    let mut sweeper = Sweeper {
+    let mut sweeper = DeadCodeRemover {
         alive: tracer.graph.alive(),
         next: variables,
         has_changed: false,
@@ -90,13 +90,13 @@ pub fn drop_unused_statements(sketch: &mut Sketch) -> bool {
     sweeper.has_changed
 }
 
-struct Sweeper {
+struct DeadCodeRemover {
     alive: Vec<bool>,
     next: usize,
     has_changed: bool,
 }
 
-impl Sweeper {
+impl DeadCodeRemover {
     fn sweep(&mut self, block: &mut Vec<Statement>) {
         // What follows a `goto` can be reached only through a label.
         let mut follows_jump = false;
@@ -109,9 +109,9 @@ impl Sweeper {
             self.sweep(&mut statement.otherwise);
             // In `unused = scanf(...)`, only the call matters.
             if statement.value.is("=")
-                && let Head::Variable(target) = statement.value.operands[0].head
+                && let Operator::Variable(target) = statement.value.operands[0].head
                 && !self.alive[target]
-                && statement.value.operands[1].head == Head::Call
+                && statement.value.operands[1].head == Operator::Call
             {
                 statement.value = statement.value.operands.remove(1);
             }
@@ -124,7 +124,7 @@ impl Sweeper {
 pub fn drop_unused_functions(sketch: &mut Sketch) -> bool {
     // Overloads share a name, and the first of them stands for all.
     let mut first_named = HashMap::new();
-    let mut graph = Needs::new(sketch.functions.len());
+    let mut graph = Dependencies::new(sketch.functions.len());
     for (index, function) in sketch.functions.iter().enumerate() {
         graph.needs[*first_named.entry(function.name).or_insert(index)].push(index);
         if function.is_implicit || function.name == "main" {
@@ -134,7 +134,7 @@ pub fn drop_unused_functions(sketch: &mut Sketch) -> bool {
     for (index, function) in sketch.functions.iter().enumerate() {
         walk(&function.body, &mut |statement| {
             statement.value.walk(&mut |part| {
-                if let Head::Name(name) | Head::Member(name) = part.head {
+                if let Operator::Name(name) | Operator::Member(name) = part.head {
                     graph.needs[index].extend(first_named.get(name));
                 }
             });

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::library::{self, Purpose};
-use crate::similar::sketch::{Action, Expression, Head, Sketch, Statement, Storage, walk};
+use crate::similar::sketch::{Action, Expression, Operator, Sketch, Statement, Storage, walk};
 
 /// Made for one statement at a time, and read by the search for dead code.
 #[derive(Default)]
@@ -14,13 +14,13 @@ pub struct Effects {
     pub is_visible: bool,
 }
 
-pub struct Analysis<'a> {
+pub struct EffectAnalysis<'a> {
     storage: Vec<Storage>,
     /// The student's functions that do nothing but work out a value.
     pure: HashSet<&'a str>,
 }
 
-impl<'a> Analysis<'a> {
+impl<'a> EffectAnalysis<'a> {
     pub fn of(sketch: &Sketch<'a>) -> Self {
         let mut analysis = Self {
             storage: sketch.variables.clone(),
@@ -61,16 +61,16 @@ impl<'a> Analysis<'a> {
     fn add(&self, value: &Expression, is_assigned: bool, effects: &mut Effects) {
         let mut operands = &value.operands[..];
         match (value.head, operands) {
-            (Head::Variable(variable), _) => effects.reads.push(variable),
-            (Head::Operator("="), [target, rest @ ..]) => {
+            (Operator::Variable(variable), _) => effects.reads.push(variable),
+            (Operator::Operator("="), [target, rest @ ..]) => {
                 self.write(target, false, effects);
                 if target.operands.is_empty() {
                     operands = rest;
                 }
             }
             // A shift whose result is not kept is a stream's operator.
-            (Head::Operator("<<" | ">>"), _) => effects.is_visible |= !is_assigned,
-            (Head::Call, [callee, arguments @ ..]) => self.call(callee, arguments, effects),
+            (Operator::Operator("<<" | ">>"), _) => effects.is_visible |= !is_assigned,
+            (Operator::Call, [callee, arguments @ ..]) => self.call(callee, arguments, effects),
             _ => {}
         }
         for operand in operands {
@@ -80,15 +80,15 @@ impl<'a> Analysis<'a> {
 
     fn call(&self, callee: &Expression, arguments: &[Expression], effects: &mut Effects) {
         match (callee.head, arguments) {
-            (Head::Name(name), _) if self.pure.contains(name) => {}
-            (Head::Name(name), _) => match library::purpose(name, arguments) {
+            (Operator::Name(name), _) if self.pure.contains(name) => {}
+            (Operator::Name(name), _) => match library::purpose(name, arguments) {
                 Purpose::None => {}
                 Purpose::Fills => self.write(&arguments[0], !arguments[0].is("address"), effects),
                 Purpose::Frees => self.free(&arguments[0], effects),
                 Purpose::Visible => effects.is_visible = true,
             },
-            (Head::Member("size" | "length" | "empty"), []) => {}
-            (Head::Member("push_back"), _) => self.write(&callee.operands[0], false, effects),
+            (Operator::Member("size" | "length" | "empty"), []) => {}
+            (Operator::Member("push_back"), _) => self.write(&callee.operands[0], false, effects),
             _ => effects.is_visible = true,
         }
     }

@@ -3,15 +3,15 @@
 use std::mem::take;
 
 use super::library;
-use crate::similar::sketch::{Expression, Head};
+use crate::similar::sketch::{Expression, Operator};
 
 pub fn fold(value: &mut Expression) {
     value.rewrite(&mut |part| {
-        if let Head::Operator(operator) = part.head
+        if let Operator::Operator(operator) = part.head
             && !matches!(operator, "=" | "{" | "," | "address")
         {
             *part = folded(operator, take(&mut part.operands));
-        } else if part.head == Head::Call {
+        } else if part.head == Operator::Call {
             library::simplify(part);
         }
     });
@@ -19,8 +19,8 @@ pub fn fold(value: &mut Expression) {
 
 pub fn not(mut value: Expression) -> Expression {
     match value.head {
-        Head::Number(number) => truth(number == 0.0),
-        Head::Operator("!") => value.operands.remove(0),
+        Operator::Number(number) => truth(number == 0.0),
+        Operator::Operator("!") => value.operands.remove(0),
         _ => Expression::apply("!", [value]),
     }
 }
@@ -55,7 +55,7 @@ fn folded<'a>(operator: &'a str, mut operands: Vec<Expression<'a>>) -> Expressio
             [
                 _,
                 Expression {
-                    head: Head::Number(number),
+                    head: Operator::Number(number),
                     ..
                 },
             ],
@@ -85,7 +85,11 @@ fn folded<'a>(operator: &'a str, mut operands: Vec<Expression<'a>>) -> Expressio
 
 /// Whether two expressions must have one value.
 fn is_same(a: &Expression, b: &Expression) -> bool {
-    a == b && !matches!(a.head, Head::Call | Head::Nothing | Head::Name("sizeof"))
+    a == b
+        && !matches!(
+            a.head,
+            Operator::Call | Operator::Nothing | Operator::Name("sizeof")
+        )
 }
 
 fn flattened<'a>(operator: &str, operands: Vec<Expression<'a>>) -> Vec<Expression<'a>> {

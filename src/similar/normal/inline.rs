@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::similar::sketch::{
-    Action, Expression, Function, Head, Sketch, Statement, Storage, walk, walk_mut,
+    Action, Expression, Function, Operator, Sketch, Statement, Storage, walk, walk_mut,
 };
 
 /// In operators and operands. Nothing larger is put anywhere.
@@ -19,7 +19,7 @@ pub fn wrappers(sketch: &mut Sketch) -> bool {
         by_name
             .entry(function.name)
             .and_modify(|known| *known = None)
-            .or_insert_with(|| Wrapper::of(function));
+            .or_insert_with(|| WrapperFunction::of(function));
     }
     by_name.retain(|_, wrapper| wrapper.is_some());
     let mut replaced = 0;
@@ -39,12 +39,12 @@ pub fn wrappers(sketch: &mut Sketch) -> bool {
     replaced > 0
 }
 
-struct Wrapper<'a> {
+struct WrapperFunction<'a> {
     parameters: Vec<usize>,
     value: Expression<'a>,
 }
 
-impl<'a> Wrapper<'a> {
+impl<'a> WrapperFunction<'a> {
     fn of(function: &Function<'a>) -> Option<Self> {
         let value = match &function.body[..] {
             [] => Expression::number(0.0),
@@ -54,7 +54,7 @@ impl<'a> Wrapper<'a> {
             _ => return None,
         };
         let mut is_recursive = false;
-        value.walk(&mut |part| is_recursive |= part.head == Head::Name(function.name));
+        value.walk(&mut |part| is_recursive |= part.head == Operator::Name(function.name));
         (!function.is_implicit && !is_recursive && value.size() <= LARGEST).then(|| Self {
             parameters: function.parameters.clone(),
             value,
@@ -68,7 +68,7 @@ impl<'a> Wrapper<'a> {
         }
         let mut value = self.value.clone();
         value.rewrite(&mut |part| {
-            let is_this = |&parameter: &usize| part.head == Head::Variable(parameter);
+            let is_this = |&parameter: &usize| part.head == Operator::Variable(parameter);
             if let Some(place) = self.parameters.iter().position(is_this) {
                 *part = arguments[place].clone();
             }
@@ -86,7 +86,7 @@ struct Uses {
 /// Replaces each variable that is set once, to a constant. Says whether there was any.
 pub fn constants(sketch: &mut Sketch) -> bool {
     substitute(sketch, |_, value| {
-        matches!(value.head, Head::Number(_) | Head::Text(_))
+        matches!(value.head, Operator::Number(_) | Operator::Text(_))
     })
 }
 
@@ -122,8 +122,8 @@ fn count_uses(sketch: &Sketch) -> Vec<Uses> {
         walk(&function.body, &mut |statement| {
             statement.value.walk(&mut |part| {
                 let written = match part.head {
-                    Head::Variable(variable) => return uses[variable].mentions += 1,
-                    Head::Member(_) => part.root(),
+                    Operator::Variable(variable) => return uses[variable].mentions += 1,
+                    Operator::Member(_) => part.root(),
                     _ => part.written(),
                 };
                 if let Some(variable) = written {
@@ -149,7 +149,7 @@ impl<'a> Substitution<'a> {
         let mut known = Vec::new();
         for statement in block.iter_mut() {
             statement.value.rewrite(&mut |part| {
-                if let Head::Variable(variable) = part.head
+                if let Operator::Variable(variable) = part.head
                     && let Some(value) = &self.values[variable]
                 {
                     *part = value.clone();

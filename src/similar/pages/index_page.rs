@@ -7,7 +7,7 @@ use askama::Template;
 use super::survey::{Cluster, Survey};
 use crate::report::page::render;
 use crate::report::safe;
-use crate::similar::model::Pair;
+use crate::similar::model::AuthorPair;
 use crate::text::{plural, some_of};
 
 /// How many of a cluster's pairs are in view before the rest is folded away.
@@ -26,7 +26,7 @@ struct IndexPage<'a> {
 
 /// The students whose best score falls in one range.
 #[derive(Clone, Copy, Default)]
-struct Bin {
+struct ScoreBin {
     flagged: usize,
     others: usize,
 }
@@ -38,8 +38,8 @@ impl Survey<'_> {
 }
 
 impl<'a> IndexPage<'a> {
-    fn histogram(&self) -> [Bin; BINS] {
-        let mut bins = [Bin::default(); BINS];
+    fn histogram(&self) -> [ScoreBin; BINS] {
+        let mut bins = [ScoreBin::default(); BINS];
         let mut is_counted: Vec<_> = self
             .survey
             .authors
@@ -72,7 +72,7 @@ impl<'a> IndexPage<'a> {
         some_of(self.names(cluster.members).iter(), HEADING_NAMES)
     }
 
-    fn listed_pairs(&self, cluster: &Cluster<'a>) -> Vec<&'a Pair> {
+    fn listed_pairs(&self, cluster: &Cluster<'a>) -> Vec<&'a AuthorPair> {
         let pairs = cluster.pairs.iter().copied().enumerate();
         let listed =
             pairs.filter(|(at, pair)| *at < MOST_PAIRS || self.survey.page_number(pair).is_some());
@@ -91,7 +91,7 @@ impl<'a> IndexPage<'a> {
     }
 }
 
-fn tallest(bins: &[Bin]) -> usize {
+fn tallest(bins: &[ScoreBin]) -> usize {
     bins.iter()
         .map(|bin| bin.flagged + bin.others)
         .max()

@@ -5,7 +5,7 @@ use askama::Template;
 use super::survey::Survey;
 use crate::report::page::render;
 use crate::report::safe;
-use crate::similar::model::{LineSource, Names, OddityKind, Pair, PairEvidence};
+use crate::similar::model::{AuthorPair, LineSource, Names, OddityKind, PairEvidence};
 use crate::text::{plural, some_of};
 
 /// Passages take these many colours in turn.
@@ -18,7 +18,7 @@ const MOST_CASES: usize = 5;
 #[template(path = "pair.html", config = "src/report/askama.toml")]
 struct PairPage<'a> {
     survey: &'a Survey<'a>,
-    pair: &'a Pair,
+    pair: &'a AuthorPair,
     evidence: &'a PairEvidence,
     names: Names,
 }
@@ -32,7 +32,7 @@ struct Stretch {
     lines: Vec<(usize, String)>,
 }
 
-struct Column {
+struct SideColumn {
     /// `a` or `b`, which the anchors begin with.
     key: char,
     other_key: char,
@@ -43,7 +43,7 @@ struct Column {
 }
 
 impl Survey<'_> {
-    pub fn pair_page(&self, pair: &Pair, evidence: &PairEvidence, names: Names) -> String {
+    pub fn pair_page(&self, pair: &AuthorPair, evidence: &PairEvidence, names: Names) -> String {
         render(&PairPage {
             survey: self,
             pair,
@@ -66,11 +66,11 @@ impl PairPage<'_> {
         }
     }
 
-    fn columns(&self) -> [Column; 2] {
+    fn columns(&self) -> [SideColumn; 2] {
         [self.column(0, ['a', 'b']), self.column(1, ['b', 'a'])]
     }
 
-    fn column(&self, side: usize, [key, other_key]: [char; 2]) -> Column {
+    fn column(&self, side: usize, [key, other_key]: [char; 2]) -> SideColumn {
         let mut files = Vec::new();
         let mut place = 0;
         for file in &self.evidence.sides[side] {
@@ -94,7 +94,7 @@ impl PairPage<'_> {
             place += file.lines.len();
             files.push((safe::name(&file.name), stretches));
         }
-        Column {
+        SideColumn {
             key,
             other_key,
             name: self.name(side),

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::survey::Survey;
 use crate::report::safe;
-use crate::report::sheet::Sheet;
 use crate::report::style::{STRONG, paint};
+use crate::report::text_page::TextPage;
 use crate::text::{escape, plural, some_of};
 
 const MOST_CLUSTERS: usize = 10;
@@ -13,7 +13,7 @@ const MOST_NAMES: usize = 6;
 
 impl Survey<'_> {
     pub fn summary(&self, out: &Path) -> String {
-        let mut sheet = Sheet::default();
+        let mut sheet = TextPage::default();
         let earlier = self.compared_earlier();
         let earlier = if earlier > 0 {
             format!(", with {earlier} of earlier classes")

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use crate::report::gradebook::{text_cell, to_csv};
 use crate::report::words::name_and_id;
-use crate::similar::model::{Author, Baseline, LeftOut, Pair, Ranking};
+use crate::similar::model::{Author, AuthorPair, Baseline, LeftOut, Ranking};
 
 /// So many of the best pairs that are not flagged are listed too.
 const RUNNERS_UP: usize = 10;
@@ -22,7 +22,7 @@ pub struct Survey<'a> {
 pub struct Cluster<'a> {
     pub members: &'a [usize],
     /// The best first.
-    pub pairs: Vec<&'a Pair>,
+    pub pairs: Vec<&'a AuthorPair>,
 }
 
 impl<'a> Survey<'a> {
@@ -97,12 +97,12 @@ impl<'a> Survey<'a> {
         clusters
     }
 
-    pub fn flagged(&self) -> impl Iterator<Item = &'a Pair> {
+    pub fn flagged(&self) -> impl Iterator<Item = &'a AuthorPair> {
         self.ranking.pairs.iter().filter(|pair| pair.is_flagged)
     }
 
     /// With their lines in the ranking. Where everyone writes the same, to name a few would accuse.
-    pub fn runners_up(&self) -> impl Iterator<Item = (&'a Pair, usize)> {
+    pub fn runners_up(&self) -> impl Iterator<Item = (&'a AuthorPair, usize)> {
         let most = if self.is_uniform() { 0 } else { RUNNERS_UP };
         self.ranking
             .pairs
@@ -116,19 +116,19 @@ impl<'a> Survey<'a> {
         self.flagged().any(|pair| self.page_number(pair).is_none())
     }
 
-    pub fn shown_pairs(&self) -> impl Iterator<Item = &'a Pair> {
+    pub fn shown_pairs(&self) -> impl Iterator<Item = &'a AuthorPair> {
         self.ranking
             .pairs
             .iter()
             .filter(|pair| self.page_number(pair).is_some())
     }
 
-    pub fn page_number(&self, pair: &Pair) -> Option<usize> {
+    pub fn page_number(&self, pair: &AuthorPair) -> Option<usize> {
         self.pages.get(&pair.authors).copied()
     }
 
     /// It holds no name, so that the file can be passed on.
-    pub fn pair_path(&self, pair: &Pair) -> String {
+    pub fn pair_path(&self, pair: &AuthorPair) -> String {
         format!("pairs/{}.html", self.page_number(pair).unwrap_or_default())
     }
 

@@ -1,9 +1,9 @@
 //! Reads declarations. All that is left of one is a name in scope, and an assignment if it has a
 //! first value.
 
-use super::reader::Reader;
-use super::tree::{Action, Expression, Function, Head, Statement, Storage};
-use crate::c::lexer::Kind;
+use super::reader::SketchParser;
+use super::tree::{Action, Expression, Function, Operator, Statement, Storage};
+use crate::c::lexer::LexemeKind;
 
 /// In tokens: `const noexcept -> std::vector<int>` and the like.
 const LONGEST_TRAILER: usize = 24;
@@ -14,7 +14,7 @@ struct Declarator<'a> {
     is_implicit: bool,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> SketchParser<'a> {
     /// Reads the declaration or the function that starts here, if one does.
     pub fn declaration(&mut self, block: &mut Vec<Statement<'a>>) -> bool {
         let is_typedef = self.eat("typedef");
@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
             return false;
         }
         let is_heading = |at: &usize| {
-            self.kind_at(*at) == Kind::Name
+            self.kind_at(*at) == LexemeKind::Name
                 || matches!(self.text_at(*at), ":" | "::" | "<" | ">" | ",")
         };
         let first = self.at + 1;
@@ -104,7 +104,7 @@ impl<'a> Reader<'a> {
                 Expression::number(next)
             };
             next = value.as_number().unwrap_or(next) + 1.0;
-            block.push(assignment(Head::Variable(variable), value, line));
+            block.push(assignment(Operator::Variable(variable), value, line));
             self.eat(",");
         }
         self.eat("}");
@@ -178,7 +178,7 @@ impl<'a> Reader<'a> {
             _ if self.depth == 0 && declarator.storage == Storage::Plain => Expression::number(0.0),
             _ => return None,
         };
-        Some(assignment(Head::Variable(variable), value, line))
+        Some(assignment(Operator::Variable(variable), value, line))
     }
 
     fn field(&mut self, name: &'a str) -> usize {
@@ -281,7 +281,7 @@ impl<'a> Reader<'a> {
             let line = self.line();
             self.at = end;
             body.push(assignment(
-                Head::Name(self.text_at(last)),
+                Operator::Name(self.text_at(last)),
                 self.bracketed_value(),
                 line,
             ));
@@ -298,11 +298,11 @@ impl<'a> Reader<'a> {
             is_implicit: true,
         });
         self.operators = operators;
-        Expression::leaf(Head::Name("lambda"))
+        Expression::leaf(Operator::Name("lambda"))
     }
 }
 
-fn assignment<'a>(target: Head<'a>, value: Expression<'a>, line: u32) -> Statement<'a> {
+fn assignment<'a>(target: Operator<'a>, value: Expression<'a>, line: u32) -> Statement<'a> {
     let value = Expression::apply("=", [Expression::leaf(target), value]);
     Statement::new(Action::Evaluate, value, line)
 }

@@ -1,8 +1,8 @@
 //! Reads expressions. One thing that C can spell in several ways comes out in one.
 
-use super::reader::Reader;
-use super::tree::{Expression, Head};
-use crate::c::lexer::{Kind, is_basic_type};
+use super::reader::SketchParser;
+use super::tree::{Expression, Operator};
+use crate::c::lexer::{LexemeKind, is_basic_type};
 
 /// A statement with more is cut there, and its rest is read as another.
 const MOST_OPERATORS: usize = 300;
@@ -35,7 +35,7 @@ fn binary(text: &str) -> Option<(&str, u8)> {
     Some((text, power))
 }
 
-impl<'a> Reader<'a> {
+impl<'a> SketchParser<'a> {
     pub fn expression(&mut self) -> Expression<'a> {
         self.binding(0)
     }
@@ -133,7 +133,7 @@ impl<'a> Reader<'a> {
     }
 
     fn allocation(&mut self) -> Expression<'a> {
-        let mut operands = vec![Expression::leaf(Head::Name(self.take()))];
+        let mut operands = vec![Expression::leaf(Operator::Name(self.take()))];
         if self.peek() == "[" {
             self.skip_brackets();
         }
@@ -144,22 +144,22 @@ impl<'a> Reader<'a> {
             operands.extend(self.items(")"));
         }
         Expression {
-            head: Head::Call,
+            head: Operator::Call,
             operands,
         }
     }
 
     fn primary(&mut self) -> Expression<'a> {
         match (self.kind_at(self.at), self.peek()) {
-            (Kind::Number, _) => Expression::number(number(self.take())),
-            (Kind::Character, _) => Expression::number(character(self.take())),
-            (Kind::Text, text) => {
-                while self.kind_at(self.at) == Kind::Text {
+            (LexemeKind::Number, _) => Expression::number(number(self.take())),
+            (LexemeKind::Character, _) => Expression::number(character(self.take())),
+            (LexemeKind::Text, text) => {
+                while self.kind_at(self.at) == LexemeKind::Text {
                     self.at += 1;
                 }
-                Expression::leaf(Head::Text(text))
+                Expression::leaf(Operator::Text(text))
             }
-            (Kind::Name, _) | (_, "::") => self.name(),
+            (LexemeKind::Name, _) | (_, "::") => self.name(),
             (_, "(") => {
                 self.at += 1;
                 let inner = self.expression();
@@ -178,7 +178,7 @@ impl<'a> Reader<'a> {
                 } else {
                     self.binding(PREFIX);
                 }
-                Expression::leaf(Head::Name("sizeof"))
+                Expression::leaf(Operator::Name("sizeof"))
             }
             (_, word) if is_basic_type(word) => {
                 // `double(x)` is a cast.
@@ -198,14 +198,14 @@ impl<'a> Reader<'a> {
         let name = self.text_at(last);
         self.at = end;
         if let Some(variable) = self.variable(name).filter(|_| !is_qualified) {
-            return Expression::leaf(Head::Variable(variable));
+            return Expression::leaf(Operator::Variable(variable));
         }
         match name {
             "true" => Expression::number(1.0),
             "false" | "NULL" | "nullptr" | "EXIT_SUCCESS" => Expression::number(0.0),
-            "this" if self.eat("->") => Expression::leaf(Head::Name(self.take())),
+            "this" if self.eat("->") => Expression::leaf(Operator::Name(self.take())),
             _ if name.ends_with("_cast") => self.binding(PREFIX),
-            _ => Expression::leaf(Head::Name(name)),
+            _ => Expression::leaf(Operator::Name(name)),
         }
     }
 
@@ -216,7 +216,7 @@ impl<'a> Reader<'a> {
                     let mut operands = self.items(")");
                     operands.insert(0, value);
                     Expression {
-                        head: Head::Call,
+                        head: Operator::Call,
                         operands,
                     }
                 }
@@ -236,7 +236,7 @@ impl<'a> Reader<'a> {
     fn member(&mut self, owner: Expression<'a>) -> Expression<'a> {
         let name = if self.is_at_name() { self.take() } else { "" };
         Expression {
-            head: Head::Member(name),
+            head: Operator::Member(name),
             operands: vec![owner],
         }
     }

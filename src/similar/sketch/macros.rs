@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::c::lexer::{self, Kind, Token};
+use crate::c::lexer::{self, Lexeme, LexemeKind};
 
 const MOST_NESTED: usize = 16;
 /// Expansion may handle this many tokens for each in the file. After that, macros stay as names.
@@ -11,7 +11,7 @@ const GROWTH: usize = 16;
 #[derive(Clone)]
 struct Macro<'a> {
     parameters: Option<Vec<&'a str>>,
-    body: Vec<Token<'a>>,
+    body: Vec<Lexeme<'a>>,
 }
 
 /// One `#if` that is still open.
@@ -30,15 +30,18 @@ pub struct Preprocessor<'a> {
 
 impl<'a> Preprocessor<'a> {
     /// The code of one file, without comments or directives. Its macros stay for the next file.
-    pub fn code(&mut self, tokens: &[Token<'a>]) -> Vec<Token<'a>> {
+    pub fn code(&mut self, tokens: &[Lexeme<'a>]) -> Vec<Lexeme<'a>> {
         self.allowance = GROWTH * tokens.len();
         let mut code = Vec::with_capacity(tokens.len());
         let mut open: Vec<Conditional> = Vec::new();
-        for stretch in tokens.split_inclusive(|token| token.kind == Kind::Directive) {
+        for stretch in tokens.split_inclusive(|token| token.kind == LexemeKind::Directive) {
             if open.last().is_none_or(|conditional| conditional.is_on) {
                 self.expand(&without_remarks(stretch), &mut code);
             }
-            if let Some(directive) = stretch.last().filter(|last| last.kind == Kind::Directive) {
+            if let Some(directive) = stretch
+                .last()
+                .filter(|last| last.kind == LexemeKind::Directive)
+            {
                 self.obey(
                     &without_remarks(&lexer::tokens(&directive.text[1..])),
                     &mut open,
@@ -48,7 +51,7 @@ impl<'a> Preprocessor<'a> {
         code
     }
 
-    fn obey(&mut self, directive: &[Token<'a>], open: &mut Vec<Conditional>) {
+    fn obey(&mut self, directive: &[Lexeme<'a>], open: &mut Vec<Conditional>) {
         let Some((command, rest)) = directive.split_first() else {
             return;
         };
@@ -76,7 +79,7 @@ impl<'a> Preprocessor<'a> {
 
     /// A test that is more than a name or a number is taken to hold, as are the compiler's own
     /// names and the guard of a header.
-    fn holds(&self, command: &str, test: &[Token<'a>]) -> bool {
+    fn holds(&self, command: &str, test: &[Lexeme<'a>]) -> bool {
         let [only] = test else {
             return true;
         };
@@ -84,12 +87,12 @@ impl<'a> Preprocessor<'a> {
             ("ifndef", _) => true,
             ("if", Some(known)) => known.body.iter().any(|token| token.text != "0"),
             (_, Some(_)) => true,
-            (_, None) if only.kind == Kind::Number => only.text != "0",
+            (_, None) if only.kind == LexemeKind::Number => only.text != "0",
             (_, None) => only.text.starts_with("__"),
         }
     }
 
-    fn define(&mut self, name: &Token<'a>, rest: &[Token<'a>]) {
+    fn define(&mut self, name: &Lexeme<'a>, rest: &[Lexeme<'a>]) {
         let touches = rest
             .first()
             .is_some_and(|next| next.start == name.start + name.text.len());
@@ -102,7 +105,7 @@ impl<'a> Preprocessor<'a> {
         self.macros.insert(name.text, Macro { parameters, body });
     }
 
-    fn expand(&mut self, mut tokens: &[Token<'a>], code: &mut Vec<Token<'a>>) {
+    fn expand(&mut self, mut tokens: &[Lexeme<'a>], code: &mut Vec<Lexeme<'a>>) {
         while let Some((token, rest)) = tokens.split_first() {
             tokens = rest;
             match self.replacement(token, &mut tokens) {
@@ -117,8 +120,15 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// What a macro stands for, on the line of its use. Its arguments are taken from `rest`.
-    fn replacement(&mut self, name: &Token<'a>, rest: &mut &[Token<'a>]) -> Option<Vec<Token<'a>>> {
-        if name.kind == Kind::Symbol || self.allowance == 0 || self.active.len() == MOST_NESTED {
+    fn replacement(
+        &mut self,
+        name: &Lexeme<'a>,
+        rest: &mut &[Lexeme<'a>],
+    ) -> Option<Vec<Lexeme<'a>>> {
+        if name.kind == LexemeKind::Symbol
+            || self.allowance == 0
+            || self.active.len() == MOST_NESTED
+        {
             return None;
         }
         let known = self
@@ -161,7 +171,7 @@ impl<'a> Preprocessor<'a> {
             let tokens = argument.map_or(std::slice::from_ref(token), |(_, tokens)| tokens);
             self.allowance = self.allowance.saturating_sub(tokens.len() + given.len());
             if self.allowance > 0 {
-                replacement.extend(tokens.iter().map(|&token| Token {
+                replacement.extend(tokens.iter().map(|&token| Lexeme {
                     line: name.line,
                     ..token
                 }));
@@ -171,21 +181,21 @@ impl<'a> Preprocessor<'a> {
     }
 }
 
-fn without_remarks<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
-    let is_code = |token: &&Token| {
-        !matches!(token.kind, Kind::Comment | Kind::Directive) && token.text != "\\"
+fn without_remarks<'a>(tokens: &[Lexeme<'a>]) -> Vec<Lexeme<'a>> {
+    let is_code = |token: &&Lexeme| {
+        !matches!(token.kind, LexemeKind::Comment | LexemeKind::Directive) && token.text != "\\"
     };
     tokens.iter().filter(is_code).copied().collect()
 }
 
 struct Arguments<'t, 'a> {
-    items: Vec<&'t [Token<'a>]>,
+    items: Vec<&'t [Lexeme<'a>]>,
     /// In tokens, with both brackets.
     length: usize,
 }
 
 /// The list in brackets that `tokens` starts with.
-fn arguments<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<Arguments<'t, 'a>> {
+fn arguments<'t, 'a>(tokens: &'t [Lexeme<'a>]) -> Option<Arguments<'t, 'a>> {
     tokens.first().filter(|first| first.text == "(")?;
     let mut items = Vec::new();
     let mut from = 1;

@@ -12,23 +12,25 @@ mod types;
 use std::collections::{HashMap, HashSet};
 
 use macros::Preprocessor;
-use reader::Reader;
+use reader::SketchParser;
 
-use crate::c::lexer::Token;
+use crate::c::lexer::Lexeme;
 
-pub use tree::{Action, Expression, Function, Head, Sketch, Statement, Storage, walk, walk_mut};
+pub use tree::{
+    Action, Expression, Function, Operator, Sketch, Statement, Storage, walk, walk_mut,
+};
 
 /// One file of a program.
-pub struct File<'a> {
-    pub tokens: Vec<Token<'a>>,
+pub struct SketchFile<'a> {
+    pub tokens: Vec<Lexeme<'a>>,
     /// The number that its first line has in the sketch.
     pub first_line: u32,
 }
 
 /// What a file defines holds in those after it, so headers should come first.
-pub fn read<'a>(files: &[File<'a>]) -> Sketch<'a> {
+pub fn read<'a>(files: &[SketchFile<'a>]) -> Sketch<'a> {
     let mut preprocessor = Preprocessor::default();
-    let mut reader = Reader::new();
+    let mut reader = SketchParser::new();
     let mut outside = Vec::new();
     for file in files {
         reader.open(preprocessor.code(&file.tokens), file.first_line);
@@ -36,7 +38,7 @@ pub fn read<'a>(files: &[File<'a>]) -> Sketch<'a> {
             reader.rest_of_block(&mut outside);
         }
     }
-    let Reader {
+    let SketchParser {
         mut sketch, fields, ..
     } = reader;
     sketch.functions[0].body = outside;
@@ -52,10 +54,10 @@ fn resolve_fields<'a>(sketch: &mut Sketch<'a>, fields: &HashMap<&'a str, usize>)
     for function in &mut sketch.functions {
         walk_mut(&mut function.body, &mut |statement| {
             statement.value.rewrite(&mut |part| match part.head {
-                Head::Name(name) if fields.contains_key(name) => {
-                    part.head = Head::Variable(fields[name])
+                Operator::Name(name) if fields.contains_key(name) => {
+                    part.head = Operator::Variable(fields[name])
                 }
-                Head::Member(name) => drop(members.insert(name)),
+                Operator::Member(name) => drop(members.insert(name)),
                 _ => {}
             });
         });

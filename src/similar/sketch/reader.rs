@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 
 use super::tree::{Function, Sketch, Storage};
-use crate::c::lexer::{Kind, Token};
+use crate::c::lexer::{Lexeme, LexemeKind};
 
 /// Code nested deeper is read as if it stood at this depth, so that no walk runs out of stack.
 const MOST_DEPTH: usize = 120;
 
-pub struct Reader<'a> {
+pub struct SketchParser<'a> {
     pub sketch: Sketch<'a>,
-    tokens: Vec<Token<'a>>,
+    tokens: Vec<Lexeme<'a>>,
     /// For each opening bracket, the place after the one that closes it.
     ends: Vec<Option<usize>>,
     pub at: usize,
@@ -29,7 +29,7 @@ pub struct Reader<'a> {
     declared: Vec<(&'a str, Option<usize>)>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> SketchParser<'a> {
     pub fn new() -> Self {
         let outside = Function {
             is_implicit: true,
@@ -54,7 +54,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn open(&mut self, tokens: Vec<Token<'a>>, first_line: u32) {
+    pub fn open(&mut self, tokens: Vec<Lexeme<'a>>, first_line: u32) {
         self.ends = vec![None; tokens.len()];
         let mut open = Vec::new();
         for (at, token) in tokens.iter().enumerate() {
@@ -81,8 +81,10 @@ impl<'a> Reader<'a> {
         self.tokens.get(at).map_or("", |token| token.text)
     }
 
-    pub fn kind_at(&self, at: usize) -> Kind {
-        self.tokens.get(at).map_or(Kind::Symbol, |token| token.kind)
+    pub fn kind_at(&self, at: usize) -> LexemeKind {
+        self.tokens
+            .get(at)
+            .map_or(LexemeKind::Symbol, |token| token.kind)
     }
 
     pub fn peek(&self) -> &'a str {
@@ -90,7 +92,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn is_at_name(&self) -> bool {
-        self.kind_at(self.at) == Kind::Name
+        self.kind_at(self.at) == LexemeKind::Name
     }
 
     pub fn is_done(&self) -> bool {

@@ -1,7 +1,7 @@
 //! Reads statements. Every loop becomes a `while`, a `switch` becomes `if`s, and bare blocks open.
 
-use super::reader::Reader;
-use super::tree::{Action, Expression, Head, Statement};
+use super::reader::SketchParser;
+use super::tree::{Action, Expression, Operator, Statement};
 
 /// A larger subject of a `switch` is not copied into each of its tests.
 const LARGEST_SUBJECT: usize = 24;
@@ -11,7 +11,7 @@ const SHALLOW: usize = 8;
 /// In operators and operands: more labels than fit start a new arm.
 const LONGEST_TEST: usize = 200;
 
-impl<'a> Reader<'a> {
+impl<'a> SketchParser<'a> {
     /// Up to and with the closing brace, or to the end of the file.
     pub fn rest_of_block(&mut self, block: &mut Vec<Statement<'a>>) {
         while !self.is_done() && !self.eat("}") {
@@ -71,7 +71,7 @@ impl<'a> Reader<'a> {
             "switch" => self.switch(block),
             "catch" if second == "(" => {
                 self.at = self.after_brackets(self.at + 1);
-                let caught = Expression::leaf(Head::Name(first));
+                let caught = Expression::leaf(Operator::Name(first));
                 block.push(Statement {
                     body: self.body(),
                     ..Statement::new(Action::If, caught, line)
@@ -95,7 +95,7 @@ impl<'a> Reader<'a> {
                 self.sketch.own_names.insert(first);
                 block.push(Statement::new(
                     Action::Label,
-                    Expression::leaf(Head::Name(first)),
+                    Expression::leaf(Operator::Name(first)),
                     line,
                 ));
                 self.at += 2;
@@ -108,7 +108,7 @@ impl<'a> Reader<'a> {
         if !self.declaration(block) {
             let line = self.line();
             let value = self.expression();
-            if value.head != Head::Nothing {
+            if value.head != Operator::Nothing {
                 block.push(Statement::new(Action::Evaluate, value, line));
             }
             self.eat(";");
@@ -159,7 +159,7 @@ impl<'a> Reader<'a> {
         self.simple(block);
         let test = match self.peek() {
             ";" => Expression::number(1.0),
-            ")" => Expression::leaf(Head::Name("each")),
+            ")" => Expression::leaf(Operator::Name("each")),
             _ => self.expression(),
         };
         self.eat(";");
@@ -183,7 +183,7 @@ impl<'a> Reader<'a> {
         let mut follows_label = false;
         for statement in self.body() {
             let is_label = statement.action == Action::Label;
-            if is_label && statement.value.head == Head::Nothing {
+            if is_label && statement.value.head == Operator::Nothing {
                 in_default = true;
             } else if is_label {
                 in_default = false;

@@ -8,7 +8,7 @@ use std::ops::Range;
 pub struct Sketch<'a> {
     /// The first has no name, and holds what stands outside any function.
     pub functions: Vec<Function<'a>>,
-    /// By the number in [`Head::Variable`].
+    /// By the number in [`Operator::Variable`].
     pub variables: Vec<Storage>,
     /// The names that the student gave to functions, types and fields.
     pub own_names: HashSet<&'a str>,
@@ -73,7 +73,9 @@ impl<'a> Statement<'a> {
     pub fn assignment(&self) -> Option<(usize, &Expression<'a>)> {
         let is_assignment = self.action == Action::Evaluate && self.value.is("=");
         match self.value.operands.first()?.head {
-            Head::Variable(variable) if is_assignment => Some((variable, &self.value.operands[1])),
+            Operator::Variable(variable) if is_assignment => {
+                Some((variable, &self.value.operands[1]))
+            }
             _ => None,
         }
     }
@@ -104,7 +106,7 @@ pub fn walk_mut<'a>(block: &mut [Statement<'a>], visit: &mut impl FnMut(&mut Sta
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum Head<'a> {
+pub enum Operator<'a> {
     #[default]
     Nothing,
     Number(f64),
@@ -122,12 +124,12 @@ pub enum Head<'a> {
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Expression<'a> {
-    pub head: Head<'a>,
+    pub head: Operator<'a>,
     pub operands: Vec<Expression<'a>>,
 }
 
 impl<'a> Expression<'a> {
-    pub fn leaf(head: Head<'a>) -> Self {
+    pub fn leaf(head: Operator<'a>) -> Self {
         Self {
             head,
             operands: Vec::new(),
@@ -135,23 +137,23 @@ impl<'a> Expression<'a> {
     }
 
     pub fn number(value: f64) -> Self {
-        Self::leaf(Head::Number(value))
+        Self::leaf(Operator::Number(value))
     }
 
     pub fn apply(operator: &'a str, operands: impl Into<Vec<Self>>) -> Self {
         Self {
-            head: Head::Operator(operator),
+            head: Operator::Operator(operator),
             operands: operands.into(),
         }
     }
 
     pub fn is(&self, operator: &str) -> bool {
-        matches!(self.head, Head::Operator(own) if own == operator)
+        matches!(self.head, Operator::Operator(own) if own == operator)
     }
 
     pub fn as_number(&self) -> Option<f64> {
         match self.head {
-            Head::Number(value) => Some(value),
+            Operator::Number(value) => Some(value),
             _ => None,
         }
     }
@@ -159,7 +161,7 @@ impl<'a> Expression<'a> {
     /// The name of the function that it calls, unless that is a method.
     pub fn callee(&self) -> Option<&'a str> {
         match (self.head, self.operands.first()?.head) {
-            (Head::Call, Head::Name(name)) => Some(name),
+            (Operator::Call, Operator::Name(name)) => Some(name),
             _ => None,
         }
     }
@@ -167,8 +169,10 @@ impl<'a> Expression<'a> {
     /// The variable that a place such as `rows[i].name` lies in.
     pub fn root(&self) -> Option<usize> {
         match self.head {
-            Head::Variable(variable) => Some(variable),
-            Head::Member(_) | Head::Operator("at" | "+" | "address") => self.operands[0].root(),
+            Operator::Variable(variable) => Some(variable),
+            Operator::Member(_) | Operator::Operator("at" | "+" | "address") => {
+                self.operands[0].root()
+            }
             _ => None,
         }
     }
@@ -176,9 +180,9 @@ impl<'a> Expression<'a> {
     /// The variable that this very operator changes, or hands out to be changed.
     pub fn written(&self) -> Option<usize> {
         match self.head {
-            Head::Operator("=" | "address") => self.operands[0].root(),
+            Operator::Operator("=" | "address") => self.operands[0].root(),
             // As in `cin >> n`. A shift by a variable is rare.
-            Head::Operator(">>") => self.operands[1].root(),
+            Operator::Operator(">>") => self.operands[1].root(),
             _ => None,
         }
     }

@@ -1,12 +1,12 @@
 //! Tells where a type ends, from its look alone: no header is read, so no type is known.
 
-use super::reader::Reader;
-use crate::c::lexer::{Kind, is_basic_type, is_qualifier};
+use super::reader::SketchParser;
+use crate::c::lexer::{LexemeKind, is_basic_type, is_qualifier};
 
 /// In tokens. It bounds how far the reader looks ahead.
 const LONGEST_TYPE: usize = 64;
 
-impl Reader<'_> {
+impl SketchParser<'_> {
     /// The place after the `<...>` at `at`, if that can be a template's arguments.
     pub fn after_template(&self, at: usize) -> Option<usize> {
         let mut depth = 0;
@@ -17,7 +17,7 @@ impl Reader<'_> {
                 ">" => depth -= 1,
                 ">>" => depth -= 2,
                 "::" | "," | "*" | "&" | "(" | ")" | "[" | "]" | "..." => {}
-                _ if self.kind_at(next) == Kind::Symbol => return None,
+                _ if self.kind_at(next) == LexemeKind::Symbol => return None,
                 _ => {}
             }
             if depth <= 0 {
@@ -32,7 +32,7 @@ impl Reader<'_> {
         at += usize::from(self.text_at(at) == "::");
         for _ in 0..LONGEST_TYPE {
             at += usize::from(self.text_at(at) == "~" && self.text_at(at + 2) == "(");
-            if self.kind_at(at) != Kind::Name {
+            if self.kind_at(at) != LexemeKind::Name {
                 break;
             }
             let may_be_template =
@@ -68,7 +68,7 @@ impl Reader<'_> {
                 at += 1;
             } else if matches!(word, "struct" | "union" | "enum") {
                 has_base = true;
-                at += 1 + usize::from(self.kind_at(at + 1) == Kind::Name);
+                at += 1 + usize::from(self.kind_at(at + 1) == LexemeKind::Name);
             } else if let Some(end) = (!has_base).then(|| self.after_named_type(at)).flatten() {
                 has_base = true;
                 at = end;
@@ -89,7 +89,7 @@ impl Reader<'_> {
         let next = self.after_stars(end);
         let is_type = if matches!(name, "new" | "delete" | "throw" | "operator") {
             false
-        } else if self.kind_at(next) == Kind::Name {
+        } else if self.kind_at(next) == LexemeKind::Name {
             let is_word_operator = matches!(self.text_at(next), "and" | "or");
             let follows = self.text_at(next + 1);
             let ends_declarator = matches!(

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use crate::cases::{Inputs, ReferencePrograms};
+use crate::cases::{FreshInputs, ReferencePrograms};
 use crate::compare::BatchJudge;
 use crate::error::Result;
 use crate::model::{
@@ -17,16 +17,16 @@ const MOST_SLOW_RUNS: usize = 3;
 
 /// Inputs beyond the cases. They are made for the first program that fails, and serve all.
 #[derive(Default)]
-pub struct Extras<'a>(OnceLock<Result<Made<'a>>>);
+pub struct ExtraInputs<'a>(OnceLock<Result<MadeInputs<'a>>>);
 
 #[derive(Default)]
-struct Made<'a> {
-    inputs: Option<Inputs<'a>>,
+struct MadeInputs<'a> {
+    inputs: Option<FreshInputs<'a>>,
     fresh: Vec<Case>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Lab<'a, 'd> {
+pub struct SearchContext<'a, 'd> {
     /// The student's, as it was marked.
     pub program: &'d Program<'d>,
     pub references: &'a ReferencePrograms<'a>,
@@ -34,7 +34,7 @@ pub struct Lab<'a, 'd> {
     /// The cases that may be used, each with how the program did on it, the smallest first.
     pub ran: &'d [(&'a Case, &'d CaseOutcome)],
     /// `None` where nothing may rest on the hidden cases, or on their patterns.
-    pub extras: Option<&'d Extras<'a>>,
+    pub extras: Option<&'d ExtraInputs<'a>>,
 }
 
 /// Whether every value is right.
@@ -42,7 +42,7 @@ pub fn is_right(verdict: Verdict) -> bool {
     matches!(verdict, Verdict::Pass | Verdict::WrongFormat)
 }
 
-impl<'a, 'd> Lab<'a, 'd> {
+impl<'a, 'd> SearchContext<'a, 'd> {
     /// Cases that are not marked, with the reference's answers. None without a way to make them.
     pub fn fresh(&self) -> Result<&'d [Case]> {
         Ok(self.made()?.map_or(&[], |made| &made.fresh))
@@ -122,7 +122,7 @@ impl<'a, 'd> Lab<'a, 'd> {
         }
     }
 
-    fn made(&self) -> Result<Option<&'d Made<'a>>> {
+    fn made(&self) -> Result<Option<&'d MadeInputs<'a>>> {
         let made = self
             .extras
             .map(|extras| extras.0.get_or_init(|| self.make()));
@@ -130,15 +130,15 @@ impl<'a, 'd> Lab<'a, 'd> {
             .transpose()
     }
 
-    fn make(&self) -> Result<Made<'a>> {
-        let inputs = Inputs::of(self.references)?;
+    fn make(&self) -> Result<MadeInputs<'a>> {
+        let inputs = FreshInputs::of(self.references)?;
         let mut fresh = match &inputs {
             Some(inputs) => inputs.fresh(FRESH_CASES)?,
             None => self.probes()?,
         };
         fresh.sort_by_key(|case| case.input.size());
         self.references.save()?;
-        Ok(Made { inputs, fresh })
+        Ok(MadeInputs { inputs, fresh })
     }
 
     /// A built-in lab's own small inputs.

@@ -15,8 +15,8 @@ use crate::store::State;
 use crate::text::escape;
 
 #[derive(Default)]
-pub struct Roll {
-    rows: BTreeMap<String, Row>,
+pub struct StudentList {
+    rows: BTreeMap<String, StudentRow>,
     /// It rises with each update.
     pub version: u64,
     /// The version at which students last came or went.
@@ -25,7 +25,7 @@ pub struct Roll {
 
 /// One student in the page's list.
 #[derive(Clone, Serialize)]
-pub struct Row {
+pub struct StudentRow {
     pub id: String,
     name: String,
     /// Stands for the name while names are hidden.
@@ -45,13 +45,13 @@ pub struct Row {
     basis: Digest,
 }
 
-impl Roll {
-    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+impl StudentList {
+    pub fn rows(&self) -> impl Iterator<Item = &StudentRow> {
         self.rows.values()
     }
 
     /// The rows that a page with this version lacks, and whether that is all of them.
-    pub fn since(&self, version: u64) -> (bool, Vec<&Row>) {
+    pub fn since(&self, version: u64) -> (bool, Vec<&StudentRow>) {
         let is_whole = version < self.enrolled;
         let rows = self.rows().filter(|row| is_whole || row.version > version);
         (is_whole, rows.collect())
@@ -64,7 +64,7 @@ impl Roll {
         mark: impl Fn(&str) -> Result<Marksheet> + Sync,
     ) -> Result<Self> {
         let version = self.version + 1;
-        let inputs = Inputs::new(state, entries);
+        let inputs = RowInputs::new(state, entries);
         let rows = state.index.par_iter().map(|(id, _)| {
             let old = self.rows.get(id);
             let row = match old.filter(|row| row.basis == inputs.basis(id, row.group.as_deref())) {
@@ -87,7 +87,7 @@ impl Roll {
 }
 
 /// What rows are worked out from.
-struct Inputs<'a> {
+struct RowInputs<'a> {
     state: &'a State,
     hand: &'a HandMarks,
     markers: Vec<&'a String>,
@@ -95,7 +95,7 @@ struct Inputs<'a> {
     shared: Digest,
 }
 
-impl<'a> Inputs<'a> {
+impl<'a> RowInputs<'a> {
     fn new(state: &'a State, entries: &'a Entries) -> Self {
         let deadline = state.scheme.late.deadline.as_ref().map(ToString::to_string);
         let hand = &entries.hand;
@@ -121,12 +121,12 @@ impl<'a> Inputs<'a> {
         Digest::of(&(self.shared, own, Vec::from_iter(points)))
     }
 
-    fn row(&self, sheet: &Marksheet, version: u64) -> Row {
+    fn row(&self, sheet: &Marksheet, version: u64) -> StudentRow {
         let result = &sheet.result;
         let group = sheet.group.as_ref().map(ToString::to_string);
         let lacks_a_mark = result.hand_marks.iter().any(|mark| mark.score.is_none());
         let alias = Digest::of(&(&self.state.scheme.name, &result.id)).short();
-        Row {
+        StudentRow {
             id: result.id.clone(),
             name: escape(&result.name),
             alias: alias[..6].to_uppercase(),

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::against::{Entrant, harden};
+use super::against::{ClassProgram, harden};
 use super::files::{self, MANIFEST};
 use super::generate::{generate_cases, generated_sets};
 use super::references::ReferencePrograms;
@@ -20,7 +20,7 @@ const FORMAT: u32 = 2;
 const COUNT_IN_FORMAT_1: usize = 10;
 
 #[derive(Serialize, Deserialize)]
-struct Manifest {
+struct TestsManifest {
     format: u32,
     lab: String,
     seed: u64,
@@ -29,21 +29,25 @@ struct Manifest {
 }
 
 /// One program's generated hidden cases, as the files of a folder.
-pub struct Frozen {
+pub struct StoredTests {
     pub cases: usize,
     pub files: Vec<NamedFile>,
     /// What the TA should know.
     pub remarks: Vec<String>,
 }
 
-impl Frozen {
+impl StoredTests {
     pub fn generate(references: &ReferencePrograms, seed: u64) -> Result<Self> {
         let generated = generate_cases(references, Origin::Hidden, seed)?;
         Self::of(references.rubric, seed, &generated.cases, generated.remarks)
     }
 
     /// With more cases, for the faults that these programs turn out to have.
-    pub fn against(references: &ReferencePrograms, seed: u64, class: &[Entrant]) -> Result<Self> {
+    pub fn against(
+        references: &ReferencePrograms,
+        seed: u64,
+        class: &[ClassProgram],
+    ) -> Result<Self> {
         let suite = Suite::load(references, Hidden::Generated(seed))?;
         let sets = generated_sets(references.rubric, Origin::Hidden);
         let mut cases = suite.cases;
@@ -58,7 +62,7 @@ impl Frozen {
     }
 
     fn of(rubric: &Rubric, seed: u64, cases: &[Case], remarks: Vec<String>) -> Result<Self> {
-        let manifest = Manifest {
+        let manifest = TestsManifest {
             format: FORMAT,
             lab: rubric.name.clone(),
             seed,
@@ -80,8 +84,8 @@ impl Frozen {
 }
 
 /// Writes the generated hidden cases into a folder that is new or empty.
-pub fn freeze(references: &ReferencePrograms, seed: u64, folder: &Path) -> Result<Frozen> {
-    let frozen = Frozen::generate(references, seed)?;
+pub fn freeze(references: &ReferencePrograms, seed: u64, folder: &Path) -> Result<StoredTests> {
+    let frozen = StoredTests::generate(references, seed)?;
     write_new_folder(folder, frozen.files.iter().cloned())?;
     Ok(frozen)
 }
@@ -94,7 +98,7 @@ pub fn generates_hidden(rubric: &Rubric) -> bool {
 pub fn is_outdated(rubric: &Rubric, folder: &Path) -> bool {
     let manifest = fs::read(folder.join(MANIFEST))
         .ok()
-        .and_then(|bytes| serde_json::from_slice::<Manifest>(&bytes).ok());
+        .and_then(|bytes| serde_json::from_slice::<TestsManifest>(&bytes).ok());
     manifest.is_some_and(|manifest| {
         let made_from = |count| manifest.recipe == recipe(rubric, count);
         !(made_from(DEFAULT_COUNT) || manifest.format == 1 && made_from(COUNT_IN_FORMAT_1))

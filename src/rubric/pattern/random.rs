@@ -6,9 +6,9 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use super::domain::Domain;
 use crate::model::Digest;
 
-pub struct Dice(ChaCha8Rng);
+pub struct SeededRandom(ChaCha8Rng);
 
-impl Dice {
+impl SeededRandom {
     pub fn new(seed: Digest) -> Self {
         Self(ChaCha8Rng::from_seed(*seed.as_bytes()))
     }

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 
 use super::closeness::closeness;
-use super::lab::{Lab, is_right};
+use super::context::{SearchContext, is_right};
 use crate::error::Result;
 use crate::model::{Case, Digest, Ending, Read, Run, Verdict};
-use crate::run::mutants::{Bounds, MILLISECOND, START_WORK, Trial, Trials, Work};
+use crate::run::mutants::{
+    CpuBudget, MILLISECOND, MutantBinary, MutantLimits, MutantRun, START_WORK,
+};
 
 /// Of each sort: failed, passed and fresh.
 const MOST_CASES: usize = 12;
@@ -18,12 +20,12 @@ const SPARE_STEPS: u64 = 3_000;
 /// Judging a longer answer takes so long that too few edits could be tried on it.
 const LONGEST_ANSWER: usize = 64 << 10;
 /// Of judging one output, and each byte of it.
-const JUDGING_WORK: Work = 40_000;
-const BYTE_WORK: Work = 150;
+const JUDGING_WORK: CpuBudget = 40_000;
+const BYTE_WORK: CpuBudget = 150;
 
 /// How a program did on one case.
 #[derive(Debug, Clone, Copy)]
-pub struct Outcome {
+pub struct MutantOutcome {
     pub verdict: Verdict,
     /// 1 if every value is right, and otherwise at most a half.
     pub score: f32,
@@ -31,22 +33,22 @@ pub struct Outcome {
     pub behaviour: Digest,
 }
 
-impl Outcome {
+impl MutantOutcome {
     pub fn is_right(self) -> bool {
         is_right(self.verdict)
     }
 }
 
 /// A case, and what the program does on it as it is.
-pub struct Sample<'c> {
+pub struct SearchCase<'c> {
     pub case: &'c Case,
     /// Whether it is one of the lab's own cases, and not a fresh one.
     pub is_marked: bool,
-    pub trial: Trial,
-    pub outcome: Outcome,
+    pub trial: MutantRun,
+    pub outcome: MutantOutcome,
 }
 
-impl Sample<'_> {
+impl SearchCase<'_> {
     /// An edited program is taken to read where this one did, as long as it prints the same.
     fn reads_within(&self, stdout: &[u8]) -> Vec<Read> {
         let pairs = self.trial.run.stdout.iter().zip(stdout);
@@ -58,18 +60,18 @@ impl Sample<'_> {
     }
 }
 
-pub struct Bench<'a, 'd> {
+pub struct SearchCases<'a, 'd> {
     /// The failed ones first, and the cheapest first among those.
-    pub samples: Vec<Sample<'d>>,
-    pub work_left: Work,
-    lab: Lab<'a, 'd>,
+    pub samples: Vec<SearchCase<'d>>,
+    pub work_left: CpuBudget,
+    lab: SearchContext<'a, 'd>,
     /// Most edits lead to an output that another has led to.
-    judged: HashMap<(Digest, Digest), Outcome>,
+    judged: HashMap<(Digest, Digest), MutantOutcome>,
 }
 
-impl<'a, 'd> Bench<'a, 'd> {
+impl<'a, 'd> SearchCases<'a, 'd> {
     /// Watches the program on the smallest cases.
-    pub fn new(lab: Lab<'a, 'd>, bare: &Trials, work: Work) -> Result<Self> {
+    pub fn new(lab: SearchContext<'a, 'd>, bare: &MutantBinary, work: CpuBudget) -> Result<Self> {
         let mut bench = Self {
             samples: Vec::new(),
             work_left: work,
@@ -84,8 +86,11 @@ impl<'a, 'd> Bench<'a, 'd> {
         for (case, verdict) in failed.take(MOST_CASES).chain(passed.take(MOST_CASES)) {
             bench.add(bare, case, Some(verdict), FEW_STEPS)?;
         }
-        for case in lab.fresh()?.iter().take(MOST_CASES) {
-            bench.add(bare, case, None, FEW_STEPS)?;
+        for (number, case) in lab.fresh()?.iter().enumerate() {
+            // One failed sample cannot tell a mend from chance, so a second is worth more runs.
+            if number < MOST_CASES || bench.failed().count() == 1 {
+                bench.add(bare, case, None, FEW_STEPS)?;
+            }
         }
         if let Some((case, verdict)) = lab.failed().next().filter(|_| bench.failed().count() == 0) {
             bench.add(bare, case, Some(verdict), MANY_STEPS)?;
@@ -96,18 +101,18 @@ impl<'a, 'd> Bench<'a, 'd> {
         Ok(bench)
     }
 
-    pub fn failed(&self) -> impl Iterator<Item = &Sample<'d>> + Clone {
+    pub fn failed(&self) -> impl Iterator<Item = &SearchCase<'d>> + Clone {
         self.samples
             .iter()
             .filter(|sample| !sample.outcome.is_right())
     }
 
-    pub fn spend(&mut self, work: Work) {
+    pub fn spend(&mut self, work: CpuBudget) {
         self.work_left = self.work_left.saturating_sub(work);
     }
 
     /// About what one edit takes on the cheapest failed sample.
-    pub fn work_of_one_trial(&self) -> Work {
+    pub fn work_of_one_trial(&self) -> CpuBudget {
         let finished = self
             .failed()
             .filter(|sample| sample.trial.run.ending != Ending::CpuLimit);
@@ -118,12 +123,12 @@ impl<'a, 'd> Bench<'a, 'd> {
     /// How each set of edits does on one sample, for as many of them as `work` pays for.
     pub fn try_on(
         &mut self,
-        trials: &Trials,
+        trials: &MutantBinary,
         sample: usize,
         sets: &[&[usize]],
-        work: Work,
-    ) -> Result<Vec<Outcome>> {
-        let Sample { case, trial, .. } = &self.samples[sample];
+        work: CpuBudget,
+    ) -> Result<Vec<MutantOutcome>> {
+        let SearchCase { case, trial, .. } = &self.samples[sample];
         let case = *case;
         let own_steps = if trial.run.ending.is_exit() {
             trial.steps
@@ -131,7 +136,7 @@ impl<'a, 'd> Bench<'a, 'd> {
             0
         };
         let text = (case.input.size() + case.expected.size()) as u64;
-        let bounds = Bounds {
+        let bounds = MutantLimits {
             steps: SPARE_STEPS + 3 * own_steps + 4 * text,
             output: 1024 + 3 * case.expected.size() as u64,
             work: work.min(self.work_left),
@@ -152,7 +157,7 @@ impl<'a, 'd> Bench<'a, 'd> {
     /// A case is left out where the trial does not go as the real run did.
     fn add(
         &mut self,
-        bare: &Trials,
+        bare: &MutantBinary,
         case: &'d Case,
         real: Option<Verdict>,
         steps: u64,
@@ -164,7 +169,7 @@ impl<'a, 'd> Bench<'a, 'd> {
         let output = (64 << 10) + 3 * case.expected.size() as u64;
         let mut trial = bare.watch(
             &case.input,
-            Bounds {
+            MutantLimits {
                 steps,
                 output,
                 work: 0,
@@ -185,7 +190,7 @@ impl<'a, 'd> Bench<'a, 'd> {
             _ => real.is_none_or(|real| is_right(real) == outcome.is_right()),
         };
         if is_faithful {
-            self.samples.push(Sample {
+            self.samples.push(SearchCase {
                 case,
                 is_marked: real.is_some(),
                 trial,
@@ -195,9 +200,9 @@ impl<'a, 'd> Bench<'a, 'd> {
         Ok(())
     }
 
-    fn judge(&mut self, case: &Case, key: Digest, run: &Run) -> Result<Outcome> {
+    fn judge(&mut self, case: &Case, key: Digest, run: &Run) -> Result<MutantOutcome> {
         if let Some(verdict) = run.ending.verdict() {
-            return Ok(Outcome {
+            return Ok(MutantOutcome {
                 verdict,
                 score: 0.0,
                 behaviour: Digest::of(&verdict),
@@ -209,7 +214,7 @@ impl<'a, 'd> Bench<'a, 'd> {
             return Ok(*outcome);
         }
         let has_checker = self.lab.references.rubric.compare.checker.is_some();
-        self.spend(JUDGING_WORK + BYTE_WORK * run.stdout.len() as Work);
+        self.spend(JUDGING_WORK + BYTE_WORK * run.stdout.len() as CpuBudget);
         self.spend(if has_checker { START_WORK } else { 0 });
         let verdict = self.lab.references.verdict_on(self.lab.judge, case, run)?;
         let score = if is_right(verdict) {
@@ -217,7 +222,7 @@ impl<'a, 'd> Bench<'a, 'd> {
         } else {
             closeness(&case.expected, run) / 2.0
         };
-        let outcome = Outcome {
+        let outcome = MutantOutcome {
             verdict,
             score,
             behaviour,

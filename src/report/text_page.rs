@@ -5,9 +5,9 @@ use unicode_width::UnicodeWidthStr;
 const WIDTH: usize = 100;
 
 #[derive(Default)]
-pub struct Sheet(String);
+pub struct TextPage(String);
 
-impl Sheet {
+impl TextPage {
     pub fn line(&mut self, text: impl AsRef<str>) {
         self.0.push_str(text.as_ref().trim_end_matches(' '));
         self.0.push('\n');

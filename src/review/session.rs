@@ -10,7 +10,7 @@ use std::time::{Instant, SystemTime};
 use jiff::Timestamp;
 
 use super::guard::random_digits;
-use super::roll::Roll;
+use super::student_list::StudentList;
 use crate::error::{Error, Result};
 use crate::grade::remembered_state;
 use crate::mark::hand::ByHand;
@@ -18,9 +18,9 @@ use crate::mark::{Entries, mark};
 use crate::model::{Decision, Digest, Entry, Marksheet, Record, TypedIn};
 use crate::store::*;
 
-pub struct SharedDesk(Mutex<Desk>);
+pub struct SharedSession(Mutex<ReviewSession>);
 
-pub struct Desk {
+pub struct ReviewSession {
     pub folder: PathBuf,
     pub marker: String,
     /// As it was last published.
@@ -31,7 +31,7 @@ pub struct Desk {
     pub log: Vec<Entry>,
     /// As they are now, which may be ahead of the state's.
     pub entries: Entries,
-    pub roll: Roll,
+    pub roll: StudentList,
     pub last_change: Instant,
     /// While it is set, the published files are in flux, and are left alone.
     pub is_publishing: bool,
@@ -42,11 +42,11 @@ pub struct Desk {
     /// Starts the id of each change of this run.
     run: String,
     changes_made: usize,
-    last_seen: Stamps,
+    last_seen: FileStamps,
 }
 
 /// One student, as the page is about to show or change them.
-pub struct Student {
+pub struct OpenStudent {
     pub record: Record,
     pub sheet: Marksheet,
     /// The one that remarks and overrides go by.
@@ -61,7 +61,7 @@ pub struct Draft {
 
 /// Enough about files to tell that one has changed.
 #[derive(Default, PartialEq)]
-struct Stamps {
+struct FileStamps {
     published: Vec<Stamp>,
     entered: Vec<Stamp>,
     log: Vec<Stamp>,
@@ -69,17 +69,17 @@ struct Stamps {
 
 type Stamp = (PathBuf, Option<(u64, SystemTime)>);
 
-impl SharedDesk {
-    pub fn new(desk: Desk) -> Self {
+impl SharedSession {
+    pub fn new(desk: ReviewSession) -> Self {
         Self(Mutex::new(desk))
     }
 
-    pub fn lock(&self) -> MutexGuard<'_, Desk> {
+    pub fn lock(&self) -> MutexGuard<'_, ReviewSession> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Desk {
+impl ReviewSession {
     pub fn open(folder: &Path, marker: &str) -> Result<Self> {
         let published = published_stamps(folder);
         let state = remembered_state(folder)?;
@@ -99,7 +99,7 @@ impl Desk {
                 .collect(),
             log: Vec::new(),
             entries: Entries::default(),
-            roll: Roll::default(),
+            roll: StudentList::default(),
             last_change: Instant::now(),
             is_publishing: false,
             publishing_failure: None,
@@ -107,9 +107,9 @@ impl Desk {
             writer: LogWriter::new(folder, &state.scheme.name, &file_name),
             run,
             changes_made: 0,
-            last_seen: Stamps {
+            last_seen: FileStamps {
                 published,
-                ..Stamps::default()
+                ..FileStamps::default()
             },
             state,
         };
@@ -128,7 +128,7 @@ impl Desk {
             self.state = remembered_state(&self.folder)?;
             self.published = self.state.standing();
         }
-        let now = Stamps {
+        let now = FileStamps {
             published,
             entered: stamps(entry_paths(&self.folder, &self.state.options)),
             log: stamps(log_files(&self.folder)?),
@@ -202,27 +202,27 @@ impl Desk {
         self.state.index.contains_key(id)
     }
 
-    pub fn student(&self, id: &str) -> Result<Student> {
+    pub fn student(&self, id: &str) -> Result<OpenStudent> {
         let unknown = || Error::input(format!("The class has no student \"{id}\"."));
         let &name = self.state.index.get(id).ok_or_else(unknown)?;
         let record = Records::of(&self.folder).read(name)?;
 
         let sheet = mark(&record, &self.state.scheme, &self.entries);
-        Ok(Student {
+        Ok(OpenStudent {
             group: sheet.group.as_ref().map(ToString::to_string),
             record,
             sheet,
         })
     }
 
-    pub fn by_hand<'a>(&'a self, student: &'a Student) -> ByHand<'a> {
+    pub fn by_hand<'a>(&'a self, student: &'a OpenStudent) -> ByHand<'a> {
         let rules = &self.state.scheme.manual;
         let group = student.group.as_deref();
         ByHand::new(&self.entries.hand, rules, &student.record.id, group)
     }
 
     /// It changes with the student's source, findings or cases.
-    pub fn work_key(&self, student: &Student) -> String {
+    pub fn work_key(&self, student: &OpenStudent) -> String {
         let record = self.state.index.get(&student.record.id);
         Digest::of(&(record, self.state.rubric_digest)).short()
     }

@@ -9,7 +9,7 @@ use super::{checked, os};
 use crate::model::Ending;
 
 /// A job's first process, and all that descend from it. Dropping it ends them.
-pub struct Family {
+pub struct JobProcesses {
     leader: libc::pid_t,
     pub tree: os::Tree,
     cpu_of_earlier_jobs: Duration,
@@ -21,7 +21,7 @@ pub struct Family {
     is_being_killed: bool,
 }
 
-impl Family {
+impl JobProcesses {
     pub fn new(leader: libc::pid_t, tree: os::Tree) -> Self {
         Self {
             leader,
@@ -115,7 +115,7 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for JobProcesses {
     fn drop(&mut self) {
         let _ = self.kill();
     }
