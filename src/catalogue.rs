@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
+use itertools::Itertools;
 
 use crate::error::{Error, Result, nearest};
 use crate::reference::coins::Coins;
@@ -25,7 +26,7 @@ pub fn summaries() -> Vec<(String, String)> {
     let labs = RUBRICS.dirs().filter_map(|lab| {
         let rubric = lab.get_file(lab.path().join(rubric::FILE_NAME))?;
         let lines = rubric.contents_utf8()?.lines();
-        let comment = Vec::from_iter(lines.map_while(|line| line.strip_prefix("# "))).join(" ");
+        let comment = lines.map_while(|line| line.strip_prefix("# ")).join(" ");
         let sentence = comment.split_inclusive(". ").next()?.trim_end();
         Some((lab.path().display().to_string(), sentence.to_owned()))
     });

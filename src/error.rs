@@ -123,3 +123,11 @@ pub fn if_possible<T>(search: Result<T>) -> Result<Result<T, String>> {
         other => other.map(Ok),
     }
 }
+
+/// Returns an [`Error::Input`], with a message as `format!` takes it.
+macro_rules! bail {
+    ($($message:tt)*) => {
+        return Err($crate::error::Error::Input(format!($($message)*)))
+    };
+}
+pub(crate) use bail;

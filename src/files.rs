@@ -4,17 +4,17 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 
-use crate::error::{Error, IoContext, Result};
+use crate::error::{IoContext, Result, bail};
 use crate::model::NamedFile;
 
 /// Fails unless the folder is new or empty.
 pub fn ensure_unused(folder: &Path) -> Result<()> {
     if folder.exists() && fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_some())
     {
-        return Err(Error::input(format!(
+        bail!(
             "{} already holds something. Give a new or empty folder.",
             folder.display()
-        )));
+        );
     }
     Ok(())
 }
@@ -23,10 +23,7 @@ pub fn ensure_unused(folder: &Path) -> Result<()> {
 /// through.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     if path.is_dir() {
-        return Err(Error::input(format!(
-            "{} is a folder; give the name of a file",
-            path.display()
-        )));
+        bail!("{} is a folder; give the name of a file", path.display());
     }
     let write = || {
         if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {

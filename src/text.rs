@@ -7,8 +7,9 @@ use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
+use itertools::Itertools;
 
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Error, IoContext, Result, bail};
 
 /// A file's text as UTF-8 with LF line ends and no byte-order mark.
 pub struct Decoded {
@@ -70,11 +71,7 @@ fn clean_text(bytes: &[u8]) -> Option<Vec<u8>> {
         return None;
     }
     if !text.contains(&b'\n') {
-        return Some(
-            text.split(|&byte| byte == b'\r')
-                .collect::<Vec<_>>()
-                .join(&b'\n'),
-        );
+        return Some(text.split(|&byte| byte == b'\r').collect_vec().join(&b'\n'));
     }
     let mut clean = Vec::with_capacity(text.len());
     for line in lines(text) {
@@ -94,10 +91,10 @@ pub fn read_bytes(path: &Path, most_mb: u64) -> Result<Vec<u8>> {
         .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
         .reading(path)?;
     if bytes.len() as u64 > most {
-        return Err(Error::input(format!(
+        bail!(
             "{} is larger than the limit of {most_mb} MB",
             path.display()
-        )));
+        );
     }
     Ok(bytes)
 }
@@ -153,7 +150,6 @@ pub fn escape_lines(bytes: impl AsRef<[u8]>) -> String {
         .as_ref()
         .split(|&byte| byte == b'\n')
         .map(escape)
-        .collect::<Vec<_>>()
         .join("\n")
 }
 
@@ -171,7 +167,7 @@ pub fn some_of(
     most: usize,
 ) -> String {
     let more = names.len().saturating_sub(most);
-    let listed = Vec::from_iter(names.take(most).map(|name| name.to_string())).join(", ");
+    let listed = names.take(most).map(|name| name.to_string()).join(", ");
     if more == 0 {
         listed
     } else {

@@ -73,7 +73,7 @@ impl Crate {
         };
         for export in &module.exports {
             let (last, source) = export.split_last()?;
-            if last == item {
+            if last == item && source != file {
                 return self.home(export);
             }
             if last == "*"

@@ -1,5 +1,7 @@
 //! The two boards: where the coins lie, their lines and their symmetries.
 
+use itertools::Itertools;
+
 use crate::games::replay::Pieces;
 
 /// The most coins that one move takes.
@@ -106,7 +108,7 @@ impl Board {
             .iter()
             .flat_map(|line: &Vec<_>| moves_along(line, jump_gaps))
             .collect();
-        moves.sort_by_cached_key(|step| step.taken.iter().collect::<Vec<_>>());
+        moves.sort_by_cached_key(|step| step.taken.iter().collect_vec());
         moves.dedup();
         let symmetries = (0..shape.images(spots[0]).len())
             .filter_map(|which| {

@@ -11,6 +11,8 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use self::board::BoardShape;
 use self::measure::{Lead, Measure, OwnPoints, Win};
 use self::rules::CoinRules;
@@ -89,13 +91,7 @@ impl Game for Coins {
         } else {
             "square"
         };
-        let list = |numbers: &[i32]| {
-            numbers
-                .iter()
-                .map(i32::to_string)
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
+        let list = |numbers: &[i32]| numbers.iter().map(i32::to_string).join(" ");
         format!(
             "board {board}\npoints {}\nvalues {}\n",
             list(points),

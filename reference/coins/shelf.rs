@@ -1,7 +1,9 @@
 //! Tables that were made lately, shared by all games so that a class repeats little work.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use super::measure::Measure;
 use super::rules::CoinRules;
@@ -31,7 +33,7 @@ impl<M: Measure> TableCache<M> {
     }
 
     fn find(&self, position: Pieces) -> Option<Arc<ValueTable<M>>> {
-        let mut tables = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tables = self.0.lock();
         let found = tables.iter().position(|table| table.covers(position))?;
         let table = tables.remove(found)?;
         tables.push_front(table.clone());
@@ -46,7 +48,7 @@ impl<M: Measure> TableCache<M> {
             position
         };
         let table = Arc::new(ValueTable::new(rules, coins, Effort::ThisThread).ok()?);
-        let mut tables = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tables = self.0.lock();
         let mut bytes = table.bytes();
         tables.truncate(MOST_TABLES - 1);
         tables.retain(|older| {

@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::*;
@@ -62,7 +63,6 @@ fn best_moves(analysis: &MoveAnalysis) -> String {
         .best_moves()
         .iter()
         .map(Pieces::to_string)
-        .collect::<Vec<_>>()
         .join(", ")
 }
 
@@ -70,7 +70,7 @@ fn best_moves(analysis: &MoveAnalysis) -> String {
 fn scatter(game: &Coins, size: usize, seed: u64) -> Pieces {
     let mut position = game.full_board();
     while position.len() > size {
-        position.0 ^= 1 << pick(&position.iter().collect::<Vec<_>>(), &(seed, position));
+        position.0 ^= 1 << pick(&position.iter().collect_vec(), &(seed, position));
     }
     position
 }
@@ -223,7 +223,7 @@ proptest! {
         let game = game(setup);
         let position = scatter(&game, 18, seed);
         let taken = pick(&game.legal_moves(position), &seed);
-        let backwards = taken.to_string().rsplit(' ').collect::<Vec<_>>().join(&space);
+        let backwards = taken.to_string().rsplit(' ').collect_vec().join(&space);
         prop_assert_eq!(game.read_move(position, format!("{space}{backwards}\r").as_bytes()), Ok(taken));
     }
 
@@ -320,7 +320,7 @@ fn the_sure_win_player_never_loses_a_won_position() {
     for (game, sizes) in [(game(triangle()), 2..22), (game(square()), 2..18)] {
         let names = game.players();
         for seed in 0..2000 {
-            let start = scatter(&game, pick(&sizes.clone().collect::<Vec<_>>(), &seed), seed);
+            let start = scatter(&game, pick(&sizes.clone().collect_vec(), &seed), seed);
             let mut perfect = game.player("sure-win", seed, &[]).unwrap();
             let mut other = game
                 .player(names[seed as usize % names.len()], seed, &[])

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
+
 use crate::lab::LineFault;
 use crate::text::{escape, shorten};
 
@@ -61,7 +63,7 @@ pub fn parse(text: &str) -> Result<Vec<(usize, InputLine)>, LineFault> {
                 )
             })
         };
-        match typed.split_whitespace().take(3).collect::<Vec<_>>()[..] {
+        match typed.split_whitespace().take(3).collect_vec()[..] {
             [] => {}
             [seed, count] => {
                 let seed = number(seed, "seed", SEEDS)?;

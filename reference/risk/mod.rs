@@ -114,6 +114,7 @@ impl BatchLab for Risk {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
     use proptest::prelude::*;
     use proptest::test_runner::Config;
 
@@ -144,10 +145,7 @@ mod tests {
     #[test]
     fn an_unfair_line_is_found_where_it_was_typed() {
         let faults = Risk::new(Rand::Solaris).unfair_lines("3565 1000\n\n8659\t8000");
-        assert_eq!(
-            faults.iter().map(|fault| fault.line).collect::<Vec<_>>(),
-            [3]
-        );
+        assert_eq!(faults.iter().map(|fault| fault.line).collect_vec(), [3]);
         assert!(faults[0].problem.contains("37.037") && faults[0].problem.contains("37.038"));
     }
 

@@ -73,7 +73,7 @@ impl Toolchain {
         let mut job = self.job(&self.compiler, folder, &args);
         job.program = "addr2line".into();
         let addresses = offsets.iter().map(|offset| offset.wrapping_add(start));
-        let addresses = String::from_iter(addresses.map(|address| format!("{address:x}\n")));
+        let addresses: String = addresses.map(|address| format!("{address:x}\n")).collect();
         match self.sandbox.run(&job, addresses.as_bytes()) {
             Ok(JobOutcome::Finished(done)) if done.ending == Ending::Exited(0) => {
                 let lines = String::from_utf8_lossy(&done.stdout);

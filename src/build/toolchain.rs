@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::cache::Cache;
 use super::capabilities::CompilerCapabilities;
@@ -175,10 +177,7 @@ impl Toolchain {
 
     /// A student's Makefile may have written the name, so only a compiler's is looked up.
     pub(super) fn compiler_named(&self, name: &Path) -> Result<Arc<Compiler>> {
-        let mut known = self
-            .compilers
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.compilers.lock();
         if !known.contains_key(name) {
             if !Compiler::is_usual_name(name) {
                 return Err(Error::cannot_look(
@@ -192,10 +191,7 @@ impl Toolchain {
 
     fn capabilities(&self, name: &Path) -> Result<Arc<CompilerCapabilities>> {
         let compiler = self.compiler_named(name)?;
-        let mut known = self
-            .capabilities
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.capabilities.lock();
         if !known.contains_key(name) {
             let flags = if name == self.rules.compiler {
                 &self.rules.flags[..]

@@ -1,11 +1,10 @@
 //! Which functions a student's own lines use, read from a compiler's assembly.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
 
 use cpp_demangle::{DemangleOptions, Symbol};
 use itertools::Itertools;
-use regex::Regex;
+use regex::regex;
 
 use crate::model::{Location, NamedFile, normalise};
 
@@ -37,9 +36,6 @@ const ALIASES: [(&str, &str); 4] = [
     ("__sigsetjmp", "sigsetjmp"),
     ("__errno_location", "errno"),
 ];
-
-static OPERAND: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"[\s,$*:(]([A-Za-z_][\w.$]*)").expect("the expression is valid"));
 
 /// By its name in the source, the first place where `own` uses something that it does not define.
 /// `units` has each unit's source and assembly. A source that `forges_lines` answers for its whole
@@ -106,7 +102,9 @@ impl<'a> AssemblySymbols<'a> {
                 _ if is_debug || first.starts_with('.') && !is_address(first) => {}
                 _ if is_own(place.as_ref()) => {
                     self.defined.extend(label.take());
-                    let operands = OPERAND.captures_iter(rest).filter_map(|it| it.get(1));
+                    let operands = regex!(r"[\s,$*:(]([A-Za-z_][\w.$]*)")
+                        .captures_iter(rest)
+                        .filter_map(|it| it.get(1));
                     self.used
                         .extend(operands.map(|it| (it.as_str(), place.clone())));
                 }

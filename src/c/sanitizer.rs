@@ -134,7 +134,7 @@ pub fn explain(stderr: &[u8], sources: &[NamedFile]) -> Option<Finding> {
                 .lines()
                 .filter(|line| line.trim_start().starts_with('#'));
             let places = frames.filter_map(|frame| in_source(frame.rsplit('/').next()?));
-            let places = Vec::from_iter(places);
+            let places: Vec<_> = places.collect();
             let at = match first.starts_with("stack-overflow") {
                 true => recursive_call(&places),
                 false => places.first(),

@@ -244,7 +244,7 @@ fn describe_suspects(
          handout. Those that were generated are left out.",
         plural(suspects.len(), "input")
     )];
-    let mut suspects = Vec::from_iter(suspects);
+    let mut suspects: Vec<_> = suspects.iter().collect();
     suspects.sort_by_key(|&(&at, _)| (all[at].name.is_empty(), all[at].input.size()));
     let named = suspects.partition_point(|&(&at, _)| !all[at].name.is_empty());
     for (&at, against) in suspects.into_iter().take(named + SUSPECTS_SHOWN) {

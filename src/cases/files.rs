@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::beside::{self, Additions};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 use crate::model::{Case, Digest, Input, NamedFile};
 use crate::rubric::{Rubric, RunRules};
 use crate::text;
@@ -132,7 +134,7 @@ impl FoundCase {
                 self.has_status = true;
             }
             CaseFileKind::Description => {
-                let line = Vec::from_iter(words().split_whitespace()).join(" ");
+                let line = words().split_whitespace().join(" ");
                 self.case.description = Some(line).filter(|line| !line.is_empty());
             }
         }
@@ -229,10 +231,10 @@ pub fn read(
         }
         if takes_input && !draft.has_input {
             let wanted = main_file.map_or(format!("{name}.in"), str::to_owned);
-            return Err(Error::input(format!(
+            bail!(
                 "the case {} has no input. Add {wanted}, even if empty.",
                 draft.path.display()
-            )));
+            );
         }
         // A folder that is itself one case gives it its name.
         draft.case.name = if name.is_empty() {
@@ -308,7 +310,7 @@ pub fn write(case: &Case, rubric: &Rubric) -> Vec<NamedFile> {
     } = case;
     let in_folder = rubric.run.input.is_some() || !rubric.run.writes.is_empty();
     let args = shlex::try_join(input.args.iter().map(String::as_str)).unwrap_or_default() + "\n";
-    let rules = Vec::from_iter(rubric.sets().iter().map(|set| &set.compare));
+    let rules: Vec<_> = rubric.sets().iter().map(|set| &set.compare).collect();
     let parts = [
         (
             CaseFileKind::Input,

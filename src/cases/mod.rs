@@ -21,7 +21,7 @@ mod verify;
 pub use self::against::ClassProgram;
 pub use self::inputs::FreshInputs;
 pub use self::references::ReferencePrograms;
-pub use self::stored::{StoredTests, freeze, generates_hidden, is_outdated};
+pub use self::stored::{StoredTests, generates_hidden, is_outdated, store_generated};
 pub use self::strength::{MissingCase, Strength, UntestedLine, strength};
 pub use self::suite::{Hidden, Suite};
 pub use self::verify::{LabCheck, verify};

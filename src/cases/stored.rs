@@ -24,7 +24,7 @@ struct TestsManifest {
     format: u32,
     lab: String,
     seed: u64,
-    /// Of the parts of the rubric that the cases came from.
+    /// Changes with the parts of the rubric that the cases came from.
     recipe: String,
 }
 
@@ -84,10 +84,14 @@ impl StoredTests {
 }
 
 /// Writes the generated hidden cases into a folder that is new or empty.
-pub fn freeze(references: &ReferencePrograms, seed: u64, folder: &Path) -> Result<StoredTests> {
-    let frozen = StoredTests::generate(references, seed)?;
-    write_new_folder(folder, frozen.files.iter().cloned())?;
-    Ok(frozen)
+pub fn store_generated(
+    references: &ReferencePrograms,
+    seed: u64,
+    folder: &Path,
+) -> Result<StoredTests> {
+    let stored = StoredTests::generate(references, seed)?;
+    write_new_folder(folder, stored.files.iter().cloned())?;
+    Ok(stored)
 }
 
 pub fn generates_hidden(rubric: &Rubric) -> bool {

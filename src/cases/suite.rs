@@ -10,7 +10,7 @@ use super::generate::{generate_cases, generated_sets};
 use super::references::ReferencePrograms;
 use super::{session, unit};
 use crate::compare::{BatchJudge, typed_lines, whole_output_regex, without_typed};
-use crate::error::{Error, Result};
+use crate::error::{Result, bail};
 use crate::model::{Case, Digest, Expected, NamedFile, Origin, Verdict};
 use crate::rubric::{CaseSet, CaseSource, Check, Rubric, matcher, read_tree};
 use crate::run::checks;
@@ -76,11 +76,11 @@ impl Suite {
             expected.map(|file| &file.name).any(matcher(name))
         };
         if let Some(name) = rubric.run.writes.iter().find(|name| !is_expected(name)) {
-            return Err(Error::input(format!(
+            bail!(
                 "{}: `writes` names {name}, but no case expects it. Add CASE/expected/{name}, or a \
                  reference that writes it.",
                 rubric.path.display()
-            )));
+            );
         }
         suite.note_leaks(references)?;
         references.save()?;
@@ -113,7 +113,7 @@ impl Suite {
     }
 
     pub fn digest(&self) -> Digest {
-        Digest::of(&self.cases().map(Digest::of).collect::<Vec<_>>())
+        Digest::of(&self.cases().map(Digest::of).collect_vec())
     }
 
     fn drafts<'r>(
@@ -145,10 +145,10 @@ impl Suite {
                 self.remarks.extend(made.remarks);
             }
             Hidden::From(_) if replaced.is_empty() => {
-                return Err(Error::input(format!(
+                bail!(
                     "{} has no hidden cases for --tests to stand for",
                     rubric.path.display()
-                )));
+                );
             }
             Hidden::From(folder) => given = self.read(folder, read_tree(folder)?, rubric)?,
         }
@@ -185,20 +185,18 @@ impl Suite {
                 }
             };
             if drafts.is_empty() && set.points.is_some() {
-                return Err(Error::input(format!(
+                bail!(
                     "the set \"{0}\" has points and no cases. Name its cases {0}-01, {0}-02 and so \
                      on.",
                     set.name
-                )));
+                );
             }
             sets.push((set, drafts));
         }
         if sets.iter().any(|(set, _)| set.points.is_none())
             && sets.iter().all(|(g, d)| g.points.is_some() || d.is_empty())
         {
-            return Err(Error::input(
-                "some of the lab's points go to sets that have no cases in these tests",
-            ));
+            bail!("some of the lab's points go to sets that have no cases in these tests");
         }
         Ok(sets)
     }
@@ -215,10 +213,7 @@ impl Suite {
                 Some(input) => format!("CASE/{input} and CASE/expected.txt"),
                 None => "CASE.in and CASE.out".to_owned(),
             };
-            return Err(Error::input(format!(
-                "{} holds no cases. A case is {layout}.",
-                folder.display()
-            )));
+            bail!("{} holds no cases. A case is {layout}.", folder.display());
         }
         self.remarks.extend(warning);
         let with_returns = drafts.iter().filter(|it| {
@@ -275,10 +270,10 @@ impl Suite {
             && rules.regex
             && let Err(error) = whole_output_regex(&case.expected.stdout, rules)
         {
-            return Err(Error::input(format!(
+            bail!(
                 "the expected output of {} is not a regular expression:\n{error}",
                 path.display()
-            )));
+            );
         }
         let Some(run) = references
             .answer(&case.input, &path)?
@@ -297,11 +292,11 @@ impl Suite {
             } else {
                 path.with_extension("out")
             };
-            return Err(Error::input(format!(
+            bail!(
                 "{} has no expected output. Add {}, or name a `reference` in the rubric.",
                 path.display(),
                 wanted.display()
-            )));
+            );
         };
         let (answer, expected) = (Expected::from(&*run), &mut case.expected);
         // Editors add and remove the last newline unasked, and reading drops a CR, so the reference

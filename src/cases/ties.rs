@@ -1,9 +1,7 @@
 //! Finding answers that lie halfway between two roundings, such as 2.675 under `%.2f`. The last
 //! digit then hangs on the order of the arithmetic, so correct programs differ.
 
-use std::sync::LazyLock;
-
-use regex::bytes::{Captures, Regex};
+use regex::bytes::{Captures, regex};
 
 use crate::model::{NamedFile, Run};
 use crate::rubric::{Reference, Rubric};
@@ -15,9 +13,7 @@ const END: char = '`';
 /// The reference's sources, changed to print more decimals. `None` if it rounds nothing, or the
 /// rubric allows for rounding.
 pub fn with_more_decimals(rubric: &Rubric) -> Option<Vec<NamedFile>> {
-    static ROUNDED: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"%[-+0-9]*\.([0-9])([lL]?f)").expect("the expression is valid")
-    });
+    let rounded = regex!(r"%[-+0-9]*\.([0-9])([lL]?f)");
     let Some(Reference::Program(reference)) = &rubric.reference else {
         return None;
     };
@@ -25,7 +21,7 @@ pub fn with_more_decimals(rubric: &Rubric) -> Option<Vec<NamedFile>> {
     rules.find(|rules| rules.tolerance.is_none() && rules.checker.is_none())?;
     let mut files = reference.files.clone();
     for file in &mut files {
-        let changed = ROUNDED.replace_all(&file.bytes, |found: &Captures| {
+        let changed = rounded.replace_all(&file.bytes, |found: &Captures| {
             let decimals = found[1][0] - b'0' + MORE_DECIMALS;
             let letters = String::from_utf8_lossy(&found[2]);
             format!("%.{decimals}{letters}{END}")
@@ -35,7 +31,7 @@ pub fn with_more_decimals(rubric: &Rubric) -> Option<Vec<NamedFile>> {
     (files != reference.files).then_some(files)
 }
 
-/// Of a run of those sources.
+/// The run has to be one of those sources.
 pub fn shows_a_tie(run: &Run) -> bool {
     let half = format!("{:0<1$}{END}", 5, MORE_DECIMALS.into());
     let files = run.files.iter().map(|file| &file.bytes);

@@ -7,6 +7,8 @@
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use itertools::Itertools;
+
 use crate::rubric::{Constants, DomainKind, FieldValues};
 
 /// Only this many fields of an input, and numbers of an answer, are looked at.
@@ -146,9 +148,13 @@ fn signed_digits(value: i64) -> i64 {
 }
 
 fn of_characters(codes: &[i64]) -> Vec<Aspect> {
-    let mut aspects = Vec::from_iter(codes.first().map(|&code| ("starts with", family(code))));
+    let mut aspects: Vec<_> = codes
+        .first()
+        .map(|&code| ("starts with", family(code)))
+        .into_iter()
+        .collect();
     aspects.extend(codes.last().map(|&code| ("ends with", family(code))));
-    for &code in BTreeSet::from_iter(codes) {
+    for &code in codes.iter().collect::<BTreeSet<_>>() {
         aspects.push(("has a", family(code)));
         if LANDMARKS.contains(&(code as u8)) {
             aspects.push(("has", code));
@@ -171,16 +177,20 @@ fn family(code: i64) -> i64 {
 }
 
 fn of_choices(places: &[i64]) -> Vec<Aspect> {
-    let mut aspects = BTreeSet::from_iter(places.first().map(|&place| ("first", place)));
+    let mut aspects: BTreeSet<_> = places
+        .first()
+        .map(|&place| ("first", place))
+        .into_iter()
+        .collect();
     aspects.extend(places.iter().map(|&place| ("has", place)));
     let pairs = places.windows(2);
     aspects.extend(pairs.map(|pair| ("in a row", pair[0] << 32 | pair[1])));
-    Vec::from_iter(aspects)
+    aspects.into_iter().collect_vec()
 }
 
 /// It has two items or more.
 fn of_list(values: &[i64]) -> Vec<Aspect> {
-    let distinct = BTreeSet::from_iter(values);
+    let distinct: BTreeSet<_> = values.iter().collect();
     let halves = values
         .iter()
         .zip(values.iter().rev())
@@ -235,7 +245,7 @@ fn of_pair(first: &[i64], second: &[i64]) -> Vec<Aspect> {
         }
         _ => {
             let differences = first.iter().zip(second).map(|(a, b)| a != b);
-            let items = BTreeSet::from_iter(first);
+            let items: BTreeSet<_> = first.iter().collect();
             let shared = second.iter().map(|item| items.contains(item));
             vec![
                 ("lengths", first.len().cmp(&second.len()) as i64),
@@ -313,7 +323,7 @@ pub fn columns_of_text(text: &[u8]) -> Vec<FieldValues> {
             }
             None => (
                 DomainKind::Character,
-                Vec::from_iter(text.bytes().map(i64::from)),
+                text.bytes().map(i64::from).collect_vec(),
             ),
         };
         // A short first line holds single values, such as sizes. Any other is a list.

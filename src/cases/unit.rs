@@ -1,5 +1,7 @@
 //! The tests in a TA's file, as cases.
 
+use itertools::Itertools;
+
 use super::files::FoundCase;
 use super::references::ReferencePrograms;
 use crate::c::harness::HarnessFile;
@@ -50,6 +52,6 @@ pub fn ensure_reference_passes(references: &ReferencePrograms, case: &Case) -> R
         "the reference fails the unit test {}, so nobody was marked. A student would be told:\n  \
          {}",
         case.name,
-        Vec::from_iter(details.iter().map(escape)).join("\n  ")
+        details.iter().map(escape).join("\n  ")
     )))
 }

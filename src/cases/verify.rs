@@ -99,7 +99,10 @@ pub fn verify(references: &ReferencePrograms, suite: &Suite) -> Result<Vec<LabCh
         let fault = (answers.len() == 1).then(|| {
             "every case expects the same, so a program that ignores its input passes".to_owned()
         });
-        claim("the answer depends on the input", Vec::from_iter(fault));
+        claim(
+            "the answer depends on the input",
+            fault.into_iter().collect_vec(),
+        );
     }
     Ok(claims)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::tell;
-use crate::error::{Error, IoContext, Result};
+use crate::error::{IoContext, Result, bail};
 use crate::files::write_file;
 use crate::grade;
 use crate::report::gradebook::{self, Export, Lms};
@@ -45,9 +45,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let results = grade::refresh(&args.dir)?;
     if let Some(doubt) = grade::doubt_about_lab(&results.students).filter(|_| !args.force) {
-        return Err(Error::input(format!(
-            "{doubt} If the marks are right, add --force."
-        )));
+        bail!("{doubt} If the marks are right, add --force.");
     }
     for warning in &results.warnings {
         tell(format_args!("warning: {}", escape(warning)));

@@ -8,7 +8,7 @@ use super::machine::{self, Machine};
 use crate::build::Cache;
 use crate::cases::{self, ClassProgram, ReferencePrograms, StoredTests};
 use crate::console::tell;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 use crate::files::{ensure_unused, write_new_folder};
 use crate::grade;
 use crate::intake::Class;
@@ -47,10 +47,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let rubric = labs::load(&args.rubric, RubricReader::Ta)?;
     rubric.ensure_has_cases("`gen`")?;
     if !rubric.programs().iter().any(cases::generates_hidden) {
-        return Err(Error::input(format!(
+        bail!(
             "{} generates no hidden cases. Give a set of [[cases]] a `pattern` or a `generator`.",
             rubric.path.display()
-        )));
+        );
     }
     ensure_unused(&args.out)?;
     args.machine.start_jobs()?;
@@ -68,17 +68,17 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
         let runner = Runner::new(part, containment, Cache::default())?;
         let references = ReferencePrograms::new(part, &runner)?;
-        let frozen = match &class {
+        let stored = match &class {
             Some(class) => StoredTests::against(&references, seed, &entrants(class, place))?,
             None => StoredTests::generate(&references, seed)?,
         };
-        if rubric.has_parts() && !frozen.remarks.is_empty() {
+        if rubric.has_parts() && !stored.remarks.is_empty() {
             tell(format_args!("{}:", part.name));
         }
-        frozen.remarks.iter().for_each(tell);
-        cases += frozen.cases;
+        stored.remarks.iter().for_each(tell);
+        cases += stored.cases;
         let folder = rubric.tests_of(part, Path::new(""));
-        files.extend(frozen.files.into_iter().map(|file| NamedFile {
+        files.extend(stored.files.into_iter().map(|file| NamedFile {
             name: folder.join(file.name).to_string_lossy().into_owned(),
             ..file
         }));

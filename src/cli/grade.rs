@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use itertools::Itertools;
+
 use super::machine::{self, Machine};
 use super::{labs, print, status, tell};
 use crate::error::Result;
@@ -148,9 +150,9 @@ fn listing(class: &Class) -> String {
         plural(class.submissions.len(), "student")
     )];
     for student in &class.submissions {
-        let works = Vec::from_iter(student.works.iter().map(describe)).join("; ");
+        let works = student.works.iter().map(describe).join("; ");
         let team = student.team.iter().map(|team| format!("[{team}]  "));
-        let team = String::from_iter(team);
+        let team: String = team.collect();
         lines.push(format!("  {}  {}  {team}{works}", student.id, student.name));
         lines.extend(
             student

@@ -90,8 +90,8 @@ fn gather_tests(rubric: &Rubric, given: Option<&Path>, folder: &Path) -> Result<
         write_new_folder(folder, read_tree(given)?)?;
     } else if cases::generates_hidden(rubric) {
         let references = ReferencePrograms::new(rubric, &runner)?;
-        let frozen = cases::freeze(&references, generate::fresh_seed()?, folder)?;
-        frozen.remarks.iter().for_each(tell);
+        let stored = cases::store_generated(&references, generate::fresh_seed()?, folder)?;
+        stored.remarks.iter().for_each(tell);
         tests = Some(folder);
     }
     // A fault in the lab is better met here than by the first student.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::cases::Hidden;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 use crate::games::game::Game;
 use crate::games::replay::Pieces;
 use crate::rubric::{self, Rubric, RubricReader, choose_from};
@@ -23,9 +23,7 @@ pub fn load_before(rubric: &Path, next: &Path, reader: RubricReader) -> Result<R
     let loaded = load(rubric, reader);
     if loaded.is_err() && rubric.exists() && !may_be_rubric && load(next, reader).is_ok() {
         let (rubric, next) = (rubric.display(), next.display());
-        return Err(Error::input(format!(
-            "the rubric comes first: put {next} before {rubric}"
-        )));
+        bail!("the rubric comes first: put {next} before {rubric}");
     }
     loaded
 }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::grade::Flags;
 use crate::catalogue;
-use crate::error::{Error, Result};
+use crate::error::{Result, bail};
 use crate::grade::{Grading, MachineNeed, remembered_options};
 use crate::rubric::RubricReader;
 
@@ -40,10 +40,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Some(rubric) => options.rubric = rubric.into(),
         None if options.rubric.exists() || catalogue::is_built_in(&options.rubric) => {}
         None => {
-            return Err(Error::input(format!(
+            bail!(
                 "the rubric is no longer at {}. Give it with --rubric.",
                 options.rubric.display()
-            )));
+            );
         }
     }
     let rubric = catalogue::load(&options.rubric, RubricReader::Ta)?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::{print_raw, tell};
-use crate::error::{Error, Result};
+use crate::error::{Result, bail};
 use crate::review::Server;
 use crate::text::is_unprintable;
 
@@ -36,7 +36,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let marker = args.marker.or(login.into_iter().flatten().next());
     let marker = marker.as_deref().map_or("ta", str::trim);
     if marker.is_empty() || marker.contains(|c| c == ',' || is_unprintable(c)) {
-        return Err(Error::input("give --as a plain name, with no comma"));
+        bail!("give --as a plain name, with no comma");
     }
     let server = Server::open(&args.dir, marker, args.port.unwrap_or(0))?;
     let query = if args.hide_names { "?hide-names" } else { "" };

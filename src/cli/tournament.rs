@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::machine::{self, Machine};
 use super::{labs, print, status, tell};
-use crate::error::{Error, Result};
+use crate::error::{Result, bail};
 use crate::games::results::Tournament;
 use crate::games::standings::Standings;
 use crate::games::tournament::{self, RoundRobin};
@@ -59,10 +59,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
         return Err(labs::no_such_player(&*rules.game, name));
     }
     if args.shard.is_some() && rules.keep.is_some() {
-        return Err(Error::input(
+        bail!(
             "this lab's players keep files, so each game depends on those before it and the \
-             tournament cannot be split. Leave out --shard, or remove `keep` from the rubric.",
-        ));
+             tournament cannot be split. Leave out --shard, or remove `keep` from the rubric."
+        );
     }
     let options = Options {
         submissions: args.submissions.clone().into(),

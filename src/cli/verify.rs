@@ -25,7 +25,7 @@ Examples:
 /// About one edit in this many changes nothing that a test could see.
 const UNTOLD_ONE_IN: usize = 5;
 const INDENT: &str = "        ";
-/// Of the edits that one input would catch, the others are given by their lines alone.
+/// Any further edits that one input would catch are given by their lines alone.
 const EDITS_IN_FULL: usize = 4;
 
 /// Test a rubric and its cases, before any student meets them
@@ -233,11 +233,11 @@ fn describe_edits(title: &str, edits: &[UntestedLine]) -> String {
 /// As in `list.c:4, 9; main.c:2`.
 fn places(lines: &[UntestedLine]) -> String {
     let files: BTreeSet<&str> = lines.iter().map(|line| line.file.as_str()).collect();
-    let each = files.into_iter().map(|file| {
+    let mut each = files.into_iter().map(|file| {
         let here = lines.iter().filter(|line| line.file == file);
         let numbers: BTreeSet<u32> = here.map(|line| line.line).collect();
         let numbers: Vec<_> = numbers.iter().map(u32::to_string).collect();
         format!("{file}:{}", numbers.join(", "))
     });
-    each.collect::<Vec<_>>().join("; ")
+    each.join("; ")
 }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, VecDeque};
 
+use itertools::Itertools;
+
 use super::tokens::{Text, key_of};
 use crate::rubric::{CompareRules, Ignore};
 use crate::text::lines;
@@ -62,7 +64,7 @@ pub fn normalised<'a>(bytes: &'a [u8], rules: &CompareRules) -> Cow<'a, [u8]> {
             } else {
                 b' '
             };
-            normal.extend(words.collect::<Vec<_>>().join(&space));
+            normal.extend(words.collect_vec().join(&space));
         } else if rules.ignores(Ignore::TrailingSpaces) {
             normal.extend(line.trim_ascii_end());
         } else {
@@ -139,7 +141,11 @@ fn reordered(expected: &[u8], actual: &[u8], rules: &CompareRules) -> Vec<u8> {
         .filter_map(|it| it.or_else(|| rest.pop()))
         .collect();
     order.extend(rest.iter().rev());
-    let mut text = Vec::from_iter(order.iter().map(|&place| right[place])).join(&b'\n');
+    let mut text = order
+        .iter()
+        .map(|&place| right[place])
+        .collect_vec()
+        .join(&b'\n');
     text.extend(expected.ends_with(b"\n").then_some(b'\n'));
     text
 }

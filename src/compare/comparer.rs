@@ -219,7 +219,7 @@ impl<'p> ProgramModel<'p> {
             .iter_mut()
             .flatten()
             .filter(|it| it.credit.is_some());
-        let wrong = Vec::from_iter(wrong);
+        let wrong: Vec<_> = wrong.collect();
         let shape = &self.lab.shape;
         if wrong.len() > 1
             && wrong.iter().all(|it| it.kind == Some(Cause::RunTogether))

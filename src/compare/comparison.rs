@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
+
 use super::credit::{AnswerShare, kind_of_error, numbers};
 use super::difference::Difference;
 use super::matching::{Matcher, ValueMatch};
@@ -171,7 +173,7 @@ impl Comparison<'_> {
             && wrong.all(|(&right, found)| {
                 expected.token(right).kind == TokenKind::Word && found.printed().is_none()
             });
-        let values = actual.list.iter().map(|&value| actual.written(value));
+        let mut values = actual.list.iter().map(|&value| actual.written(value));
         Difference {
             credit: Some(credit),
             slips: Slips::find(matcher, matches),
@@ -182,7 +184,7 @@ impl Comparison<'_> {
                 && !self.lab.vocabulary.makes_words
                 && reader.has_foreign_words(),
             focus,
-            values: Digest::of(&values.collect::<Vec<_>>().join(" ")),
+            values: Digest::of(&values.join(" ")),
             compared: None,
         }
     }

@@ -1,5 +1,7 @@
 //! What a student is told and shown of a failed case.
 
+use itertools::Itertools;
+
 use super::accept::nearest;
 use super::credit::AnswerShare;
 use super::difference::Difference;
@@ -198,8 +200,9 @@ impl<'t> Shown<'t> {
         let misspelt = differences
             .flat_map(|it| &it.slips.misspelt)
             .take(MOST_SPELLINGS);
-        let mut hints =
-            Vec::from_iter(misspelt.map(|it| format!("Check the spelling of \"{it}\".")));
+        let mut hints = misspelt
+            .map(|it| format!("Check the spelling of \"{it}\"."))
+            .collect_vec();
         let ruled = ruling.map(|ruling| shorten(&ruling.hint, LONGEST_HINT));
         hints.extend(ruled.filter(|hint| !hint.is_empty()));
         if let Some(name) = &run.trace.missing_file {

@@ -1,5 +1,6 @@
 //! Expected outputs that are regular expressions.
 
+use itertools::Itertools;
 use regex::bytes::{Regex, RegexBuilder};
 use regex_syntax::hir::{Class, Hir, HirKind};
 
@@ -142,12 +143,12 @@ fn describe(part: &Hir) -> String {
     some_characters(part, &mut alphabet);
     let words = match part.kind() {
         HirKind::Alternation(choices) if part.properties().is_alternation_literal() => {
-            let choices = choices.iter().map(|choice| {
+            let mut choices = choices.iter().map(|choice| {
                 let mut text = String::new();
                 some_characters(choice, &mut text);
                 text
             });
-            choices.collect::<Vec<_>>().join(" or ")
+            choices.join(" or ")
         }
         _ if alphabet.chars().all(char::is_whitespace) => return " ".to_owned(),
         _ if alphabet

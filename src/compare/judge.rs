@@ -88,7 +88,7 @@ impl<'a> BatchJudge<'a> {
         let &CaseAttempt { case, run, .. } = trial;
         let label = &case.label();
         if let Some(outcome) = unit::outcome(self.rubric, case, run) {
-            let causes = BTreeSet::from_iter(cause_of(run.ending));
+            let causes: BTreeSet<_> = cause_of(run.ending).into_iter().collect();
             return Judgement { outcome, causes };
         }
         let verdict = self.verdict_of(trial, outputs);
@@ -108,7 +108,7 @@ impl<'a> BatchJudge<'a> {
         let differences = outputs.iter().filter_map(|it| it.difference.as_ref());
         let has_wrong_status = self.has_wrong_status(trial);
         // Output that was cut short is bound to look odd at its end.
-        let mut causes = BTreeSet::from_iter(cause_of(run.ending));
+        let mut causes: BTreeSet<_> = cause_of(run.ending).into_iter().collect();
         if run.ending.is_exit() {
             causes.extend(differences.clone().flat_map(|it| &it.slips.causes));
             outcome.slipped = !causes.is_empty() || verdict == Verdict::WrongFormat;
@@ -122,7 +122,7 @@ impl<'a> BatchJudge<'a> {
         causes.extend(unread_file(trial).filter(|_| outcome.is_wrong()));
         outcome.ended_badly = !run.ending.is_exit() || has_wrong_status;
         outcome.right = self.share_right(trial, outputs, verdict);
-        outcome.signature = Digest::of(&(verdict, Vec::from_iter(differences.map(|it| it.values))));
+        outcome.signature = Digest::of(&(verdict, differences.map(|it| it.values).collect_vec()));
         if outcome.is_in_doubt {
             // The TA is asked to judge these by their group, so it holds no others.
             outcome.signature = Digest::of(&(outcome.signature, "in doubt"));

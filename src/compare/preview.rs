@@ -1,5 +1,7 @@
 //! A lab's shape as a TA is shown it: one case marked up, and what typical slips would score.
 
+use itertools::Itertools;
+
 use super::judge::BatchJudge;
 use super::shape::Shape;
 use super::streams::{CaseAttempt, Stream};
@@ -62,7 +64,7 @@ impl Preview {
                     run,
                     ruling: None,
                 });
-            let judgements = judge.judge(&trials.collect::<Vec<_>>());
+            let judgements = judge.judge(&trials.collect_vec());
             Some((name, judgements.into_iter().next()?.outcome))
         });
         let marked = rewritten(text, marked_up);

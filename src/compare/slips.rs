@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::matching::{Matcher, ValueMatch};
 use super::tokens::{Text, TokenKind};
 use super::words::is_misspelling;
@@ -176,7 +178,7 @@ impl Slips {
         if expected == actual {
             return;
         }
-        let lines = |space| <[u8]>::split(space, |&byte| byte == b'\n').collect::<Vec<_>>();
+        let lines = |space| <[u8]>::split(space, |&byte| byte == b'\n').collect_vec();
         let (right, printed) = (lines(expected), lines(actual));
         let breaks = match (right.len() - 1, printed.len() - 1) {
             (right, printed) if right == printed => None,

@@ -1,8 +1,6 @@
 //! Judging a case by what its harness reported, where there is no output to compare.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use crate::model::{
     Case, CaseOutcome, DiffExample, Digest, Exhibit, Explanation, Run, RunExhibit, Secret,
@@ -33,7 +31,10 @@ pub fn outcome(rubric: &Rubric, case: &Case, run: &Run) -> Option<CaseOutcome> {
         return Some(CaseOutcome::new(label, verdict, ""));
     }
     let hints = hints(rubric, case, run);
-    let hints = Vec::from_iter(hints.iter().map(|hint| shorten(hint, LONGEST_HINT)));
+    let hints: Vec<_> = hints
+        .iter()
+        .map(|hint| shorten(hint, LONGEST_HINT))
+        .collect();
     let mut outcome = CaseOutcome::new(label, verdict, reason(rubric, run));
     let reason = outcome.reason.for_staff().to_owned();
     outcome.signature = Digest::of(&(verdict, &reason, &hints));
@@ -110,11 +111,8 @@ pub fn hints(rubric: &Rubric, case: &Case, run: &Run) -> Vec<String> {
 /// The line and the words of `FILE:LINE:TEST:FAIL: Expected 7 Was 3`, where `FAIL` may be in
 /// colour.
 fn unity_failure(stdout: &[u8]) -> Option<(u32, String)> {
-    static FAILURE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r":([0-9]+):\w+:(?:\x1b\[[0-9]+m)?FAIL(?:\x1b\[[0-9]+m)?:?(.*)")
-            .expect("the pattern is valid")
-    });
+    let failure = regex!(r":([0-9]+):\w+:(?:\x1b\[[0-9]+m)?FAIL(?:\x1b\[[0-9]+m)?:?(.*)");
     let stdout = String::from_utf8_lossy(stdout);
-    let found = FAILURE.captures(&stdout)?;
+    let found = failure.captures(&stdout)?;
     Some((found[1].parse().ok()?, found[2].trim().to_owned()))
 }

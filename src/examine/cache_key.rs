@@ -2,13 +2,16 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use crate::build::Compiler;
 use crate::error::Result;
 use crate::model::{Digest, NamedFile};
 use crate::rubric::{CaseSource, Rubric, read_tree};
 use crate::sandbox::Containment;
 
-/// Of the rubric without its points, and of every file of cases. `tests` holds the hidden ones.
+/// Changes with any file of cases, and with the rubric but for its points. `tests` holds the hidden
+/// ones.
 pub fn lab_digest(rubric: &Rubric, tests: Option<&Path>) -> Digest {
     let folders = rubric.sets().iter().filter_map(|set| match &set.source {
         CaseSource::Folder(folder) => Some(rubric.folder.tree(folder)),
@@ -18,7 +21,7 @@ pub fn lab_digest(rubric: &Rubric, tests: Option<&Path>) -> Digest {
     let trees = folders
         .chain(tests.map(read_tree))
         .map(|tree| tree.ok().map(tree_digest));
-    Digest::of(&(rubric.digest_without_marks, trees.collect::<Vec<_>>()))
+    Digest::of(&(rubric.digest_without_marks, trees.collect_vec()))
 }
 
 /// Fails where the rubric's compiler is missing.
@@ -37,5 +40,5 @@ fn tree_digest(mut files: Vec<NamedFile>) -> Digest {
     let files = files
         .iter()
         .map(|file| (&file.name, Digest::of_bytes(&file.bytes)));
-    Digest::of(&files.collect::<Vec<_>>())
+    Digest::of(&files.collect_vec())
 }

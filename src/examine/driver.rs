@@ -27,7 +27,7 @@ pub trait Driver: Sync {
         Ok(Located::default())
     }
 
-    /// Of the cases.
+    /// Changes when any case does.
     fn digest(&self) -> Digest;
 
     /// What the TA should know about the cases.

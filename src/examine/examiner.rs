@@ -1,5 +1,7 @@
 //! From one program's sources to its examination.
 
+use itertools::Itertools;
+
 use super::batch::BatchDriver;
 use super::driver::{Driver, DriverEvidence};
 use super::locate::{self, Query, SearchScope};
@@ -140,7 +142,7 @@ impl Examiner<'_> {
         let examination = Examination {
             build: Some(program.build.clone()),
             cases,
-            findings: [Vec::from_iter(threads), broken_rules, findings].concat(),
+            findings: [threads.into_iter().collect_vec(), broken_rules, findings].concat(),
             ..Examination::new(self.basis, Status::Graded)
         };
         Ok(refusals::withhold_mark(examination, &refusals))

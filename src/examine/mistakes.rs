@@ -81,7 +81,7 @@ impl<'a> MistakeMatcher<'a> {
         let key = Digest::of(&("diagnosis", program.digest, &seen));
         let names: Vec<String> = self.references.runner.cache.get_or_make(key, || {
             let observations = seen.iter().map(|&(input, run)| ProbeRun { input, run });
-            let names = lab.diagnose(&observations.collect::<Vec<_>>());
+            let names = lab.diagnose(&observations.collect_vec());
             Ok(names.into_iter().map(String::from).collect())
         })?;
         let mut made = lab.mistakes();

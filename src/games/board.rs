@@ -1,5 +1,7 @@
 //! Drawing a game's board, in text and as SVG paths.
 
+use itertools::Itertools;
+
 use super::replay::{CoinPlace, Drawing, Pieces};
 
 /// The distance between neighbouring pieces in a drawing.
@@ -30,7 +32,10 @@ impl Drawing {
                 )
             })
         };
-        Vec::from_iter(self.places.iter().enumerate())
+        self.places
+            .iter()
+            .enumerate()
+            .collect_vec()
             .chunk_by(|a, b| a.1.row == b.1.row)
             .map(row)
             .collect()

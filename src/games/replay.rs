@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::model::Ending;
@@ -73,13 +74,7 @@ impl TryFrom<Vec<u8>> for Pieces {
 
 impl fmt::Display for Pieces {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(
-            &self
-                .iter()
-                .map(|piece| (piece + 1).to_string())
-                .collect::<Vec<_>>()
-                .join(" "),
-        )
+        f.pad(&self.iter().map(|piece| (piece + 1).to_string()).join(" "))
     }
 }
 

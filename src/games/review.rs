@@ -259,6 +259,7 @@ impl Review {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
     use std::sync::Arc;
 
     use proptest::prelude::*;
@@ -320,8 +321,8 @@ mod tests {
             let rules = rules(Goal::Win, [0; 6], 12);
             let game = play(&rules, 0, None, seed);
             let review = Review::of(&rules, &game, 1 - game.winner);
-            let losing = Vec::from_iter(review.slips.iter().filter(|slip| slip.lost_the_game));
-            prop_assert_eq!(&losing, &Vec::from_iter(review.slips.last()));
+            let losing: Vec<_> = review.slips.iter().filter(|slip| slip.lost_the_game).collect();
+            prop_assert_eq!(&losing, &review.slips.last().into_iter().collect_vec());
             prop_assert_eq!(losing.first().map(|&&slip| slip), losing_move(&rules, &game));
             let winners = Review::of(&rules, &game, game.winner).slips;
             prop_assert!(winners.iter().all(|slip| !slip.lost_the_game));

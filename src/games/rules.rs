@@ -11,7 +11,7 @@ pub type MakeGame = fn(&Setup) -> Result<Arc<dyn Game>, SetupFault>;
 #[derive(Clone)]
 pub struct GameRules {
     pub game: Arc<dyn Game>,
-    /// Of all that decides how a game goes, and of nothing that only marks it.
+    /// Changes with all that decides how a game goes, and with nothing that only marks it.
     pub digest: Digest,
     pub seed: u64,
     pub goal: Goal,

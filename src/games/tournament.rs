@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::arbiter::{Contestant, PlayerSide, arbitrate};
@@ -11,7 +12,7 @@ use super::results::{Entrant, Fixture, PlayedGame, TOURNAMENT_FORMAT, Tournament
 use super::review::losing_move;
 use super::rules::GameRules;
 use super::standings::Standings;
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Error, IoContext, Result, bail};
 use crate::grade::containment;
 use crate::grade::inputs::class_digest;
 use crate::grade::shards::ensure_alike;
@@ -58,7 +59,7 @@ impl RoundRobin<'_> {
         let sources = students.iter().map(load).collect::<Result<Vec<_>>>()?;
         let programs = self.build(&sources, &*progress(sources.len(), "Compiling"))?;
         let level = self.runner.sandbox.containment().to_string();
-        let mut warnings = Vec::from_iter(containment::warning(&level));
+        let mut warnings: Vec<_> = containment::warning(&level).into_iter().collect();
         warnings.extend_from_slice(&self.class.warnings);
         let mut field = self.field(&programs, &mut warnings)?;
         let games = self.play(&mut field, progress)?;
@@ -168,9 +169,7 @@ impl RoundRobin<'_> {
                 .iter()
                 .any(|student| student.id == id)
             {
-                return Err(Error::input(format!(
-                    "a student has the id of a reference player, {id}. Rename the submission."
-                )));
+                bail!("a student has the id of a reference player, {id}. Rename the submission.");
             }
             enter(
                 &id,
@@ -270,7 +269,7 @@ fn match_days(players: usize) -> Vec<Vec<[usize; 2]>> {
             (1..=circle / 2).map(|step| [(day + step) % circle, (day + circle - step) % circle]);
         pairs
             .chain((circle < players).then_some([day, circle]))
-            .collect::<Vec<_>>()
+            .collect_vec()
     };
     let returned = |day: Vec<[usize; 2]>| {
         day.into_iter()
@@ -325,7 +324,7 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Tournament> {
         .iter()
         .zip(&shards)
         .map(|(folder, shard)| (folder.as_path(), shard.shard, &shard.provenance));
-    ensure_alike(&made.collect::<Vec<_>>(), "reference players", out)?;
+    ensure_alike(&made.collect_vec(), "reference players", out)?;
 
     let mut shards = shards.into_iter();
     let mut merged = shards
@@ -335,9 +334,7 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Tournament> {
     merged.games.extend(shards.flat_map(|shard| shard.games));
     merged.games.sort_by_key(|bout| bout.fixture);
     if !merged.is_whole() {
-        return Err(Error::input(format!(
-            "the shards' {GAMES_FILE} files do not hold each game once. Play the shards again."
-        )));
+        bail!("the shards' {GAMES_FILE} files do not hold each game once. Play the shards again.");
     }
     publish(&OutputFolder::open(out, &job(&merged.lab))?, &merged)?;
     Ok(merged)
@@ -355,7 +352,7 @@ mod tests {
             pairs.sort_unstable();
             let all = (0..players)
                 .flat_map(|a| (0..players).filter(move |&b| a != b).map(move |b| [a, b]));
-            assert_eq!(pairs, all.collect::<Vec<_>>());
+            assert_eq!(pairs, all.collect_vec());
             assert!(
                 days.iter().all(|day| day.iter().flatten().collect::<BTreeSet<_>>().len() == 2 * day.len())
             );

@@ -4,11 +4,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::cases::{self, Hidden, ReferencePrograms, Suite};
 use crate::console::{progress, tell};
-use crate::error::{Error, Result};
+use crate::error::{Result, bail};
 use crate::examine::{Examiner, lab_digest, machine_digest, with_driver};
 use crate::files::ensure_unused;
 use crate::model::{CacheKey, Digest, Examination, LabRecord, PartRecord};
@@ -86,13 +87,13 @@ impl PartExamination<'_> {
         if self.need == MachineNeed::Always {
             machine.clone()?;
         }
-        let demand = RequiredKey {
+        let required = RequiredKey {
             lab: self.lab_digest(),
             machine: machine.as_ref().ok().copied(),
         };
-        let due = self.due(index, demand)?;
+        let due = self.due(index, required)?;
         tracing::debug!(lab = self.rubric.name, "{} programs to examine", due.len());
-        if let Some(lab) = earlier.filter(|lab| due.is_empty() && demand.is_met_by(lab.basis)) {
+        if let Some(lab) = earlier.filter(|lab| due.is_empty() && required.is_met_by(lab.basis)) {
             return Ok(lab.clone());
         }
         let machine = machine?;
@@ -106,9 +107,9 @@ impl PartExamination<'_> {
             |driver| {
                 // The hidden tests may have been generated just now.
                 let lab = self.lab_digest();
-                let due = match lab == demand.lab {
+                let due = match lab == required.lab {
                     true => due,
-                    false => self.due(index, RequiredKey { lab, ..demand })?,
+                    false => self.due(index, RequiredKey { lab, ..required })?,
                 };
                 let examiner = Examiner {
                     rubric: self.rubric,
@@ -138,13 +139,13 @@ impl PartExamination<'_> {
     }
 
     /// In the order of the attempts, and then of the index.
-    fn due(&self, index: &RecordIndex, demand: RequiredKey) -> Result<Vec<Due>> {
+    fn due(&self, index: &RecordIndex, required: RequiredKey) -> Result<Vec<Due>> {
         let records = self.records();
         let students = index.par_iter().map(|(id, &name)| {
             let record = records.read(name)?;
             let attempts = record.attempts();
-            let sources = attempts.map(|it| demand.source_due(&it.parts[self.part]));
-            Ok((id, sources.collect::<Vec<_>>()))
+            let sources = attempts.map(|it| required.source_due(&it.parts[self.part]));
+            Ok((id, sources.collect_vec()))
         });
         let mut alike: BTreeMap<_, Vec<String>> = BTreeMap::new();
         for (id, sources) in students.collect::<Result<Vec<_>>>()? {
@@ -215,8 +216,8 @@ fn kept_suite(references: &ReferencePrograms, folder: &Path, seed: u64) -> Resul
         return Suite::load(references, Hidden::Generated(seed));
     }
     if ensure_unused(folder).is_ok() {
-        let frozen = cases::freeze(references, seed, folder)?;
-        frozen.remarks.iter().for_each(tell);
+        let stored = cases::store_generated(references, seed, folder)?;
+        stored.remarks.iter().for_each(tell);
     }
     let mut suite = Suite::load(references, Hidden::From(folder))?;
     if !cases::is_outdated(references.rubric, folder) {
@@ -227,9 +228,7 @@ fn kept_suite(references: &ReferencePrograms, folder: &Path, seed: u64) -> Resul
         .cases()
         .any(|case| case.hidden && suite.disputed.contains(&case.name))
     {
-        return Err(Error::input(format!(
-            "the reference has changed, and no longer agrees with the hidden tests. {advice}"
-        )));
+        bail!("the reference has changed, and no longer agrees with the hidden tests. {advice}");
     }
     suite.remarks.push(format!(
         "The hidden tests are kept from before the rubric's programs or patterns changed. {advice}"

@@ -51,7 +51,7 @@ impl Grading {
         Self::new(rubric, options, out, &before.class.members, &before.entries)
     }
 
-    /// Of the rubric and the download that a folder's options name.
+    /// Grades the rubric and the download that a folder's options name.
     pub fn again(options: Options, out: &Path) -> Result<Self> {
         let rubric = catalogue::load(&options.rubric, RubricReader::Ta)?;
         Self::of_download(rubric, options, out)

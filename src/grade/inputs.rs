@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+use itertools::Itertools;
+
+use crate::error::{Result, bail};
 use crate::intake::{self, Class, Picks, Sources, Submission};
 use crate::mark::Entries;
 use crate::model::{Digest, Entry, Member, Override, joint_digest};
@@ -20,9 +22,7 @@ pub fn read_class(
     out: &Path,
 ) -> Result<Class> {
     if is_same_folder(out, &options.submissions) {
-        return Err(Error::input(
-            "--out is the folder of submissions, which is never written to. Give another.",
-        ));
+        bail!("--out is the folder of submissions, which is never written to. Give another.");
     }
     let all_labs = out.parent().filter(|parent| parent.ends_with(DEFAULT_OUT));
     let skipped = [Some(out), all_labs, options.tests.as_deref()];
@@ -77,11 +77,12 @@ pub fn members(class: &Class) -> Vec<Member> {
     members.collect()
 }
 
-/// Of who handed in what. No student can know it beforehand, so it also seeds the hidden cases.
+/// Changes with who handed in what. No student can know it beforehand, so it also seeds the hidden
+/// cases.
 pub fn class_digest(class: &Class) -> Digest {
     let students = class.submissions.iter();
     let sources = students.map(|student| (&student.id, source_digest(student)));
-    Digest::of(&sources.collect::<Vec<_>>())
+    Digest::of(&sources.collect_vec())
 }
 
 fn source_digest(student: &Submission) -> Option<Digest> {

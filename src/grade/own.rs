@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use super::enrol::unexamined;
 use super::inputs::parts;
 use crate::cases::{ReferencePrograms, Suite};
@@ -32,7 +34,7 @@ pub fn mark_own(
     let mut scheme = Scheme::new(rubric, cases.iter().map(Vec::as_slice));
     scheme.late.deadline = None;
     if !scheme.manual.is_empty() {
-        let names = Vec::from_iter(scheme.manual.iter().map(|rule| &*rule.name)).join(", ");
+        let names = scheme.manual.iter().map(|rule| &*rule.name).join(", ");
         let points = ManualRule::total(&scheme.manual);
         let note = format!("Another {points} of the lab's points are given by hand: {names}.");
         record.notes.push(note);

@@ -20,7 +20,7 @@ struct Published {
     result: StudentResult,
     /// By name, what each finding means.
     findings: Vec<(String, String)>,
-    glance: WarningFacts,
+    facts: WarningFacts,
 }
 
 /// What an output folder of marks is said to hold.
@@ -112,7 +112,7 @@ fn mark_all(
             .collect_vec();
         Ok((
             Published {
-                glance: WarningFacts::of(&record, &sheet),
+                facts: WarningFacts::of(&record, &sheet),
                 findings: sheet.meanings,
                 result: sheet.result,
             },
@@ -170,11 +170,11 @@ fn stage_reports(output: &OutputFolder, sheet: &Marksheet, reveal: Reveal) -> Re
 
 fn results(state: &State, entries: &Entries, published: Vec<Published>) -> Results {
     let mut students = Vec::new();
-    let mut glances = Vec::new();
+    let mut facts = Vec::new();
     let mut findings = BTreeMap::new();
     for student in published {
         students.push(student.result);
-        glances.push(student.glance);
+        facts.push(student.facts);
         findings.extend(student.findings);
     }
     Results {
@@ -185,7 +185,7 @@ fn results(state: &State, entries: &Entries, published: Vec<Published>) -> Resul
         provenance: provenance(state),
         shard: state.options.shard,
         intake: state.class.intake.clone(),
-        warnings: warnings(state, entries, &students, &glances),
+        warnings: warnings(state, entries, &students, &facts),
         lab_notes: state
             .labs
             .iter()

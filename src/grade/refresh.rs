@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::publish::{job, publish, results_of};
 use crate::console::tell;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 use crate::intake::Picks;
 use crate::mark::Entries;
 use crate::model::Results;
@@ -34,11 +34,11 @@ pub fn republish(folder: &Path, state: State) -> Result<Results> {
     let mut state = State::read(folder)?.unwrap_or(state);
     let entries = state.current_entries(folder)?;
     if picks_differ(&state.fold(&entries), &state.standing()) {
-        return Err(Error::input(format!(
+        bail!(
             "the overrides choose other files than those that were graded. Run `labgrade regrade \
              {}` first.",
             folder.display()
-        )));
+        );
     }
     state.entries = entries;
     publish(&output, state)

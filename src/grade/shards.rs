@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::inputs::is_same_folder;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 use crate::model::{Provenance, Shard};
 
 /// Fails unless the shards are complete and were made in the same way. `options` names what their
@@ -19,12 +21,12 @@ pub fn ensure_alike(
     )?;
     for ((one, _, a), (other, _, b)) in shards.iter().zip(shards.iter().skip(1)) {
         if let Some(what) = difference(a, b, options) {
-            return Err(Error::input(format!(
+            bail!(
                 "{} and {} were made with different {what}. Make every shard with the same command \
                  and files.",
                 one.display(),
                 other.display()
-            )));
+            );
         }
     }
     Ok(())
@@ -68,7 +70,7 @@ fn ensure_complete<'a>(
     match missing
         .take(20)
         .map(|part| format!("{part}/{of}"))
-        .collect::<Vec<_>>()
+        .collect_vec()
     {
         missing if missing.is_empty() => Ok(()),
         missing => Err(Error::input(format!(

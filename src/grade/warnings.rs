@@ -35,10 +35,10 @@ pub fn warnings(
     state: &State,
     entries: &Entries,
     students: &[StudentResult],
-    glances: &[WarningFacts],
+    facts: &[WarningFacts],
 ) -> Vec<String> {
     let mut levels = state.labs.iter().map(|lab| &lab.containment);
-    let mut warnings = Vec::from_iter(doubt_about_lab(students));
+    let mut warnings: Vec<_> = doubt_about_lab(students).into_iter().collect();
     warnings.extend(levels.find_map(|level| containment::warning(level)));
     warnings.extend_from_slice(&state.class.warnings);
     for (lab, part) in state.labs.iter().zip(&state.scheme.parts) {
@@ -52,13 +52,13 @@ pub fn warnings(
                 .map(|warning| format!("{place}{warning}")),
         );
     }
-    let is_timed = glances.is_empty() || glances.iter().any(|student| student.has_time);
+    let is_timed = facts.is_empty() || facts.iter().any(|student| student.has_time);
     if state.scheme.late.deadline.is_some() && !is_timed {
         let untimed =
             "There is a deadline, but the download has no times, so nobody is counted as late.";
         warnings.push(untimed.to_owned());
     }
-    if glances.len() > 1 && !glances.iter().any(|student| student.has_work) {
+    if facts.len() > 1 && !facts.iter().any(|student| student.has_work) {
         let wanted: Vec<_> = state
             .scheme
             .parts
@@ -71,27 +71,27 @@ pub fn warnings(
         ));
     }
     warnings.extend_from_slice(&entries.hand.warnings);
-    warnings.extend(doubts(students, glances));
+    warnings.extend(doubts(students, facts));
     for entry in entries.overrides.iter().map(|entry| &entry.says) {
         warnings.extend(unknown_student(entry, state, students));
         warnings.extend(unknown_team(entry, state, students));
-        warnings.extend(empty_group(entry, glances));
+        warnings.extend(empty_group(entry, facts));
     }
     warnings
 }
 
 /// Group by group, the students whose marks hang on what their own words mean.
-fn doubts(students: &[StudentResult], glances: &[WarningFacts]) -> Option<String> {
+fn doubts(students: &[StudentResult], facts: &[WarningFacts]) -> Option<String> {
     let mut groups = BTreeMap::<&str, Vec<&String>>::new();
-    for (student, glance) in students.iter().zip(glances) {
-        if let Some(group) = glance.group.as_ref().filter(|_| glance.is_in_doubt) {
+    for (student, facts) in students.iter().zip(facts) {
+        if let Some(group) = facts.group.as_ref().filter(|_| facts.is_in_doubt) {
             groups.entry(group).or_default().push(&student.id);
         }
     }
     let listed = groups
         .iter()
         .map(|(group, ids)| format!("{group} ({})", some_of(ids.iter(), 3)));
-    let listed = Vec::from_iter(listed);
+    let listed: Vec<_> = listed.collect();
     (!listed.is_empty()).then(|| {
         format!(
             "Some marks are in doubt, since the output does not show what the program meant. Read \
@@ -137,8 +137,8 @@ fn unknown_team(entry: &Override, state: &State, students: &[StudentResult]) -> 
     ))
 }
 
-fn empty_group(entry: &Override, glances: &[WarningFacts]) -> Option<String> {
+fn empty_group(entry: &Override, facts: &[WarningFacts]) -> Option<String> {
     let group = entry.group.as_ref()?;
-    let is_empty = glances.iter().all(|student| student.group != entry.group);
+    let is_empty = facts.iter().all(|student| student.group != entry.group);
     is_empty.then(|| format!("An override is for the group \"{group}\", which nobody is in."))
 }

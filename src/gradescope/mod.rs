@@ -5,6 +5,8 @@ mod binary;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use itertools::Itertools;
+
 use crate::error::{Error, Result};
 use crate::model::{NamedFile, normalise};
 use crate::report::zipped::ZipBuilder;
@@ -76,7 +78,7 @@ fn compilers(rubric: &Rubric) -> Result<String> {
                 .map(String::from),
         );
     }
-    Ok(Vec::from_iter(packages).join(" "))
+    Ok(packages.into_iter().join(" "))
 }
 
 /// A rubric and what it names, by their paths from `root`. Nothing else goes in, since its folder

@@ -59,7 +59,7 @@ pub fn drop_shared_prefix(claims: &mut Claims, listed: &Known) {
             }
         }
     }
-    // Of equals the last is taken, which in this order is the shortest.
+    // The last of equals is taken, which in this order is the shortest.
     let Some((prefix, _)) = listed_after
         .into_iter()
         .rev()

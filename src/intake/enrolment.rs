@@ -155,7 +155,10 @@ fn pool(students: &mut [Student]) {
         }
     }
     for members in teams.into_values() {
-        let mut counted = Vec::from_iter(members.iter().flat_map(|it| it.own.iter().copied()));
+        let mut counted: Vec<_> = members
+            .iter()
+            .flat_map(|it| it.own.iter().copied())
+            .collect();
         counted.sort_unstable();
         counted.dedup();
         let doubt = members.iter().find_map(|member| member.doubt.clone());

@@ -47,7 +47,11 @@ impl<'a> Gatherer<'a> {
     }
 
     pub fn submission(&mut self, student: &Student, picks: &[String]) -> Result<Submission> {
-        let counted = Vec::from_iter(student.counted.iter().map(|&at| &self.hand_ins[at]));
+        let counted: Vec<_> = student
+            .counted
+            .iter()
+            .map(|&at| &self.hand_ins[at])
+            .collect();
         if counted.iter().all(|hand_in| hand_in.lost.is_some()) {
             return Ok(self.assemble(student, self.without_uploads(student, &counted)));
         }
@@ -75,7 +79,7 @@ impl<'a> Gatherer<'a> {
         }
         submission.earlier = earlier;
 
-        let in_attempt = BTreeSet::from_iter(submission.code.paths());
+        let in_attempt: BTreeSet<_> = submission.code.paths().into_iter().collect();
         for upload in &uploads {
             let path = upload.entry.path.as_str();
             if !in_attempt.contains(path) {

@@ -100,7 +100,10 @@ impl<'a> Upload<'a> {
 /// What the student called an item that the LMS may have renamed. The lab's own names, and a
 /// pattern such as `part-*.c`, may ask for what looks like the LMS's suffix.
 fn meant_name<'a>(claim: &'a Ownership, wanted: &Wanted) -> &'a str {
-    let names = Vec::from_iter([&claim.own_name].into_iter().chain(&claim.earlier_names));
+    let names: Vec<_> = [&claim.own_name]
+        .into_iter()
+        .chain(&claim.earlier_names)
+        .collect();
     let named = names.iter().find(|name| wanted.is_named(name));
     let matching = names.iter().rfind(|name| wanted.matches(name));
     named.or(matching).unwrap_or(&names[names.len() - 1])

@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex::Regex;
 
 use super::item::{FolderItem, items_in};
 use super::listing::ListedFile;
 use super::lms::{self, Claims, Download, Known, Ownership, Vendor};
 use super::parts::Parts;
-use super::program::only;
 use super::{by_hand, names};
 use crate::error::Result;
 use crate::model::Layout;
@@ -132,7 +132,12 @@ impl<'a> Finder<'a> {
 
     /// The name of a folder or archive that stands alone, and so may only wrap the class.
     fn sole_folder(&self, level: &Level<'a>) -> Option<&'a str> {
-        let sole = only(level.items.iter().filter(|item| item.may_be_student()))?;
+        let sole = level
+            .items
+            .iter()
+            .filter(|item| item.may_be_student())
+            .exactly_one()
+            .ok()?;
         let is_student = self.is_known(&level.claims.get(sole.name)?[0]);
         (sole.is_folder && level.vendor.is_none() && !is_student).then_some(sole.name)
     }

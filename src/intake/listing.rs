@@ -1,5 +1,7 @@
 //! The list of all that is in a download, as it is being made.
 
+use itertools::Itertools;
+
 use super::limits::{Budget, INNER_ARCHIVE, MOST_SOURCE_BYTES, ReadStop};
 use super::lms::{self, ItemRole};
 use super::names;
@@ -129,7 +131,7 @@ impl<'a> Listing<'a> {
         let Some(depth) = path.split('/').position(names::is_clutter) else {
             return false;
         };
-        let clutter = Vec::from_iter(path.split('/').take(depth + 1)).join("/");
+        let clutter = path.split('/').take(depth + 1).join("/");
         if self.entries.last().is_none_or(|last| last.path != clutter) {
             let reason = "left by an operating system or a tool";
             self.add(clutter, Content::Ignored(reason));

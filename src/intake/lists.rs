@@ -14,7 +14,7 @@ pub struct Lists {
     teams: Option<Table>,
     /// The names that either list has for each id.
     names_by_id: HashMap<String, Vec<String>>,
-    /// Of all their names.
+    /// Every name on either list is here, as [`table::name_key`] gives it.
     name_keys: BTreeSet<String>,
 }
 

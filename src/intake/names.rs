@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use super::lms::{self, ItemRole};
@@ -76,6 +77,6 @@ pub fn lossless(name: &[u8]) -> String {
 
 /// Names for a message, safe in a terminal, and cut short if there are many.
 pub fn listed(names: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
-    let names = Vec::from_iter(names).into_iter();
+    let names = names.into_iter().collect_vec().into_iter();
     text::some_of(names.map(text::escape), MOST_LISTED)
 }

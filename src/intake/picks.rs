@@ -7,7 +7,6 @@ use itertools::Itertools;
 use super::hand_in::Upload;
 use super::names::{self, listed};
 use super::parts::Parts;
-use super::program::only;
 use super::student::Student;
 use crate::error::{Error, Result};
 use crate::model::{Entry, Override};
@@ -83,10 +82,17 @@ pub fn find<'a>(pick: &str, uploads: &'a [Upload], parts: &Parts, id: &str) -> R
         .and_then(|(part, path)| Some((parts.named(part)?, path.trim())))
         .unzip();
     let path = names::composed(path.unwrap_or(pick).trim_start_matches("./"));
-    let files = Vec::from_iter(uploads.iter().filter(|it| it.entry.code().is_some()));
+    let files: Vec<_> = uploads
+        .iter()
+        .filter(|it| it.entry.code().is_some())
+        .collect();
     let fitting = best_fits(&files, &path);
     // `risk.c` means the one at the top of the student's work, if the others are in folders.
-    let upload = only(fitting.iter()).or(only(fitting.iter().filter(|it| it.own_path == path)));
+    let upload = fitting.iter().exactly_one().ok().or(fitting
+        .iter()
+        .filter(|it| it.own_path == path)
+        .exactly_one()
+        .ok());
     let problem = match upload {
         Some(&upload) => {
             let parts = part.map_or_else(|| parts.owners(&upload.own_path), |part| vec![part]);

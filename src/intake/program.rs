@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use itertools::Itertools;
+
 use super::names;
 use super::source::{ProgramFile, Sources, SpooledFile};
 use super::wanted::Wanted;
@@ -154,7 +156,7 @@ fn rivals<'a>(chosen: &[HandedInFile<'a>], wanted: &Wanted) -> Vec<&'a str> {
     rivals.map(|file| file.path).collect()
 }
 
-/// Of what only a pattern matches, a file away from `main` belongs if its header is included.
+/// A file away from `main` that only a pattern matches belongs if its header is included.
 fn leave_out_strays(chosen: &mut Vec<HandedInFile>, wanted: &Wanted) {
     let Some(main) = chosen.iter().find(|file| file.defines_main()) else {
         return;
@@ -210,14 +212,20 @@ fn stand_in<'a>(
         .filter(|file| file.could_be(name) && chosen.iter().all(|taken| taken.path != file.path));
     let spare = without_copies(spare, wanted);
     let root = names::root(name);
-    only(spare.iter().filter(|file| names::root(&file.name) == root))
-        .or_else(|| only(spare.iter().filter(|file| file.defines_main())))
-        .or_else(|| only(spare.iter()))
+    spare
+        .iter()
+        .filter(|file| names::root(&file.name) == root)
+        .exactly_one()
+        .ok()
+        .or_else(|| {
+            spare
+                .iter()
+                .filter(|file| file.defines_main())
+                .exactly_one()
+                .ok()
+        })
+        .or_else(|| spare.iter().exactly_one().ok())
         .cloned()
-}
-
-pub fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
 }
 
 /// Adds the headers beside the chosen files, and those elsewhere that they include.
@@ -231,7 +239,11 @@ fn with_headers<'a>(
             && chosen.iter().any(|file| file.folder == header.folder)
             && chosen.iter().all(|file| file.path != header.path)
     });
-    let headers = Vec::from_iter(files.iter().chain(elsewhere).filter(|it| it.is_header()));
+    let headers: Vec<_> = files
+        .iter()
+        .chain(elsewhere)
+        .filter(|it| it.is_header())
+        .collect();
     let mut pending: VecDeque<_> = chosen.iter().chain(beside).cloned().collect();
     let mut placed: BTreeMap<String, HandedInFile> = BTreeMap::new();
     while let Some(file) = pending.pop_front() {

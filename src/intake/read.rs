@@ -56,7 +56,9 @@ pub fn read(request: &Request) -> Result<Class> {
     }
     tracing::debug!("{}: {} hand-ins", level.layout(), hand_ins.len());
 
-    let mut warnings = Vec::from_iter(warnings::unowned_code(&entries, &ignored));
+    let mut warnings: Vec<_> = warnings::unowned_code(&entries, &ignored)
+        .into_iter()
+        .collect();
     let students = enrol(&lists, &mut hand_ins, level.vendor, &mut warnings)?;
     picks.ensure_all_have_work(&students)?;
     let chooser = Chooser {

@@ -20,8 +20,14 @@ pub fn apply(
     warnings: &mut Vec<String>,
 ) -> Result<()> {
     let places = distinct_rows(roster)?;
-    let rows = Vec::from_iter(places.iter().map(|&place| roster.people[place].clone()));
-    let owners = Vec::from_iter(students.iter().map(|student| student.person.clone()));
+    let rows: Vec<_> = places
+        .iter()
+        .map(|&place| roster.people[place].clone())
+        .collect();
+    let owners: Vec<_> = students
+        .iter()
+        .map(|student| student.person.clone())
+        .collect();
     let comparison = RosterMatch {
         pairing: table::pair(&owners, &rows),
         owners,
@@ -42,7 +48,7 @@ pub fn apply(
     }
 
     let present: BTreeSet<_> = pairing.rows.values().collect();
-    let mut ids = BTreeSet::from_iter(students.iter().map(|it| it.person.id.clone()));
+    let mut ids: BTreeSet<_> = students.iter().map(|it| it.person.id.clone()).collect();
     for (index, row) in rows.iter().enumerate() {
         if !present.contains(&index) {
             let id = comparison.id_in(row);
@@ -95,7 +101,7 @@ impl RosterMatch {
         listed(owners.map(|owner| &self.owners[owner].id))
     }
 
-    /// Of the kind that the others have, if the row has one.
+    /// It prefers the kind of id that the others have.
     fn id_in<'a>(&self, row: &'a Person) -> &'a str {
         let mut columns = self.pairing.id_columns.iter();
         let alike = columns.find_map(|&field| row.get(field));

@@ -79,7 +79,10 @@ fn add_folder(
 ) -> Result<(), ReadStop> {
     let root = root.canonicalize()?;
     fs::read_dir(&root)?;
-    let skip = Vec::from_iter(skip.iter().filter_map(|path| path.canonicalize().ok()));
+    let skip: Vec<_> = skip
+        .iter()
+        .filter_map(|path| path.canonicalize().ok())
+        .collect();
     let mut walk = WalkDir::new(&root)
         .min_depth(1)
         .sort_by_file_name()

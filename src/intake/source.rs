@@ -1,9 +1,11 @@
 //! Students' files, copied once into a spool. No file is made under a name that a student chose.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 
 use encoding_rs::{Encoding, UTF_8};
+use itertools::Itertools;
+use parking_lot::Mutex;
 use regex::bytes::Regex;
 use tempfile::SpooledTempFile;
 
@@ -23,7 +25,7 @@ impl Spool {
     }
 
     fn with<T>(&self, action: impl FnOnce(&mut SpooledTempFile) -> io::Result<T>) -> Result<T> {
-        let done = action(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        let done = action(&mut self.0.lock());
         done.or_else(|error| Err(error).writing(&std::env::temp_dir()))
     }
 
@@ -138,14 +140,14 @@ impl Sources {
         self.0.iter().map(|file| file.own_name.clone()).collect()
     }
 
-    /// Of the names and the clean contents.
+    /// Changes with the names and the clean contents.
     pub fn digest(&self) -> Digest {
         Digest::of(
             &self
                 .0
                 .iter()
                 .map(|file| (&file.name, file.source.digest))
-                .collect::<Vec<_>>(),
+                .collect_vec(),
         )
     }
 

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use itertools::Itertools;
+
 use super::names::listed;
-use super::program::only;
 use super::student::{Student, unused_id};
 use crate::error::Result;
 use crate::table::{self, Person, Table, folded, heading_key};
@@ -57,7 +58,7 @@ impl<'a> Teams<'a> {
             if cell.is_empty() {
                 continue;
             }
-            let words = String::from_iter(cell.split_whitespace());
+            let words: String = cell.split_whitespace().collect();
             let team = *spellings.entry(folded(&words)).or_insert(cell);
             let member = TeamMember {
                 place,
@@ -102,18 +103,25 @@ impl<'a> Teams<'a> {
     /// The one team that a download may call `name`.
     pub fn called(&self, name: &str) -> Option<&'a str> {
         let alike = self.by_key.get(&heading_key(name))?.iter().copied();
-        only(alike.clone()).or_else(|| only(alike.filter(|team| *team == name)))
+        alike
+            .clone()
+            .exactly_one()
+            .ok()
+            .or_else(|| alike.filter(|team| *team == name).exactly_one().ok())
     }
 
     /// Puts each listed student in their team, and adds the members who are not among `students`.
     pub fn enrol(&self, students: &mut Vec<Student>) -> Result<()> {
-        let people = Vec::from_iter(students.iter().map(|student| student.person.clone()));
+        let people: Vec<_> = students
+            .iter()
+            .map(|student| student.person.clone())
+            .collect();
         let members = self.members.iter();
         let members: Vec<_> = members
             .map(|member| Person::new(member.id(), &member.person.name, &member.person.fields))
             .collect();
         let pairing = table::pair(&members, &people);
-        let mut ids = BTreeSet::from_iter(people.iter().map(|person| person.id.clone()));
+        let mut ids: BTreeSet<_> = people.iter().map(|person| person.id.clone()).collect();
         for (index, member) in self.members.iter().enumerate() {
             let at = match pairing.rows.get(&index) {
                 Some(&at) => at,

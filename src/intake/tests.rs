@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::*;
@@ -25,7 +26,7 @@ fn class(wanted: &str, files: &[&str], picks: &[(&str, &str)]) -> Result<Class> 
     });
     read(&Request {
         path: folder.path(),
-        parts: &Vec::from_iter(wanted.split(" | ").map(part)),
+        parts: &wanted.split(" | ").map(part).collect_vec(),
         picks: &Picks {
             by_student: by_student.collect(),
             ..Picks::default()
@@ -50,16 +51,18 @@ fn part(wanted: &str) -> WantedPart {
 /// `ann: risk.c<ann/lab/risk.c` for each student: what the compiler sees, and where it came from.
 fn outcome(wanted: &str, files: &[&str], picks: &[(&str, &str)]) -> String {
     let class = class(wanted, files, picks).unwrap();
-    let students = class.submissions.iter().map(|submission| {
-        let works = Vec::from_iter(submission.works.iter().map(describe));
+    let mut students = class.submissions.iter().map(|submission| {
+        let works: Vec<_> = submission.works.iter().map(describe).collect();
         format!("{}: {}", submission.id, works.join(" | "))
     });
-    Vec::from_iter(students).join("; ")
+    students.join("; ")
 }
 
 fn describe(work: &HandedInWork) -> String {
     let files = work.sources().into_iter().flat_map(|sources| &sources.0);
-    let files = Vec::from_iter(files.map(|file| format!("{}<{}", file.name, file.path))).join(" ");
+    let files = files
+        .map(|file| format!("{}<{}", file.name, file.path))
+        .join(" ");
     match work {
         HandedInWork::Found(_) => files,
         HandedInWork::Misnamed(_) => format!("misnamed {files}"),
@@ -313,7 +316,7 @@ proptest! {
         paths in prop::collection::btree_set((OWNER, FILE), 1..7),
         wanted in prop::sample::select(LABS),
     ) {
-        let paths = Vec::from_iter(paths.iter().map(|(owner, file)| format!("{owner}{file}")));
+        let paths: Vec<_> = paths.iter().map(|(owner, file)| format!("{owner}{file}")).collect();
         let files: Vec<_> = paths.iter().map(|it| &**it).filter(|it| !it.contains("_x/")).collect();
         prop_assume!(!files.is_empty());
         let class = class(wanted, &files, &[]).unwrap();

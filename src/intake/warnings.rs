@@ -18,7 +18,7 @@ pub fn unowned_code(entries: &[ListedFile], unowned: &[IgnoredEntry]) -> Option<
     (!paths.is_empty()).then(|| format!("Not graded, as no student is named: {paths}."))
 }
 
-/// Of work that has no time where the rest has one, since it can never be late.
+/// Work that has no time can never be late, which is unfair where the rest has one.
 pub fn untimed(submissions: &[Submission]) -> Option<String> {
     let (timed, untimed): (Vec<_>, Vec<_>) = submissions
         .iter()
@@ -29,7 +29,7 @@ pub fn untimed(submissions: &[Submission]) -> Option<String> {
         .then(|| format!("No time of submission could be read for {ids}."))
 }
 
-/// Of ids that people, and some file systems, take for one.
+/// People, and some file systems, take such ids for one.
 pub fn lookalikes(submissions: &[Submission]) -> Vec<String> {
     let mut alike: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for Submission { id, .. } in submissions {

@@ -1,13 +1,14 @@
 //! From the uploads of one attempt to what is graded for each part.
 
 use encoding_rs::UTF_8;
+use itertools::Itertools;
 
 use super::hand_in::Upload;
 use super::listing::Content;
 use super::names::listed;
 use super::parts::Parts;
 use super::picks::Picked;
-use super::program::{self, FileChoice, HandedInFile, only};
+use super::program::{self, FileChoice, HandedInFile};
 use super::submission::{Attempt, HandedInWork};
 use super::wanted::Wanted;
 use crate::model::{Notice, NoticeKind};
@@ -26,7 +27,7 @@ impl Chooser<'_> {
         let lacking = shares
             .iter_mut()
             .filter(|it| matches!(it.choice, FileChoice::Incomplete));
-        if let Some(share) = only(lacking) {
+        if let Some(share) = lacking.exactly_one().ok() {
             share.choice = share.choose(true);
         }
         let mut notes = Vec::new();
@@ -55,7 +56,7 @@ impl Chooser<'_> {
         let mut shares: Vec<_> = each.map(Share::empty).collect();
         for &upload in uploads {
             let pick = picked.iter().filter(|it| std::ptr::eq(it.upload, upload));
-            let picked_for = Vec::from_iter(pick.flat_map(|pick| pick.parts.iter().copied()));
+            let picked_for: Vec<_> = pick.flat_map(|pick| pick.parts.iter().copied()).collect();
             let owners = self.parts.owners(&upload.own_path);
             let home = self.parts.home(&upload.own_path);
             for (part, share) in shares.iter_mut().enumerate() {

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
+
 use super::lateness;
 use super::scheme::Scheme;
 use crate::model::{Points, Record, Status};
@@ -48,7 +50,7 @@ fn is_graded(record: &Record) -> bool {
 }
 
 fn note(attempts: &[Marked], counted: usize, scheme: &Scheme) -> String {
-    let marks = attempts.iter().map(|attempt| match &attempt.points {
+    let mut marks = attempts.iter().map(|attempt| match &attempt.points {
         Some(points) => points.to_string(),
         None => "no mark yet".to_owned(),
     });
@@ -60,6 +62,6 @@ fn note(attempts: &[Marked], counted: usize, scheme: &Scheme) -> String {
         plural(attempts.len(), "attempt"),
         counted + 1,
         time.map_or(String::new(), |time| format!(", handed in on {time}")),
-        Vec::from_iter(marks).join(", ")
+        marks.join(", ")
     )
 }

@@ -26,7 +26,10 @@ pub fn penalty(days: u32, rules: &LateRules, earned: &Points) -> Option<Penalty>
         });
     }
     let mut per_day = rules.points_per_day.clone();
-    let mut rates = Vec::from_iter((!per_day.is_zero()).then(|| per_day.to_string()));
+    let mut rates: Vec<_> = (!per_day.is_zero())
+        .then(|| per_day.to_string())
+        .into_iter()
+        .collect();
     if let Some(percent) = rules.percent_per_day.as_ref().filter(|it| !it.is_zero()) {
         per_day = per_day + earned.clone() * percent.clone() / Points::whole(100);
         rates.push(format!("{percent}% of the {earned} earned"));

@@ -22,7 +22,7 @@ pub struct Scheme {
     /// In a lab of parts, the criteria that belong to none of them.
     #[serde(default)]
     pub whole: Vec<Criterion>,
-    /// Of the parts and the whole.
+    /// It has those of the parts and of the whole lab.
     #[serde(default)]
     pub manual: Vec<ManualRule>,
 }

@@ -3,6 +3,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::cause::{Category, Cause};
 use super::digest::Digest;
 use super::finding::{Finding, FindingName};
@@ -51,7 +53,7 @@ impl Group {
         let wrong = cases
             .iter()
             .map(|case| case.is_wrong().then_some(case.signature));
-        Self::Output(Digest::of(&wrong.collect::<Vec<_>>()))
+        Self::Output(Digest::of(&wrong.collect_vec()))
     }
 }
 
@@ -96,8 +98,8 @@ impl fmt::Display for Group {
             }
             Self::Output(digest) => write!(f, "{BY_OUTPUT}{}", digest.short()),
             Self::Parts(parts) => {
-                let parts = parts.iter().map(|(part, group)| format!("{part}: {group}"));
-                f.write_str(&parts.collect::<Vec<_>>().join(", "))
+                let mut parts = parts.iter().map(|(part, group)| format!("{part}: {group}"));
+                f.write_str(&parts.join(", "))
             }
         }
     }

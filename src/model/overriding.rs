@@ -154,12 +154,12 @@ fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D:
 fn files<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
     #[derive(Deserialize)]
     #[serde(untagged, expecting = "this is not a file's name, nor a list of them")]
-    enum KnownNames {
+    enum FileNames {
         One(String),
         Many(Vec<String>),
     }
-    Ok(match KnownNames::deserialize(deserializer)? {
-        KnownNames::One(name) => vec![name],
-        KnownNames::Many(names) => names,
+    Ok(match FileNames::deserialize(deserializer)? {
+        FileNames::One(name) => vec![name],
+        FileNames::Many(names) => names,
     })
 }

@@ -1,11 +1,12 @@
 //! All that is known of one student's work, before any points. `examine` makes a record and the
-//! output folder keeps it; `mark` and `cohort` read it.
+//! output folder keeps it; `mark` and `report` read it.
 //!
 //! Records are stored with their fields' names. A later release has to open them, so a new field
 //! needs `#[serde(default)]`.
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
@@ -85,7 +86,7 @@ pub struct Examination {
     pub findings: Vec<Finding>,
     #[serde(default)]
     pub located: Located,
-    /// Of a program that does not compile as it is: how it does once it is made to.
+    /// How a program that does not compile does once it is made to.
     pub if_mended: Option<Box<Examination>>,
     /// Why it is `not-graded`, for the TA. Such a program is examined again on each run.
     pub failure: Option<String>,
@@ -127,7 +128,7 @@ impl Record {
 
 /// One digest for the sources of all parts.
 pub fn joint_digest(parts: impl Iterator<Item = Option<Digest>>) -> Option<Digest> {
-    match &parts.collect::<Vec<_>>()[..] {
+    match &parts.collect_vec()[..] {
         [only] => *only,
         parts => parts.iter().any(Option::is_some).then(|| Digest::of(parts)),
     }

@@ -56,9 +56,9 @@ pub struct Provenance {
     pub labgrade: String,
     pub rubric_digest: String,
     pub tests_digest: String,
-    /// Of every student's id and source, in all shards.
+    /// Changes with any student's id or source, in any shard.
     pub class_digest: String,
-    /// Of the overrides file, the deadline and `--reveal`.
+    /// Changes with the overrides, the deadline and `--reveal`.
     pub options_digest: String,
     pub compiler: String,
     pub flags: Vec<String>,

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::diff::Diff;
 use super::safe::{self, Excerpt};
 use crate::games::replay::Drawing;
@@ -223,15 +225,11 @@ fn described(case: &CaseReport, clearance: Option<Clearance>, reason: String) ->
 impl RunView {
     fn new(run: &RunExhibit) -> Self {
         let input = &run.input;
-        let quoted = input
+        let mut quoted = input
             .args
             .iter()
             .map(|arg| shlex::try_quote(arg).unwrap_or(arg.into()));
-        let args = Excerpt::unless_empty(
-            "arguments",
-            Vec::from_iter(quoted).join(" ").as_bytes(),
-            INPUT_LINES,
-        );
+        let args = Excerpt::unless_empty("arguments", quoted.join(" ").as_bytes(), INPUT_LINES);
         let stdin = match &run.transcript {
             Some(shown) => Excerpt::unless_empty("terminal", shown, INPUT_LINES),
             None => Excerpt::unless_empty("input", &input.stdin, INPUT_LINES),

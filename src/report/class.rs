@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use super::safe;
 use super::words::in_words;
 use crate::model::{Points, Results, Score, Status, StudentResult, Verdict};
@@ -38,7 +40,7 @@ impl Cohort<'_> {
 
 pub struct ClassStatistics<'a> {
     pub results: &'a Results,
-    /// Of those who handed something in and were graded, in rising order.
+    /// It holds only those who handed something in and were graded, in rising order.
     pub scores: Vec<Score>,
 }
 
@@ -72,10 +74,10 @@ impl<'a> ClassStatistics<'a> {
     /// "18 graded, 2 compile error".
     pub fn statuses(&self) -> String {
         let statuses = self.cohorts(|student| [student.status]);
-        let counted = statuses
+        let mut counted = statuses
             .iter()
             .map(|status| format!("{} {}", status.students.len(), in_words(status.key)));
-        Vec::from_iter(counted).join(", ")
+        counted.join(", ")
     }
 
     /// Largest first. Among those in view, wrong answers come before slips of format.
@@ -92,7 +94,11 @@ impl<'a> ClassStatistics<'a> {
     /// Those who are one change from right, by what the change is.
     pub fn like_changes(&self) -> Vec<Cohort<'a>> {
         self.cohorts(|student| {
-            BTreeSet::from_iter(student.one_change.iter().map(|change| change.gist.as_str()))
+            student
+                .one_change
+                .iter()
+                .map(|change| change.gist.as_str())
+                .collect::<BTreeSet<_>>()
         })
     }
 
@@ -122,12 +128,11 @@ impl<'a> ClassStatistics<'a> {
 
     /// What a group's name means, a paragraph for each finding in it.
     pub fn explain(&self, group: &str) -> Vec<String> {
-        let mut meanings = Vec::from_iter(
-            group
-                .split('+')
-                .filter_map(|name| self.results.findings.get(name))
-                .cloned(),
-        );
+        let mut meanings: Vec<_> = group
+            .split('+')
+            .filter_map(|name| self.results.findings.get(name))
+            .cloned()
+            .collect();
         if meanings.is_empty() && group.starts_with("output-") {
             meanings.push("No known mistake accounts for this output.".to_owned());
         }
@@ -145,11 +150,10 @@ impl<'a> ClassStatistics<'a> {
                 .into_iter()
                 .for_each(|key| by_key.entry(key).or_default().push(student));
         }
-        let mut cohorts = Vec::from_iter(
-            by_key
-                .into_iter()
-                .map(|(key, students)| Cohort { key, students }),
-        );
+        let mut cohorts: Vec<_> = by_key
+            .into_iter()
+            .map(|(key, students)| Cohort { key, students })
+            .collect();
         cohorts.sort_by_key(|cohort| Reverse(cohort.students.len()));
         cohorts
     }

@@ -121,7 +121,7 @@ fn write_students(sheet: &mut TextPage, results: &Results) {
 
 /// In a few words, what a student's mark comes from.
 pub fn remarks(student: &StudentResult, max_score: Score) -> String {
-    let mut remarks = Vec::from_iter(status_remark(student));
+    let mut remarks: Vec<_> = status_remark(student).into_iter().collect();
     // A wrong answer that no finding explains matters more than the slips that they do.
     let is_unexplained = (student.group.as_ref())
         .is_some_and(|group| student.findings.is_empty() || group.contains(BY_OUTPUT));
@@ -166,7 +166,7 @@ fn status_remark(student: &StudentResult) -> Option<String> {
 fn hand_remark(student: &StudentResult) -> Option<String> {
     let so_far = student.score_so_far?;
     let unmarked = student.hand_marks.iter().filter(|it| it.score.is_none());
-    let names = Vec::from_iter(unmarked.map(|it| safe::name(&it.name)));
+    let names: Vec<_> = unmarked.map(|it| safe::name(&it.name)).collect();
     Some(format!(
         "{so_far} so far, with {} to mark",
         names.join(" and ")
@@ -202,11 +202,10 @@ fn write_changes(sheet: &mut TextPage, previous: &PublishedMarks, results: &Resu
     for student in &results.students {
         marks.entry(&student.id).or_default()[1] = Some(student.score);
     }
-    let changes = Vec::from_iter(
-        marks
-            .into_iter()
-            .filter(|(_, [before, after])| before != after),
-    );
+    let changes: Vec<_> = marks
+        .into_iter()
+        .filter(|(_, [before, after])| before != after)
+        .collect();
     if changes.is_empty() {
         sheet.heading("No mark has changed since the last run.");
     }

@@ -28,20 +28,18 @@ impl TextPage {
     /// Wraps `text` after `lead`, with later lines indented as far. Empty text leaves only the
     /// lead.
     pub fn paragraph(&mut self, lead: &str, text: &str) {
-        let indent = anstream::adapter::strip_str(lead)
-            .map(UnicodeWidthStr::width)
-            .sum();
-        let (mut line, mut used) = (lead.to_owned(), indent);
-        for word in text.split(' ') {
-            if used > indent && used + word.width() > WIDTH.max(indent + WIDTH / 2) {
-                self.line(&line);
-                (line, used) = (" ".repeat(indent), indent);
-            }
-            line.extend([word, " "]);
-            used += word.width() + 1;
-        }
-        if !line.trim().is_empty() {
-            self.line(line);
+        let indent = " ".repeat(textwrap::core::display_width(lead));
+        let options = textwrap::Options::new(WIDTH.max(indent.len() + WIDTH / 2))
+            .initial_indent(lead)
+            .subsequent_indent(&indent)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation)
+            .break_words(false);
+        if !text.trim().is_empty() {
+            textwrap::wrap(text, options)
+                .iter()
+                .for_each(|line| self.line(line));
+        } else if !lead.trim().is_empty() {
+            self.line(lead);
         }
     }
 

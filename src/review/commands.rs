@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::marking::{Marking, MarkingRequest};
 use super::session::{Draft, ReviewSession};
-use crate::error::{Error, Result};
+use crate::error::{Result, bail};
 use crate::mark::hand::*;
 use crate::model::{Decision, GroupRemark, Override, Remark, Score, TypedIn};
 
@@ -48,50 +48,50 @@ pub struct Done {
 
 impl PageCommand {
     /// `seen` has the ids of the marks that were on the marker's screen.
-    pub fn carry_out(self, desk: &mut ReviewSession, seen: &[String]) -> Result<Done> {
+    pub fn carry_out(self, session: &mut ReviewSession, seen: &[String]) -> Result<Done> {
         let mut done = Done::default();
         let drafts = match self {
             Self::Student { id, request } => {
-                Marking::new(desk, &desk.student(&id)?, seen).drafts(request)?
+                Marking::new(session, &session.student(&id)?, seen).drafts(request)?
             }
-            Self::Reword { id, text, cost } => vec![reword(desk, &id, &text, cost)?],
+            Self::Reword { id, text, cost } => vec![reword(session, &id, &text, cost)?],
             Self::GroupRemark {
                 group,
                 remark,
                 is_given,
             } => {
-                vec![group_remark(desk, group, &remark, is_given)?]
+                vec![group_remark(session, group, &remark, is_given)?]
             }
-            Self::Override(entry) => vec![page_override(desk, entry)?],
+            Self::Override(entry) => vec![page_override(session, entry)?],
             Self::Remove(id) => vec![Draft {
                 says: Decision::Remove,
                 replaces: vec![id],
             }],
-            Self::Split(markers) => vec![split(desk, &markers)],
-            Self::Undo => vec![undo(desk, &mut done)?],
+            Self::Split(markers) => vec![split(session, &markers)],
+            Self::Undo => vec![undo(session, &mut done)?],
         };
-        desk.save(drafts)?;
+        session.save(drafts)?;
         Ok(done)
     }
 }
 
-fn reword(desk: &ReviewSession, id: &str, text: &str, cost: Score) -> Result<Draft> {
-    let old = desk.remark(id)?;
+fn reword(session: &ReviewSession, id: &str, text: &str, cost: Score) -> Result<Draft> {
+    let old = session.remark(id)?;
     let remark = Remark {
         id: old.id.clone(),
-        ..desk.new_remark(&old.criterion, text, cost)?
+        ..session.new_remark(&old.criterion, text, cost)?
     };
-    Ok(desk.wording(remark))
+    Ok(session.wording(remark))
 }
 
 fn group_remark(
-    desk: &ReviewSession,
+    session: &ReviewSession,
     group: String,
     remark: &str,
     is_given: bool,
 ) -> Result<Draft> {
-    let remark = desk.remark(remark)?.clone();
-    let given = desk.entries.hand.group_remarks.iter();
+    let remark = session.remark(remark)?.clone();
+    let given = session.entries.hand.group_remarks.iter();
     let alike = given.filter(|it| it.says.group == group && it.says.remark.id == remark.id);
     Ok(Draft {
         replaces: alike.map(|change| change.id.clone()).collect(),
@@ -102,15 +102,12 @@ fn group_remark(
     })
 }
 
-fn page_override(desk: &ReviewSession, mut entry: Override) -> Result<Draft> {
+fn page_override(session: &ReviewSession, mut entry: Override) -> Result<Draft> {
     entry.reason = entry.reason.trim().to_owned();
-    if let Some(fault) = entry.fault(&desk.state.scheme.ceiling()) {
-        return Err(Error::input(format!(
-            "Not saved, since {}: {}.",
-            fault.problem, fault.fix
-        )));
+    if let Some(fault) = entry.fault(&session.state.scheme.ceiling()) {
+        bail!("Not saved, since {}: {}.", fault.problem, fault.fix);
     }
-    let is_for_somebody = desk.roll.rows().any(|row| {
+    let is_for_somebody = session.roll.rows().any(|row| {
         let own = [&Some(row.id.clone()), &row.team, &row.group];
         entry
             .subjects()
@@ -119,12 +116,10 @@ fn page_override(desk: &ReviewSession, mut entry: Override) -> Result<Draft> {
             .any(|(wanted, own)| wanted.is_some() && wanted == own)
     });
     if !is_for_somebody {
-        return Err(Error::input(
-            "An override is for one student, team or group of this class.",
-        ));
+        bail!("An override is for one student, team or group of this class.");
     }
     // Adjustments add up. Of anything else, a student has one.
-    let earlier = desk
+    let earlier = session
         .entries
         .overrides
         .iter()
@@ -144,11 +139,11 @@ fn page_override(desk: &ReviewSession, mut entry: Override) -> Result<Draft> {
 
 /// The unmarked are dealt first, so that what is left to do is shared evenly. A team stays
 /// together.
-fn split(desk: &ReviewSession, markers: &[String]) -> Draft {
+fn split(session: &ReviewSession, markers: &[String]) -> Draft {
     let names = markers.iter().map(|name| name.trim());
-    let markers = BTreeSet::from_iter(names.filter(|name| !name.is_empty()));
-    let mut rows = Vec::from_iter(desk.roll.rows());
-    rows.retain(|row| desk.entries.hand.work_of(&row.id) == row.id);
+    let markers: BTreeSet<_> = names.filter(|name| !name.is_empty()).collect();
+    let mut rows: Vec<_> = session.roll.rows().collect();
+    rows.retain(|row| session.entries.hand.work_of(&row.id) == row.id);
     rows.sort_by_key(|row| !row.is_unmarked);
     let mut shares = BTreeMap::<_, Vec<_>>::new();
     for (row, &marker) in rows.iter().zip(markers.iter().cycle()) {
@@ -160,13 +155,13 @@ fn split(desk: &ReviewSession, markers: &[String]) -> Draft {
     Decision::Split(shares).into()
 }
 
-fn undo(desk: &ReviewSession, done: &mut Done) -> Result<Draft> {
-    let log = &desk.log;
-    let step = last_step(log, &desk.marker);
+fn undo(session: &ReviewSession, done: &mut Done) -> Result<Draft> {
+    let log = &session.log;
+    let step = last_step(log, &session.marker);
     let Some(last) = step.last() else {
-        return Err(Error::input("You have nothing to undo."));
+        bail!("You have nothing to undo.");
     };
-    let ids = Vec::from_iter(step.iter().map(|change| change.id.clone()));
+    let ids: Vec<_> = step.iter().map(|change| change.id.clone()).collect();
     let mut standing = standing(log).into_iter();
     let overtaken = standing.find(|later| later.replaces.iter().any(|id| ids.contains(id)));
     done.message = Some(match overtaken {

@@ -1,5 +1,6 @@
 //! The files that a student handed in, for the marker to choose among.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::session::SharedSession;
@@ -27,14 +28,14 @@ struct FileItem {
 }
 
 /// Records hold only the files that were graded, so this reads the download.
-pub fn handed_in(desk: &SharedSession, id: &str) -> Result<HandedInFiles> {
-    let desk = desk.lock();
-    let graded = desk.student(id)?.sheet.result.files;
-    let parts = desk.state.scheme.parts.iter();
+pub fn handed_in(session: &SharedSession, id: &str) -> Result<HandedInFiles> {
+    let session = session.lock();
+    let graded = session.student(id)?.sheet.result.files;
+    let parts = session.state.scheme.parts.iter();
     let parts = parts.filter_map(|part| part.name.clone()).collect();
-    let folder = desk.folder.clone();
-    let options = desk.state.options.clone();
-    drop(desk);
+    let folder = session.folder.clone();
+    let options = session.state.options.clone();
+    drop(session);
 
     let grading = Grading::again(options, &folder)?;
     let mut submissions = grading.class()?.submissions.iter();
@@ -44,7 +45,7 @@ pub fn handed_in(desk: &SharedSession, id: &str) -> Result<HandedInFiles> {
     for sources in [&submission.code, &submission.other_code] {
         for (path, file) in sources.paths().into_iter().zip(sources.load()?) {
             let lines = crate::text::lines(&file.bytes).take(PREVIEW_LINES);
-            let start = String::from_utf8_lossy(&Vec::from_iter(lines).concat()).into_owned();
+            let start = String::from_utf8_lossy(&lines.collect_vec().concat()).into_owned();
             files.push(FileItem {
                 is_graded: graded.contains(&path),
                 start: escape_lines(start.replace('\t', "    ").replace('\r', "")),

@@ -53,6 +53,7 @@ fn add(lines: &mut Vec<Vec<HighlightSpan>>, kind: &'static str, text: &str) {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
     use proptest::prelude::*;
 
     use super::*;
@@ -63,9 +64,9 @@ mod tests {
         let lines = highlight(&["int a; /* one", "two */ a"]);
         let kinds = lines
             .iter()
-            .map(|line| Vec::from_iter(line.iter().map(|it| it.kind)));
+            .map(|line| line.iter().map(|it| it.kind).collect_vec());
         assert_eq!(
-            Vec::from_iter(kinds),
+            kinds.collect_vec(),
             [vec!["keyword", "", "comment"], vec!["comment", ""]]
         );
     }
@@ -75,9 +76,9 @@ mod tests {
 
         #[test]
         fn every_line_keeps_its_text(lines in prop::collection::vec("[a1 é\"'/*#\\\\<]{0,12}", 1..6)) {
-            let spans = highlight(&Vec::from_iter(lines.iter().map(String::as_str)));
-            let texts = spans.iter().map(|line| String::from_iter(line.iter().map(|it| &*it.text)));
-            prop_assert_eq!(Vec::from_iter(texts), lines);
+            let spans = highlight(&lines.iter().map(String::as_str).collect_vec());
+            let texts = spans.iter().map(|line| line.iter().map(|it| &*it.text).collect::<String>());
+            prop_assert_eq!(texts.collect_vec(), lines);
         }
     }
 }

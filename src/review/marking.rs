@@ -1,9 +1,10 @@
 //! Commands about one student's work: remarks, points and comments.
 
+use itertools::Itertools;
 use serde::Deserialize;
 
 use super::session::{Draft, OpenStudent, ReviewSession};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 use crate::mark::hand::*;
 use crate::model::{
     CodeLine, Decision, GivenRemark, Mark, Note, Remark, RemarkEdit, Score, Settled, Status,
@@ -34,7 +35,7 @@ pub enum MarkingRequest {
     Points(Vec<(String, Option<Score>)>),
     /// Every criterion is marked as it stands.
     Accept,
-    /// Of marks that disagree, this is the one.
+    /// Settles a dispute between marks.
     Keep {
         change: String,
     },
@@ -57,7 +58,7 @@ pub struct Cursor {
 }
 
 pub struct Marking<'a> {
-    desk: &'a ReviewSession,
+    session: &'a ReviewSession,
     student: &'a OpenStudent,
     by_hand: ByHand<'a>,
     seen: &'a [String],
@@ -69,10 +70,10 @@ pub fn starting_points(student: &OpenStudent) -> Option<Score> {
 }
 
 impl<'a> Marking<'a> {
-    pub fn new(desk: &'a ReviewSession, student: &'a OpenStudent, seen: &'a [String]) -> Self {
+    pub fn new(session: &'a ReviewSession, student: &'a OpenStudent, seen: &'a [String]) -> Self {
         Self {
-            by_hand: desk.by_hand(student),
-            desk,
+            by_hand: session.by_hand(student),
+            session,
             student,
             seen,
         }
@@ -80,20 +81,22 @@ impl<'a> Marking<'a> {
 
     pub fn drafts(&self, request: MarkingRequest) -> Result<Vec<Draft>> {
         Ok(match request {
-            MarkingRequest::Give { remark, at } => vec![self.give(self.desk.remark(&remark)?, at)?],
-            MarkingRequest::Take { remark } => vec![self.take(self.desk.remark(&remark)?)?],
+            MarkingRequest::Give { remark, at } => {
+                vec![self.give(self.session.remark(&remark)?, at)?]
+            }
+            MarkingRequest::Take { remark } => vec![self.take(self.session.remark(&remark)?)?],
             MarkingRequest::GiveNew {
                 criterion,
                 text,
                 cost,
                 at,
             } => {
-                let remark = self.desk.new_remark(&criterion, &text, cost)?;
-                if self.desk.remark(&remark.id).is_ok() {
-                    return Err(Error::input("There is already a remark with these words."));
+                let remark = self.session.new_remark(&criterion, &text, cost)?;
+                if self.session.remark(&remark.id).is_ok() {
+                    bail!("There is already a remark with these words.");
                 }
                 let given = self.give(&remark, at)?;
-                vec![self.desk.wording(remark), given]
+                vec![self.session.wording(remark), given]
             }
             MarkingRequest::Points(all) => {
                 let drafts = all.iter().map(|(name, points)| self.set(name, *points));
@@ -138,7 +141,7 @@ impl<'a> Marking<'a> {
             return Ok(replacing(scored, Decision::Remove));
         };
         if !(Score(0)..=most).contains(&points) {
-            return Err(Error::input(format!("{criterion} is from 0 to {most}.")));
+            bail!("{criterion} is from 0 to {most}.");
         }
         // Kept as the points before the remarks, so that a change of their costs still counts.
         let costs: i64 = scored.remarks.iter().map(|held| held.remark.cost.0).sum();
@@ -185,7 +188,7 @@ impl<'a> Marking<'a> {
         };
         Ok(Draft {
             says: Decision::Comment(note),
-            replaces: Vec::from_iter(replaces),
+            replaces: replaces.into_iter().collect_vec(),
         })
     }
 
@@ -263,7 +266,7 @@ impl ReviewSession {
         let rule = rules.find(|rule| rule.name == criterion);
         let most = rule.ok_or_else(|| no_criterion(criterion))?.points;
         if !(Score(0)..=most).contains(&cost) {
-            return Err(Error::input(format!("A remark costs from 0 to {most}.")));
+            bail!("A remark costs from 0 to {most}.");
         }
         Ok(Remark::new(criterion, &words(text)?, cost))
     }

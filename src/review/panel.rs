@@ -125,7 +125,7 @@ struct CodePlace {
     line: u32,
 }
 
-pub fn work(desk: &ReviewSession, student: &OpenStudent) -> WorkPanel {
+pub fn work(session: &ReviewSession, student: &OpenStudent) -> WorkPanel {
     // The page draws the comments itself, since they can be edited.
     let mut sheet = student.sheet.clone();
     sheet.report.comments.clear();
@@ -133,18 +133,18 @@ pub fn work(desk: &ReviewSession, student: &OpenStudent) -> WorkPanel {
     let cases = student.sheet.result.cases.iter();
     let run = cases.filter(|case| case.verdict != Verdict::Skipped);
     WorkPanel {
-        key: desk.work_key(student),
+        key: session.work_key(student),
         files: view.sources().iter().map(file).collect(),
         findings: view.findings_html(),
         cases: view.cases_html(),
         cases_failed: run.clone().filter(|it| it.verdict != Verdict::Pass).count(),
         cases_run: run.count(),
-        names: names(desk, &student.record),
+        names: names(session, &student.record),
     }
 }
 
 fn file(source: &SourceView) -> FilePanel {
-    let spans = highlight(&Vec::from_iter(source.lines.iter().map(|line| &*line.text)));
+    let spans = highlight(&source.lines.iter().map(|line| &*line.text).collect_vec());
     let lines = source
         .lines
         .iter()
@@ -161,18 +161,18 @@ fn file(source: &SourceView) -> FilePanel {
     }
 }
 
-fn names(desk: &ReviewSession, record: &Record) -> Vec<String> {
-    let hand = &desk.entries.hand;
-    let class = desk.state.class.members.iter();
+fn names(session: &ReviewSession, record: &Record) -> Vec<String> {
+    let hand = &session.entries.hand;
+    let class = session.state.class.members.iter();
     let team = class.filter(|member| hand.work_of(&member.id) == hand.work_of(&record.id));
     let names = team.flat_map(|it| [&it.id, &it.name].into_iter().chain(it.lms.values()));
     names.chain(&record.team).cloned().collect()
 }
 
-pub fn panel(desk: &ReviewSession, student: &OpenStudent) -> Panel {
+pub fn panel(session: &ReviewSession, student: &OpenStudent) -> Panel {
     let OpenStudent { record, sheet, .. } = student;
     let result = &sheet.result;
-    let by_hand = desk.by_hand(student);
+    let by_hand = session.by_hand(student);
     let criteria = by_hand.criteria.iter();
     let marks = criteria.clone().flat_map(|scored| &scored.marks);
     Panel {
@@ -186,10 +186,10 @@ pub fn panel(desk: &ReviewSession, student: &OpenStudent) -> Panel {
         attention: notices(student),
         items: items(sheet),
         seen: marks.map(|mark| mark.id.clone()).collect(),
-        criteria: (criteria.map(|scored| criterion(desk, student, scored))).collect(),
-        remarks: remarks(desk, student, &by_hand.criteria),
-        comments: comments(desk, student),
-        overrides: overrides(desk, student),
+        criteria: (criteria.map(|scored| criterion(session, student, scored))).collect(),
+        remarks: remarks(session, student, &by_hand.criteria),
+        comments: comments(session, student),
+        overrides: overrides(session, student),
     }
 }
 
@@ -205,7 +205,9 @@ fn notices(student: &OpenStudent) -> Vec<NoticeView> {
 
 fn items(sheet: &Marksheet) -> Vec<MarkLine> {
     let by_hand = sheet.result.hand_marks.iter();
-    let labels = Vec::from_iter(by_hand.map(|mark| mark.name.replacen('/', ": ", 1)));
+    let labels: Vec<_> = by_hand
+        .map(|mark| mark.name.replacen('/', ": ", 1))
+        .collect();
     let others = sheet
         .report
         .items
@@ -220,7 +222,7 @@ fn items(sheet: &Marksheet) -> Vec<MarkLine> {
     items.collect()
 }
 
-fn criterion(desk: &ReviewSession, student: &OpenStudent, scored: &Scored) -> CriterionView {
+fn criterion(session: &ReviewSession, student: &OpenStudent, scored: &Scored) -> CriterionView {
     let disputed = scored.marks.iter().filter(|_| scored.dispute.is_some());
     let unread = starting_points(student).filter(|_| scored.mark.is_none());
     CriterionView {
@@ -228,22 +230,24 @@ fn criterion(desk: &ReviewSession, student: &OpenStudent, scored: &Scored) -> Cr
         points: unread.unwrap_or(scored.points),
         max_score: scored.rule.points,
         by: scored.mark.map(|mark| mark.by.clone()),
-        sides: disputed.map(|mark| side(desk, mark, scored.rule)).collect(),
+        sides: disputed
+            .map(|mark| side(session, mark, scored.rule))
+            .collect(),
     }
 }
 
-fn side(desk: &ReviewSession, mark: &Entry<Mark>, rule: &ManualRule) -> DisputeSide {
+fn side(session: &ReviewSession, mark: &Entry<Mark>, rule: &ManualRule) -> DisputeSide {
     let remarks = mark.says.remarks.iter();
     DisputeSide {
         change: mark.id.clone(),
         by: mark.by.clone(),
-        points: desk.entries.hand.points_of(&mark.says, rule.points),
+        points: session.entries.hand.points_of(&mark.says, rule.points),
         remarks: remarks.map(|given| given.remark.text.clone()).collect(),
     }
 }
 
-fn remarks(desk: &ReviewSession, student: &OpenStudent, criteria: &[Scored]) -> Vec<RemarkView> {
-    let hand = &desk.entries.hand;
+fn remarks(session: &ReviewSession, student: &OpenStudent, criteria: &[Scored]) -> Vec<RemarkView> {
+    let hand = &session.entries.hand;
     let views = hand.remarks.iter().map(|remark| {
         let mut held = criteria.iter().flat_map(|scored| &scored.remarks);
         let held = held.find(|held| held.remark.id == remark.id);
@@ -259,8 +263,8 @@ fn remarks(desk: &ReviewSession, student: &OpenStudent, criteria: &[Scored]) -> 
     views.collect()
 }
 
-fn comments(desk: &ReviewSession, student: &OpenStudent) -> Vec<CommentPanel> {
-    let said = desk.entries.hand.said_of(&student.record.id);
+fn comments(session: &ReviewSession, student: &OpenStudent) -> Vec<CommentPanel> {
+    let said = session.entries.hand.said_of(&student.record.id);
     let comments = said.iter().flat_map(|work| &work.comments);
     let views = comments.map(|note| CommentPanel {
         change: note.id.clone(),
@@ -272,10 +276,10 @@ fn comments(desk: &ReviewSession, student: &OpenStudent) -> Vec<CommentPanel> {
 }
 
 fn overrides(
-    desk: &ReviewSession,
+    session: &ReviewSession,
     OpenStudent { record, group, .. }: &OpenStudent,
 ) -> Vec<OverrideView> {
-    let all = desk.entries.overrides.iter();
+    let all = session.entries.overrides.iter();
     let own = all
         .filter(|it| it.typed_in == TypedIn::Page && it.says.applies_to(record, group.as_deref()));
     let views = own.map(|change| OverrideView {

@@ -16,18 +16,18 @@ const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 const RETRY_AFTER: Duration = Duration::from_secs(3);
 
-pub fn keep_up(desk: &SharedSession) {
+pub fn keep_up(session: &SharedSession) {
     // In a pool of its own, it does not keep the page's questions waiting.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
     let mut pause = SHORTEST_PAUSE;
     loop {
         sleep(LOOK_EVERY);
         let outcome = match &pool {
-            Ok(pool) => pool.install(|| publish_if_due(desk, &mut pause)),
-            Err(_) => publish_if_due(desk, &mut pause),
+            Ok(pool) => pool.install(|| publish_if_due(session, &mut pause)),
+            Err(_) => publish_if_due(session, &mut pause),
         };
         let failure = outcome.err().map(|error| error.to_string());
-        let earlier = std::mem::replace(&mut desk.lock().publishing_failure, failure.clone());
+        let earlier = std::mem::replace(&mut session.lock().publishing_failure, failure.clone());
         if let Some(failure) = failure {
             if earlier.as_ref() != Some(&failure) {
                 let shown = crate::text::escape_lines(failure);
@@ -41,16 +41,16 @@ pub fn keep_up(desk: &SharedSession) {
 }
 
 fn publish_if_due(shared: &SharedSession, pause: &mut Duration) -> Result<()> {
-    let mut desk = shared.lock();
-    desk.catch_up()?;
-    if !desk.is_behind() || desk.last_change.elapsed() < *pause {
+    let mut session = shared.lock();
+    session.catch_up()?;
+    if !session.is_behind() || session.last_change.elapsed() < *pause {
         return Ok(());
     }
-    desk.is_publishing = true;
-    let folder = desk.folder.clone();
-    let state = desk.state.clone();
-    let has_new_files = picks_differ(&desk.entries, &desk.published);
-    drop(desk);
+    session.is_publishing = true;
+    let folder = session.folder.clone();
+    let state = session.state.clone();
+    let has_new_files = picks_differ(&session.entries, &session.published);
+    drop(session);
 
     let start = Instant::now();
     let published = match has_new_files {

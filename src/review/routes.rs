@@ -76,7 +76,7 @@ struct About {
 }
 
 pub fn respond(
-    desk: &SharedSession,
+    session: &SharedSession,
     method: &str,
     page: &str,
     body: &[u8],
@@ -85,10 +85,10 @@ pub fn respond(
         ("GET", "") => page_file("index.html"),
         ("GET", "report.css") => Ok(Response::ok("text/css", report::STYLE)),
         ("GET", name) => page_file(name),
-        ("POST", "ask") => answer(parse(body)?, &mut desk.lock()).map_err(Response::failed),
+        ("POST", "ask") => answer(parse(body)?, &mut session.lock()).map_err(Response::failed),
         ("POST", "files") => {
             let About { student } = parse(body)?;
-            let files = files::handed_in(desk, &student).map_err(Response::failed)?;
+            let files = files::handed_in(session, &student).map_err(Response::failed)?;
             Ok(Response::json(&files))
         }
         _ => Err(Response::not_found()),
@@ -110,11 +110,11 @@ fn page_file(name: &str) -> Result<Response, Response> {
     Ok(Response::ok(content_type, *text))
 }
 
-fn answer(question: Question, desk: &mut ReviewSession) -> Result<Response> {
-    desk.catch_up()?;
+fn answer(question: Question, session: &mut ReviewSession) -> Result<Response> {
+    session.catch_up()?;
     let outcome = question
         .command
-        .map(|it| it.carry_out(desk, &question.seen));
+        .map(|it| it.carry_out(session, &question.seen));
     let (done, refused) = match outcome.transpose() {
         Ok(done) => (done, None),
         Err(refusal) => (None, Some(refusal.to_string())),
@@ -123,24 +123,26 @@ fn answer(question: Question, desk: &mut ReviewSession) -> Result<Response> {
     let wanted = question.show.filter(|_| refused.is_none());
     let undone = done.as_ref().and_then(|done| done.student.clone());
     let mut candidates = [undone, wanted, question.showing].into_iter().flatten();
-    let shown = candidates.find(|id| desk.has(id));
-    let student = shown.map(|id| desk.student(&id)).transpose()?;
-    let (is_whole, rows) = desk.roll.since(question.since);
-    let work_key = student.as_ref().map(|student| desk.work_key(student));
+    let shown = candidates.find(|id| session.has(id));
+    let student = shown.map(|id| session.student(&id)).transpose()?;
+    let (is_whole, rows) = session.roll.since(question.since);
+    let work_key = student.as_ref().map(|student| session.work_key(student));
     let unseen = student.as_ref().filter(|_| work_key != question.has_work);
     Ok(Response::json(&ApiAnswer {
         done,
         refused,
-        title: &desk.state.scheme.title,
-        max_score: desk.state.scheme.full_marks().rounded(),
-        marker: &desk.marker,
-        has_criteria: !desk.state.scheme.manual.is_empty(),
-        is_behind: desk.is_behind(),
-        troubles: desk.troubles(),
-        version: desk.roll.version,
+        title: &session.state.scheme.title,
+        max_score: session.state.scheme.full_marks().rounded(),
+        marker: &session.marker,
+        has_criteria: !session.state.scheme.manual.is_empty(),
+        is_behind: session.is_behind(),
+        troubles: session.troubles(),
+        version: session.roll.version,
         is_whole,
         rows,
-        panel: student.as_ref().map(|student| panel::panel(desk, student)),
-        work: unseen.map(|student| panel::work(desk, student)),
+        panel: student
+            .as_ref()
+            .map(|student| panel::panel(session, student)),
+        work: unseen.map(|student| panel::work(session, student)),
     }))
 }

@@ -21,13 +21,13 @@ pub struct Server {
     listener: TcpListener,
     port: u16,
     guard: Guard,
-    desk: SharedSession,
+    session: SharedSession,
 }
 
 impl Server {
     /// Port 0 is any free one.
     pub fn open(folder: &Path, marker: &str, port: u16) -> Result<Self> {
-        let desk = SharedSession::new(ReviewSession::open(folder, marker)?);
+        let session = SharedSession::new(ReviewSession::open(folder, marker)?);
         let bound = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
             .and_then(|listener| Ok((listener.local_addr()?.port(), listener)));
         let (port, listener) = bound.map_err(|error| {
@@ -39,7 +39,7 @@ impl Server {
             listener,
             port,
             guard: Guard::new()?,
-            desk,
+            session,
         })
     }
 
@@ -51,7 +51,7 @@ impl Server {
     pub fn serve(&self) {
         let open = &AtomicUsize::new(0);
         thread::scope(|scope| {
-            scope.spawn(|| publisher::keep_up(&self.desk));
+            scope.spawn(|| publisher::keep_up(&self.session));
             for stream in self.listener.incoming().flatten() {
                 if open.load(Ordering::Relaxed) >= MOST_CONNECTIONS {
                     continue;
@@ -88,7 +88,7 @@ impl Server {
         let head = RequestHead::read(incoming)?;
         let page = self.guard.admit(&head)?;
         let body = head.body(incoming)?;
-        routes::respond(&self.desk, &head.method, page, &body)
+        routes::respond(&self.session, &head.method, page, &body)
     }
 }
 

@@ -1,13 +1,13 @@
 //! One marker's view of an output folder. The files are the truth: other markers and other commands
-//! change them too, so the desk looks at them again before each answer.
+//! change them too, so the session looks at them again before each answer.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Instant, SystemTime};
 
 use jiff::Timestamp;
+use parking_lot::{Mutex, MutexGuard};
 
 use super::guard::random_digits;
 use super::student_list::StudentList;
@@ -70,12 +70,12 @@ struct FileStamps {
 type Stamp = (PathBuf, Option<(u64, SystemTime)>);
 
 impl SharedSession {
-    pub fn new(desk: ReviewSession) -> Self {
-        Self(Mutex::new(desk))
+    pub fn new(session: ReviewSession) -> Self {
+        Self(Mutex::new(session))
     }
 
     pub fn lock(&self) -> MutexGuard<'_, ReviewSession> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }
 
@@ -85,9 +85,13 @@ impl ReviewSession {
         let state = remembered_state(folder)?;
         let run = random_digits(8)?;
         let day = Timestamp::now().strftime("%Y-%m-%d");
-        let plain_name = String::from_iter(marker.chars().filter(|c| c.is_alphanumeric()).take(30));
+        let plain_name: String = marker
+            .chars()
+            .filter(|c| c.is_alphanumeric())
+            .take(30)
+            .collect();
         let file_name = format!("{day}-{plain_name}-{run}");
-        let mut desk = Self {
+        let mut session = Self {
             folder: folder.to_owned(),
             marker: marker.to_owned(),
             published: state.standing(),
@@ -113,8 +117,8 @@ impl ReviewSession {
             },
             state,
         };
-        desk.catch_up()?;
-        Ok(desk)
+        session.catch_up()?;
+        Ok(session)
     }
 
     /// Reads again whatever has changed on disk.

@@ -40,7 +40,7 @@ pub struct StudentRow {
     marker: Option<String>,
     #[serde(skip)]
     version: u64,
-    /// Of all that the row was worked out from.
+    /// Changes with anything that the row was worked out from.
     #[serde(skip)]
     basis: Digest,
 }
@@ -91,7 +91,7 @@ struct RowInputs<'a> {
     state: &'a State,
     hand: &'a HandMarks,
     markers: Vec<&'a String>,
-    /// Of what bears on every student.
+    /// Changes with anything that bears on every student.
     shared: Digest,
 }
 
@@ -107,7 +107,10 @@ impl<'a> RowInputs<'a> {
         Self {
             state,
             hand,
-            markers: BTreeSet::from_iter(hand.markers.values())
+            markers: hand
+                .markers
+                .values()
+                .collect::<BTreeSet<_>>()
                 .into_iter()
                 .collect(),
             shared: Digest::of(&(state.rubric_digest, deadline, overrides, &hand.markers)),
@@ -118,7 +121,7 @@ impl<'a> RowInputs<'a> {
         let by_hand = ByHand::new(self.hand, &self.state.scheme.manual, id, group);
         let points = by_hand.criteria.iter().map(|it| it.mark.map(|_| it.points));
         let own = (self.state.index.get(id), self.hand.said_of(id));
-        Digest::of(&(self.shared, own, Vec::from_iter(points)))
+        Digest::of(&(self.shared, own, points.collect_vec()))
     }
 
     fn row(&self, sheet: &Marksheet, version: u64) -> StudentRow {

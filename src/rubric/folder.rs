@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use include_dir::Dir;
 use walkdir::WalkDir;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 use crate::model::NamedFile;
 use crate::text;
 
@@ -93,20 +93,20 @@ pub fn read_tree(root: &Path) -> Result<Vec<NamedFile>> {
             continue;
         }
         if entry.depth() == 0 {
-            return Err(Error::input(format!(
+            bail!(
                 "{} is a file; give the folder that holds the cases",
                 root.display()
-            )));
+            );
         }
         let bytes = text::read_bytes(entry.path(), LARGEST_FILE_MB)?;
         size += bytes.len();
         files.push(named(root, entry.path(), bytes));
         if files.len() > MOST_FILES || size > LARGEST_TREE_MB << 20 {
-            return Err(Error::input(format!(
+            bail!(
                 "{} holds more than the limit of {MOST_FILES} files or {LARGEST_TREE_MB} MB; is it \
                  the right folder?",
                 root.display()
-            )));
+            );
         }
     }
     Ok(files)

@@ -27,7 +27,7 @@ pub const FILE_NAME: &str = "rubric.toml";
 pub struct Rubric {
     pub path: PathBuf,
     pub folder: LabFolder,
-    /// Of the rubric's text and of every program that it names.
+    /// Changes with the rubric's text, and with any program that it names.
     pub digest: Digest,
     /// The same, without the keys that only give marks.
     pub digest_without_marks: Digest,

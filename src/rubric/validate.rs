@@ -16,7 +16,7 @@ use super::marking_keys::without_marking_keys;
 use super::paths::is_pattern;
 use super::staff_program::StaffProgram;
 use super::toml_file::{At, Paths, TomlFile, TomlNumber, choose_from};
-use crate::error::{Error, Result};
+use crate::error::{Result, bail};
 use crate::games::rules::MakeGame;
 use crate::model::{Cause, Digest, FileKind, Hints, Limits, ManualRule, NamedFile, Points};
 use crate::text;
@@ -82,10 +82,10 @@ impl Validator {
         let bytes = folder.read(file_name)?;
         let is_small = bytes.len() <= LARGEST_RUBRIC_BYTES;
         let Some(decoded) = is_small.then(|| text::decode(&bytes)).flatten() else {
-            return Err(Error::input(format!(
+            bail!(
                 "{} is not a rubric: that is a TOML text file of at most 1 MB",
                 path.display()
-            )));
+            );
         };
         Ok(Self {
             file: TomlFile {

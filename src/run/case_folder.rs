@@ -10,7 +10,7 @@ use crate::model::{Input, NamedFile};
 use crate::sandbox::scratch::{Folder, written_file};
 use crate::sandbox::{Job, JobKind, JobOutcome};
 
-/// Of the files that one pattern matches.
+/// One pattern may match this many files.
 const MOST_FILES: usize = 10_000;
 
 /// With these files, the folders that `writes` names, and whatever the case's script sets up.

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
+
+use parking_lot::Mutex;
 
 use super::blame::build_fairly;
 use super::harness::{HarnessBuild, Linked};
@@ -117,7 +119,7 @@ impl<'a> Executables<'a> {
             return self.whole().map(Executable::At);
         }
         let name = harness.map(|harness| harness.file.name.clone());
-        let mut linked = self.linked.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut linked = self.linked.lock();
         if !linked.contains_key(&name) {
             let build = HarnessBuild {
                 plan: self.plan()?,

@@ -127,7 +127,7 @@ impl HarnessBuild<'_> {
     fn driver(&self, driver: &NamedFile) -> Vec<u8> {
         let sources = self.own.iter().filter(|file| file.is_source());
         let includes = sources.map(|file| format!("#include \"{}\"\n", file.name));
-        let head = String::from_iter(includes) + "#line 1\n";
+        let head = includes.collect::<String>() + "#line 1\n";
         [head.as_bytes(), &driver.bytes].concat()
     }
 }
@@ -149,7 +149,7 @@ fn unit_tests(file: &NamedFile, workarounds: &LinkWorkarounds) -> String {
         .map(|name| format!("#define LABGRADE_HAS_{}\n", name.text()));
     format!(
         "{PRELUDE}{}{}#line 1\n{}\n\n{POSTLUDE}",
-        String::from_iter(fixtures),
+        fixtures.collect::<String>(),
         workarounds.renamings(),
         tree.instrumented(|test| workarounds.stand_in(test.function)),
     )

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::error::{Error, Result};
+use crate::error::{Result, bail};
 use crate::sandbox::SYSTEM_PATH;
 use crate::text::escape;
 
@@ -15,12 +15,12 @@ pub fn find(names: &[String]) -> Result<Vec<PathBuf>> {
             .flatten()
             .collect();
         if found.is_empty() {
-            return Err(Error::input(format!(
+            bail!(
                 "`may_run` under [run] names \"{}\", which is not a program on this machine. Give \
                  the name of one in {SYSTEM_PATH}, or a whole path. A script of your own goes in \
                  `provided`, and its interpreter in `may_run`.",
                 escape(name)
-            )));
+            );
         }
         programs.extend(found);
     }

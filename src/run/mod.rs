@@ -12,7 +12,9 @@ mod program;
 mod tool;
 
 use std::path::PathBuf;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
+
+use parking_lot::RwLock;
 
 use crate::build::{Cache, Toolchain};
 use crate::error::{Error, Result};
@@ -89,12 +91,12 @@ impl Runner {
 
     /// Makes an attempt beside the others, and again alone if it stalls, which it says with `None`.
     pub fn fairly<T>(&self, attempt: impl Fn() -> Result<Option<T>>) -> Result<T> {
-        let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        let shared = self.machine.read();
         if let Some(done) = attempt()? {
             return Ok(done);
         }
         drop(shared);
-        let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
+        let _alone = self.machine.write();
         attempt()?.ok_or_else(|| {
             Error::grader(
                 "the machine is too busy to give the program its time; grade again when it is \

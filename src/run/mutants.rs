@@ -24,11 +24,11 @@ use crate::sandbox::{Job, JobKind, JobOutcome, ProgramOptions};
 /// A count that stands for CPU time, and is the same on any machine: about a nanosecond each.
 pub type CpuBudget = u64;
 pub const MILLISECOND: CpuBudget = 1_000_000;
-/// Of building a small program.
+/// Building a small program costs about this much.
 pub const BUILD_WORK: CpuBudget = 45 * MILLISECOND;
-/// Of compiling one more edit into it.
+/// Each edit that is compiled into it adds this much.
 pub const EDIT_WORK: CpuBudget = 130_000;
-/// Of starting a contained process.
+/// Starting a contained process costs about this much.
 pub const START_WORK: CpuBudget = 3 * MILLISECOND;
 
 /// As in `mutants/runtime.c`.
@@ -201,10 +201,14 @@ impl<'a> MutantBinary<'a> {
             name: ".stdin".to_owned(),
             bytes: input.stdin.clone(),
         };
-        let mut written = Vec::from_iter(rules.writes.iter().map(String::as_str));
+        let mut written: Vec<_> = rules.writes.iter().map(String::as_str).collect();
         written.retain(|name| name.len() < NAME_SIZE);
         written.extend(self.harness.map(|_| REPORT));
-        let given = Vec::from_iter(provided.iter().chain(&input.files).chain([&stdin]));
+        let given: Vec<_> = provided
+            .iter()
+            .chain(&input.files)
+            .chain([&stdin])
+            .collect();
         let plan = self.plan(sets, &written, bounds, watches);
         let limits = self.limits(bounds);
         let finished = self.runner.fairly(|| {

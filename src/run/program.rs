@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::{Mutex, MutexGuard};
 use serde::{Deserialize, Serialize};
 
 use super::Runner;
@@ -17,7 +18,7 @@ use crate::c::harness::report;
 use crate::c::sanitizer;
 use crate::c::shim::{Conditions, Fill, read_trace};
 use crate::c::symbols::Requirements;
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Error, IoContext, Result, bail};
 use crate::model::{Build, Digest, Ending, Input, Limits, Location, NamedFile, Run};
 use crate::rubric::BuildRules;
 use crate::sandbox::scratch::written_file;
@@ -162,9 +163,7 @@ impl<'a> Program<'a> {
     pub fn of_staff(self, role: &str, path: &str) -> Result<Self> {
         if !self.build.succeeded {
             let log = crate::text::escape_lines(&self.build.log);
-            return Err(Error::input(format!(
-                "the {role} {path} does not build:\n{log}"
-            )));
+            bail!("the {role} {path} does not build:\n{log}");
         }
         self.save()?;
         Ok(self)
@@ -309,7 +308,7 @@ impl<'a> Program<'a> {
         };
         let given: Vec<_> = self.data_files().chain(&input.files).collect();
         let folder = case_folder(self.runner, &given, input)?;
-        let args = Vec::from_iter(input.all_args().cloned());
+        let args: Vec<_> = input.all_args().cloned().collect();
         let job = self.job_of(
             executable,
             &folder,
@@ -355,7 +354,7 @@ impl<'a> Program<'a> {
     }
 
     fn runs(&self) -> MutexGuard<'_, Runs> {
-        self.runs.lock().unwrap_or_else(PoisonError::into_inner)
+        self.runs.lock()
     }
 }
 

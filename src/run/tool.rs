@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use super::{Program, Repeat, Runner};
 use crate::build::TOOL_LIMITS;
 use crate::c::shim::Conditions;
-use crate::error::{Error, IoContext, Result};
+use crate::error::{IoContext, Result, bail};
 use crate::model::{Digest, Ending, FileKind, Input, Limits};
 use crate::rubric::StaffProgram;
 use crate::sandbox::{Finished, Job, JobKind, JobOutcome};
@@ -48,9 +48,7 @@ impl<'a> Tool<'a> {
                 let run = self.runner.fairly(|| self.attempt(input, repeat))?;
                 if run.ending != Ending::Exited(0) {
                     let stderr = text::shorten(&text::escape_lines(&run.stderr), 2000);
-                    return Err(Error::input(
-                        format!("{} {}\n{stderr}", self.staff.path, run.ending).trim_end(),
-                    ));
+                    bail!("{} {}\n{stderr}", self.staff.path, run.ending);
                 }
                 accept(&run.stdout)?;
                 Ok(run.stdout)

@@ -1,7 +1,7 @@
 //! Collects what a program prints.
 
 use std::io::{self, ErrorKind, PipeReader, Read};
-use std::os::fd::{AsRawFd, RawFd};
+use std::os::fd::{AsFd, BorrowedFd};
 
 use crate::text::lines;
 
@@ -29,8 +29,8 @@ impl Capture {
         }
     }
 
-    pub fn descriptor(&self) -> Option<RawFd> {
-        self.pipe.as_ref().map(PipeReader::as_raw_fd)
+    pub fn descriptor(&self) -> Option<BorrowedFd<'_>> {
+        self.pipe.as_ref().map(AsFd::as_fd)
     }
 
     /// Reads what is there without waiting, and says how much that was.

@@ -2,12 +2,8 @@
 
 use std::fs::{self, Metadata, Permissions};
 use std::io::{self, ErrorKind};
-use std::mem;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
-
-use super::checked;
-use super::launch::c_string;
 
 /// What an entry counts for. An empty one takes room too, and a sparse one counts in full.
 pub fn weight(metadata: &Metadata) -> u64 {
@@ -46,15 +42,10 @@ pub fn size(folder: &Path, most: u64) -> u64 {
 
 /// The bytes that can still be written. Fails if they are so few that any write may have failed.
 pub fn require_room(folder: &Path) -> io::Result<u64> {
-    // SAFETY: `statvfs` is plain data, which the call fills in.
-    let disk = unsafe {
-        let mut disk: libc::statvfs = mem::zeroed();
-        checked(libc::statvfs(c_string(folder)?.as_ptr(), &mut disk))?;
-        disk
-    };
+    let disk = rustix::fs::statvfs(folder)?;
     let free_bytes = u128::from(disk.f_bavail) * u128::from(disk.f_frsize);
     if (disk.f_blocks > 0 && free_bytes < 256 << 10) || (disk.f_files > 0 && disk.f_favail < 8) {
-        return Err(io::Error::from_raw_os_error(libc::ENOSPC));
+        return Err(rustix::io::Errno::NOSPC.into());
     }
     // Some file systems do not tell their size.
     Ok(if disk.f_blocks > 0 {

@@ -5,12 +5,15 @@ use std::convert::Infallible;
 use std::ffi::{CString, OsStr, OsString};
 use std::fs::{self, File, Permissions};
 use std::io::{self, PipeReader, PipeWriter, Read};
-use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 use std::{iter, ptr, thread};
+
+use rustix::io::ioctl_fionbio;
+use rustix::process::{Resource, Rlimit, chdir, getrlimit, setpgid, setrlimit};
 
 use super::processes::JobProcesses;
 use super::{Containment, Job, JobKind, checked, os};
@@ -23,7 +26,7 @@ pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// A job that has started, and the supervisor's ends of its descriptors.
 pub struct Child {
-    pub family: JobProcesses,
+    pub processes: JobProcesses,
     pub stdin: Option<PipeWriter>,
     pub stdout: PipeReader,
     pub stderr: PipeReader,
@@ -48,11 +51,9 @@ pub fn start(
         None => io::pipe().map(|(reader, writer)| (reader.into(), Some(writer)))?,
     };
     let ((stdout, their_stdout), (stderr, their_stderr)) = (io::pipe()?, io::pipe()?);
-    for ours in [stdout.as_raw_fd(), stderr.as_raw_fd()]
-        .into_iter()
-        .chain(stdin.iter().map(|fd| fd.as_raw_fd()))
-    {
-        set_nonblocking(ours)?;
+    let ours = [stdout.as_fd(), stderr.as_fd()].into_iter();
+    for ours in ours.chain(stdin.as_ref().map(AsFd::as_fd)) {
+        ioctl_fionbio(ours, true)?;
     }
     let zeros = io::repeat(0).take(TRACE_PAGE_SIZE as u64);
     let trace_page = (job.kind != JobKind::Tool)
@@ -77,20 +78,19 @@ pub fn start(
         .iter()
         .map(|(name, value)| [OsStr::new(name), value].join(OsStr::new("=")));
     let variables = c_strings(variables)?;
-    let (argv, envp, folder) = (pointers(&args), pointers(&variables), c_string(&folder)?);
-
+    let (argv, envp) = (pointers(&args), pointers(&variables));
     let become_program = || -> io::Result<Infallible> {
-        // SAFETY: plain calls on this new process, with pointers to values that outlive them.
+        setpgid(None, None)?;
+        chdir(&folder)?;
+        // SAFETY: these change only this new process.
         unsafe {
-            checked(libc::setpgid(0, 0))?;
-            checked(libc::chdir(folder.as_ptr()))?;
             libc::signal(libc::SIGPIPE, libc::SIG_DFL);
             for (number, &descriptor) in (0..).zip(&descriptors) {
                 checked(libc::dup2(descriptor, number))?;
             }
-            for (resource, limit) in &limits {
-                checked(libc::setrlimit(*resource as _, limit))?;
-            }
+        }
+        for &(resource, limit) in &limits {
+            set_limit(resource, limit)?;
         }
         confinement.enter_and_execute(&argv, &envp)
     };
@@ -105,7 +105,7 @@ pub fn start(
         }
     };
     Ok(Child {
-        family: JobProcesses::new(pid, confinement.adopt(pid)),
+        processes: JobProcesses::new(pid, confinement.adopt(pid)),
         stdin,
         stdout,
         stderr,
@@ -155,7 +155,7 @@ fn locate(job: &Job, search_path: &OsStr) -> io::Result<PathBuf> {
 
 /// These back up the supervisor's watch. Address space is not limited: that would turn "out of
 /// memory" into a crash.
-fn resource_limits(job: &Job, is_timed: bool) -> io::Result<Vec<(i32, libc::rlimit)>> {
+fn resource_limits(job: &Job, is_timed: bool) -> io::Result<Vec<(Resource, Option<u64>)>> {
     let limits = &job.limits;
     let seconds = limits.time.as_secs().saturating_add(2);
     let file_size = limits.disk.saturating_add(1);
@@ -163,50 +163,28 @@ fn resource_limits(job: &Job, is_timed: bool) -> io::Result<Vec<(i32, libc::rlim
     let stack = (limits.memory / 2).min(64 << 20) & !0xffff;
     // The resource, its flag for `ulimit`, the least that is fair to a program, and the limit.
     let wanted = [
-        (
-            libc::RLIMIT_CPU,
-            't',
-            seconds,
-            if is_timed {
-                seconds
-            } else {
-                libc::RLIM_INFINITY
-            },
-        ),
-        (libc::RLIMIT_FSIZE, 'f', file_size, file_size),
-        (libc::RLIMIT_AS, 'v', limits.memory, libc::RLIM_INFINITY),
-        (libc::RLIMIT_STACK, 's', stack.min(8 << 20), stack),
-        (libc::RLIMIT_NOFILE, 'n', 0, 1024),
+        (Resource::Cpu, 't', seconds, is_timed.then_some(seconds)),
+        (Resource::Fsize, 'f', file_size, Some(file_size)),
+        (Resource::As, 'v', limits.memory, None),
+        (Resource::Stack, 's', stack.min(8 << 20), Some(stack)),
+        (Resource::Nofile, 'n', 0, Some(1024)),
         // Too small for a core file, and unlike 0 it also keeps a crash reporter from starting.
-        (libc::RLIMIT_CORE, 'c', 0, 1),
+        (Resource::Core, 'c', 0, Some(1)),
     ];
-    let within_ours = |(resource, flag, least, limit): (_, char, u64, u64)| {
-        let mut ours = libc::rlimit {
-            rlim_cur: 0,
-            rlim_max: 0,
-        };
-        // SAFETY: the call fills in `ours`.
-        checked(unsafe { libc::getrlimit(resource, &mut ours) })?;
-        if ours.rlim_max < least {
-            return Err(io::Error::other(format!(
-                "`ulimit -{flag}` allows less than the rubric's limits"
-            )));
+    let within_ours = |(resource, flag, least, limit): (_, char, u64, Option<u64>)| {
+        let ours = getrlimit(resource).maximum;
+        if ours.is_some_and(|ours| ours < least) {
+            let problem = format!("`ulimit -{flag}` allows less than the rubric's limits");
+            return Err(io::Error::other(problem));
         }
-        let limit = limit.min(ours.rlim_max);
-        Ok((
-            resource as _,
-            libc::rlimit {
-                rlim_cur: limit,
-                rlim_max: limit,
-            },
-        ))
+        Ok((resource, limit.into_iter().chain(ours).min()))
     };
     wanted.into_iter().map(within_ours).collect()
 }
 
-pub fn set_nonblocking(descriptor: RawFd) -> io::Result<()> {
-    // SAFETY: this changes only a flag of the descriptor.
-    checked(unsafe { libc::fcntl(descriptor, libc::F_SETFL, libc::O_NONBLOCK) }).map(drop)
+pub fn set_limit(resource: Resource, limit: Option<u64>) -> io::Result<()> {
+    let (current, maximum) = (limit, limit);
+    Ok(setrlimit(resource, Rlimit { current, maximum })?)
 }
 
 pub fn c_string(text: impl AsRef<OsStr>) -> io::Result<CString> {

@@ -11,7 +11,7 @@ use std::{env, mem, ptr};
 use libc::pid_t;
 
 use super::clock::Usage;
-use super::launch::c_string;
+use super::launch::{c_string, set_limit};
 use super::{Containment, Job, Observation, checked};
 use crate::model::Ending;
 
@@ -97,19 +97,11 @@ impl Confinement {
         argv: &[*const c_char],
         envp: &[*const c_char],
     ) -> io::Result<Infallible> {
-        // SAFETY: the lists end with null pointers, and their strings outlive the call.
-        unsafe {
-            if !self.may_fork {
-                checked(libc::setrlimit(
-                    libc::RLIMIT_NPROC,
-                    &libc::rlimit {
-                        rlim_cur: 1,
-                        rlim_max: 1,
-                    },
-                ))?;
-            }
-            libc::execve(self.path.as_ptr(), argv.as_ptr(), envp.as_ptr());
+        if !self.may_fork {
+            set_limit(rustix::process::Resource::Nproc, Some(1))?;
         }
+        // SAFETY: the lists end with null pointers, and their strings outlive the call.
+        unsafe { libc::execve(self.path.as_ptr(), argv.as_ptr(), envp.as_ptr()) };
         Err(io::Error::last_os_error())
     }
 

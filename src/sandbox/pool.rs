@@ -8,9 +8,10 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -118,14 +119,14 @@ struct SupervisorPool {
 
 impl SupervisorPool {
     fn take(&self) -> Result<Supervisor> {
-        let idle = lock(&self.idle).pop();
+        let idle = self.idle.lock().pop();
         idle.map_or_else(Supervisor::start, Ok)
             .map_err(|error| Error::grader(format!("cannot start a supervisor process: {error}")))
     }
 
     fn put_back(&self, supervisor: Supervisor, finished: &Finished) {
         if finished.stdout.len() <= MOST_OUTPUT_TO_REUSE {
-            lock(&self.idle).push(supervisor);
+            self.idle.lock().push(supervisor);
         }
     }
 
@@ -135,12 +136,8 @@ impl SupervisorPool {
         matches!(
             ending,
             Ending::Signalled(libc::SIGKILL | libc::SIGTERM | libc::SIGINT | libc::SIGHUP)
-        ) && (job.kind == JobKind::Tool || lock(&self.killed_before).insert(job.program.clone()))
+        ) && (job.kind == JobKind::Tool || self.killed_before.lock().insert(job.program.clone()))
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 struct Supervisor {

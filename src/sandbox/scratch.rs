@@ -56,7 +56,7 @@ impl Scratch {
         Ok(Folder(path))
     }
 
-    /// Of two files with one name, the later stays. A script can be executed.
+    /// The later of two files with one name stays. A script can be executed.
     pub fn folder_with<'a>(
         &self,
         files: impl IntoIterator<Item = &'a NamedFile>,

@@ -1,7 +1,7 @@
 //! The supervisor's side: it serves one job after another until the grader hangs up.
 
 use std::io::{self, ErrorKind, PipeReader, Read};
-use std::os::fd::{AsRawFd, FromRawFd, IntoRawFd};
+use std::os::fd::{FromRawFd, IntoRawFd};
 use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicI32, Ordering};
@@ -9,10 +9,9 @@ use std::{env, fs, mem, ptr};
 
 use serde::Serialize;
 
-use super::launch::{self, set_nonblocking};
 use super::watch::{Wakeups, Watch};
 use super::wire::{self, SessionRequest, StartJob};
-use super::{Containment, Job, checked, folder, os};
+use super::{Containment, Job, checked, folder, launch, os};
 use crate::error::{Error, IoContext, Result};
 
 /// A supervisor's `argv[0]`. It is not the grader's name, so that whoever kills the grader by name
@@ -38,7 +37,7 @@ fn serve(channel: &UnixStream) -> Result<()> {
         .and_then(|()| Ok((pipe_of_child_events()?, os::Host::prepare()?)));
     let (children, host) =
         prepared.map_err(|error| Error::grader(format!("a supervisor cannot start: {error}")))?;
-    let alerts = Wakeups {
+    let wakeups = Wakeups {
         grader: channel,
         children,
     };
@@ -49,8 +48,8 @@ fn serve(channel: &UnixStream) -> Result<()> {
     }) = wire::receive(channel)
     {
         let served = match stdin_length {
-            Some(length) => run(&host, &alerts, &job, containment, length),
-            None => converse(&host, &alerts, &job, containment),
+            Some(length) => run(&host, &wakeups, &job, containment, length),
+            None => converse(&host, &wakeups, &job, containment),
         };
         match served {
             Ok(()) => {}
@@ -70,26 +69,29 @@ fn serve(channel: &UnixStream) -> Result<()> {
 
 fn run(
     host: &os::Host,
-    alerts: &Wakeups,
+    wakeups: &Wakeups,
     job: &Job,
     level: Containment,
     length: u64,
 ) -> io::Result<()> {
-    let stdin = os::fixed_file(alerts.grader.take(length))?;
+    let stdin = os::fixed_file(wakeups.grader.take(length))?;
     let given = folder::size(&job.folder, u64::MAX);
     let child = launch::start(host, job, level, Some(stdin))?;
-    answer(alerts.grader, Watch::new(job, child, alerts, given).run()?)
+    answer(
+        wakeups.grader,
+        Watch::new(job, child, wakeups, given).run()?,
+    )
 }
 
-fn converse(host: &os::Host, alerts: &Wakeups, job: &Job, level: Containment) -> io::Result<()> {
-    let mut watch = Watch::new(job, launch::start(host, job, level, None)?, alerts, 0);
-    answer(alerts.grader, ())?;
+fn converse(host: &os::Host, wakeups: &Wakeups, job: &Job, level: Containment) -> io::Result<()> {
+    let mut watch = Watch::new(job, launch::start(host, job, level, None)?, wakeups, 0);
+    answer(wakeups.grader, ())?;
     loop {
         watch.idle()?;
-        match wire::receive(alerts.grader)? {
-            SessionRequest::Ask { text, time } => answer(alerts.grader, watch.ask(&text, time)?)?,
+        match wire::receive(wakeups.grader)? {
+            SessionRequest::Ask { text, time } => answer(wakeups.grader, watch.ask(&text, time)?)?,
             SessionRequest::Finish { last_words } => {
-                return answer(alerts.grader, watch.finish(&last_words)?);
+                return answer(wakeups.grader, watch.finish(&last_words)?);
             }
         }
     }
@@ -105,13 +107,14 @@ fn leave_the_callers_state() -> io::Result<()> {
     let inherited = fs::read_dir("/dev/fd")?
         .flatten()
         .filter_map(|fd| fd.file_name().to_str()?.parse().ok());
+    rustix::process::setsid()?;
+    rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     // SAFETY: these calls change only this single-threaded process, and an empty set is all zeros.
     unsafe {
         for fd in inherited.filter(|&fd| fd > 2) {
             libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC);
         }
-        checked(libc::setsid())?;
-        libc::umask(0o022);
+
         for signal in (1..=64).filter(|&signal| signal != libc::SIGPIPE) {
             libc::signal(signal, libc::SIG_DFL);
         }
@@ -134,7 +137,7 @@ fn pipe_of_child_events() -> io::Result<PipeReader> {
         unsafe { libc::write(WRITER.load(Ordering::Relaxed), c"".as_ptr().cast(), 1) };
     }
     let (reader, writer) = io::pipe()?;
-    set_nonblocking(writer.as_raw_fd())?;
+    rustix::io::ioctl_fionbio(&writer, true)?;
     WRITER.store(writer.into_raw_fd(), Ordering::Relaxed);
     // SAFETY: the handler has the type that `signal` expects.
     unsafe {

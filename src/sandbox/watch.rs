@@ -3,16 +3,18 @@
 use std::fs::File;
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::mem;
-use std::os::fd::{AsRawFd, RawFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, poll};
 
 use super::capture::{Capture, PIPEFUL};
 use super::clock::{Clock, StopReason, Usage};
 use super::launch::{Child, TRACE_PAGE_SIZE};
 use super::processes::JobProcesses;
-use super::{Finished, Job, JobKind, JobOutcome, Reply, checked, folder};
+use super::{Finished, Job, JobKind, JobOutcome, Reply, folder};
 use crate::model::Ending;
 
 /// Stands first in the trace page while the count of bytes taken is not known.
@@ -39,8 +41,8 @@ enum Until {
 
 pub struct Watch<'a> {
     job: &'a Job,
-    alerts: &'a Wakeups<'a>,
-    family: JobProcesses,
+    wakeups: &'a Wakeups<'a>,
+    processes: JobProcesses,
     stdin: Option<PipeWriter>,
     unsent: Vec<u8>,
     stdout: Capture,
@@ -61,12 +63,12 @@ pub struct Watch<'a> {
 
 impl<'a> Watch<'a> {
     /// `given` is the weight of the files that do not count against the program.
-    pub fn new(job: &'a Job, child: Child, alerts: &'a Wakeups<'a>, given: u64) -> Self {
+    pub fn new(job: &'a Job, child: Child, wakeups: &'a Wakeups<'a>, given: u64) -> Self {
         let (now, usage) = (Instant::now(), Usage::default());
         Self {
             job,
-            alerts,
-            family: child.family,
+            wakeups,
+            processes: child.processes,
             stdin: child.stdin,
             unsent: Vec::new(),
             stdout: Capture::new(child.stdout, job.limits.output),
@@ -123,7 +125,7 @@ impl<'a> Watch<'a> {
         self.unsent.extend(last_words.bytes());
         self.feed();
         self.stdin = None;
-        self.clock = Clock::start(GRACE, &self.family.usage(), Instant::now());
+        self.clock = Clock::start(GRACE, &self.processes.usage(), Instant::now());
         self.watch(Until::End)?;
         let ending = if let Some(StopReason::Ended(ending)) = self.stop {
             ending
@@ -145,7 +147,7 @@ impl<'a> Watch<'a> {
             stderr: self.stderr.bytes,
             trace_page,
             was_short_of_room: self.was_short_of_room,
-            observation: self.family.tree.observation(),
+            observation: self.processes.tree.observation(),
         })
     }
 
@@ -168,28 +170,12 @@ impl<'a> Watch<'a> {
             } else {
                 between_samples.saturating_sub(self.sampled.elapsed())
             };
-            let [grader, children, stdout, stderr, _] = poll(
-                [
-                    (Some(self.alerts.grader.as_raw_fd()), libc::POLLIN),
-                    (Some(self.alerts.children.as_raw_fd()), libc::POLLIN),
-                    (
-                        self.stdout.descriptor().filter(|_| !is_resting),
-                        libc::POLLIN,
-                    ),
-                    (
-                        self.stderr.descriptor().filter(|_| !is_resting),
-                        libc::POLLIN,
-                    ),
-                    (
-                        self.stdin
-                            .as_ref()
-                            .filter(|_| !self.unsent.is_empty())
-                            .map(|fd| fd.as_raw_fd()),
-                        libc::POLLOUT,
-                    ),
-                ],
-                wait,
-            )?;
+            let outputs = [&self.stdout, &self.stderr];
+            let [stdout, stderr] = outputs.map(|it| it.descriptor().filter(|_| !is_resting));
+            let wakeups = [self.wakeups.grader.as_fd(), self.wakeups.children.as_fd()].map(Some);
+            let stdin = self.stdin.as_ref().filter(|_| !self.unsent.is_empty());
+            let [grader, children, stdout, stderr] =
+                readable([wakeups[0], wakeups[1], stdout, stderr], stdin, wait)?;
             if grader {
                 return if until == Until::Request {
                     Ok(())
@@ -202,15 +188,17 @@ impl<'a> Watch<'a> {
             is_trickling = (1..PIPEFUL / 16).contains(&printed);
             self.was_held_up |= printed >= PIPEFUL / 2;
             if children {
-                let _ = (&self.alerts.children).read(&mut [0; 4096])?;
-                self.family.reap()?;
+                let _ = (&self.wakeups.children).read(&mut [0; 4096])?;
+                self.processes.reap()?;
             }
             let breach = self
                 .stdout
                 .overflowed
                 .then_some(Ending::OutputLimit)
-                .or(self.family.tree.breach());
-            if let Some(ending) = breach.or(self.family.ending.filter(|_| self.family.is_gone)) {
+                .or(self.processes.tree.breach());
+            if let Some(ending) =
+                breach.or(self.processes.ending.filter(|_| self.processes.is_gone))
+            {
                 self.end(StopReason::Ended(ending))?;
             } else if self.sampled.elapsed() >= between_samples {
                 self.sample(until)?;
@@ -243,7 +231,7 @@ impl<'a> Watch<'a> {
     }
 
     fn sample(&mut self, until: Until) -> io::Result<()> {
-        self.usage = self.family.usage();
+        self.usage = self.processes.usage();
         self.sampled = Instant::now();
         // While the grader owes it input, a program is not asleep by its own choice.
         self.usage.is_busy |= mem::take(&mut self.was_held_up) || until == Until::Request;
@@ -256,7 +244,7 @@ impl<'a> Watch<'a> {
             Some(StopReason::Ended(Ending::ProcessLimit))
         } else if now - self.scanned >= BETWEEN_DISK_SCANS && self.is_over_disk() {
             Some(StopReason::Ended(Ending::DiskLimit))
-        } else if let Some(ending) = self.family.ending {
+        } else if let Some(ending) = self.processes.ending {
             let grace = self
                 .grace
                 .get_or_insert_with(|| Clock::start(GRACE, &usage, now));
@@ -288,10 +276,10 @@ impl<'a> Watch<'a> {
     }
 
     fn is_over_disk(&mut self) -> bool {
-        let unlinked = if self.family.is_gone {
+        let unlinked = if self.processes.is_gone {
             0
         } else {
-            self.family.tree.unlinked_bytes()
+            self.processes.tree.unlinked_bytes()
         };
         let is_over = folder::size(&self.job.folder, self.most_disk).saturating_add(unlinked)
             > self.most_disk;
@@ -301,7 +289,7 @@ impl<'a> Watch<'a> {
 
     /// Ends the job. A limit that it passed between two samples counts like any other.
     fn end(&mut self, reason: StopReason) -> io::Result<()> {
-        self.family.kill()?;
+        self.processes.kill()?;
         while !self.stdout.overflowed && self.stdout.read()? > 0 {}
         while !self.stderr.overflowed && self.stderr.read()? > 0 {}
         let ending = match reason {
@@ -310,7 +298,11 @@ impl<'a> Watch<'a> {
         };
         let passed = if self.stdout.overflowed {
             Some(Ending::OutputLimit)
-        } else if self.family.tree.ran_out_of_memory(self.family.peak, ending) {
+        } else if self
+            .processes
+            .tree
+            .ran_out_of_memory(self.processes.peak, ending)
+        {
             Some(Ending::MemoryLimit)
         } else if ending == Some(Ending::Signalled(libc::SIGXFSZ)) || self.is_over_disk() {
             Some(Ending::DiskLimit)
@@ -322,7 +314,7 @@ impl<'a> Watch<'a> {
         } else {
             self.was_short_of_room = folder::require_room(&self.job.folder)? < self.job.limits.disk;
             self.clock
-                .is_over(self.family.usage().cpu)
+                .is_over(self.processes.usage().cpu)
                 .then_some(Ending::CpuLimit)
         };
         self.stop = Some(passed.map_or(reason, StopReason::Ended));
@@ -330,25 +322,23 @@ impl<'a> Watch<'a> {
     }
 }
 
-/// Waits at least a millisecond, unless a descriptor is ready, and says which are.
-fn poll<const N: usize>(
-    wanted: [(Option<RawFd>, libc::c_short); N],
+/// Says which can be read. It waits at least a millisecond, unless one can, or `writer` has room.
+fn readable<const N: usize>(
+    readers: [Option<BorrowedFd>; N],
+    writer: Option<&PipeWriter>,
     wait: Duration,
 ) -> io::Result<[bool; N]> {
-    let mut polled = wanted.map(|(fd, events)| libc::pollfd {
-        fd: fd.unwrap_or(-1),
-        events,
-        revents: 0,
-    });
-    // SAFETY: the array has `N` entries.
-    match checked(unsafe {
-        libc::poll(
-            polled.as_mut_ptr(),
-            N as _,
-            wait.as_millis() as libc::c_int + 1,
-        )
-    }) {
-        Err(error) if error.kind() != ErrorKind::Interrupted => Err(error),
-        _ => Ok(polled.map(|entry| entry.revents != 0)),
+    let reading = readers
+        .iter()
+        .flatten()
+        .map(|fd| PollFd::new(fd, PollFlags::IN));
+    let writing = writer.map(|fd| PollFd::new(fd, PollFlags::OUT));
+    let mut polled: Vec<_> = reading.chain(writing).collect();
+    let wait = (wait + Duration::from_millis(1)).try_into().ok();
+    match poll(&mut polled, wait.as_ref()) {
+        Ok(_) | Err(rustix::io::Errno::INTR) => {}
+        Err(error) => return Err(error.into()),
     }
+    let mut are_ready = polled.iter().map(|fd| !fd.revents().is_empty());
+    Ok(readers.map(|fd| fd.is_some() && are_ready.next() == Some(true)))
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::model::{Author, LeftOut, SourceText, WrongOutput};
-use crate::error::{Error, Result};
+use crate::error::{Result, bail};
 use crate::intake::{self, Picks, Sources};
 use crate::mark::counted_attempt;
 use crate::model::{
@@ -37,11 +37,11 @@ pub fn state_of(path: &Path) -> Result<Option<State>> {
     let state = State::read(path)?;
     if state.is_none() && path.join(RESULTS).is_file() && read_first_release(path).is_ok() {
         let shown = path.display();
-        return Err(Error::input(format!(
+        bail!(
             "{shown} was graded by an earlier labgrade, which kept no sources there. Run \
              `labgrade grade RUBRIC SUBMISSIONS --out {shown}` once more, or give the submissions \
              in its place: `labgrade similar SUBMISSIONS --out DIR`."
-        )));
+        );
     }
     Ok(state)
 }

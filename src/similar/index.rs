@@ -5,7 +5,7 @@ use std::ops::Range;
 /// How many entries are looked at to find one program's neighbours. As it is fixed, the work grows
 /// only as fast as the class.
 const SEARCH_EFFORT: usize = 3000;
-/// Of a trait that more programs have, only so many are looked at.
+/// Only so many of the programs that share a trait are looked at.
 const MOST_HOLDERS: usize = 100;
 
 /// One program's traits.

@@ -44,7 +44,7 @@ pub struct SourceText {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct WrongOutput {
     pub case: String,
-    /// Of the input, and all that it printed.
+    /// Changes with the input, and with all that the program printed.
     pub digest: Digest,
     /// The part to show.
     pub excerpt: String,

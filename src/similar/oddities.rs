@@ -137,7 +137,7 @@ impl<'a> HabitCounts<'a> {
                     text: comment.to_owned(),
                     others,
                 });
-        let mut oddities = Vec::from_iter(self.wrong_output(authors));
+        let mut oddities: Vec<_> = self.wrong_output(authors).into_iter().collect();
         oddities.extend(spellings.take(MOST_OF_A_KIND));
         oddities.extend(comments.take(MOST_OF_A_KIND));
         oddities

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use itertools::Itertools;
+
 use super::hash::of_runs;
 use super::model::LineSource;
 use super::reading::ParsedProgram;
@@ -13,7 +15,7 @@ const SHORTEST_RUN: usize = 24;
 const FEWEST_STEPS: usize = 3;
 /// Matches that lie within so many lines of each other in both programs are one passage.
 const NEAR: u32 = 3;
-/// Of the places where an item recurs, only so many are tried.
+/// An item that recurs is tried in only so many places.
 const MOST_PLACES: usize = 32;
 /// A pair's page shows no more passages than this.
 const MOST_PASSAGES: usize = 200;
@@ -192,7 +194,7 @@ fn tiles(items: &[Vec<PassageItem>; 2], shortest: usize) -> Vec<Tile> {
 fn maximal_matches(items: &[Vec<PassageItem>; 2], shortest: usize) -> Vec<Tile> {
     let [left, right] = items.each_ref().map(|items| {
         let hashes: Vec<_> = items.iter().map(|item| item.hash).collect();
-        Vec::from_iter(of_runs(&hashes, shortest))
+        of_runs(&hashes, shortest).collect_vec()
     });
     let mut places: HashMap<u64, Vec<usize>> = HashMap::new();
     for (place, &run) in right.iter().enumerate() {
@@ -228,7 +230,7 @@ fn bridge(reading: &ParsedProgram, sources: &mut [LineSource]) {
     }
     let anchors =
         (0..sources.len()).filter(|&line| says_something[line] || sources[line] != LineSource::Own);
-    for ends in anchors.collect::<Vec<_>>().windows(2) {
+    for ends in anchors.collect_vec().windows(2) {
         let source = sources[ends[0]];
         if source == sources[ends[1]] {
             sources[ends[0]..ends[1]].fill(source);

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use super::model::{Author, SourceText};
 use crate::c::lexer;
 use crate::model::FileKind;
@@ -66,7 +68,10 @@ fn divided(files: &[SourceText]) -> Vec<Vec<&SourceText>> {
     files.sort_by_cached_key(|file| (defines_main(file), !is_header(file)));
     let (parts, mains) = files.split_at(files.partition_point(|file| !defines_main(file)));
     if !(2..=MOST_PROGRAMS).contains(&mains.len()) {
-        return Vec::from_iter((!files.is_empty()).then_some(files));
+        return (!files.is_empty())
+            .then_some(files)
+            .into_iter()
+            .collect_vec();
     }
     let mut programs = Vec::new();
     for &main in mains {

@@ -8,7 +8,7 @@ use super::program::ComparedProgram;
 use super::score;
 use super::traits::{Indexes, TraitView};
 
-/// Of one match, at most so many pairs are listed in full: enough for 32 identical hand-ins. Beyond
+/// A match lists at most so many pairs in full: enough for 32 identical hand-ins. Beyond
 /// that each student is paired with one other, since thousands would make millions of pairs.
 const MOST_PAIRS: usize = 1024;
 

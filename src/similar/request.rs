@@ -8,7 +8,7 @@ use super::model::{LeftOut, Names, SourceText};
 use super::pages::Survey;
 use super::search::Search;
 use crate::console::tell;
-use crate::error::{Error, Result};
+use crate::error::{Result, bail};
 use crate::grade::inputs::{self, is_same_folder};
 use crate::rubric::{Rubric, RubricReader};
 use crate::store::{OutputFolder, State};
@@ -98,11 +98,11 @@ impl SimilarRequest {
             .chain(&self.earlier)
             .chain(&self.starters);
         if let Some(path) = read.find(|path| is_same_folder(path, &out)) {
-            return Err(Error::input(format!(
+            bail!(
                 "--out is {}, which is being read. Give a folder of its own, such as {}.",
                 path.display(),
                 beside.join("similar").display()
-            )));
+            );
         }
         link::ensure_not_for_students(&out)?;
         Ok(out)
@@ -139,11 +139,11 @@ impl SimilarRequest {
         };
         let mut authors = match state {
             Some(_) if self.roster.is_some() || self.teams.is_some() => {
-                return Err(Error::input(format!(
+                bail!(
                     "an output folder has its own roster and teams. To change them, give the flag \
                      to `labgrade regrade {}`.",
                     self.source.display()
-                )));
+                );
             }
             Some(state) => Authors::of_records(&self.source, state)?,
             None => Authors::of_download(&self.source, &download)?,
@@ -155,9 +155,7 @@ impl SimilarRequest {
         };
         for path in &self.earlier {
             if is_same_folder(path, &self.source) {
-                return Err(Error::input(
-                    "--earlier is this class itself. Give an earlier one.",
-                ));
+                bail!("--earlier is this class itself. Give an earlier one.");
             }
             let class = match state_of(path)? {
                 Some(state) => Authors::of_records(path, &state)?,
@@ -184,10 +182,10 @@ impl SimilarRequest {
             let listings = authors.listings(&code)?;
             if listings.is_empty() {
                 let shown = path.display();
-                return Err(Error::input(format!(
+                bail!(
                     "{shown} holds no C or C++ source. --starter takes what was handed out: a \
                      file, a folder or an archive."
-                )));
+                );
             }
             starter.extend(listings);
         }

@@ -79,7 +79,7 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    /// Of the program that was aimed at.
+    /// Compares the program that was aimed at with another.
     pub fn compare(&self, other: usize) -> Match {
         let mut found = Match {
             programs: [self.program, other],

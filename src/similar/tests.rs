@@ -1,3 +1,4 @@
+use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::model::{Author, Names, SourceText};
@@ -132,11 +133,15 @@ fn search_with(text: &str) {
         format!("int z;\n{text}"),
         program("", "s++;"),
     ];
-    let authors = Vec::from_iter(texts.iter().zip(1..).map(|(text, number)| Author {
-        id: format!("s{number}"),
-        files: vec![listing(text)],
-        ..Author::default()
-    }));
+    let authors: Vec<_> = texts
+        .iter()
+        .zip(1..)
+        .map(|(text, number)| Author {
+            id: format!("s{number}"),
+            files: vec![listing(text)],
+            ..Author::default()
+        })
+        .collect();
     let search = Search::new(&authors, &[]);
     for pair in search.ranking().pairs {
         assert!((0.0..=1.0).contains(&pair.score), "{}", pair.score);
@@ -179,6 +184,6 @@ proptest! {
                       typedef operator new this sizeof template using const \n \n#define \n#if \
                       \n#endif /*é*/ //";
         let tokens: Vec<_> = tokens.split(' ').collect();
-        search_with(&Vec::from_iter(picks.iter().map(|pick| *pick.get(&tokens))).join(" "));
+        search_with(&picks.iter().map(|pick| *pick.get(&tokens)).join(" "));
     }
 }

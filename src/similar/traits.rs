@@ -9,7 +9,7 @@ use super::program::ComparedProgram;
 use super::reading::{ParsedProgram, Word};
 use super::starter::Starter;
 
-/// Of programs longer than this many bytes, only a share of the traits is kept: the same share,
+/// A program longer than this many bytes keeps only a share of its traits: the same share,
 /// chosen by hash, for the whole class.
 const FULL_DETAIL: usize = 2000;
 

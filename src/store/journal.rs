@@ -62,7 +62,7 @@ impl Journal {
     pub fn commit(&self, root: &Path) -> Result<()> {
         // All that needs room on the disk comes first.
         let targets = self.moves.iter().map(|(_, target)| Path::new(target));
-        for folder in BTreeSet::from_iter(targets.filter_map(Path::parent)) {
+        for folder in targets.filter_map(Path::parent).collect::<BTreeSet<_>>() {
             let folder = root.join(folder);
             fs::create_dir_all(&folder).writing(&folder)?;
         }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::layout::MARKING;
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Error, IoContext, Result, bail};
 use crate::files::write_file;
 use crate::model::Entry;
 use crate::text::{self, is_clutter};
@@ -110,13 +110,13 @@ fn read_entry(line: &str, format: u32) -> serde_json::Result<Entry> {
 fn ensure_ours(path: &Path, header: &LogHeader, lab: &str) -> Result<()> {
     let shown = path.display();
     if header.format > FORMAT {
-        return Err(Error::input(format!("{shown} needs a later labgrade")));
+        bail!("{shown} needs a later labgrade");
     }
     if header.lab != lab {
-        return Err(Error::input(format!(
+        bail!(
             "{shown} holds marks for the lab \"{}\", not \"{lab}\". Move it to that lab's folder.",
             header.lab
-        )));
+        );
     }
     Ok(())
 }
@@ -208,7 +208,7 @@ mod tests {
         fs::write(&writer.path, older).unwrap();
         writer.append(&[comment("three")]).unwrap();
         let read = read_log(folder.path(), "sum").unwrap();
-        let ids = Vec::from_iter(read.iter().map(|change| &change.id));
+        let ids: Vec<_> = read.iter().map(|change| &change.id).collect();
         assert_eq!(ids, ["one", "two", "three"]);
     }
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use jiff::ZonedDateTime;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, IoContext, Result};
+use crate::error::{IoContext, Result, bail};
 use crate::model::{Reveal, Shard};
 
 /// A new field needs `#[serde(default)]`.
@@ -67,11 +67,11 @@ impl Options {
                 let path = std::path::absolute(what).reading(what)?;
                 let known = self.overrides.iter().chain(&self.marks);
                 if !known.clone().any(|it| **it == path) {
-                    return Err(Error::input(format!(
+                    bail!(
                         "the folder does not remember {}. Give tests, roster, teams, deadline or one of its files: {}",
                         what.display(),
                         known.map(|it| it.display()).join(", ")
-                    )));
+                    );
                 }
                 self.overrides.retain(|it| **it != path);
                 self.marks.retain(|it| **it != path);

@@ -6,8 +6,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
@@ -15,7 +15,7 @@ use super::journal::{Journal, fingerprint, is_within, staging};
 use super::layout::{EDITED, PRIVATE, RESULTS, STUDENTS};
 use crate::build::Cache;
 use crate::console::tell;
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Error, IoContext, Result, bail};
 use crate::files::write_file;
 use crate::model::Results;
 use crate::text::escape;
@@ -81,9 +81,7 @@ impl OutputFolder {
     pub fn open(root: &Path, job: &str) -> Result<Self> {
         if root.exists() && !root.is_dir() {
             let shown = root.display();
-            return Err(Error::input(format!(
-                "{shown} is a file; --out takes a folder"
-            )));
+            bail!("{shown} is a file; --out takes a folder");
         }
         let lock = lock(root)?;
         Journal::finish_pending(root)?;
@@ -119,11 +117,11 @@ impl OutputFolder {
         let target = self.root.join(relative);
         let number = match fs::read(&target).ok() {
             Some(_) if !self.is_ours && !relative.starts_with(PRIVATE) => {
-                return Err(Error::input(format!(
+                bail!(
                     "{} was not written by labgrade, and would be replaced. Move it, or give \
                      another folder with --out.",
                     target.display()
-                )));
+                );
             }
             Some(in_place) if in_place == bytes => None,
             in_place => {
@@ -135,14 +133,14 @@ impl OutputFolder {
             fingerprint: fingerprint(bytes),
             number,
         };
-        let mut all = self.staged.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = self.staged.lock();
         all.insert(relative.to_owned(), staged);
         Ok(())
     }
 
     /// Keeps the files of the earlier run, for a run that replaces only some of them.
     pub fn keep_all(&self) {
-        let mut all = self.staged.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = self.staged.lock();
         for (path, fingerprint) in self.earlier.files.clone() {
             all.entry(path).or_insert(Staged {
                 fingerprint,
@@ -154,7 +152,7 @@ impl OutputFolder {
     /// Moves the staged files into place, and removes those of the earlier run that this one did
     /// not write.
     pub fn commit(&self) -> Result<()> {
-        let mut staged = self.staged.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut staged = self.staged.lock();
         let mut manifest = Manifest {
             format: MANIFEST_FORMAT,
             job: self.earlier.job.clone(),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::error::{Error, Result, nearest};
@@ -22,7 +23,7 @@ pub fn read_marks(path: &Path, rules: &[ManualRule], class: &[Member]) -> Result
         table: &table,
     };
     if sheet.criteria.is_empty() && sheet.comments.is_none() {
-        let names = Vec::from_iter(rules.iter().map(|rule| &*rule.name)).join(", ");
+        let names = rules.iter().map(|rule| &*rule.name).join(", ");
         let fix = match rules {
             [] => "the rubric has no [[manual]] criterion: add one, or a column `comment`".into(),
             _ => format!("head a column with the name of its criterion: {names}"),
@@ -134,7 +135,7 @@ fn criteria_columns<'a>(
     let mut columns = BTreeMap::new();
     let mut others = Vec::new();
     for (column, heading) in table.headings().into_iter().enumerate() {
-        let fitting = Vec::from_iter(rules.iter().filter(|rule| heads(heading, rule)));
+        let fitting: Vec<_> = rules.iter().filter(|rule| heads(heading, rule)).collect();
         let exact = fitting.iter().find(|rule| rule.name == heading);
         match (exact, &fitting[..]) {
             (Some(&rule), _) | (None, &[rule]) => drop(columns.insert(column, rule)),
@@ -182,7 +183,7 @@ fn students_of_rows<'a>(table: &Table, class: &'a [Member]) -> Vec<Option<&'a Me
         }));
     }
     let students = (class.iter()).map(|member| Person::new(&member.id, &member.name, &member.lms));
-    let paired = pair(&Vec::from_iter(students), &people).rows.into_iter();
+    let paired = pair(&students.collect_vec(), &people).rows.into_iter();
     let paired: BTreeMap<_, _> = paired.map(|(at, person)| (person, &class[at])).collect();
     let students = person_of_row.into_iter().map(|person| {
         let student = paired.get(&person).copied();

@@ -41,7 +41,7 @@ pub struct State {
 pub struct ClassRecord {
     pub intake: IntakeRecord,
     pub warnings: Vec<String>,
-    /// Of who handed in what, in all shards.
+    /// Changes with who handed in what, in any shard.
     pub digest: Digest,
     /// In all shards, sorted by id.
     #[serde(default)]

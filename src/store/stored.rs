@@ -8,7 +8,7 @@ use rmp_serde::config::BytesMode;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 
 const FORMAT: u8 = 2;
 
@@ -35,7 +35,7 @@ pub fn decode<T: DeserializeOwned>(
 ) -> Result<T> {
     if is_from_later_release(bytes) {
         let shown = path.display();
-        return Err(Error::input(format!("{shown} needs a later labgrade")));
+        bail!("{shown} needs a later labgrade");
     }
     let mut body = Cow::Borrowed(bytes.get(1..).unwrap_or_default());
     if bytes.first() == Some(&1) {

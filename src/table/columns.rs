@@ -1,5 +1,7 @@
 //! Which row is the header, and what its columns say about a student.
 
+use itertools::Itertools;
+
 use super::cells::TableRow;
 use super::names::{folded, heading_key, is_number};
 use super::person::{Field, Person};
@@ -136,7 +138,7 @@ impl<'a> Columns<'a> {
                 name = row.get(1).to_owned();
             }
         }
-        person.name = Vec::from_iter(name.split_whitespace()).join(" ");
+        person.name = name.split_whitespace().join(" ");
 
         let values = person.fields.values().chain([&person.name]);
         let holds_text = values

@@ -224,6 +224,8 @@ impl Pairer<'_> {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
+
     use super::*;
 
     fn with(field: Field, id: &str, name: &str) -> Person {
@@ -236,7 +238,10 @@ mod tests {
             .iter()
             .map(|(id, name)| Person::new(id, name, &BTreeMap::new()))
             .collect();
-        let listed = Vec::from_iter(rows.iter().map(|(id, name)| with(Field::Id, id, name)));
+        let listed: Vec<_> = rows
+            .iter()
+            .map(|(id, name)| with(Field::Id, id, name))
+            .collect();
         let found = pair(&people, &listed);
         (0..students.len())
             .map(|at| found.rows.get(&at).map_or("", |&row| rows[row].0).into())
@@ -271,8 +276,8 @@ mod tests {
         let rows = [("813", "Ann Lee"), ("814", "Bo Kim"), ("17", "Fred Wu")]
             .map(|(number, name)| with(Field::Participant, number, name));
         let found = pair(&students, &rows);
-        assert_eq!(Vec::from_iter(found.rows), [(0, 0), (1, 1)]);
-        assert_eq!(Vec::from_iter(found.clashes), [(2, 2)]);
+        assert_eq!(found.rows.into_iter().collect_vec(), [(0, 0), (1, 1)]);
+        assert_eq!(found.clashes.into_iter().collect_vec(), [(2, 2)]);
     }
 
     #[test]

@@ -9,7 +9,7 @@ use super::cells::{self, TableRow};
 use super::columns::{self, Columns, Header};
 use super::names::{heading_key, is_number};
 use super::person::Person;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 use crate::text;
 
 const MOST_MB: u64 = 32;
@@ -41,9 +41,7 @@ impl Table {
     fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
         let shown = path.display();
         let Some(text::Decoded { encoding, .. }) = text::decode(bytes) else {
-            return Err(Error::input(format!(
-                "{shown} is not a text file. In the spreadsheet, save it as CSV."
-            )));
+            bail!("{shown} is not a text file. In the spreadsheet, save it as CSV.");
         };
         let text = encoding.decode_with_bom_removal(bytes).0.into_owned();
         let Some((delimiter, header)) = find_header(&text) else {
@@ -75,9 +73,7 @@ impl Table {
             }
         }
         if table.people.is_empty() {
-            return Err(Error::input(format!(
-                "{shown} lists no students below its header"
-            )));
+            bail!("{shown} lists no students below its header");
         }
         Ok(table)
     }
@@ -195,7 +191,9 @@ impl Table {
 /// With the delimiter under which it names the most columns.
 fn find_header(text: &str) -> Option<(char, Header)> {
     let headers = DELIMITERS.into_iter().filter_map(|delimiter| {
-        let top = Vec::from_iter(cells::rows(text, delimiter).take(MOST_TITLE_ROWS + 2));
+        let top: Vec<_> = cells::rows(text, delimiter)
+            .take(MOST_TITLE_ROWS + 2)
+            .collect();
         Some((delimiter, columns::find_header(&top)?))
     });
     headers.max_by_key(|(_, header)| header.score)

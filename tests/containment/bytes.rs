@@ -85,8 +85,8 @@ fn a_source_is_compiled_as_it_was_saved() {
 
 #[test]
 fn a_source_and_a_test_in_different_encodings_agree() {
-    let price = "puts(\"Prix réduit : 5 £\")";
-    let wanted = "Prix réduit : 5 £\n";
+    let price = "puts(\"Le prix réduit est à côté\")";
+    let wanted = "Le prix réduit est à côté\n";
     assert_eq!(
         score(b"", wanted.as_bytes(), &printing(price, WINDOWS_1252)),
         100.0

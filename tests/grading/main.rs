@@ -7,6 +7,7 @@ mod bad_input;
 mod builds;
 mod comparing;
 mod compilers;
+mod entries;
 mod findings;
 mod guide;
 mod hand_marks;

@@ -1,9 +1,8 @@
 //! Reads counts and percentages out of a program's output, whatever its format.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 use crate::lab::ProbeRun;
 use crate::model::Run;
@@ -13,11 +12,6 @@ use crate::reference::risk::output::LABELS;
 
 /// How much is read, for each line of input, from a program that did not finish.
 const BYTES_PER_LINE: usize = 1_000;
-
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u)(?:\B-)?(?:[0-9]+(?:\.[0-9]+)?|\b(?:nan|inf)\b)")
-        .expect("the pattern is valid")
-});
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct PrintedNumber {
@@ -110,7 +104,10 @@ fn tokens(text: &[u8]) -> Vec<PrintedToken<'_>> {
             has_percent_sign,
         })
     };
-    NUMBER.find_iter(text).filter_map(token).collect()
+    regex!(r"(?-u)(?:\B-)?(?:[0-9]+(?:\.[0-9]+)?|\b(?:nan|inf)\b)")
+        .find_iter(text)
+        .filter_map(token)
+        .collect()
 }
 
 /// Words that announce a count.
@@ -199,6 +196,7 @@ fn blocks(tokens: &[PrintedToken<'_>]) -> Vec<PrintedAnswer> {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
     use proptest::prelude::*;
 
     use super::*;
@@ -224,7 +222,7 @@ mod tests {
                 }
             }
             let read = blocks(&tokens(text.as_bytes()));
-            prop_assert_eq!(read.iter().map(|block| block.counts).collect::<Vec<_>>(), counts);
+            prop_assert_eq!(read.iter().map(|block| block.counts).collect_vec(), counts);
             let percent = Some(PrintedNumber { value: 35.0, decimals: decimals as i32 });
             prop_assert!(read.iter().all(|block| block.percents == [percent; 3]));
         }

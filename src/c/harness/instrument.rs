@@ -214,6 +214,7 @@ fn apply(text: &str, mut edits: Vec<Rewrite>) -> String {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
     use proptest::prelude::*;
 
     use super::*;
@@ -232,7 +233,7 @@ mod tests {
         assert_eq!(names, ["add", "bare", "on", "testListed"]);
         let described = tests.iter().filter_map(|test| tree.description(test));
         assert_eq!(
-            Vec::from_iter(described),
+            described.collect_vec(),
             ["Adds one, and no more.", "Listed."]
         );
     }

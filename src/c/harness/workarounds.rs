@@ -94,7 +94,7 @@ fn test_at_fault<'h>(harness: &'h HarnessFile, error: &Diagnostic) -> Option<&'h
 }
 
 fn stopping_body(report: &str) -> String {
-    let escaped = String::from_iter(report.bytes().map(|byte| format!("\\{byte:03o}")));
+    let escaped: String = report.bytes().map(|byte| format!("\\{byte:03o}")).collect();
     format!("{{ labgrade_stop(\"{escaped}\"); }}")
 }
 

@@ -44,7 +44,7 @@ pub struct Catalogue {
     pub edits: Vec<Edit>,
     pub statements: Vec<CountedStatement>,
     pub prints: Vec<Print>,
-    /// Of each file that has statements.
+    /// Only a file that has statements has its text here.
     pub(super) texts: Vec<Option<String>>,
 }
 

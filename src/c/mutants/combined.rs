@@ -46,7 +46,7 @@ struct Ways<'a> {
 /// Text to put around some bytes of a file.
 struct SiteWrapper {
     range: Range<usize>,
-    /// Of two around the same bytes, the lower is the outer.
+    /// Where two wrap the same bytes, the lower is the outer.
     depth: u8,
     open: Vec<SourcePiece>,
     close: Vec<SourcePiece>,

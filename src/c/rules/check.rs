@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::constructs::RuleScope;
 use super::expanded::Expanded;
 use super::outline::CallGraph;
@@ -44,7 +46,7 @@ pub fn broken(rules: &[SourceRule], source: &Expanded) -> Result<Vec<Finding>> {
             continue;
         }
         let sentences = breaks.iter().map(|each| each.sentence.as_str());
-        let advice = Vec::from_iter(sentences.chain(rule.feedback.as_deref())).join(" ");
+        let advice = sentences.chain(rule.feedback.as_deref()).join(" ");
         findings.push(Finding {
             location: breaks.into_iter().find_map(|each| each.place),
             ..Finding::new(

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::expanded::Expanded;
 use super::outline::{CallGraph, DefinedFunction};
 use super::rule::Construct;
@@ -40,7 +42,10 @@ impl<'t> RuleScope<'t> {
 
     fn tokens(&self, token_of: impl Fn(Node<'t>) -> Option<Node<'t>>) -> Vec<Node<'t>> {
         let tops = match self.only {
-            Some(_) => Vec::from_iter(self.functions().map(|(_, function)| function.node)),
+            Some(_) => self
+                .functions()
+                .map(|(_, function)| function.node)
+                .collect_vec(),
             None => vec![self.outline.root],
         };
         let nodes = tops.into_iter().flat_map(Node::descendants);

@@ -1,8 +1,6 @@
 //! The Rust side of `shim.c`: its source, its settings and its trace.
 
-use std::sync::LazyLock;
-
-use regex::bytes::Regex;
+use regex::bytes::regex;
 use serde::Serialize;
 
 use crate::lab::Rand;
@@ -20,14 +18,13 @@ pub fn stdlib_wrapper(rand: Rand) -> String {
 /// `RAND_MAX` that it is scaled by.
 pub fn draws_only_from_random(files: &[NamedFile]) -> bool {
     // Comments and strings are matched only to be passed over.
-    static WORD: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?s-u)//[^\n]*|/\*.*?\*/|"(?:[^"\\\n]|\\.)*"|\brand\b|\brandom\s*\("#)
-            .expect("the pattern is valid")
-    });
     let words = || {
         files
             .iter()
-            .flat_map(|file| WORD.find_iter(&file.bytes))
+            .flat_map(|file| {
+                regex!(r#"(?s-u)//[^\n]*|/\*.*?\*/|"(?:[^"\\\n]|\\.)*"|\brand\b|\brandom\s*\("#)
+                    .find_iter(&file.bytes)
+            })
             .map(|word| word.as_bytes())
     };
     words().any(|word| word.starts_with(b"random")) && words().all(|word| word != b"rand")

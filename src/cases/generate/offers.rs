@@ -1,10 +1,9 @@
 //! What each input of a set's pool would add to its cases.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
 use itertools::Itertools;
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 use crate::c::mutants::CountedStatement;
 use crate::cases::inputs::{Drawn, InputSource};
@@ -93,8 +92,6 @@ fn kind(expected: &Expected) -> Trait {
 
 /// Whether an answer shows a minus zero or a failed division. Correct programs differ on those.
 pub fn shows_a_quirk_of_floats(expected: &Expected) -> bool {
-    static QUIRK: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)-0\.0+\b|\b(nan|inf)\b").expect("the expression is valid")
-    });
-    QUIRK.is_match(&expected.stdout)
+    let quirk = regex!(r"(?-u)-0\.0+\b|\b(nan|inf)\b");
+    quirk.is_match(&expected.stdout)
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 
 use super::source::{Drawn, InputSource};
-use crate::error::{Error, Result};
+use crate::error::{Result, bail};
 use crate::model::Digest;
 use crate::rubric::Recipe;
 
@@ -45,10 +45,10 @@ pub fn draw_pool(source: &InputSource, cases: usize) -> Result<Vec<Drawn>> {
         }
     }
     if pool.len() == 1 && cases > 1 && matches!(source.recipe, Recipe::Program { .. }) {
-        return Err(Error::input(format!(
+        bail!(
             "the generator of \"{}\" prints the same input whatever its seed. It is run as `generator SEED NUMBER`: seed it from argv[1].",
             source.set.name
-        )));
+        );
     }
     Ok(pool)
 }

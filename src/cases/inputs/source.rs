@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use itertools::Itertools;
+use regex::regex;
 
 use crate::c::tree::SyntaxTree;
 use crate::cases::references::ReferencePrograms;
@@ -57,8 +57,11 @@ impl<'a> InputSource<'a> {
                 source.generator = Some(Tool::new(references.runner, generator, "generator")?);
             }
             Recipe::BuiltIn => {
-                source.built_in =
-                    Vec::from_iter(references.lab.iter().flat_map(|l| l.generate(seed)));
+                source.built_in = references
+                    .lab
+                    .iter()
+                    .flat_map(|l| l.generate(seed))
+                    .collect_vec();
             }
         }
         Ok(source)
@@ -193,10 +196,8 @@ pub fn constants(references: &ReferencePrograms) -> Constants {
 
 /// The numbers that a source spells out, and the codes of its character constants.
 fn literals(file: &NamedFile) -> Vec<String> {
-    static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"'(?<character>[ -~])'|0[xX](?<hex>[0-9a-fA-F]+)|(?-u:\b)[0-9]+(\.[0-9]+)?")
-            .expect("the expression is valid")
-    });
+    let literal =
+        regex!(r"'(?<character>[ -~])'|0[xX](?<hex>[0-9a-fA-F]+)|(?-u:\b)[0-9]+(\.[0-9]+)?");
     let source = String::from_utf8_lossy(&file.bytes);
     let Ok(tree) = SyntaxTree::parse(&source) else {
         return Vec::new();
@@ -209,7 +210,7 @@ fn literals(file: &NamedFile) -> Vec<String> {
                 "number_literal" | "char_literal" | "preproc_arg"
             )
         })
-        .flat_map(|node| LITERAL.captures_iter(node.text()))
+        .flat_map(|node| literal.captures_iter(node.text()))
         .filter_map(|found| match (found.name("character"), found.name("hex")) {
             (Some(character), _) => Some(character.as_str().as_bytes()[0].to_string()),
             (_, Some(hex)) => Some(i64::from_str_radix(hex.as_str(), 16).ok()?.to_string()),

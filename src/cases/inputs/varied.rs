@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::{Captures, Regex, regex};
 
 use super::source::constants;
 use crate::cases::references::ReferencePrograms;
@@ -18,8 +18,6 @@ const LONGEST_MODEL: usize = 4 << 10;
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"-?[0-9]{1,9}(?<fraction>\.[0-9]{1,6})?").expect("the expression is valid")
 });
-static WORD: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("[a-zA-Z]+").expect("the expression is valid"));
 
 /// Distinct inputs that are laid out as the written ones are.
 pub fn varied(references: &ReferencePrograms, written: &[&Case]) -> Vec<Case> {
@@ -67,7 +65,11 @@ fn patterns_like(texts: &[&str]) -> Vec<String> {
     for text in texts {
         let text = text.replace('{', "{{").replace('}', "}}");
         if numbers.is_empty() {
-            patterns.push(WORD.replace_all(&text, "{[a-zA-Z] * 1..8}").into_owned());
+            patterns.push(
+                regex!("[a-zA-Z]+")
+                    .replace_all(&text, "{[a-zA-Z] * 1..8}")
+                    .into_owned(),
+            );
             continue;
         }
         let count = NUMBER.find(&text).filter(|_| starts_with_count);

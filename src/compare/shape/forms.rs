@@ -75,8 +75,10 @@ impl Forms {
         let mut seen = BTreeMap::<Skeleton, SkeletonFacts>::new();
         for (case, example) in examples.iter().enumerate() {
             let lines = example.text.lines();
-            let lines = Vec::from_iter(lines.map(|it| (forms.skeleton(example, it.clone()), it)));
-            let runs = Vec::from_iter(lines.chunk_by(|a, b| a.0 == b.0));
+            let lines: Vec<_> = lines
+                .map(|it| (forms.skeleton(example, it.clone()), it))
+                .collect();
+            let runs: Vec<_> = lines.chunk_by(|a, b| a.0 == b.0).collect();
             for (place, run) in runs.iter().enumerate() {
                 let (skeleton, line) = run[0].clone();
                 let entry = seen

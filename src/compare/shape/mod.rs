@@ -10,6 +10,8 @@ mod vocabulary;
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use self::forms::{Forms, LinePart};
 use self::layout::ColumnLayout;
 use self::prompts::PromptWords;
@@ -121,7 +123,7 @@ impl Shape {
 
     fn give_roles(&self, example: &mut TokenSample) {
         let mut constants = Vec::new();
-        for line in example.text.lines().collect::<Vec<_>>() {
+        for line in example.text.lines().collect_vec() {
             let roles = self.roles(example, line.clone(), &mut constants);
             for (token, role) in example.text.tokens[line].iter_mut().zip(roles) {
                 token.role = role;

@@ -38,7 +38,7 @@ impl PromptWords {
 
     pub fn learn(mut self, examples: &[TokenSample]) -> Self {
         let openings = examples.iter().filter_map(|it| it.sample.opening());
-        let openings = Vec::from_iter(openings);
+        let openings: Vec<_> = openings.collect();
         self.opens_alike = openings.len() > 1 && openings.iter().all(|it| *it == openings[0]);
         let all: Vec<_> = examples.iter().map(|it| phrases(&it.text)).collect();
         let mut cases = HashMap::<TokenKey, usize>::new();

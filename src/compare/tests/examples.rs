@@ -1,3 +1,4 @@
+use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::helpers::{compare, compare_all, compare_under, share};
@@ -55,7 +56,11 @@ fn each_slip_of_format_is_named() {
     ] {
         let difference = compare(&SALES, SALES[0].1.replace(from, to));
         assert!(difference.credit.is_none(), "{to:?} is not a wrong answer");
-        assert_eq!(Vec::from_iter(difference.slips.causes), [cause], "{to:?}");
+        assert_eq!(
+            difference.slips.causes.into_iter().collect_vec(),
+            [cause],
+            "{to:?}"
+        );
     }
 }
 

@@ -1,3 +1,5 @@
+use itertools::Itertools;
+
 use crate::compare::comparer::{Comparer, OutputPair};
 use crate::compare::difference::Difference;
 use crate::compare::shape::OutputSample;
@@ -26,7 +28,7 @@ pub fn compare_all(
                 ..expected
             },
         });
-    Comparer::new(cases.collect(), &rules.shape).compare(&attempts.collect::<Vec<_>>())
+    Comparer::new(cases.collect(), &rules.shape).compare(&attempts.collect_vec())
 }
 
 pub fn compare_under(

@@ -1,5 +1,6 @@
 //! Labs of many shapes, made at random, with programs that have a known slip or a known fault.
 
+use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::helpers::compare_all;
@@ -91,37 +92,39 @@ impl FakeProgram<'_> {
             PrintedPart::List => {
                 format!("{label}: {}\n", row((0..size + off).map(|it| b * it + c)))
             }
-            PrintedPart::Table => {
-                String::from_iter((1..=size).map(|it| format!("{b} x {it} = {}\n", b * it + off)))
-            }
+            PrintedPart::Table => (1..=size)
+                .map(|it| format!("{b} x {it} = {}\n", b * it + off))
+                .collect::<String>(),
             PrintedPart::Ranking => {
-                let mut scores = Vec::from_iter([a, b, c].into_iter().zip(NAMES));
+                let mut scores: Vec<_> = [a, b, c].into_iter().zip(NAMES).collect();
                 scores.sort_unstable();
                 scores.rotate_left(off);
-                String::from_iter(
-                    scores
-                        .iter()
-                        .map(|(score, name)| format!("{name}: {score}\n")),
-                )
+                scores
+                    .iter()
+                    .map(|(score, name)| format!("{name}: {score}\n"))
+                    .collect::<String>()
             }
             PrintedPart::Grid => {
-                let cells = Vec::from_iter((0..size * (size + 1)).map(|it| it * it + b));
+                let cells: Vec<_> = (0..size * (size + 1)).map(|it| it * it + b).collect();
                 let rows = cells.chunks(size + off);
-                String::from_iter(rows.map(|cells| row(cells.iter().copied()) + "\n"))
+                rows.map(|cells| row(cells.iter().copied()) + "\n")
+                    .collect::<String>()
             }
-            PrintedPart::Pyramid => String::from_iter((1..=size).map(|stars| {
-                format!(
-                    "{}{}\n",
-                    " ".repeat((size - stars) * (1 - off)),
-                    "*".repeat(stars)
-                )
-            })),
+            PrintedPart::Pyramid => (1..=size)
+                .map(|stars| {
+                    format!(
+                        "{}{}\n",
+                        " ".repeat((size - stars) * (1 - off)),
+                        "*".repeat(stars)
+                    )
+                })
+                .collect::<String>(),
         }
     }
 }
 
 fn row(numbers: impl Iterator<Item = usize>) -> String {
-    Vec::from_iter(numbers.map(|number| number.to_string())).join(" ")
+    numbers.map(|number| number.to_string()).join(" ")
 }
 
 fn parts() -> impl Strategy<Value = Vec<PrintedPart>> {
@@ -178,10 +181,10 @@ proptest! {
         let right = FakeProgram { parts: &parts, prompts, slip: Slip::None, fault: None };
         let slipping = FakeProgram { slip, ..right };
         let wrong = FakeProgram { fault: Some(fault.index(parts.len())), ..slipping };
-        let lab = Vec::from_iter(inputs.iter().map(|&[a, b, c]| {
+        let lab: Vec<_> = inputs.iter().map(|&[a, b, c]| {
             (format!("ann {a} bo {b} cy {c}\n"), right.run([a, b, c]))
-        }));
-        let outputs = [slipping, wrong].map(|it| Vec::from_iter(inputs.iter().map(|&input| it.run(input))));
+        }).collect();
+        let outputs = [slipping, wrong].map(|it| inputs.iter().map(|&input| it.run(input)).collect_vec());
         let [slips, faults] = outputs.each_ref().map(|it| compare_all(&CompareRules::default(), &lab, it));
         for (case, (slip, fault)) in slips.iter().zip(&faults).enumerate() {
             let shown = [&lab[case].1, &outputs[0][case], &outputs[1][case]];

@@ -1,5 +1,6 @@
 //! What a rubric lets pass, and what a diff then shows.
 
+use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::helpers::{compare_all, compare_under};
@@ -209,7 +210,7 @@ proptest! {
     ) {
         let rules = CompareRules {
             prompts: Prompts::Any,
-            ignore: Vec::from_iter((!is_ordered).then_some(Ignore::LineOrder)),
+            ignore: (!is_ordered).then_some(Ignore::LineOrder).into_iter().collect_vec(),
             ..CompareRules::default()
         };
         let lab = [(&outputs[0], &outputs[1]), (&outputs[2], &outputs[3])];

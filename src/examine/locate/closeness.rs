@@ -41,7 +41,7 @@ fn in_common<T: PartialEq>(
         .count()
 }
 
-/// Of two sorted lists.
+/// Both lists are sorted.
 fn shared(wanted: &[&[u8]], printed: &[&[u8]]) -> usize {
     let mut printed = printed.iter().peekable();
     let found = wanted.iter().filter(|word| {

@@ -29,8 +29,8 @@ fn suspect(catalogue: &Catalogue, file: usize, line: u32, advice: &str) -> Suspe
 }
 
 /// The loop that the program is stuck in, on a case where it never ended.
-pub fn endless_loop(catalogue: &Catalogue, bench: &SearchCases) -> Option<Suspect> {
-    let stuck = bench.failed().find(|sample| {
+pub fn endless_loop(catalogue: &Catalogue, cases: &SearchCases) -> Option<Suspect> {
+    let stuck = cases.failed().find(|sample| {
         let ending = sample.trial.run.ending;
         sample.is_marked && matches!(ending, Ending::CpuLimit | Ending::OutputLimit)
     })?;

@@ -179,7 +179,7 @@ fn wrong_files(expected: &Expected, run: &Run) -> Vec<WrongFile> {
     files.filter(|file| file.expected != file.actual).collect()
 }
 
-/// Of those, in order of size, that are smaller than `start`; or else `start`.
+/// The smallest case that fails and is smaller than `start`, or else `start`.
 fn first_failing<'c>(
     cases: &'c [Case],
     start: &'c Case,

@@ -15,7 +15,7 @@ use crate::rubric::Feature;
 use crate::run::Program;
 use crate::run::mutants::{BUILD_WORK, CpuBudget, EDIT_WORK, MILLISECOND, MutantBinary, catalogue};
 
-/// For one program's trials and their builds.
+/// For one program's mutants and their builds.
 const WORK: CpuBudget = 1_700 * MILLISECOND;
 /// How many edited programs are built for real, besides those that change declarations.
 const MOST_CONFIRMATIONS: usize = 5;
@@ -58,7 +58,7 @@ pub struct Locator<'a> {
     extras: ExtraInputs<'a>,
 }
 
-/// The hunt in one program.
+/// The search in one program.
 struct FaultSearch<'a, 'd> {
     lab: SearchContext<'a, 'd>,
     catalogue: &'d Catalogue,
@@ -103,13 +103,13 @@ impl<'a> Locator<'a> {
             lab.extras = Some(&self.extras);
         }
         let searched = (self.references.rubric.shape.supports(Feature::Mutants)).and_then(|()| {
-            let mut hunt = FaultSearch {
+            let mut search = FaultSearch {
                 lab,
                 catalogue: &catalogue(program, &phrases(lab))?,
                 most_edits: if is_explained { 1 } else { MOST_EDITS },
                 confirmations_left: MOST_CONFIRMATIONS,
             };
-            hunt.run()
+            search.run()
         });
         let located = if_possible(searched)?.unwrap_or_else(|why| Located {
             not_searched: Some(Secret::new(why)),
@@ -142,20 +142,20 @@ impl FaultSearch<'_, '_> {
         if !is_wrong {
             return Ok(with_lines(clues::slip(self.catalogue, &bare, self.lab)?));
         }
-        let mut bench = SearchCases::new(self.lab, &bare, WORK - bare.work)?;
-        if bench.failed().count() == 0 {
+        let mut cases = SearchCases::new(self.lab, &bare, WORK - bare.work)?;
+        if cases.failed().count() == 0 {
             return Ok(self.other_declarations()?.unwrap_or_default());
         }
-        let edits = worth_trying(self.catalogue, &bench);
-        let Ok(trials) = if_possible(trials_of(&edits))? else {
-            return Ok(with_lines(clues::endless_loop(self.catalogue, &bench)));
+        let edits = worth_trying(self.catalogue, &cases);
+        let Ok(mutants) = if_possible(trials_of(&edits))? else {
+            return Ok(with_lines(clues::endless_loop(self.catalogue, &cases)));
         };
-        bench.spend(trials.work);
-        let mut search = EditSearch::new(&mut bench, self.catalogue, &trials);
+        cases.spend(mutants.work);
+        let mut search = EditSearch::new(&mut cases, self.catalogue, &mutants);
         if let Some(located) = self.search(&mut search)? {
             return Ok(located);
         }
-        let endless = clues::endless_loop(self.catalogue, &bench);
+        let endless = clues::endless_loop(self.catalogue, &cases);
         Ok(with_lines(
             endless.or_else(|| clues::false_pointer(self.lab)),
         ))
@@ -167,7 +167,7 @@ impl FaultSearch<'_, '_> {
             tracing::debug!(
                 size,
                 winners = winners.len(),
-                search.bench.work_left,
+                search.cases.work_left,
                 "tried edits"
             );
             for winner in winners.iter().take(self.confirmations_left) {
@@ -184,7 +184,7 @@ impl FaultSearch<'_, '_> {
                     return Ok(Some(located));
                 }
                 search
-                    .bench
+                    .cases
                     .spend(BUILD_WORK * self.declarations().count() as CpuBudget);
             }
         }
@@ -242,11 +242,11 @@ fn with_lines(suspects: impl IntoIterator<Item = Suspect>) -> Located {
 
 /// The edits that a failed sample reaches, as many as can be built and tried. Where there are too
 /// many, the cheapest and those that the fewest passed samples reach are kept.
-fn worth_trying(catalogue: &Catalogue, bench: &SearchCases) -> Vec<usize> {
-    let passed = bench.samples.len() - bench.failed().count();
+fn worth_trying(catalogue: &Catalogue, cases: &SearchCases) -> Vec<usize> {
+    let passed = cases.samples.len() - cases.failed().count();
     let mut ranked = Vec::new();
     for (place, edit) in catalogue.edits.iter().enumerate() {
-        let reaching = bench.samples.iter().filter(|sample| {
+        let reaching = cases.samples.iter().filter(|sample| {
             let hits = &sample.trial.hits;
             edit.statements
                 .iter()
@@ -261,7 +261,7 @@ fn worth_trying(catalogue: &Catalogue, bench: &SearchCases) -> Vec<usize> {
         }
     }
     ranked.sort_unstable();
-    let affordable = bench.work_left / 4 / (EDIT_WORK + bench.work_of_one_trial() / 2);
+    let affordable = cases.work_left / 4 / (EDIT_WORK + cases.work_of_one_trial() / 2);
     ranked
         .into_iter()
         .take(affordable as usize)

@@ -37,7 +37,7 @@ pub fn of_edits(catalogue: &Catalogue, edits: &[&Edit], effect: Effect, has_hidd
     }
 }
 
-/// Of the same files, before and after.
+/// Both lists hold the same files, in the same order.
 pub fn diff(before: &[NamedFile], after: &[NamedFile]) -> String {
     let changed = before.iter().zip(after).filter(|(old, new)| old != new);
     changed.map(|(old, new)| diff_of_file(old, new)).collect()

@@ -84,10 +84,10 @@ impl Candidate {
 }
 
 pub struct EditSearch<'s, 'a, 'd> {
-    pub bench: &'s mut SearchCases<'a, 'd>,
+    pub cases: &'s mut SearchCases<'a, 'd>,
     catalogue: &'s Catalogue,
-    trials: &'s MutantBinary<'s>,
-    /// Those that the trials have, the cheapest first.
+    mutants: &'s MutantBinary<'s>,
+    /// Those that the mutants have, the cheapest first.
     edits: Vec<usize>,
     /// Each edit alone, once they have been tried.
     singles: Vec<Candidate>,
@@ -99,18 +99,18 @@ pub struct EditSearch<'s, 'a, 'd> {
 
 impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
     pub fn new(
-        bench: &'s mut SearchCases<'a, 'd>,
+        cases: &'s mut SearchCases<'a, 'd>,
         catalogue: &'s Catalogue,
-        trials: &'s MutantBinary<'s>,
+        mutants: &'s MutantBinary<'s>,
     ) -> Self {
-        let outcomes = bench
+        let outcomes = cases
             .samples
             .iter()
             .map(|sample| Some(sample.outcome))
             .collect();
         Self {
             edits: (0..catalogue.edits.len())
-                .filter(|&edit| trials.has(edit))
+                .filter(|&edit| mutants.has(edit))
                 .collect(),
             original: Candidate {
                 edits: Vec::new(),
@@ -119,9 +119,9 @@ impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
             },
             singles: Vec::new(),
             parents: Vec::new(),
-            bench,
+            cases,
             catalogue,
-            trials,
+            mutants,
         }
     }
 
@@ -147,7 +147,7 @@ impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
         let has_rival = winners
             .iter()
             .any(|other| !winner.is_near(other, self.catalogue));
-        self.bench.failed().count() == 1 && winner.cost > 1 && (has_rival || winner.edits.len() > 1)
+        self.cases.failed().count() == 1 && winner.cost > 1 && (has_rival || winner.edits.len() > 1)
     }
 
     fn one_edit(&mut self) -> Result<Vec<Candidate>> {
@@ -168,12 +168,12 @@ impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
         }
         // Some of the work is kept for the next size.
         let kept = if size < MOST_EDITS {
-            self.bench.work_left / 3
+            self.cases.work_left / 3
         } else {
             0
         };
         for (rank, parent) in std::mem::take(&mut self.parents).iter().enumerate() {
-            if self.bench.work_left <= kept || (rank >= GRANDPARENTS && !winners.is_empty()) {
+            if self.cases.work_left <= kept || (rank >= GRANDPARENTS && !winners.is_empty()) {
                 break;
             }
             let failed = parent
@@ -197,7 +197,7 @@ impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
                 .iter()
                 .map(|&edit| self.catalogue.edits[edit].cost)
                 .sum(),
-            outcomes: vec![None; self.bench.samples.len()],
+            outcomes: vec![None; self.cases.samples.len()],
             edits,
         }
     }
@@ -236,17 +236,17 @@ impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
 
     /// Those that are right on every sample. Each is dropped at its first failure.
     fn screen(&mut self, candidates: &mut [Candidate], first: usize) -> Result<Vec<Candidate>> {
-        let samples = self.bench.samples.len();
+        let samples = self.cases.samples.len();
         // Half is kept for trying the few that get past the first sample.
         self.try_on(
             first,
             candidates.iter_mut().collect(),
-            self.bench.work_left / 2,
+            self.cases.work_left / 2,
         )?;
         for sample in 0..samples {
             let alive = (candidates.iter_mut())
                 .filter(|candidate| candidate.is_right_on(first) && !candidate.has_failed());
-            self.try_on(sample, alive.collect(), self.bench.work_left / 2)?;
+            self.try_on(sample, alive.collect(), self.cases.work_left / 2)?;
         }
         let winners = (candidates.iter())
             .filter(|candidate| (0..samples).all(|sample| candidate.is_right_on(sample)));
@@ -255,16 +255,16 @@ impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
 
     fn scored_on(&self) -> Vec<usize> {
         let [failed, passed] = SCORED_ON;
-        let first_passed = self.bench.failed().count();
+        let first_passed = self.cases.failed().count();
         let failed = (0..first_passed).take(failed);
         failed
-            .chain((first_passed..self.bench.samples.len()).take(passed))
+            .chain((first_passed..self.cases.samples.len()).take(passed))
             .collect()
     }
 
     fn score(&mut self, candidates: &mut [Candidate]) -> Result<()> {
         let samples = self.scored_on();
-        let share = self.bench.work_left / 2 / samples.len() as CpuBudget;
+        let share = self.cases.work_left / 2 / samples.len() as CpuBudget;
         for sample in samples {
             self.try_on(sample, candidates.iter_mut().collect(), share)?;
         }
@@ -293,7 +293,7 @@ impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
         mut candidates: Vec<&mut Candidate>,
         work: CpuBudget,
     ) -> Result<()> {
-        let hits = &self.bench.samples[sample].trial.hits;
+        let hits = &self.cases.samples[sample].trial.hits;
         for candidate in &mut candidates {
             let edits = candidate.of(self.catalogue);
             let mut statements = edits.iter().flat_map(|edit| &edit.statements);
@@ -306,7 +306,7 @@ impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
             .iter()
             .map(|candidate| candidate.edits.as_slice())
             .collect();
-        let outcomes = self.bench.try_on(self.trials, sample, &sets, work)?;
+        let outcomes = self.cases.try_on(self.mutants, sample, &sets, work)?;
         for (candidate, outcome) in candidates.into_iter().zip(outcomes) {
             candidate.outcomes[sample] = Some(outcome);
         }

@@ -10,7 +10,7 @@ use crate::run::mutants::{
     CpuBudget, MILLISECOND, MutantBinary, MutantLimits, MutantRun, START_WORK,
 };
 
-/// Of each sort: failed, passed and fresh.
+/// The limit holds for each sort: failed, passed and fresh.
 const MOST_CASES: usize = 12;
 /// A case that takes more steps than this is tried only if no other fails.
 const FEW_STEPS: u64 = 200_000;
@@ -19,7 +19,7 @@ const MANY_STEPS: u64 = 10_000_000;
 const SPARE_STEPS: u64 = 3_000;
 /// Judging a longer answer takes so long that too few edits could be tried on it.
 const LONGEST_ANSWER: usize = 64 << 10;
-/// Of judging one output, and each byte of it.
+/// Judging costs this much for an output, and this much more for each byte of it.
 const JUDGING_WORK: CpuBudget = 40_000;
 const BYTE_WORK: CpuBudget = 150;
 
@@ -72,7 +72,7 @@ pub struct SearchCases<'a, 'd> {
 impl<'a, 'd> SearchCases<'a, 'd> {
     /// Watches the program on the smallest cases.
     pub fn new(lab: SearchContext<'a, 'd>, bare: &MutantBinary, work: CpuBudget) -> Result<Self> {
-        let mut bench = Self {
+        let mut cases = Self {
             samples: Vec::new(),
             work_left: work,
             lab,
@@ -84,21 +84,21 @@ impl<'a, 'd> SearchCases<'a, 'd> {
         let passed = lab.ran.iter().filter(|(_, outcome)| !outcome.is_wrong());
         let passed = passed.map(|&(case, outcome)| (case, outcome.verdict));
         for (case, verdict) in failed.take(MOST_CASES).chain(passed.take(MOST_CASES)) {
-            bench.add(bare, case, Some(verdict), FEW_STEPS)?;
+            cases.add(bare, case, Some(verdict), FEW_STEPS)?;
         }
         for (number, case) in lab.fresh()?.iter().enumerate() {
             // One failed sample cannot tell a mend from chance, so a second is worth more runs.
-            if number < MOST_CASES || bench.failed().count() == 1 {
-                bench.add(bare, case, None, FEW_STEPS)?;
+            if number < MOST_CASES || cases.failed().count() == 1 {
+                cases.add(bare, case, None, FEW_STEPS)?;
             }
         }
-        if let Some((case, verdict)) = lab.failed().next().filter(|_| bench.failed().count() == 0) {
-            bench.add(bare, case, Some(verdict), MANY_STEPS)?;
+        if let Some((case, verdict)) = lab.failed().next().filter(|_| cases.failed().count() == 0) {
+            cases.add(bare, case, Some(verdict), MANY_STEPS)?;
         }
-        bench
+        cases
             .samples
             .sort_by_key(|sample| (sample.outcome.is_right(), sample.trial.work));
-        Ok(bench)
+        Ok(cases)
     }
 
     pub fn failed(&self) -> impl Iterator<Item = &SearchCase<'d>> + Clone {
@@ -123,7 +123,7 @@ impl<'a, 'd> SearchCases<'a, 'd> {
     /// How each set of edits does on one sample, for as many of them as `work` pays for.
     pub fn try_on(
         &mut self,
-        trials: &MutantBinary,
+        mutants: &MutantBinary,
         sample: usize,
         sets: &[&[usize]],
         work: CpuBudget,
@@ -143,7 +143,7 @@ impl<'a, 'd> SearchCases<'a, 'd> {
         };
         let key = Digest::of(&case.input);
         let mut outcomes = Vec::new();
-        for mut trial in trials.run(&case.input, sets, bounds)? {
+        for mut trial in mutants.run(&case.input, sets, bounds)? {
             if self.work_left == 0 {
                 break;
             }

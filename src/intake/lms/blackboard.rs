@@ -111,7 +111,7 @@ impl<'a> Owners<'a> {
     }
 }
 
-/// Of the titles that all the names start with, the longest that leaves the most known usernames.
+/// The longest title that all the names start with, and that leaves the most known usernames.
 fn shared_title<'a>(starts: &[&'a str], known: &Known) -> Option<&'a str> {
     let first = *starts.first()?;
     first

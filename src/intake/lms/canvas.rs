@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::{Captures, Regex, regex};
 
 use super::download::{Claims, Download, Known, Ownership, captured, pattern};
 use super::vendor::{Gradebook, GradebookRow, TeamNumber, Vendor, cells, number};
@@ -31,7 +31,6 @@ static REPEATED: LazyLock<Regex> = LazyLock::new(|| {
         r"(?s)^(.+)-(?:[1-9][0-9]{{0,2}}|{uuid})((?:\.[A-Za-z0-9]*)*)$"
     ))
 });
-static HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(.+) \([0-9]+\)$"));
 
 /// The most digits in the number that ends a team's name.
 const MOST_TEAM_DIGITS: usize = 3;
@@ -76,7 +75,7 @@ fn is_consistent(claims: &Claims) -> bool {
     ids.len() == owners.len() && (has_file || ids.len() > 1)
 }
 
-/// Of three numbers in a row, either the first ends a team's name or the last starts the file's.
+/// With three numbers in a row, either the first ends a team's name or the last starts the file's.
 fn likelier_claim(found: &Captures, known: &Known) -> Ownership {
     let plain = claim(found);
     let numbered = NUMBERED_NAME.captures(&found[0]).map(|found| claim(&found));
@@ -157,7 +156,12 @@ impl Gradebook for Canvas {
     }
 
     fn title_in<'a>(&self, heading: &'a str) -> Option<&'a str> {
-        Some(HEADING.captures(heading)?.get(1)?.as_str())
+        Some(
+            regex!(r"^(.+) \([0-9]+\)$")
+                .captures(heading)?
+                .get(1)?
+                .as_str(),
+        )
     }
 
     fn full_marks<'a>(&self, table: &'a Table, column: usize) -> Option<&'a str> {

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 use yaml_rust2::parser::{Event, Parser};
@@ -214,7 +215,7 @@ pub fn results(page: &Page) -> Value {
         "test_output_format": "text",
         "test_name_format": "text",
         "stdout_visibility": "hidden",
-        "tests": Vec::from_iter(page.tests.iter().map(test)),
+        "tests": page.tests.iter().map(test).collect_vec(),
     });
     if let Some(score) = page.score {
         results["score"] = json!(score);

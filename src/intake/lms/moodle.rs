@@ -6,6 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex::{Captures, Regex};
 
 use super::download::{Claims, Download, ItemRole, Ownership, captured, pattern};
@@ -98,7 +99,10 @@ fn claim(found: &Captures) -> Ownership {
     Ownership {
         id: number.clone().unwrap_or_else(|| name.clone()),
         name,
-        fields: Vec::from_iter(number.map(|number| (Field::Participant, number))),
+        fields: number
+            .map(|number| (Field::Participant, number))
+            .into_iter()
+            .collect_vec(),
         own_name: captured(found, "file"),
         ..Ownership::default()
     }

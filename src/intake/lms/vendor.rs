@@ -60,7 +60,7 @@ pub trait Gradebook: Sync {
     /// Its name after `export --to`.
     fn key(&self) -> &'static str;
 
-    /// Of a fresh gradebook, whose column of marks is for the assignment `title`.
+    /// A fresh gradebook starts with this row. `title` names the assignment.
     fn header(&self, title: &str) -> Vec<String>;
 
     /// `None` if the student has no id that the LMS knows.

@@ -1,5 +1,6 @@
 //! Points for a build without warnings.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::kind::{CriterionKind, Evidence, MaxPoints, Phase};
@@ -31,7 +32,10 @@ impl CriterionKind for CleanBuild {
             points: rubric.marks.no_warnings.clone(),
             provided: rubric.provided_names(),
         };
-        Vec::from_iter((!criterion.points.is_zero()).then_some(criterion))
+        (!criterion.points.is_zero())
+            .then_some(criterion)
+            .into_iter()
+            .collect_vec()
     }
 
     fn worth(&self) -> MaxPoints {

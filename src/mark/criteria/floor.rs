@@ -1,5 +1,6 @@
 //! The least that a program gets when it is one change from right.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::kind::{CriterionKind, Evidence, Phase};
@@ -17,11 +18,13 @@ impl CriterionKind for Floor {
 
     fn all_in(rubric: &Rubric, _: &[CaseLabel]) -> Vec<Self> {
         let rule = rubric.findings.get(Cause::OneChangeAway.name());
-        Vec::from_iter(rule.and_then(|rule| {
+        rule.and_then(|rule| {
             Some(Self {
                 least: rule.floor.clone()?,
             })
-        }))
+        })
+        .into_iter()
+        .collect_vec()
     }
 
     fn apply(&self, evidence: &Evidence, tally: &mut Tally) {

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use super::marks::{Dispute, HandMarks, WorkMarks};
 use crate::model::{Decision, Entry, ManualRule, Mark, Member, Remark};
 
@@ -100,10 +102,10 @@ fn first_written(remark: &Remark, changes: &[Entry]) -> Option<jiff::Timestamp> 
 
 fn disputed_costs(hand: &HandMarks) -> Vec<Dispute> {
     let disputes = hand.remarks.iter().filter_map(|remark| {
-        let mut wordings = Vec::from_iter(&hand.wordings);
+        let mut wordings: Vec<_> = hand.wordings.iter().collect();
         wordings.retain(|wording| wording.says.remark.id == remark.id);
-        let costs = BTreeSet::from_iter(wordings.iter().map(|it| it.says.remark.cost));
-        let sides =
+        let costs: BTreeSet<_> = wordings.iter().map(|it| it.says.remark.cost).collect();
+        let mut sides =
             (wordings.iter()).map(|it| format!("{} ({})", it.says.remark.cost, it.origin()));
         (costs.len() > 1).then(|| Dispute {
             work: None,
@@ -111,7 +113,7 @@ fn disputed_costs(hand: &HandMarks) -> Vec<Dispute> {
             message: format!(
                 "The remark \"{}\" costs {}.",
                 remark.text,
-                Vec::from_iter(sides).join(", but also ")
+                sides.join(", but also ")
             ),
         })
     });
@@ -122,11 +124,11 @@ fn disputed_marks(hand: &HandMarks, rules: &[ManualRule]) -> Vec<Dispute> {
     let mut disputes = Vec::new();
     for (id, work) in &hand.works {
         for rule in rules {
-            let mut marks = Vec::from_iter(&work.marks);
+            let mut marks: Vec<_> = work.marks.iter().collect();
             marks.retain(|mark| mark.says.criterion == rule.name);
             if marks.len() > 1 && !agree(&marks, rule, hand) {
-                let sides = marks.iter().map(|mark| side(mark, rule, hand));
-                let sides = Vec::from_iter(sides).join(", but also ");
+                let mut sides = marks.iter().map(|mark| side(mark, rule, hand));
+                let sides = sides.join(", but also ");
                 disputes.push(Dispute {
                     work: Some(id.clone()),
                     about: rule.name.clone(),
@@ -143,9 +145,13 @@ fn agree(marks: &[&Entry<Mark>], rule: &ManualRule, hand: &HandMarks) -> bool {
     let marks = marks.iter().map(|mark| &mark.says);
     let points = marks.clone().map(|mark| hand.points_of(mark, rule.points));
     let with_remarks = marks.filter(|mark| !mark.remarks.is_empty());
-    let remarks =
-        with_remarks.map(|mark| BTreeSet::from_iter(mark.remarks.iter().map(|it| &it.remark.id)));
-    BTreeSet::from_iter(points).len() == 1 && BTreeSet::from_iter(remarks).len() <= 1
+    let remarks = with_remarks.map(|mark| {
+        mark.remarks
+            .iter()
+            .map(|it| &it.remark.id)
+            .collect::<BTreeSet<_>>()
+    });
+    points.collect::<BTreeSet<_>>().len() == 1 && remarks.collect::<BTreeSet<_>>().len() <= 1
 }
 
 fn side(mark: &Entry<Mark>, rule: &ManualRule, hand: &HandMarks) -> String {
@@ -155,14 +161,14 @@ fn side(mark: &Entry<Mark>, rule: &ManualRule, hand: &HandMarks) -> String {
         "{} has {}{} ({})",
         mark.says.student,
         hand.points_of(&mark.says, rule.points),
-        String::from_iter(remarks),
+        remarks.collect::<String>(),
         mark.origin()
     )
 }
 
 /// The log is never edited, so what no longer fits is kept, and counts again once it does.
 fn strays(hand: &HandMarks, rules: &[ManualRule], class: &[Member]) -> Vec<String> {
-    let ids = BTreeSet::from_iter(class.iter().map(|member| &member.id));
+    let ids: BTreeSet<_> = class.iter().map(|member| &member.id).collect();
     let mut first_places = BTreeMap::new();
     for mark in hand.works.values().flat_map(|work| &work.marks) {
         let Mark {

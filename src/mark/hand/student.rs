@@ -127,7 +127,7 @@ impl<'a> ByHand<'a> {
 impl<'a> Scored<'a> {
     fn new(hand: &'a HandMarks, rule: &'a ManualRule, student: &str, group: Option<&str>) -> Self {
         let said = hand.said_of(student);
-        let mut marks = Vec::from_iter(said.iter().flat_map(|work| &work.marks));
+        let mut marks: Vec<_> = said.iter().flat_map(|work| &work.marks).collect();
         marks.retain(|mark| mark.says.criterion == rule.name);
         let work = Some(hand.work_of(student));
         let mut disputes = hand.disputes.iter();
@@ -137,7 +137,9 @@ impl<'a> Scored<'a> {
 
         let says = mark.map(|mark| &mark.says);
         let remarks = hand.remarks.iter().filter(|it| it.criterion == rule.name);
-        let remarks = Vec::from_iter(remarks.filter_map(|remark| held(remark, says, group, hand)));
+        let remarks: Vec<_> = remarks
+            .filter_map(|remark| held(remark, says, group, hand))
+            .collect();
         let start = says.and_then(|mark| mark.points);
         Self {
             points: less_costs(start, rule.points, remarks.iter().map(|held| held.remark)),

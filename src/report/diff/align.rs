@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use itertools::Itertools;
 use similar::{Algorithm, capture_diff_slices};
 
 /// An index into the expected lines and one into the actual lines. One of them may be absent.
@@ -18,7 +19,7 @@ pub fn align(expected: &[&[u8]], actual: &[&[u8]]) -> Vec<AlignedLines> {
             .map(|line| (Some(line), Some(line)))
             .collect();
     }
-    let keys = |lines: &[&[u8]]| lines.iter().map(|line| loose_key(line)).collect::<Vec<_>>();
+    let keys = |lines: &[&[u8]]| lines.iter().map(|line| loose_key(line)).collect_vec();
     let mut pairs = Vec::new();
     for op in capture_diff_slices(Algorithm::Myers, &keys(expected), &keys(actual)) {
         let (old, new) = (op.old_range(), op.new_range());

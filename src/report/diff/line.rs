@@ -119,7 +119,7 @@ impl Window {
             text: "…".to_owned(),
             marked: false,
         };
-        let mut spans = Vec::from_iter(self.cut_before.then(ellipsis));
+        let mut spans: Vec<_> = self.cut_before.then(ellipsis).into_iter().collect();
         let mut at = 0;
         for run in self.marked.chunk_by(PartialEq::eq) {
             let (marked, cells) = (run[0], &self.cells[at..at + run.len()]);

@@ -10,6 +10,8 @@ mod tests;
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use self::align::{AlignedLines, align};
 use crate::model::Mismatch;
 use crate::text::{lines, plural};
@@ -123,9 +125,9 @@ impl Diff {
 
     /// The rows' notes, each once, and the extent: what a page says below the whole diff.
     pub fn remarks(&self) -> String {
-        let notes = BTreeSet::from_iter(self.rows.iter().flat_map(|row| &row.notes));
+        let notes: BTreeSet<_> = self.rows.iter().flat_map(|row| &row.notes).collect();
         let notes = notes.into_iter().map(|note| format!("({note})"));
-        Vec::from_iter(self.extent.clone().into_iter().chain(notes)).join(" ")
+        self.extent.clone().into_iter().chain(notes).join(" ")
     }
 }
 
@@ -273,7 +275,7 @@ impl<'a> Alignment<'a> {
             expected,
             actual,
             caret: None,
-            notes: Vec::from_iter(note),
+            notes: note.into_iter().collect_vec(),
         }
     }
 
@@ -301,11 +303,10 @@ impl<'a> Alignment<'a> {
             (RowKind::Missing, "missing line"),
             (RowKind::Extra, "extra line"),
         ];
-        let parts = parts
+        let mut parts = parts
             .iter()
             .filter(|(kind, _)| count(*kind) > 0)
             .map(|&(kind, noun)| plural(count(kind), noun));
-        (kinds.len() - count(RowKind::Same) > 1)
-            .then(|| format!("In all: {}.", Vec::from_iter(parts).join(", ")))
+        (kinds.len() - count(RowKind::Same) > 1).then(|| format!("In all: {}.", parts.join(", ")))
     }
 }

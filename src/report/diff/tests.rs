@@ -1,3 +1,4 @@
+use itertools::Itertools;
 use proptest::prelude::*;
 use unicode_width::UnicodeWidthStr;
 
@@ -55,7 +56,7 @@ proptest! {
 
     #[test]
     fn every_line_is_paired_once_and_in_order(a in output(), b in output()) {
-        let (a, b) = (Vec::from_iter(lines(&a)), Vec::from_iter(lines(&b)));
+        let (a, b) = (lines(&a).collect_vec(), lines(&b).collect_vec());
         let pairs = align(&a, &b);
         prop_assert!(pairs.iter().filter_map(|pair| pair.0).eq(0..a.len()));
         prop_assert!(pairs.iter().filter_map(|pair| pair.1).eq(0..b.len()));
@@ -66,7 +67,7 @@ proptest! {
         let row = first_row(format!("{lead}Q{rest}\n"), format!("{lead}Z{rest}\n"));
         for (side, changed) in row.sides().into_iter().zip(['Q', 'Z']) {
             prop_assert_eq!(side.text().split_once(changed).map(|(before, _)| before.width()), row.caret);
-            prop_assert_eq!(Vec::from_iter(side.marked().map(|span| span.text.clone())), [changed.to_string()]);
+            prop_assert_eq!(side.marked().map(|span| span.text.clone()).collect_vec(), [changed.to_string()]);
         }
     }
 }

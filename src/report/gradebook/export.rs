@@ -1,5 +1,7 @@
 //! A file for an LMS, with what the TA should know about it.
 
+use itertools::Itertools;
+
 use crate::intake::lms::Lms;
 use crate::model::{Results, Score, Status, StudentResult};
 use crate::report::words::full_name;
@@ -21,7 +23,12 @@ impl Export {
         let mut export = Self {
             bytes,
             count,
-            warnings: Vec::from_iter(lms.gradebook.advice().map(String::from)),
+            warnings: lms
+                .gradebook
+                .advice()
+                .map(String::from)
+                .into_iter()
+                .collect_vec(),
         };
         let students = results.students.iter();
         let unmarked: Vec<_> = students.filter(|it| it.score.is_none()).collect();

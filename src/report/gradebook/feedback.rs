@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::export::Export;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 use crate::intake::lms::Lms;
 use crate::model::{Results, Status, StudentResult};
 use crate::report::zipped::ZipBuilder;
@@ -25,11 +25,11 @@ pub fn feedback(
         }
     }
     if readers.is_empty() && !unknown.is_empty() {
-        return Err(Error::input(format!(
+        bail!(
             "{} matches feedback by the numbers in its own download's names, which these \
              submissions lack",
             lms.name
-        )));
+        );
     }
 
     let mut files: Vec<_> = readers.into_iter().collect();

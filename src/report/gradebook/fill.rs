@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::export::{Export, GIVEN_ZERO, is_absentees_zero};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 use crate::intake::lms::Lms;
 use crate::model::{Results, Score, Status, StudentResult};
 use crate::table::{self, Pairing, Person, Table, heading_key};
@@ -104,10 +104,10 @@ fn pair(results: &Results, table: &Table) -> Result<Pairing> {
     let pairing = table::pair(&people, &table.people);
     let mut paired = pairing.rows.keys().map(|&index| &students[index]);
     if paired.all(has_nothing_to_show) {
-        return Err(Error::input(
+        bail!(
             "nobody who handed in work is in that gradebook. Is it this class's? If the work \
-             is teams', grade again with --roster and --teams.",
-        ));
+             is teams', grade again with --roster and --teams."
+        );
     }
     Ok(pairing)
 }

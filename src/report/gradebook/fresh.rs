@@ -2,7 +2,7 @@
 
 use super::cells::{text_cell, to_csv};
 use super::export::{Export, GIVEN_ZERO, is_absentees_zero};
-use crate::error::{Error, Result};
+use crate::error::{Result, bail};
 use crate::intake::lms::{GradebookRow, Lms};
 use crate::model::{Layout, Results, Score, Status, StudentResult};
 use crate::table::Field;
@@ -27,11 +27,11 @@ pub fn fresh(results: &Results, lms: Lms, title: &str) -> Result<Export> {
     }
     let count = rows.len() - 1;
     if count == absent.len() && !unknown.is_empty() {
-        return Err(Error::input(format!(
+        bail!(
             "the submissions do not bear the ids that {} needs. Fill in the gradebook that you \
              downloaded with --into, or grade again with it as --roster.",
             lms.name
-        )));
+        );
     }
     let bytes = to_csv(lms.gradebook.quoting(), rows);
     let mut export = Export::of_marks(bytes, count, results, lms);

@@ -41,7 +41,7 @@ impl Section {
         reader: Audience,
     ) -> Vec<Self> {
         let is_staff = reader == Audience::Staff;
-        let mut sections = Vec::from_iter(Self::errors(located, sources));
+        let mut sections: Vec<_> = Self::errors(located, sources).into_iter().collect();
         if located.is_open_to(reader) {
             sections.extend(Self::suspects(located, sources, disclosure, is_staff));
             let smallest = located
@@ -91,9 +91,11 @@ impl Section {
             .map(|alike| pointer(alike, sources, clearance.filter(|_| shows_change)))
             .collect();
         let diff = mend.filter(|_| is_staff || (shows_change && pointers.is_empty()));
-        let excerpts = Vec::from_iter(diff.zip(clearance).map(|(mend, it)| {
-            Excerpt::new("The change", mend.diff.open(it).as_bytes(), DIFF_LINES)
-        }));
+        let excerpts: Vec<_> = diff
+            .zip(clearance)
+            .map(|(mend, it)| Excerpt::new("The change", mend.diff.open(it).as_bytes(), DIFF_LINES))
+            .into_iter()
+            .collect();
         (!pointers.is_empty() || !excerpts.is_empty()).then(|| Self {
             heading: "Where to look",
             summary: mend.map(summary),
@@ -104,11 +106,10 @@ impl Section {
 
     fn smallest(failure: &SmallestFailure) -> Self {
         let input = &failure.input;
-        let mut excerpts = Vec::from_iter(Excerpt::unless_empty(
-            "arguments",
-            input.args.join(" ").as_bytes(),
-            1,
-        ));
+        let mut excerpts: Vec<_> =
+            Excerpt::unless_empty("arguments", input.args.join(" ").as_bytes(), 1)
+                .into_iter()
+                .collect();
         excerpts.extend(Excerpt::unless_empty("input", &input.stdin, LINES));
         excerpts.extend(
             input
@@ -166,7 +167,7 @@ impl Section {
     }
 }
 
-/// Of suspects with the same advice.
+/// Suspects with the same advice share one pointer.
 fn pointer(suspects: &[Suspect], sources: &[SourceView], for_change: Option<Clearance>) -> Pointer {
     let advice = match suspects {
         [only] => only.advice.clone(),

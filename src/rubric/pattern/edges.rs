@@ -67,14 +67,14 @@ impl Pattern {
         if let Some(&bound) = ends.get(number) {
             return self.sample(&mut BoundValues(bound));
         }
-        let mut dice = SeededRandom::new(Digest::of(&("edges", seed, number as u64)));
-        let moves = match dice.one_of([1, 1, 2, 2, 3, MOVES.len()]) {
+        let mut random = SeededRandom::new(Digest::of(&("edges", seed, number as u64)));
+        let moves = match random.one_of([1, 1, 2, 2, 3, MOVES.len()]) {
             all if all == MOVES.len() => MOVES.to_vec(),
-            few => (0..few).map(|_| dice.one_of(MOVES)).collect(),
+            few => (0..few).map(|_| random.one_of(MOVES)).collect(),
         };
-        let sign = dice.one_of([None, None, None, Some(1), Some(-1)]);
+        let sign = random.one_of([None, None, None, Some(1), Some(-1)]);
         self.sample(&mut Edges {
-            dice,
+            random,
             constants: &constants.0,
             aim: constants.aim_of_draw(number),
             moves,
@@ -94,7 +94,7 @@ enum DrawStrategy {
     Bound,
     /// Close to zero, where ties are common; or one of the first few letters.
     Tiny,
-    /// Of any number of digits; or of any family of characters.
+    /// A number of any length, or a character of any family.
     Magnitude,
     /// A power, a square or a multiple of ten; or an end of a family of characters.
     Round,
@@ -124,7 +124,7 @@ impl ValueSource for BoundValues {
 }
 
 struct Edges<'a> {
-    dice: SeededRandom,
+    random: SeededRandom,
     constants: &'a [Extent],
     aim: Option<Aim>,
     moves: Vec<DrawStrategy>,
@@ -162,12 +162,12 @@ impl Edges<'_> {
     fn count(&mut self, domain: &Domain) -> i64 {
         let low = domain.low();
         let high = domain.high().min(low.saturating_add(MOST_EXTRA_ITEMS));
-        let count = match (self.dice.below(16), self.last_count) {
+        let count = match (self.random.below(16), self.last_count) {
             (0..3, Some(last)) => last,
-            (3, _) => high.saturating_sub(self.dice.one_of([0, 0, 1])),
-            (4, _) => self.dice.between(low, high),
-            (5..8, _) => low + self.dice.magnitude(high.abs_diff(low)),
-            _ => self.dice.between(low, high.min(low.saturating_add(6))),
+            (3, _) => high.saturating_sub(self.random.one_of([0, 0, 1])),
+            (4, _) => self.random.between(low, high),
+            (5..8, _) => low + self.random.magnitude(high.abs_diff(low)),
+            _ => self.random.between(low, high.min(low.saturating_add(6))),
         };
         self.last_count = Some(count);
         count
@@ -175,7 +175,7 @@ impl Edges<'_> {
 
     fn list(&mut self, domain: &Domain, length: usize) -> Vec<i64> {
         let mut list: Vec<i64> = (0..length).map(|_| self.value(domain)).collect();
-        match self.dice.below(14) {
+        match self.random.below(14) {
             0 => list.sort_unstable(),
             1 => list.sort_unstable_by(|a, b| b.cmp(a)),
             2 => list = vec![list[0]; length],
@@ -191,14 +191,14 @@ impl Edges<'_> {
             }
             _ => {}
         }
-        if self.dice.one_in(2) {
+        if self.random.one_in(2) {
             self.echo_last_list(domain.kind, &mut list);
         }
         // A list that all but has its shape is what tells a full check from a partial one.
-        if self.dice.one_in(3) {
-            let anywhere = self.dice.below(length);
-            let at = self.dice.one_of([0, length - 1, length / 2, anywhere]);
-            let step = self.dice.one_of(MOVES);
+        if self.random.one_in(3) {
+            let anywhere = self.random.below(length);
+            let at = self.random.one_of([0, length - 1, length / 2, anywhere]);
+            let step = self.random.one_of(MOVES);
             list[at] = self.value_by(step, domain).unwrap_or(list[at]);
         }
         self.last_list.insert(domain.kind, list.clone());
@@ -212,19 +212,19 @@ impl Edges<'_> {
         };
         let length = list.len().min(last.len());
         let spare = last.len() - length;
-        let anywhere = self.dice.below(spare + 1);
-        let start = self.dice.one_of([0, spare, anywhere]);
+        let anywhere = self.random.below(spare + 1);
+        let start = self.random.one_of([0, spare, anywhere]);
         list[..length].copy_from_slice(&last[start..start + length]);
     }
 
     fn value(&mut self, domain: &Domain) -> i64 {
         let found = self.aimed(domain).or_else(|| {
             (0..TRIES).find_map(|_| {
-                let step = self.dice.pick(&self.moves)?;
+                let step = self.random.pick(&self.moves)?;
                 self.value_by(step, domain)
             })
         });
-        let value = found.unwrap_or_else(|| self.dice.member(domain));
+        let value = found.unwrap_or_else(|| self.random.member(domain));
         let earlier = self.earlier.entry(domain.kind).or_default();
         if earlier.len() == MEMORY {
             earlier.remove(0);
@@ -234,7 +234,7 @@ impl Edges<'_> {
     }
 
     fn aimed(&mut self, domain: &Domain) -> Option<i64> {
-        let Aim { constant, offset } = self.aim.filter(|_| self.dice.one_in(2))?;
+        let Aim { constant, offset } = self.aim.filter(|_| self.random.one_in(2))?;
         let decimals = match domain.kind {
             DomainKind::Number { decimals } => decimals,
             DomainKind::Character => 0,
@@ -247,10 +247,10 @@ impl Edges<'_> {
     fn value_by(&mut self, step: DrawStrategy, domain: &Domain) -> Option<i64> {
         let value = match (step, domain.kind) {
             (DrawStrategy::Related, DomainKind::Choice) => self.recalled(DomainKind::Choice)?,
-            (DrawStrategy::Even, _) | (_, DomainKind::Choice) => self.dice.member(domain),
+            (DrawStrategy::Even, _) | (_, DomainKind::Choice) => self.random.member(domain),
             (DrawStrategy::Bound, _) => {
-                let (low, high) = self.dice.pick(domain.ranges())?;
-                let end = self.dice.one_of([low, high]);
+                let (low, high) = self.random.pick(domain.ranges())?;
+                let end = self.random.one_of([low, high]);
                 self.nudged(end)?
             }
             (_, DomainKind::Character) => self.character(step, domain)?,
@@ -275,9 +275,9 @@ impl Edges<'_> {
         let size = match step {
             DrawStrategy::Related => return self.related_number(domain.kind, one),
             DrawStrategy::Tiny => {
-                let most = self.dice.one_of([1, 2, 4, 9]);
-                let unit = self.dice.one_of([one, one, one / 2, 1]).max(1);
-                let offset = self.dice.between(-most, most).checked_mul(unit)?;
+                let most = self.random.one_of([1, 2, 4, 9]);
+                let unit = self.random.one_of([one, one, one / 2, 1]).max(1);
+                let offset = self.random.between(-most, most).checked_mul(unit)?;
                 return domain.nearest(0).checked_add(offset);
             }
             DrawStrategy::Round => {
@@ -285,24 +285,28 @@ impl Edges<'_> {
                 self.nudged(round.checked_mul(one)?)?
             }
             DrawStrategy::Constant => {
-                let constant = self.dice.pick(self.constants)?.with_decimals(decimals)?.low;
+                let constant = self
+                    .random
+                    .pick(self.constants)?
+                    .with_decimals(decimals)?
+                    .low;
                 let any = self
-                    .dice
+                    .random
                     .magnitude(largest / constant.unsigned_abs().max(1));
-                let few = self.dice.between(2, 9);
-                let times = self.dice.one_of([1, 1, 1, constant / one, few, any]);
+                let few = self.random.between(2, 9);
+                let times = self.random.one_of([1, 1, 1, constant / one, few, any]);
                 self.nudged(constant.checked_mul(times)?)?
             }
-            _ => self.dice.magnitude(largest),
+            _ => self.random.magnitude(largest),
         };
-        let is_negative = domain.low() < 0 && self.dice.one_in(2);
+        let is_negative = domain.low() < 0 && self.random.one_in(2);
         size.checked_mul(if is_negative { -1 } else { 1 })
     }
 
     fn round_number(&mut self, largest: u64) -> Option<i64> {
-        let near = self.dice.magnitude(largest).max(1);
+        let near = self.random.magnitude(largest).max(1);
         let ten_power = 10i64.pow(near.ilog10());
-        Some(match self.dice.below(5) {
+        Some(match self.random.below(5) {
             0 => 1 << near.ilog2(),
             1 => near.isqrt().pow(2),
             2 => ten_power.checked_mul(10)?,
@@ -314,48 +318,48 @@ impl Edges<'_> {
     fn related_number(&mut self, kind: DomainKind, one: i64) -> Option<i64> {
         let a = self.recalled(kind)?;
         let b = self.recalled(kind)?;
-        let few = self.dice.between(2, 5);
-        match self.dice.below(12) {
+        let few = self.random.between(2, 5);
+        match self.random.below(12) {
             0 => a.checked_neg(),
             1 => a.checked_mul(few),
             2 => Some(a / few),
             3 => self.nudged(a.checked_add(b)?),
             4 => self.nudged(a.checked_sub(b)?),
-            5 | 6 => a.checked_add(self.dice.one_of([-one, -1, 1, one])),
+            5 | 6 => a.checked_add(self.random.one_of([-one, -1, 1, one])),
             _ => Some(a),
         }
     }
 
     fn character(&mut self, step: DrawStrategy, domain: &Domain) -> Option<i64> {
-        let (first, last) = self.dice.one_of(FAMILIES);
+        let (first, last) = self.random.one_of(FAMILIES);
         match step {
             DrawStrategy::Tiny => {
-                let letter = domain.simplest() + self.dice.between(0, 2);
-                Some(self.dice.one_of([letter, letter, letter, ' ' as i64]))
+                let letter = domain.simplest() + self.random.between(0, 2);
+                Some(self.random.one_of([letter, letter, letter, ' ' as i64]))
             }
             DrawStrategy::Round => {
-                let end = self.dice.one_of([first, last]);
+                let end = self.random.one_of([first, last]);
                 self.nudged(end.into())
             }
             DrawStrategy::Constant => {
-                let code = self.dice.pick(self.constants)?.with_decimals(0)?.low;
+                let code = self.random.pick(self.constants)?.with_decimals(0)?.low;
                 self.nudged(code)
             }
             DrawStrategy::Related => {
                 let same = self.recalled(DomainKind::Character)?;
                 let other_case = same ^ 0x20;
-                Some(self.dice.one_of([same, same, same, other_case]))
+                Some(self.random.one_of([same, same, same, other_case]))
             }
-            _ => Some(self.dice.between(first.into(), last.into())),
+            _ => Some(self.random.between(first.into(), last.into())),
         }
     }
 
     fn recalled(&mut self, kind: DomainKind) -> Option<i64> {
-        self.dice.pick(self.earlier.get(&kind)?)
+        self.random.pick(self.earlier.get(&kind)?)
     }
 
     /// The value itself half of the time, and otherwise a neighbour.
     fn nudged(&mut self, value: i64) -> Option<i64> {
-        value.checked_add(self.dice.one_of([-1, 0, 0, 1]))
+        value.checked_add(self.random.one_of([-1, 0, 0, 1]))
     }
 }

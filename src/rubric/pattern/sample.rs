@@ -54,7 +54,7 @@ pub struct Items {
     pub items: Vec<Range<usize>>,
 }
 
-/// An input that fits its pattern. `suite` runs its text, and judges its variety by its columns.
+/// An input that fits its pattern. `cases` runs its text, and judges its variety by its columns.
 #[derive(Debug, Clone, Default)]
 pub struct Sample {
     pub text: String,

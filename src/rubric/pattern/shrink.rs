@@ -97,7 +97,7 @@ impl Shrinker<'_> {
             .map(|(_, pick)| pick.value.unsigned_abs())
             .chain([0])
             .collect();
-        let sizes = Vec::from_iter(sizes);
+        let sizes: Vec<_> = sizes.into_iter().collect();
         self.attempt(|at, pick| {
             if counters.contains(&at) || !matches!(pick.kind, DomainKind::Number { .. }) {
                 return Some(pick.value);

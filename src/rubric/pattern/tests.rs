@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::{Constants, Pattern};
@@ -53,16 +54,18 @@ fn bounds_may_be_worked_out_from_earlier_values() {
 #[test]
 fn a_class_and_joined_ranges_give_all_their_members_and_no_others() {
     let characters: BTreeSet<char> = many(r"{[a-cX \t\]-] * 0..9}").concat().chars().collect();
-    assert_eq!(String::from_iter(characters), "\t\n -X]abc");
-    let values = BTreeSet::from_iter(numbers(&many("{-2..-1 or 1..2 or 50}").concat()));
-    assert_eq!(Vec::from_iter(values), [-2, -1, 1, 2, 50]);
+    assert_eq!(characters.into_iter().collect::<String>(), "\t\n -X]abc");
+    let values: BTreeSet<_> = numbers(&many("{-2..-1 or 1..2 or 50}").concat())
+        .into_iter()
+        .collect();
+    assert_eq!(values.into_iter().collect_vec(), [-2, -1, 1, 2, 50]);
 }
 
 #[test]
 fn lists_may_be_distinct_and_in_order() {
     for text in many("{n = 0..6}\n{1..n * n distinct}\n{-3..3 * n sorted distinct}") {
         let lines: Vec<_> = text.lines().map(numbers).collect();
-        let places = BTreeSet::from_iter(lines[1].iter().copied());
+        let places: BTreeSet<_> = lines[1].iter().copied().collect();
         assert!(places.into_iter().eq(1..=lines[0][0]), "{text}");
         assert!(lines[2].is_sorted_by(|a, b| a < b), "{text}");
     }
@@ -84,14 +87,14 @@ fn draws_reach_thresholds_ties_and_palindromes() {
 
     let words = many("{a..z * 1..60}");
     let long = words.iter().map(|w| w.trim()).filter(|word| word.len() > 6);
-    let mut varied = long.filter(|word| BTreeSet::from_iter(word.chars()).len() > 2);
+    let mut varied = long.filter(|word| word.chars().collect::<BTreeSet<_>>().len() > 2);
     assert!(varied.any(|word| word.chars().eq(word.chars().rev())));
 }
 
 #[test]
 fn shrinking_keeps_counts_ties_and_thresholds() {
     let has_twins = shrunk("{n = 1..9}\n{1..999 * n}", "5\n70 812 33 812 5\n", |all| {
-        BTreeSet::from_iter(&all[1..]).len() < all.len() - 1
+        (&all[1..]).iter().collect::<BTreeSet<_>>().len() < all.len() - 1
     });
     assert_eq!(has_twins, "2\n1 1\n");
     let table = "{rows = 1..5} {columns = 1..5}\n{repeat rows} {-500..500 * columns}";

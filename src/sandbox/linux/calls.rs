@@ -178,9 +178,11 @@ fn contained(landlock: u8) -> BTreeMap<c_long, Filter> {
     calls.insert(SYS_prctl, only(0, &[PR_SET_NAME, PR_GET_NAME], EINVAL));
     calls.insert(SYS_prlimit64, only(0, &[0], EPERM));
     // As `make` starts a command, it sets its effective ids to the real ones, and no others.
-    // SAFETY: these calls only ask.
-    let real_ids = unsafe { [(SYS_setresuid, getuid()), (SYS_setresgid, getgid())] };
-    for (call, id) in real_ids {
+    let (user, group) = (rustix::process::getuid(), rustix::process::getgid());
+    for (call, id) in [
+        (SYS_setresuid, user.as_raw()),
+        (SYS_setresgid, group.as_raw()),
+    ] {
         let to_real = Argument(1).is_one_of(&[id as _], only(2, &[-1], EPERM), fail(EPERM));
         calls.insert(call, Argument(0).is_one_of(&[-1], to_real, fail(EPERM)));
     }

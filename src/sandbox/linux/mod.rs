@@ -13,12 +13,18 @@ use std::convert::Infallible;
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
-use std::mem::{self, MaybeUninit};
-use std::os::fd::{AsRawFd, FromRawFd};
+use std::mem::MaybeUninit;
+use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
 use std::{env, process, ptr};
 
 use landlock::RulesetCreated;
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+use rustix::process::{
+    Pid, Signal, WaitOptions, getpid, getppid, set_child_subreaper,
+    set_parent_process_death_signal, waitpid,
+};
+use rustix::thread::{self, CapabilitySet};
 
 use super::launch::c_string;
 use super::{Containment, Job, JobKind, checked};
@@ -93,15 +99,11 @@ pub fn own_executable() -> io::Result<PathBuf> {
 
 /// A file in memory that can neither grow nor shrink.
 pub fn fixed_file(mut contents: impl Read) -> io::Result<File> {
-    let flags = libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING;
-    // SAFETY: the descriptor is new, so the `File` is its only owner.
-    let mut file =
-        unsafe { File::from_raw_fd(checked(libc::memfd_create(c"labgrade".as_ptr(), flags))?) };
+    let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
+    let mut file = File::from(memfd_create("labgrade", flags)?);
     io::copy(&mut contents, &mut file)?;
     file.rewind()?;
-    let seals = libc::F_SEAL_GROW | libc::F_SEAL_SHRINK | libc::F_SEAL_SEAL;
-    // SAFETY: this changes only the file.
-    checked(unsafe { libc::fcntl(file.as_raw_fd(), libc::F_ADD_SEALS, seals) })?;
+    fcntl_add_seals(&file, SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
     Ok(file)
 }
 
@@ -131,8 +133,7 @@ pub fn spawn(start: Start) -> io::Result<libc::pid_t> {
     let Some(error) = shared.1 else {
         return Ok(pid);
     };
-    // SAFETY: the child has exited, and is ours to reap.
-    unsafe { libc::waitpid(pid, ptr::null_mut(), 0) };
+    waitpid(Pid::from_raw(pid), WaitOptions::empty())?;
     Err(error)
 }
 
@@ -146,19 +147,11 @@ pub struct Host {
 
 impl Host {
     pub fn prepare() -> io::Result<Self> {
-        // SAFETY: these change only this process, and `sysinfo` is plain data.
-        let machine = unsafe {
-            checked(libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1_usize))?;
-            libc::prctl(
-                libc::PR_SET_NAME,
-                c_string(super::supervisor::NAME)?.as_ptr(),
-            );
-            // Best effort: some containers refuse it.
-            libc::personality(libc::ADDR_NO_RANDOMIZE as _);
-            let mut machine: libc::sysinfo = mem::zeroed();
-            checked(libc::sysinfo(&mut machine))?;
-            machine
-        };
+        set_child_subreaper(Some(getpid()))?;
+        thread::set_name(&c_string(super::supervisor::NAME)?)?;
+        // SAFETY: this changes only this process. Some containers refuse it.
+        unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) };
+        let machine = rustix::system::sysinfo();
         // If memory runs out, the kernel is to kill a job, and not the user's editor.
         let _ = fs::write("/proc/self/oom_score_adj", "500");
         let memory_and_swap = (machine.totalram + machine.totalswap) * u64::from(machine.mem_unit);
@@ -177,12 +170,8 @@ impl Host {
                 // SAFETY: this ends only the child, and runs nothing of the parent's on the way.
                 unsafe { libc::_exit(0) }
             });
-            let mut status = -1;
-            if let Ok(pid) = child {
-                // SAFETY: the child is ours to reap.
-                unsafe { libc::waitpid(pid, &mut status, 0) };
-            }
-            status == 0
+            let ended = child.map(|pid| waitpid(Pid::from_raw(pid), WaitOptions::empty()));
+            matches!(ended, Ok(Ok(Some((_, status)))) if status.exit_status() == Some(0))
         })
     }
 
@@ -246,23 +235,14 @@ impl Confinement<'_> {
         if self.job.may_fork() {
             self.is_traced.set(tracer::volunteer());
         }
-        // SAFETY: these change only this process.
-        unsafe {
-            checked(libc::prctl(
-                libc::PR_SET_NO_NEW_PRIVS,
-                1_usize,
-                0_usize,
-                0_usize,
-                0_usize,
-            ))?;
-            if let (Some(ruleset), Containment::Landlock(version)) = (&self.ruleset, self.level) {
-                drop_capabilities()?;
-                files::restrict_self(ruleset, version, self.job.kind, private)?;
-            }
-            checked(libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as usize))?;
-            if libc::getppid() != self.supervisor {
-                return Err(io::ErrorKind::BrokenPipe.into());
-            }
+        thread::set_no_new_privs(true)?;
+        if let (Some(ruleset), Containment::Landlock(version)) = (&self.ruleset, self.level) {
+            drop_capabilities()?;
+            files::restrict_self(ruleset, version, self.job.kind, private)?;
+        }
+        set_parent_process_death_signal(Some(Signal::KILL))?;
+        if Pid::as_raw(getppid()) != self.supervisor {
+            return Err(io::ErrorKind::BrokenPipe.into());
         }
         let setting = calls::FilterSetting {
             containment: self.level,
@@ -319,18 +299,13 @@ impl Confinement<'_> {
     }
 }
 
-fn drop_capabilities() -> io::Result<()> {
-    const VERSION_3: u32 = 0x2008_0522;
-    // SAFETY: the header names this process, and version 3 reads two sets of three words.
-    unsafe {
-        // Otherwise the kernel sees root regain its powers at `exec`, and randomises addresses
-        // again.
-        libc::prctl(libc::PR_SET_SECUREBITS, libc::SECBIT_NOROOT as usize);
-        checked(libc::syscall(
-            libc::SYS_capset,
-            &mut [VERSION_3, 0],
-            &[0_u32; 6],
-        ))
-        .map(drop)
-    }
+fn drop_capabilities() -> rustix::io::Result<()> {
+    // Otherwise the kernel sees root regain its powers at `exec`, and randomises addresses again.
+    let _ = thread::set_capabilities_secure_bits(thread::CapabilitiesSecureBits::NO_ROOT);
+    let none = thread::CapabilitySets {
+        effective: CapabilitySet::empty(),
+        permitted: CapabilitySet::empty(),
+        inheritable: CapabilitySet::empty(),
+    };
+    thread::set_capabilities(None, none)
 }

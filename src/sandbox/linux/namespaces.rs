@@ -7,6 +7,10 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 use std::{io, ptr};
 
+use rustix::mount::{MountFlags, mount, mount_bind};
+use rustix::process::{getegid, geteuid};
+use rustix::thread::{UnshareFlags, unshare_unsafe};
+
 use super::files::handle;
 use crate::sandbox::checked;
 use crate::sandbox::launch::c_string;
@@ -24,14 +28,9 @@ pub struct Kept<'a> {
 /// Runs in the child, which is left with capabilities that it has to drop. Each private folder
 /// holds `size` bytes.
 pub fn enter(size: u64, kept: &[Kept]) -> io::Result<()> {
-    // SAFETY: the first two only ask, and the third changes only this process.
-    let (user, group) = unsafe {
-        let ids = (libc::geteuid(), libc::getegid());
-        checked(libc::unshare(
-            libc::CLONE_NEWUSER | libc::CLONE_NEWNS | libc::CLONE_NEWIPC,
-        ))?;
-        ids
-    };
+    let (user, group) = (geteuid().as_raw(), getegid().as_raw());
+    // SAFETY: the table of descriptors is not among what is unshared.
+    unsafe { unshare_unsafe(UnshareFlags::NEWUSER | UnshareFlags::NEWNS | UnshareFlags::NEWIPC)? };
     fs::write("/proc/self/setgroups", "deny")?;
     fs::write("/proc/self/uid_map", format!("{user} {user} 1"))?;
     fs::write("/proc/self/gid_map", format!("{group} {group} 1"))?;
@@ -41,10 +40,11 @@ pub fn enter(size: u64, kept: &[Kept]) -> io::Result<()> {
         .filter(|kept| PRIVATE_FOLDERS.iter().any(|top| kept.path.starts_with(top)))
         .filter_map(|kept| Some((kept, handle(kept.path).ok()?)))
         .collect();
-    let options = format!("size={size},nr_inodes={MOST_FILES}");
+    let options = c_string(format!("size={size},nr_inodes={MOST_FILES}"))?;
+    // Nothing that is mounted in a user's own namespace is passed on to the machine's.
     for folder in PRIVATE_FOLDERS {
-        let flags = libc::MS_NOSUID | libc::MS_NODEV;
-        mount("tmpfs", Path::new(folder), flags, &options)?;
+        let flags = MountFlags::NOSUID | MountFlags::NODEV;
+        mount("tmpfs", folder, "tmpfs", flags, &*options)?;
     }
     covered
         .iter()
@@ -62,7 +62,7 @@ fn bring_back(kept: &Kept, original: &File) -> io::Result<()> {
         File::create(kept.path)?;
     }
     let source = format!("/proc/self/fd/{}", original.as_raw_fd());
-    mount(&source, kept.path, libc::MS_BIND, "")?;
+    mount_bind(&source, kept.path)?;
     if kept.is_writable {
         return Ok(());
     }
@@ -82,21 +82,6 @@ fn bring_back(kept: &Kept, original: &File) -> io::Result<()> {
             0,
             ptr::from_ref(&read_only),
             size_of_val(&read_only),
-        )
-    })
-    .map(drop)
-}
-
-/// Nothing that is mounted in a user's own namespace is passed on to the machine's.
-fn mount(source: &str, target: &Path, flags: libc::c_ulong, options: &str) -> io::Result<()> {
-    // SAFETY: the call only reads these strings. A bind mount ignores the type.
-    checked(unsafe {
-        libc::mount(
-            c_string(source)?.as_ptr(),
-            c_string(target)?.as_ptr(),
-            c"tmpfs".as_ptr(),
-            flags,
-            c_string(options)?.as_ptr().cast(),
         )
     })
     .map(drop)

@@ -8,10 +8,10 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Component, Path, PathBuf};
 
 use libc::*;
+use rustix::fs::Access;
 
 use super::calls::{SHARING, SIGNALLING};
 use crate::model::Refusal;
-use crate::sandbox::launch::c_string;
 use crate::sandbox::{Job, Observation, shell};
 
 /// Each call stops the program twice, so one that makes a great many is watched only at first.
@@ -117,12 +117,20 @@ impl Observer {
             _ if !self.is_own_code(call.task) => None,
             CallPurpose::Open { path } => {
                 let writes = call.arguments[path + 1] as c_int & O_ACCMODE != O_RDONLY;
-                self.refused_path(call, path, if writes { W_OK } else { R_OK })
+                self.refused_path(
+                    call,
+                    path,
+                    if writes {
+                        Access::WRITE_OK
+                    } else {
+                        Access::READ_OK
+                    },
+                )
             }
             CallPurpose::Change(_) if error == ENOSYS => Some(Refusal::Call(call.number)),
             CallPurpose::Change(paths) => paths
                 .iter()
-                .find_map(|&path| self.refused_path(call, path, W_OK)),
+                .find_map(|&path| self.refused_path(call, path, Access::WRITE_OK)),
             // So does a sanitizer.
             CallPurpose::Plain(Refusal::Call(_)) if self.is_sanitized => None,
             CallPurpose::Plain(refusal) => Some(refusal),
@@ -136,7 +144,7 @@ impl Observer {
     }
 
     /// `None` if the path would have been closed to it anyway, or by its own doing.
-    fn refused_path(&self, call: &SystemCall, argument: usize, access: c_int) -> Option<Refusal> {
+    fn refused_path(&self, call: &SystemCall, argument: usize, access: Access) -> Option<Refusal> {
         let name = call.text(call.arguments[argument])?;
         let path = call.resolve(&name)?;
         let is_own = path.starts_with(&self.folder)
@@ -151,7 +159,9 @@ impl Observer {
             return Some(Refusal::SharedObject);
         }
         let nearest = path.ancestors().find(|part| part.exists())?;
-        is_accessible(nearest, access).then_some(Refusal::Path(name))
+        rustix::fs::access(nearest, access)
+            .is_ok()
+            .then_some(Refusal::Path(name))
     }
 }
 
@@ -203,7 +213,7 @@ impl SystemCall {
     fn refused_program(&self, argument: usize) -> Option<Refusal> {
         let name = self.text(self.arguments[argument])?;
         let path = self.resolve(&name)?;
-        if !path.is_file() || !is_accessible(&path, X_OK) {
+        if !path.is_file() || rustix::fs::access(&path, Access::EXEC_OK).is_err() {
             return None;
         }
         match self.texts(self.arguments[argument + 1]).as_slice() {
@@ -244,10 +254,4 @@ impl SystemCall {
         let pointers = list.as_chunks().0.iter().copied().map(u64::from_ne_bytes);
         pointers.map_while(|pointer| self.text(pointer)).collect()
     }
-}
-
-/// For the user, outside the sandbox.
-fn is_accessible(path: &Path, mode: c_int) -> bool {
-    // SAFETY: this only asks.
-    c_string(path).is_ok_and(|path| unsafe { access(path.as_ptr(), mode) } == 0)
 }

@@ -8,6 +8,7 @@ use std::collections::HashSet;
 use std::{fs, mem, process, ptr};
 
 use libc::{c_int, pid_t};
+use rustix::process::{Pid, getpgid};
 
 use super::observer::{Observer, SystemCall};
 use crate::model::Ending;
@@ -192,9 +193,9 @@ fn is_traced_here(task: pid_t) -> bool {
     })
 }
 
+/// -1 for a task that has gone.
 fn group_of(task: pid_t) -> pid_t {
-    // SAFETY: this only asks.
-    unsafe { libc::getpgid(task) }
+    getpgid(Pid::from_raw(task.max(0))).map_or(-1, |group| group.as_raw_pid())
 }
 
 /// Whether it worked. It fails when the task has just been killed, which `wait` reports next.

@@ -210,21 +210,16 @@ fn is_own_file(path: &str, folder: &Path) -> bool {
         || (path.starts_with("/memfd:") && path != "/memfd:labgrade (deleted)")
 }
 
-/// Of all its threads, and of the children that it has reaped.
+/// It counts all of the process's threads, and the children that it has reaped.
 fn cpu_time(pid: pid_t) -> Duration {
-    let (mut clock, mut own) = (
-        0,
-        libc::timespec {
-            tv_sec: 0,
-            tv_nsec: 0,
-        },
-    );
-    // SAFETY: the calls fill in the two values.
-    unsafe {
+    // SAFETY: both values are plain data, which the calls fill in.
+    let own = unsafe {
+        let (mut clock, mut own) = std::mem::zeroed();
         if libc::clock_getcpuclockid(pid, &mut clock) == 0 {
             libc::clock_gettime(clock, &mut own);
         }
-    }
+        own
+    };
     // The name, in brackets, may hold anything. After it, `cutime` and `cstime` are in hundredths.
     let stat = read(format!("/proc/{pid}/stat"));
     let fields = stat

@@ -50,7 +50,7 @@ impl<'a> EffectAnalysis<'a> {
         analysis
     }
 
-    /// Of the statement's own expression, and not of the statements within it.
+    /// It looks at the statement's own expression, and not at the statements within it.
     pub fn find(&self, statement: &Statement, effects: &mut Effects) {
         effects.reads.clear();
         effects.writes.clear();

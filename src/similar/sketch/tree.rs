@@ -114,9 +114,9 @@ pub enum Operator<'a> {
     Variable(usize),
     /// A function, or anything else that is not declared as a variable.
     Name(&'a str),
-    /// Of its one operand.
+    /// It names a member of its one operand.
     Member(&'a str),
-    /// Of its first operand, with the others.
+    /// It calls its first operand with the others.
     Call,
     /// As C spells it, but `at` reads through a pointer, `address` takes one and `{` is a list.
     Operator(&'a str),

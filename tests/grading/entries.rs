@@ -1,0 +1,88 @@
+//! What a TA decides, and where each decision has its place in a mark.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::common::Desk;
+use crate::{GRADE, RIGHT, extend_rubric, lab, program};
+
+const STYLE: &str = "[[manual]]\nname = 'style'\npoints = 6\n";
+
+fn overrides(desk: &Desk, path: &str, entries: &[&str]) {
+    let entries = entries.iter();
+    let entries = entries.map(|keys| format!("[[override]]\nreason = 'Agreed.'\n{keys}\n"));
+    desk.write(path, entries.collect::<String>());
+}
+
+#[test]
+fn a_floor_raises_what_the_program_earned_and_leaves_hand_marks_and_caps_their_say() {
+    let near = RIGHT.replace("a + b", "a - b");
+    let near = near.replacen("a - b", "a + b", 1);
+    let desk = lab(&[("ann", &near), ("ben", &near)]);
+    let floor = "[findings.one-change-away]\nfloor = 5\n";
+    extend_rubric(&desk, "", &format!("{STYLE}{floor}"));
+    desk.write("hand.csv", "id,style\nann,0\nben,4\n");
+    let marks = desk.grade("rubric.toml", "class", &["--marks", "hand.csv"]);
+    assert_eq!([marks.score("ann"), marks.score("ben")], [5.0, 9.0]);
+
+    desk.edit("rubric.toml", "floor = 5", "floor = 5\ncap = 7");
+    assert_eq!(desk.grade("rubric.toml", "class", &[]).score("ben"), 7.0);
+    desk.edit("rubric.toml", "floor = 5", "floor = 7");
+    desk.run(GRADE).exits(2).says("floor = 7");
+}
+
+#[test]
+fn every_file_of_overrides_counts_and_the_newest_word_stands() {
+    let desk = lab(&[("ann", RIGHT), ("ben", RIGHT)]);
+    overrides(&desk, "old.toml", &["student = 'ann'\nscore = 3"]);
+    desk.grade("rubric.toml", "class", &["--overrides", "old.toml"]);
+    let own = ["student = 'ann'\nscore = 8", "student = 'ben'\nadjust = -1"];
+    overrides(&desk, "out/overrides.toml", &own);
+    let marks = desk.grade("rubric.toml", "class", &[]);
+    assert_eq!([marks.score("ann"), marks.score("ben")], [8.0, 11.0]);
+
+    // Saving a file again does not make its old entries new.
+    desk.write("old.toml", desk.read("old.toml") + "# saved again\n");
+    assert_eq!(desk.grade("rubric.toml", "class", &[]).score("ann"), 8.0);
+    fs::remove_file(desk.path("out/overrides.toml")).unwrap();
+    assert_eq!(desk.grade("rubric.toml", "class", &[]).score("ann"), 3.0);
+    let forgotten = desk.grade("rubric.toml", "class", &["--forget", "old.toml"]);
+    assert_eq!(forgotten.score("ann"), 12.0);
+}
+
+#[test]
+fn a_resubmission_under_an_override_is_a_notice_even_if_the_results_file_is_lost() {
+    let desk = lab(&[("ann", "puts(\"no\");")]);
+    overrides(&desk, "mine.toml", &["student = 'ann'\nscore = 3"]);
+    desk.grade("rubric.toml", "class", &["--overrides", "mine.toml"]);
+    desk.write("class/ann/sum.c", program(RIGHT));
+    fs::remove_file(desk.path("out/results.json")).unwrap();
+    let marks = desk.grade("rubric.toml", "class", &[]);
+    let notice = &marks.student("ann")["notices"][0];
+    assert_eq!(
+        (&notice["kind"], &notice["settled"]),
+        (&json!("resubmitted"), &json!(false))
+    );
+
+    desk.edit("out/results.json", "\"score\": 3", "\"score\": 11");
+    let export = ["export", "out", "--to", "blackboard", "--out", "book.csv"];
+    desk.run(&export).exits(0);
+    assert!(desk.read("book.csv").contains(r#""ann","3""#));
+}
+
+#[test]
+fn a_folder_that_has_moved_reads_the_files_beside_it_and_not_those_it_left() {
+    let desk = lab(&[("ann", RIGHT)]);
+    overrides(&desk, "mine.toml", &["student = 'ann'\nscore = 3"]);
+    desk.grade("rubric.toml", "class", &["--overrides", "mine.toml"]);
+    fs::create_dir(desk.path("moved")).unwrap();
+    for name in ["out", "tests", "class", "rubric.toml"] {
+        fs::rename(desk.path(name), desk.path(&format!("moved/{name}"))).unwrap();
+    }
+    desk.edit("mine.toml", "score = 3", "score = 1")
+        .write("class/eve/sum.c", program(RIGHT));
+    desk.run(&["regrade", "moved/out"]).exits(0);
+    let marks = desk.marks("moved/out");
+    assert_eq!((marks.students().len(), marks.score("ann")), (1, 3.0));
+}
