@@ -23,8 +23,8 @@ const TRAPS: &str = "-fsanitize=signed-integer-overflow,float-cast-overflow,shif
                      -fsanitize=integer-divide-by-zero,bounds -fsanitize-undefined-trap-on-error";
 
 /// Optimising thousands of mutants would take longer than running them. A failed unit test has to
-/// end its own run, and not the process.
-const FOR_MUTANTS: &str = "-O0 -g0 -w -Wl,-z,now -D_Exit=exit";
+/// end its own run, and not the process. One `const` choice would make a whole switch `const`.
+const FOR_MUTANTS: &str = "-O0 -g0 -w -Wl,-z,now -D_Exit=exit -Dconst=";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum Variant {

@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use super::tell;
 use crate::error::{IoContext, Result, bail};
 use crate::files::write_file;
-use crate::grade;
+use crate::grade::{self, Current};
+use crate::model::Shard;
 use crate::report::gradebook::{self, Export, Lms};
 use crate::store::ReportPaths;
 use crate::table::Table;
@@ -43,7 +44,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let results = grade::refresh(&args.dir)?;
+    let current = match args.feedback {
+        Some(_) => Current::Reports,
+        None => Current::Marks,
+    };
+    let results = grade::refresh(&args.dir, current)?;
+    if let Some(Shard { part, of }) = results.shard.filter(|shard| shard.of > 1) {
+        let dir = args.dir.display();
+        bail!("{dir} is only shard {part}/{of} of the class. Join them with `labgrade merge`.");
+    }
     if let Some(doubt) = grade::doubt_about_lab(&results.students).filter(|_| !args.force) {
         bail!("{doubt} If the marks are right, add --force.");
     }

@@ -21,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let results = grade::refresh(&args.dir)?;
+    let results = grade::refresh(&args.dir, grade::Current::Marks)?;
     let student = find(&results, &args.student, &args.dir)?;
     if let Some(sheet) = grade::marksheet(&args.dir, student)? {
         return print(ReportView::for_ta(&sheet).coloured());

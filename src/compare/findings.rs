@@ -67,9 +67,9 @@ fn general_causes(judgements: &[Judgement], runs: &[(&Case, &Run)]) -> BTreeSet<
                 .all(|judgement| judgement.causes.contains(cause))
     });
     let answers: BTreeSet<_> = runs.iter().map(|(case, _)| &case.expected.stdout).collect();
-    let never_varies = runs
-        .iter()
-        .all(|(_, run)| run.ending.is_exit() && run.stdout == runs[0].1.stdout);
+    let never_varies = runs.iter().all(|(_, run)| {
+        run.ending.is_exit() && (&run.stdout, &run.stderr) == (&runs[0].1.stdout, &runs[0].1.stderr)
+    });
     if never_varies
         && answers.len() > 1
         && wrong.len() > 1

@@ -201,15 +201,16 @@ impl Driver for GameDriver<'_> {
                     Verdict::Timeout => timeouts_in_a_row + 1,
                     _ => 0,
                 };
-                if let Some(cause) = review.cause {
-                    if causes.insert(cause) && played.transcript.forfeit_by(case.seat).is_some() {
-                        let dialogue = self.dialogue(&played.transcript, case);
-                        if refusals.is_empty() {
-                            refusals = self.refusals(program, &dialogue)?;
-                        }
-                        if cause == Cause::Crashes {
-                            faults.extend(self.explain_crash(program, &dialogue)?);
-                        }
+                if let Some(cause) = review.cause
+                    && causes.insert(cause)
+                    && played.transcript.forfeit_by(case.seat).is_some()
+                {
+                    let dialogue = self.dialogue(&played.transcript, case);
+                    if refusals.is_empty() {
+                        refusals = self.refusals(program, &dialogue)?;
+                    }
+                    if cause == Cause::Crashes {
+                        faults.extend(self.explain_crash(program, &dialogue)?);
                     }
                 }
                 cases.push(self.outcome(case, played, review));

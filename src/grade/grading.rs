@@ -130,6 +130,7 @@ impl Grading {
             labs,
             class,
             index,
+            is_migrated: false,
         };
         Ok(Graded {
             results: publish(&output, state)?,

@@ -7,8 +7,7 @@ use itertools::Itertools;
 use super::grading::{Graded, remembered_state};
 use super::publish::{job, provenance, publish};
 use super::shards::ensure_alike;
-use crate::error::{Error, Result};
-use crate::files::{ensure_unused, write_new_folder};
+use crate::error::{Error, Result, bail};
 use crate::rubric::read_tree;
 use crate::store::*;
 
@@ -38,6 +37,9 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Graded> {
     if let Some(earlier) = &earlier {
         merged.options = merged.options.keeping_flags_of(&earlier.options);
         merged.options.reveal = earlier.options.reveal;
+        ensure_shards_had_flags(&first.options, &merged.options, out)?;
+        let deadline = merged.options.deadline.clone();
+        merged.scheme.late.deadline = deadline.or(merged.scheme.late.deadline);
     }
     merged.options = merged.options.anchored();
     let records = Records::of(out);
@@ -56,12 +58,32 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Graded> {
     }
 
     // A regrade of the whole has to meet the same hidden tests.
-    let (generated, copy) = (folders[0].join(GENERATED_TESTS), out.join(GENERATED_TESTS));
-    if generated.is_dir() && ensure_unused(&copy).is_ok() {
-        write_new_folder(&copy, read_tree(&generated)?)?;
+    let generated = folders[0].join(GENERATED_TESTS);
+    if generated.is_dir() {
+        output.replace_tests(read_tree(&generated)?)?;
     }
     Ok(Graded {
         results: publish(&output, merged)?,
         earlier: earlier.map(|state| state.marks),
     })
+}
+
+/// These flags act while grading, so keeping them for the whole would change marks at its next
+/// regrade.
+fn ensure_shards_had_flags(shards: &Options, kept: &Options, out: &Path) -> Result<()> {
+    for (flag, theirs, kept) in [
+        ("roster", &shards.roster, &kept.roster),
+        ("teams", &shards.teams, &kept.teams),
+        ("tests", &shards.tests, &kept.tests),
+    ] {
+        if let (None, Some(path)) = (theirs, kept) {
+            bail!(
+                "{} was graded with --{flag} {}, and the shards were not. Give it to each shard, \
+                 or merge into another folder.",
+                out.display(),
+                path.display()
+            );
+        }
+    }
+    Ok(())
 }

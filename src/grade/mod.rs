@@ -21,4 +21,4 @@ pub use self::inputs::{DEFAULT_OUT, read_class, read_overrides};
 pub use self::merge::merge;
 pub use self::own::{mark_own, read_own};
 pub use self::publish::marksheet;
-pub use self::refresh::{picks_differ, refresh, republish};
+pub use self::refresh::{Current, picks_differ, refresh, republish};

@@ -40,6 +40,9 @@ pub fn mark_own(
         record.notes.push(note);
         scheme.drop_hand_marks();
     }
+    if scheme.full_marks() != rubric.automatic_points() {
+        scheme.drop_prices();
+    }
     Ok(mark(&record, &scheme, &Entries::default()))
 }
 

@@ -8,22 +8,42 @@ use crate::error::{Error, Result, bail};
 use crate::intake::Picks;
 use crate::mark::Entries;
 use crate::model::Results;
+use crate::report;
 use crate::store::{OutputFolder, State, read_first_release};
 
 const MOST_DISPUTES: usize = 20;
 
-/// The folder's results. If the TA's entries have changed, the reports are written again first.
-pub fn refresh(folder: &Path) -> Result<Results> {
+/// What has to be up to date in a folder.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Current {
+    Marks,
+    /// An earlier release's reports may show more than a student may see now.
+    Reports,
+}
+
+/// The folder's results. If they are no longer those that it holds, it is published again first.
+pub fn refresh(folder: &Path, current: Current) -> Result<Results> {
     let Some(state) = State::read(folder)? else {
         return read_first_release(folder);
     };
     let entries = state.fold(&state.current_entries(folder)?);
     ensure_markers_agree(&entries)?;
-    if entries.digest == state.standing().digest {
-        return results_of(folder, &state);
+    let has_old_reports = current == Current::Reports && state.is_migrated;
+    if entries.digest == state.standing().digest && !has_old_reports {
+        let results = results_of(folder, &state)?;
+        let published = |id| state.marks.get(id).map(|mark| mark.score);
+        if results
+            .students
+            .iter()
+            .all(|it| published(&it.id) == Some(it.score))
+        {
+            return Ok(results);
+        }
     }
+    let earlier = state.marks.clone();
     let results = republish(folder, state)?;
-    tell("Your entries have changed, so the marks and reports were brought up to date.");
+    tell("The marks and reports were brought up to date.");
+    tell(report::changes(&earlier, &results).trim_end());
     Ok(results)
 }
 

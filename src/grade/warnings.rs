@@ -7,7 +7,7 @@ use super::doubt::doubt_about_lab;
 use crate::error::nearest;
 use crate::mark::Entries;
 use crate::model::{Group, HandedIn, Marksheet, Override, Record, StudentResult, Work};
-use crate::store::State;
+use crate::store::{State, missing_files};
 use crate::text::some_of;
 
 /// What the warnings need of a student, besides the result.
@@ -40,6 +40,7 @@ pub fn warnings(
     let mut levels = state.labs.iter().map(|lab| &lab.containment);
     let mut warnings: Vec<_> = doubt_about_lab(students).into_iter().collect();
     warnings.extend(levels.find_map(|level| containment::warning(level)));
+    warnings.extend(missing_files(&state.options));
     warnings.extend_from_slice(&state.class.warnings);
     for (lab, part) in state.labs.iter().zip(&state.scheme.parts) {
         let place = part

@@ -27,7 +27,7 @@ impl Chooser<'_> {
         let lacking = shares
             .iter_mut()
             .filter(|it| matches!(it.choice, FileChoice::Incomplete));
-        if let Some(share) = lacking.exactly_one().ok() {
+        if let Ok(share) = lacking.exactly_one() {
             share.choice = share.choose(true);
         }
         let mut notes = Vec::new();

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::cases::Costs;
-use super::criteria::{CaseSet, Criterion, MaxPoints};
+use super::criteria::{CaseSet, Criterion, MaxPoints, Phase};
 use crate::model::{AttemptRule, CaseLabel, ManualRule, Points};
 use crate::rubric::{LateRules, Rubric};
 
@@ -65,6 +65,16 @@ impl Scheme {
         for part in &mut self.parts {
             part.criteria
                 .retain(|it| !matches!(it, Criterion::Manual(_)));
+        }
+    }
+
+    /// For a mark on some of the cases. Points that are set against the whole lab mean nothing there.
+    pub fn drop_prices(&mut self) {
+        for part in &mut self.parts {
+            part.criteria.retain(|it| match it {
+                Criterion::Cap(cap) => cap.most.is_zero(),
+                _ => it.phase() <= Phase::Earn,
+            });
         }
     }
 

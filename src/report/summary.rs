@@ -265,3 +265,10 @@ fn ids_and_teams(cohort: &Cohort) -> String {
     });
     some_of(ids, 8)
 }
+
+/// The marks that differ from those that were last published.
+pub fn changes(previous: &PublishedMarks, results: &Results) -> String {
+    let mut page = TextPage::default();
+    write_changes(&mut page, previous, results);
+    page.finish()
+}

@@ -67,9 +67,9 @@ pub struct MutantRun {
     pub run: Run,
     pub steps: u64,
     pub work: CpuBudget,
-    /// How often it ran each of the catalogue's statements. Only from [`Trials::watch`].
+    /// How often it ran each of the catalogue's statements. Only from [`MutantBinary::watch`].
     pub hits: Vec<u64>,
-    /// Its first few thousand. Only from [`Trials::watch`].
+    /// Its first few thousand. Only from [`MutantBinary::watch`].
     pub prints: Vec<PrintCall>,
 }
 

@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use super::hash::{mix, of_all, of_bag, of_text};
-use super::sketch::{Action, Expression, Operator, Sketch, Statement};
+use super::sketch::{Action, Expression, ExpressionKind, Sketch, Statement};
 
 /// One statement of the normal form. Made here, and read to score and to find passages.
 pub struct StructureStep {
@@ -149,7 +149,7 @@ impl Walker<'_, '_> {
 
         let mut is_ordered = statement.action != Action::Evaluate;
         statement.value.walk(&mut |part| {
-            is_ordered |= part.head == Operator::Call || part.is("<<") || part.is(">>");
+            is_ordered |= part.head == ExpressionKind::Call || part.is("<<") || part.is(">>");
             if let Some(variable) = part.written() {
                 self.histories[variable].set_by = shape;
                 self.histories[variable].set_from = sources;
@@ -170,28 +170,32 @@ impl Walker<'_, '_> {
     /// A hash of an expression in which all variables are alike. `path` says where it stands.
     fn outline(&self, value: &Expression, path: u64, parts: &mut ExpressionParts) -> u64 {
         let head = match value.head {
-            Operator::Variable(variable) => {
+            ExpressionKind::Variable(variable) => {
                 parts.mentions.push(VariableUse {
                     variable,
                     role: mix(path, 1),
                 });
                 return 1;
             }
-            Operator::Name(name) | Operator::Member(name) if self.own_names.contains(name) => 2,
-            Operator::Name(text) | Operator::Member(text) | Operator::Operator(text) => {
-                of_text(text)
+            ExpressionKind::Name(name) | ExpressionKind::Member(name)
+                if self.own_names.contains(name) =>
+            {
+                2
             }
-            Operator::Text(text) => {
+            ExpressionKind::Name(text)
+            | ExpressionKind::Member(text)
+            | ExpressionKind::Operator(text) => of_text(text),
+            ExpressionKind::Text(text) => {
                 parts.wording = parts.wording.wrapping_add(of_text(text));
                 format_of(text)
             }
-            Operator::Number(number) => mix(3, number.to_bits()),
-            Operator::Call => 4,
-            Operator::Nothing => 5,
+            ExpressionKind::Number(number) => mix(3, number.to_bits()),
+            ExpressionKind::Call => 4,
+            ExpressionKind::Nothing => 5,
         };
         let commutes = matches!(
             value.head,
-            Operator::Operator("+" | "*" | "==" | "&&" | "&" | "|" | "^")
+            ExpressionKind::Operator("+" | "*" | "==" | "&&" | "&" | "|" | "^")
         );
         let operands = value.operands.iter().zip(1..).map(|(operand, place)| {
             let place = mix(head, if commutes { 0 } else { place });

@@ -96,3 +96,15 @@ fn dated(mut entries: Vec<Entry>, path: &Path) -> Vec<Entry> {
     entries.iter_mut().for_each(|entry| entry.at = at);
     entries
 }
+
+/// A sentence for each file whose entries stand as they were last read.
+pub fn missing_files(options: &Options) -> impl Iterator<Item = String> {
+    let given = options.overrides.iter().chain(&options.marks);
+    given.filter(|path| !path.exists()).map(|path| {
+        format!(
+            "{} is not there, so its entries count as they last read. Give `regrade` its new \
+             place, or drop it with --forget.",
+            path.display()
+        )
+    })
+}

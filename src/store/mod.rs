@@ -15,7 +15,7 @@ mod spreadsheet;
 mod state;
 mod stored;
 
-pub use self::entries::{EntryFiles, entry_paths, with_known_dates};
+pub use self::entries::{EntryFiles, entry_paths, missing_files, with_known_dates};
 pub use self::layout::{GENERATED_TESTS, OVERRIDES, RESULTS, ReportPaths, STUDENTS};
 pub use self::log::{LogWriter, copy_log, log_files, read_log};
 pub use self::migrate::date_by_results;

@@ -38,11 +38,13 @@ impl Options {
     /// With the flags that `earlier` has and these lack, and the files of both.
     pub fn keeping_flags_of(self, earlier: &Self) -> Self {
         let (own, earlier) = (self, earlier.clone());
-        let both = |earlier: Vec<StoredPath>, own| {
-            [earlier, own]
-                .concat()
-                .into_iter()
-                .unique_by(|it| std::fs::canonicalize(&**it).unwrap_or(it.to_path_buf()))
+        let both = |mut earlier: Vec<StoredPath>, own: Vec<StoredPath>| {
+            // A file that is gone has moved to where one of its name is given.
+            earlier.retain(|old| {
+                old.exists() || own.iter().all(|it| it.file_name() != old.file_name())
+            });
+            let all = earlier.into_iter().chain(own);
+            all.unique_by(|it| std::fs::canonicalize(&**it).unwrap_or(it.to_path_buf()))
                 .collect()
         };
         Self {
@@ -68,7 +70,8 @@ impl Options {
                 let known = self.overrides.iter().chain(&self.marks);
                 if !known.clone().any(|it| **it == path) {
                     bail!(
-                        "the folder does not remember {}. Give tests, roster, teams, deadline or one of its files: {}",
+                        "the folder does not remember {}. Give tests, roster, teams, deadline or \
+                         one of its files: {}",
                         what.display(),
                         known.map(|it| it.display()).join(", ")
                     );

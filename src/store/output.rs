@@ -7,17 +7,19 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use itertools::Itertools;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::journal::{Journal, fingerprint, is_within, staging};
-use super::layout::{EDITED, PRIVATE, RESULTS, STUDENTS};
+use super::layout::{EDITED, GENERATED_TESTS, PRIVATE, RESULTS, STUDENTS};
 use crate::build::Cache;
 use crate::console::tell;
 use crate::error::{Error, IoContext, Result, bail};
-use crate::files::write_file;
-use crate::model::Results;
+use crate::files::{ensure_unused, write_file, write_new_folder};
+use crate::model::{Digest, NamedFile, Results};
+use crate::rubric::read_tree;
 use crate::text::escape;
 
 const MANIFEST: &str = "written.json";
@@ -180,6 +182,28 @@ impl OutputFolder {
         let path = format!("{PRIVATE}/{MANIFEST}");
         journal.moves.push((number.writing(&self.root)?, path));
         journal.commit(&self.root)
+    }
+
+    /// Other tests that are there go to `edited/`, since the TA may have added some.
+    pub fn replace_tests(&self, tests: Vec<NamedFile>) -> Result<()> {
+        let folder = self.root.join(GENERATED_TESTS);
+        if ensure_unused(&folder).is_err() {
+            let earlier = read_tree(&folder)?;
+            if earlier.iter().sorted().eq(tests.iter().sorted()) {
+                return Ok(());
+            }
+            let name = format!("{GENERATED_TESTS}-{}", Digest::of(&earlier).short());
+            let kept = self.root.join(EDITED).join(name);
+            if !kept.exists() {
+                write_new_folder(&kept, earlier)?;
+            }
+            fs::remove_dir_all(&folder).writing(&folder)?;
+            tell(format_args!(
+                "The earlier hidden tests are kept as {}",
+                kept.display()
+            ));
+        }
+        write_new_folder(&folder, tests)
     }
 
     /// The first release kept edited reports among the students' own, hidden cases and all.

@@ -34,6 +34,9 @@ pub struct State {
     pub class: ClassRecord,
     #[serde(rename = "roll")]
     pub index: RecordIndex,
+    /// Whether an earlier release wrote it.
+    #[serde(default, skip_serializing)]
+    pub is_migrated: bool,
 }
 
 /// What intake said of the download as a whole.

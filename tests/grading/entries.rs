@@ -86,3 +86,62 @@ fn a_folder_that_has_moved_reads_the_files_beside_it_and_not_those_it_left() {
     let marks = desk.marks("moved/out");
     assert_eq!((marks.students().len(), marks.score("ann")), (1, 3.0));
 }
+
+#[test]
+fn a_file_that_is_gone_is_named_and_counts_once_when_it_is_given_again() {
+    let desk = lab(&[("ann", RIGHT)]);
+    overrides(&desk, "mine.toml", &["student = 'ann'\nadjust = -2"]);
+    desk.grade("rubric.toml", "class", &["--overrides", "mine.toml"]);
+    fs::remove_file(desk.path("mine.toml")).unwrap();
+    desk.run(GRADE).exits(0).says("mine.toml is not there");
+    overrides(&desk, "new/mine.toml", &["student = 'ann'\nadjust = -1"]);
+    let marks = desk.grade("rubric.toml", "class", &["--overrides", "new/mine.toml"]);
+    assert_eq!(marks.score("ann"), 11.0);
+}
+
+#[test]
+fn a_second_merge_takes_the_new_shards_tests_and_a_shard_is_not_exported() {
+    let desk = lab(&[("ann", RIGHT), ("ben", "puts(\"no\");")]);
+    desk.edit(
+        "rubric.toml",
+        "dir = \"tests\"",
+        "pattern = '{1..999} {1..999}'\ncount = 5",
+    );
+    extend_rubric(&desk, "reference = 'class/ann/sum.c'\nhints = 'off'", "");
+    for (round, newcomer) in [("a", "cho"), ("b", "dev")] {
+        desk.write(&format!("class/{newcomer}/sum.c"), program(RIGHT));
+        let shards = [1, 2].map(|part| format!("{round}{part}"));
+        for (part, out) in ["1/2", "2/2"].iter().zip(&shards) {
+            desk.run(&[
+                "grade",
+                "rubric.toml",
+                "class",
+                "--shard",
+                part,
+                "--out",
+                out,
+            ])
+            .exits(0);
+        }
+        desk.run(&["merge", &shards[0], &shards[1], "--out", "out"])
+            .exits(0);
+    }
+    assert_eq!(
+        desk.read("out/tests/generated.json"),
+        desk.read("b1/tests/generated.json")
+    );
+    desk.run(&["export", "b1", "--to", "blackboard", "--out", "book.csv"])
+        .exits(2)
+        .says("only shard 1/2");
+}
+
+#[test]
+fn check_gives_no_floor_on_a_part_of_the_cases() {
+    let desk = lab(&[("ann", &RIGHT.replacen("a + b", "a - b", 1))]);
+    let more = "[[cases]]\ndir = 'tests'\nhidden = false\n[findings.one-change-away]\nfloor = 9";
+    desk.edit("rubric.toml", "[cases]", "[[cases]]");
+    extend_rubric(&desk, "", more);
+    desk.run(&["check", "rubric.toml", "class/ann/sum.c"])
+        .exits(1)
+        .says("Mark: 1.5 of 3");
+}

@@ -94,7 +94,9 @@ fn line_at_fault(shape: Shape) {
         top: "hints = 'line'",
         ..Keys::default()
     };
-    let faulty = RIGHT.replace("] > best", "] < best");
+    // A pointer that may be written to stands beside the one that may not.
+    let faulty = with_statement("{ int copy[1], *to = copy; to[0] = best; best = to[0]; }");
+    let faulty = faulty.replace("] > best", "] < best");
     if let Some((desk, marks)) = grade(shape, keys, "hints", &faulty) {
         let fault = &marks.student("faulty")["faults"][0];
         assert_eq!(fault["line"], 7, "{}", desk.report("faulty"));

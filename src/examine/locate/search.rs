@@ -147,7 +147,7 @@ impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
         let has_rival = winners
             .iter()
             .any(|other| !winner.is_near(other, self.catalogue));
-        self.cases.failed().count() == 1 && winner.cost > 1 && (has_rival || winner.edits.len() > 1)
+        self.cases.has_one_failure() && winner.cost > 1 && (has_rival || winner.edits.len() > 1)
     }
 
     fn one_edit(&mut self) -> Result<Vec<Candidate>> {

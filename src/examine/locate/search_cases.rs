@@ -107,6 +107,11 @@ impl<'a, 'd> SearchCases<'a, 'd> {
             .filter(|sample| !sample.outcome.is_right())
     }
 
+    /// Failed cases that are not tried here, such as those of another harness, count too.
+    pub fn has_one_failure(&self) -> bool {
+        self.failed().count().max(self.lab.failed().count()) == 1
+    }
+
     pub fn spend(&mut self, work: CpuBudget) {
         self.work_left = self.work_left.saturating_sub(work);
     }

@@ -16,7 +16,7 @@ pub struct Deduction {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Cap {
     finding: String,
-    most: Points,
+    pub most: Points,
 }
 
 impl CriterionKind for Deduction {

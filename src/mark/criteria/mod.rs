@@ -12,14 +12,14 @@ use serde::{Deserialize, Serialize};
 use self::clean_build::CleanBuild;
 use self::finding_cost::{Cap, Deduction};
 use self::floor::Floor;
-use self::kind::{CriterionKind, Phase};
+use self::kind::CriterionKind;
 use self::manual::Manual;
 use super::tally::Tally;
 use crate::model::CaseLabel;
 use crate::rubric::Rubric;
 
 pub use self::case_set::CaseSet;
-pub use self::kind::{Evidence, MaxPoints};
+pub use self::kind::{Evidence, MaxPoints, Phase};
 
 macro_rules! criteria {
     ($($kind:ident,)*) => {

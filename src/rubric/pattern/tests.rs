@@ -94,7 +94,7 @@ fn draws_reach_thresholds_ties_and_palindromes() {
 #[test]
 fn shrinking_keeps_counts_ties_and_thresholds() {
     let has_twins = shrunk("{n = 1..9}\n{1..999 * n}", "5\n70 812 33 812 5\n", |all| {
-        (&all[1..]).iter().collect::<BTreeSet<_>>().len() < all.len() - 1
+        all[1..].iter().collect::<BTreeSet<_>>().len() < all.len() - 1
     });
     assert_eq!(has_twins, "2\n1 1\n");
     let table = "{rows = 1..5} {columns = 1..5}\n{repeat rows} {-500..500 * columns}";

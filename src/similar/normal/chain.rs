@@ -1,7 +1,7 @@
 //! Carries the value of an assignment into the statement that uses it next.
 
 use super::fold::fold;
-use crate::similar::sketch::{Action, Expression, Operator, Statement};
+use crate::similar::sketch::{Action, Expression, ExpressionKind, Statement};
 
 /// How many statements may lie between two assignments that are joined.
 const FURTHEST: usize = 4;
@@ -11,7 +11,7 @@ const LARGEST: usize = 40;
 /// Makes `x = a; x = x + b;` into `x = a + b;`, so that steps which undo each other vanish. Says
 /// whether it took a statement out of `block` to do so.
 pub fn join_to_earlier<'a>(block: &mut Vec<Statement<'a>>, statement: &mut Statement<'a>) -> bool {
-    let (Operator::Operator("="), [target, source]) =
+    let (ExpressionKind::Operator("="), [target, source]) =
         (statement.value.head, &mut statement.value.operands[..])
     else {
         return false;
@@ -54,7 +54,7 @@ pub fn counts_nothing(start: &Statement, repeat: &Statement) -> bool {
     let mut test = repeat.value.clone();
     replace(
         &mut test,
-        &Expression::leaf(Operator::Variable(counter)),
+        &Expression::leaf(ExpressionKind::Variable(counter)),
         first,
     );
     test.as_number() == Some(0.0)

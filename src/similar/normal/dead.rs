@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::effects::{EffectAnalysis, Effects};
-use crate::similar::sketch::{Action, Function, Operator, Sketch, Statement, walk};
+use crate::similar::sketch::{Action, ExpressionKind, Function, Sketch, Statement, walk};
 
 /// Below this share of the code, `main` only tries out the functions that are the real work.
 const LEAST_REACHED: f64 = 0.4;
@@ -109,9 +109,9 @@ impl DeadCodeRemover {
             self.sweep(&mut statement.otherwise);
             // In `unused = scanf(...)`, only the call matters.
             if statement.value.is("=")
-                && let Operator::Variable(target) = statement.value.operands[0].head
+                && let ExpressionKind::Variable(target) = statement.value.operands[0].head
                 && !self.alive[target]
-                && statement.value.operands[1].head == Operator::Call
+                && statement.value.operands[1].head == ExpressionKind::Call
             {
                 statement.value = statement.value.operands.remove(1);
             }
@@ -134,7 +134,7 @@ pub fn drop_unused_functions(sketch: &mut Sketch) -> bool {
     for (index, function) in sketch.functions.iter().enumerate() {
         walk(&function.body, &mut |statement| {
             statement.value.walk(&mut |part| {
-                if let Operator::Name(name) | Operator::Member(name) = part.head {
+                if let ExpressionKind::Name(name) | ExpressionKind::Member(name) = part.head {
                     graph.needs[index].extend(first_named.get(name));
                 }
             });

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use super::library::{self, Purpose};
-use crate::similar::sketch::{Action, Expression, Operator, Sketch, Statement, Storage, walk};
+use crate::similar::sketch::{
+    Action, Expression, ExpressionKind, Sketch, Statement, Storage, walk,
+};
 
 /// Made for one statement at a time, and read by the search for dead code.
 #[derive(Default)]
@@ -61,16 +63,18 @@ impl<'a> EffectAnalysis<'a> {
     fn add(&self, value: &Expression, is_assigned: bool, effects: &mut Effects) {
         let mut operands = &value.operands[..];
         match (value.head, operands) {
-            (Operator::Variable(variable), _) => effects.reads.push(variable),
-            (Operator::Operator("="), [target, rest @ ..]) => {
+            (ExpressionKind::Variable(variable), _) => effects.reads.push(variable),
+            (ExpressionKind::Operator("="), [target, rest @ ..]) => {
                 self.write(target, false, effects);
                 if target.operands.is_empty() {
                     operands = rest;
                 }
             }
             // A shift whose result is not kept is a stream's operator.
-            (Operator::Operator("<<" | ">>"), _) => effects.is_visible |= !is_assigned,
-            (Operator::Call, [callee, arguments @ ..]) => self.call(callee, arguments, effects),
+            (ExpressionKind::Operator("<<" | ">>"), _) => effects.is_visible |= !is_assigned,
+            (ExpressionKind::Call, [callee, arguments @ ..]) => {
+                self.call(callee, arguments, effects)
+            }
             _ => {}
         }
         for operand in operands {
@@ -80,15 +84,17 @@ impl<'a> EffectAnalysis<'a> {
 
     fn call(&self, callee: &Expression, arguments: &[Expression], effects: &mut Effects) {
         match (callee.head, arguments) {
-            (Operator::Name(name), _) if self.pure.contains(name) => {}
-            (Operator::Name(name), _) => match library::purpose(name, arguments) {
+            (ExpressionKind::Name(name), _) if self.pure.contains(name) => {}
+            (ExpressionKind::Name(name), _) => match library::purpose(name, arguments) {
                 Purpose::None => {}
                 Purpose::Fills => self.write(&arguments[0], !arguments[0].is("address"), effects),
                 Purpose::Frees => self.free(&arguments[0], effects),
                 Purpose::Visible => effects.is_visible = true,
             },
-            (Operator::Member("size" | "length" | "empty"), []) => {}
-            (Operator::Member("push_back"), _) => self.write(&callee.operands[0], false, effects),
+            (ExpressionKind::Member("size" | "length" | "empty"), []) => {}
+            (ExpressionKind::Member("push_back"), _) => {
+                self.write(&callee.operands[0], false, effects)
+            }
             _ => effects.is_visible = true,
         }
     }

@@ -4,7 +4,7 @@ use std::mem::{swap, take};
 
 use super::chain;
 use super::fold::{all, fold, not};
-use crate::similar::sketch::{Action, Expression, Operator, Sketch, Statement, walk_mut};
+use crate::similar::sketch::{Action, Expression, ExpressionKind, Sketch, Statement, walk_mut};
 
 /// How far a `goto` may lie from its label, in statements, for the two to be seen as a loop.
 const LONGEST_GOTO: usize = 60;
@@ -18,7 +18,10 @@ pub fn tidy(sketch: &mut Sketch) {
         tidy_block(&mut function.body);
         function.body.pop_if(|last| {
             last.action == Action::Return
-                && matches!(last.value.head, Operator::Nothing | Operator::Number(0.0))
+                && matches!(
+                    last.value.head,
+                    ExpressionKind::Nothing | ExpressionKind::Number(0.0)
+                )
         });
     }
 }
@@ -64,17 +67,17 @@ fn add_simple<'a>(block: &mut Block<'a>, statement: Statement<'a>) {
     } = statement;
     let alone = |value| Statement::new(action, value, line);
     match (value.head, &mut value.operands[..]) {
-        (Operator::Operator(","), _) if action == Action::Evaluate => {
+        (ExpressionKind::Operator(","), _) if action == Action::Evaluate => {
             add_all(block, value.operands.into_iter().map(alone).collect());
         }
-        (Operator::Operator("?"), [test, then, otherwise]) => {
+        (ExpressionKind::Operator("?"), [test, then, otherwise]) => {
             let mut choice = Statement::new(Action::If, take(test), line);
             add(&mut choice.body, alone(take(then)));
             add(&mut choice.otherwise, alone(take(otherwise)));
             add(block, choice);
         }
-        (Operator::Operator("="), [target, source]) if target == source => {}
-        (Operator::Operator("="), [target, source])
+        (ExpressionKind::Operator("="), [target, source]) if target == source => {}
+        (ExpressionKind::Operator("="), [target, source])
             if source.is("?") && target.size() <= LARGEST_TARGET =>
         {
             for arm in &mut source.operands[1..] {

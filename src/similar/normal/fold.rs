@@ -3,15 +3,15 @@
 use std::mem::take;
 
 use super::library;
-use crate::similar::sketch::{Expression, Operator};
+use crate::similar::sketch::{Expression, ExpressionKind};
 
 pub fn fold(value: &mut Expression) {
     value.rewrite(&mut |part| {
-        if let Operator::Operator(operator) = part.head
+        if let ExpressionKind::Operator(operator) = part.head
             && !matches!(operator, "=" | "{" | "," | "address")
         {
             *part = folded(operator, take(&mut part.operands));
-        } else if part.head == Operator::Call {
+        } else if part.head == ExpressionKind::Call {
             library::simplify(part);
         }
     });
@@ -19,8 +19,8 @@ pub fn fold(value: &mut Expression) {
 
 pub fn not(mut value: Expression) -> Expression {
     match value.head {
-        Operator::Number(number) => truth(number == 0.0),
-        Operator::Operator("!") => value.operands.remove(0),
+        ExpressionKind::Number(number) => truth(number == 0.0),
+        ExpressionKind::Operator("!") => value.operands.remove(0),
         _ => Expression::apply("!", [value]),
     }
 }
@@ -55,7 +55,7 @@ fn folded<'a>(operator: &'a str, mut operands: Vec<Expression<'a>>) -> Expressio
             [
                 _,
                 Expression {
-                    head: Operator::Number(number),
+                    head: ExpressionKind::Number(number),
                     ..
                 },
             ],
@@ -88,7 +88,7 @@ fn is_same(a: &Expression, b: &Expression) -> bool {
     a == b
         && !matches!(
             a.head,
-            Operator::Call | Operator::Nothing | Operator::Name("sizeof")
+            ExpressionKind::Call | ExpressionKind::Nothing | ExpressionKind::Name("sizeof")
         )
 }
 

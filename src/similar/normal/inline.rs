@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::similar::sketch::{
-    Action, Expression, Function, Operator, Sketch, Statement, Storage, walk, walk_mut,
+    Action, Expression, ExpressionKind, Function, Sketch, Statement, Storage, walk, walk_mut,
 };
 
 /// In operators and operands. Nothing larger is put anywhere.
@@ -54,7 +54,7 @@ impl<'a> WrapperFunction<'a> {
             _ => return None,
         };
         let mut is_recursive = false;
-        value.walk(&mut |part| is_recursive |= part.head == Operator::Name(function.name));
+        value.walk(&mut |part| is_recursive |= part.head == ExpressionKind::Name(function.name));
         (!function.is_implicit && !is_recursive && value.size() <= LARGEST).then(|| Self {
             parameters: function.parameters.clone(),
             value,
@@ -68,7 +68,7 @@ impl<'a> WrapperFunction<'a> {
         }
         let mut value = self.value.clone();
         value.rewrite(&mut |part| {
-            let is_this = |&parameter: &usize| part.head == Operator::Variable(parameter);
+            let is_this = |&parameter: &usize| part.head == ExpressionKind::Variable(parameter);
             if let Some(place) = self.parameters.iter().position(is_this) {
                 *part = arguments[place].clone();
             }
@@ -86,7 +86,10 @@ struct Uses {
 /// Replaces each variable that is set once, to a constant. Says whether there was any.
 pub fn constants(sketch: &mut Sketch) -> bool {
     substitute(sketch, |_, value| {
-        matches!(value.head, Operator::Number(_) | Operator::Text(_))
+        matches!(
+            value.head,
+            ExpressionKind::Number(_) | ExpressionKind::Text(_)
+        )
     })
 }
 
@@ -122,8 +125,8 @@ fn count_uses(sketch: &Sketch) -> Vec<Uses> {
         walk(&function.body, &mut |statement| {
             statement.value.walk(&mut |part| {
                 let written = match part.head {
-                    Operator::Variable(variable) => return uses[variable].mentions += 1,
-                    Operator::Member(_) => part.root(),
+                    ExpressionKind::Variable(variable) => return uses[variable].mentions += 1,
+                    ExpressionKind::Member(_) => part.root(),
                     _ => part.written(),
                 };
                 if let Some(variable) = written {
@@ -149,7 +152,7 @@ impl<'a> Substitution<'a> {
         let mut known = Vec::new();
         for statement in block.iter_mut() {
             statement.value.rewrite(&mut |part| {
-                if let Operator::Variable(variable) = part.head
+                if let ExpressionKind::Variable(variable) = part.head
                     && let Some(value) = &self.values[variable]
                 {
                     *part = value.clone();

@@ -1,6 +1,6 @@
 //! What the normal form knows of the standard library.
 
-use crate::similar::sketch::{Expression, Operator};
+use crate::similar::sketch::{Expression, ExpressionKind};
 
 /// What a call does besides giving its result.
 pub enum Purpose {
@@ -19,13 +19,13 @@ pub fn purpose(name: &str, arguments: &[Expression]) -> Purpose {
         | ("floor" | "ceil" | "round" | "min" | "max" | "atoi" | "strlen" | "strcmp", _)
         | ("toupper" | "tolower" | "isdigit" | "isalpha" | "isspace" | "getenv", _)
         | ("malloc" | "calloc" | "new" | "time" | "clock" | "rand" | "assert" | "fflush", _)
-        | ("printf", Some(Operator::Text("\"\"")))
-        | ("fprintf", Some(Operator::Name("stderr"))) => Purpose::None,
+        | ("printf", Some(ExpressionKind::Text("\"\"")))
+        | ("fprintf", Some(ExpressionKind::Name("stderr"))) => Purpose::None,
         (
             "memset" | "memcpy" | "strcpy" | "strncpy" | "strcat" | "sprintf" | "snprintf",
             Some(_),
         ) => Purpose::Fills,
-        ("free" | "delete", Some(Operator::Variable(_))) => Purpose::Frees,
+        ("free" | "delete", Some(ExpressionKind::Variable(_))) => Purpose::Frees,
         _ => Purpose::Visible,
     }
 }
@@ -35,7 +35,7 @@ pub fn simplify(call: &mut Expression) {
     let stream = call
         .operands
         .iter()
-        .position(|it| matches!(it.head, Operator::Name("stdin" | "stdout")));
+        .position(|it| matches!(it.head, ExpressionKind::Name("stdin" | "stdout")));
     let plainest = match (call.callee(), stream) {
         (Some("fprintf" | "fputs"), Some(_)) | (Some("puts"), _) => "printf",
         (Some("fscanf"), Some(_)) => "scanf",
@@ -43,7 +43,7 @@ pub fn simplify(call: &mut Expression) {
         (Some("fgetc" | "getc"), Some(_)) => "getchar",
         _ => return,
     };
-    call.operands[0].head = Operator::Name(plainest);
+    call.operands[0].head = ExpressionKind::Name(plainest);
     if let Some(stream) = stream {
         call.operands.remove(stream);
     }

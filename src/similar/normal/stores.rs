@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::similar::sketch::{Expression, Function, Operator, Sketch, walk};
+use crate::similar::sketch::{Expression, ExpressionKind, Function, Sketch, walk};
 
 /// A constant that is set at the top level of a function goes if the variable's next mention sets
 /// it too. That may be under a test, where the program would change, but a copy's would as well.
@@ -46,14 +46,14 @@ fn mentions(value: &Expression, found: &mut impl FnMut(usize, bool)) {
     let mut set = None;
     for operand in &value.operands {
         match operand.head {
-            Operator::Variable(variable) if written == Some(variable) && set.is_none() => {
+            ExpressionKind::Variable(variable) if written == Some(variable) && set.is_none() => {
                 set = written
             }
             _ => mentions(operand, found),
         }
     }
     match (value.head, set) {
-        (Operator::Variable(variable), _) => found(variable, false),
+        (ExpressionKind::Variable(variable), _) => found(variable, false),
         (_, Some(variable)) => found(variable, true),
         _ => {}
     }

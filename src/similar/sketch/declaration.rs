@@ -2,7 +2,7 @@
 //! first value.
 
 use super::reader::SketchParser;
-use super::tree::{Action, Expression, Function, Operator, Statement, Storage};
+use super::tree::{Action, Expression, ExpressionKind, Function, Statement, Storage};
 use crate::c::lexer::LexemeKind;
 
 /// In tokens: `const noexcept -> std::vector<int>` and the like.
@@ -104,7 +104,7 @@ impl<'a> SketchParser<'a> {
                 Expression::number(next)
             };
             next = value.as_number().unwrap_or(next) + 1.0;
-            block.push(assignment(Operator::Variable(variable), value, line));
+            block.push(assignment(ExpressionKind::Variable(variable), value, line));
             self.eat(",");
         }
         self.eat("}");
@@ -178,7 +178,7 @@ impl<'a> SketchParser<'a> {
             _ if self.depth == 0 && declarator.storage == Storage::Plain => Expression::number(0.0),
             _ => return None,
         };
-        Some(assignment(Operator::Variable(variable), value, line))
+        Some(assignment(ExpressionKind::Variable(variable), value, line))
     }
 
     fn field(&mut self, name: &'a str) -> usize {
@@ -281,7 +281,7 @@ impl<'a> SketchParser<'a> {
             let line = self.line();
             self.at = end;
             body.push(assignment(
-                Operator::Name(self.text_at(last)),
+                ExpressionKind::Name(self.text_at(last)),
                 self.bracketed_value(),
                 line,
             ));
@@ -298,11 +298,11 @@ impl<'a> SketchParser<'a> {
             is_implicit: true,
         });
         self.operators = operators;
-        Expression::leaf(Operator::Name("lambda"))
+        Expression::leaf(ExpressionKind::Name("lambda"))
     }
 }
 
-fn assignment<'a>(target: Operator<'a>, value: Expression<'a>, line: u32) -> Statement<'a> {
+fn assignment<'a>(target: ExpressionKind<'a>, value: Expression<'a>, line: u32) -> Statement<'a> {
     let value = Expression::apply("=", [Expression::leaf(target), value]);
     Statement::new(Action::Evaluate, value, line)
 }

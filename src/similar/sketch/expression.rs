@@ -1,7 +1,7 @@
 //! Reads expressions. One thing that C can spell in several ways comes out in one.
 
 use super::reader::SketchParser;
-use super::tree::{Expression, Operator};
+use super::tree::{Expression, ExpressionKind};
 use crate::c::lexer::{LexemeKind, is_basic_type};
 
 /// A statement with more is cut there, and its rest is read as another.
@@ -133,7 +133,7 @@ impl<'a> SketchParser<'a> {
     }
 
     fn allocation(&mut self) -> Expression<'a> {
-        let mut operands = vec![Expression::leaf(Operator::Name(self.take()))];
+        let mut operands = vec![Expression::leaf(ExpressionKind::Name(self.take()))];
         if self.peek() == "[" {
             self.skip_brackets();
         }
@@ -144,7 +144,7 @@ impl<'a> SketchParser<'a> {
             operands.extend(self.items(")"));
         }
         Expression {
-            head: Operator::Call,
+            head: ExpressionKind::Call,
             operands,
         }
     }
@@ -157,7 +157,7 @@ impl<'a> SketchParser<'a> {
                 while self.kind_at(self.at) == LexemeKind::Text {
                     self.at += 1;
                 }
-                Expression::leaf(Operator::Text(text))
+                Expression::leaf(ExpressionKind::Text(text))
             }
             (LexemeKind::Name, _) | (_, "::") => self.name(),
             (_, "(") => {
@@ -178,7 +178,7 @@ impl<'a> SketchParser<'a> {
                 } else {
                     self.binding(PREFIX);
                 }
-                Expression::leaf(Operator::Name("sizeof"))
+                Expression::leaf(ExpressionKind::Name("sizeof"))
             }
             (_, word) if is_basic_type(word) => {
                 // `double(x)` is a cast.
@@ -198,14 +198,14 @@ impl<'a> SketchParser<'a> {
         let name = self.text_at(last);
         self.at = end;
         if let Some(variable) = self.variable(name).filter(|_| !is_qualified) {
-            return Expression::leaf(Operator::Variable(variable));
+            return Expression::leaf(ExpressionKind::Variable(variable));
         }
         match name {
             "true" => Expression::number(1.0),
             "false" | "NULL" | "nullptr" | "EXIT_SUCCESS" => Expression::number(0.0),
-            "this" if self.eat("->") => Expression::leaf(Operator::Name(self.take())),
+            "this" if self.eat("->") => Expression::leaf(ExpressionKind::Name(self.take())),
             _ if name.ends_with("_cast") => self.binding(PREFIX),
-            _ => Expression::leaf(Operator::Name(name)),
+            _ => Expression::leaf(ExpressionKind::Name(name)),
         }
     }
 
@@ -216,7 +216,7 @@ impl<'a> SketchParser<'a> {
                     let mut operands = self.items(")");
                     operands.insert(0, value);
                     Expression {
-                        head: Operator::Call,
+                        head: ExpressionKind::Call,
                         operands,
                     }
                 }
@@ -236,7 +236,7 @@ impl<'a> SketchParser<'a> {
     fn member(&mut self, owner: Expression<'a>) -> Expression<'a> {
         let name = if self.is_at_name() { self.take() } else { "" };
         Expression {
-            head: Operator::Member(name),
+            head: ExpressionKind::Member(name),
             operands: vec![owner],
         }
     }

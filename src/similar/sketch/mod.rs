@@ -17,7 +17,7 @@ use reader::SketchParser;
 use crate::c::lexer::Lexeme;
 
 pub use tree::{
-    Action, Expression, Function, Operator, Sketch, Statement, Storage, walk, walk_mut,
+    Action, Expression, ExpressionKind, Function, Sketch, Statement, Storage, walk, walk_mut,
 };
 
 /// One file of a program.
@@ -54,10 +54,10 @@ fn resolve_fields<'a>(sketch: &mut Sketch<'a>, fields: &HashMap<&'a str, usize>)
     for function in &mut sketch.functions {
         walk_mut(&mut function.body, &mut |statement| {
             statement.value.rewrite(&mut |part| match part.head {
-                Operator::Name(name) if fields.contains_key(name) => {
-                    part.head = Operator::Variable(fields[name])
+                ExpressionKind::Name(name) if fields.contains_key(name) => {
+                    part.head = ExpressionKind::Variable(fields[name])
                 }
-                Operator::Member(name) => drop(members.insert(name)),
+                ExpressionKind::Member(name) => drop(members.insert(name)),
                 _ => {}
             });
         });

@@ -1,7 +1,7 @@
 //! Reads statements. Every loop becomes a `while`, a `switch` becomes `if`s, and bare blocks open.
 
 use super::reader::SketchParser;
-use super::tree::{Action, Expression, Operator, Statement};
+use super::tree::{Action, Expression, ExpressionKind, Statement};
 
 /// A larger subject of a `switch` is not copied into each of its tests.
 const LARGEST_SUBJECT: usize = 24;
@@ -71,7 +71,7 @@ impl<'a> SketchParser<'a> {
             "switch" => self.switch(block),
             "catch" if second == "(" => {
                 self.at = self.after_brackets(self.at + 1);
-                let caught = Expression::leaf(Operator::Name(first));
+                let caught = Expression::leaf(ExpressionKind::Name(first));
                 block.push(Statement {
                     body: self.body(),
                     ..Statement::new(Action::If, caught, line)
@@ -95,7 +95,7 @@ impl<'a> SketchParser<'a> {
                 self.sketch.own_names.insert(first);
                 block.push(Statement::new(
                     Action::Label,
-                    Expression::leaf(Operator::Name(first)),
+                    Expression::leaf(ExpressionKind::Name(first)),
                     line,
                 ));
                 self.at += 2;
@@ -108,7 +108,7 @@ impl<'a> SketchParser<'a> {
         if !self.declaration(block) {
             let line = self.line();
             let value = self.expression();
-            if value.head != Operator::Nothing {
+            if value.head != ExpressionKind::Nothing {
                 block.push(Statement::new(Action::Evaluate, value, line));
             }
             self.eat(";");
@@ -159,7 +159,7 @@ impl<'a> SketchParser<'a> {
         self.simple(block);
         let test = match self.peek() {
             ";" => Expression::number(1.0),
-            ")" => Expression::leaf(Operator::Name("each")),
+            ")" => Expression::leaf(ExpressionKind::Name("each")),
             _ => self.expression(),
         };
         self.eat(";");
@@ -183,7 +183,7 @@ impl<'a> SketchParser<'a> {
         let mut follows_label = false;
         for statement in self.body() {
             let is_label = statement.action == Action::Label;
-            if is_label && statement.value.head == Operator::Nothing {
+            if is_label && statement.value.head == ExpressionKind::Nothing {
                 in_default = true;
             } else if is_label {
                 in_default = false;

@@ -8,7 +8,7 @@ use std::ops::Range;
 pub struct Sketch<'a> {
     /// The first has no name, and holds what stands outside any function.
     pub functions: Vec<Function<'a>>,
-    /// By the number in [`Operator::Variable`].
+    /// By the number in [`ExpressionKind::Variable`].
     pub variables: Vec<Storage>,
     /// The names that the student gave to functions, types and fields.
     pub own_names: HashSet<&'a str>,
@@ -73,7 +73,7 @@ impl<'a> Statement<'a> {
     pub fn assignment(&self) -> Option<(usize, &Expression<'a>)> {
         let is_assignment = self.action == Action::Evaluate && self.value.is("=");
         match self.value.operands.first()?.head {
-            Operator::Variable(variable) if is_assignment => {
+            ExpressionKind::Variable(variable) if is_assignment => {
                 Some((variable, &self.value.operands[1]))
             }
             _ => None,
@@ -106,7 +106,7 @@ pub fn walk_mut<'a>(block: &mut [Statement<'a>], visit: &mut impl FnMut(&mut Sta
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum Operator<'a> {
+pub enum ExpressionKind<'a> {
     #[default]
     Nothing,
     Number(f64),
@@ -124,12 +124,12 @@ pub enum Operator<'a> {
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Expression<'a> {
-    pub head: Operator<'a>,
+    pub head: ExpressionKind<'a>,
     pub operands: Vec<Expression<'a>>,
 }
 
 impl<'a> Expression<'a> {
-    pub fn leaf(head: Operator<'a>) -> Self {
+    pub fn leaf(head: ExpressionKind<'a>) -> Self {
         Self {
             head,
             operands: Vec::new(),
@@ -137,23 +137,23 @@ impl<'a> Expression<'a> {
     }
 
     pub fn number(value: f64) -> Self {
-        Self::leaf(Operator::Number(value))
+        Self::leaf(ExpressionKind::Number(value))
     }
 
     pub fn apply(operator: &'a str, operands: impl Into<Vec<Self>>) -> Self {
         Self {
-            head: Operator::Operator(operator),
+            head: ExpressionKind::Operator(operator),
             operands: operands.into(),
         }
     }
 
     pub fn is(&self, operator: &str) -> bool {
-        matches!(self.head, Operator::Operator(own) if own == operator)
+        matches!(self.head, ExpressionKind::Operator(own) if own == operator)
     }
 
     pub fn as_number(&self) -> Option<f64> {
         match self.head {
-            Operator::Number(value) => Some(value),
+            ExpressionKind::Number(value) => Some(value),
             _ => None,
         }
     }
@@ -161,7 +161,7 @@ impl<'a> Expression<'a> {
     /// The name of the function that it calls, unless that is a method.
     pub fn callee(&self) -> Option<&'a str> {
         match (self.head, self.operands.first()?.head) {
-            (Operator::Call, Operator::Name(name)) => Some(name),
+            (ExpressionKind::Call, ExpressionKind::Name(name)) => Some(name),
             _ => None,
         }
     }
@@ -169,8 +169,8 @@ impl<'a> Expression<'a> {
     /// The variable that a place such as `rows[i].name` lies in.
     pub fn root(&self) -> Option<usize> {
         match self.head {
-            Operator::Variable(variable) => Some(variable),
-            Operator::Member(_) | Operator::Operator("at" | "+" | "address") => {
+            ExpressionKind::Variable(variable) => Some(variable),
+            ExpressionKind::Member(_) | ExpressionKind::Operator("at" | "+" | "address") => {
                 self.operands[0].root()
             }
             _ => None,
@@ -180,9 +180,9 @@ impl<'a> Expression<'a> {
     /// The variable that this very operator changes, or hands out to be changed.
     pub fn written(&self) -> Option<usize> {
         match self.head {
-            Operator::Operator("=" | "address") => self.operands[0].root(),
+            ExpressionKind::Operator("=" | "address") => self.operands[0].root(),
             // As in `cin >> n`. A shift by a variable is rare.
-            Operator::Operator(">>") => self.operands[1].root(),
+            ExpressionKind::Operator(">>") => self.operands[1].root(),
             _ => None,
         }
     }
