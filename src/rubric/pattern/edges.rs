@@ -63,7 +63,7 @@ impl Pattern {
     /// Input `number` of an endless series that favours the values on which programs fail.
     /// The first has every lower bound, and the second every upper one.
     pub fn draw(&self, seed: u64, number: usize, constants: &Constants) -> Option<Sample> {
-        let ends: [_; BOUNDS] = [Domain::low, Domain::high];
+        let ends: [fn(&Domain) -> i64; BOUNDS] = [Domain::low, Domain::high];
         if let Some(&bound) = ends.get(number) {
             return self.sample(&mut BoundValues(bound));
         }
