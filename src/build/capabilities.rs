@@ -7,7 +7,8 @@ use super::compiler::Compiler;
 use crate::error::{Error, Result};
 use crate::model::Build;
 
-pub const ZERO_VARIABLES: &str = "-ftrivial-auto-var-init=zero";
+const PATTERN_IN_VARIABLES: &str = "-ftrivial-auto-var-init=pattern";
+const ZERO_VARIABLES: &str = "-ftrivial-auto-var-init=zero";
 
 /// Each function calls the shim's `__fentry__`, which fills its stack. Only on x86-64.
 pub const FILL_STACK: [&str; 2] = ["-fprofile", "-mfentry"];
@@ -37,6 +38,8 @@ pub struct CompilerCapabilities {
     pub dialect: Vec<String>,
     /// Makes variables that are never set hold zero.
     pub zeroing: Vec<String>,
+    /// Makes them hold a pattern.
+    pub poisoning: Vec<String>,
     /// Changes only how fast the build is.
     pub linker: Vec<String>,
 }
@@ -62,9 +65,14 @@ impl CompilerCapabilities {
     /// Fails if `flags` cannot build anything.
     pub fn probe(compiler: &Compiler, flags: &[String], build: ProbeBuild) -> Result<Self> {
         let probe = CompilerProbe { compiler, build };
+        let zeroing = probe.zeroing()?;
         Ok(Self {
             dialect: probe.dialect()?,
-            zeroing: probe.zeroing()?,
+            poisoning: match zeroing.iter().any(|flag| flag == ZERO_VARIABLES) {
+                true => vec![PATTERN_IN_VARIABLES.to_owned()],
+                false => zeroing.clone(),
+            },
+            zeroing,
             linker: probe.linker(&flags.iter().map(String::as_str).collect_vec())?,
         })
     }

@@ -149,7 +149,8 @@ impl Toolchain {
         after.extend((variant != Variant::Plain).then(|| "-Wno-error".to_owned()));
         let (given, after) = (quoted(&self.rules.flags)?, quoted(&after)?);
         let count = self.rules.flags.len();
-        let shim = quoted(&[self.object(Runtime::Shim)?])?;
+        let shim = [self.object(Runtime::Shim)?].into_iter();
+        let shim = quoted(&shim.chain(variant.link_flags()).collect_vec())?;
         Ok(format!(
             "#!/bin/sh\n\
              printf '%s\\0' {logged} \"$(pwd -P)\" $(($# + {count})) \"$@\" {given} >> {log}\n\

@@ -115,6 +115,7 @@ impl Toolchain {
         }
         if whole.succeeded {
             args.extend(self.flags_for(&plan.link, variant)?);
+            args.extend(variant.link_flags());
             args.extend(last.map(|last| self.object(last)).transpose()?);
             args.extend(self.rand_headers(files)?);
             args.extend(["-pipe", "-o", EXECUTABLE].map(String::from));

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::capabilities::{CompilerCapabilities, FILL_STACK, ZERO_VARIABLES, would_cancel};
+use super::capabilities::{CompilerCapabilities, FILL_STACK, would_cancel};
 use crate::c::shim::Fill;
 
 pub const MATHS: &str = "-lm";
@@ -19,6 +19,8 @@ const HIDES_EVIDENCE: [&str; 8] = [
     "-gsplit-dwarf",
 ];
 
+const WRAP_ALLOCATORS: &str = "-Wl,--wrap=malloc,--wrap=_Znwm,--wrap=_Znam";
+
 const TRAPS: &str = "-fsanitize=signed-integer-overflow,float-cast-overflow,shift-exponent \
                      -fsanitize=integer-divide-by-zero,bounds -fsanitize-undefined-trap-on-error";
 
@@ -32,10 +34,15 @@ pub enum Variant {
     Plain,
     /// With warnings left as warnings.
     Lenient,
-    /// Variables that are never set hold a pattern.
-    Poisoned,
-    /// The shim, and not gcc, fills them: only the top of each frame, and only on x86-64.
-    FrameTops(Fill),
+    /// With nothing that fills variables, which hides some warnings. It is never run.
+    Unfilled,
+    /// Memory that is never set holds zero, where the marked build has a pattern.
+    Zeroed,
+    /// The shim, and not gcc, puts the pattern there: only in the top of each frame, and only on
+    /// x86-64.
+    LightlyFilled,
+    /// Likewise, with every plain variable in that part, and a fill that each run chooses.
+    Refilled,
     Sanitized,
     /// It records its blocks, and reports those that are lost when it ends.
     LeakChecked,
@@ -54,10 +61,13 @@ impl Variant {
         let planned = || planned.iter().filter(|flag| self.takes(flag));
         let dialect = compiler.dialect.iter();
         let dialect = dialect.filter(|ours| !planned().any(|flag| would_cancel(ours, flag)));
-        let zeroing = compiler.zeroing.iter();
-        let zeroing = zeroing.filter(|_| !matches!(self, Self::FrameTops(_) | Self::Literal));
-        let own = self.own_flags(compiler);
-        let flags = dialect.chain(zeroing).chain(planned()).cloned();
+        let filling = match (self, self.fill()) {
+            (Self::Unfilled | Self::LightlyFilled | Self::Refilled | Self::Literal, _) => &[][..],
+            (_, Fill::Zero) => &compiler.zeroing,
+            _ => &compiler.poisoning,
+        };
+        let own = self.own_flags();
+        let flags = dialect.chain(filling).chain(planned()).cloned();
         flags
             .chain(own.split_whitespace().map(String::from))
             .collect()
@@ -67,7 +77,7 @@ impl Variant {
     pub fn keeps_sanitizers(self) -> bool {
         matches!(
             self,
-            Self::Plain | Self::Lenient | Self::Poisoned | Self::FrameTops(_)
+            Self::Plain | Self::Lenient | Self::Unfilled | Self::Zeroed | Self::LightlyFilled
         )
     }
 
@@ -77,15 +87,29 @@ impl Variant {
             || ["-fsanitize", "-flto"]
                 .iter()
                 .any(|it| flag.starts_with(it));
-        self == Self::Plain || !is_strict && (self.keeps_sanitizers() || !is_in_the_way)
+        matches!(self, Self::Plain | Self::Unfilled)
+            || !is_strict && (self.keeps_sanitizers() || !is_in_the_way)
     }
 
-    fn own_flags(self, compiler: &CompilerCapabilities) -> String {
-        let has_fills = compiler.zeroing.iter().any(|flag| flag == ZERO_VARIABLES);
+    /// A check gets zeros, so that it does not find a second fault that only follows from ours.
+    pub fn fill(self) -> Fill {
         match self {
-            Self::Poisoned if has_fills => "-ftrivial-auto-var-init=pattern".to_owned(),
-            Self::Plain | Self::Lenient | Self::Poisoned => String::new(),
-            Self::FrameTops(_) => FILL_STACK.join(" "),
+            Self::Zeroed | Self::Sanitized | Self::LeakChecked | Self::Trapping => Fill::Zero,
+            _ => Fill::Negative,
+        }
+    }
+
+    /// Has the shim fill each new block.
+    pub(super) fn link_flags(self) -> Option<String> {
+        let fills = !matches!(self, Self::Sanitized | Self::LeakChecked);
+        (fills && cfg!(target_os = "linux")).then(|| WRAP_ALLOCATORS.to_owned())
+    }
+
+    fn own_flags(self) -> String {
+        match self {
+            Self::Plain | Self::Lenient | Self::Unfilled | Self::Zeroed => String::new(),
+            Self::LightlyFilled => FILL_STACK.join(" "),
+            Self::Refilled => format!("{} -O0 -fno-stack-protector -w", FILL_STACK.join(" ")),
             // An optimiser drops a block that is never used, and moves calls to other lines.
             // In DWARF 5, addr2line 2.40 takes an included file for the one that includes it.
             Self::LeakChecked => "-gdwarf-4 -O0 -fno-builtin -w".to_owned(),

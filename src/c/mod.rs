@@ -14,14 +14,16 @@ pub mod sanitizer;
 pub mod shim;
 pub mod symbols;
 pub mod tree;
+pub mod unset;
 
 /// The code of ours that is linked into programs: the shim, the leak checker and the mutants' runner.
-pub const RUNTIME_SOURCES: [(&str, &str); 10] = [
+pub const RUNTIME_SOURCES: [(&str, &str); 11] = [
     ("shim.c", include_str!("shim/shim.c")),
     ("system.h", include_str!("shim/system.h")),
     ("state.h", include_str!("shim/state.h")),
     ("clock.c", include_str!("shim/clock.c")),
     ("input.c", include_str!("shim/input.c")),
+    ("stuck.c", include_str!("shim/stuck.c")),
     ("files.c", include_str!("shim/files.c")),
     ("seeds.c", include_str!("shim/seeds.c")),
     ("rand.c", include_str!("shim/rand.c")),

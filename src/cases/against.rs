@@ -14,11 +14,12 @@ use crate::error::Result;
 use crate::intake::Sources;
 use crate::model::{Case, Digest, Verdict};
 use crate::rubric::{CaseSet, Recipe};
-use crate::run::{Program, Repeat, TIMEOUTS_IN_FULL};
+use crate::run::{Program, Repeat};
 use crate::text::{escape, plural, shorten};
 
 /// Each set's pool is as large as for this many cases.
 const POOL_AS_FOR: usize = 12;
+const MOST_TIMEOUTS: usize = 3;
 const SUSPECTS_SHOWN: usize = 3;
 
 /// One student's program.
@@ -192,7 +193,7 @@ impl StudentResults<'_> {
     ) -> Result<()> {
         let mut timeouts = 0;
         for (at, case) in cases.iter().enumerate().skip(start) {
-            if timeouts >= TIMEOUTS_IN_FULL {
+            if timeouts >= MOST_TIMEOUTS {
                 break;
             }
             let run = program.run(

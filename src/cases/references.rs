@@ -30,24 +30,20 @@ struct Solution<'a> {
     path: &'a str,
     plain: Program<'a>,
     /// It has to print the same when memory and the clock are not as usual.
-    poisoned: Option<Program<'a>>,
+    zeroed: Option<Program<'a>>,
 }
 
 impl Solution<'_> {
     /// Why the reference does not repeat this run, if it does not.
     fn unsteadiness(&self, input: &Input, limits: Limits, run: &Run) -> Result<Option<Flaw>> {
-        let roomy = Limits {
-            memory: 4 * limits.memory,
-            ..limits
-        };
-        let other = self.poisoned.as_ref().unwrap_or(&self.plain);
-        let poisoned = other.run(input, roomy, Repeat::Later)?;
-        if poisoned.behaves_like(run) {
+        let other = self.zeroed.as_ref().unwrap_or(&self.plain);
+        let zeroed = other.run(input, limits, Repeat::Later)?;
+        if zeroed.behaves_like(run) {
             return Ok(None);
         }
         let later = self.plain.run(input, limits, Repeat::Later)?;
-        let poisoned_again = other.run(input, roomy, Repeat::Again)?;
-        let memory_alone = later.behaves_like(run) && poisoned_again.behaves_like(&poisoned);
+        let zeroed_again = other.run(input, limits, Repeat::Again)?;
+        let memory_alone = later.behaves_like(run) && zeroed_again.behaves_like(&zeroed);
         Ok(Some(if memory_alone {
             Flaw::ReadsUnset
         } else {
@@ -78,11 +74,11 @@ impl<'a> ReferencePrograms<'a> {
             Some(Reference::Program(staff)) => {
                 let plain =
                     Program::new(runner, &staff.files)?.of_staff("reference", &staff.path)?;
-                let poisoned = if_possible(plain.rebuilt(Variant::Poisoned))?.ok();
+                let zeroed = if_possible(plain.rebuilt(Variant::Zeroed))?.ok();
                 Some(Solution {
                     path: &staff.path,
                     plain,
-                    poisoned,
+                    zeroed,
                 })
             }
             _ => None,
@@ -307,7 +303,7 @@ impl<'a> ReferencePrograms<'a> {
         let solutions = self
             .solution
             .iter()
-            .flat_map(|solution| solution.poisoned.iter().chain([&solution.plain]));
+            .flat_map(|solution| solution.zeroed.iter().chain([&solution.plain]));
         solutions
             .chain(self.mistakes.iter().map(|(_, program)| program))
             .try_for_each(Program::save)

@@ -272,11 +272,7 @@ fn twins(references: &ReferencePrograms, suite: &Suite) -> Result<Vec<String>> {
     for (name, program) in &references.mistakes {
         let runs = run_all(program, suite.cases())?;
         let runs = runs.into_iter().map(|it| it.run).collect_vec();
-        let same = |other: &[Option<Arc<Run>>]| {
-            runs.iter()
-                .zip(other)
-                .all(|pair| matches!(pair, (Some(a), Some(b)) if Run::behaves_like(a, b)))
-        };
+        let same = |other: &[Arc<Run>]| runs.iter().zip(other).all(|(a, b)| a.behaves_like(b));
         let twin = behaviours.iter().find(|(_, other)| same(other));
         faults
             .extend(twin.map(|(twin, _)| format!("{name} and {twin} behave alike on every case")));

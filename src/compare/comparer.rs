@@ -48,7 +48,8 @@ struct ProgramModel<'p> {
 }
 
 impl<'a> Comparer<'a> {
-    pub fn new(cases: Vec<OutputSample<'a>>, corrections: &'a ShapeRules) -> Self {
+    pub fn new(mut cases: Vec<OutputSample<'a>>, corrections: &'a ShapeRules) -> Self {
+        cases.sort_by_key(|it| it.rank());
         Self {
             cases,
             corrections,
@@ -183,7 +184,8 @@ impl<'p> ProgramModel<'p> {
 
     fn own(&self) -> &Shape {
         self.own.get_or_init(|| {
-            let samples: Vec<_> = self.attempts.iter().map(|it| it.actual).collect();
+            let mut samples: Vec<_> = self.attempts.iter().map(|it| it.actual).collect();
+            samples.sort_by_key(|it| it.rank());
             self.lab.shape.of_program(&samples)
         })
     }

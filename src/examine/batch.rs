@@ -8,16 +8,16 @@ use super::leaks;
 use super::locate::{Locator, Query};
 use super::mistakes::MistakeMatcher;
 use super::retries::Retries;
+use super::unset_memory::by_luck;
 use crate::cases::{ReferencePrograms, Suite};
 use crate::compare::{BatchJudge, CaseAttempt, Judgement, findings};
 use crate::error::Result;
 use crate::model::{
-    Case, CaseLabel, CaseOutcome, Cause, Digest, Ending, Explanation, Located, Run, Verdict,
+    Case, CaseLabel, CaseOutcome, Cause, Digest, Ending, Explanation, Located, Run,
 };
-use crate::run::{CaseRun, Program, TIMEOUTS_IN_FULL, run_all};
+use crate::run::{CaseRun, Program, run_all};
 
 const MOST_UNFAIR_LINES: usize = 10;
-const SKIPPED: &str = "Not run: your program ran out of time on many cases in a row before it.";
 
 pub struct BatchDriver<'a> {
     references: &'a ReferencePrograms<'a>,
@@ -40,27 +40,20 @@ impl<'a> BatchDriver<'a> {
 
     /// Also gives each run its verdict.
     fn judge_all(&self, runs: &mut [CaseRun]) -> Result<Vec<Judgement>> {
-        let mut judged = self
-            .judge_together(&runs.iter().filter_map(CaseRun::ran).collect_vec())?
-            .into_iter();
-        let mut timeouts = 0;
-        let judgements = runs.iter_mut().map(|it| {
-            let Some((run, mut judgement)) =
-                it.run.as_ref().and_then(|run| Some((run, judged.next()?)))
-            else {
-                return Judgement {
-                    outcome: CaseOutcome::new(&it.case.label(), Verdict::Skipped, SKIPPED),
-                    causes: [].into(),
-                };
-            };
-            timeouts += usize::from(run.ending.is_timeout());
-            let outcome = &mut judgement.outcome;
-            let limit = Explanation::public(self.limit_in_words(run.ending, timeouts));
+        let mut judgements = self.judge_together(&runs.iter().map(CaseRun::ran).collect_vec())?;
+        for (it, Judgement { outcome, .. }) in runs.iter_mut().zip(&mut judgements) {
+            let limit = Explanation::public(self.limit_in_words(it.run.ending));
             (outcome.reason, outcome.retry) = (outcome.reason.clone().then(limit), it.retry);
             it.verdict = Some(outcome.verdict);
-            judgement
-        });
-        Ok(judgements.collect())
+            if let Some(unlucky) = &it.unlucky {
+                *outcome = by_luck(outcome.clone(), self.judge_one(it.case, unlucky)?);
+            }
+        }
+        Ok(judgements)
+    }
+
+    fn judge_one(&self, case: &Case, run: &Run) -> Result<CaseOutcome> {
+        Ok(self.judge_together(&[(case, run)])?.remove(0).outcome)
     }
 
     fn judge_together(&self, ran: &[(&Case, &Run)]) -> Result<Vec<Judgement>> {
@@ -79,14 +72,11 @@ impl<'a> BatchDriver<'a> {
         Ok(self.judge.judge(&trials.collect_vec()))
     }
 
-    /// A sentence on the limit that a run met, if it met one. `timeouts` counts those so far.
-    fn limit_in_words(&self, ending: Ending, timeouts: usize) -> String {
+    /// A sentence on the limit that a run met, if it met one.
+    fn limit_in_words(&self, ending: Ending) -> String {
         let limits = self.references.rubric.run.limits;
         let seconds = limits.time.as_secs_f64();
         match ending {
-            _ if ending.is_timeout() && timeouts > TIMEOUTS_IN_FULL => format!(
-                "After {TIMEOUTS_IN_FULL} time-outs, a case gets a fifth of the {seconds} s."
-            ),
             _ if ending.is_timeout() => format!("The limit is {seconds} s."),
             Ending::MemoryLimit => format!("The limit is {} MB.", limits.memory >> 20),
             _ => String::new(),
@@ -102,13 +92,12 @@ impl Driver for BatchDriver<'_> {
     fn exercise(&self, program: &Program) -> Result<DriverEvidence> {
         let mut runs = run_all(program, self.suite.cases())?;
         let mut judgements = self.judge_all(&mut runs)?;
-        let judge =
-            &|case: &Case, run: &Run| Ok(self.judge_together(&[(case, run)])?.remove(0).outcome);
+        let judge = &|case: &Case, run: &Run| self.judge_one(case, run);
         let refusals = Retries { program, judge }.apply(&mut runs)?;
-        if runs.iter().any(|it| it.retry.is_some()) {
+        if runs.iter().any(|it| it.retry.is_some() || it.reads_unset) {
             judgements = self.judge_all(&mut runs)?;
         }
-        let ran = runs.iter().filter_map(CaseRun::ran).collect_vec();
+        let ran = runs.iter().map(CaseRun::ran).collect_vec();
         let general = findings::general(&judgements, &ran, program.sources);
         let outcomes = judgements.into_iter().map(|judgement| judgement.outcome);
         let cases: Vec<_> = outcomes.collect();
@@ -137,13 +126,7 @@ impl Driver for BatchDriver<'_> {
 
     fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
-        if !self.suite.disputed.is_empty() {
-            warnings.push(format!(
-                "The reference does not reproduce the expected output of {}, so correct programs \
-                 may lose marks there. Run `labgrade verify`.",
-                self.suite.disputed.join(", ")
-            ));
-        }
+
         for line in self.suite.unfair.iter().take(MOST_UNFAIR_LINES) {
             warnings.push(format!("Correct programs may lose marks on {line}"));
         }

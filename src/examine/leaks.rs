@@ -18,7 +18,7 @@ pub fn finding(suite: &Suite, program: &Program, runs: &[CaseRun]) -> Result<Opt
     if !program.runner.rules.checks.contains(&Check::Leaks) {
         return Ok(None);
     }
-    let cases = (runs.iter().filter_map(CaseRun::ran))
+    let cases = (runs.iter().map(CaseRun::ran))
         .filter(|(case, run)| {
             run.ending.is_exit() && run.was_built() && !suite.leaky.contains(&case.name)
         })

@@ -43,12 +43,14 @@ impl<'a> MistakeMatcher<'a> {
     ) -> Result<Vec<Finding>> {
         let is_wrong = runs
             .iter()
-            .any(|it| !it.has_passed() && it.verdict != Some(Verdict::WrongFormat));
+            .any(|it| it.verdict > Some(Verdict::WrongFormat) || it.unlucky.is_some());
         let mut mistakes = match &self.references.lab {
             Some(lab) if is_wrong => self.diagnose(&**lab, program, runs)?,
             _ => Vec::new(),
         };
-        let failed = runs.iter().filter(|it| !it.has_passed());
+        let failed = runs
+            .iter()
+            .filter(|it| !it.has_passed() || it.unlucky.is_some());
         let failed = failed.map(|it| it.case.origin()).collect_vec();
         if !failed.is_empty() {
             // Where only the format is wrong, the format is what has to match.
@@ -69,11 +71,11 @@ impl<'a> MistakeMatcher<'a> {
     ) -> Result<Vec<Finding>> {
         let hangs = runs
             .iter()
-            .filter_map(CaseRun::ran)
+            .map(CaseRun::ran)
             .any(|(_, run)| run.ending.is_timeout());
         let probes = if hangs { &[][..] } else { &self.probes };
         let probe_runs = run_all(program, probes.iter())?;
-        let ran = runs.iter().chain(&probe_runs).filter_map(CaseRun::ran);
+        let ran = runs.iter().chain(&probe_runs).map(CaseRun::ran);
         let main = self.references.rubric.run.input.as_deref();
         let seen: Vec<_> = ran
             .filter_map(|(case, run)| Some((str::from_utf8(case.input.main(main)).ok()?, run)))
@@ -113,18 +115,14 @@ impl<'a> MistakeMatcher<'a> {
         // Programs that crash or hang on everything are alike for any number of reasons.
         let ever_ends = known
             .iter()
-            .filter_map(CaseRun::ran)
+            .map(CaseRun::ran)
             .any(|(_, run)| run.ending.is_exit());
         ever_ends
-            && known
-                .iter()
-                .zip(own)
-                .all(|(known, own)| match (known.ran(), own.ran()) {
-                    (Some((case, known)), Some((_, own))) => {
-                        judge.repeats(case, known, own, format_aside)
-                    }
-                    (known, own) => known.is_none() == own.is_none(),
-                })
+            && known.iter().zip(own).all(|(known, own)| {
+                // A known mistake is run only once, with the pattern in its memory.
+                let first = own.unlucky.as_ref().unwrap_or(&own.run);
+                judge.repeats(known.case, &known.run, first, format_aside)
+            })
     }
 }
 

@@ -10,6 +10,7 @@ mod locate;
 mod mistakes;
 mod refusals;
 mod retries;
+mod unset_memory;
 
 pub use self::cache_key::{lab_digest, machine_digest};
 pub use self::driver::Driver;

@@ -1,16 +1,19 @@
-//! Before a failed case counts, finding out whether labgrade made it fail.
+//! Before a case counts, finding out whether labgrade made it fail, or let it pass.
 //!
-//! A program that passes is never run again, so none of this costs it anything.
+//! A program that passes is run again only if its source gives a reason.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
+use regex::bytes::regex;
 
 use crate::build::Variant;
-use crate::c::shim::Fill;
+use crate::c::unset::UnsetRisk;
 use crate::error::{Result, if_possible};
-use crate::model::{Case, CaseOutcome, Digest, Ending, Limits, Points, Refusal, Retry, Run};
-use crate::run::{CaseRun, Program, Repeat, run_all};
+use crate::model::{
+    Case, CaseOutcome, Digest, Ending, Limits, Points, Refusal, Retry, Run, Verdict,
+};
+use crate::run::{CaseRun, Program, Repeat};
 
 /// A program that goes the same way from so many other starting times does not go by chance.
 const OTHER_STARTS: u8 = 8;
@@ -26,42 +29,70 @@ pub struct Retries<'a> {
 }
 
 impl Retries<'_> {
-    /// Gives what the sandbox refused the program on the cases that it still fails.
+    /// Gives what the sandbox refused the program, where that may have decided a case.
     pub fn apply(&self, runs: &mut [CaseRun]) -> Result<Vec<Refusal>> {
-        self.with_lighter_zeroing(runs)?;
+        self.with_lighter_fill(runs)?;
         self.unpinned(runs)?;
-        let observed = ways_of_failing(runs).into_iter();
-        let observed: Vec<_> = observed
-            .map(|(case, run)| self.observed(case, &run))
-            .try_collect()?;
-        let refusals = observed.iter().flat_map(|run| &run.trace.refusals);
-        Ok(refusals.unique().cloned().collect())
+        let mut refusals = self.refused_on_passing(runs)?;
+        for (case, run) in ways_of_failing(runs) {
+            refusals.extend(self.observed(case, &run)?.trace.refusals.clone());
+        }
+        self.with_zeros(runs)?;
+        self.with_other_fills(runs)?;
+        Ok(refusals.into_iter().unique().collect())
     }
 
-    /// Zeroing a large local array on every call can be what uses up a program's time.
-    fn with_lighter_zeroing(&self, runs: &mut [CaseRun]) -> Result<()> {
-        let mut ran = runs.iter().filter_map(CaseRun::ran);
-        let Some((slow, _)) = ran.find(|(_, run)| run.ending == Ending::CpuLimit) else {
+    /// Filling a large local array on every call can be what uses up a program's time or memory.
+    fn with_lighter_fill(&self, runs: &mut [CaseRun]) -> Result<()> {
+        let is_heavy =
+            |it: &CaseRun| matches!(it.run.ending, Ending::CpuLimit | Ending::MemoryLimit);
+        let heavy = runs.iter_mut().filter(|it| is_heavy(it));
+        let heavy = heavy.sorted_by_key(|it| it.case.input.rank()).collect_vec();
+        if heavy.is_empty() || self.program.executables.unset_risk() == UnsetRisk::Inputs {
+            return Ok(());
+        }
+        let Ok(lighter) = if_possible(self.program.rebuilt(Variant::LightlyFilled))? else {
             return Ok(());
         };
-        let Ok(lighter) = if_possible(self.program.rebuilt(Variant::FrameTops(Fill::Zero)))? else {
-            return Ok(());
-        };
-        let mut limits = self.program.runner.limits_for(slow);
-        limits.time /= 2;
-        if lighter
-            .run(&slow.input, limits, Repeat::First)?
-            .ending
-            .is_exit()
-        {
-            let again = run_all(&lighter, runs.iter().map(|it| it.case))?;
-            for (kept, run) in runs.iter_mut().zip(again) {
-                run.run.map_or(Ok(()), |run| {
-                    self.keep_if_better(kept, run, Retry::LighterZeroing)
-                })?;
+        for kept in heavy {
+            let limits = self.program.runner.limits_for(kept.case);
+            let run = lighter.run(&kept.case.input, limits, Repeat::First)?;
+            // If the smallest is no better, the fill is not the cause.
+            if !run.ending.is_exit() {
+                break;
+            }
+            if self.keep_if_better(kept, run)? {
+                kept.retry = Some(Retry::LighterFill);
             }
         }
         lighter.save()
+    }
+
+    /// A program that passes because `fork` failed would not pass anywhere else.
+    fn refused_on_passing(&self, runs: &[CaseRun]) -> Result<Vec<Refusal>> {
+        let mut sources = self.program.own().iter().filter(|file| file.is_code());
+        let starters = regex!(
+            r"(?-u)\b(v?fork|clone|system|popen|posix_spawnp?|exec[lv]p?e?|pthread_create|thrd_create|daemon)\b"
+        );
+        if !sources.any(|file| starters.is_match(&file.bytes)) {
+            return Ok(Vec::new());
+        }
+        for kept in runs
+            .iter()
+            .filter(|it| it.verdict <= Some(Verdict::WrongFormat))
+        {
+            let run = self.observed(kept.case, &kept.run)?;
+            let mut refusals = run.trace.refusals.clone();
+            refusals.retain(|it| match it {
+                // That run was let start a few, which shows whether they matter.
+                Refusal::Task => !run.behaves_like(&kept.run),
+                other => matches!(other, Refusal::Program(_) | Refusal::Command(_)),
+            });
+            if !refusals.is_empty() {
+                return Ok(refusals);
+            }
+        }
+        Ok(Vec::new())
     }
 
     /// Believes a run without the shim's pins if it does better, unless that is luck.
@@ -74,17 +105,13 @@ impl Retries<'_> {
             return Ok(());
         }
         for kept in runs.iter_mut().filter(|it| !it.has_passed()) {
-            let run = self.run(kept.case, Repeat::Unpinned)?;
-            let is_hopeless = run.ending.is_timeout();
-            match kept.ran() {
-                // The first run may also have met a passing fault of the machine's.
-                Some((case, first)) if self.goes_by_chance(case, first)? => {
-                    self.keep_if_better(kept, self.run(kept.case, Repeat::Again)?, Retry::Again)?;
-                }
-                _ => self.keep_if_better(kept, run, Retry::Unpinned)?,
-            }
-            if is_hopeless {
-                break;
+            // The first run may also have met a passing fault of the machine's.
+            let (repeat, retry) = match self.goes_by_chance(kept.case, &kept.run)? {
+                true => (Repeat::Again, Retry::Again),
+                false => (Repeat::Unpinned, Retry::Unpinned),
+            };
+            if self.keep_if_better(kept, self.run(kept.case, repeat)?)? {
+                kept.retry = Some(retry);
             }
         }
         Ok(())
@@ -126,16 +153,18 @@ impl Retries<'_> {
         Ok(false)
     }
 
-    fn keep_if_better(&self, kept: &mut CaseRun, run: Arc<Run>, retry: Retry) -> Result<()> {
-        let so_far = kept
-            .ran()
-            .map(|(case, run)| (self.judge)(case, run))
-            .transpose()?;
-        let outcome = (self.judge)(kept.case, &run)?;
-        if Some(merit(&outcome)) > so_far.as_ref().map(merit) {
-            (kept.run, kept.verdict, kept.retry) = (Some(run), Some(outcome.verdict), Some(retry));
+    /// Says whether it did.
+    pub(super) fn keep_if_better(&self, kept: &mut CaseRun, run: Arc<Run>) -> Result<bool> {
+        let is_better = self.earns_more(kept.case, &run, &kept.run)?;
+        if is_better {
+            kept.verdict = Some((self.judge)(kept.case, &run)?.verdict);
+            kept.run = run;
         }
-        Ok(())
+        Ok(is_better)
+    }
+
+    pub(super) fn earns_more(&self, case: &Case, one: &Run, other: &Run) -> Result<bool> {
+        Ok(merit(&(self.judge)(case, one)?) > merit(&(self.judge)(case, other)?))
     }
 
     fn observed(&self, case: &Case, first: &Run) -> Result<Arc<Run>> {
@@ -150,7 +179,7 @@ impl Retries<'_> {
         (self.program).run(&case.input, self.program.runner.limits_for(case), repeat)
     }
 
-    fn brief_limits(&self, case: &Case, first: &Run) -> Limits {
+    pub(super) fn brief_limits(&self, case: &Case, first: &Run) -> Limits {
         let mut limits = self.program.runner.limits_for(case);
         if first.ending.is_timeout() {
             limits.time /= GLANCE;
@@ -169,19 +198,16 @@ fn merit(outcome: &CaseOutcome) -> (bool, &Points, bool, bool) {
     )
 }
 
-/// The first case of each way in which runs have failed.
+/// The smallest case of each way in which runs have failed.
 fn ways_of_failing<'c>(runs: &[CaseRun<'c>]) -> Vec<(&'c Case, Arc<Run>)> {
     let failed = runs.iter().filter(|it| !it.has_passed());
-    let ways = (failed.filter_map(|it| Some((it, it.run.clone()?)))).unique_by(|(it, run)| {
-        let signs = (&run.stderr, run.stdout.is_empty(), &run.trace.missing_file);
-        Digest::of(&(
-            it.verdict,
-            run.ending,
-            signs,
-            run.trace.used_pinned_values(),
-        ))
-    });
+    let ways = failed
+        .sorted_by_cached_key(|it| it.case.input.rank())
+        .unique_by(|CaseRun { run, verdict, .. }| {
+            let signs = (&run.stderr, run.stdout.is_empty(), &run.trace.missing_file);
+            Digest::of(&(verdict, run.ending, signs, run.trace.used_pinned_values()))
+        });
     ways.take(MOST_WAYS)
-        .map(|(it, run)| (it.case, run))
+        .map(|it| (it.case, it.run.clone()))
         .collect()
 }

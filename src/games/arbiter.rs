@@ -8,10 +8,9 @@ use walkdir::WalkDir;
 use super::game::{Game, Player};
 use super::replay::{Forfeit, Foul, Pieces, Transcript};
 use super::rules::GameRules;
-use crate::c::shim::Conditions;
 use crate::error::{Error, Result};
 use crate::model::{Digest, Ending, Limits, NamedFile};
-use crate::run::{KEPT_OF_STDERR, Program, Runner};
+use crate::run::{KEPT_OF_STDERR, Program, Repeat, Runner};
 use crate::sandbox::scratch::{Folder, written_file};
 use crate::sandbox::{Reply, Session};
 use crate::text::{escape, lines, shorten};
@@ -142,7 +141,7 @@ impl<'a> Arbiter<'a> {
                     .runner
                     .scratch
                     .folder_with(program.data_files().chain(files))?;
-                let job = program.job(&folder, &[], self.limits, Conditions::default())?;
+                let job = program.job(&folder, &[], self.limits, Repeat::First)?;
                 Ok(Seat::Program {
                     session: Box::new(self.runner.sandbox.start(&job)?),
                     folder,

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use rayon::prelude::*;
+
 use super::arbiter::{Contestant, GameEvidence, PlayerSide, arbitrate};
 use super::cases::{GameCase, game_cases};
 use super::keys::Goal;
@@ -15,15 +17,13 @@ use crate::error::{Result, if_possible};
 use crate::examine::driver::{Driver, DriverEvidence};
 use crate::model::*;
 use crate::rubric::Rubric;
-use crate::run::{Program, Repeat, Runner, TIMEOUTS_IN_FULL, checks};
+use crate::run::{Program, Repeat, Runner, checks};
 
 const LOSES_WITH_POINTS: &str = "Your program gives away points, and with them whole games. Try \
     the marked position with `labgrade solve --points`. Count the opponent's best replies, and the \
     bonus at the end.";
 const LOOK_FOR_REFUSALS: Duration = Duration::from_millis(250);
 const STUDENT: &str = "you";
-const SKIPPED: &str =
-    "Not played: your program ran out of time in the games just before, which were no larger.";
 
 pub struct GameDriver<'a> {
     rubric: &'a Rubric,
@@ -185,36 +185,24 @@ impl Driver for GameDriver<'_> {
         let mut faults = Vec::new();
         let mut refusals = Vec::new();
         let mut causes = BTreeSet::new();
-        let mut timeouts_in_a_row = 0;
-        for set in self.cases.chunk_by(|a, b| a.label.set == b.label.set) {
-            // A move may take minutes, so an endless loop cannot be given every game. But a program
-            // that is lost in one kind of game may be at home in the next.
-            timeouts_in_a_row = timeouts_in_a_row.min(TIMEOUTS_IN_FULL - 1);
-            for case in set {
-                if timeouts_in_a_row >= TIMEOUTS_IN_FULL {
-                    cases.push(CaseOutcome::new(&case.label, Verdict::Skipped, SKIPPED));
-                    continue;
+        // A move may take minutes, so idle cores help with a program that hangs.
+        let games = self.cases.par_iter().with_max_len(1);
+        let games = games.map(|case| self.play(case, Contestant::Program(program)));
+        for (case, played) in self.cases.iter().zip(games.collect::<Result<Vec<_>>>()?) {
+            let review = self.review(case, &played);
+            if let Some(cause) = review.cause
+                && causes.insert(cause)
+                && played.transcript.forfeit_by(case.seat).is_some()
+            {
+                let dialogue = self.dialogue(&played.transcript, case);
+                if refusals.is_empty() {
+                    refusals = self.refusals(program, &dialogue)?;
                 }
-                let played = self.play(case, Contestant::Program(program))?;
-                let review = self.review(case, &played);
-                timeouts_in_a_row = match review.verdict {
-                    Verdict::Timeout => timeouts_in_a_row + 1,
-                    _ => 0,
-                };
-                if let Some(cause) = review.cause
-                    && causes.insert(cause)
-                    && played.transcript.forfeit_by(case.seat).is_some()
-                {
-                    let dialogue = self.dialogue(&played.transcript, case);
-                    if refusals.is_empty() {
-                        refusals = self.refusals(program, &dialogue)?;
-                    }
-                    if cause == Cause::Crashes {
-                        faults.extend(self.explain_crash(program, &dialogue)?);
-                    }
+                if cause == Cause::Crashes {
+                    faults.extend(self.explain_crash(program, &dialogue)?);
                 }
-                cases.push(self.outcome(case, played, review));
             }
+            cases.push(self.outcome(case, played, review));
         }
         let general = causes.into_iter().map(|cause| self.finding(cause));
         Ok(DriverEvidence {

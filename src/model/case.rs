@@ -82,6 +82,11 @@ impl From<&Run> for Expected {
 }
 
 impl Input {
+    /// An order, the smallest first, that owes nothing to the cases' names or places.
+    pub fn rank(&self) -> (usize, Digest) {
+        (self.size(), Digest::of(self))
+    }
+
     /// The input that a pattern or a generator writes: the file of this name, or else standard
     /// input.
     pub fn main(&self, file: Option<&str>) -> &[u8] {

@@ -72,7 +72,7 @@ causes! {
         "Your program does something that C gives no meaning to."
     UninitialisedMemory "uninitialised-memory" Fault
         "Your output depends on a variable or an array element that was never given a value. It \
-         held zero here, and may hold anything elsewhere. Set each one before you read it."
+         may hold anything. Set each one before you read it."
     MemoryLeak "memory-leak" Fault
         "Your program loses memory: it allocates blocks, never frees them, and keeps no pointer \
          to them."

@@ -51,8 +51,7 @@ pub struct CaseOutcome {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Retry {
-    FullTime,
-    LighterZeroing,
+    LighterFill,
     Unpinned,
     Again,
 }
@@ -61,8 +60,7 @@ impl Retry {
     /// Completes "It was marked on a run ...".
     pub fn in_words(self) -> &'static str {
         match self {
-            Self::FullTime => "with all of its time",
-            Self::LighterZeroing => "that set only the top of each frame",
+            Self::LighterFill => "that filled only the top of each frame",
             Self::Unpinned => "with the real clock, process id and buffers",
             Self::Again => "after a first that did not repeat",
         }

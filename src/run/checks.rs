@@ -13,12 +13,12 @@ use super::program::{Program, Repeat};
 use crate::build::{BuildPlan, LEAK_REPORT, Lost, TOOL_LIMITS, Variant};
 use crate::c::includes::included_names;
 use crate::c::rules::{self, Expanded};
-use crate::c::shim::Fill;
 use crate::c::{assembly, sanitizer};
 use crate::error::{Error, Result, if_possible};
 use crate::model::*;
 use crate::rubric::Check;
 
+const SANITIZERS_SLOWDOWN: u32 = 3;
 const CRASHES: &str =
     "int main(int count, char **words) { char *none = words[count]; return *none; }\n";
 const LEAKS: &str = "#include <stdlib.h>\nint main(void) { return malloc(1) == NULL; }\n";
@@ -74,79 +74,21 @@ fn catches(
 
 /// The first fault that the sanitizers see on these cases.
 pub fn sanitize(program: &Program, runs: &[(&Case, &Run)]) -> Result<Option<Finding>> {
-    first_finding(program, Variant::Sanitized, runs, |sanitized, case, _| {
-        let limits = program.runner.limits_for(case);
-        // Sanitizers are slow, and keep a record beside every block.
-        let limits = Limits {
-            time: limits.time * 3,
-            memory: limits.memory * 3 + (256 << 20),
-            ..limits
-        };
-        let run = sanitized.run(&case.input, limits, Repeat::First)?;
-        Ok(sanitizer::explain(&run.stderr, program.sources))
-    })
-}
-
-/// Whether any of these runs goes differently when memory that was never set is not zero.
-pub fn find_uninitialised(program: &Program, runs: &[(&Case, &Run)]) -> Result<Option<Finding>> {
-    match differs_when_filled(program, Variant::Poisoned, runs)? {
-        // A second build pays only where passing programs are searched too.
-        None if cfg!(target_arch = "x86_64")
-            && program.runner.rules.checks.contains(&Check::Uninitialised) =>
-        {
-            let positive = differs_when_filled(program, Variant::FrameTops(Fill::Positive), runs);
-            Ok(if_possible(positive)?.unwrap_or(None))
-        }
-        found => Ok(found),
-    }
-}
-
-fn differs_when_filled(
-    program: &Program,
-    variant: Variant,
-    runs: &[(&Case, &Run)],
-) -> Result<Option<Finding>> {
-    first_finding(program, variant, runs, |poisoned, case, run| {
-        let limits = program.runner.limits_for(case);
-        // Filling a large block makes it resident, which is no fault of the program's.
-        let mut roomy = Limits {
-            memory: limits.memory * 4,
-            ..limits
-        };
-        if run.ending.is_timeout() {
-            roomy.time /= 5;
-        }
-        let other = poisoned.run(&case.input, roomy, Repeat::First)?;
-        let differs = match run.ending.is_timeout() {
-            true => other.ending.is_exit(),
-            false => {
-                other.ending != Ending::MemoryLimit
-                    && !run.behaves_like(&other)
-                    // A program that does not repeat itself anyway proves nothing.
-                    && run.behaves_like(&*program.run(&case.input, limits, Repeat::Again)?)
-            }
-        };
-        Ok(differs.then(|| Cause::UninitialisedMemory.into()))
-    })
-}
-
-fn first_finding(
-    program: &Program,
-    variant: Variant,
-    runs: &[(&Case, &Run)],
-    check: impl Fn(&Program, &Case, &Run) -> Result<Option<Finding>>,
-) -> Result<Option<Finding>> {
     let mut runs = runs.iter().filter(|(_, run)| run.was_built()).peekable();
     if runs.peek().is_none() {
         return Ok(None);
     }
-    let rebuilt = program.rebuilt(variant)?;
-    let finding = runs.find_map(|(case, run)| {
-        let found = check(&rebuilt, case, run).transpose()?;
-        Some(found.map(|finding| finding.shown_by([case.origin()])))
+    let sanitized = program.rebuilt(Variant::Sanitized)?;
+    let findings = runs.map(|(case, _)| {
+        let mut limits = sanitizer::with_overhead(program.runner.limits_for(case));
+        limits.time *= SANITIZERS_SLOWDOWN;
+        let run = sanitized.run(&case.input, limits, Repeat::First)?;
+        let finding = sanitizer::explain(&run.stderr, program.sources);
+        Ok(finding.map(|it| it.shown_by([case.origin()])))
     });
-    rebuilt.save()?;
-    finding.transpose()
+    let first = findings.filter_map(Result::transpose).next();
+    sanitized.save()?;
+    first.transpose()
 }
 
 /// What a program's own lines lose in each of these cases. A run that does not reach its end, such

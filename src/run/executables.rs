@@ -10,6 +10,7 @@ use super::blame::build_fairly;
 use super::harness::{HarnessBuild, Linked};
 use crate::build::{BuildPlan, EXECUTABLE, Toolchain, Variant};
 use crate::c::harness::HarnessFile;
+use crate::c::unset::{UnsetRisk, unset_risk};
 use crate::error::{Error, Result};
 use crate::model::{Build, Digest, Input, NamedFile};
 use crate::rubric::BuildRules;
@@ -25,6 +26,7 @@ pub struct Executables<'a> {
     /// `None` until the lab's command has run, and if that went around our compilers.
     pub plan: Option<BuildPlan>,
     runs_command: bool,
+    unset_risk: OnceLock<UnsetRisk>,
     folder: OnceLock<Result<Folder>>,
     /// By the name of the harness.
     linked: Mutex<BTreeMap<Option<String>, Linked>>,
@@ -57,6 +59,7 @@ impl<'a> Executables<'a> {
             variant,
             runs_command: plan.is_none(),
             plan,
+            unset_risk: OnceLock::new(),
             folder: OnceLock::new(),
             linked: Mutex::default(),
         }
@@ -87,9 +90,34 @@ impl<'a> Executables<'a> {
         })
     }
 
-    /// The build that is marked. Where harnesses are linked later, the student's sources are only
-    /// compiled, so that what they lack costs only some cases.
+    /// The build that is marked, with every warning that the rubric's own flags give.
     pub fn build(&mut self) -> Result<Build> {
+        let mut build = self.build_filled()?;
+        let hides_warnings = self.variant == Variant::Plain
+            && build.succeeded
+            && self.unset_risk() == UnsetRisk::Variables;
+        if let Some(mut plan) = self.plan.clone().filter(|_| hides_warnings) {
+            (plan.units).retain(|it| NamedFile::find(&self.own, &it.source).is_some());
+            let unfilled =
+                (self.toolchain).compile_alone(&plan, &self.files(), Variant::Unfilled)?;
+            if unfilled
+                .diagnostics
+                .iter()
+                .any(|it| it.message.contains("uninitialized") && !build.diagnostics.contains(it))
+            {
+                build = unfilled;
+            }
+        }
+        Ok(build)
+    }
+
+    pub fn unset_risk(&self) -> UnsetRisk {
+        *self.unset_risk.get_or_init(|| unset_risk(&self.own))
+    }
+
+    /// Where harnesses are linked later, the student's sources are only compiled, so that what they
+    /// lack costs only some cases.
+    fn build_filled(&mut self) -> Result<Build> {
         if !self.links_whole() {
             let mut plan = self.plan()?.clone();
             let is_judged = matches!(self.variant, Variant::Plain | Variant::Lenient);

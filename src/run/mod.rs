@@ -23,7 +23,7 @@ use crate::rubric::{BuildRules, Reference, Rubric, RunRules};
 use crate::sandbox::scratch::Scratch;
 use crate::sandbox::{Containment, Sandbox};
 
-pub use self::cases::{CaseRun, TIMEOUTS_IN_FULL, run_all};
+pub use self::cases::{CaseRun, run_all};
 pub use self::program::{KEPT_OF_STDERR, Program, Repeat};
 pub use self::tool::Tool;
 

@@ -214,6 +214,7 @@ impl<'a> MutantBinary<'a> {
         let finished = self.runner.fairly(|| {
             let folder = case_folder(self.runner, &given, input)?;
             let conditions = Conditions {
+                fill: Variant::Mutants.fill(),
                 prints_much: true,
                 ..Conditions::default()
             };

@@ -41,6 +41,8 @@ pub enum Repeat {
     Later,
     /// As [`Repeat::Later`], by so many more seconds, from 1 to 8.
     LaterBy(u8),
+    /// With this in memory that is never set, for [`Variant::Refilled`].
+    Filled(Fill),
     /// As near to a run outside labgrade as is safe: the real clock and process id, the usual
     /// buffers, and a `/tmp`.
     Unpinned,
@@ -49,12 +51,16 @@ pub enum Repeat {
 }
 
 impl Repeat {
-    fn conditions(self, limits: Limits) -> Conditions {
+    fn conditions(self, variant: Variant, limits: Limits) -> Conditions {
         Conditions {
             epoch: match self {
                 Self::Later => 1,
                 Self::LaterBy(seconds) => 1 + seconds,
                 _ => 0,
+            },
+            fill: match self {
+                Self::Filled(fill) => fill,
+                _ => variant.fill(),
             },
             unpinned: matches!(self, Self::Unpinned | Self::Observed),
             observed: self == Self::Observed,
@@ -199,6 +205,10 @@ impl<'a> Program<'a> {
             return Ok(run.clone());
         }
         let run = Arc::new(self.runner.fairly(|| self.attempt(input, limits, repeat))?);
+        // A refusal may be the machine's passing fault, so it is never stored.
+        if !run.trace.refusals.is_empty() {
+            return Ok(run);
+        }
         let mut runs = self.runs();
         runs.by_key.insert(key, run.clone());
         runs.unsaved = true;
@@ -227,8 +237,9 @@ impl<'a> Program<'a> {
         folder: &Path,
         args: &[String],
         limits: Limits,
-        conditions: Conditions,
+        repeat: Repeat,
     ) -> Result<Job> {
+        let conditions = repeat.conditions(self.executables.variant, limits);
         self.job_of(self.executables.whole()?, folder, args, limits, conditions)
     }
 
@@ -240,11 +251,6 @@ impl<'a> Program<'a> {
         mut limits: Limits,
         conditions: Conditions,
     ) -> Result<Job> {
-        let fill = match self.executables.variant {
-            Variant::Poisoned => Fill::Negative,
-            Variant::FrameTops(fill) => fill,
-            _ => Fill::Zero,
-        };
         let needs = match limits.processes {
             1 => Requirements::default(),
             _ => Requirements::of(&program),
@@ -257,7 +263,6 @@ impl<'a> Program<'a> {
             symlink(&program, &own_name).writing(&own_name)?;
         }
         let mut env = Conditions {
-            fill,
             forks: limits.processes > 1,
             real_clock: needs.real_clock,
             mutes_stderr: self.executables.variant == Variant::Sanitized,
@@ -299,7 +304,7 @@ impl<'a> Program<'a> {
             Executable::Lacking(errors)
                 if !matches!(
                     self.executables.variant,
-                    Variant::Plain | Variant::Lenient | Variant::FrameTops(Fill::Zero)
+                    Variant::Plain | Variant::Lenient | Variant::LightlyFilled
                 ) =>
             {
                 return Err(not_rebuilt(&errors));
@@ -314,7 +319,7 @@ impl<'a> Program<'a> {
             &folder,
             &args,
             limits,
-            repeat.conditions(limits),
+            repeat.conditions(self.executables.variant, limits),
         )?;
         let JobOutcome::Finished(mut finished) = self.runner.sandbox.run(&job, &input.stdin)?
         else {
@@ -323,6 +328,10 @@ impl<'a> Program<'a> {
         ensure_run_was_fair(&self.runner.scratch, &self.runner.rules, &job, &finished)?;
         if finished.was_short_of_room && repeat != Repeat::Observed {
             self.attempt(input, limits, Repeat::Observed)?;
+        }
+        // The shim's word that the program would read for ever.
+        if finished.ending == Ending::Signalled(libc::SIGXCPU) {
+            finished.ending = Ending::CpuLimit;
         }
         if finished.ending == Ending::OutputLimit {
             finished.stdout.truncate(KEPT_OF_ENDLESS_OUTPUT);

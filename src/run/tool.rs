@@ -5,7 +5,6 @@ use std::os::unix::fs::PermissionsExt;
 
 use super::{Program, Repeat, Runner};
 use crate::build::TOOL_LIMITS;
-use crate::c::shim::Conditions;
 use crate::error::{IoContext, Result, bail};
 use crate::model::{Digest, Ending, FileKind, Input, Limits};
 use crate::rubric::StaffProgram;
@@ -65,13 +64,7 @@ impl<'a> Tool<'a> {
             ..TOOL_LIMITS
         };
         let job = match &self.program {
-            Some(program) => {
-                let conditions = Conditions {
-                    epoch: (repeat == Repeat::Later).into(),
-                    ..Conditions::default()
-                };
-                program.job(&folder, &input.args, limits, conditions)?
-            }
+            Some(program) => program.job(&folder, &input.args, limits, repeat)?,
             None => {
                 let program = folder.join(&self.staff.files[0].name);
                 fs::set_permissions(&program, fs::Permissions::from_mode(0o700))

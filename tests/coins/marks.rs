@@ -159,10 +159,7 @@ fn each_forfeit_has_its_verdict_and_its_reason() {
     }
     assert_eq!(marks.student("markup")["group"], "malformed-move");
     assert!(desk.report("apart").contains("Points: you -50, random 25."));
-    assert_eq!(
-        marks.verdicts("slow"),
-        ["timeout", "timeout", "timeout", "skipped"]
-    );
+    assert_eq!(marks.verdicts("slow"), ["timeout"; 4]);
     assert!(
         !desk
             .read("out/students/markup/report.html")

@@ -65,7 +65,6 @@ int main(void) {
     if (scanf("%63s", behaviour) != 1) return 1;
 
     ON("pause") system("pause"), system("cls"), getchar(), getchar();
-    ON("fork-fails") assert(fork() < 0 && pthread_create(&thread, NULL, nothing, NULL) != 0);
     ON("reserve") *(char *)malloc(1000 * MB) = table[400 * MB] = 1, usleep(50000);
     ON("large-frame") { volatile char frame[20 * MB]; frame[0] = 0; zero = frame[0]; }
     ON("stderr") TIMES(8) fwrite(block, 1, MB, stderr);

@@ -83,7 +83,7 @@ fn programs_that_print_by_chance_print_the_same_every_time() {
 
     assert_eq!(grade_afresh(&lab, "1"), grade_afresh(&lab, "3"));
     assert!(
-        lab.report("unset").contains("=0"),
+        lab.report("unset").contains("you wrote ="),
         "{}",
         lab.report("unset")
     );

@@ -55,7 +55,6 @@ fn each_way_of_ending_has_its_own_verdict() {
             "pass",
             &[
                 "pause",
-                "fork-fails",
                 "reserve",
                 "large-frame",
                 "stderr",

@@ -58,7 +58,7 @@ fn every_compiler_gives_the_same_marks() {
             ),
         );
         let marks = desk.grade("rubric.toml", "class", &[]);
-        for id in ["scaled", "old", "unset", "names"] {
+        for id in ["scaled", "old", "names"] {
             assert_eq!(
                 marks.verdicts(id),
                 ["pass"; 3],
@@ -69,6 +69,16 @@ fn every_compiler_gives_the_same_marks() {
         assert_eq!(
             ["scaled", "names", "old"].map(|id| marks.score(id)),
             [12.0, 12.0, 9.0],
+            "{compiler}"
+        );
+        assert_eq!(
+            marks.findings("unset")[0],
+            "uninitialised-memory",
+            "{compiler}"
+        );
+        assert_eq!(
+            marks.student("unset")["cases"][0]["score"],
+            2.25,
             "{compiler}"
         );
         assert_eq!(marks.findings("crash"), ["memory-error"], "{compiler}");

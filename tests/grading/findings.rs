@@ -79,7 +79,7 @@ fn each_lost_mark_has_its_finding() {
 fn a_hang_that_is_owed_to_an_unset_variable_is_told_so() {
     let desk = lab(&[(
         "hangs",
-        "int step; for (volatile long i = 0; !step && i < 9000000000; i++);",
+        "int step; for (volatile long i = 0; step && i < 9000000000; i++);",
     )]);
     extend_rubric(&desk, "", "[run]\ntime = 0.25");
     assert_eq!(
@@ -156,27 +156,23 @@ fn a_program_that_only_werror_rejects_is_told_so() {
 }
 
 #[test]
-fn hidden_faults_cost_nothing_until_the_rubric_says_so() {
+fn a_price_turns_its_check_on() {
     let desk = lab(&[
         ("overflows", &format!("{OVERFLOWS} {RIGHT}")),
         ("unset", UNSET),
         ("right", RIGHT),
     ]);
+    let scores = || {
+        let marks = desk.grade("rubric.toml", "class", &[]);
+        ["overflows", "unset", "right"].map(|id| marks.score(id))
+    };
+    assert_eq!(scores(), [12.0, 9.0, 12.0]);
     extend_rubric(
         &desk,
         "",
         "[findings]\nmemory-error.deduct = 2\nuninitialised-memory.deduct = 3",
     );
-    let scores = || {
-        ["overflows", "unset", "right"].map(|id| desk.grade("rubric.toml", "class", &[]).score(id))
-    };
-    assert_eq!(scores(), [12.0; 3]);
-    extend_rubric(
-        &desk,
-        "",
-        "[run]\nchecks = [\"sanitizers\", \"uninitialised\"]",
-    );
-    assert_eq!(scores(), [10.0, 9.0, 12.0]);
+    assert_eq!(scores(), [10.0, 6.0, 12.0]);
 }
 
 #[test]

@@ -34,7 +34,11 @@ static void watch_read(void) {
     trace->read_count = count + 1;
 }
 
+LIBC_OR_SANITIZER(ssize_t, read, "__read", int, void *, size_t);
+#include "stuck.c"
+
 static FILE *reading(FILE *file) {
+    if (file == stdin) note_read();
     if (reads_watched < MOST_READS_WATCHED && file && file->_fileno == STDIN_FILENO) watch_read();
     return file;
 }
@@ -91,7 +95,6 @@ HOOK(size_t, fread, void *items, size_t size, size_t count, FILE *file) {
     return CHECKED(fread)(items, size, count, reading(file));
 }
 
-LIBC_OR_SANITIZER(ssize_t, read, "__read", int, void *, size_t);
 HOOK(ssize_t, read, int descriptor, void *bytes, size_t size) {
     if (descriptor == STDIN_FILENO && reads_watched < MOST_READS_WATCHED) watch_read();
     return CHECKED(read)(descriptor, bytes, size);

@@ -1,5 +1,6 @@
 //! The Rust side of `shim.c`: its source, its settings and its trace.
 
+use itertools::Itertools;
 use regex::bytes::regex;
 use serde::Serialize;
 
@@ -70,15 +71,7 @@ impl Conditions {
             self.prints_much.into(),
             self.mutes_stderr.into(),
         ];
-        // glibc fills each new block with this byte's complement.
-        let perturb = ["000", "001", "180"][self.fill as usize];
-        vec![
-            (
-                "LABGRADE_RUN".to_owned(),
-                digits.map(|digit| digit.to_string()).concat(),
-            ),
-            ("MALLOC_PERTURB_".to_owned(), perturb.to_owned()),
-        ]
+        vec![("LABGRADE_RUN".to_owned(), digits.iter().join(""))]
     }
 }
 
@@ -95,7 +88,7 @@ struct Fields<'a>(&'a [u8]);
 
 impl Fields<'_> {
     fn trace(&mut self) -> Option<Trace> {
-        let _only_for_the_shim = self.next::<16>()?;
+        let _only_for_the_shim = self.next::<40>()?;
         let rand_calls = u64::from_ne_bytes(self.next()?);
         let srand_calls = u64::from_ne_bytes(self.next()?);
         let clock_calls = u64::from_ne_bytes(self.next()?);

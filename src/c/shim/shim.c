@@ -35,7 +35,7 @@ static void mute_stderr(void) {}
 
 #define TRACE_DESCRIPTOR 3
 
-/* ---- variables that are never set, where gcc cannot fill them ---- */
+/* ---- memory that is never set, where the compiler cannot fill it ---- */
 
 __attribute__((used)) static uint64_t stack_fill;
 
@@ -54,6 +54,23 @@ __asm__(".pushsection .text\n"
         "  .endr\n"
         "  ret\n"
         ".popsection\n");
+#endif
+
+#ifdef ON_GLIBC
+/* The linker sends the program's own calls here. To fill all of a large block would make it resident. */
+#define MOST_BYTES_FILLED (256 << 10)
+#define FILLED(allocator)                                                                      \
+    extern void *__real_##allocator(size_t) __attribute__((weak));                             \
+    __attribute__((weak)) void *__wrap_##allocator(size_t size) {                              \
+        uint64_t *block = __real_##allocator(size);                                            \
+        size_t end = !block ? 0 : size < MOST_BYTES_FILLED ? size : MOST_BYTES_FILLED, at = 0; \
+        for (; at + 8 <= end; at += 8) block[at / 8] = stack_fill;                             \
+        for (; at < end; at++) ((char *)block)[at] = (char)stack_fill;                         \
+        return block;                                                                          \
+    }
+FILLED(malloc)
+FILLED(_Znwm)
+FILLED(_Znam)
 #endif
 
 /* ---- start and end ---- */

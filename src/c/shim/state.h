@@ -8,6 +8,7 @@ static struct trace {
     /* Written by the supervisor: how much it has taken from standard output's pipe. */
     volatile uint64_t output_taken;
     int64_t first_reading;
+    uint64_t all_reads, looks, state;
     uint64_t rand_calls, srand_calls, clock_calls;
     uint32_t seeds[KEPT_SEEDS];
     uint8_t read_stdin, opened_file, read_file, asked_pid;

@@ -28,6 +28,11 @@ pub struct TokenSample<'a> {
 }
 
 impl<'a> OutputSample<'a> {
+    /// A shape is learnt in this order, so that no name or place of a case can change it.
+    pub fn rank(self) -> impl Ord + 'a {
+        (self.input.len(), self.input, self.args, self.output)
+    }
+
     pub fn shortened(self) -> Self {
         Self {
             input: head(self.input),

@@ -78,9 +78,7 @@ impl<'a, 'd> SearchCases<'a, 'd> {
             lab,
             judged: HashMap::new(),
         };
-        let failed = lab
-            .failed()
-            .filter(|(_, verdict)| *verdict != Verdict::Skipped);
+        let failed = lab.failed();
         let passed = lab.ran.iter().filter(|(_, outcome)| !outcome.is_wrong());
         let passed = passed.map(|&(case, outcome)| (case, outcome.verdict));
         for (case, verdict) in failed.take(MOST_CASES).chain(passed.take(MOST_CASES)) {

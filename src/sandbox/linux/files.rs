@@ -24,14 +24,12 @@ const FOR_ALL: &[&str] = &[
     "/usr/lib64",
     "/usr/local/lib",
     "/usr/local/lib64",
-    "/etc/ld.so.cache",
     "/dev/zero",
     "/dev/random",
     "/dev/urandom",
 ];
 /// What the C library reads for time zones, languages and the number of cores.
 const FOR_PROGRAMS: &[&str] = &[
-    "/etc/localtime",
     "/usr/share/zoneinfo",
     "/usr/share/locale",
     "/sys/devices/system/cpu/online",
@@ -51,6 +49,9 @@ const FOR_TOOLS: &[&str] = &[
     "/etc/ld.so.conf",
     "/etc/ld.so.conf.d",
 ];
+
+/// A package update replaces these, so each job opens them anew.
+const REPLACED: [&str; 2] = ["/etc/ld.so.cache", "/etc/localtime"];
 
 const READ: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | ReadDir | Execute});
 /// No links and no devices, so the grader can trust what it finds in the folder.
@@ -103,9 +104,8 @@ impl SystemFiles {
             &self.for_programs
         };
         // A path that is not there has nothing to be read.
-        let given: Vec<_> = job
-            .readable
-            .iter()
+        let given: Vec<_> = (job.readable.iter().map(|path| &**path))
+            .chain(REPLACED.map(Path::new))
             .filter_map(|path| handle(path).ok())
             .collect();
         for file in self

@@ -1,0 +1,240 @@
+//! Whether a program could read memory that it never set. Most cannot, and need no further runs.
+
+use std::collections::BTreeSet;
+
+use super::tree::{Node, SyntaxTree};
+use crate::model::NamedFile;
+
+const NEVER_RETURN: [&str; 4] = ["exit", "_exit", "_Exit", "abort"];
+
+/// It errs toward the greater.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum UnsetRisk {
+    /// It starts every variable itself, or reads into it.
+    Inputs,
+    /// It has arrays, structures or blocks that it may fill only in part.
+    Parts,
+    /// Some path reads a variable before anything is stored in it.
+    Variables,
+}
+
+pub fn unset_risk(files: &[NamedFile]) -> UnsetRisk {
+    let risks = files.iter().filter(|file| file.is_code()).map(|file| {
+        let text = String::from_utf8_lossy(&file.bytes);
+        let tree = SyntaxTree::parse(&text).ok();
+        let Some(tree) = tree.filter(|tree| !tree.root().has_errors()) else {
+            return UnsetRisk::Variables;
+        };
+        let mut flow = Flow {
+            risk: match text.contains("alloc") {
+                true => UnsetRisk::Parts,
+                false => UnsetRisk::Inputs,
+            },
+            unset: Unset::new(),
+            untouched: BTreeSet::new(),
+            at_breaks: Unset::new(),
+            at_switch: Unset::new(),
+        };
+        for body in tree.functions().filter_map(|it| it.field("body")) {
+            (flow.unset, flow.untouched) = Default::default();
+            flow.visit(body);
+        }
+        flow.risk
+    });
+    risks.max().unwrap_or(UnsetRisk::Inputs)
+}
+
+/// The variables that some path to this place has not set. No path leads past a jump, so there it
+/// is empty.
+type Unset<'t> = BTreeSet<&'t str>;
+
+struct Flow<'t> {
+    risk: UnsetRisk,
+    unset: Unset<'t>,
+    /// The arrays and structures that no statement so far stores in. A loop fills them, and may
+    /// never turn, so they are not followed path by path.
+    untouched: BTreeSet<&'t str>,
+    at_breaks: Unset<'t>,
+    at_switch: Unset<'t>,
+}
+
+impl<'t> Flow<'t> {
+    fn visit(&mut self, node: Node<'t>) {
+        let operator = node.field("operator").map_or("", Node::text);
+        match node.kind() {
+            "identifier" => self.read(node),
+            "declaration" => self.declare(node),
+            "assignment_expression" if operator == "=" => {
+                self.visit_field(node, "right");
+                node.field("left").into_iter().for_each(|it| self.store(it));
+            }
+            "pointer_expression" if operator == "&" => self.store(node.children()[0]),
+            "binary_expression" if ["&&", "||"].contains(&operator) => {
+                self.visit_field(node, "left");
+                self.either(node.field("right"), None);
+            }
+            "if_statement" | "conditional_expression" => {
+                self.visit_field(node, "condition");
+                self.either(node.field("consequence"), node.field("alternative"));
+            }
+            "while_statement" | "for_statement" | "do_statement" | "switch_statement" => {
+                let outer = std::mem::take(&mut self.at_breaks);
+                self.breakable(node);
+                self.unset
+                    .extend(std::mem::replace(&mut self.at_breaks, outer));
+            }
+            "case_statement" => {
+                self.unset.extend(&self.at_switch);
+                self.visit_children(node);
+            }
+            "break_statement" | "continue_statement" => self.at_breaks.append(&mut self.unset),
+            "goto_statement" if !self.unset.is_empty() => self.risk = UnsetRisk::Variables,
+            "sizeof_expression" => {}
+            _ => self.visit_children(node),
+        }
+        let called = node.field("function").map_or("", Node::text);
+        if node.kind() == "return_statement" || NEVER_RETURN.contains(&called) {
+            self.unset.clear();
+        }
+    }
+
+    fn visit_children(&mut self, node: Node<'t>) {
+        node.children().into_iter().for_each(|it| self.visit(it));
+    }
+
+    fn visit_field(&mut self, node: Node<'t>, name: &str) {
+        node.field(name).into_iter().for_each(|it| self.visit(it));
+    }
+
+    fn either(&mut self, one: Option<Node<'t>>, other: Option<Node<'t>>) {
+        let before = self.unset.clone();
+        one.into_iter().for_each(|it| self.visit(it));
+        let after_one = std::mem::replace(&mut self.unset, before);
+        other.into_iter().for_each(|it| self.visit(it));
+        self.unset.extend(after_one);
+    }
+
+    fn breakable(&mut self, node: Node<'t>) {
+        if node.kind() == "do_statement" {
+            return self.visit_children(node);
+        }
+        self.visit_field(node, "initializer");
+        self.visit_field(node, "condition");
+        let before = self.unset.clone();
+        let outer = std::mem::replace(&mut self.at_switch, before.clone());
+        self.visit_field(node, "body");
+        self.visit_field(node, "update");
+        self.at_switch = outer;
+        let condition = node.field("condition").map_or("1", Node::text);
+        let mut labels = node.field("body").into_iter().flat_map(Node::children);
+        if ["1", "true"].contains(&condition.trim_matches(['(', ')', ' '])) {
+            self.unset.clear();
+        } else if !labels.any(|it| it.kind() == "case_statement" && it.field("value").is_none()) {
+            self.unset.extend(before);
+        }
+    }
+
+    fn declare(&mut self, declaration: Node<'t>) {
+        let mut words = declaration.children().into_iter().map(Node::text);
+        let is_zeroed = words.any(|word| ["static", "extern"].contains(&word));
+        let kind = declaration.field("type").map_or("", Node::kind);
+        for declarator in declaration.fields("declarator") {
+            let name = declarator.declared_name().map_or("", Node::text);
+            if declarator.kind() == "init_declarator" {
+                self.unset.insert(name);
+                self.visit_field(declarator, "value");
+                self.unset.remove(name);
+            } else if is_zeroed || declarator.kind() == "function_declarator" {
+                self.unset.remove(name);
+            } else if declarator.text().contains('[') {
+                self.risk = self.risk.max(UnsetRisk::Parts);
+                self.untouched.insert(name);
+            } else {
+                let is_plain = ["primitive_type", "sized_type_specifier"].contains(&kind);
+                if !is_plain && declarator.kind() == "identifier" {
+                    self.risk = self.risk.max(UnsetRisk::Parts);
+                }
+                self.unset.insert(name);
+            }
+        }
+    }
+
+    /// An array that is named without an index is handed to code that may fill it.
+    fn read(&mut self, name: Node<'t>) {
+        let is_indexed = name
+            .parent()
+            .is_some_and(|it| it.kind() == "subscript_expression");
+        if self.unset.contains(name.text()) || self.untouched.remove(name.text()) && is_indexed {
+            self.risk = UnsetRisk::Variables;
+        }
+    }
+
+    fn store(&mut self, target: Node<'t>) {
+        let inner = target.field("argument");
+        let is_array = |it: &Node| it.kind() != "identifier" || self.untouched.contains(it.text());
+        match (target.kind(), inner) {
+            ("identifier", _) => {
+                self.unset.remove(target.text());
+                self.untouched.remove(target.text());
+            }
+            ("subscript_expression", Some(inner)) if is_array(&inner) => {
+                self.visit_field(target, "index");
+                self.store(inner);
+            }
+            ("field_expression", Some(inner)) if !target.text().contains("->") => self.store(inner),
+            _ => self.visit(target),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::UnsetRisk::*;
+    use super::*;
+
+    #[test]
+    fn only_a_path_that_skips_every_store_is_a_risk_to_variables() {
+        for (body, risk) in [
+            (
+                "int a, i; scanf(\"%d\", &a); for (i = 0; i < a; i++) f(i);",
+                Inputs,
+            ),
+            ("int m; if (c) m = 1; else m = 2; return m;", Inputs),
+            ("int m; if (c) m = 1; else exit(1); return m;", Inputs),
+            (
+                "int m; while (1) { m = f(); if (m) break; } return m;",
+                Inputs,
+            ),
+            ("int m; do m = f(); while (m); return m;", Inputs),
+            (
+                "int m; switch (c) { case 1: m = 1; break; default: m = 2; } return m;",
+                Inputs,
+            ),
+            ("static int n; return n++;", Inputs),
+            (
+                "int v[9]; for (int i = 0; i < c; i++) v[i] = i; return v[0];",
+                Parts,
+            ),
+            ("char s[9]; gets(s); return s[0];", Parts),
+            ("struct point p; p.x = 1; return p.y;", Parts),
+            ("int sum; sum += c; return sum;", Variables),
+            ("int m; if (c) m = 1; return m;", Variables),
+            ("int m; while (c--) m = c; return m;", Variables),
+            (
+                "int m; for (;;) { if (c) break; m = 1; } return m;",
+                Variables,
+            ),
+            ("int m; switch (c) { case 1: m = 1; } return m;", Variables),
+            (
+                "int m; switch (c) { case 1: m = 1; break; default: f(m); }",
+                Variables,
+            ),
+            ("int counts[9]; counts[c]++;", Variables),
+            ("int *p; p[0] = 1;", Variables),
+            ("this is not C", Variables),
+        ] {
+            let file = NamedFile::new("a.c", &*format!("int g(int c) {{ {body} }}"));
+            assert_eq!(unset_risk(&[file]), risk, "{body}");
+        }
+    }
+}

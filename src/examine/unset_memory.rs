@@ -1,0 +1,111 @@
+//! Cases whose result hangs on memory that the program never set.
+//!
+//! A first run finds a pattern there, so a right program needs no second.
+
+use super::retries::Retries;
+use crate::build::Variant;
+use crate::c::shim::Fill;
+use crate::c::unset::UnsetRisk;
+use crate::error::{Result, if_possible};
+use crate::model::{CaseOutcome, Explanation, Verdict};
+use crate::rubric::Check;
+use crate::run::{CaseRun, Program, Repeat};
+
+const BY_LUCK: &str = "It does so well only if memory that it never set happens to hold the right \
+                       value, so that is marked like a crash.";
+
+impl Retries<'_> {
+    /// Runs the failed cases with zeros in place of the pattern.
+    pub(super) fn with_zeros(&self, runs: &mut [CaseRun]) -> Result<()> {
+        let failed = runs
+            .iter_mut()
+            .filter(|it| !it.has_passed() && it.run.was_built());
+        let mut failed = failed.peekable();
+        if failed.peek().is_none() {
+            return Ok(());
+        }
+        let Ok(zeroed) = if_possible(self.program.rebuilt(Variant::Zeroed))? else {
+            return Ok(());
+        };
+        for kept in failed {
+            let (case, first) = (kept.case, kept.run.clone());
+            let run = zeroed.run(&case.input, self.brief_limits(case, &first), Repeat::First)?;
+            let is_alike = match first.ending.is_timeout() {
+                true => !run.ending.is_exit(),
+                false => run.behaves_like(&first),
+            };
+            // A program that does not repeat itself anyway proves nothing.
+            if is_alike || first.ending.is_exit() && !self.repeats(self.program, kept)? {
+                continue;
+            }
+            kept.reads_unset = true;
+            if self.keep_if_better(kept, run)? {
+                kept.unlucky = Some(first);
+            }
+        }
+        zeroed.save()
+    }
+
+    /// A maximum that is never set works as well from the pattern, which is negative, as from zero.
+    pub(super) fn with_other_fills(&self, runs: &mut [CaseRun]) -> Result<()> {
+        let is_asked_for = self
+            .program
+            .runner
+            .rules
+            .checks
+            .contains(&Check::Uninitialised);
+        if !is_asked_for && self.program.executables.unset_risk() < UnsetRisk::Variables {
+            return Ok(());
+        }
+        let Ok(refilled) = if_possible(self.program.rebuilt(Variant::Refilled))? else {
+            return Ok(());
+        };
+        let sound = runs
+            .iter_mut()
+            .filter(|it| !it.reads_unset && it.run.was_built());
+        for kept in sound.filter(|it| it.run.ending.is_exit()) {
+            let limits = self.program.runner.limits_for(kept.case);
+            let run = |fill| refilled.run(&kept.case.input, limits, Repeat::Filled(fill));
+            for fill in [Fill::Positive, Fill::Zero] {
+                let other = run(fill)?;
+                // This build is slower, so a time-out shows nothing.
+                if other.behaves_like(&kept.run)
+                    || other.ending.is_timeout()
+                    || !run(Fill::Negative)?.behaves_like(&kept.run)
+                    || !self.repeats(self.program, kept)?
+                {
+                    continue;
+                }
+                kept.reads_unset = true;
+                if self.earns_more(kept.case, &kept.run, &other)? {
+                    kept.unlucky = Some(other);
+                    break;
+                }
+            }
+        }
+        refilled.save()
+    }
+
+    fn repeats(&self, program: &Program, kept: &CaseRun) -> Result<bool> {
+        let limits = program.runner.limits_for(kept.case);
+        let again = program.run(&kept.case.input, limits, Repeat::Again)?;
+        Ok(again.behaves_like(&kept.run))
+    }
+}
+
+/// What the lucky run got right, less `crash_cost`. The unlucky run is the one that is shown.
+pub fn by_luck(lucky: CaseOutcome, unlucky: CaseOutcome) -> CaseOutcome {
+    let reason = match lucky.is_wrong() {
+        true => lucky.reason,
+        false => Explanation::from("Your values can come out right."),
+    };
+    CaseOutcome {
+        verdict: unlucky.verdict.max(Verdict::WrongAnswer),
+        ended_badly: true,
+        reason: reason.then(BY_LUCK),
+        exhibit: unlucky.exhibit,
+        example: unlucky.example,
+        signature: unlucky.signature,
+        ..lucky
+    }
+}
