@@ -2,10 +2,12 @@
 
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use crate::console::tell;
 use crate::error::{IoContext, Result, bail};
-use crate::model::NamedFile;
+use crate::model::{Digest, NamedFile};
+use crate::privacy;
 
 /// Fails unless the folder is new or empty.
 pub fn ensure_unused(folder: &Path) -> Result<()> {
@@ -41,9 +43,48 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     write().writing(path)
 }
 
+/// Writes a file that the user has named. What is there is kept beside it, unless it `is_ours`.
+pub fn write_named(path: &Path, bytes: &[u8], is_ours: impl Fn(&[u8]) -> bool) -> Result<()> {
+    privacy::make_as_for(path);
+    if path.is_file() && !path.starts_with("/dev") {
+        let there = fs::read(path).reading(path)?;
+        if !there.is_empty() && there != bytes && !is_ours(&there) {
+            let kept =
+                path.with_added_extension(format!("kept-{}", Digest::of_bytes(&there).short()));
+            write_file(&kept, &there)?;
+            tell(format_args!(
+                "{} was not written by labgrade, or has been edited. It is kept as {}",
+                path.display(),
+                kept.display()
+            ));
+        }
+    }
+    write_file(path, bytes)
+}
+
+/// Whether `path` is `folder` or lies in it. Neither has to exist.
+pub fn lies_in(path: &Path, folder: &Path) -> bool {
+    resolved(path)
+        .zip(resolved(folder))
+        .is_some_and(|(path, folder)| path.starts_with(folder))
+}
+
+fn resolved(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    path.ancestors().find_map(|above| {
+        Some(
+            above
+                .canonicalize()
+                .ok()?
+                .join(path.strip_prefix(above).ok()?),
+        )
+    })
+}
+
 /// A new folder appears whole or not at all.
 pub fn write_new_folder(folder: &Path, files: impl IntoIterator<Item = NamedFile>) -> Result<()> {
     ensure_unused(folder)?;
+    privacy::make_as_for(folder);
     let fill = |root: &Path| {
         files.into_iter().try_for_each(|file| {
             let path = root.join(&file.name);
@@ -55,6 +96,7 @@ pub fn write_new_folder(folder: &Path, files: impl IntoIterator<Item = NamedFile
     let write = || {
         // An empty folder may be someone's working folder, which must not be swapped for another.
         if folder.exists() {
+            privacy::close(folder);
             return fill(folder);
         }
         let folder = std::path::absolute(folder)?;

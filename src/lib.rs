@@ -40,6 +40,7 @@ mod examine;
 
 mod mark;
 
+mod privacy;
 mod report;
 
 mod store;

@@ -14,8 +14,9 @@ use super::compiler::USUAL_NAMES;
 use super::plan::{BuildPlan, Invocation};
 use super::toolchain::{EXECUTABLE, Toolchain};
 use super::variant::{MATHS, Runtime, Variant};
+use crate::c::includes::{include_others, included_names};
 use crate::error::{Error, IoContext, Result};
-use crate::model::{Build, NamedFile, Severity};
+use crate::model::{Build, Location, NamedFile, Severity, base_name};
 use crate::rubric::BuildCommand;
 use crate::sandbox::SYSTEM_PATH;
 use crate::sandbox::scratch::{Folder, written_file};
@@ -90,6 +91,29 @@ impl Toolchain {
         let mut recipes = files.iter().filter(|file| is_recipe(file));
         if recipes.any(|file| !self.rules.supplies(&file.name)) {
             return !build.log.contains(TOOL_NOT_FOUND);
+        }
+        // A provided source that takes in nothing of the student's fails by itself.
+        let provided = &self.rules.provided;
+        let place = build
+            .errors()
+            .next()
+            .and_then(|error| error.location.as_ref());
+        let is_in_ours = |at: &Location| {
+            provided
+                .iter()
+                .any(|it| it.is_source() && it.name == at.file)
+        };
+        let own = files.iter().filter(|file| !self.rules.supplies(&file.name));
+        let (taken_in, by_own) = (included_names(provided.iter()), included_names(own.clone()));
+        if place.is_some_and(|at| is_in_ours(at) && !by_own.contains(base_name(&at.file)))
+            && !include_others(provided)
+            && !own
+                .into_iter()
+                .any(|file| taken_in.contains(file.base_name()))
+            && !build.log.contains("undefined reference")
+            && !build.log.contains("multiple definition")
+        {
+            return false;
         }
         let signs = ["undefined ", "multiple definition", "more than the limit"];
         build.diagnostics.iter().any(|said| {

@@ -14,9 +14,21 @@ use crate::sandbox::JobOutcome;
 /// The report's name, in the folder of the run.
 pub const LEAK_REPORT: &str = ".labgrade-leaks";
 
-/// Blocks from one line that were lost in one run.
+/// In the order of `leaks.c`, which is also the worst first.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+pub enum LeakKind {
+    /// Nothing points to it.
+    Lost,
+    Reachable,
+    OpenFile,
+}
+
+/// What one line allocated or opened, and one run never gave back.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Lost {
+pub struct Leak {
+    pub kind: LeakKind,
     pub allocated: Location,
     pub blocks: u64,
     pub bytes: u64,
@@ -24,6 +36,7 @@ pub struct Lost {
 
 /// One line of the report. A stack is offsets into the executable, innermost first.
 struct LeakEntry {
+    kind: LeakKind,
     blocks: u64,
     bytes: u64,
     stack: Vec<u64>,
@@ -32,14 +45,14 @@ struct LeakEntry {
 }
 
 impl Toolchain {
-    /// What the files `own` lost, the most bytes first. A block is theirs if they allocated it, and
+    /// What the files `own` leaked, the worst first. A block is theirs if they allocated it, and
     /// also the lost block that leads to it.
     pub fn lost_by(
         &self,
         own: &[NamedFile],
         executable: &Path,
         report: &[u8],
-    ) -> Result<Vec<Lost>> {
+    ) -> Result<Vec<Leak>> {
         let report = String::from_utf8_lossy(report);
         let entries: Vec<_> = report.lines().filter_map(entry).collect();
         if entries.is_empty() {
@@ -47,11 +60,12 @@ impl Toolchain {
         }
         let stacks = entries.iter().flat_map(|e| [&e.stack, &e.stack_of_head]);
         let places = self.places(executable, stacks.flatten().copied().collect())?;
-        let mut by_line: BTreeMap<Location, Lost> = BTreeMap::new();
+        let mut by_line: BTreeMap<_, Leak> = BTreeMap::new();
         for entry in &entries {
             let head = own_line(&entry.stack_of_head, &places, own);
             if let Some(line) = head.and(own_line(&entry.stack, &places, own)) {
-                let lost = by_line.entry(line.clone()).or_insert(Lost {
+                let lost = by_line.entry((entry.kind, line.clone())).or_insert(Leak {
+                    kind: entry.kind,
                     allocated: line,
                     blocks: 0,
                     bytes: 0,
@@ -61,7 +75,7 @@ impl Toolchain {
             }
         }
         let mut lost: Vec<_> = by_line.into_values().collect();
-        lost.sort_by_key(|lost| std::cmp::Reverse(lost.bytes));
+        lost.sort_by_key(|lost| (lost.kind, std::cmp::Reverse(lost.bytes)));
         Ok(lost)
     }
 
@@ -99,10 +113,11 @@ fn entry(line: &str) -> Option<LeakEntry> {
         let numbers = list.split_whitespace().map(|word| word.parse().ok());
         numbers.collect::<Option<Vec<u64>>>()
     });
-    let [blocks, bytes] = lists.next()??[..] else {
+    let [kind, blocks, bytes] = lists.next()??[..] else {
         return None;
     };
     Some(LeakEntry {
+        kind: *[LeakKind::Lost, LeakKind::Reachable, LeakKind::OpenFile].get(kind as usize)?,
         blocks,
         bytes,
         stack: lists.next()??,
@@ -113,7 +128,8 @@ fn entry(line: &str) -> Option<LeakEntry> {
 /// The innermost call outside the system's headers, if it lies in one of the files `own`.
 fn own_line(stack: &[u64], places: &BTreeMap<u64, String>, own: &[NamedFile]) -> Option<Location> {
     let mut places = stack.iter().filter_map(|offset| places.get(offset));
-    let place = places.find(|place| !place.starts_with('/'))?;
+    // The shim has no lines.
+    let place = places.find(|place| !place.starts_with(['/', '?']) && !place.ends_with(":?"))?;
     let place = place.split(" (discriminator").next()?;
     crate::c::diagnostics::location(place).filter(|at| NamedFile::find(own, &at.file).is_some())
 }

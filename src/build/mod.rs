@@ -14,7 +14,7 @@ mod variant;
 
 pub use self::cache::Cache;
 pub use self::compiler::Compiler;
-pub use self::leaks::{LEAK_REPORT, Lost};
+pub use self::leaks::{LEAK_REPORT, Leak, LeakKind};
 pub use self::plan::BuildPlan;
 pub use self::toolchain::{EXECUTABLE, TOOL_LIMITS, Toolchain};
 pub use self::variant::Variant;

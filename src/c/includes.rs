@@ -6,6 +6,19 @@ use regex::bytes::regex;
 
 use crate::model::NamedFile;
 
+/// Whether any of these files includes, in quotes, one that is not among them.
+pub fn include_others(files: &[NamedFile]) -> bool {
+    let quoted = regex!(r#"(?m-u)^[ \t]*#[ \t]*include[ \t]*"(?:[^"\n]*/)?([^"\n]+)"#);
+    let mut names = files
+        .iter()
+        .flat_map(|file| quoted.captures_iter(&file.bytes));
+    names.any(|name| {
+        files
+            .iter()
+            .all(|file| file.base_name().as_bytes() != &name[1])
+    })
+}
+
 /// The last part of each path that these files include.
 pub fn included_names<'a>(files: impl Iterator<Item = &'a NamedFile>) -> BTreeSet<String> {
     let code = files.filter(|file| file.is_code());

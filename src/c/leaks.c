@@ -1,13 +1,15 @@
-/* Finds the blocks that nothing points to when a program ends. LeakSanitizer would do that by
-   tracing the process, which a contained program may not.
-
-   Any word that could be a pointer into a block keeps it, so a leak may be missed, but a block
-   that is reachable is never reported. The functions are weak, so a program may have its own. */
+/* Finds the blocks and the files that a program still has when it ends. LeakSanitizer would do that
+   by tracing the process, which a contained program may not. Any word that could be a pointer into
+   a block keeps it, so a block that is reachable is never called lost. The functions are weak, so a
+   program may have its own. */
+#undef _FORTIFY_SOURCE
 #define _GNU_SOURCE
 #define REPORT ".labgrade-leaks"
 #include <errno.h>
+#include <fcntl.h>
 #include <link.h>
 #include <pthread.h>
+#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +17,7 @@
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 #include <unwind.h>
 
@@ -22,6 +25,7 @@
 #define CALLER ((uintptr_t)__builtin_return_address(0))
 #define FRAMES 12
 #define MOST_MAPPINGS 256
+#define MOST_DESCRIPTORS 256
 #define MOST_LINES 200
 /* The allocator's own pointers lead to the last bytes of a block, and must not keep it. */
 #define PADDING 16
@@ -31,13 +35,14 @@
 extern void *__libc_calloc(size_t, size_t), *__libc_realloc(void *, size_t);
 extern void *__libc_stack_end;
 extern void __libc_free(void *);
+extern FILE *_IO_list_all;
 extern pid_t __getpid(void);
 extern char __executable_start[], __etext[];
 
 /* It lies just before the bytes that the program gets. */
 struct block {
     struct block *older, *newer;
-    /* The lost block that leads to this one, or `kept`. */
+    /* The lost block that leads to this one, or one of `holders`. */
     struct block *owner;
     void *allocation;
     size_t size;
@@ -46,7 +51,11 @@ struct block {
     uint32_t frames[FRAMES];
 } __attribute__((aligned(16)));
 
-static struct block ring = {&ring, &ring}, kept;
+/* The report has these numbers. */
+enum { LOST, REACHABLE, OPEN_FILE, OF_LIBRARY, HOLDERS };
+static struct block ring = {&ring, &ring}, holders[HOLDERS];
+/* An empty block says where each was opened. */
+static void *descriptors[MOST_DESCRIPTORS];
 static char locked;
 static __thread int unwinding;
 static struct { char *start; size_t size; } mappings[MOST_MAPPINGS];
@@ -169,6 +178,25 @@ WEAK void *mmap(void *hint, size_t size, int access, int flags, int file, off_t 
     return start;
 }
 
+static int opened(const char *name, int flags, int mode, uintptr_t caller) {
+    int descriptor = (int)syscall(SYS_openat, AT_FDCWD, name, flags, mode);
+    if (descriptor > STDERR_FILENO && descriptor < MOST_DESCRIPTORS) {
+        release(descriptors[descriptor]);
+        descriptors[descriptor] = allocate(0, 0, caller);
+    }
+    return descriptor;
+}
+
+WEAK int open(const char *name, int flags, ...) {
+    va_list rest;
+    va_start(rest, flags);
+    int mode = va_arg(rest, int);
+    va_end(rest);
+    return opened(name, flags, mode, CALLER);
+}
+
+WEAK int creat(const char *name, mode_t mode) { return opened(name, O_WRONLY | O_CREAT | O_TRUNC, mode, CALLER); }
+
 /* ---- searching ---- */
 
 static struct block **by_address, **pending;
@@ -214,21 +242,35 @@ static void claim(const void *start, size_t size, struct block *owner) {
 static void keep_allocated_by(uintptr_t code, size_t size) {
     for (size_t i = 0; i < block_count; i++) {
         void *bytes = by_address[i] + 1;
-        if (by_address[i]->caller - code < size) claim(&bytes, sizeof bytes, &kept);
+        if (by_address[i]->caller - code < size) claim(&bytes, sizeof bytes, &holders[OF_LIBRARY]);
     }
 }
 
-static int keep_variables(struct dl_phdr_info *object, size_t unused, void *state) {
+/* `holder` says whose variables: the libraries', or the program's. */
+static int keep_variables(struct dl_phdr_info *object, size_t unused, void *holder) {
+    int is_library = (uintptr_t)object->dlpi_phdr != getauxval(AT_PHDR);
+    if (is_library != (holder == &holders[OF_LIBRARY])) return 0;
     for (int i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *part = &object->dlpi_phdr[i];
         uintptr_t start = object->dlpi_addr + part->p_vaddr;
-        if (part->p_type == PT_TLS && object->dlpi_tls_data)
-            claim(object->dlpi_tls_data, part->p_memsz, &kept);
+        if (part->p_type == PT_TLS && object->dlpi_tls_data) claim(object->dlpi_tls_data, part->p_memsz, holder);
         if (part->p_type != PT_LOAD) continue;
-        if (part->p_flags & PF_W) claim((void *)start, part->p_memsz, &kept);
+        if (part->p_flags & PF_W) claim((void *)start, part->p_memsz, holder);
         if (object->dlpi_addr == getauxval(AT_BASE)) keep_allocated_by(start, part->p_memsz);
     }
     return 0;
+}
+
+static void keep_open_files(void) {
+    struct block *block;
+    for (int i = 0; i < MOST_DESCRIPTORS; i++)
+        if ((block = block_at((uintptr_t)descriptors[i])))
+            block->owner = &holders[syscall(SYS_fcntl, i, F_GETFD) < 0 ? OF_LIBRARY : OPEN_FILE];
+    for (FILE *file = _IO_list_all; file; file = file->_chain)
+        if ((block = block_at((uintptr_t)file))) {
+            claim(block + 1, block->size, block->owner = &holders[OF_LIBRARY]);
+            block->owner = &holders[OPEN_FILE];
+        }
 }
 
 static void keep_reachable(void) {
@@ -237,13 +279,22 @@ static void keep_reachable(void) {
     struct walk walk = {frames, .stack = (uintptr_t)&walk};
     size_t page = getauxval(AT_PAGESZ);
     _Unwind_Backtrace(visit_frame, &walk);
-    claim((void *)walk.stack, (uintptr_t)__libc_stack_end - walk.stack, &kept);
-    claim((void *)pthread_self(), THREAD_RECORD, &kept);
-    dl_iterate_phdr(keep_variables, NULL);
+    keep_open_files();
+    claim((void *)pthread_self(), THREAD_RECORD, &holders[OF_LIBRARY]);
+    dl_iterate_phdr(keep_variables, &holders[OF_LIBRARY]);
+    claim((void *)walk.stack, (uintptr_t)__libc_stack_end - walk.stack, &holders[REACHABLE]);
+    dl_iterate_phdr(keep_variables, &holders[REACHABLE]);
     for (unsigned i = 0; i < mapping_count; i++)
         for (size_t at = 0; at < mappings[i].size; at += page)
             if (msync(mappings[i].start + at, page, MS_ASYNC) == 0)
-                claim(mappings[i].start + at, page, &kept);
+                claim(mappings[i].start + at, page, &holders[REACHABLE]);
+}
+
+static int kind_of(const struct block *block) {
+    uintptr_t place = ((uintptr_t)block->owner - (uintptr_t)holders) / sizeof *holders;
+    /* strtok may still point into a block that is the program's own. */
+    if (place == OF_LIBRARY && block->size && in_executable(block->caller)) return REACHABLE;
+    return place < HOLDERS ? (int)place : LOST;
 }
 
 /* Leaves each lost block with the head of its structure as its owner. */
@@ -254,14 +305,15 @@ static void find_heads(void) {
     /* A head is only ever taken over by a newer one. */
     for (int pass = 0; pass < 2; pass++)
         for (block = ring.older; block != &ring; block = block->older)
-            if (block->owner != &kept) block->owner = block->owner->owner;
+            if (kind_of(block) == LOST) block->owner = block->owner->owner;
 }
 
-/* ---- reporting: leaks.rs reads lines of BLOCKS BYTES / FRAMES / FRAMES OF THE HEAD ---- */
+/* ---- reporting: leaks.rs reads lines of KIND BLOCKS BYTES / FRAMES / FRAMES OF THE HEAD ---- */
 
 static int compare_origins(const void *a, const void *b) {
     const struct block *first = *(struct block *const *)a, *second = *(struct block *const *)b;
-    int order = memcmp(first->frames, second->frames, sizeof ring.frames);
+    int order = kind_of(first) - kind_of(second);
+    if (!order) order = memcmp(first->frames, second->frames, sizeof ring.frames);
     return order ? order : memcmp(first->owner->frames, second->owner->frames, sizeof ring.frames);
 }
 
@@ -278,9 +330,9 @@ static void report_lost(struct block **lost, size_t count) {
     for (size_t at = 0, lines = 0; at < count && lines < MOST_LINES; lines++) {
         size_t first = at, bytes = 0;
         while (at < count && !compare_origins(&lost[first], &lost[at])) bytes += lost[at++]->size;
-        fprintf(report, "%zu %zu", at - first, bytes);
+        fprintf(report, "%d %zu %zu", kind_of(lost[first]), at - first, bytes);
         print_frames(report, lost[first]);
-        print_frames(report, lost[first]->owner);
+        print_frames(report, kind_of(lost[first]) == LOST ? lost[first]->owner : lost[first]);
         fputs("\n", report);
     }
     fclose(report);
@@ -316,6 +368,6 @@ __attribute__((destructor(101))) static void end(void) {
     find_heads();
     count = 0;
     for (size_t i = 0; i < block_count; i++)
-        if (by_address[i]->owner != &kept) pending[count++] = by_address[i];
+        if (kind_of(by_address[i]) != OF_LIBRARY) pending[count++] = by_address[i];
     report_lost(pending, count);
 }

@@ -1,6 +1,7 @@
 //! A lab's cases: loaded, generated, selected and verified.
 
 mod against;
+mod belonging;
 mod beside;
 mod command_line;
 mod files;
@@ -21,7 +22,7 @@ mod verify;
 pub use self::against::ClassProgram;
 pub use self::inputs::FreshInputs;
 pub use self::references::ReferencePrograms;
-pub use self::stored::{StoredTests, generates_hidden, is_outdated, store_generated};
+pub use self::stored::{StoredTests, generates_hidden, store_generated};
 pub use self::strength::{MissingCase, Strength, UntestedLine, strength};
 pub use self::suite::{Hidden, Suite};
-pub use self::verify::{LabCheck, verify};
+pub use self::verify::{LabCheck, ensure_undisputed, verify};

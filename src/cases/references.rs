@@ -3,8 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::build::Variant;
-use crate::compare::{BatchJudge, CheckerVerdict};
+use crate::compare::{BatchJudge, CaseAttempt, CheckerVerdict, Judgement};
 use crate::error::{Error, Result, if_possible};
 use crate::lab::BatchLab;
 use crate::model::{Case, Digest, Ending, Input, Limits, NamedFile, Run, Trace, Verdict};
@@ -269,6 +271,25 @@ impl<'a> ReferencePrograms<'a> {
             ))),
             output => Ok(CheckerVerdict::parse(&output?)),
         }
+    }
+
+    /// The runs are one program's.
+    pub fn judge_together(
+        &self,
+        judge: &BatchJudge,
+        ran: &[(&Case, &Run)],
+    ) -> Result<Vec<Judgement>> {
+        let rulings = ran.iter().map(|(case, run)| self.ruling(case, run));
+        let rulings = rulings.collect::<Result<Vec<_>>>()?;
+        let trials = ran
+            .iter()
+            .zip(&rulings)
+            .map(|(&(case, run), ruling)| CaseAttempt {
+                case,
+                run,
+                ruling: ruling.as_ref(),
+            });
+        Ok(judge.judge(&trials.collect_vec()))
     }
 
     pub fn verdict_on(&self, judge: &BatchJudge, case: &Case, run: &Run) -> Result<Verdict> {

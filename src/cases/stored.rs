@@ -13,19 +13,22 @@ use super::suite::{Hidden, Suite};
 use crate::error::{IoContext, Result};
 use crate::files::write_new_folder;
 use crate::model::{Case, Digest, NamedFile, Origin};
-use crate::rubric::{DEFAULT_COUNT, Recipe, Reference, Rubric};
+use crate::rubric::{DEFAULT_COUNT, Recipe, Reference, Rubric, StaffProgram};
 
 const FORMAT: u32 = 2;
 /// What `count` was by default when format 1 was written.
 const COUNT_IN_FORMAT_1: usize = 10;
 
 #[derive(Serialize, Deserialize)]
-struct TestsManifest {
+pub struct TestsManifest {
     format: u32,
-    lab: String,
+    pub lab: String,
     seed: u64,
     /// Changes with the parts of the rubric that the cases came from.
     recipe: String,
+    /// A digest of each.
+    #[serde(default)]
+    generators: Vec<String>,
 }
 
 /// One program's generated hidden cases, as the files of a folder.
@@ -62,7 +65,13 @@ impl StoredTests {
     }
 
     fn of(rubric: &Rubric, seed: u64, cases: &[Case], remarks: Vec<String>) -> Result<Self> {
+        let sets = generated_sets(rubric, Origin::Hidden).into_iter();
+        let generators = sets.filter_map(|(_, recipe)| match recipe {
+            Recipe::Program { generator, .. } => Some(Digest::of(&generator.files).to_string()),
+            _ => None,
+        });
         let manifest = TestsManifest {
+            generators: generators.collect(),
             format: FORMAT,
             lab: rubric.name.clone(),
             seed,
@@ -98,15 +107,22 @@ pub fn generates_hidden(rubric: &Rubric) -> bool {
     !generated_sets(rubric, Origin::Hidden).is_empty()
 }
 
-/// Whether a folder was generated from a rubric whose programs or patterns have changed since.
-pub fn is_outdated(rubric: &Rubric, folder: &Path) -> bool {
-    let manifest = fs::read(folder.join(MANIFEST))
-        .ok()
-        .and_then(|bytes| serde_json::from_slice::<TestsManifest>(&bytes).ok());
-    manifest.is_some_and(|manifest| {
-        let made_from = |count| manifest.recipe == recipe(rubric, count);
-        !(made_from(DEFAULT_COUNT) || manifest.format == 1 && made_from(COUNT_IN_FORMAT_1))
-    })
+impl TestsManifest {
+    /// `None` for tests that were written by hand.
+    pub fn of(folder: &Path) -> Option<Self> {
+        serde_json::from_slice(&fs::read(folder.join(MANIFEST)).ok()?).ok()
+    }
+
+    /// Whether the rubric's programs or patterns have changed since.
+    pub fn is_outdated(&self, rubric: &Rubric) -> bool {
+        let made_from = |count| self.recipe == recipe(rubric, count);
+        !(made_from(DEFAULT_COUNT) || self.format == 1 && made_from(COUNT_IN_FORMAT_1))
+    }
+
+    pub fn came_from(&self, generator: &StaffProgram) -> bool {
+        self.generators
+            .contains(&Digest::of(&generator.files).to_string())
+    }
 }
 
 fn recipe(rubric: &Rubric, default_count: usize) -> String {

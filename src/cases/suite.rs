@@ -1,6 +1,6 @@
 //! All of a lab's cases, read or generated, and completed by the reference.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use itertools::Itertools;
@@ -9,6 +9,7 @@ use super::files::{self, FoundCase};
 use super::generate::{generate_cases, generated_sets};
 use super::references::ReferencePrograms;
 use super::{session, unit};
+use crate::build::{Leak, LeakKind};
 use crate::compare::{BatchJudge, typed_lines, whole_output_regex, without_typed};
 use crate::error::{Result, bail};
 use crate::model::{Case, Digest, Expected, NamedFile, Origin, Verdict};
@@ -41,8 +42,8 @@ pub struct Suite {
     pub completed: Vec<String>,
     /// Lines on which honest programs may differ, each as a message.
     pub unfair: Vec<String>,
-    /// The cases in which the reference leaks, and no program is blamed for doing so.
-    pub leaky: Vec<String>,
+    /// By case, what the reference leaks, which no program is blamed for.
+    leaks: BTreeMap<String, Vec<Leak>>,
     pub remarks: Vec<String>,
 }
 
@@ -94,18 +95,26 @@ impl Suite {
             return Ok(());
         };
         let losses = checks::leaks(solution, &self.cases().collect_vec())?;
-        let cases = self.cases().zip(&losses);
-        let leaky = cases.filter(|(_, lost)| !lost.is_empty());
-        self.leaky = leaky.map(|(case, _)| case.name.clone()).collect();
-        if let Some(first) = losses.iter().flatten().next() {
+        let names = self.cases().map(|case| case.name.clone());
+        self.leaks = names
+            .zip(losses)
+            .filter(|(_, leaks)| !leaks.is_empty())
+            .collect();
+        if let Some(first) = self.leaks.values().flatten().next() {
             self.remarks.push(format!(
-                "The reference leaks what it allocates at {}:{}, so no leak counts in {}.",
+                "The reference leaks what it gets at {}:{}, so no leak of that kind counts in {}.",
                 first.allocated.file,
                 first.allocated.line,
-                text::some_of(self.leaky.iter(), 10)
+                text::some_of(self.leaks.keys(), 10)
             ));
         }
         Ok(())
+    }
+
+    /// A reference that loses blocks does not free them either.
+    pub fn excuses(&self, case: &Case, kind: LeakKind) -> bool {
+        let mut own = self.leaks.get(&case.name).into_iter().flatten();
+        own.any(|it| it.kind == kind || (it.kind, kind) == (LeakKind::Lost, LeakKind::Reachable))
     }
 
     pub fn cases(&self) -> impl Iterator<Item = &Case> + Clone {
@@ -150,7 +159,12 @@ impl Suite {
                     rubric.path.display()
                 );
             }
-            Hidden::From(folder) => given = self.read(folder, read_tree(folder)?, rubric)?,
+            Hidden::From(folder) => {
+                given = self.read(folder, read_tree(folder)?, rubric)?;
+                self.remarks.extend(super::belonging::ensure_tests_belong(
+                    rubric, folder, &given,
+                )?);
+            }
         }
         // A generated case is named after its set. One that the TA added joins the first.
         let home = |draft: &FoundCase| {

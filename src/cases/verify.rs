@@ -10,10 +10,13 @@ use super::references::ReferencePrograms;
 use super::suite::Suite;
 use crate::build::Cache;
 use crate::compare::BatchJudge;
-use crate::error::{Result, if_possible};
+use crate::error::{Result, bail, if_possible};
 use crate::lab::Rand;
 use crate::model::{Case, Digest, Ending, Run, Severity, Verdict};
 use crate::run::{Program, Repeat, Runner, checks, run_all};
+use crate::text::plural;
+
+const MOST_DISPUTES: usize = 10;
 
 /// Something that should be true of a lab, and each way in which it is not.
 pub struct LabCheck {
@@ -105,6 +108,20 @@ pub fn verify(references: &ReferencePrograms, suite: &Suite) -> Result<Vec<LabCh
         );
     }
     Ok(claims)
+}
+
+/// Nobody can be marked by an expected file that the reference contradicts.
+pub fn ensure_undisputed(references: &ReferencePrograms, suite: &Suite) -> Result<()> {
+    if suite.disputed.is_empty() {
+        return Ok(());
+    }
+    let faults = disputes(references, suite)?;
+    bail!(
+        "the reference of {} contradicts the expected files of {}, so nobody was marked.\n  {}\nCorrect the files or the reference. If they are generated tests, remove their folder to have new ones made.",
+        references.rubric.path.display(),
+        plural(faults.len(), "case"),
+        faults.iter().take(MOST_DISPUTES).join("\n  ")
+    );
 }
 
 fn disputes(references: &ReferencePrograms, suite: &Suite) -> Result<Vec<String>> {

@@ -5,11 +5,12 @@ use std::process::ExitCode;
 
 use super::{labs, machine, print, status, tell};
 use crate::cases::{Hidden, ReferencePrograms, Suite};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
+use crate::files::lies_in;
 use crate::grade;
 use crate::model::{CaseResult, Marksheet, Record, Reveal, Status, Verdict, Work};
 use crate::report::ReportView;
-use crate::rubric::{Check, Rubric, RubricReader};
+use crate::rubric::{Check, Reference, Rubric, RubricReader, matcher};
 
 /// Check your own program on the public cases, as a student
 #[derive(clap::Args)]
@@ -25,6 +26,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let mut rubric = labs::load_before(&args.rubric, &args.files[0], RubricReader::Student)?;
+    ensure_not_the_reference(&rubric, &args.files)?;
     rubric.add_checks(&[Check::Sanitizers, Check::Uninitialised]);
     let mut record = grade::read_own(&rubric, &args.files)?;
     let to_rename = accept_misnamed(&mut record, &rubric);
@@ -41,6 +43,27 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     let result = &sheet.result;
     status(to_rename.is_empty() && result.findings.is_empty() && result.cases.iter().all(is_fine))
+}
+
+/// Where the model solution has the name of the hand-in, a student's own file stands in its place.
+fn ensure_not_the_reference(rubric: &Rubric, files: &[PathBuf]) -> Result<()> {
+    for part in rubric.programs() {
+        let Some(Reference::Program(reference)) = &part.reference else {
+            continue;
+        };
+        let paths = reference
+            .path
+            .split(' ')
+            .filter(|path| part.wanted.iter().any(|it| matcher(it)(path)));
+        let mut paths = paths.map(|path| part.folder.path(path));
+        if let Some(path) = paths.find(|path| files.iter().any(|file| lies_in(path, file))) {
+            bail!(
+                "{} is the rubric's `reference`, so it would be compared with itself. Keep the rubric in another folder than your work; or if this is the model solution, use `labgrade verify`.",
+                path.display()
+            );
+        }
+    }
+    Ok(())
 }
 
 /// Gives the names that the misnamed files should have.

@@ -8,7 +8,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{
     check, doctor, expect, export, generate, grade, gradescope, init, merge, play, print,
-    print_raw, regrade, review, schema, show, similar, solve, status, tournament, verify,
+    print_raw, regrade, review, schema, settle, show, similar, solve, status, tournament, verify,
 };
 use crate::console::{start_debug_log, tell};
 use crate::error::{IoContext, Result};
@@ -43,6 +43,7 @@ enum Command {
     Review(review::Args),
     Regrade(regrade::Args),
     Similar(similar::Args),
+    Settle(settle::Args),
     Export(export::Args),
     Check(check::Args),
     Gen(generate::Args),
@@ -106,6 +107,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Tournament(args) => tournament::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Doctor(_) => doctor::run(),
+        Command::Settle(args) => settle::run(args),
         Command::Export(args) => export::run(args),
         Command::Gradescope(args) => gradescope::pack(args),
         Command::Autograde(args) => gradescope::autograde(args),

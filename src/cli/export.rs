@@ -5,11 +5,11 @@ use std::process::ExitCode;
 
 use super::tell;
 use crate::error::{IoContext, Result, bail};
-use crate::files::write_file;
+use crate::files::lies_in;
 use crate::grade::{self, Current};
-use crate::model::Shard;
-use crate::report::gradebook::{self, Export, Lms};
-use crate::store::ReportPaths;
+use crate::model::{NoticeKind, Shard};
+use crate::report::gradebook::{self, Export, ExportRequest, Lms};
+use crate::store::{ReportPaths, write_export};
 use crate::table::Table;
 use crate::text::{escape, plural};
 
@@ -29,7 +29,7 @@ pub struct Args {
     /// The CSV file to write
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
-    /// Fill in a copy of the gradebook that you downloaded, leaving its other cells as they are
+    /// Fill in a copy of the gradebook that you downloaded. Other assignments are left out of it
     #[arg(long, value_name = "CSV")]
     into: Option<PathBuf>,
     /// The assignment's column in the gradebook [default: the rubric's title]
@@ -38,12 +38,35 @@ pub struct Args {
     /// Also write the students' reports as a zip, for Canvas or Moodle to hand out
     #[arg(long, value_name = "ZIP")]
     feedback: Option<PathBuf>,
+    /// Convert the marks to what the gradebook's column is out of
+    #[arg(long, requires = "into")]
+    scale: bool,
+    /// Also export the marks that hang on this kind of notice. May repeat
+    #[arg(
+        long,
+        value_enum,
+        value_name = "KIND",
+        value_delimiter = ',',
+        hide_possible_values = true
+    )]
+    accept: Vec<NoticeKind>,
     /// Export even if so many fail alike that the lab may be at fault
     #[arg(long)]
     force: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    for path in args.feedback.iter().chain([&args.out]) {
+        grade::ensure_not_an_input(path, &args.dir)?;
+    }
+    if args
+        .feedback
+        .as_ref()
+        .is_some_and(|path| lies_in(path, &args.out))
+    {
+        bail!("--out and --feedback are the same file; give each its own");
+    }
+    grade::follow_rubric(&args.dir)?;
     let current = match args.feedback {
         Some(_) => Current::Reports,
         None => Current::Marks,
@@ -59,10 +82,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
     for warning in &results.warnings {
         tell(format_args!("warning: {}", escape(warning)));
     }
+    let request = ExportRequest {
+        results: &results,
+        lms: args.to,
+        accepted: &args.accept,
+    };
     let column = args.column.as_deref();
     let marks = match &args.into {
-        Some(path) => gradebook::fill(&results, args.to, &Table::read(path)?, column)?,
-        None => gradebook::fresh(&results, args.to, column.unwrap_or(&results.title))?,
+        Some(path) => gradebook::fill(&request, &Table::read(path)?, column, args.scale)?,
+        None => gradebook::fresh(&request, column.unwrap_or(&results.title))?,
     };
     if let Some(path) = &args.feedback {
         let report = |id: &str| {
@@ -70,17 +98,18 @@ pub fn run(args: Args) -> Result<ExitCode> {
             std::fs::read(&own_text).reading(&own_text)
         };
         save(
+            &args.dir,
             path,
-            &gradebook::feedback(&results, args.to, report)?,
+            &gradebook::feedback(&request, report)?,
             "report",
         )?;
     }
-    save(&args.out, &marks, "mark")?;
+    save(&args.dir, &args.out, &marks, "mark")?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn save(path: &Path, export: &Export, noun: &str) -> Result<()> {
-    write_file(path, &export.bytes)?;
+fn save(folder: &Path, path: &Path, export: &Export, noun: &str) -> Result<()> {
+    write_export(folder, path, &export.bytes)?;
     tell(format_args!(
         "Wrote {} to {}.",
         plural(export.count, noun),

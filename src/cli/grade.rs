@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::machine::{self, Machine};
 use super::{labs, print, status, tell};
 use crate::error::Result;
-use crate::grade::{DEFAULT_OUT, Graded, Grading, MachineNeed};
+use crate::grade::{DEFAULT_OUT, Graded, Grading, MachineNeed, ensure_same_lab};
 use crate::intake::{Class, HandedInWork};
 use crate::model::{Reveal, Shard};
 use crate::report;
@@ -42,7 +42,7 @@ pub struct Flags {
     /// Use these hidden tests [default: generated once into tests/ in the output folder]
     #[arg(long, value_name = "DIR")]
     tests: Option<PathBuf>,
-    /// Which failed hidden cases a student's report shows [default: first]
+    /// Which failed hidden cases a student's report shows [default: fresh]
     #[arg(long, value_enum)]
     reveal: Option<Reveal>,
     /// The class list: absentees get a row, and strangers a warning
@@ -76,9 +76,11 @@ pub struct Flags {
 pub fn run(args: Args) -> Result<ExitCode> {
     let rubric = labs::load_before(&args.rubric, &args.submissions, RubricReader::Ta)?;
     let out = (args.out).unwrap_or_else(|| Path::new(DEFAULT_OUT).join(&rubric.name));
-    let remembered = State::read_if_sound(&out)?
-        .map(|state| state.options)
-        .unwrap_or_default();
+    let before = State::read_if_sound(&out)?;
+    before
+        .iter()
+        .try_for_each(|before| ensure_same_lab(&rubric, before, &out))?;
+    let remembered = before.map(|state| state.options).unwrap_or_default();
     // A shard, and doing without containment, are choices for one run.
     let options = args.flags.over(Options {
         rubric: args.rubric.into(),
@@ -132,6 +134,22 @@ impl Flags {
             let who = plural(unmarked, "student");
             tell(format_args!(
                 "Still to mark by hand: {who}. Run `labgrade review {out}`."
+            ));
+        }
+        let held = graded
+            .results
+            .students
+            .iter()
+            .flat_map(|it| &it.held)
+            .counts();
+        if !held.is_empty() {
+            let kinds = held
+                .iter()
+                .sorted()
+                .map(|(kind, count)| format!("{kind} ({count})"));
+            tell(format_args!(
+                "`export` holds back the marks that hang on: {}. Let them stand with `labgrade settle {out} KIND`.",
+                kinds.format(", ")
             ));
         }
         Ok(status)

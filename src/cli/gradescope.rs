@@ -7,11 +7,11 @@ use super::{generate, labs, machine, status, tell};
 use crate::cases::{self, ReferencePrograms, Suite};
 use crate::error::{Error, IoContext, Result};
 use crate::examine::with_driver;
-use crate::files::{write_file, write_new_folder};
+use crate::files::{write_file, write_named, write_new_folder};
 use crate::gradescope::{self, Autograder};
 use crate::intake::lms;
 use crate::intake::lms::gradescope::Page;
-use crate::model::{NoticeKind, Record, Work};
+use crate::model::{NamedFile, NoticeKind, Record, Work};
 use crate::rubric::{Rubric, RubricReader, read_tree};
 use crate::run::checks;
 use crate::sandbox::Containment;
@@ -60,7 +60,9 @@ pub fn pack(args: Args) -> Result<ExitCode> {
         grader,
         may_run_uncontained: args.no_containment,
     };
-    write_file(&args.out, &autograder.zip()?)?;
+    write_named(&args.out, &autograder.zip()?, |there| {
+        NamedFile::new("", there).mentions("run_autograder") && there.starts_with(b"PK")
+    })?;
     let (out, cases) = (args.out.display(), plural(cases, "case"));
     tell(format_args!(
         "Wrote {out}, with {cases}. Give the autograder {} points.",
@@ -100,6 +102,7 @@ fn gather_tests(rubric: &Rubric, given: Option<&Path>, folder: &Path) -> Result<
         &runner,
         |references| Suite::load(references, labs::hidden(tests)),
         |driver| {
+            grade::self_test(rubric, &runner, driver)?;
             driver.warnings().iter().for_each(tell);
             Ok(driver.labels().len())
         },

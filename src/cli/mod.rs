@@ -16,6 +16,7 @@ mod output;
 mod play;
 mod regrade;
 mod review;
+mod settle;
 mod show;
 mod similar;
 mod solve;

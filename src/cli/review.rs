@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use super::{print_raw, tell};
 use crate::error::{Result, bail};
+use crate::privacy;
 use crate::review::Server;
 use crate::text::is_unprintable;
 
@@ -23,21 +24,16 @@ pub struct Args {
     /// The port to listen on, at 127.0.0.1 [default: any free one]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
-    /// The name that your changes are saved under [default: your login name]
-    #[arg(long = "as", value_name = "NAME")]
-    marker: Option<String>,
+    #[command(flatten)]
+    marker: Marker,
     /// Start with the students' names hidden
     #[arg(long)]
     hide_names: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let login = ["USER", "LOGNAME"].map(|name| std::env::var(name).ok());
-    let marker = args.marker.or(login.into_iter().flatten().next());
-    let marker = marker.as_deref().map_or("ta", str::trim);
-    if marker.is_empty() || marker.contains(|c| c == ',' || is_unprintable(c)) {
-        bail!("give --as a plain name, with no comma");
-    }
+    let marker = &args.marker.name()?;
+    privacy::make_as_for(&args.dir);
     let server = Server::open(&args.dir, marker, args.port.unwrap_or(0))?;
     let query = if args.hide_names { "?hide-names" } else { "" };
     print_raw(format!("{}{query}\n", server.url()).as_bytes())?;
@@ -47,4 +43,23 @@ pub fn run(args: Args) -> Result<ExitCode> {
     ));
     server.serve();
     Ok(ExitCode::SUCCESS)
+}
+
+#[derive(clap::Args)]
+pub struct Marker {
+    /// The name that your changes are saved under [default: your login name]
+    #[arg(long = "as", value_name = "NAME")]
+    marker: Option<String>,
+}
+
+impl Marker {
+    pub fn name(&self) -> Result<String> {
+        let login = ["USER", "LOGNAME"].map(|name| std::env::var(name).ok());
+        let marker = self.marker.clone().or(login.into_iter().flatten().next());
+        let marker = marker.as_deref().map_or("ta", str::trim);
+        if marker.is_empty() || marker.contains(|c| c == ',' || is_unprintable(c)) {
+            bail!("give --as a plain name, with no comma");
+        }
+        Ok(marker.to_owned())
+    }
 }

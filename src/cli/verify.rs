@@ -9,14 +9,14 @@ use itertools::Itertools;
 
 use super::{labs, machine, print, status};
 use crate::cases::{self, LabCheck, MissingCase, ReferencePrograms, Strength, Suite, UntestedLine};
-use crate::error::{Result, if_possible};
-use crate::examine::Driver;
+use crate::error::{Error, Result, if_possible};
+use crate::examine::{BatchDriver, Driver};
 use crate::games::driver::GameDriver;
 use crate::model::{Case, CaseLabel};
-use crate::report;
 use crate::rubric::{Rubric, RubricReader};
 use crate::run::checks;
 use crate::text::{escape, plural, shorten};
+use crate::{grade, report};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -93,9 +93,20 @@ fn verify(rubric: &Rubric, tests: Option<&Path>) -> Result<Verified> {
                  differs at the end"
             )
         });
+    let mut claims = cases::verify(&references, &suite)?;
+    if claims.iter().all(|claim| claim.faults.is_empty()) {
+        let tested = grade::self_test(rubric, &runner, &BatchDriver::new(&references, &suite)?);
+        claims.push(LabCheck {
+            statement: "the lab passes the test that `grade` gives it".to_owned(),
+            faults: match tested {
+                Err(Error::Input(why)) => why.lines().map(String::from).collect(),
+                other => other.map(|()| Vec::new())?,
+            },
+        });
+    }
     Ok(Verified {
         cases: suite.cases().map(Case::label).collect(),
-        claims: cases::verify(&references, &suite)?,
+        claims,
         strength: Some(if_possible(cases::strength(
             &references,
             &suite.cases().collect_vec(),

@@ -9,8 +9,8 @@ use super::locate::{Locator, Query};
 use super::mistakes::MistakeMatcher;
 use super::retries::Retries;
 use super::unset_memory::by_luck;
-use crate::cases::{ReferencePrograms, Suite};
-use crate::compare::{BatchJudge, CaseAttempt, Judgement, findings};
+use crate::cases::{ReferencePrograms, Suite, ensure_undisputed};
+use crate::compare::{BatchJudge, Judgement, findings};
 use crate::error::Result;
 use crate::model::{
     Case, CaseLabel, CaseOutcome, Cause, Digest, Ending, Explanation, Located, Run,
@@ -29,6 +29,7 @@ pub struct BatchDriver<'a> {
 
 impl<'a> BatchDriver<'a> {
     pub fn new(references: &'a ReferencePrograms<'a>, suite: &'a Suite) -> Result<Self> {
+        ensure_undisputed(references, suite)?;
         Ok(Self {
             references,
             suite,
@@ -40,7 +41,9 @@ impl<'a> BatchDriver<'a> {
 
     /// Also gives each run its verdict.
     fn judge_all(&self, runs: &mut [CaseRun]) -> Result<Vec<Judgement>> {
-        let mut judgements = self.judge_together(&runs.iter().map(CaseRun::ran).collect_vec())?;
+        let mut judgements = self
+            .references
+            .judge_together(&self.judge, &runs.iter().map(CaseRun::ran).collect_vec())?;
         for (it, Judgement { outcome, .. }) in runs.iter_mut().zip(&mut judgements) {
             let limit = Explanation::public(self.limit_in_words(it.run.ending));
             (outcome.reason, outcome.retry) = (outcome.reason.clone().then(limit), it.retry);
@@ -53,23 +56,11 @@ impl<'a> BatchDriver<'a> {
     }
 
     fn judge_one(&self, case: &Case, run: &Run) -> Result<CaseOutcome> {
-        Ok(self.judge_together(&[(case, run)])?.remove(0).outcome)
-    }
-
-    fn judge_together(&self, ran: &[(&Case, &Run)]) -> Result<Vec<Judgement>> {
-        let rulings = ran
-            .iter()
-            .map(|(case, run)| self.references.ruling(case, run));
-        let rulings = rulings.collect::<Result<Vec<_>>>()?;
-        let trials = ran
-            .iter()
-            .zip(&rulings)
-            .map(|(&(case, run), ruling)| CaseAttempt {
-                case,
-                run,
-                ruling: ruling.as_ref(),
-            });
-        Ok(self.judge.judge(&trials.collect_vec()))
+        Ok(self
+            .references
+            .judge_together(&self.judge, &[(case, run)])?
+            .remove(0)
+            .outcome)
     }
 
     /// A sentence on the limit that a run met, if it met one.
@@ -114,6 +105,11 @@ impl Driver for BatchDriver<'_> {
             cases,
             refusals,
         })
+    }
+
+    fn glance(&self, program: &Program) -> Result<Vec<CaseOutcome>> {
+        let judgements = self.judge_all(&mut run_all(program, self.suite.cases())?)?;
+        Ok(judgements.into_iter().map(|it| it.outcome).collect())
     }
 
     fn locate(&self, program: &Program, query: Query) -> Result<Located> {

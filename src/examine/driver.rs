@@ -22,6 +22,12 @@ pub trait Driver: Sync {
     /// For a program that built. An error makes the student `not-graded`.
     fn exercise(&self, program: &Program) -> Result<DriverEvidence>;
 
+    /// How the cases go for a program that built, with no second run and no findings. Empty if
+    /// a program cannot earn anything by doing nothing.
+    fn glance(&self, _: &Program) -> Result<Vec<CaseOutcome>> {
+        Ok(Vec::new())
+    }
+
     /// Where a program is wrong, given how its cases went, if this driver can tell.
     fn locate(&self, _: &Program, _: Query) -> Result<Located> {
         Ok(Located::default())

@@ -11,7 +11,8 @@ use crate::compare::findings;
 use crate::error::{Error, Result, if_possible};
 use crate::games::driver::GameDriver;
 use crate::model::{
-    CacheKey, CaseOutcome, Cause, Examination, Finding, Hints, LabRecord, NamedFile, Status,
+    BuiltWith, CacheKey, CaseOutcome, Cause, Digest, Examination, Finding, Hints, LabRecord,
+    NamedFile, Status,
 };
 use crate::rubric::Rubric;
 use crate::run::{Program, Runner, checks};
@@ -79,7 +80,10 @@ impl Examiner<'_> {
     }
 
     pub fn lab_record(&self) -> Result<LabRecord> {
+        let (reference, idle) = rayon::join(|| self.examine_reference(), || self.examine_idle());
         Ok(LabRecord {
+            reference: reference?,
+            idle: idle?,
             basis: self.basis,
             cases: self.driver.labels(),
             tests_digest: self.driver.digest(),
@@ -99,6 +103,16 @@ impl Examiner<'_> {
         };
         or_no_hint(self.locate(&program, &mut examination))?;
         examination.located.hints = self.rubric.hints;
+        let rules = &self.rubric.build;
+        examination.built_with = Some(BuiltWith {
+            compiler: self.runner.toolchain.compiler.version.clone(),
+            rules: Digest::of(&(
+                rules.compiler.file_name(),
+                &rules.flags,
+                &rules.command,
+                &rules.provided,
+            )),
+        });
         program.save()?;
         Ok(examination)
     }
@@ -111,7 +125,7 @@ impl Examiner<'_> {
             if searches && examination.if_mended.is_none() {
                 self.try_mended(program, examination)?;
             }
-        } else if searches && !examination.cases.iter().all(CaseOutcome::passed) {
+        } else if !examination.cases.iter().all(CaseOutcome::passed) {
             examination.located = self
                 .driver
                 .locate(program, Query::of(examination, SearchScope::All))?;
@@ -131,7 +145,7 @@ impl Examiner<'_> {
         Ok(())
     }
 
-    fn exercise(&self, program: &Program) -> Result<Examination> {
+    pub(super) fn exercise(&self, program: &Program) -> Result<Examination> {
         let DriverEvidence {
             cases,
             findings,

@@ -10,8 +10,10 @@ mod locate;
 mod mistakes;
 mod refusals;
 mod retries;
+mod self_test;
 mod unset_memory;
 
+pub use self::batch::BatchDriver;
 pub use self::cache_key::{lab_digest, machine_digest};
 pub use self::driver::Driver;
 pub use self::examiner::{Examiner, with_driver};

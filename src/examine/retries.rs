@@ -10,9 +10,7 @@ use regex::bytes::regex;
 use crate::build::Variant;
 use crate::c::unset::UnsetRisk;
 use crate::error::{Result, if_possible};
-use crate::model::{
-    Case, CaseOutcome, Digest, Ending, Limits, Points, Refusal, Retry, Run, Verdict,
-};
+use crate::model::{Case, CaseOutcome, Digest, Ending, Limits, Refusal, Retry, Run, Verdict};
 use crate::run::{CaseRun, Program, Repeat};
 
 /// A program that goes the same way from so many other starting times does not go by chance.
@@ -164,7 +162,7 @@ impl Retries<'_> {
     }
 
     pub(super) fn earns_more(&self, case: &Case, one: &Run, other: &Run) -> Result<bool> {
-        Ok(merit(&(self.judge)(case, one)?) > merit(&(self.judge)(case, other)?))
+        Ok((self.judge)(case, one)?.merit() > (self.judge)(case, other)?.merit())
     }
 
     fn observed(&self, case: &Case, first: &Run) -> Result<Arc<Run>> {
@@ -186,16 +184,6 @@ impl Retries<'_> {
         }
         limits
     }
-}
-
-/// Orders outcomes by what they earn, whatever the rubric's costs.
-fn merit(outcome: &CaseOutcome) -> (bool, &Points, bool, bool) {
-    (
-        outcome.passed(),
-        &outcome.right,
-        !outcome.ended_badly,
-        !outcome.slipped,
-    )
 }
 
 /// The smallest case of each way in which runs have failed.

@@ -30,6 +30,7 @@ pub fn game_cases(rubric: &Rubric, rules: &GameRules) -> Result<Vec<GameCase>> {
             name,
             set: set.to_owned(),
             hidden: false,
+            name_quotes_input: false,
             description: None,
         };
         GameCase {

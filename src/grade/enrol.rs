@@ -38,6 +38,7 @@ pub fn unexamined(submission: &Submission) -> Result<Record> {
         team: submission.team.clone(),
         lms: submission.lms.clone(),
         handed_in: submission.handed_in,
+        extended_to: submission.extended_to,
         notes: submission.notes.clone(),
         attention: submission.attention.clone(),
         parts: parts.collect::<Result<_>>()?,

@@ -7,11 +7,14 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::soundness::ensure_sound;
+use super::upgrade::no_worse_for_upgrade;
 use crate::cases::{self, Hidden, ReferencePrograms, Suite};
 use crate::console::{progress, tell};
-use crate::error::{Result, bail};
+use crate::error::{Error, Result};
 use crate::examine::{Examiner, lab_digest, machine_digest, with_driver};
 use crate::files::ensure_unused;
+use crate::mark::may_prefer_earlier;
 use crate::model::{CacheKey, Digest, Examination, LabRecord, PartRecord};
 use crate::rubric::Rubric;
 use crate::run::{Runner, checks};
@@ -19,6 +22,7 @@ use crate::sandbox::Containment;
 use crate::store::{OutputFolder, RecordIndex, Records};
 
 pub struct PartExamination<'a> {
+    pub whole: &'a Rubric,
     pub rubric: &'a Rubric,
     /// Its place among the lab's programs.
     pub part: usize,
@@ -34,6 +38,8 @@ pub struct PartExamination<'a> {
 pub enum MachineNeed {
     Always,
     OnlyToExamine,
+    /// Nothing may be built, so the run stops if anything has to be.
+    Never,
 }
 
 pub enum HiddenTests {
@@ -61,6 +67,18 @@ struct Due {
     students: Vec<String>,
 }
 
+impl HiddenTests {
+    pub fn lab_digest(&self, rubric: &Rubric) -> Digest {
+        let tests = match self {
+            HiddenTests::Given(folder) => Some(folder.as_path()),
+            HiddenTests::Kept { folder, .. } => {
+                cases::generates_hidden(rubric).then_some(folder.as_path())
+            }
+        };
+        lab_digest(rubric, tests)
+    }
+}
+
 impl RequiredKey {
     fn is_met_by(self, basis: CacheKey) -> bool {
         basis.lab == self.lab && self.machine.is_none_or(|machine| machine == basis.machine)
@@ -83,7 +101,10 @@ impl PartExamination<'_> {
     /// Points the index at the new records. `earlier` is what the run before learnt of this program.
     pub fn run(&self, index: &mut RecordIndex, earlier: Option<&LabRecord>) -> Result<LabRecord> {
         let containment = self.containment.clone();
-        let machine = containment.and_then(|level| machine_digest(self.rubric, level));
+        let machine = match self.need {
+            MachineNeed::Never => Err(needs_regrade(&self.output.root)),
+            _ => containment.and_then(|level| machine_digest(self.rubric, level)),
+        };
         if self.need == MachineNeed::Always {
             machine.clone()?;
         }
@@ -94,6 +115,7 @@ impl PartExamination<'_> {
         let due = self.due(index, required)?;
         tracing::debug!(lab = self.rubric.name, "{} programs to examine", due.len());
         if let Some(lab) = earlier.filter(|lab| due.is_empty() && required.is_met_by(lab.basis)) {
+            ensure_sound(self.rubric, lab)?;
             return Ok(lab.clone());
         }
         let machine = machine?;
@@ -118,7 +140,8 @@ impl PartExamination<'_> {
                     basis: CacheKey { lab, machine },
                 };
                 let lab = examiner.lab_record()?;
-                self.examine_all(&examiner, &due, index)?;
+                ensure_sound(self.rubric, &lab)?;
+                self.examine_all(&examiner, &due, index, earlier)?;
                 Ok(lab)
             },
         )
@@ -129,13 +152,7 @@ impl PartExamination<'_> {
     }
 
     fn lab_digest(&self) -> Digest {
-        let tests = match &self.tests {
-            HiddenTests::Given(folder) => Some(folder.as_path()),
-            HiddenTests::Kept { folder, .. } => {
-                cases::generates_hidden(self.rubric).then_some(folder.as_path())
-            }
-        };
-        lab_digest(self.rubric, tests)
+        self.tests.lab_digest(self.rubric)
     }
 
     /// In the order of the attempts, and then of the index.
@@ -143,7 +160,12 @@ impl PartExamination<'_> {
         let records = self.records();
         let students = index.par_iter().map(|(id, &name)| {
             let record = records.read(name)?;
-            let attempts = record.attempts();
+            let attempts = record
+                .attempts()
+                .take(match may_prefer_earlier(self.whole, &record) {
+                    true => usize::MAX,
+                    false => 1,
+                });
             let sources = attempts.map(|it| required.source_due(&it.parts[self.part]));
             Ok((id, sources.collect_vec()))
         });
@@ -163,13 +185,19 @@ impl PartExamination<'_> {
         Ok(due)
     }
 
-    fn examine_all(&self, examiner: &Examiner, due: &[Due], index: &mut RecordIndex) -> Result<()> {
+    fn examine_all(
+        &self,
+        examiner: &Examiner,
+        due: &[Due],
+        index: &mut RecordIndex,
+        earlier: Option<&LabRecord>,
+    ) -> Result<()> {
         let bar = progress(due.len(), "Grading");
         // One attempt at a time, so that no two cores write one student's record.
         for round in due.chunk_by(|a, b| a.attempt == b.attempt) {
             // Taken in turn, so that no core is left with a share of slow programs.
             let examined = round.iter().par_bridge().map(|due| {
-                let written = self.examine_once(examiner, due, index);
+                let written = self.examine_once(examiner, due, index, earlier);
                 bar.inc(1);
                 written
             });
@@ -185,6 +213,7 @@ impl PartExamination<'_> {
         examiner: &Examiner,
         due: &Due,
         index: &RecordIndex,
+        earlier: Option<&LabRecord>,
     ) -> Result<RecordIndex> {
         let records = self.records();
         let mut examination = None;
@@ -196,7 +225,10 @@ impl PartExamination<'_> {
             if let (None, Some(files)) = (&examination, part.work.sources()) {
                 examination = Some(examiner.examine(&files.sources)?);
             }
-            part.examination.clone_from(&examination);
+            let before = part.examination.take();
+            part.examination = examination
+                .clone()
+                .map(|now| no_worse_for_upgrade(now, before, earlier));
             tracing::debug!("examined: {}", part.status());
             written.insert(id.clone(), records.write(&record)?);
         }
@@ -211,6 +243,13 @@ impl PartExamination<'_> {
     }
 }
 
+pub fn needs_regrade(folder: &Path) -> Error {
+    Error::input(format!(
+        "the rubric or its tests have changed since the programs were run. Run `labgrade regrade {}` first.",
+        folder.display()
+    ))
+}
+
 fn kept_suite(references: &ReferencePrograms, folder: &Path, seed: u64) -> Result<Suite> {
     if !cases::generates_hidden(references.rubric) {
         return Suite::load(references, Hidden::Generated(seed));
@@ -219,19 +258,5 @@ fn kept_suite(references: &ReferencePrograms, folder: &Path, seed: u64) -> Resul
         let stored = cases::store_generated(references, seed, folder)?;
         stored.remarks.iter().for_each(tell);
     }
-    let mut suite = Suite::load(references, Hidden::From(folder))?;
-    if !cases::is_outdated(references.rubric, folder) {
-        return Ok(suite);
-    }
-    let advice = format!("Remove {} to have new ones generated.", folder.display());
-    if suite
-        .cases()
-        .any(|case| case.hidden && suite.disputed.contains(&case.name))
-    {
-        bail!("the reference has changed, and no longer agrees with the hidden tests. {advice}");
-    }
-    suite.remarks.push(format!(
-        "The hidden tests are kept from before the rubric's programs or patterns changed. {advice}"
-    ));
-    Ok(suite)
+    Suite::load(references, Hidden::From(folder))
 }

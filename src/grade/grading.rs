@@ -6,6 +6,7 @@ use super::containment::containment;
 use super::enrol::enrol;
 use super::examining::{HiddenTests, MachineNeed, PartExamination};
 use super::inputs::{class_digest, members, read_class, read_overrides};
+use super::places::ensure_apart;
 use super::publish::{job, publish};
 use super::refresh::{ensure_markers_agree, picks_differ};
 use crate::catalogue;
@@ -65,6 +66,8 @@ impl Grading {
         known: &[Entry],
     ) -> Result<Self> {
         rubric.late.deadline = options.deadline.clone().or(rubric.late.deadline);
+        rubric.ensure_lateness_can_count()?;
+        ensure_apart(&rubric, &options, out)?;
         let files = EntryFiles {
             folder: out,
             options: &options,
@@ -81,6 +84,15 @@ impl Grading {
             out: out.to_owned(),
             class: None,
         })
+    }
+
+    /// Whether a folder's marks came from this rubric and these tests, as they are now.
+    pub(super) fn is_same_as(&self, state: &State) -> bool {
+        let mut parts = self.rubric.programs().iter().zip(&state.labs);
+        self.rubric.digest == state.rubric_digest
+            && parts.all(|(part, lab)| {
+                self.hidden_tests(part, &state.class).lab_digest(part) == lab.basis.lab
+            })
     }
 
     pub fn ensure_markers_agree(&self) -> Result<()> {
@@ -111,6 +123,7 @@ impl Grading {
         let mut labs = Vec::new();
         for (part, rubric) in self.rubric.programs().iter().enumerate() {
             let examining = PartExamination {
+                whole: &self.rubric,
                 rubric,
                 part,
                 tests: self.hidden_tests(rubric, &class),
@@ -214,6 +227,12 @@ impl Grading {
     }
 
     fn needs_download(&self, what: &str) -> Error {
+        if self.options.submissions.exists() {
+            return Error::input(format!(
+                "{what} needs a new run. Run `labgrade regrade {}` first.",
+                self.out.display()
+            ));
+        }
         Error::input(format!(
             "{what} needs the download, which is no longer at {}. Give it with --submissions.",
             self.options.submissions.display()

@@ -8,7 +8,7 @@ use super::enrol::unexamined;
 use super::inputs::parts;
 use crate::cases::{ReferencePrograms, Suite};
 use crate::error::Result;
-use crate::examine::{Examiner, lab_digest, machine_digest, with_driver};
+use crate::examine::{Driver, Examiner, lab_digest, machine_digest, with_driver};
 use crate::intake;
 use crate::mark::{Entries, Scheme, mark};
 use crate::model::{CacheKey, CaseLabel, ManualRule, Marksheet, PartRecord, Record};
@@ -72,4 +72,19 @@ fn examine(
         }
         Ok(driver.labels())
     })
+}
+
+/// Fails unless the lab gives the marks that are known beforehand.
+pub fn self_test(rubric: &Rubric, runner: &Runner, driver: &dyn Driver) -> Result<()> {
+    let basis = CacheKey {
+        lab: lab_digest(rubric, None),
+        machine: machine_digest(rubric, runner.sandbox.containment())?,
+    };
+    let examiner = Examiner {
+        rubric,
+        runner,
+        driver,
+        basis,
+    };
+    super::ensure_sound(rubric, &examiner.lab_record()?)
 }

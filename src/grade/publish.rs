@@ -12,7 +12,8 @@ use crate::mark::{Entries, Overrides, mark};
 use crate::model::*;
 use crate::report::{self, ReportView};
 use crate::store::{
-    OutputFolder, RESULTS, Records, ReportPaths, SimilarityLink, State, read_first_release,
+    CLASS_PAGE, GRADES, OutputFolder, RESULTS, Records, ReportPaths, SimilarityLink, State,
+    read_first_release,
 };
 
 /// What is kept of a student once the reports are written.
@@ -55,7 +56,7 @@ pub fn publish(output: &OutputFolder, mut state: State) -> Result<Results> {
     state.stage(output)?;
     let json = serde_json::to_string_pretty(&results).map_err(std::io::Error::other);
     output.stage(RESULTS, (json.writing(&output.root)? + "\n").as_bytes())?;
-    output.stage("grades.csv", &report::gradebook::grades_csv(&results))?;
+    output.stage(GRADES, &report::gradebook::grades_csv(&results))?;
     stage_class_page(output, &results)?;
     output.commit()?;
     Records::of(&output.root).keep_only(&state.index);
@@ -141,7 +142,7 @@ pub fn republish_class_page(folder: &Path) -> Result<()> {
 fn stage_class_page(output: &OutputFolder, results: &Results) -> Result<()> {
     let similarity = SimilarityLink::of(&output.root).page();
     output.stage(
-        "index.html",
+        CLASS_PAGE,
         report::class_page(results, similarity).as_bytes(),
     )
 }

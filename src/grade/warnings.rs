@@ -1,14 +1,11 @@
 //! What the TA should know about a run as a whole.
 
-use std::collections::BTreeMap;
-
 use super::containment;
 use super::doubt::doubt_about_lab;
 use crate::error::nearest;
 use crate::mark::Entries;
 use crate::model::{Group, HandedIn, Marksheet, Override, Record, StudentResult, Work};
 use crate::store::{State, missing_files};
-use crate::text::some_of;
 
 /// What the warnings need of a student, besides the result.
 pub struct WarningFacts {
@@ -16,7 +13,6 @@ pub struct WarningFacts {
     has_work: bool,
     /// The one that overrides go by.
     group: Option<String>,
-    is_in_doubt: bool,
 }
 
 impl WarningFacts {
@@ -25,8 +21,6 @@ impl WarningFacts {
             has_time: matches!(record.handed_in, HandedIn::Local(_) | HandedIn::At(_)),
             has_work: (record.parts.iter()).any(|part| matches!(part.work, Work::Found(_))),
             group: sheet.group.as_ref().map(Group::to_string),
-            is_in_doubt: (record.parts.iter().filter_map(|part| part.marked()))
-                .any(|examination| examination.cases.iter().any(|case| case.is_in_doubt)),
         }
     }
 }
@@ -72,34 +66,12 @@ pub fn warnings(
         ));
     }
     warnings.extend_from_slice(&entries.hand.warnings);
-    warnings.extend(doubts(students, facts));
     for entry in entries.overrides.iter().map(|entry| &entry.says) {
         warnings.extend(unknown_student(entry, state, students));
         warnings.extend(unknown_team(entry, state, students));
         warnings.extend(empty_group(entry, facts));
     }
     warnings
-}
-
-/// Group by group, the students whose marks hang on what their own words mean.
-fn doubts(students: &[StudentResult], facts: &[WarningFacts]) -> Option<String> {
-    let mut groups = BTreeMap::<&str, Vec<&String>>::new();
-    for (student, facts) in students.iter().zip(facts) {
-        if let Some(group) = facts.group.as_ref().filter(|_| facts.is_in_doubt) {
-            groups.entry(group).or_default().push(&student.id);
-        }
-    }
-    let listed = groups
-        .iter()
-        .map(|(group, ids)| format!("{group} ({})", some_of(ids.iter(), 3)));
-    let listed: Vec<_> = listed.collect();
-    (!listed.is_empty()).then(|| {
-        format!(
-            "Some marks are in doubt, since the output does not show what the program meant. Read \
-             one report from each of these groups: {}.",
-            listed.join("; ")
-        )
-    })
 }
 
 fn unknown_student(entry: &Override, state: &State, students: &[StudentResult]) -> Option<String> {

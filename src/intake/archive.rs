@@ -2,16 +2,16 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, BufReader, Read, Seek, Write};
 
 use encoding_rs::Encoding;
-use flate2::read::MultiGzDecoder;
 use tempfile::SpooledTempFile;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::format::{self, Format, Seekable};
+use super::gzip::GzipStream;
 use super::limits::{self, LimitedReader, MB, MOST_SOURCE_BYTES, ReadStop};
 use super::listing::{self, Content, Listing};
 use super::names::{self, lossless};
@@ -146,7 +146,7 @@ fn gunzip(
     prefix: &str,
     name: &str,
 ) -> Result<(), ReadStop> {
-    let mut stream = MultiGzDecoder::new(input);
+    let mut stream = GzipStream::new(input);
     let mut bytes = format::first_block(&mut stream).map_err(|_| damaged())?;
     if format::is_tar(&bytes) {
         return untar(listing, &mut bytes.chain(stream), prefix);
@@ -178,6 +178,14 @@ fn unzip(listing: &mut Listing, input: &mut dyn Seekable, prefix: &str) -> Resul
         Err(_) => return Err(ReadStop::OverLimit(limits::too_many_entries(most_entries))),
     };
     left.set(u64::MAX);
+    if zip.has_duplicate_names() {
+        let (start, mut reader) = (zip.central_directory_start(), zip.into_inner());
+        if repeats_a_file(&mut reader, start)? {
+            let reason = "two entries of the archive have the same name";
+            return Err(ReadStop::Unusable(reason.into()));
+        }
+        zip = ZipArchive::new(reader).map_err(unreadable)?;
+    }
     for file in read_index(listing, &zip, prefix)? {
         listing.add_file(file.path, |listing, path| {
             if file.is_encrypted {
@@ -190,6 +198,24 @@ fn unzip(listing: &mut Listing, input: &mut dyn Seekable, prefix: &str) -> Resul
     Ok(())
 }
 
+/// A folder may be listed twice. The zip crate keeps only one entry of a name, so this reads the
+/// index itself.
+fn repeats_a_file(zip: &mut impl Seekable, index_start: u64) -> io::Result<bool> {
+    zip.seek(io::SeekFrom::Start(index_start))?;
+    let (mut names, mut header) = (HashSet::new(), [0; 46]);
+    while zip.read_exact(&mut header).is_ok() && header.starts_with(b"PK\x01\x02") {
+        let [name, extra, comment] =
+            [28, 30, 32].map(|at| u16::from_le_bytes([header[at], header[at + 1]]));
+        let mut name = vec![0; name.into()];
+        zip.read_exact(&mut name)?;
+        zip.seek_relative(i64::from(extra) + i64::from(comment))?;
+        if !matches!(name.last(), Some(b'/' | b'\\')) && !names.insert(name) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// Adds all but the files, whose sizes it counts before any is unpacked, so that a bomb is
 /// refused at once.
 fn read_index(
@@ -197,10 +223,6 @@ fn read_index(
     zip: &ZipArchive<impl Seekable>,
     prefix: &str,
 ) -> Result<Vec<ZipEntry>, ReadStop> {
-    if zip.has_duplicate_names() {
-        let reason = "two entries of the archive have the same name";
-        return Err(ReadStop::Unusable(reason.into()));
-    }
     listing.budget.spend(0, zip.len() as u64)?;
     let index = zip.metadata();
     let encoding = format::legacy_encoding(zip.file_names_raw());

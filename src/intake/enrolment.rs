@@ -138,6 +138,10 @@ fn add_standings(
         for &hand_in in &student.own {
             hand_ins[hand_in].add_standing(&standing);
         }
+        student.extended_to = standing.extended_to;
+        if student.own.is_empty() {
+            student.attention.extend(standing.attention);
+        }
         if standing.is_submitted {
             student.doubt.get_or_insert_with(|| {
                 "The roster lists a submission that the download lacks. Download again.".into()

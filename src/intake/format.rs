@@ -43,8 +43,14 @@ pub fn first_block(reader: &mut dyn Read) -> io::Result<Vec<u8>> {
     reader.take(TAR_BLOCK).read_to_end(&mut head).map(|_| head)
 }
 
+/// The oldest tars have no magic word, but every header has a checksum.
 pub fn is_tar(head: &[u8]) -> bool {
-    head.get(257..262) == Some(b"ustar")
+    head.len() == TAR_BLOCK as usize && {
+        let mut header = tar::Header::from_byte_slice(head).clone();
+        let stated = header.cksum().ok();
+        header.set_cksum();
+        head[257..262] == *b"ustar" || stated.is_some() && stated == header.cksum().ok()
+    }
 }
 
 /// The code page of the names that are not UTF-8. `None` for the zip format's own, 437, which the

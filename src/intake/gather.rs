@@ -63,13 +63,19 @@ impl<'a> Gatherer<'a> {
         let attempts = Attempts::new(&uploads);
         let current = attempts.current(&picked);
         let mut earlier = Vec::new();
-        if self.rule == AttemptRule::Best && picked.is_empty() {
+        if picked.is_empty() {
             for &time in attempts.with_code().range(..current) {
-                earlier.push(self.choose(student, &attempts.uploads(time, &[]), &[]));
+                let uploads = attempts.uploads(time, &[]);
+                earlier.push(match self.rule {
+                    AttemptRule::Best => self.choose(student, &uploads, &[]),
+                    AttemptRule::Last => {
+                        self.assemble(student, self.chooser.attempt(&uploads, &[]))
+                    }
+                });
             }
         }
         let mut submission = self.choose(student, &attempts.uploads(current, &picked), &picked);
-        if picked.is_empty() && earlier.is_empty() {
+        if picked.is_empty() && (earlier.is_empty() || self.rule == AttemptRule::Last) {
             let wanted = &self.chooser.parts.whole;
             let doubts = attempts.attention(current, wanted);
             submission.attention.extend(doubts);
@@ -151,6 +157,7 @@ impl<'a> Gatherer<'a> {
             lms: person.fields,
             works: attempt.works,
             handed_in: attempt.handed_in,
+            extended_to: student.extended_to,
             notes: attempt.notes.into_iter().unique().collect(),
             attention: attention.into_iter().unique().collect(),
             code: Sources::default(),

@@ -7,9 +7,11 @@
 mod archive;
 mod attempts;
 mod by_hand;
+mod doubts;
 mod enrolment;
 mod format;
 mod gather;
+mod gzip;
 mod hand_in;
 mod item;
 mod layout;

@@ -15,7 +15,7 @@ use super::student::Student;
 use super::submission::{Class, Submission};
 use super::wanted::Wanted;
 use super::work::Chooser;
-use super::{scan, warnings};
+use super::{doubts, scan, warnings};
 use crate::error::{Error, Result};
 use crate::model::{AttemptRule, IgnoredEntry, IntakeRecord};
 
@@ -56,9 +56,14 @@ pub fn read(request: &Request) -> Result<Class> {
     }
     tracing::debug!("{}: {} hand-ins", level.layout(), hand_ins.len());
 
-    let mut warnings: Vec<_> = warnings::unowned_code(&entries, &ignored)
-        .into_iter()
-        .collect();
+    let unowned = warnings::unowned_code(&entries, &ignored);
+    let mut warnings = Vec::new();
+    if !unowned.is_empty() {
+        warnings.push(format!(
+            "Not graded, as no student is named: {}.",
+            names::listed(&unowned)
+        ));
+    }
     let students = enrol(&lists, &mut hand_ins, level.vendor, &mut warnings)?;
     picks.ensure_all_have_work(&students)?;
     let chooser = Chooser {
@@ -66,12 +71,13 @@ pub fn read(request: &Request) -> Result<Class> {
         how_to_choose: "Pick one with `file` in the overrides file.",
     };
     let mut gatherer = Gatherer::new(chooser, request.attempts, &hand_ins);
-    let submissions = students
+    let mut submissions = students
         .iter()
         .map(|student| gatherer.submission(student, picks.of(student, &students)))
         .collect::<Result<Vec<_>>>()?;
     warnings.extend(warnings::lookalikes(&submissions));
-    warnings.extend(warnings::untimed(&submissions));
+    doubts::note_untimed(&mut submissions);
+    doubts::note_lookalikes(&mut submissions, &unowned);
     ignored.extend(gatherer.ignored());
     ignored.sort_by(|a, b| a.path.cmp(&b.path));
     ignored.dedup();

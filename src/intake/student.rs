@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::Notice;
+use crate::model::{HandedIn, Notice};
 use crate::table::Person;
 
 /// The roster and the teams complete these. Hand-ins are given by their indexes.
@@ -18,6 +18,8 @@ pub struct Student {
     pub counted: Vec<usize>,
     /// For one who has no hand-in, why they may have handed in all the same.
     pub doubt: Option<String>,
+    /// An extension that the LMS has granted.
+    pub extended_to: HandedIn,
     /// For the TA.
     pub attention: Vec<Notice>,
 }

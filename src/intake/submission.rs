@@ -25,6 +25,8 @@ pub struct Submission {
     /// One for each part of the lab.
     pub works: Vec<HandedInWork>,
     pub handed_in: HandedIn,
+    /// An extension that the LMS has granted.
+    pub extended_to: HandedIn,
     /// For the student.
     pub notes: Vec<String>,
     /// For the TA.
@@ -33,7 +35,7 @@ pub struct Submission {
     pub code: Sources,
     /// The code of other attempts, which the TA may still pick from.
     pub other_code: Sources,
-    /// Where the best attempt counts, the others that hold code, the oldest first.
+    /// The earlier attempts that hold code, the oldest first.
     pub earlier: Vec<Submission>,
 }
 

@@ -5,28 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::listing::ListedFile;
 use super::names::listed;
 use super::submission::Submission;
-use crate::model::{HandedIn, IgnoredEntry};
+use crate::model::IgnoredEntry;
 use crate::table::folded;
 
-pub fn unowned_code(entries: &[ListedFile], unowned: &[IgnoredEntry]) -> Option<String> {
+pub fn unowned_code<'a>(entries: &'a [ListedFile], unowned: &[IgnoredEntry]) -> Vec<&'a String> {
     let unowned: BTreeSet<_> = unowned.iter().map(|entry| &entry.path).collect();
     let code = entries.iter().filter(|entry| entry.may_be_code());
-    let paths = listed(
-        code.map(|it| &it.path)
-            .filter(|path| unowned.contains(path)),
-    );
-    (!paths.is_empty()).then(|| format!("Not graded, as no student is named: {paths}."))
-}
-
-/// Work that has no time can never be late, which is unfair where the rest has one.
-pub fn untimed(submissions: &[Submission]) -> Option<String> {
-    let (timed, untimed): (Vec<_>, Vec<_>) = submissions
-        .iter()
-        .filter(|submission| submission.works.iter().any(|it| it.sources().is_some()))
-        .partition(|submission| submission.handed_in > HandedIn::MarkedLate);
-    let ids = listed(untimed.iter().map(|submission| &submission.id));
-    (!timed.is_empty() && !untimed.is_empty())
-        .then(|| format!("No time of submission could be read for {ids}."))
+    code.map(|it| &it.path)
+        .filter(|path| unowned.contains(path))
+        .collect()
 }
 
 /// People, and some file systems, take such ids for one.

@@ -61,6 +61,13 @@ pub fn late_days(
     u32::try_from(dates_apart + i32::from(has_begun_another)).ok()
 }
 
+/// The later of the two. An LMS gives an extension to the minute, all of which counts.
+pub fn extended(deadline: ZonedDateTime, extension: HandedIn) -> ZonedDateTime {
+    let extension = in_zone(extension, deadline.time_zone());
+    let ends = extension.map(|start| start.saturating_add(SignedDuration::from_secs(59)));
+    ends.into_iter().fold(deadline, Ord::max)
+}
+
 fn in_zone(handed_in: HandedIn, zone: &TimeZone) -> Option<ZonedDateTime> {
     match handed_in {
         HandedIn::Unknown | HandedIn::MarkedLate => None,

@@ -6,14 +6,17 @@ mod criteria;
 mod entries;
 pub mod hand;
 mod lateness;
+mod notices;
 mod overrides;
 mod part;
 mod scheme;
 mod student;
 mod tally;
 
+pub use self::attempts::may_prefer_earlier;
 pub use self::cases::Costs;
 pub use self::entries::Entries;
 pub use self::overrides::Overrides;
-pub use self::scheme::Scheme;
+pub use self::part::mark_automatically;
+pub use self::scheme::{PartScheme, Scheme};
 pub use self::student::{counted_attempt, mark};

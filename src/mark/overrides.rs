@@ -110,9 +110,10 @@ impl<'a> Overrides<'a> {
                     let text = format!(
                         "Has resubmitted since this override was written: {effect} ({reason})"
                     );
-                    result
-                        .notices
-                        .push(NoticeKind::Resubmitted.notice(text).about(&entry.id));
+                    result.notices.push(Notice {
+                        holds_mark: says.effects().next().is_some(),
+                        ..NoticeKind::Resubmitted.notice(text).about(&entry.id)
+                    });
                 }
                 result.overrides.push(AppliedOverride {
                     effect,

@@ -127,6 +127,19 @@ impl MarkedPart {
     }
 }
 
+/// The lines of the mark of a program that ran, with nothing marked by hand.
+pub fn mark_automatically(examination: &Examination, scheme: &PartScheme) -> Vec<MarkItem> {
+    let none = Default::default();
+    let by_hand = ByHand::new(&none, &[], "", None);
+    add_up(
+        examination,
+        &mark_cases(examination, scheme),
+        scheme,
+        &by_hand,
+    )
+    .items
+}
+
 fn mark_cases<'a>(examination: &'a Examination, scheme: &PartScheme) -> Vec<MarkedCase<'a>> {
     scheme.costs.mark(&examination.cases, &examination.findings)
 }
@@ -218,6 +231,8 @@ fn every_case<'a>(
                 label.name.clone(),
             ),
             origin: label.origin(),
+            is_guarded: !scheme.draws_no_line,
+            name_quotes_input: label.name_quotes_input,
             verdict: result.verdict,
             score: result.score,
             max_score: result.max_score,

@@ -37,6 +37,8 @@ pub struct PartScheme {
     pub criteria: Vec<Criterion>,
     /// By finding, the rubric's own words for it.
     pub feedback: BTreeMap<String, String>,
+    #[serde(default)]
+    pub draws_no_line: bool,
 }
 
 impl Scheme {
@@ -93,7 +95,7 @@ impl Scheme {
 }
 
 impl PartScheme {
-    fn new(rubric: &Rubric, cases: &[CaseLabel], is_named: bool) -> Self {
+    pub fn new(rubric: &Rubric, cases: &[CaseLabel], is_named: bool) -> Self {
         let feedback = rubric
             .findings
             .iter()
@@ -104,6 +106,7 @@ impl PartScheme {
             costs: Costs::of(rubric),
             criteria: Criterion::all_in(rubric, cases),
             feedback: feedback.collect(),
+            draws_no_line: rubric.draws_no_line,
         }
     }
 

@@ -4,9 +4,10 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use itertools::{Either, Itertools};
+use itertools::Itertools;
 use jiff::Span;
 
+use super::attempts::{self, Earnings};
 use super::criteria::Evidence;
 use super::entries::Entries;
 use super::hand::ByHand;
@@ -14,7 +15,7 @@ use super::overrides::Overrides;
 use super::part::MarkedPart;
 use super::scheme::Scheme;
 use super::tally::Tally;
-use super::{attempts, lateness};
+use super::{lateness, notices};
 use crate::model::*;
 use crate::rubric::LateRules;
 
@@ -24,6 +25,8 @@ const OTHER_REASON: &str = "Some of your answers are wrong, for another reason t
                             below. Look at those answers first.";
 
 pub fn mark(record: &Record, scheme: &Scheme, entries: &Entries) -> Marksheet {
+    let worse_attempt =
+        attempts::worse_than_earlier(record, scheme, |it| earns(it, scheme, entries));
     let record = &*counted_attempt(record, scheme, entries);
     let group = group_of(record, scheme).map(|group| group.to_string());
     let by_hand = ByHand::new(&entries.hand, &scheme.manual, &record.id, group.as_deref());
@@ -51,16 +54,10 @@ pub fn mark(record: &Record, scheme: &Scheme, entries: &Entries) -> Marksheet {
     } else {
         sheet.result.score = Some(tally.total.rounded());
     }
-    sheet
-        .result
-        .notices
-        .extend(near_miss(&sheet.result, record, sheet.report.max_score));
+    let about_work = notices::about_work(record, &sheet);
+    sheet.result.notices.extend(about_work.chain(worse_attempt));
     by_hand.settle(&mut sheet.result);
-    let notices = sheet.result.notices.iter();
-    (sheet.result.settled, sheet.result.attention) = notices.partition_map(|it| match it.settled {
-        true => Either::Left(it.text.clone()),
-        false => Either::Right(it.text.clone()),
-    });
+    notices::sort_out(&mut sheet.result, scheme, &overrides);
     let mut findings = sheet.report.findings.iter();
     if matches!(sheet.group, Some(Group::Output(_)))
         && findings.any(|it| it.category() != Category::Remark)
@@ -71,42 +68,31 @@ pub fn mark(record: &Record, scheme: &Scheme, entries: &Entries) -> Marksheet {
     sheet
 }
 
-/// For work that would earn much, were it not for its name or a slip of syntax.
-fn near_miss(result: &StudentResult, record: &Record, full_marks: Score) -> Option<Notice> {
-    let would = result
-        .would_score
-        .filter(|&it| Some(it) > result.score.or(result.score_so_far))?;
-    let why = match record
-        .parts
-        .iter()
-        .any(|it| it.status() == Status::MissingFile)
-    {
-        true => "under the right file name",
-        false => "once made to compile",
-    };
-    let text = format!("Would earn at least half of the marks {why}.");
-    (would.0 >= full_marks.0 / 2).then(|| NoticeKind::WouldScore.notice(text))
-}
-
 /// The one answer to which work counts: for the mark, the report and the search for copies.
 pub fn counted_attempt<'a>(
     record: &'a Record,
     scheme: &Scheme,
     entries: &Entries,
 ) -> Cow<'a, Record> {
+    attempts::counted(record, scheme, |it| earns(it, scheme, entries))
+}
+
+/// What one attempt earns after lateness.
+fn earns(attempt: &Record, scheme: &Scheme, entries: &Entries) -> Earnings {
     // Hand marks have no say, or marking one attempt could make another count.
-    let none = ByHand::new(&entries.hand, &[], &record.id, None);
-    attempts::best(record, scheme, |it| {
-        let (mut sheet, mut tally) = earned(it, scheme, &none);
-        charge_lateness(
-            it,
-            &scheme.late,
-            &Overrides::of(entries, it, None),
-            &mut sheet,
-            &mut tally,
-        );
-        tally.total
-    })
+    let none = ByHand::new(&entries.hand, &[], &attempt.id, None);
+    let (mut sheet, mut tally) = earned(attempt, scheme, &none);
+    charge_lateness(
+        attempt,
+        &scheme.late,
+        &Overrides::of(entries, attempt, None),
+        &mut sheet,
+        &mut tally,
+    );
+    Earnings {
+        points: tally.total,
+        is_late: sheet.result.late_days > 0,
+    }
 }
 
 /// What the parts of one attempt earn together.
@@ -315,18 +301,25 @@ fn charge_lateness(
     sheet: &mut Marksheet,
     tally: &mut Tally,
 ) {
-    if record.handed_in == HandedIn::MarkedLate && !overrides.has_personal_change() {
+    if record.handed_in == HandedIn::MarkedLate {
         let text = "The download marks this as late but gives no time, so nothing was taken off.";
         sheet
             .result
             .notices
             .push(NoticeKind::LateWithoutTime.notice(text));
     }
+    if overrides.has_personal_change() {
+        sheet
+            .result
+            .notices
+            .retain(|it| it.kind != NoticeKind::LateWithoutTime);
+    }
     let Some(deadline) = &rules.deadline else {
         return;
     };
 
     let deadline = deadline.saturating_add(Span::new().days(overrides.extension()));
+    let deadline = lateness::extended(deadline, record.extended_to);
     let days = lateness::late_days(&record.handed_in, &deadline, rules.grace).unwrap_or(0);
     sheet.result.late_days = days;
     if days > 0 {

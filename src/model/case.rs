@@ -46,7 +46,22 @@ impl Case {
             set: self.set.clone(),
             hidden: self.hidden,
             description: self.description.clone(),
+            name_quotes_input: self.name_quotes_input(),
         }
+    }
+
+    fn name_quotes_input(&self) -> bool {
+        let is_gap = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric();
+        let args = self.input.args.iter().map(String::as_bytes);
+        let files = self.input.files.iter().map(|file| &file.bytes[..]);
+        let texts = args.chain(files).chain([&self.input.stdin[..]]);
+        let own = self
+            .name
+            .strip_prefix(&format!("{}-", self.set))
+            .unwrap_or(&self.name);
+        let named: Vec<_> = own.as_bytes().split(is_gap).collect();
+        let mut words = texts.flat_map(|text| text.split(is_gap));
+        words.any(|word| word.len() > 1 && named.iter().any(|it| it.eq_ignore_ascii_case(word)))
     }
 }
 

@@ -74,8 +74,7 @@ causes! {
         "Your output depends on a variable or an array element that was never given a value. It \
          may hold anything. Set each one before you read it."
     MemoryLeak "memory-leak" Fault
-        "Your program loses memory: it allocates blocks, never frees them, and keeps no pointer \
-         to them."
+        "Your program does not free all the memory that it allocates, or leaves a file open."
     Crashes "crashes" Ending
         "Your program crashes before it finishes. Check array indexes, pointers, and the & in \
          calls of scanf."

@@ -7,14 +7,16 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// How many failed hidden cases a student's report shows.
+/// Which failed hidden cases a student's report shows.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Reveal {
     /// Only their verdicts and marks
     None,
-    /// The smallest one
+    /// A fresh input in their place
     #[default]
+    Fresh,
+    /// The smallest one
     First,
     /// Every one
     All,
@@ -41,7 +43,7 @@ pub struct Clearance(());
 #[derive(Debug, Clone, Copy)]
 pub struct Disclosure {
     reveal: Reveal,
-    /// The place of the hidden case that [`Reveal::First`] shows.
+    /// The place of the hidden case that is shown, where only one is.
     first: Option<usize>,
 }
 
@@ -82,15 +84,22 @@ impl Disclosure {
     pub fn of_case(self, place: usize, origin: Origin) -> Option<Clearance> {
         let is_revealed = match self.reveal {
             Reveal::None => false,
-            Reveal::First => self.first == Some(place),
+            Reveal::Fresh | Reveal::First => self.first == Some(place),
             Reveal::All => true,
         };
         (origin == Origin::Public || is_revealed).then_some(Clearance(()))
     }
 
-    /// For a detail that is less than a case: its name, the size of a leak, a change.
+    /// For what hidden cases led to, and does not quote them: a change, or a fresh input.
     pub fn of_detail(self, origin: Origin) -> Option<Clearance> {
         (origin == Origin::Public || self.reveal != Reveal::None).then_some(Clearance(()))
+    }
+
+    /// For less than a case, that may quote one: the size of a leak, or the smallest failing input.
+    pub fn of_quote(self, origin: Origin) -> Option<Clearance> {
+        let is_guarded = self.reveal == Reveal::Fresh && self.first.is_none();
+        self.of_detail(origin)
+            .filter(|_| origin == Origin::Public || !is_guarded)
     }
 }
 

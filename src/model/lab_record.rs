@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
-use super::outcome::CaseLabel;
-use super::record::CacheKey;
+use super::outcome::{CaseLabel, CaseOutcome};
+use super::record::{CacheKey, Examination};
 
 /// One for each program that the lab asks for. A new field needs `#[serde(default)]`.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -20,4 +20,10 @@ pub struct LabRecord {
     pub compiler: String,
     pub flags: Vec<String>,
     pub containment: String,
+    /// How the reference does as a student's program.
+    #[serde(default)]
+    pub reference: Option<Examination>,
+    /// How a program that does nothing does, if one builds.
+    #[serde(default)]
+    pub idle: Vec<CaseOutcome>,
 }

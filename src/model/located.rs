@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::disclosure::{Audience, Clearance, Origin, Secret};
 use super::evidence::{Ending, Input, Location};
+use super::outcome::CaseOutcome;
 
 /// How much a student is told of where their program is wrong.
 #[derive(
@@ -34,6 +35,9 @@ pub struct Located {
     pub suspects: Vec<Suspect>,
     pub mend: Option<Mend>,
     pub smallest: Option<Secret<SmallestFailure>>,
+    /// How it went on an input that is no hidden case, to be shown in place of those that it failed.
+    #[serde(default)]
+    pub fresh: Option<Secret<CaseOutcome>>,
     /// Hidden if the search drew on a hidden case.
     pub origin: Origin,
     /// Why no change could be looked for, for the TA.

@@ -63,6 +63,9 @@ pub struct CaseReport {
     /// Its own name, or else its set's with a number.
     pub name: Explanation,
     pub origin: Origin,
+    /// Whether the rubric says which cases are hidden, or generates some. If not, one may be shown.
+    pub is_guarded: bool,
+    pub name_quotes_input: bool,
     pub verdict: Verdict,
     pub score: Score,
     pub max_score: Score,
@@ -77,6 +80,7 @@ impl Report {
     pub fn disclosure(&self, reveal: Reveal) -> Disclosure {
         let cases = self.cases.iter().enumerate();
         let failed = cases.filter(|(_, case)| case.origin == Origin::Hidden && case.has_failed());
+        let failed = failed.filter(|(_, case)| reveal != Reveal::Fresh || !case.is_guarded);
         let sizes = failed.filter_map(|(place, case)| {
             Some((case.exhibit.as_ref()?.open(Clearance::STAFF).size(), place))
         });

@@ -30,7 +30,7 @@ pub enum NoticeKind {
     LateWithoutTime,
     /// The LMS has it as a draft
     Draft,
-    /// The LMS has an extension for it
+    /// The LMS has an extension for it, whose date cannot be read
     LmsExtension,
     /// The student is not on the roster
     NotOnRoster,
@@ -44,6 +44,14 @@ pub enum NoticeKind {
     WouldScore,
     /// It ran without containment
     Uncontained,
+    /// The output does not show whether its values or only its format are wrong
+    Format,
+    /// The student handed nothing in, and work under a similar name has no owner
+    Lookalike,
+    /// A late attempt took the place of one that earns more
+    WorseAttempt,
+    /// The LMS has reopened it, and has no new work
+    Reopened,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -54,16 +62,37 @@ pub struct Notice {
     pub text: String,
     #[serde(default)]
     pub settled: bool,
+    /// Whether the mark hangs on it, and is not exported while it is open.
+    #[serde(default)]
+    pub holds_mark: bool,
 }
 
 impl NoticeKind {
+    /// Work that is not graded, or is disputed, has no mark to hold.
     pub fn notice(self, text: impl Into<String>) -> Notice {
         Notice {
             kind: self,
             id: self.to_string(),
             text: text.into(),
             settled: false,
+            holds_mark: !matches!(
+                self,
+                Self::NotGraded
+                    | Self::Dispute
+                    | Self::NotOnRoster
+                    | Self::EarlierAttempt
+                    | Self::WouldScore
+                    | Self::Uncontained
+            ),
         }
+    }
+
+    pub fn meaning(self) -> String {
+        let value = clap::ValueEnum::to_possible_value(&self);
+        let help = value
+            .and_then(|it| it.get_help().map(ToString::to_string))
+            .unwrap_or_default();
+        help[..1].to_lowercase() + &help[1..]
     }
 
     /// Work that could not be graded needs a choice of files or a mark, and a dispute a last word.

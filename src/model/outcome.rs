@@ -20,6 +20,9 @@ pub struct CaseLabel {
     /// What it tests, in the TA's words. They may quote the case.
     #[serde(default)]
     pub description: Option<String>,
+    /// As `95.in` may.
+    #[serde(default)]
+    pub name_quotes_input: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -94,6 +97,11 @@ impl CaseOutcome {
             example: None,
             signature: Digest::of(&verdict),
         }
+    }
+
+    /// Orders outcomes by what they earn, whatever the rubric's costs.
+    pub fn merit(&self) -> (bool, &Points, bool, bool) {
+        (self.passed(), &self.right, !self.ended_badly, !self.slipped)
     }
 
     pub fn passed(&self) -> bool {

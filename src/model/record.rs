@@ -28,12 +28,15 @@ pub struct Record {
     /// Other ids, for gradebooks.
     pub lms: BTreeMap<String, String>,
     pub handed_in: HandedIn,
+    /// An extension that the LMS has granted.
+    #[serde(default)]
+    pub extended_to: HandedIn,
     /// For the student.
     pub notes: Vec<String>,
     pub attention: Vec<Notice>,
     /// One for each program that the lab asks for, in the rubric's order.
     pub parts: Vec<PartRecord>,
-    /// Where the best attempt counts, a record for each of the others, the oldest first.
+    /// A record for each earlier attempt, the oldest first. One is examined only if it may count.
     #[serde(default)]
     pub earlier: Vec<Record>,
 }
@@ -90,6 +93,17 @@ pub struct Examination {
     pub if_mended: Option<Box<Examination>>,
     /// Why it is `not-graded`, for the TA. Such a program is examined again on each run.
     pub failure: Option<String>,
+    #[serde(default)]
+    pub built_with: Option<BuiltWith>,
+}
+
+/// What the compiler's verdict on a program came from.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BuiltWith {
+    /// Its version.
+    pub compiler: String,
+    /// The rubric's `[build]`.
+    pub rules: Digest,
 }
 
 /// What an examination rests on, besides the source. While that stays the same, it is not repeated.
@@ -190,6 +204,7 @@ impl Examination {
             located: Located::default(),
             if_mended: None,
             failure: None,
+            built_with: None,
         }
     }
 }

@@ -8,7 +8,7 @@ use super::by_hand::HandMark;
 use super::digest::Digest;
 use super::layout::Layout;
 use super::located::{Fault, OneChange};
-use super::notice::Notice;
+use super::notice::{Notice, NoticeKind};
 use super::points::Score;
 use super::verdict::{Status, Verdict};
 
@@ -137,6 +137,9 @@ pub struct StudentResult {
     /// The text of each notice that is open.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attention: Vec<String>,
+    /// The kinds of the open notices that keep the mark from being exported.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub held: Vec<NoticeKind>,
     /// The text of each that is settled.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub settled: Vec<String>,

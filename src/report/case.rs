@@ -9,9 +9,11 @@ use super::safe::{self, Excerpt};
 use crate::games::replay::Drawing;
 use crate::games::replay_view::ReplayView;
 use crate::model::{
-    CaseReport, Clearance, Disclosure, Exhibit, Report, RunExhibit, Score, Verdict,
+    CaseReport, Clearance, Disclosure, Exhibit, Origin, Report, RunExhibit, Score, Verdict,
 };
 
+const IN_PLACE_OF_HIDDEN: &str =
+    "Hidden cases are not shown, so here is another input that it fails on.";
 const INPUT_LINES: usize = 200;
 const INPUT_FILES: usize = 10;
 const STDERR_LINES: usize = 20;
@@ -29,8 +31,8 @@ pub struct Cases {
 pub struct Heading {
     pub name: String,
     pub verdict: Verdict,
-    score: Score,
-    max_score: Score,
+    /// What it earned, of how much. A fresh input is not marked.
+    marks: Option<(Score, Score)>,
 }
 
 #[derive(Debug)]
@@ -74,11 +76,14 @@ pub struct OutputDiff {
 
 impl Heading {
     fn new(case: &CaseReport, disclosure: Disclosure) -> Self {
+        let clearance = match case.name_quotes_input {
+            true => disclosure.of_quote(case.origin),
+            false => disclosure.of_detail(case.origin),
+        };
         Self {
-            name: safe::name(case.name.read(disclosure.of_detail(case.origin))),
+            name: safe::name(case.name.read(clearance)),
             verdict: case.verdict,
-            score: case.score,
-            max_score: case.max_score,
+            marks: Some((case.score, case.max_score)),
         }
     }
 
@@ -87,7 +92,10 @@ impl Heading {
     }
 
     pub fn marks(&self) -> String {
-        format!("{} of {}", self.score, self.max_score)
+        match self.marks {
+            Some((score, most)) => format!("{score} of {most}"),
+            None => "not marked".to_owned(),
+        }
     }
 }
 
@@ -158,6 +166,9 @@ impl Cases {
                 _ => all.list(heading, described(case, clearance, reason)),
             }
         }
+        if disclosure.of_quote(Origin::Hidden).is_none() {
+            all.show_fresh(report, disclosure);
+        }
         all.put_in_order();
         all
     }
@@ -183,6 +194,28 @@ impl Cases {
             exhibit,
             is_more_of_the_same: false,
         });
+    }
+
+    fn show_fresh(&mut self, report: &Report, disclosure: Disclosure) {
+        let Some(clearance) = disclosure.of_detail(Origin::Hidden) else {
+            return;
+        };
+        for fresh in report.located.iter().filter_map(|it| it.fresh.as_ref()) {
+            let outcome = fresh.open(clearance);
+            let heading = Heading {
+                name: safe::name(&outcome.label.name),
+                verdict: outcome.verdict,
+                marks: None,
+            };
+            let reason = safe::prose(outcome.reason.read(Some(clearance)));
+            if let Some(exhibit) = &outcome.exhibit {
+                self.show(
+                    heading,
+                    format!("{IN_PLACE_OF_HIDDEN} {reason}"),
+                    exhibit.open(clearance),
+                );
+            }
+        }
     }
 
     fn put_in_order(&mut self) {

@@ -149,6 +149,7 @@ pub fn remarks(student: &StudentResult, max_score: Score) -> String {
         );
     }
     remarks.extend(hand_remark(student));
+    remarks.extend(student.held.iter().map(|kind| format!("held for {kind}")));
     remarks.join(", ")
 }
 

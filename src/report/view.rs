@@ -60,7 +60,7 @@ impl ReportView {
         let sources = source::annotated(report, &suspects);
         let findings = report.findings.iter().map(|finding| FindingView {
             name: safe::name(finding.name.as_str()),
-            advice: safe::prose(finding.advice.read(disclosure.of_detail(finding.origin))),
+            advice: safe::prose(finding.advice.read(disclosure.of_quote(finding.origin))),
             quote: finding
                 .location
                 .as_ref()

@@ -8,7 +8,8 @@ use super::marking::{Marking, MarkingRequest};
 use super::session::{Draft, ReviewSession};
 use crate::error::{Result, bail};
 use crate::mark::hand::*;
-use crate::model::{Decision, GroupRemark, Override, Remark, Score, TypedIn};
+use crate::model::{Decision, GroupRemark, NoticeKind, Override, Remark, Score, TypedIn};
+use crate::text::plural;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -31,6 +32,8 @@ pub enum PageCommand {
         is_given: bool,
     },
     Override(Override),
+    /// Settles every notice of a kind.
+    SettleAll(NoticeKind),
     /// Takes back a comment or an override.
     Remove(String),
     /// Deals the students out among these markers.
@@ -68,6 +71,11 @@ impl PageCommand {
                 replaces: vec![id],
             }],
             Self::Split(markers) => vec![split(session, &markers)],
+            Self::SettleAll(kind) => {
+                let students = plural(session.settle_all(kind, &[])?.len(), "student");
+                done.message = Some(format!("Settled for {students}."));
+                return Ok(done);
+            }
             Self::Undo => vec![undo(session, &mut done)?],
         };
         session.save(drafts)?;

@@ -11,6 +11,9 @@ mod publisher;
 mod routes;
 mod server;
 mod session;
+mod settling;
 mod student_list;
 
 pub use self::server::Server;
+
+pub use self::settling::settle;

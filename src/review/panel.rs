@@ -63,6 +63,7 @@ pub struct Panel {
 struct NoticeView {
     id: String,
     reason: String,
+    kind: NoticeKind,
     can_settle: bool,
 }
 
@@ -198,6 +199,7 @@ fn notices(student: &OpenStudent) -> Vec<NoticeView> {
     open.map(|it| NoticeView {
         id: it.id.clone(),
         reason: safe::prose(&it.text),
+        kind: it.kind,
         can_settle: it.kind.can_be_settled(),
     })
     .collect()

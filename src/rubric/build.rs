@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::build_rules::{BuildCommand, BuildRules};
 use super::capabilities::LabShape;
-use super::keys::{BuildKeys, RubricKeys, SetKeys};
+use super::keys::{BuildKeys, RubricKeys};
 use super::paths::inside;
 use super::rules::{RuleKeys, library_functions};
 use super::toml_file::{At, Paths};
@@ -170,7 +170,7 @@ impl Validator {
 
     fn harnesses(&self, rubric: &RubricKeys, provided: &[NamedFile]) -> Result<Vec<HarnessFile>> {
         let mut harnesses = Vec::new();
-        for set in sets(rubric).filter(|set| !self.withholds(set, rubric)) {
+        for set in rubric.sets().filter(|set| !self.withholds(set, rubric)) {
             if let Some(at) = &set.driver {
                 harnesses.push(HarnessFile::driver(self.harness_file(at, provided)?));
             }
@@ -200,10 +200,6 @@ impl Validator {
 /// What a file that the rubric names is called in a program's folder.
 pub(super) fn name_in_place(path: &str) -> String {
     inside(path).unwrap_or_else(|| path.rsplit('/').next().unwrap_or(path).to_owned())
-}
-
-fn sets(rubric: &RubricKeys) -> impl Iterator<Item = &SetKeys> {
-    rubric.cases.iter().flat_map(|table| &table.0)
 }
 
 /// "-Wall -Wextra" is two flags; "-DGREETING=good day" is one.

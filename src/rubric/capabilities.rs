@@ -63,7 +63,7 @@ impl LabShape {
 
 /// Each with its place, and what to do if the lab cannot have it.
 fn features_asked_for(keys: &RubricKeys) -> Vec<(Range<usize>, Feature, &'static str)> {
-    let sets = keys.cases.iter().flat_map(|table| &table.0);
+    let sets = keys.sets();
     let units = sets.filter_map(|set| set.unit.as_ref().map(At::span));
     let lines = keys.hints.iter().filter(|hints| ***hints >= Hints::Line);
     let floors = keys.findings.values().filter_map(|it| it.floor.as_ref());
@@ -71,6 +71,8 @@ fn features_asked_for(keys: &RubricKeys) -> Vec<(Range<usize>, Feature, &'static
     itertools::chain!(
         (keys.run.checks.iter()).map(|check| (check.span(), Feature::Checks, "remove it")),
         (keys.rules.iter()).map(|rule| (rule.name.span(), Feature::SourceRules, "remove the rule")),
+        keys.priced_checks()
+            .map(|(_, at)| (at.span(), Feature::Checks, "remove it")),
         units.map(|span| (span, Feature::UnitTests, use_driver)),
         lines.map(|hints| (hints.span(), Feature::Mutants, "remove this line")),
         floors.map(|floor| (floor.span(), Feature::Mutants, "remove this line")),

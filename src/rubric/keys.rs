@@ -10,7 +10,7 @@ use super::rules::RuleKeys;
 use super::toml_file::{At, OneOrMany, Paths, TomlNumber};
 use crate::games::keys::GameKeys;
 use crate::lab::Rand;
-use crate::model::{AttemptRule, Hints};
+use crate::model::{AttemptRule, Cause, Hints};
 
 /// A labgrade rubric. Paths are relative to it.
 #[derive(Deserialize, JsonSchema)]
@@ -118,9 +118,21 @@ pub struct RunKeys {
     /// Programs of this machine that a submission may start, such as "ls" or "/bin/echo".
     #[serde(default)]
     pub may_run: Vec<String>,
-    /// Checks to make on every program, not only on failing ones.
+    /// Checks to make on every program, not only on failing ones. A price for its finding turns one on too.
     #[serde(default)]
     pub checks: Vec<At<Check>>,
+    /// What counts as a leak. By default "all".
+    pub leaks: Option<At<Leaks>>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Leaks {
+    /// Every block that is not freed, and every file that is not closed.
+    #[default]
+    All,
+    /// Only blocks that nothing points to.
+    Lost,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -233,4 +245,29 @@ pub struct LateKeys {
     pub percent_per_day: TomlNumber,
     /// Work that is more than this many days late gets 0.
     pub zero_after_days: Option<At<u32>>,
+}
+
+impl FindingKeys {
+    pub fn price(&self) -> Option<&At<f64>> {
+        self.deduct.as_ref().or(self.cap.as_ref())
+    }
+}
+
+impl RubricKeys {
+    /// Those that a price turns on, each with that price.
+    pub fn priced_checks(&self) -> impl Iterator<Item = (Check, &At<f64>)> {
+        self.findings.iter().filter_map(|(name, keys)| {
+            let check = match Cause::named(name)? {
+                Cause::MemoryLeak => Check::Leaks,
+                Cause::MemoryError | Cause::UndefinedBehaviour => Check::Sanitizers,
+                Cause::UninitialisedMemory => Check::Uninitialised,
+                _ => return None,
+            };
+            Some((check, keys.price()?))
+        })
+    }
+
+    pub fn sets(&self) -> impl Iterator<Item = &SetKeys> + Clone {
+        self.cases.iter().flat_map(|table| &table.0)
+    }
 }

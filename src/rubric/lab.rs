@@ -10,7 +10,7 @@ use super::build_rules::BuildRules;
 use super::capabilities::LabShape;
 use super::compare::CompareRules;
 use super::folder::LabFolder;
-use super::keys::{self, Check};
+use super::keys::{self, Check, Leaks};
 use super::pattern::Pattern;
 use super::staff_program::StaffProgram;
 use crate::error::{Error, Result};
@@ -40,6 +40,8 @@ pub struct Rubric {
     pub reference: Option<Reference>,
     pub also_correct: Vec<StaffProgram>,
     pub hints: Hints,
+    /// No set has a `hidden` key or is generated, so a student may be shown one failed case.
+    pub draws_no_line: bool,
     pub shape: LabShape,
     pub build: BuildRules,
     pub run: RunRules,
@@ -236,6 +238,7 @@ pub struct RunRules {
     pub writes: Vec<String>,
     pub limits: Limits,
     pub checks: Vec<Check>,
+    pub leaks: Leaks,
     pub may_run: Vec<String>,
 }
 
@@ -317,7 +320,7 @@ pub struct FindingRule {
     pub floor: Option<Points>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct LateRules {
     pub deadline: Option<ZonedDateTime>,
     pub grace: SignedDuration,
@@ -326,4 +329,11 @@ pub struct LateRules {
     pub percent_per_day: Option<Points>,
     #[serde(default)]
     pub zero_after_days: Option<u32>,
+}
+
+impl LateRules {
+    pub fn has_price(&self) -> bool {
+        let mut rates = self.percent_per_day.iter().chain([&self.points_per_day]);
+        rates.any(|rate| !rate.is_zero()) || self.zero_after_days.is_some()
+    }
 }

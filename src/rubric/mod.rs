@@ -5,6 +5,7 @@ mod build_rules;
 mod capabilities;
 mod compare;
 
+mod dead_keys;
 mod folder;
 pub mod keys;
 mod lab;
@@ -23,7 +24,7 @@ pub use self::build_rules::{BuildCommand, BuildRules};
 pub use self::capabilities::Feature;
 pub use self::compare::{CompareRules, Ignore, Prompts, ShapeRules, Tolerance};
 pub use self::folder::{LabFolder, read_tree};
-pub use self::keys::Check;
+pub use self::keys::{Check, Leaks};
 pub use self::lab::*;
 pub use self::paths::{inside, is_pattern, matcher};
 pub use self::pattern::{BOUNDS, Constants, DomainKind, FieldValues, Pattern, Sample};

@@ -69,7 +69,7 @@ impl Validator {
 
     /// Whether a set is hidden from a student, who has public ones to check with.
     pub fn withholds(&self, set: &SetKeys, rubric: &RubricKeys) -> bool {
-        let mut sets = rubric.cases.iter().flat_map(|table| &table.0);
+        let mut sets = rubric.sets();
         self.reader == RubricReader::Student
             && set.hidden != Some(false)
             && sets.any(|set| set.hidden == Some(false))

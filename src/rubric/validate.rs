@@ -139,6 +139,9 @@ impl Validator {
             named_files: Vec::new(),
             name: self.plain_name(&keys.name, &keys.name)?,
             hints: keys.hints.as_deref().copied().unwrap_or_default(),
+            draws_no_line: keys
+                .sets()
+                .all(|it| it.hidden.is_none() && it.dir.as_ref().or(it.unit.as_ref()).is_some()),
             shape,
             title: keys.title.clone().unwrap_or_else(|| keys.name.to_string()),
             wanted: match &keys.file {
@@ -177,6 +180,14 @@ impl Validator {
         rubric.findings = self.findings(&keys.findings, &rubric)?;
         let prices = self.prices_of_rules(&keys.rules, &rubric)?;
         rubric.findings.extend(prices);
+        for (check, _) in keys.priced_checks() {
+            if !rubric.run.checks.contains(&check) {
+                rubric.run.checks.push(check);
+                rubric.digest_without_marks =
+                    Digest::of(&(rubric.digest_without_marks, check as u8));
+            }
+        }
+        self.ensure_keys_have_effect(&keys, &rubric)?;
         let digests: Vec<_>;
         (rubric.named_files, digests) = self.named_files.take().into_iter().unzip();
         rubric.digest_without_marks = Digest::of(&(rubric.digest_without_marks, &digests));
@@ -208,6 +219,16 @@ impl Validator {
                 "this names no file",
                 "give a name, or a pattern such as \"*.c\"",
             ));
+        }
+        // A lab may also ask for the Makefile alone.
+        let may_be_built = |name: &String| {
+            FileKind::of(name) != FileKind::Other
+                || name.ends_with(['*', '?', ']', '}'])
+                || name.to_lowercase().ends_with("makefile")
+        };
+        if !at.0.iter().any(may_be_built) {
+            let fix = "students' programs have to be in C or C++: name a file such as \"lab.c\"";
+            return Err(self.file.fault(at, "labgrade cannot build this", fix));
         }
         at.0.iter().map(|name| self.plain_name(name, at)).collect()
     }
@@ -330,6 +351,7 @@ impl Validator {
                     .map_or(usual_processes, |count| count as u32),
             },
             checks: keys.checks.iter().map(|at| **at).collect(),
+            leaks: keys.leaks.as_deref().copied().unwrap_or_default(),
             may_run: keys.may_run.clone(),
         })
     }

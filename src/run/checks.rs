@@ -10,13 +10,13 @@ use itertools::Itertools;
 use super::Runner;
 use super::executables::Executable;
 use super::program::{Program, Repeat};
-use crate::build::{BuildPlan, LEAK_REPORT, Lost, TOOL_LIMITS, Variant};
+use crate::build::{BuildPlan, LEAK_REPORT, Leak, LeakKind, TOOL_LIMITS, Variant};
 use crate::c::includes::included_names;
 use crate::c::rules::{self, Expanded};
 use crate::c::{assembly, sanitizer};
 use crate::error::{Error, Result, if_possible};
 use crate::model::*;
-use crate::rubric::Check;
+use crate::rubric::{Check, Leaks};
 
 const SANITIZERS_SLOWDOWN: u32 = 3;
 const CRASHES: &str =
@@ -91,9 +91,9 @@ pub fn sanitize(program: &Program, runs: &[(&Case, &Run)]) -> Result<Option<Find
     first.transpose()
 }
 
-/// What a program's own lines lose in each of these cases. A run that does not reach its end, such
-/// as one that the check makes too slow, loses nothing.
-pub fn leaks(program: &Program, cases: &[&Case]) -> Result<Vec<Vec<Lost>>> {
+/// What a program's own lines leak in each of these cases. A run that does not reach its end, such
+/// as one that the check makes too slow, leaks nothing.
+pub fn leaks(program: &Program, cases: &[&Case]) -> Result<Vec<Vec<Leak>>> {
     let runner = program.runner;
     let limits = |case| sanitizer::with_overhead(runner.limits_for(case));
     let runs: Vec<_> = cases
@@ -101,7 +101,7 @@ pub fn leaks(program: &Program, cases: &[&Case]) -> Result<Vec<Vec<Lost>>> {
         .map(|&case| (&case.input, limits(case)))
         .collect();
     let key = Digest::of(&("leaks", program.digest, &runs));
-    runner.cache.get_or_make(key, || {
+    let mut leaks: Vec<Vec<Leak>> = runner.cache.get_or_make(key, || {
         let checked = program.rebuilt(Variant::LeakChecked)?;
         let losses = runs.iter().map(|&(input, limits)| {
             let run = checked.run(input, limits, Repeat::First)?;
@@ -112,7 +112,13 @@ pub fn leaks(program: &Program, cases: &[&Case]) -> Result<Vec<Vec<Lost>>> {
             }
         });
         losses.collect()
-    })
+    })?;
+    if runner.rules.leaks == Leaks::Lost {
+        leaks
+            .iter_mut()
+            .for_each(|of_case| of_case.retain(|it| it.kind == LeakKind::Lost));
+    }
+    Ok(leaks)
 }
 
 /// The library functions that a program's own lines use, each with the first such line.

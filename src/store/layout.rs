@@ -1,8 +1,13 @@
 //! Where things lie in an output folder.
 
+use std::path::Path;
+
+use crate::files::lies_in;
 use crate::model::folder_name;
 
 pub const RESULTS: &str = "results.json";
+pub const GRADES: &str = "grades.csv";
+pub const CLASS_PAGE: &str = "index.html";
 pub const OVERRIDES: &str = "overrides.toml";
 pub const GENERATED_TESTS: &str = "tests";
 /// The only part that students are given.
@@ -19,6 +24,23 @@ pub const PRIVATE: &str = ".labgrade";
 pub fn is_report(path: &str) -> bool {
     let folder = path.split('/').next();
     folder == Some(STUDENTS) || folder == Some(DETAILS)
+}
+
+/// Whether a path is one of those that an output folder keeps for itself.
+pub fn is_own_place(path: &Path, folder: &Path) -> bool {
+    let names = [
+        RESULTS,
+        GRADES,
+        CLASS_PAGE,
+        OVERRIDES,
+        GENERATED_TESTS,
+        STUDENTS,
+        DETAILS,
+        EDITED,
+        MARKING,
+        PRIVATE,
+    ];
+    names.iter().any(|name| lies_in(path, &folder.join(name)))
 }
 
 pub struct ReportPaths {

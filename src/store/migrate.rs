@@ -146,6 +146,10 @@ pub fn state(saved: &mut Value, log: Vec<Entry>, results: Option<&Results>) -> O
     entries.extend(log);
     let marks = results.map(|results| date_by_results(&mut entries, results));
     set(field(state, "options")?, "overrides", &given.as_slice());
+    // It did not note whether `first` was asked for, or only the default.
+    if state["options"]["reveal"].as_str() == Some("first") {
+        set(field(state, "options")?, "reveal", &Reveal::Fresh);
+    }
     set(state, "is_migrated", &true);
     set(state, "entries", &entries);
     set(state, "marks", &marks.unwrap_or_default());

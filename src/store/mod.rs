@@ -1,6 +1,7 @@
 //! The output folder: what it remembers, its records, and publishing into it.
 
 mod entries;
+mod exports;
 mod journal;
 mod layout;
 mod log;
@@ -16,7 +17,10 @@ mod state;
 mod stored;
 
 pub use self::entries::{EntryFiles, entry_paths, missing_files, with_known_dates};
-pub use self::layout::{GENERATED_TESTS, OVERRIDES, RESULTS, ReportPaths, STUDENTS};
+pub use self::exports::write_export;
+pub use self::layout::{
+    CLASS_PAGE, GENERATED_TESTS, GRADES, OVERRIDES, RESULTS, ReportPaths, STUDENTS, is_own_place,
+};
 pub use self::log::{LogWriter, copy_log, log_files, read_log};
 pub use self::migrate::date_by_results;
 pub use self::options::{Options, StoredPath};

@@ -105,7 +105,7 @@ impl Options {
         }
     }
 
-    fn places(&mut self) -> impl Iterator<Item = &mut StoredPath> {
+    pub fn places(&mut self) -> impl Iterator<Item = &mut StoredPath> {
         [&mut self.rubric, &mut self.submissions]
             .into_iter()
             .chain(&mut self.tests)

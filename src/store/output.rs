@@ -1,7 +1,7 @@
 //! Writing into the output folder. A run's files are staged, and take the place of the earlier
 //! ones only when all are written. Nothing is removed but what an earlier run wrote.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,12 +13,13 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::journal::{Journal, fingerprint, is_within, staging};
-use super::layout::{EDITED, GENERATED_TESTS, PRIVATE, RESULTS, STUDENTS};
+use super::layout::{EDITED, GENERATED_TESTS, MARKING, OVERRIDES, PRIVATE, RESULTS, STUDENTS};
 use crate::build::Cache;
 use crate::console::tell;
 use crate::error::{Error, IoContext, Result, bail};
 use crate::files::{ensure_unused, write_file, write_new_folder};
 use crate::model::{Digest, NamedFile, Results};
+use crate::privacy;
 use crate::rubric::read_tree;
 use crate::text::escape;
 
@@ -64,6 +65,7 @@ pub fn settle(root: &Path) -> Result<()> {
 }
 
 fn lock(root: &Path) -> Result<File> {
+    privacy::make_as_for(root);
     let private = root.join(PRIVATE);
     fs::create_dir_all(&private).writing(root)?;
     let lock = File::create(private.join("lock")).writing(root)?;
@@ -99,6 +101,7 @@ impl OutputFolder {
         if earlier.job != job {
             return Err(holds_other(root, &earlier.job));
         }
+        close(root, &earlier);
         let staging = staging(root);
         if staging.exists() {
             fs::remove_dir_all(&staging).writing(&staging)?;
@@ -249,6 +252,24 @@ impl OutputFolder {
         ));
         Ok(())
     }
+}
+
+/// An earlier release, or `mkdir`, may have left the folder open to all. One that holds folders of
+/// the user's own stays so, and only what is ours in it is closed.
+fn close(root: &Path, earlier: &Manifest) {
+    let written = earlier
+        .files
+        .keys()
+        .filter_map(|path| path.split('/').next());
+    let ours: BTreeSet<_> = written
+        .chain([PRIVATE, GENERATED_TESTS, EDITED, MARKING, OVERRIDES])
+        .collect();
+    let mut entries = fs::read_dir(root).into_iter().flatten().flatten();
+    if entries.all(|it| !it.path().is_dir() || ours.contains(&*it.file_name().to_string_lossy())) {
+        privacy::close(root);
+    }
+    ours.iter()
+        .for_each(|name| privacy::close(&root.join(name)));
 }
 
 fn has_results(root: &Path) -> bool {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use itertools::Itertools;
 
 use super::cells::{self, TableRow};
 use super::columns::{self, Columns, Header};
@@ -162,26 +163,54 @@ impl Table {
         Error::at(&self.path, &self.text, self.header.span(), problem, fix)
     }
 
-    /// The file with new values in one column, by index into `people`, and every other byte as
-    /// it was.
-    pub fn with_column(&self, column: usize, values: &BTreeMap<usize, String>) -> Vec<u8> {
-        let mut text = String::new();
-        text.extend(self.has_byte_order_mark.then_some('\u{feff}'));
+    /// The file with new values in one column, by index into `people`. It has only that column and
+    /// those that it `keeps`, with every other byte as it was.
+    pub fn with_column(
+        &self,
+        column: usize,
+        values: &BTreeMap<usize, String>,
+        keeps: impl Fn(usize) -> bool,
+    ) -> Vec<u8> {
+        let is_dropped = (0..self.header.cells.len())
+            .map(|at| at != column && !keeps(at))
+            .collect_vec();
+        let people = self
+            .rows
+            .iter()
+            .enumerate()
+            .map(|(person, row)| (row, values.get(&person)));
+        let others = self
+            .other_rows
+            .iter()
+            .chain([&self.header])
+            .map(|row| (row, None));
+        let mut text = String::from_iter(self.has_byte_order_mark.then_some('\u{feff}'));
         let mut copied = 0;
-        for (&person, value) in values {
-            let row = &self.rows[person];
-            let span = match row.cells.get(column) {
-                Some(cell) => cell.span.clone(),
-                None => row.span().end..row.span().end,
-            };
-            text += &self.text[copied..span.start];
-            let cells_short = (column + 1).saturating_sub(row.cells.len());
-            text.extend(std::iter::repeat_n(self.delimiter, cells_short));
-            let is_quoted =
-                self.text[span.clone()].starts_with('"') || value.contains(self.delimiter);
-            let quote = if is_quoted { "\"" } else { "" };
-            text.extend([quote, value, quote]);
-            copied = span.end;
+        for (row, value) in people
+            .chain(others)
+            .sorted_by_key(|(row, _)| row.span().start)
+        {
+            let mut cells = row
+                .cells
+                .iter()
+                .map(|cell| self.text[cell.span.clone()].to_owned())
+                .collect_vec();
+            if let Some(value) = value {
+                cells.resize(cells.len().max(column + 1), String::new());
+                let is_quoted = cells[column].starts_with('"') || value.contains(self.delimiter);
+                cells[column] = if is_quoted {
+                    format!("\"{value}\"")
+                } else {
+                    value.clone()
+                };
+            }
+            let kept = cells
+                .iter()
+                .enumerate()
+                .filter(|(at, _)| is_dropped.get(*at) != Some(&true));
+            text += &self.text[copied..row.span().start];
+            text += &kept.map(|(_, cell)| cell).join(&self.delimiter.to_string());
+            copied = row.span().end;
         }
         text += &self.text[copied..];
         encode(&text, self.encoding)
@@ -273,14 +302,14 @@ mod tests {
             prop_assert_eq!(&read, &names);
             prop_assert_eq!(table.people[0].get(Field::Id), Some("000"));
             let marks = (0..names.len()).map(|person| (person, "7.5".to_owned())).collect();
-            prop_assert_eq!(table.with_column(2, &marks), save("7.5"));
+            prop_assert_eq!(table.with_column(2, &marks, |_| true), save("7.5"));
         }
 
         #[test]
         fn no_text_panics_or_changes_when_untouched(body in "[a1é,;\"\r\n\t =#]{0,40}") {
             let text = format!("ID,Name\n{body}");
             if let Ok(table) = parse(&text) {
-                prop_assert_eq!(table.with_column(1, &BTreeMap::new()), text.as_bytes());
+                prop_assert_eq!(table.with_column(1, &BTreeMap::new(), |_| true), text.as_bytes());
             }
         }
     }

@@ -11,8 +11,9 @@ use crate::cases::inputs::{Checked, Drawn, Fairness, InputSource, Unfair, draw_p
 use crate::cases::mutants::{ReferenceMutants, WatchOutcome, Watched};
 use crate::cases::select::{CaseSelector, Offer};
 use crate::cases::traits::Trait;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 use crate::model::{Case, Expected};
+use crate::rubric::Recipe;
 
 /// The reference answers at least this many inputs for each case wanted.
 const ANSWERED_FOR_EACH: usize = 3;
@@ -164,6 +165,12 @@ impl<'a> InputPool<'a> {
         if flawed.len() > fair.count() {
             let Checked { case, answer, .. } = flawed[0];
             return Err(references.blame(answer, &case.input, Path::new(set)));
+        }
+        let is_generator = matches!(self.source.recipe, Recipe::Program { .. });
+        if is_generator && self.entries.len() + self.dropped.len() == 1 && self.source.count() > 1 {
+            bail!(
+                "the generator of \"{set}\" prints the same input for every seed, so the cases would be identical. It is run as `generator SEED NUMBER`: seed it from its first argument."
+            );
         }
         if !chosen.is_empty() {
             let reasons = self

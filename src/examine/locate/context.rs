@@ -12,6 +12,7 @@ use crate::model::{
 use crate::run::{Program, Repeat};
 
 const FRESH_CASES: usize = 24;
+const MORE_FRESH_CASES: usize = 100;
 /// How many runs that meet a limit are spent on making an input smaller.
 const MOST_SLOW_RUNS: usize = 3;
 
@@ -23,6 +24,7 @@ pub struct ExtraInputs<'a>(OnceLock<Result<MadeInputs<'a>>>);
 struct MadeInputs<'a> {
     inputs: Option<FreshInputs<'a>>,
     fresh: Vec<Case>,
+    more: OnceLock<Result<Vec<Case>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -70,11 +72,9 @@ impl<'a, 'd> SearchContext<'a, 'd> {
         self.program.run(&case.input, limits, Repeat::First)
     }
 
-    pub fn smallest_failure(&self) -> Result<Option<SmallestFailure>> {
-        let Some((start, _)) = self
-            .failed()
-            .find(|(_, verdict)| *verdict != Verdict::Skipped)
-        else {
+    /// `None` if the lab has no other inputs, or only the format is wrong.
+    pub fn smallest_failing(&self) -> Result<Option<Case>> {
+        let Some((start, _)) = self.failed().next() else {
             return Ok(None);
         };
         let Some(made) = self.made()? else {
@@ -82,23 +82,38 @@ impl<'a, 'd> SearchContext<'a, 'd> {
         };
         let mut slow_runs = 0;
         let mut fails = |case: &Case| self.fails_soon(case, &mut slow_runs);
-        let smallest = match &made.inputs {
-            Some(inputs) => inputs.smallest_failing(start, &mut fails)?,
-            None if made.fresh.is_empty() => return Ok(None),
-            None => first_failing(&made.fresh, start, fails)?.clone(),
-        };
-        let run = self.real_run(&smallest)?;
-        if is_right(self.references.verdict_on(self.judge, &smallest, &run)?) {
-            return Ok(None);
-        }
-        Ok(Some(SmallestFailure {
-            text: self.as_text(&smallest.input),
-            files: wrong_files(&smallest.expected, &run),
-            input: smallest.input,
-            expected: smallest.expected.stdout,
+        Ok(match &made.inputs {
+            Some(inputs) => Some(inputs.smallest_failing(start, &mut fails)?),
+            None if made.fresh.is_empty() => None,
+            None => Some(first_failing(&made.fresh, start, fails)?.clone()),
+        })
+    }
+
+    pub fn failure_on(&self, case: Case) -> Result<Option<SmallestFailure>> {
+        let run = self.real_run(&case)?;
+        let verdict = self.references.verdict_on(self.judge, &case, &run)?;
+        Ok((!is_right(verdict)).then(|| SmallestFailure {
+            text: self.as_text(&case.input),
+            files: wrong_files(&case.expected, &run),
+            input: case.input,
+            expected: case.expected.stdout,
             actual: run.stdout.clone(),
             ending: run.ending,
         }))
+    }
+
+    /// For a program that passes all of [`Self::fresh`].
+    pub fn more_fresh(&self) -> Result<&'d [Case]> {
+        let Some(MadeInputs {
+            inputs: Some(inputs),
+            more,
+            ..
+        }) = self.made()?
+        else {
+            return Ok(&[]);
+        };
+        let more = more.get_or_init(|| inputs.fresh(MORE_FRESH_CASES));
+        more.as_deref().map_err(Clone::clone)
     }
 
     /// A program that hangs would take its whole time on every try, so it gets little, and few.
@@ -114,7 +129,7 @@ impl<'a, 'd> SearchContext<'a, 'd> {
             && !is_right(self.references.verdict_on(self.judge, case, &run)?))
     }
 
-    fn as_text(&self, input: &Input) -> String {
+    pub fn as_text(&self, input: &Input) -> String {
         let main = String::from_utf8_lossy(input.main(self.references.rubric.run.input.as_deref()));
         match input.args.is_empty() {
             true => main.into_owned(),
@@ -138,7 +153,11 @@ impl<'a, 'd> SearchContext<'a, 'd> {
         };
         fresh.sort_by_key(|case| case.input.size());
         self.references.save()?;
-        Ok(MadeInputs { inputs, fresh })
+        Ok(MadeInputs {
+            inputs,
+            fresh,
+            more: OnceLock::new(),
+        })
     }
 
     /// A built-in lab's own small inputs.

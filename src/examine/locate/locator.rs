@@ -10,7 +10,9 @@ use crate::c::mutants::{Catalogue, Edit, EditKind};
 use crate::cases::{ReferencePrograms, Suite};
 use crate::compare::BatchJudge;
 use crate::error::{Error, Result, if_possible};
-use crate::model::{CaseOutcome, Category, Effect, Examination, Located, Secret, Suspect, Verdict};
+use crate::model::{
+    Case, CaseOutcome, Category, Effect, Examination, Hints, Located, Secret, Suspect, Verdict,
+};
 use crate::rubric::Feature;
 use crate::run::Program;
 use crate::run::mutants::{BUILD_WORK, CpuBudget, EDIT_WORK, MILLISECOND, MutantBinary, catalogue};
@@ -102,7 +104,11 @@ impl<'a> Locator<'a> {
         if lab.has_hidden_cases() || self.references.rubric.sets().iter().all(|set| !set.hidden) {
             lab.extras = Some(&self.extras);
         }
+        let is_asked_for = self.references.rubric.hints != Hints::Off;
         let searched = (self.references.rubric.shape.supports(Feature::Mutants)).and_then(|()| {
+            if !is_asked_for {
+                return Ok(Located::default());
+            }
             let mut search = FaultSearch {
                 lab,
                 catalogue: &catalogue(program, &phrases(lab))?,
@@ -115,8 +121,17 @@ impl<'a> Locator<'a> {
             not_searched: Some(Secret::new(why)),
             ..Located::default()
         });
+        let smallest = lab.smallest_failing()?;
+        let fresh = lab.fresh_failure(smallest.as_ref())?;
+        let smallest = smallest
+            .filter(|_| is_asked_for)
+            .map(|case| lab.failure_on(case));
         Ok(Located {
-            smallest: lab.smallest_failure()?.map(Secret::new),
+            fresh: fresh
+                .map(|case| outcome_on(lab, case))
+                .transpose()?
+                .map(Secret::new),
+            smallest: smallest.transpose()?.flatten().map(Secret::new),
             origin: ran
                 .iter()
                 .map(|(case, _)| case.origin())
@@ -231,6 +246,22 @@ impl FaultSearch<'_, '_> {
             ..Located::default()
         }))
     }
+}
+
+/// Judged among the program's other runs, which show what its own words are.
+fn outcome_on(lab: SearchContext, mut fresh: Case) -> Result<CaseOutcome> {
+    fresh.name = "a fresh input".to_owned();
+    let ended = lab.ran.iter().filter(|(_, outcome)| !outcome.ended_badly);
+    let cases = [&fresh].into_iter().chain(ended.map(|&(case, _)| case));
+    let runs: Vec<_> = cases
+        .map(|case| Ok((case, lab.real_run(case)?)))
+        .collect::<Result<_>>()?;
+    let ran: Vec<_> = runs.iter().map(|(case, run)| (*case, &**run)).collect();
+    Ok(lab
+        .references
+        .judge_together(lab.judge, &ran)?
+        .remove(0)
+        .outcome)
 }
 
 fn with_lines(suspects: impl IntoIterator<Item = Suspect>) -> Located {

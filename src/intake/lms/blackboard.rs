@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use jiff::civil::DateTime;
 use regex::{Captures, Regex};
 
@@ -63,10 +64,25 @@ impl<'a> Receipt<'a> {
     }
 }
 
+/// A receipt has two lines for each file: `Original filename:`, and then `Filename:`.
+fn original_names(receipt: &str) -> impl Iterator<Item = (&str, &str)> {
+    let values = receipt
+        .lines()
+        .filter_map(|line| Some(line.split_once(':')?.1.trim()));
+    let pairs = values
+        .tuple_windows()
+        .map(|(original, stored)| (stored, original));
+    pairs.filter(|(stored, original)| {
+        NAME.is_match(stored) && !original.is_empty() && !original.contains('/')
+    })
+}
+
 /// A name starts `TITLE_USERNAME`, and either may hold underscores. This tells them apart.
 struct Owners<'a> {
     /// By the start of the name.
     receipts: BTreeMap<&'a str, Receipt<'a>>,
+    /// By the name of a file in the download, what the student called it.
+    originals: BTreeMap<&'a str, &'a str>,
     /// With its last underscore.
     title: &'a str,
 }
@@ -75,6 +91,7 @@ impl<'a> Owners<'a> {
     fn of(download: &'a Download) -> Self {
         let mut starts = Vec::new();
         let mut receipts = BTreeMap::new();
+        let mut originals = BTreeMap::new();
         for item in &download.items {
             let Some(start) = NAME.captures(item.name).and_then(|it| it.name("start")) else {
                 continue;
@@ -85,13 +102,18 @@ impl<'a> Owners<'a> {
                 && start.as_str().ends_with(&format!("_{}", receipt.username))
             {
                 receipts.insert(start.as_str(), receipt);
+                originals.extend(original_names(text));
             }
         }
         let title = match receipts.first_key_value() {
             Some((&start, receipt)) => &start[..start.len() - receipt.username.len()],
             None => shared_title(&starts, download.known).unwrap_or_default(),
         };
-        Self { receipts, title }
+        Self {
+            receipts,
+            originals,
+            title,
+        }
     }
 
     fn claim(&self, found: &Captures) -> Ownership {
@@ -106,6 +128,9 @@ impl<'a> Owners<'a> {
             fields: vec![(Field::Username, username.to_owned())],
             handed_in: time.map_or(HandedIn::Unknown, HandedIn::Local),
             own_name: captured(found, "file"),
+            earlier_names: Vec::from_iter(
+                self.originals.get(&found[0]).map(|name| name.to_string()),
+            ),
             ..Ownership::default()
         }
     }

@@ -84,6 +84,11 @@ impl Gradebook for Brightspace {
         Some(HEADING.captures(heading)?.name("title")?.as_str())
     }
 
+    /// Items that are not out of points have other words after their titles.
+    fn sends_back(&self, table: &Table, column: usize) -> bool {
+        table.describes_students(column) || table.headings()[column] == "End-of-Line Indicator"
+    }
+
     fn full_marks<'a>(&self, table: &'a Table, column: usize) -> Option<&'a str> {
         let found = HEADING.captures(table.headings()[column])?;
         Some(found.name("most")?.as_str())

@@ -168,6 +168,11 @@ impl Gradebook for Canvas {
         table.summary_cell("Points Possible", column)
     }
 
+    fn sends_back(&self, table: &Table, column: usize) -> bool {
+        table.describes_students(column)
+            || ["Integration ID", "Root Account"].contains(&table.headings()[column])
+    }
+
     fn takes_feedback(&self) -> bool {
         true
     }

@@ -47,6 +47,7 @@ pub fn role_of(name: &str) -> Option<ItemRole> {
 #[derive(Clone, Copy)]
 pub struct Lms {
     pub name: &'static str,
+    pub vendor: &'static dyn Vendor,
     pub gradebook: &'static dyn Gradebook,
 }
 
@@ -60,6 +61,7 @@ impl Lms {
     fn of(vendor: &'static dyn Vendor) -> Option<Self> {
         Some(Self {
             name: vendor.name(),
+            vendor,
             gradebook: vendor.gradebook()?,
         })
     }

@@ -44,6 +44,10 @@ const TEAM_WORDS: [&str; 8] = [
     "team", "group", "gruppe", "groupe", "grupo", "gruppo", "équipe", "equipo",
 ];
 
+const EXTENSION: &str = "Extension granted";
+/// In the heading of the feedback comments, in common languages.
+const COMMENT_WORDS: [&str; 5] = ["feedback", "comment", "komment", "coment", "retroaliment"];
+
 pub struct Moodle;
 
 impl Vendor for Moodle {
@@ -78,8 +82,12 @@ impl Vendor for Moodle {
     fn standing(&self, roster: &Table, person: usize) -> LmsStatus {
         let status = roster.cell_under("Status", person);
         let handed_in = time::spelt(roster.cell_under("Last modified (submission)", person));
+        let extension = status
+            .split(" - ")
+            .find(|phrase| phrase.starts_with(EXTENSION));
         LmsStatus {
             handed_in,
+            extended_to: extension.map_or(HandedIn::Unknown, time::spelt),
             is_submitted: status.starts_with("Submitted") && handed_in != HandedIn::Unknown,
             attention: status
                 .split(" - ")
@@ -157,9 +165,14 @@ fn cause_for_attention(phrase: &str) -> Option<Notice> {
         Some(
             NoticeKind::Draft.notice("Moodle has this work as a draft, which was never submitted."),
         )
-    } else if phrase.starts_with("Extension granted") {
+    } else if phrase.starts_with("Reopened") {
+        Some(
+            NoticeKind::Reopened
+                .notice("Moodle has reopened this for another attempt, which has not come."),
+        )
+    } else if phrase.starts_with(EXTENSION) && time::spelt(phrase) == HandedIn::Unknown {
         Some(NoticeKind::LmsExtension.notice(format!(
-            "Moodle says \"{phrase}\". It counts here only as an override's `extension_days`."
+            "Moodle says \"{phrase}\", and that date cannot be read. Give it as an override's `extension_days`."
         )))
     } else {
         None
@@ -191,6 +204,25 @@ impl Gradebook for Moodle {
 
     fn full_marks<'a>(&self, table: &'a Table, _column: usize) -> Option<&'a str> {
         Some(table.cell_under("Maximum Grade", 0))
+    }
+
+    fn sends_back(&self, table: &Table, column: usize) -> bool {
+        let heading = folded(table.headings()[column]);
+        !COMMENT_WORDS.iter().any(|word| heading.contains(word))
+    }
+
+    fn takes_extra_credit(&self) -> bool {
+        false
+    }
+
+    fn ensure_takes_numbers(&self, table: &Table) -> Result<()> {
+        match table.column_headed(&["Scale"]) {
+            Some(_) => Err(table.fault_in_header(
+                "this assignment is graded on a scale, so Moodle would skip every number",
+                "set its grade type to Point, and download the worksheet again",
+            )),
+            None => Ok(()),
+        }
     }
 
     fn advice(&self) -> Option<&'static str> {

@@ -50,6 +50,7 @@ pub enum TeamNumber {
 #[derive(Debug, Default)]
 pub struct LmsStatus {
     pub handed_in: HandedIn,
+    pub extended_to: HandedIn,
     /// There is work, so the download should hold it.
     pub is_submitted: bool,
     /// For the TA.
@@ -82,6 +83,22 @@ pub trait Gradebook: Sync {
 
     /// The cell, or the part of a heading, that says what a column is out of.
     fn full_marks<'a>(&self, table: &'a Table, column: usize) -> Option<&'a str>;
+
+    /// Whether a column goes back with the marks. Any other may be stale, and would undo what has
+    /// been entered since the download.
+    fn sends_back(&self, table: &Table, column: usize) -> bool {
+        self.title_in(table.headings()[column]).is_none()
+    }
+
+    /// Whether it imports a mark that is above the column's maximum.
+    fn takes_extra_credit(&self) -> bool {
+        true
+    }
+
+    /// Fails for a gradebook that cannot take numbers.
+    fn ensure_takes_numbers(&self, _table: &Table) -> Result<()> {
+        Ok(())
+    }
 
     /// What the TA has to know when importing.
     fn advice(&self) -> Option<&'static str> {

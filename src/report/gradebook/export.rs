@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use crate::intake::lms::Lms;
-use crate::model::{Results, Score, Status, StudentResult};
+use crate::model::{Notice, NoticeKind, Results, Score, Status, StudentResult};
 use crate::report::words::full_name;
 use crate::text;
 
 pub const GIVEN_ZERO: &str = "No submission, so given 0";
+pub const AT_MAXIMUM: &str = "Given the maximum, since a higher mark would be skipped";
 /// In one warning.
 const MOST_NAMES: usize = 20;
 
@@ -36,6 +37,26 @@ impl Export {
         export
     }
 
+    pub(super) fn warn_of_held(&mut self, held: &[(&StudentResult, Vec<NoticeKind>)]) {
+        let kinds = held
+            .iter()
+            .flat_map(|(student, kinds)| kinds.iter().map(move |&kind| (kind, *student)));
+        for (kind, students) in kinds
+            .into_group_map()
+            .into_iter()
+            .sorted_by_key(|(kind, _)| *kind)
+        {
+            let names = students.iter().map(|student| full_name(student)).join(", ");
+            self.warnings.push(format!(
+                "Held back for {kind} ({}): {names}.",
+                kind.meaning()
+            ));
+        }
+        if !held.is_empty() {
+            self.warnings.push("Look at each with `labgrade show`. Then change the mark by an override, or let it stand with `labgrade settle` or --accept KIND.".to_owned());
+        }
+    }
+
     pub(super) fn warn_of(&mut self, students: &[&StudentResult], what: &str) {
         if !students.is_empty() {
             let names = students.iter().map(|student| full_name(student));
@@ -48,4 +69,26 @@ impl Export {
 /// Whether a student's mark is only the 0 for handing in nothing, and not one that the TA gave.
 pub fn is_absentees_zero(student: &StudentResult) -> bool {
     student.status == Status::NoSubmission && student.score == Some(Score(0))
+}
+
+/// What `export` was asked for.
+pub struct ExportRequest<'a> {
+    pub results: &'a Results,
+    pub lms: Lms,
+    /// The kinds of notice that hold nothing back.
+    pub accepted: &'a [NoticeKind],
+}
+
+impl ExportRequest<'_> {
+    /// The gate: the kinds of notice that keep this student's mark from leaving. `more` are those
+    /// that the gradebook itself gives.
+    pub(super) fn holds(&self, student: &StudentResult, more: &[Notice]) -> Vec<NoticeKind> {
+        let is_known = |kind| student.notices.iter().any(|it| it.kind == kind);
+        let more = more
+            .iter()
+            .map(|it| it.kind)
+            .filter(|&kind| !is_known(kind) && kind != NoticeKind::LmsExtension);
+        let kinds = student.held.iter().copied().chain(more);
+        kinds.filter(|kind| !self.accepted.contains(kind)).collect()
+    }
 }

@@ -2,24 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use super::export::Export;
+use super::export::{Export, ExportRequest};
 use crate::error::{Error, Result, bail};
 use crate::intake::lms::Lms;
-use crate::model::{Results, Status, StudentResult};
+use crate::model::{Status, StudentResult};
 use crate::report::zipped::ZipBuilder;
 
-/// A zip of the reports of the students who handed something in and have a mark.
+/// A zip of the reports of the students who handed something in and whose mark can leave.
 pub fn feedback(
-    results: &Results,
-    lms: Lms,
+    request: &ExportRequest,
     report: impl Fn(&str) -> Result<Vec<u8>>,
 ) -> Result<Export> {
+    let ExportRequest { results, lms, .. } = *request;
     ensure_takes_feedback(lms)?;
     let mut readers: BTreeMap<String, Vec<&StudentResult>> = BTreeMap::new();
     let mut unknown = Vec::new();
     for student in &results.students {
         match lms.gradebook.feedback_path(student) {
             _ if matches!(student.status, Status::NotGraded | Status::NoSubmission) => {}
+            _ if !request.holds(student, &[]).is_empty() => {}
             Some(path) => readers.entry(path).or_default().push(student),
             None => unknown.push(student),
         }

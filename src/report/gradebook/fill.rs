@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::export::{Export, GIVEN_ZERO, is_absentees_zero};
+use super::export::{AT_MAXIMUM, Export, ExportRequest, GIVEN_ZERO, is_absentees_zero};
 use crate::error::{Error, Result, bail};
 use crate::intake::lms::Lms;
-use crate::model::{Results, Score, Status, StudentResult};
+use crate::model::{Points, Results, Score, Status, StudentResult};
 use crate::table::{self, Pairing, Person, Table, heading_key};
 use crate::text;
 
@@ -52,17 +52,57 @@ impl CellOutcome {
     }
 }
 
-/// Changes only cells of one column, and only for students who have a mark.
-pub fn fill(results: &Results, lms: Lms, table: &Table, heading: Option<&str>) -> Result<Export> {
+/// Changes only cells of one column, and only for students whose mark can leave.
+pub fn fill(
+    request: &ExportRequest,
+    table: &Table,
+    heading: Option<&str>,
+    scales: bool,
+) -> Result<Export> {
+    let ExportRequest { results, lms, .. } = *request;
+    lms.gradebook.ensure_takes_numbers(table)?;
     let column = column(results, lms, table, heading)?;
+    let ours = results.max_score;
+    let theirs = lms
+        .gradebook
+        .full_marks(table, column)
+        .and_then(number)
+        .filter(|&most| most > 0.0);
+    let theirs = theirs.map(|most| Points::decimal(most).rounded());
+    let most = match theirs {
+        Some(most) if most != ours && !scales => bail!(
+            "the gradebook's column is out of {most}, and the marks are out of {ours}. Add --scale to \
+             convert them, or change the points in the rubric or in {}.",
+            lms.name
+        ),
+        None if scales => {
+            bail!("the gradebook does not say what its column is out of, so leave out --scale")
+        }
+        _ => theirs.unwrap_or(ours),
+    };
+    let (mut held, mut above) = (Vec::new(), Vec::new());
     let pairing = pair(results, table)?;
     let decimal_mark = if table.has_decimal_commas() { "," } else { "." };
     let mut marks = BTreeMap::new();
     let mut outcomes: BTreeMap<CellOutcome, Vec<_>> = BTreeMap::new();
     for (index, student) in results.students.iter().enumerate() {
         let Some(score) = student.score else { continue };
+        let mut score = (Points::from(score) * most.into() / ours.into()).rounded();
+        let row = pairing.rows.get(&index).copied();
+        let standing = row
+            .map(|row| lms.vendor.standing(table, row))
+            .unwrap_or_default();
+        let kinds = request.holds(student, &standing.attention);
+        if !kinds.is_empty() {
+            held.push((student, kinds));
+            continue;
+        }
         let mut outcome = CellOutcome::NoRow;
-        if let Some(&row) = pairing.rows.get(&index) {
+        if let Some(row) = row {
+            if score > most && !lms.gradebook.takes_extra_credit() {
+                score = most;
+                above.push(student);
+            }
             outcome = CellOutcome::of(student, score, table.cell(row, column));
             if outcome.sets_cell() {
                 marks.insert(row, score.to_string().replace('.', decimal_mark));
@@ -71,7 +111,7 @@ pub fn fill(results: &Results, lms: Lms, table: &Table, heading: Option<&str>) -
         outcomes.entry(outcome).or_default().push(student);
     }
 
-    let bytes = table.with_column(column, &marks);
+    let bytes = table.with_column(column, &marks, |at| lms.gradebook.sends_back(table, at));
     let mut export = Export::of_marks(bytes, marks.len(), results, lms);
     for (outcome, students) in outcomes {
         if let Some(warning) = outcome.warning() {
@@ -84,14 +124,8 @@ pub fn fill(results: &Results, lms: Lms, table: &Table, heading: Option<&str>) -
             .warnings
             .push(format!("Matched by name alone: {count}."));
     }
-    let ours = results.max_score;
-    if let Some(most) = lms.gradebook.full_marks(table, column).and_then(number)
-        && most != ours.as_f64()
-    {
-        export.warnings.push(format!(
-            "The gradebook's column is out of {most}, but the marks are out of {ours}."
-        ));
-    }
+    export.warn_of(&above, AT_MAXIMUM);
+    export.warn_of_held(&held);
     Ok(export)
 }
 

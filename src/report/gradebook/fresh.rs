@@ -1,19 +1,32 @@
 //! A gradebook made from the results alone.
 
 use super::cells::{text_cell, to_csv};
-use super::export::{Export, GIVEN_ZERO, is_absentees_zero};
+use super::export::{AT_MAXIMUM, Export, ExportRequest, GIVEN_ZERO, is_absentees_zero};
 use crate::error::{Result, bail};
-use crate::intake::lms::{GradebookRow, Lms};
-use crate::model::{Layout, Results, Score, Status, StudentResult};
+use crate::intake::lms::GradebookRow;
+use crate::model::{Layout, Score, Status, StudentResult};
 use crate::table::Field;
 
 /// One row for each student who has a mark and an id that the LMS knows.
-pub fn fresh(results: &Results, lms: Lms, title: &str) -> Result<Export> {
+pub fn fresh(request: &ExportRequest, title: &str) -> Result<Export> {
+    let ExportRequest { results, lms, .. } = *request;
+    let (mut held, mut above) = (Vec::new(), Vec::new());
     let mut rows = vec![lms.gradebook.header(&text_cell(title))];
     let mut unknown = Vec::new();
     let mut absent = Vec::new();
     for student in &results.students {
-        let Some(score) = student.score else { continue };
+        let Some(mut score) = student.score else {
+            continue;
+        };
+        let kinds = request.holds(student, &[]);
+        if !kinds.is_empty() {
+            held.push((student, kinds));
+            continue;
+        }
+        if score > results.max_score && !lms.gradebook.takes_extra_credit() {
+            score = results.max_score;
+            above.push(student);
+        }
         match lms
             .gradebook
             .row(&row(student, score, &results.intake.layout))
@@ -38,6 +51,8 @@ pub fn fresh(results: &Results, lms: Lms, title: &str) -> Result<Export> {
     let left_out = format!("Left out, for want of an id that {} knows", lms.name);
     export.warn_of(&unknown, &left_out);
     export.warn_of(&absent, GIVEN_ZERO);
+    export.warn_of(&above, AT_MAXIMUM);
+    export.warn_of_held(&held);
     if results.students.iter().all(|it| it.team.is_none()) {
         let advice = lms.gradebook.fresh_advice();
         export.warnings.extend(advice.map(String::from));

@@ -9,7 +9,7 @@ mod grades;
 
 pub use crate::intake::lms::Lms;
 pub use cells::{text_cell, to_csv};
-pub use export::Export;
+pub use export::{Export, ExportRequest};
 pub use feedback::feedback;
 pub use fill::fill;
 pub use fresh::fresh;

@@ -47,7 +47,8 @@ impl Section {
             let smallest = located
                 .smallest
                 .as_ref()
-                .zip(disclosure.of_detail(Origin::Hidden));
+                .zip(disclosure.of_quote(located.origin))
+                .filter(|_| disclosure.of_detail(Origin::Hidden).is_some());
             sections.extend(smallest.map(|(failure, it)| Self::smallest(failure.open(it))));
         }
         sections

@@ -54,6 +54,8 @@ export const actions = {
     await ask(about({ settle: { notice } }));
   },
 
+  settleAll: (kind) => ask({ "settle-all": kind }),
+
   comment() {
     const at = work.cursor();
     const own = session.panel.comments.find((old) => old.by === session.lab.marker && isAt(old.at, at));

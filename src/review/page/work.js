@@ -67,13 +67,13 @@ export function drawHeading(actions) {
   ];
   byId("student").textContent = nameOf(row);
   byId("about").textContent = facts.filter(Boolean).join(" · ");
-  const notices = panel.attention.map(({ id, reason, can_settle }) =>
+  const notices = panel.attention.map(({ id, kind, reason, can_settle }) =>
     el(
       "div.callout.caution",
       {},
       el("p", {}, veiled(reason)),
       can_settle
-        ? button("quiet", () => actions.settle(id), "Seen ", kbd("s"))
+        ? [button("quiet", () => actions.settle(id), "Seen ", kbd("s")), button("quiet", () => actions.settleAll(kind), `Settle every ${kind}`)]
         : [button("quiet", actions.files, "Choose files ", kbd("f")), button("quiet", actions.override, "Set the mark ", kbd("o"))],
     ),
   );

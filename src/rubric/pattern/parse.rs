@@ -9,6 +9,8 @@ use crate::lab::LineFault;
 
 /// The most values that one input may hold.
 const MOST_VALUES: i64 = 2_000_000;
+/// Text counts as one value for so many bytes.
+const BYTES_A_VALUE: usize = 16;
 const FORMS: &str = "write {1..9}, {0.0..9.9}, {[a-zA-Z ]}, {red|green}, {n = 1..9}, {n}, \
                      {0..n-1}, {1..9 * n}, {1..9 * n distinct sorted}, or start a line with \
                      {repeat n}; {{ and }} are plain braces";
@@ -31,7 +33,9 @@ impl Pattern {
             if parser.most_values > MOST_VALUES {
                 return Err(LineFault {
                     line: index + 1,
-                    problem: format!("an input could hold over {MOST_VALUES} values"),
+                    problem: format!(
+                        "an input could hold over {MOST_VALUES} values, or 32 MB of text"
+                    ),
                     fix: "repeat less".to_owned(),
                 });
             }
@@ -46,6 +50,7 @@ struct Parser {
     names: HashMap<String, Option<Extent>>,
     /// In the lines so far.
     most_values: i64,
+    longest_choice: usize,
 }
 
 impl Parser {
@@ -73,13 +78,26 @@ impl Parser {
                 .and_then(|from| from.split_once('}'))
                 .ok_or("a brace has no partner")?;
             let field = self.field(field)?;
-            values = values.saturating_add(self.most(field.times.as_ref()));
+            if let FieldValue::Choice(choices) = &field.value {
+                self.longest_choice = choices
+                    .iter()
+                    .map(String::len)
+                    .fold(self.longest_choice, usize::max);
+            }
+            let is_text = matches!(field.value, FieldValue::Choice(_) | FieldValue::Named(_));
+            let each = 1 + worth(if is_text { self.longest_choice } else { 0 });
+            values = values.saturating_add(self.most(field.times.as_ref()).saturating_mul(each));
             self.note_name(&field, repeat.is_some());
             pieces.extend([Piece::Text(before.to_owned()), Piece::Field(field)]);
             rest = after;
         }
         pieces.push(Piece::Text(rest.to_owned()));
+        let lengths = pieces.iter().map(|piece| match piece {
+            Piece::Text(text) => text.len(),
+            Piece::Field(_) => 0,
+        });
         self.most_values = values
+            .saturating_add(worth(lengths.sum()))
             .saturating_mul(rounds)
             .saturating_add(self.most_values);
         Ok(PatternLine { repeat, pieces })
@@ -257,6 +275,10 @@ impl Parser {
             "`{name}` has not been given a value, as in {{{name} = 1..9}}"
         ))
     }
+}
+
+fn worth(bytes: usize) -> i64 {
+    (bytes / BYTES_A_VALUE) as i64
 }
 
 /// The count of a list, and the words after it.

@@ -1,0 +1,40 @@
+//! An input that a program fails on, and that gives away no hidden case.
+
+use super::context::{SearchContext, is_right};
+use crate::error::Result;
+use crate::model::{Case, Input, Verdict};
+
+impl SearchContext<'_, '_> {
+    /// `None` where a public case shows as much, or no such input is found.
+    pub fn fresh_failure(&self, smallest: Option<&Case>) -> Result<Option<Case>> {
+        let is_wrong = self.failed().next().is_some();
+        let is_as_bad = |verdict| verdict != Verdict::Pass && is_right(verdict) != is_wrong;
+        let mut public = self.ran.iter().filter(|(case, _)| !case.hidden);
+        if public.any(|(_, outcome)| is_as_bad(outcome.verdict)) {
+            return Ok(None);
+        }
+        let first_among = |cases: &mut dyn Iterator<Item = &Case>| {
+            for case in cases.filter(|case| !self.is_hidden(&case.input)) {
+                let run = self.real_run(case)?;
+                if is_as_bad(self.references.verdict_on(self.judge, case, &run)?) {
+                    return Ok(Some(case.clone()));
+                }
+            }
+            Ok(None)
+        };
+        match first_among(&mut smallest.into_iter().chain(self.fresh()?)) {
+            Ok(None) => first_among(&mut self.more_fresh()?.iter()),
+            found => found,
+        }
+    }
+
+    fn is_hidden(&self, input: &Input) -> bool {
+        let text = self.as_text(input);
+        let mut hidden = self.ran.iter().filter(|(case, _)| case.hidden);
+        hidden.any(|(case, _)| {
+            self.as_text(&case.input)
+                .split_whitespace()
+                .eq(text.split_whitespace())
+        })
+    }
+}

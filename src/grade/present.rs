@@ -1,0 +1,36 @@
+//! Bringing a folder's marks up to date with its rubric, with nothing built or run.
+
+use std::path::Path;
+
+use super::examining::MachineNeed;
+use super::grading::Grading;
+use crate::console::tell;
+use crate::error::Result;
+use crate::rubric::RubricReader;
+use crate::store::State;
+use crate::{catalogue, report};
+
+/// Marks the folder again if its rubric has changed, and fails if that would take a new run. A
+/// folder that has left its rubric behind goes by its own copy of the marking scheme.
+pub fn follow_rubric(folder: &Path) -> Result<()> {
+    let Some(state) = State::read(folder)? else {
+        return Ok(());
+    };
+    let path = &*state.options.rubric;
+    if !path.exists() && !catalogue::is_built_in(path) {
+        tell(format_args!(
+            "The rubric is not at {}, so the marks are by the rubric as it last was.",
+            path.display()
+        ));
+        return Ok(());
+    }
+    let rubric = catalogue::load(path, RubricReader::Ta)?;
+    let grading = Grading::of_records(rubric, state.options.clone(), folder)?;
+    if !grading.is_same_as(&state) {
+        grading.ensure_markers_agree()?;
+        let results = grading.run(MachineNeed::Never)?.results;
+        tell("The rubric has changed, so the marks and reports were brought up to date.");
+        tell(report::changes(&state.marks, &results).trim_end());
+    }
+    Ok(())
+}
