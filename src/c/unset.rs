@@ -5,12 +5,16 @@ use std::collections::BTreeSet;
 use super::tree::{Node, SyntaxTree};
 use crate::model::NamedFile;
 
+const READ_FIRST: [&str; 7] = [
+    "strlen", "strcat", "strcmp", "strchr", "puts", "printf", "atoi",
+];
 const NEVER_RETURN: [&str; 4] = ["exit", "_exit", "_Exit", "abort"];
 
 /// It errs toward the greater.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum UnsetRisk {
     /// It starts every variable itself, or reads into it.
+    #[default]
     Inputs,
     /// It has arrays, structures or blocks that it may fill only in part.
     Parts,
@@ -30,10 +34,8 @@ pub fn unset_risk(files: &[NamedFile]) -> UnsetRisk {
                 true => UnsetRisk::Parts,
                 false => UnsetRisk::Inputs,
             },
-            unset: Unset::new(),
-            untouched: BTreeSet::new(),
-            at_breaks: Unset::new(),
-            at_switch: Unset::new(),
+            functions: tree.functions().collect(),
+            ..Flow::default()
         };
         for body in tree.functions().filter_map(|it| it.field("body")) {
             (flow.unset, flow.untouched) = Default::default();
@@ -48,8 +50,10 @@ pub fn unset_risk(files: &[NamedFile]) -> UnsetRisk {
 /// is empty.
 type Unset<'t> = BTreeSet<&'t str>;
 
+#[derive(Default)]
 struct Flow<'t> {
     risk: UnsetRisk,
+    functions: Vec<Node<'t>>,
     unset: Unset<'t>,
     /// The arrays and structures that no statement so far stores in. A loop fills them, and may
     /// never turn, so they are not followed path by path.
@@ -164,9 +168,42 @@ impl<'t> Flow<'t> {
         let is_indexed = name
             .parent()
             .is_some_and(|it| it.kind() == "subscript_expression");
-        if self.unset.contains(name.text()) || self.untouched.remove(name.text()) && is_indexed {
+        if self.unset.contains(name.text()) {
             self.risk = UnsetRisk::Variables;
+        } else if self.untouched.remove(name.text()) {
+            let is_read = is_indexed || self.is_read_by_callee(name).unwrap_or(false);
+            self.risk = if is_read {
+                UnsetRisk::Variables
+            } else {
+                self.risk
+            };
         }
+    }
+
+    /// It looks one call deep.
+    fn is_read_by_callee(&self, argument: Node<'t>) -> Option<bool> {
+        let list = argument
+            .parent()
+            .filter(|it| it.kind() == "argument_list")?;
+        let called = list.parent()?.field("function")?.text();
+        let place = list
+            .children()
+            .iter()
+            .position(|it| it.range() == argument.range())?;
+        let mut functions = self.functions.iter();
+        let Some(callee) = functions.find(|it| name_of(**it) == Some(called)) else {
+            return Some(READ_FIRST.contains(&called));
+        };
+        let parameters = callee
+            .field("declarator")?
+            .descendants()
+            .find(|it| it.kind() == "parameter_list")?;
+        let mut flow = Flow {
+            untouched: [name_of(*parameters.children().get(place)?)?].into(),
+            ..Flow::default()
+        };
+        flow.visit(callee.field("body")?);
+        Some(flow.risk == UnsetRisk::Variables)
     }
 
     fn store(&mut self, target: Node<'t>) {
@@ -185,6 +222,10 @@ impl<'t> Flow<'t> {
             _ => self.visit(target),
         }
     }
+}
+
+fn name_of(declaration: Node<'_>) -> Option<&str> {
+    Some(declaration.field("declarator")?.declared_name()?.text())
 }
 
 #[cfg(test)]
@@ -231,6 +272,15 @@ mod tests {
             ),
             ("int counts[9]; counts[c]++;", Variables),
             ("int *p; p[0] = 1;", Variables),
+            ("char s[9]; return strlen(s);", Variables),
+            (
+                "char s[9]; h(s); } int h(char t[]) { return t[0];",
+                Variables,
+            ),
+            (
+                "char s[9]; h(s); } int h(char t[]) { t[0] = 1; return t[0];",
+                Parts,
+            ),
             ("this is not C", Variables),
         ] {
             let file = NamedFile::new("a.c", &*format!("int g(int c) {{ {body} }}"));

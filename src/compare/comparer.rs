@@ -4,6 +4,9 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::OnceLock;
 
+use itertools::Itertools;
+use regex::bytes::regex;
+
 use super::accept::{accepts, in_printed_order};
 use super::comparison::{Comparison, Rounding};
 use super::difference::Difference;
@@ -11,6 +14,7 @@ use super::expression;
 use super::session::{Cut, PrintedText, ends_in_mark, without_prompts, without_typed};
 use super::shape::{OutputSample, Shape};
 use super::slips::Slips;
+use super::tokens::{Text, TokenKind};
 use super::values::LabelWords;
 use crate::model::{Cause, Points};
 use crate::rubric::{CompareRules, Ignore, Prompts, ShapeRules};
@@ -45,6 +49,7 @@ struct ProgramModel<'p> {
     lab: &'p LabModel,
     attempts: &'p [OutputPair<'p>],
     own: OnceCell<Shape>,
+    spares_answers: OnceCell<bool>,
 }
 
 impl<'a> Comparer<'a> {
@@ -142,6 +147,25 @@ fn drop_unconfirmed_slips(differences: &mut [Option<Difference>]) {
     }
 }
 
+/// The output without what splits one value into two tokens: a zero byte, or a decimal comma.
+fn respelt(expected: &[u8], actual: &[u8]) -> Option<(Cause, Vec<u8>)> {
+    if actual.contains(&0) && !expected.contains(&0) {
+        let text = actual.iter().copied().filter(|&byte| byte != 0);
+        return Some((Cause::StrayBytes, text.collect()));
+    }
+    let (comma, point) = (
+        regex!(r"(?-u)\b([0-9]+),([0-9]+)\b"),
+        regex!(r"(?-u)[0-9]\.[0-9]"),
+    );
+    let is_local = comma.is_match(actual) && !point.is_match(actual) && point.is_match(expected);
+    is_local.then(|| {
+        (
+            Cause::NumberFormat,
+            comma.replace_all(actual, b"$1.$2").into_owned(),
+        )
+    })
+}
+
 /// Such an output has no format: each of its bytes is part of the answer.
 fn is_binary(output: &[u8]) -> bool {
     let letters = output.utf8_chunks().flat_map(|chunk| chunk.valid().chars());
@@ -179,6 +203,7 @@ impl<'p> ProgramModel<'p> {
             lab,
             attempts,
             own: OnceCell::new(),
+            spares_answers: OnceCell::new(),
         }
     }
 
@@ -187,6 +212,29 @@ impl<'p> ProgramModel<'p> {
             let mut samples: Vec<_> = self.attempts.iter().map(|it| it.actual).collect();
             samples.sort_by_key(|it| it.rank());
             self.lab.shape.of_program(&samples)
+        })
+    }
+
+    /// A word that the program prints whatever its input is no answer, unless some case has too
+    /// few answers without it: one that prints "Weak", and then also "Strong", means both.
+    fn spares_answers(&self) -> bool {
+        let lab = &self.lab.shape;
+        let answers = |text: &Text, is_value: bool| {
+            let words = text.all().filter(|&at| {
+                text.is(at, TokenKind::Word) && text.tokens[at].is_value() == is_value
+            });
+            words
+                .filter_map(|at| lab.vocabulary.answer(text.at(at)))
+                .collect_vec()
+        };
+        let leans_on_one = |attempt: &OutputPair| {
+            let asked = answers(&lab.read(attempt.expected.shortened()).text, true);
+            let actual = self.own().read(attempt.actual.shortened()).text;
+            answers(&actual, true).len() < asked.len()
+                && answers(&actual, false).iter().any(|it| asked.contains(it))
+        };
+        *self.spares_answers.get_or_init(|| {
+            lab.vocabulary.answers.is_empty() || !self.attempts.iter().any(leans_on_one)
         })
     }
 
@@ -273,6 +321,7 @@ impl<'p> ProgramModel<'p> {
             return Some(Difference::wrong(actual.output, None));
         }
         let [right, printed] = self.as_compared(attempt)?;
+
         let is_rewritten = *right != *expected.output || *printed != *actual.output;
         let sample = |sample, output| match is_rewritten {
             true => OutputSample {
@@ -290,11 +339,29 @@ impl<'p> ProgramModel<'p> {
             expected: &self.lab.shape.read_expected(sample(expected, &right)),
             actual: &self.own().read(sample(actual, &printed)).text,
             trusts_rounding,
+            spares_answers: self.spares_answers(),
         }
         .difference(rounding);
         let [input, answer, echo] = [actual.input, &right, &printed].map(<[u8]>::trim_ascii_end);
         if !input.is_empty() && echo == input && answer != input && difference.credit.is_some() {
             difference = Difference::wrong(b"", Some(Cause::EchoesInput));
+        }
+        if difference.credit.is_some()
+            && let Some((cause, mended)) = respelt(&right, actual.output)
+        {
+            let actual = OutputSample {
+                output: &mended,
+                reads: &[],
+                ..actual
+            };
+            let rest = self.difference(
+                &OutputPair { actual, ..*attempt },
+                trusts_rounding,
+                rounding,
+            );
+            if rest.is_none_or(|it| it.credit.is_none() && !it.is_in_doubt) {
+                difference = Difference::format(Slips::only(cause));
+            }
         }
         difference.compared = is_rewritten.then(|| [right.to_vec(), printed.to_vec()]);
         Some(difference)

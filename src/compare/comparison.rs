@@ -11,9 +11,12 @@ use super::reading::{Leniency, OutputReader};
 use super::shape::{Shape, TokenSample};
 use super::slips::Slips;
 use super::tokens::{Text, TokenKind, TokenRole};
-use super::values::{LabelWords, Values};
+use super::values::{LabelSide, LabelWords, ValueLabel, Values};
 use crate::model::{Cause, Digest, Points};
 use crate::rubric::CompareRules;
+
+/// More values than these are a list, whatever their labels.
+const MOST_OWN_LABELS: usize = 16;
 
 /// What a program's numbers show about how it rounds, over all of its cases.
 #[derive(Default)]
@@ -59,6 +62,8 @@ pub struct Comparison<'a> {
     pub expected: &'a TokenSample<'a>,
     pub actual: &'a Text<'a>,
     pub trusts_rounding: bool,
+    /// No case needs a word that the program always prints to be its answer.
+    pub spares_answers: bool,
 }
 
 impl Comparison<'_> {
@@ -66,7 +71,13 @@ impl Comparison<'_> {
     /// counts.
     pub fn difference(&self, rounding: &mut Rounding) -> Difference {
         let expected = Values::of_expected(&self.expected.text, self.words);
-        let reader = OutputReader::new(self.lab, self.own, expected.text, self.actual);
+        let reader = OutputReader::new(
+            self.lab,
+            self.own,
+            expected.text,
+            self.actual,
+            self.spares_answers,
+        );
         let mut tried = Vec::new();
         let mut best: Option<(AnswerShare, Values)> = None;
         for reading in Leniency::ALL {
@@ -92,6 +103,12 @@ impl Comparison<'_> {
             }
             if self.is_right_in_another_order(&expected, &actual) {
                 return Difference::format(Slips::only(Cause::LineOrder));
+            }
+            if self.may_be_right_under_own_labels(&matcher) {
+                return Difference {
+                    is_in_doubt: true,
+                    ..Difference::format(Slips::only(Cause::Wording))
+                };
             }
             let credit = AnswerShare::of(&matcher, &matches);
             if best.as_ref().is_none_or(|(best, its)| {
@@ -124,15 +141,43 @@ impl Comparison<'_> {
         if expected.list.len() != actual.list.len() {
             return false;
         }
-        let sorted = expected
-            .sorted_by_label(self.lab)
-            .zip(actual.sorted_by_label(self.lab));
-        sorted.is_some_and(|(expected, actual)| {
-            let matcher = self.matcher(&expected, &actual);
-            let mut pairs = expected.list.iter().zip(&actual.list);
-            pairs.all(|(&e, &a)| expected.label(e).words() == actual.label(a).words())
-                && is_all_right(&matcher, &matcher.matches())
-        })
+        let is_right = |side| {
+            let sorted = expected
+                .sorted_by_label(self.lab, self.words, side)
+                .zip(actual.sorted_by_label(self.lab, self.words, side));
+            sorted.is_some_and(|(expected, actual)| {
+                let matcher = self.matcher(&expected, &actual);
+                let mut pairs = expected.list.iter().zip(&actual.list);
+                pairs.all(|(&e, &a)| expected.label(e).words() == actual.label(a).words())
+                    && is_all_right(&matcher, &matcher.matches())
+            })
+        };
+        [LabelSide::Both, LabelSide::Before, LabelSide::After]
+            .into_iter()
+            .any(is_right)
+    }
+
+    /// It has the right values in another order, each under a label in its own words.
+    fn may_be_right_under_own_labels(&self, matcher: &Matcher) -> bool {
+        let (expected, actual) = (matcher.expected, matcher.actual);
+        let count = expected.list.len();
+        let labels = || expected.list.iter().map(|&it| expected.label(it));
+        let is_renamed = |(right, &printed): (ValueLabel, _)| {
+            right.is_renamed_as(actual.label(printed))
+                && !right.contradicts(actual.label(printed), &self.words.labels)
+        };
+        let mut unpaired = (0..count).collect_vec();
+        count == actual.list.len()
+            && count <= MOST_OWN_LABELS
+            && !self.lab.layout.order
+            && labels().map(ValueLabel::words).all_unique()
+            && labels().zip(&actual.list).all(is_renamed)
+            && (0..count).all(|right| {
+                let partner = unpaired
+                    .iter()
+                    .position(|&printed| matcher.is_same(right, printed));
+                partner.map(|at| unpaired.swap_remove(at)).is_some()
+            })
     }
 
     fn wrong(

@@ -33,9 +33,12 @@ impl Leniency {
 /// Reads one program's output, whose roles are from its own shape, against one expected output.
 pub struct OutputReader<'a> {
     lab: &'a Shape,
+    own: &'a Shape,
     actual: &'a Text<'a>,
     /// One output does not show what its program always prints.
     knows_own_text: bool,
+    /// Whether one of the lab's answers may be part of that text, as the "a" of "a B grade" is.
+    spares_answers: bool,
     /// The expected words and symbols that are values.
     values: HashSet<TokenKey>,
     /// Where the expected fixed text has what would else be a value, each with a neighbour.
@@ -47,12 +50,20 @@ pub struct OutputReader<'a> {
 }
 
 impl<'a> OutputReader<'a> {
-    pub fn new(lab: &'a Shape, own: &Shape, expected: &Text, actual: &'a Text<'a>) -> Self {
+    pub fn new(
+        lab: &'a Shape,
+        own: &'a Shape,
+        expected: &Text,
+        actual: &'a Text<'a>,
+        spares_answers: bool,
+    ) -> Self {
         let values = expected.all().filter(|&at| expected.tokens[at].is_value());
         let mut reader = Self {
             lab,
+            own,
             actual,
             knows_own_text: own.cases > 1,
+            spares_answers,
             values: values.clone().map(|at| expected.key(at)).collect(),
             fixed_pairs: HashSet::new(),
             expects_answer: values
@@ -83,7 +94,11 @@ impl<'a> OutputReader<'a> {
             let has_foreign_word = words.clone().any(|at| self.is_foreign(at));
             // A line of its own words that only some inputs bring out is an answer of its own.
             let is_message = words.clone().all(|at| self.is_foreign(at))
-                && !line.clone().any(|at| text.is(at, TokenKind::Number));
+                && !line.clone().any(|at| text.is(at, TokenKind::Number))
+                && (words.clone().count() == 0
+                    || words
+                        .clone()
+                        .any(|at| !self.own.constant_words.contains(&text.key(at))));
             let is_aside = reading == Leniency::WithoutAsides
                 && !is_message
                 && !words.clone().any(|at| self.is_answer(at))
@@ -99,7 +114,9 @@ impl<'a> OutputReader<'a> {
                     _ if self.expects_silence => !text.is(at, TokenKind::Stray),
                     TokenRole::Computed if is_message && text.is(at, TokenKind::Word) => true,
                     _ if !self.looks_like_value(at) => false,
-                    _ if reading == Leniency::Whole || is_answer => true,
+                    _ if reading == Leniency::Whole => true,
+                    TokenRole::Fixed if self.knows_own_text && self.spares_answers => false,
+                    _ if is_answer => true,
                     TokenRole::Fixed if self.knows_own_text => false,
                     TokenRole::Echo | TokenRole::Given if reading == Leniency::WithoutEchoes => {
                         !(has_foreign_word || has_mark) || !text.tokens[at].is_word_or_number()

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use super::shape::Shape;
 use super::tokens::{Text, Token, TokenKey, TokenKind, TokenRole};
 use super::words::{is_akin, is_filler, is_negation};
@@ -46,6 +48,14 @@ impl ValueLabel {
                 }
             }
     }
+}
+
+/// Within a sentence, the words between two values may belong to either.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LabelSide {
+    Both,
+    Before,
+    After,
 }
 
 /// The words of a lab's labels, in small letters. Further ones than it has bits for are passed
@@ -196,17 +206,69 @@ impl<'t> Values<'t> {
     }
 
     /// Label by label, if every value has one and the lab's lines always come in one order.
-    pub fn sorted_by_label(&self, shape: &Shape) -> Option<Self> {
-        let is_labelled = self.labels.iter().all(|label| label.words() != 0);
-        (is_labelled && !shape.layout.order).then(|| {
-            let mut list = self.list.clone();
-            list.sort_by_key(|&value| self.label(value).words());
-            Self {
-                text: self.text,
-                list,
-                labels: self.labels.clone(),
-            }
-        })
+    pub fn sorted_by_label(
+        &self,
+        shape: &Shape,
+        words: &LabelWords,
+        side: LabelSide,
+    ) -> Option<Self> {
+        if shape.layout.order {
+            return None;
+        }
+        let mut values = Self {
+            text: self.text,
+            list: self.list.clone(),
+            labels: self.labels.clone(),
+        };
+        if side != LabelSide::Both {
+            values.labels = self
+                .list
+                .iter()
+                .map(|&it| self.nearest_word(it, words, side))
+                .collect();
+            values
+                .list
+                .iter_mut()
+                .zip(0..)
+                .for_each(|(value, place)| value.label = place);
+        }
+        let labels = &values.labels;
+        values
+            .list
+            .sort_by_key(|value| labels[value.label as usize].words());
+        let is_told_apart = side == LabelSide::Both || labels.iter().all_unique();
+        (is_told_apart && labels.iter().all(|label| label.words() != 0)).then_some(values)
+    }
+
+    /// After a mark, as in "min: 3 max: 9", a value is not named by the word that follows it.
+    fn nearest_word(
+        &self,
+        value: LabelledValue,
+        words: &LabelWords,
+        side: LabelSide,
+    ) -> ValueLabel {
+        let (text, at) = (self.text, value.at());
+        let is_text = |&other: &usize| {
+            let token = text.tokens[other];
+            token.line == text.tokens[at].line
+                && token.kind != TokenKind::Number
+                && !token.is_value()
+        };
+        let word = match side {
+            LabelSide::After if at > 0 && text.is_mark(at - 1) => None,
+            LabelSide::After => (at + 1..text.tokens.len())
+                .take_while(is_text)
+                .find(|&it| names(text, it)),
+            _ => (0..at)
+                .rev()
+                .take_while(is_text)
+                .find(|&it| names(text, it)),
+        };
+        ValueLabel {
+            before: word.map_or(0, |it| words.find(text.at(it))),
+            after: 0,
+            ..self.label(value)
+        }
     }
 }
 

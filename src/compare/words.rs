@@ -20,6 +20,10 @@ pub fn is_request(word: &str) -> bool {
     REQUESTS.iter().any(|it| it.eq_ignore_ascii_case(word))
 }
 
+pub fn ends_ordinal(word: &str) -> bool {
+    ["st", "nd", "rd", "th", "º", "ª"].contains(&word)
+}
+
 pub fn is_negation(word: &str) -> bool {
     word.ends_with("n't") || NEGATIONS.iter().any(|it| it.eq_ignore_ascii_case(word))
 }

@@ -54,7 +54,14 @@ impl Retries<'_> {
             .rules
             .checks
             .contains(&Check::Uninitialised);
-        if !is_asked_for && self.program.executables.unset_risk() < UnsetRisk::Variables {
+        let risk = self.program.executables.unset_risk();
+        // With nothing to read, the buffer for the input stays as it was.
+        let is_at_risk = |it: &CaseRun| {
+            let reads_nothing =
+                it.run.trace.read_stdin && it.case.input.stdin.trim_ascii().is_empty();
+            is_asked_for || risk == UnsetRisk::Variables || reads_nothing
+        };
+        if !runs.iter().any(is_at_risk) {
             return Ok(());
         }
         let Ok(refilled) = if_possible(self.program.rebuilt(Variant::Refilled))? else {
@@ -63,7 +70,7 @@ impl Retries<'_> {
         let sound = runs
             .iter_mut()
             .filter(|it| !it.reads_unset && it.run.was_built());
-        for kept in sound.filter(|it| it.run.ending.is_exit()) {
+        for kept in sound.filter(|it| it.run.ending.is_exit() && is_at_risk(it)) {
             let limits = self.program.runner.limits_for(kept.case);
             let run = |fill| refilled.run(&kept.case.input, limits, Repeat::Filled(fill));
             for fill in [Fill::Positive, Fill::Zero] {

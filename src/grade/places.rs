@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::catalogue;
 use crate::error::{Result, bail};
 use crate::files::lies_in;
-use crate::rubric::{CaseSource, LabFolder, Rubric};
+use crate::rubric::{CaseSource, LabFolder, Rubric, RubricReader};
 use crate::store::{Options, State, is_own_place};
 
 /// The output folder holds nothing of the lab, and lies in none of its folders of cases.
@@ -45,15 +46,20 @@ pub fn ensure_same_lab(rubric: &Rubric, before: &State, out: &Path) -> Result<()
 
 /// For a file that is about to be written from the folder's marks.
 pub fn ensure_not_an_input(path: &Path, folder: &Path) -> Result<()> {
-    let mut options = State::read(folder)?.map(|state| state.options);
-    let mut given = options
-        .iter_mut()
-        .flat_map(Options::places)
-        .filter(|it| it.is_file());
-    if is_own_place(path, folder) || given.any(|it| lies_in(path, it)) {
+    let mut given = Vec::new();
+    if let Some(mut options) = State::read(folder)?.map(|state| state.options) {
+        let rubric = catalogue::load(&options.rubric, RubricReader::Ta);
+        given.extend(rubric.iter().flat_map(lab_places));
+        // The rubric's own folder may well be where the TA keeps the gradebook.
+        given.extend(options.places().skip(1).map(|it| it.to_path_buf()));
+    }
+    let is_given = path.exists()
+        && given
+            .iter()
+            .any(|it| lies_in(path, it) && !lies_in(folder, it));
+    if is_given || is_own_place(path, folder) {
         bail!(
-            "the marks of {} are made from {}, so it is not overwritten. Give another name.",
-            folder.display(),
+            "{} belongs to the lab or its marks, so it is not overwritten. Give another name.",
             path.display()
         );
     }

@@ -3,7 +3,7 @@
 use super::containment;
 use super::doubt::doubt_about_lab;
 use crate::error::nearest;
-use crate::mark::Entries;
+use crate::mark::{Entries, meant_student};
 use crate::model::{Group, HandedIn, Marksheet, Override, Record, StudentResult, Work};
 use crate::store::{State, missing_files};
 
@@ -82,12 +82,7 @@ fn unknown_student(entry: &Override, state: &State, students: &[StudentResult]) 
     if is_elsewhere || state.index.contains_key(id) {
         return None;
     }
-    let known_as = (students.iter())
-        .find(|student| student.name == *id || student.lms.values().any(|other| other == id));
-    let ids = students.iter().map(|student| student.id.as_str());
-    let near = known_as
-        .map(|student| student.id.as_str())
-        .or_else(|| nearest(id, ids));
+    let near = meant_student(id, &state.class.members);
     let hint = near.map_or(String::new(), |near| format!(" Did you mean \"{near}\"?"));
     Some(format!(
         "An override is for \"{id}\", which is no student's id, and does nothing.{hint}"

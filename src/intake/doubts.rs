@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::lms::Vendor;
 use super::names::listed;
 use super::submission::{HandedInWork, Submission};
 use crate::model::{HandedIn, NoticeKind};
@@ -12,12 +13,9 @@ const SHORTEST_WITHIN: usize = 3;
 /// One slip of the hand is allowed for so many letters, and at least one.
 const LETTERS_A_SLIP: usize = 4;
 
-/// Work that has no time can never be late, which is unfair where the rest has one.
-pub fn note_untimed(submissions: &mut [Submission]) {
-    if submissions
-        .iter()
-        .all(|it| it.handed_in <= HandedIn::MarkedLate)
-    {
+/// Work that has no time can never be late, though the LMS knows whether it is.
+pub fn note_untimed(submissions: &mut [Submission], vendor: Option<&dyn Vendor>) {
+    if vendor.is_none_or(Vendor::marks_late_work) {
         return;
     }
     for submission in submissions
@@ -25,7 +23,7 @@ pub fn note_untimed(submissions: &mut [Submission]) {
         .filter(|it| it.handed_in == HandedIn::Unknown)
     {
         if submission.works.iter().any(|it| it.sources().is_some()) {
-            let text = "No time of submission could be read, so it is not counted as late.";
+            let text = "No time of submission could be read, so it is not counted as late. For Moodle, give the grading worksheet as --roster.";
             submission
                 .attention
                 .push(NoticeKind::LateWithoutTime.notice(text));

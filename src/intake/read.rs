@@ -76,7 +76,7 @@ pub fn read(request: &Request) -> Result<Class> {
         .map(|student| gatherer.submission(student, picks.of(student, &students)))
         .collect::<Result<Vec<_>>>()?;
     warnings.extend(warnings::lookalikes(&submissions));
-    doubts::note_untimed(&mut submissions);
+    doubts::note_untimed(&mut submissions, level.vendor);
     doubts::note_lookalikes(&mut submissions, &unowned);
     ignored.extend(gatherer.ignored());
     ignored.sort_by(|a, b| a.path.cmp(&b.path));

@@ -4,12 +4,15 @@
 use itertools::Itertools;
 
 use super::hand::{HandMarks, fold, standing};
-use crate::model::{Decision, Digest, Entry, ManualRule, Member, Override};
+use crate::error::nearest;
+use crate::model::{Decision, Digest, Entry, ManualRule, Member, Notice, NoticeKind, Override};
 
 #[derive(Debug, Clone, Default)]
 pub struct Entries {
     /// In the order that they were read.
     pub overrides: Vec<Entry<Override>>,
+    /// The overrides that name nobody, each with the student whom it is likeliest to be for.
+    pub strays: Vec<(String, Notice)>,
     pub hand: HandMarks,
     /// Changes whenever a mark or a report could.
     pub digest: Option<Digest>,
@@ -24,9 +27,37 @@ impl Entries {
         });
         let content = standing.iter().map(|it| (&it.id, &it.by, &it.says));
         Self {
+            strays: overrides
+                .clone()
+                .filter_map(|it| stray(&it, class))
+                .collect(),
             overrides: overrides.collect(),
             hand: fold(all, &standing, rules, class),
             digest: Some(Digest::of(&content.collect_vec())),
         }
     }
+}
+
+/// The one whom an unknown id is likeliest to mean.
+pub fn meant_student<'c>(id: &str, class: &'c [Member]) -> Option<&'c str> {
+    let known_as = class
+        .iter()
+        .find(|it| it.name == id || it.lms.values().any(|other| other == id));
+    known_as
+        .map(|it| it.id.as_str())
+        .or_else(|| nearest(id, class.iter().map(|it| it.id.as_str())))
+}
+
+fn stray(entry: &Entry<Override>, class: &[Member]) -> Option<(String, Notice)> {
+    let id = entry
+        .says
+        .student
+        .as_ref()
+        .filter(|&id| class.iter().all(|it| it.id != *id))?;
+    let effect = entry.says.effects().next()?;
+    let text = format!(
+        "An override for \"{id}\", which is no student's id, may be meant for them: {effect}."
+    );
+    let notice = NoticeKind::StrayOverride.notice(text).about(&entry.id);
+    Some((meant_student(id, class)?.to_owned(), notice))
 }

@@ -15,7 +15,7 @@ mod tally;
 
 pub use self::attempts::may_prefer_earlier;
 pub use self::cases::Costs;
-pub use self::entries::Entries;
+pub use self::entries::{Entries, meant_student};
 pub use self::overrides::Overrides;
 pub use self::part::mark_automatically;
 pub use self::scheme::{PartScheme, Scheme};

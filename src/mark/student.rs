@@ -56,6 +56,11 @@ pub fn mark(record: &Record, scheme: &Scheme, entries: &Entries) -> Marksheet {
     }
     let about_work = notices::about_work(record, &sheet);
     sheet.result.notices.extend(about_work.chain(worse_attempt));
+    let strays = entries.strays.iter().filter(|(id, _)| *id == record.id);
+    sheet
+        .result
+        .notices
+        .extend(strays.map(|(_, notice)| notice.clone()));
     by_hand.settle(&mut sheet.result);
     notices::sort_out(&mut sheet.result, scheme, &overrides);
     let mut findings = sheet.report.findings.iter();
@@ -308,7 +313,8 @@ fn charge_lateness(
             .notices
             .push(NoticeKind::LateWithoutTime.notice(text));
     }
-    if overrides.has_personal_change() {
+    let is_irrelevant = rules.deadline.is_none() && record.handed_in != HandedIn::MarkedLate;
+    if is_irrelevant || overrides.has_personal_change() {
         sheet
             .result
             .notices

@@ -26,7 +26,7 @@ pub enum NoticeKind {
     Resubmitted,
     /// A criterion's points have changed since it was marked
     Rescaled,
-    /// The LMS says that it is late, but not by how much
+    /// The LMS does not say when it was handed in, and it may be late
     LateWithoutTime,
     /// The LMS has it as a draft
     Draft,
@@ -50,6 +50,8 @@ pub enum NoticeKind {
     Lookalike,
     /// A late attempt took the place of one that earns more
     WorseAttempt,
+    /// An override names nobody, and may be meant for this student
+    StrayOverride,
     /// The LMS has reopened it, and has no new work
     Reopened,
 }

@@ -27,7 +27,7 @@ fn a_lost_block_is_named_with_its_bytes_and_its_line() {
         ("ring", ring),
         ("exits", "kept = calloc(3, 8); kept = 0; exit(0);"),
     ]);
-    let marks = desk.grade("rubric.toml", "class", &[]);
+    let marks = desk.grade("rubric.toml", "class", &["--reveal", "all"]);
     for (id, bytes, line) in [
         ("plain", 40, 9),
         ("copied", 5, 10),
@@ -43,26 +43,46 @@ fn a_lost_block_is_named_with_its_bytes_and_its_line() {
 }
 
 #[test]
-fn what_is_freed_or_still_reachable_is_no_leak() {
-    let students = [
-        ("freed", "free(realloc(aligned_alloc(64, 64), 999));"),
-        ("global", "kept = malloc(8); *(void **)kept = malloc(8);"),
-        ("inside", "kept = (char *)malloc(80) + 40;"),
-        ("on-stack", "char *p = malloc(8); *p = 0; exit(*p);"),
-        ("open-file", "fputs(\"x\", fopen(\"log\", \"w\"));"),
+fn what_is_still_reachable_or_open_is_a_leak_unless_the_rubric_says_lost() {
+    let clean = [
+        (
+            "freed",
+            "free(realloc(aligned_alloc(64, 64), 999)); fclose(fopen(\"log\", \"w\"));",
+        ),
+        (
+            "closed",
+            "int open(const char *, int, ...), close(int); close(open(\".\", 0));",
+        ),
         (
             "thread",
             "pthread_t t; pthread_create(&t, 0, idle, 0); pthread_join(t, 0);",
         ),
     ];
-    let marks = lab_with(&students).grade("rubric.toml", "class", &[]);
-    for (id, _) in students {
-        assert_eq!(
-            (marks.score(id), marks.findings(id)),
-            (12.0, vec![]),
-            "{id}"
-        );
-    }
+    let untidy = [
+        ("global", "kept = malloc(8); *(void **)kept = malloc(8);"),
+        ("inside", "kept = (char *)malloc(80) + 40;"),
+        ("on-stack", "char *p = malloc(8); *p = 0; exit(*p);"),
+        ("open-file", "fputs(\"x\", fopen(\"log\", \"w\"));"),
+        (
+            "descriptor",
+            "int open(const char *, int, ...); open(\".\", 0);",
+        ),
+    ];
+    let desk = lab_with(&[&clean[..], &untidy].concat());
+    let marks = desk.grade("rubric.toml", "class", &[]);
+    assert_eq!(clean.map(|(id, _)| marks.score(id)), [12.0; 3]);
+    assert_eq!(untidy.map(|(id, _)| marks.score(id)), [10.0; 5]);
+    assert!(desk.report("open-file").contains("sum.c:9"));
+
+    extend_rubric(&desk, "reference = \"class/global/sum.c\"", "");
+    let marks = desk.grade("rubric.toml", "class", &[]);
+    assert_eq!(
+        untidy.map(|(id, _)| marks.score(id)),
+        [12.0, 12.0, 12.0, 10.0, 10.0]
+    );
+    desk.edit("rubric.toml", "[run]", "[run]\nleaks = \"lost\"");
+    let marks = desk.grade("rubric.toml", "class", &[]);
+    assert_eq!(untidy.map(|(id, _)| marks.score(id)), [12.0; 5]);
 }
 
 #[test]

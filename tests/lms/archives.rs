@@ -266,3 +266,23 @@ fn a_program_in_several_folders_builds_whatever_its_files_are_called() {
     let marks = desk.marks("class/out");
     assert_eq!((marks.students().len(), marks.score("ann")), (2, 5.0));
 }
+
+#[test]
+fn unusual_but_sound_archives_are_read() {
+    let desk = desk("");
+    let mut old = tar::Header::new_old();
+    old.set_path("twice.c").unwrap();
+    old.set_size(RIGHT.len() as u64);
+    old.set_cksum();
+    let v7 = [old.as_bytes(), &tar_file("twice.c", RIGHT)[512..]].concat();
+    let padded = [gzip(&tar_of(&[tar_file("twice.c", RIGHT)])), vec![0; 700]].concat();
+    let folders = zip_of(&[("one/", ""), ("two/", ""), ("one/twice.c", RIGHT)]);
+    desk.write("class/v7.tgz", gzip(&tar_of(&[v7])))
+        .write("class/padded.tgz", padded)
+        .write("class/folders.zip", patched(folders, b"two/", b"one/"));
+    let marks = desk.grade("lab", "class", &[]);
+    assert_eq!(
+        ["v7", "padded", "folders"].map(|id| marks.score(id)),
+        [5.0; 3]
+    );
+}

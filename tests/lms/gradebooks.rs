@@ -429,3 +429,15 @@ fn an_absentees_mark_from_the_ta_replaces_their_earlier_zero() {
     export(&desk, "blackboard", &["--into", "book.csv"]).exits(0);
     assert_eq!(desk.read("marks.csv"), "Username,Lab 2\nann,5\nbo,4\n");
 }
+
+#[test]
+fn blackboards_receipt_gives_a_files_own_name() {
+    let desk = desk("");
+    let start = "Lab 2_alee_attempt_2025-03-02-21-14-05";
+    let receipt = format!(
+        "Name: Ann Lee (alee)\n\nFiles:\n\tOriginal filename: twice.c\n\tFilename: {start}_twice(1).c\n"
+    );
+    desk.write(&format!("class/{start}.txt"), receipt)
+        .write(&format!("class/{start}_twice(1).c"), RIGHT);
+    assert_eq!(desk.grade("lab", "class", &[]).score("alee"), 5.0);
+}

@@ -37,7 +37,8 @@ pub enum Fill {
     #[default]
     Zero,
     Negative,
-    /// A maximum that is never set works as well from a negative number as from zero.
+    /// A maximum that is never set works as well from a negative number as from zero. Its
+    /// bytes differ, so that as text it is no palindrome.
     Positive,
 }
 

@@ -132,7 +132,7 @@ static void share_trace(void) {
 }
 
 __attribute__((constructor(101))) static void start(void) {
-    static const uint64_t fills[] = {0, 0xfefefefefefefefe, 0x4b4b4b4b4b4b4b4b};
+    static const uint64_t fills[] = {0, 0xfefefefefefefefe, 0x4b4d4f5147494a4c};
     static char buffer[1 << 16];
     if (read_settings()) share_trace();
     stack_fill = fills[run.fill % 3];

@@ -8,6 +8,7 @@ mod sample;
 mod slots;
 mod vocabulary;
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -17,7 +18,7 @@ use self::layout::ColumnLayout;
 use self::prompts::PromptWords;
 use self::slots::{Filling, Slots};
 use self::vocabulary::Vocabulary;
-use super::tokens::{Text, TokenKind, TokenRole, key_of};
+use super::tokens::{Text, TokenKey, TokenKind, TokenRole, key_of};
 use super::words::{is_filler, is_prose};
 use crate::rubric::ShapeRules;
 
@@ -32,6 +33,8 @@ pub struct Shape {
     pub vocabulary: Vocabulary,
     pub slots: Slots,
     pub cases: usize,
+    /// The words and symbols that every one of several outputs has.
+    pub constant_words: HashSet<TokenKey>,
     prompts: PromptWords,
     forms: Forms,
     corrections: ShapeRules,
@@ -73,12 +76,17 @@ impl Shape {
         let mut examples: Vec<_> = examples.collect();
         let prompts = prompts.learn(&examples);
         examples.iter_mut().for_each(|it| prompts.mark(it));
+        let keys = examples
+            .iter()
+            .map(|it| HashSet::from_iter(it.text.all().map(|at| it.text.key(at))));
+        let in_all = keys.reduce(|all, own| &all & &own);
         let forms = Forms::learn(&examples);
         let shape = Self {
             layout: ColumnLayout::default(),
             vocabulary: Vocabulary::default(),
             slots: Slots::learn(&forms, &examples),
             cases: examples.len(),
+            constant_words: in_all.filter(|_| examples.len() > 1).unwrap_or_default(),
             prompts,
             forms,
             corrections,

@@ -124,7 +124,13 @@ fn phrases(text: &Text) -> Vec<Phrase> {
                 "(" | "[" => brackets += 1,
                 ")" | "]" => brackets = 0.max(brackets - 1),
                 "." | "!" if brackets == 0 && text.is(at + 1, TokenKind::Word) => start = None,
-                _ if text.is(at, TokenKind::Word) => start = start.or(Some(at)),
+                _ if text.is(at, TokenKind::Word) => {
+                    let is_ordinal = at > line.start
+                        && text.is(at - 1, TokenKind::Number)
+                        && text.before(at).is_empty()
+                        && words::ends_ordinal(text.at(at));
+                    start = start.or(Some(at - usize::from(is_ordinal)));
+                }
                 _ => {}
             }
             if (brackets == 0 && text.is_mark(at)) || at + 1 == line.end {

@@ -376,3 +376,66 @@ proptest! {
         prop_assert_eq!(difference.is_none(), expected == actual);
     }
 }
+
+/// For each case: `None` for a pass, and otherwise whether its values are right.
+fn are_right(lab: &[(&str, &str)], outputs: &[&str]) -> Vec<Option<bool>> {
+    let differences = compare_all(&CompareRules::default(), lab, outputs);
+    differences
+        .iter()
+        .map(|it| it.as_ref().map(|it| it.credit.is_none()))
+        .collect()
+}
+
+#[test]
+fn a_word_that_is_always_printed_is_an_answer_only_if_some_case_needs_it() {
+    let lab = [("1", "yes\n"), ("2", "no\n"), ("3", "yes\n")];
+    let with_own_no = ["No. is odd: yes\n", "No. is odd: no\n", "No. is odd: yes\n"];
+    assert_eq!(are_right(&lab, &with_own_no), [Some(true); 3]);
+    let without_else = ["no\nyes\n", "no\n", "no\nyes\n"];
+    assert_eq!(
+        are_right(&lab, &without_else),
+        [Some(false), None, Some(false)]
+    );
+    let lab = [("1 3", "3\n"), ("6 2", "6\n"), ("1 4", "4\n")];
+    let with_own_words = ["3\n is largest", "6 is largest", "4\n is largest"];
+    assert_eq!(are_right(&lab, &with_own_words), [Some(true); 3]);
+}
+
+#[test]
+fn labelled_values_may_change_places_within_a_sentence() {
+    let lab = [
+        ("1 2 4", "There are 2 even and 1 odd numbers\n"),
+        ("1 3 5", "There are 0 even and 3 odd numbers\n"),
+        ("2 4 6 8 1", "There are 4 even and 1 odd numbers\n"),
+    ];
+    assert_eq!(
+        are_right(&lab, &["There are 1 odd and 2 even numbers\n"]),
+        [Some(true)]
+    );
+    assert_eq!(
+        are_right(&lab, &["There are 2 odd and 1 even numbers\n"]),
+        [Some(false)]
+    );
+    assert_eq!(
+        are_right(&lab, &["There are 1 even and 2 odd numbers\n"]),
+        [Some(false)]
+    );
+}
+
+#[test]
+fn a_zero_byte_or_a_decimal_comma_does_not_split_a_value() {
+    let lab = [("abc", "bca\n"), ("wxyz", "xyzw\n"), ("pq", "qp\n")];
+    assert_eq!(
+        are_right(&lab, &["bc\0a\n", "xy\0w\n"]),
+        [Some(true), Some(false)]
+    );
+    let lab = [
+        ("5", "Half: 2.50\n"),
+        ("7", "Half: 3.50\n"),
+        ("2", "Half: 1.00\n"),
+    ];
+    assert_eq!(
+        are_right(&lab, &["Half: 2,50\n", "Half: 3,00\n"]),
+        [Some(true), Some(false)]
+    );
+}

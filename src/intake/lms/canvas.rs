@@ -47,6 +47,10 @@ impl Vendor for Canvas {
         Ok(claims.filter(is_consistent))
     }
 
+    fn marks_late_work(&self) -> bool {
+        true
+    }
+
     fn team_number(&self) -> Option<TeamNumber> {
         Some(TeamNumber::OfMember)
     }

@@ -20,6 +20,11 @@ pub trait Vendor: Sync {
         None
     }
 
+    /// Whether work that it does not mark as late is on time.
+    fn marks_late_work(&self) -> bool {
+        false
+    }
+
     fn team_number(&self) -> Option<TeamNumber> {
         None
     }

@@ -1,0 +1,89 @@
+//! What is wrong under a plain compiler is not right here, and the reverse.
+
+use std::os::unix::fs::PermissionsExt;
+
+use crate::{RIGHT, lab, program};
+
+#[test]
+fn a_pass_that_needs_unset_memory_is_marked_like_a_crash() {
+    let desk = lab("[marks]\nno_warnings = 4");
+    let print = "printf(\"Gap: %d\\n\", gap);";
+    desk.hand_in(
+        "variable",
+        &format!("int gap; for (int i = 0; i < abs(a - b); i++) gap++; {print}"),
+    );
+    desk.hand_in(
+        "block",
+        &format!("int *volatile from = malloc(4), gap = *from + abs(a - b); {print}"),
+    );
+    desk.hand_in(
+        "least",
+        &format!("int gap; if (a - b > gap) gap = a - b; if (b - a > gap) gap = b - a; {print}"),
+    );
+    let marks = desk.grade("lab", "class", &[]);
+    for id in ["variable", "block", "least"] {
+        assert_eq!(marks.findings(id)[0], "uninitialised-memory", "{id}");
+        assert_eq!(marks.student(id)["cases"][0]["score"], 0.75, "{id}");
+    }
+    assert!(desk.report("least").contains("is used uninitialized"));
+}
+
+#[test]
+fn a_pass_that_needs_a_refused_fork_is_no_mark() {
+    let desk = lab("");
+    desk.hand_in("twice", &format!("fork(); {RIGHT}"))
+        .try_grading()
+        .exits(1)
+        .says("raise `processes`");
+    assert_eq!(desk.marks("out").status("twice"), "not-graded");
+}
+
+#[test]
+fn an_article_is_not_taken_for_a_grade() {
+    let desk = lab("");
+    let print = |article, least| {
+        format!(
+            "if (a < 60) puts(\"No grade\"); else printf(\"That is {article} %c grade\\n\", a > {least} ? 'A' : 'B');"
+        )
+    };
+    desk.write("lab/model.c", program(&print("an", 500)))
+        .write("lab/cases/t.in", "70 1\n");
+    desk.hand_in("slip", &print("a", 500))
+        .hand_in("wrong", &print("a", 5000));
+    let marks = desk.grade("lab", "class", &[]);
+    assert_eq!(
+        marks.verdicts("slip"),
+        [
+            "wrong-format",
+            "wrong-format",
+            "pass",
+            "wrong-format",
+            "wrong-format"
+        ]
+    );
+    assert_eq!(marks.verdicts("wrong")[..2], ["wrong-answer"; 2]);
+}
+
+#[test]
+fn a_new_compiler_takes_nothing_from_unchanged_work() {
+    let desk = lab("[marks]\nno_warnings = 4\n[build]\ncompiler = \"./cc\"");
+    let install = |version, flags| {
+        desk.write("lab/cc", format!("#!/bin/sh\n[ \"$1\" = --version ] && exec echo gcc {version}\nexec gcc {flags} \"$@\"\n"));
+        std::fs::set_permissions(desk.path("lab/cc"), PermissionsExt::from_mode(0o755)).unwrap();
+    };
+    let body = format!("{{ int a = b; b = a; }} {RIGHT}");
+    install("12.1.0", "");
+    assert_eq!(
+        desk.hand_in("old", &body)
+            .grade("lab", "class", &[])
+            .score("old"),
+        8.0
+    );
+    install("12.9.0", "-Wshadow");
+    desk.hand_in("new", &format!("{body} // Another."));
+    for _ in 0..2 {
+        let marks = desk.grade("lab", "class", &[]);
+        assert_eq!((marks.score("old"), marks.score("new")), (8.0, 4.0));
+        desk.write("lab/cases/t.in", "3 1\n");
+    }
+}
