@@ -1,4 +1,4 @@
-//! A program that failed after the sandbox refused it something gets no mark, and the TA is told
+//! A program whose result hangs on something that the sandbox refused gets no mark, and the TA is told
 //! what to allow.
 
 use crate::model::{Cause, Examination, Finding, Refusal, Status};
@@ -14,7 +14,7 @@ pub fn withhold_mark(examination: Examination, refusals: &[Refusal]) -> Examinat
     let remedies: Vec<_> = refusals.iter().map(remedy).collect();
     let cases = &examination.cases;
     let failure = format!(
-        "The sandbox refused this program something, and it then failed: it passed {} of {} \
+        "The sandbox refused this program something that its result hangs on: it passed {} of {} \
          cases. {} If the handout rules that out, give the mark in an override.",
         cases.iter().filter(|case| case.passed()).count(),
         cases.len(),

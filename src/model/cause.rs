@@ -61,8 +61,8 @@ causes! {
     MissingFunction "missing-function" Rule
         "Your program does not use a library function that this lab requires."
     RefusedCall "refused-call" Fault
-        "Your program asks the system for something that the grader does not allow, and then \
-         fails. That may be no fault of yours, so a TA will look at it."
+        "Your program asks the system for something that the grader does not allow. \
+         That may be no fault of yours, so a TA will look at it."
     StartsThreads "starts-threads" Fault
         "Your program starts a thread or a process. This lab allows only one of each, so that \
          call fails."
