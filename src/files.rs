@@ -49,8 +49,9 @@ pub fn write_named(path: &Path, bytes: &[u8], is_ours: impl Fn(&[u8]) -> bool) -
     if path.is_file() && !path.starts_with("/dev") {
         let there = fs::read(path).reading(path)?;
         if !there.is_empty() && there != bytes && !is_ours(&there) {
-            let kept =
-                path.with_added_extension(format!("kept-{}", Digest::of_bytes(&there).short()));
+            let mut kept = path.as_os_str().to_owned();
+            kept.push(format!(".kept-{}", Digest::of_bytes(&there).short()));
+            let kept = PathBuf::from(kept);
             write_file(&kept, &there)?;
             tell(format_args!(
                 "{} was not written by labgrade, or has been edited. It is kept as {}",

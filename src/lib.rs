@@ -9,6 +9,8 @@ mod console;
 
 mod model;
 
+mod privacy;
+
 mod files;
 
 mod table;
@@ -40,7 +42,6 @@ mod examine;
 
 mod mark;
 
-mod privacy;
 mod report;
 
 mod store;

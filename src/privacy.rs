@@ -1,7 +1,7 @@
 //! Who may read what labgrade writes: its owner, and the group too under a setgid folder.
 
 use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::path::Path;
 
 use rustix::fs::Mode;
@@ -14,29 +14,39 @@ pub fn make_as_for(path: &Path) {
     rustix::process::umask(Mode::from_raw_mode(barred(path) as _));
 }
 
-/// Closes what is already at `path`, as far as its owner is this user.
+/// Closes what is already at `path`, as far as its owner is this user. A folder that was moved
+/// under a setgid one takes its group, as if it had been made there.
 pub fn close(path: &Path) {
-    let mode = path.symlink_metadata().ok().filter(|it| !it.is_symlink());
-    let mode = mode.map(|it| it.permissions().mode());
+    let Ok(found) = path.symlink_metadata() else {
+        return;
+    };
     // A sticky folder, such as /tmp, is everyone's.
-    if let Some(mode) = mode.filter(|mode| mode & STICKY == 0 && mode & barred(path) != 0) {
-        let _ = fs::set_permissions(path, Permissions::from_mode(mode & !barred(path)));
+    if found.is_symlink() || found.mode() & STICKY != 0 {
+        return;
+    }
+    let mut mode = found.mode() & !barred(path);
+    if found.is_dir()
+        && sharing_group(path)
+            .is_some_and(|group| group == found.gid() || chown(path, None, Some(group)).is_ok())
+    {
+        mode |= SETGID;
+    }
+    if mode != found.mode() {
+        let _ = fs::set_permissions(path, Permissions::from_mode(mode));
     }
 }
 
 fn barred(path: &Path) -> u32 {
+    sharing_group(path).map_or(0o077, |_| 0o007)
+}
+
+/// The group of `path`, or else of the nearest folder above it, if that is setgid.
+fn sharing_group(path: &Path) -> Option<u32> {
     let path = path
         .canonicalize()
         .or_else(|_| std::path::absolute(path))
-        .unwrap_or_default();
-    let mode = |folder: &Path| Some(folder.metadata().ok()?.permissions().mode());
-    let parent = path.ancestors().skip(1).find_map(mode);
-    match parent
-        .into_iter()
-        .chain(mode(&path))
-        .any(|mode| mode & SETGID != 0)
-    {
-        true => 0o007,
-        false => 0o077,
-    }
+        .ok()?;
+    let parent = path.ancestors().skip(1).find_map(|it| it.metadata().ok());
+    let mut found = path.metadata().into_iter().chain(parent);
+    Some(found.find(|it| it.mode() & SETGID != 0)?.gid())
 }

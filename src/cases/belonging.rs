@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::files::{FoundCase, MANIFEST};
 use super::generate::generated_sets;
-use super::stored::TestsManifest;
+use super::manifest::TestsManifest;
 use crate::error::{Result, bail};
 use crate::model::Origin;
 use crate::rubric::{Recipe, Rubric};

@@ -7,6 +7,7 @@ mod command_line;
 mod files;
 mod generate;
 mod inputs;
+mod manifest;
 mod mutants;
 mod references;
 mod select;

@@ -7,7 +7,6 @@ use super::digest::Digest;
 use super::disclosure::{Explanation, Origin, Secret};
 use super::exhibit::Exhibit;
 use super::points::Points;
-use super::results::DiffExample;
 use super::verdict::Verdict;
 
 /// Which case it is, and who may see it.
@@ -112,4 +111,13 @@ impl CaseOutcome {
     pub fn is_wrong(&self) -> bool {
         !matches!(self.verdict, Verdict::Pass | Verdict::WrongFormat)
     }
+}
+
+/// A few short lines, already escaped.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DiffExample {
+    /// Where it went wrong, such as "sample, line 3", or a compiler's message.
+    pub place: String,
+    pub expected: Option<String>,
+    pub actual: Option<String>,
 }

@@ -9,6 +9,7 @@ use super::digest::Digest;
 use super::layout::Layout;
 use super::located::{Fault, OneChange};
 use super::notice::{Notice, NoticeKind};
+use super::outcome::DiffExample;
 use super::points::Score;
 use super::verdict::{Status, Verdict};
 
@@ -199,15 +200,6 @@ pub struct AppliedOverride {
     pub reason: String,
     /// The `source_digest` that the student had when the override was written.
     pub written_for: Option<String>,
-}
-
-/// A few short lines, already escaped.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct DiffExample {
-    /// Where it went wrong, such as "sample, line 3", or a compiler's message.
-    pub place: String,
-    pub expected: Option<String>,
-    pub actual: Option<String>,
 }
 
 /// A student's id as the name of one file or folder: itself where that is safe, else a

@@ -33,7 +33,7 @@ fn logging_lab() -> Lab {
     lab
 }
 
-/// How many builds and runs it took.
+/// How many builds and runs it took. The lab's own test builds one program, which does nothing.
 fn work(lab: &Lab) -> ([usize; 2], Marks) {
     lab.write("log", "");
     let marks = lab.grade(&["--no-containment"]);
@@ -46,7 +46,7 @@ fn work(lab: &Lab) -> ([usize; 2], Marks) {
 #[test]
 fn only_what_can_change_a_run_makes_it_run_again() {
     let lab = logging_lab();
-    assert_eq!(work(&lab).0, [2, 4]);
+    assert_eq!(work(&lab).0, [3, 4]);
     assert_eq!(work(&lab).0, [0, 0]);
 
     lab.edit("lab/rubric.toml", "[cases]", "points = 7\n[cases]");
@@ -55,10 +55,10 @@ fn only_what_can_change_a_run_makes_it_run_again() {
 
     for (file, from, to, expected) in [
         ("class/bob/a.c", "bob", "Bob", [1, 2]),
-        ("lab/tests/two.in", "2", "3", [2, 2]),
-        ("lab/rubric.toml", "time = 2", "time = 3", [2, 4]),
-        ("lab/rubric.toml", "-Wall", "-O1", [2, 4]),
-        ("cc", "exec", "\nexec", [2, 4]),
+        ("lab/tests/two.in", "2", "3", [3, 2]),
+        ("lab/rubric.toml", "time = 2", "time = 3", [3, 4]),
+        ("lab/rubric.toml", "-Wall", "-O1", [3, 4]),
+        ("cc", "exec", "\nexec", [3, 4]),
     ] {
         lab.edit(file, from, to);
         assert_eq!(work(&lab).0, expected, "after {to:?} in {file}");
@@ -86,7 +86,7 @@ fn a_damaged_entry_is_made_again() {
         // While the records stand, nothing is asked of the store.
         fs::remove_dir_all(lab.path("out/.labgrade/records")).unwrap();
         let (done, again) = work(&lab);
-        assert_eq!((done, &again), ([2, 4], &marks));
+        assert_eq!((done, &again), ([3, 4], &marks));
     }
 }
 

@@ -123,7 +123,7 @@ fn a_generator_has_to_heed_its_seed() {
     );
     assert_stops(
         desk.write("lab/make.sh", "#!/bin/sh\necho 5 8\n"),
-        "same input for every seed",
+        "same input whatever its seed",
     );
 }
 

@@ -67,6 +67,9 @@ fn a_resubmission_under_an_override_is_a_notice_even_if_the_results_file_is_lost
 
     desk.edit("out/results.json", "\"score\": 3", "\"score\": 11");
     let export = ["export", "out", "--to", "blackboard", "--out", "book.csv"];
+    desk.run(&export).exits(0).says("resubmitted");
+    assert!(!desk.read("book.csv").contains("ann"));
+    desk.run(&["settle", "out", "resubmitted"]).exits(0);
     desk.run(&export).exits(0);
     assert!(desk.read("book.csv").contains(r#""ann","3""#));
 }

@@ -84,7 +84,7 @@ fn a_hang_that_is_owed_to_an_unset_variable_is_told_so() {
     extend_rubric(&desk, "", "[run]\ntime = 0.25");
     assert_eq!(
         desk.grade("rubric.toml", "class", &[]).findings("hangs"),
-        ["uninitialised-memory", "does-not-finish"]
+        ["uninitialised-memory", "no-output"]
     );
 }
 

@@ -81,6 +81,7 @@ fn risk_with_a_reference_in_c_gives_the_same_verdicts() {
     {
         fs::remove_file(case.join("expected.txt")).unwrap();
     }
+    fs::remove_file(desk.path("hidden/generated.json")).unwrap();
     // The student who loops would only make this slow.
     let ids = [
         "bo", "dev", "eli", "fay", "gus", "jun", "kit", "mei", "pia", "raj", "val",

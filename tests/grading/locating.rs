@@ -163,6 +163,8 @@ fn the_smallest_input_is_within_the_pattern_and_can_be_hidden() {
     let desk = list_lab(&[("ann", &[WRONG_START])]);
     let marks = desk.grade("rubric.toml", "class", &[]);
     assert_eq!(marks.student("ann")["smallest_input"], "1\n-1\n");
+    assert!(desk.report("ann").contains("a fresh input"));
+    desk.grade("rubric.toml", "class", &["--reveal", "first"]);
     assert!(desk.report("ann").contains("The smallest input"));
     desk.grade("rubric.toml", "class", &["--reveal", "none"]);
     assert!(!desk.report("ann").contains("The smallest input"));

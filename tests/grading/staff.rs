@@ -192,7 +192,7 @@ fn kept_tests_take_the_tas_additions_and_do_not_outlive_their_reference() {
     desk.edit("solution.c", "Total", "Sum")
         .run(GRADE)
         .exits(2)
-        .says("no longer agrees with the hidden tests");
+        .says("contradicts the expected files of 3 cases");
 }
 
 #[test]

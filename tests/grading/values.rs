@@ -129,7 +129,7 @@ fn a_value_stands_under_its_own_label() {
 
     lab.slips(&[("Min", "Low"), ("Max", "High")]);
     assert!(!lab.desk.report("ann").contains("values are right"));
-    assert!(lab.desk.read("out/results.json").contains("in doubt"));
+    assert_eq!(lab.desk.marks("out").student("ann")["held"][0], "format");
 }
 
 #[test]

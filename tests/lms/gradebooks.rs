@@ -45,6 +45,11 @@ fn canvas() {
         .says("has no times");
     assert_eq!(desk.marks("out").status("3145"), "not-graded");
 
+    export(&desk, "canvas", &[])
+        .exits(0)
+        .says("late-without-time");
+    assert!(!desk.read("marks.csv").contains("3144"));
+    desk.run(&["settle", "out", "late-without-time"]).exits(0);
     export(&desk, "canvas", &["--feedback", "feedback.zip"])
         .exits(0)
         .says("no mark: Tan, Bo (3145)");
@@ -65,13 +70,20 @@ fn canvas() {
     export(&desk, "canvas", &["--into", "book.csv"])
         .exits(0)
         .says("was kept: Wu, Di");
-    assert_eq!(desk.read("marks.csv"), gradebook(["5", "2.5", "0", "0"]));
+    let without_lab_1 = gradebook(["5", "2.5", "0", "0"])
+        .replace("Lab 1 (76),", "")
+        .replace(",10.00,", ",")
+        .replace(",9.00,", ",")
+        .replace(",8.00,", ",")
+        .replace(",7.00,", ",")
+        .replace("B,,", "B,");
+    assert_eq!(desk.read("marks.csv"), without_lab_1);
     export(
         &desk,
         "canvas",
         &["--into", "book.csv", "--column", "Lab 1"],
     )
-    .exits(0)
+    .exits(2)
     .says("out of 10");
     export(&desk, "canvas", &["--into", "book.csv", "--column", "Lab"])
         .exits(2)
@@ -167,10 +179,7 @@ fn blackboard() {
         ["a_lee", "btan", "croy"].map(|id| marks.student(id)["late_days"].clone()),
         [0, 2, 1]
     );
-    assert_eq!(
-        marks.0["warnings"][0],
-        "No time of submission could be read for emailed."
-    );
+    assert_eq!(marks.student("emailed")["held"][0], "late-without-time");
     assert_eq!(marks.student("a_lee")["name"], "Ann Lee");
     assert_eq!(
         marks.0["intake"]["ignored"][0]["reason"],

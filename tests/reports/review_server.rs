@@ -257,6 +257,8 @@ fn a_log_of_the_first_format_is_read_and_a_damaged_one_is_named() {
     let desk = marked_class();
     let log = fs::read_to_string(repo("tests/release-0.2/marking.jsonl")).unwrap();
     desk.write("out/marking/old.jsonl", format!("{log}{{\"id\":\"cut sh"));
+    // Its marks were given before there was any work.
+    desk.run(&["settle", "out", "resubmitted"]).exits(0);
     assert_eq!(exported(&desk, "out"), ["ann,37", "ben,36"]);
     assert!(desk.report("ann").contains("Say what is added up."));
     desk.write("out/marking/old.jsonl", log.replacen("\"says\"", "", 1));
