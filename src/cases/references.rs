@@ -9,7 +9,9 @@ use crate::build::Variant;
 use crate::compare::{BatchJudge, CaseAttempt, CheckerVerdict, Judgement};
 use crate::error::{Error, Result, if_possible};
 use crate::lab::BatchLab;
-use crate::model::{Case, Digest, Ending, Input, Limits, NamedFile, Run, Trace, Verdict};
+use crate::model::{
+    Case, CaseOutcome, Digest, Ending, Input, Limits, NamedFile, Run, Trace, Verdict,
+};
 use crate::rubric::{Reference, Rubric};
 use crate::run::{Program, Repeat, Runner, Tool};
 use crate::text::{escape, escape_lines, shorten};
@@ -290,6 +292,13 @@ impl<'a> ReferencePrograms<'a> {
                 ruling: ruling.as_ref(),
             });
         Ok(judge.judge(&trials.collect_vec()))
+    }
+
+    pub fn judge_one(&self, judge: &BatchJudge, case: &Case, run: &Run) -> Result<CaseOutcome> {
+        Ok(self
+            .judge_together(judge, &[(case, run)])?
+            .remove(0)
+            .outcome)
     }
 
     pub fn verdict_on(&self, judge: &BatchJudge, case: &Case, run: &Run) -> Result<Verdict> {

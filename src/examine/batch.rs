@@ -49,18 +49,11 @@ impl<'a> BatchDriver<'a> {
             (outcome.reason, outcome.retry) = (outcome.reason.clone().then(limit), it.retry);
             it.verdict = Some(outcome.verdict);
             if let Some(unlucky) = &it.unlucky {
-                *outcome = by_luck(outcome.clone(), self.judge_one(it.case, unlucky)?);
+                let unlucky = self.references.judge_one(&self.judge, it.case, unlucky)?;
+                *outcome = by_luck(outcome.clone(), unlucky);
             }
         }
         Ok(judgements)
-    }
-
-    fn judge_one(&self, case: &Case, run: &Run) -> Result<CaseOutcome> {
-        Ok(self
-            .references
-            .judge_together(&self.judge, &[(case, run)])?
-            .remove(0)
-            .outcome)
     }
 
     /// A sentence on the limit that a run met, if it met one.
@@ -83,7 +76,7 @@ impl Driver for BatchDriver<'_> {
     fn exercise(&self, program: &Program) -> Result<DriverEvidence> {
         let mut runs = run_all(program, self.suite.cases())?;
         let mut judgements = self.judge_all(&mut runs)?;
-        let judge = &|case: &Case, run: &Run| self.judge_one(case, run);
+        let judge = &|case: &Case, run: &Run| self.references.judge_one(&self.judge, case, run);
         let refusals = Retries { program, judge }.apply(&mut runs)?;
         if runs.iter().any(|it| it.retry.is_some() || it.reads_unset) {
             judgements = self.judge_all(&mut runs)?;

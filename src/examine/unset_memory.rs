@@ -11,9 +11,6 @@ use crate::model::{CaseOutcome, Explanation, Verdict};
 use crate::rubric::Check;
 use crate::run::{CaseRun, Program, Repeat};
 
-const BY_LUCK: &str = "It does so well only if memory that it never set happens to hold the right \
-                       value, so that is marked like a crash.";
-
 impl Retries<'_> {
     /// Runs the failed cases with zeros in place of the pattern.
     pub(super) fn with_zeros(&self, runs: &mut [CaseRun]) -> Result<()> {
@@ -103,13 +100,17 @@ impl Retries<'_> {
 /// What the lucky run got right, less `crash_cost`. The unlucky run is the one that is shown.
 pub fn by_luck(lucky: CaseOutcome, unlucky: CaseOutcome) -> CaseOutcome {
     let reason = match lucky.is_wrong() {
-        true => lucky.reason,
-        false => Explanation::from("Your values can come out right."),
+        true => {
+            (lucky.reason).then("It does worse if memory that it never set holds other values.")
+        }
+        false => {
+            Explanation::from("It is right only by luck, as it reads memory that it never set.")
+        }
     };
     CaseOutcome {
         verdict: unlucky.verdict.max(Verdict::WrongAnswer),
         ended_badly: true,
-        reason: reason.then(BY_LUCK),
+        reason,
         exhibit: unlucky.exhibit,
         example: unlucky.example,
         signature: unlucky.signature,

@@ -25,7 +25,9 @@ fn a_pass_that_needs_unset_memory_is_marked_like_a_crash() {
         assert_eq!(marks.findings(id)[0], "uninitialised-memory", "{id}");
         assert_eq!(marks.student(id)["cases"][0]["score"], 0.75, "{id}");
     }
-    assert!(desk.report("least").contains("is used uninitialized"));
+    assert!(desk.report("least").contains("used uninitialized"));
+    // Wider types would only give the pattern a luckier value.
+    assert!(!desk.report("least").contains("Look at the types"));
 }
 
 #[test]

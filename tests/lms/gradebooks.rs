@@ -16,20 +16,16 @@ fn canvas() {
         ("tanbo_3145_504_lab.zip", &undecided),
         ("o_neil李_3146_text.html", b"<p>Sorry</p>"),
     ]);
-    let gradebook = |[first, second, none, absent]: [&str; 4]| {
-        format!(
-            "\u{feff}Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (76),Lab 2 (77),Current Score\r\n\
-             \x20   Points Possible,,,,,10.00,5.00,(read only)\r\n\
-             \"Lee, Ann\",3143,001,alee,A,9.00,{first},90\r\n\
-             \"Lee, Ann\",3144,002,alee2,A,8.00,{second},80\r\n\
-             \"Tan, Bo\",3145,003,btan,B,7.00,4.00,70\r\n\
-             \"O'Neil, 李\",3146,004,lo,B,,{none},\r\n\
-             \"Roy, Cy\",3147,005,croy,B,,{absent},\r\n\
-             \"Wu, Di\",3148,006,dwu,B,,EX,\r\n"
-        )
-    };
+    let gradebook = "\u{feff}Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (76),Lab 2 (77),Current Score\r\n\
+        \x20   Points Possible,,,,,10.00,5.00,(read only)\r\n\
+        \"Lee, Ann\",3143,001,alee,A,9.00,,90\r\n\
+        \"Lee, Ann\",3144,002,alee2,A,8.00,1.00,80\r\n\
+        \"Tan, Bo\",3145,003,btan,B,7.00,4.00,70\r\n\
+        \"O'Neil, 李\",3146,004,lo,B,,,\r\n\
+        \"Roy, Cy\",3147,005,croy,B,,,\r\n\
+        \"Wu, Di\",3148,006,dwu,B,,EX,\r\n";
     desk.write("download.zip", download)
-        .write("book.csv", gradebook(["", "1.00", "", ""]));
+        .write("book.csv", gradebook);
     let grade = [
         "grade",
         "lab",
@@ -70,14 +66,13 @@ fn canvas() {
     export(&desk, "canvas", &["--into", "book.csv"])
         .exits(0)
         .says("was kept: Wu, Di");
-    let without_lab_1 = gradebook(["5", "2.5", "0", "0"])
-        .replace("Lab 1 (76),", "")
-        .replace(",10.00,", ",")
-        .replace(",9.00,", ",")
-        .replace(",8.00,", ",")
-        .replace(",7.00,", ",")
-        .replace("B,,", "B,");
-    assert_eq!(desk.read("marks.csv"), without_lab_1);
+    assert_eq!(
+        desk.read("marks.csv"),
+        "\u{feff}Student,ID,SIS User ID,SIS Login ID,Section,Lab 2 (77)\r\n    Points Possible,,,,,5.00\r\n\
+         \"Lee, Ann\",3143,001,alee,A,5\r\n\"Lee, Ann\",3144,002,alee2,A,2.5\r\n\
+         \"Tan, Bo\",3145,003,btan,B,4.00\r\n\"O'Neil, 李\",3146,004,lo,B,0\r\n\
+         \"Roy, Cy\",3147,005,croy,B,0\r\n\"Wu, Di\",3148,006,dwu,B,EX\r\n"
+    );
     export(
         &desk,
         "canvas",
@@ -186,7 +181,7 @@ fn blackboard() {
         "superseded by another attempt"
     );
 
-    export(&desk, "blackboard", &[])
+    export(&desk, "blackboard", &["--accept", "late-without-time"])
         .exits(0)
         .says("knows: emailed");
     assert_eq!(

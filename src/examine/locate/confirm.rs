@@ -2,8 +2,9 @@
 
 use super::context::{SearchContext, is_right};
 use crate::error::Result;
-use crate::model::{Effect, NamedFile, Verdict};
-use crate::run::Program;
+use crate::examine::retries::Retries;
+use crate::model::{Case, Effect, NamedFile, Run, Verdict};
+use crate::run::{Program, run_all};
 
 /// `None` unless every value is right, on the lab's cases and on fresh ones.
 pub fn confirm(lab: SearchContext, files: &[NamedFile]) -> Result<Option<Effect>> {
@@ -26,5 +27,13 @@ pub fn confirm(lab: SearchContext, files: &[NamedFile]) -> Result<Option<Effect>
             return Ok(None);
         }
     }
-    Ok(Some(effect))
+    Ok((!is_lucky(lab, &program)?).then_some(effect))
+}
+
+/// An edit may only move an unset variable to where the pattern happens to suit it.
+fn is_lucky(lab: SearchContext, program: &Program) -> Result<bool> {
+    let mut runs = run_all(program, lab.ran.iter().map(|&(case, _)| case))?;
+    let judge = &|case: &Case, run: &Run| lab.references.judge_one(lab.judge, case, run);
+    Retries { program, judge }.with_other_fills(&mut runs)?;
+    Ok(runs.iter().any(|it| it.unlucky.is_some()))
 }

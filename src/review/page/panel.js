@@ -1,6 +1,6 @@
 // The right of the page: the mark, the criteria with their remarks, and what else was said.
 
-import { button, byId, el, fill, kbd, plural, signed } from "./dom.js";
+import { button, byId, el, fill, kbd, signed } from "./dom.js";
 import { veiled } from "./names.js";
 import { session } from "./session.js";
 
