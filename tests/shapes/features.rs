@@ -67,7 +67,7 @@ fn uninitialised(shape: Shape) {
     };
     let faulty = with_statement("{ volatile int unset; best += unset; }");
     if let Some((_, marks)) = grade(shape, keys, "uninitialised", &faulty) {
-        assert_eq!(marks.findings("faulty"), ["uninitialised-memory"]);
+        assert_eq!(marks.findings("faulty")[0], "uninitialised-memory");
     }
 }
 

@@ -134,7 +134,7 @@ impl Shape {
         if self == Self::Parts {
             desk.write(
                 &format!("class/{id}/other.c"),
-                "int main(void) { return 0; }\n",
+                "#include <stdio.h>\nint main(void) { puts(\"Ready\"); return 0; }\n",
             );
         }
     }
@@ -182,7 +182,7 @@ impl Shape {
         write("rubric.toml", &self.rubric(keys));
         if self == Self::Parts {
             desk.edit("lab/work/rubric.toml", "points = 10", "points = 9")
-                .write("lab/other/cases/one.out", "")
+                .write("lab/other/cases/one.out", "Ready\n")
                 .write(
                     "lab/other/rubric.toml",
                     "name = 'other'\nfile = 'other.c'\npoints = 1\n[cases]\ndir = 'cases'\nhidden = false\n",
