@@ -52,6 +52,9 @@ impl Toolchain {
         if let Some(rand) = self.rules.rand {
             line += &format!(" -DLABGRADE_RAND -DLABGRADE_RAND_{}", rand.name());
         }
+        if self.rules.seeds_from_clock {
+            line += " -DLABGRADE_SEEDS_FROM_CLOCK";
+        }
         let args: Vec<_> = line.split(' ').collect();
         let Build { succeeded, log, .. } = self.invoke(&self.compiler, &folder, &args)?;
         match runtime {

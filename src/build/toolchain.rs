@@ -64,7 +64,13 @@ impl Toolchain {
             sandbox.containment(),
         );
         Ok(Self {
-            digest: Digest::of(&(own, compiler.digest, &rules.flags, rules.rand)),
+            digest: Digest::of(&(
+                own,
+                compiler.digest,
+                &rules.flags,
+                rules.rand,
+                rules.seeds_from_clock,
+            )),
             compilers: Mutex::new([(rules.compiler.clone(), compiler.clone())].into()),
             compiler,
             rules: rules.clone(),
@@ -242,7 +248,7 @@ impl Toolchain {
         }
     }
 
-    pub(super) fn run_build(&self, job: &Job) -> Result<Build> {
+    pub fn run_build(&self, job: &Job) -> Result<Build> {
         let outcome = match self.sandbox.run(job, &[])? {
             JobOutcome::Stalled => self.sandbox.run(job, &[])?,
             finished => finished,

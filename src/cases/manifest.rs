@@ -61,7 +61,7 @@ impl TestsManifest {
 
 fn recipe(rubric: &Rubric, default_count: usize) -> String {
     let solution = match &rubric.reference {
-        Some(Reference::Program(program)) => Some(&program.files),
+        Some(Reference::Program(program) | Reference::Tool(program)) => Some(&program.files),
         _ => None,
     };
     let sets: Vec<_> = generated_sets(rubric, Origin::Hidden)

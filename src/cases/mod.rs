@@ -10,6 +10,7 @@ mod inputs;
 mod manifest;
 mod mutants;
 mod references;
+mod ruling;
 mod select;
 mod session;
 mod stored;

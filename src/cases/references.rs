@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::build::Variant;
-use crate::compare::{BatchJudge, CaseAttempt, CheckerVerdict, Judgement};
+use crate::compare::{BatchJudge, CaseAttempt, Judgement};
 use crate::error::{Error, Result, if_possible};
 use crate::lab::BatchLab;
 use crate::model::{
@@ -27,11 +27,11 @@ pub struct ReferencePrograms<'a> {
     /// The reference's sources, for finding ties in its rounding.
     pub precise_sources: Option<Vec<NamedFile>>,
     solution: Option<Solution<'a>>,
-    checker: Option<Tool<'a>>,
+    /// A reference in another language.
+    tool: Option<Tool>,
 }
 
 struct Solution<'a> {
-    path: &'a str,
     plain: Program<'a>,
     /// It has to print the same when memory and the clock are not as usual.
     zeroed: Option<Program<'a>>,
@@ -79,11 +79,7 @@ impl<'a> ReferencePrograms<'a> {
                 let plain =
                     Program::new(runner, &staff.files)?.of_staff("reference", &staff.path)?;
                 let zeroed = if_possible(plain.rebuilt(Variant::Zeroed))?.ok();
-                Some(Solution {
-                    path: &staff.path,
-                    plain,
-                    zeroed,
-                })
+                Some(Solution { plain, zeroed })
             }
             _ => None,
         };
@@ -104,12 +100,10 @@ impl<'a> ReferencePrograms<'a> {
             precise_sources: super::ties::with_more_decimals(rubric),
             solution,
             mistakes: mistakes.collect::<Result<_>>()?,
-            checker: rubric
-                .compare
-                .checker
-                .as_ref()
-                .map(|staff| Tool::new(runner, staff, "checker"))
-                .transpose()?,
+            tool: match &rubric.reference {
+                Some(Reference::Tool(staff)) => Some(Tool::new(runner, staff, "reference")?),
+                _ => None,
+            },
         })
     }
 
@@ -164,17 +158,30 @@ impl<'a> ReferencePrograms<'a> {
             let run = Arc::new(self.built_in_answer(lab.as_ref(), input)?);
             return Ok(Some(ReferenceAnswer { run, flaw: None }));
         }
-        let Some(solution) = &self.solution else {
-            return Ok(None);
-        };
         let limits = self.answer_limits();
-        let run = solution.plain.run(input, limits, Repeat::First)?;
+        let tool = self
+            .tool
+            .as_ref()
+            .filter(|_| !self.rubric.compare.is_interactive());
+        let run = match (&self.solution, tool) {
+            (Some(solution), _) => solution.plain.run(input, limits, Repeat::First)?,
+            (_, Some(tool)) => Arc::new(tool.answer(self.runner, input, limits, Repeat::First)?),
+            _ => return Ok(None),
+        };
         let gave_up =
             run.ending != Ending::Exited(0) && run.stdout.is_empty() && run.files.is_empty();
-        let flaw = if !run.ending.is_exit() || (gave_up && !self.rubric.compare.exit_status) {
-            Some(Flaw::Fails)
-        } else {
-            solution.unsteadiness(input, limits, &run)?
+        let flaw = match (&self.solution, tool) {
+            _ if !run.ending.is_exit() || (gave_up && !self.rubric.compare.exit_status) => {
+                Some(Flaw::Fails)
+            }
+            // A validator may choose its moves by chance.
+            _ if run.conversation.is_some() => None,
+            (_, Some(tool)) => {
+                let again = tool.answer(self.runner, input, limits, Repeat::Again)?;
+                (!again.behaves_like(&run)).then_some(Flaw::Unsteady)
+            }
+            (Some(solution), _) => solution.unsteadiness(input, limits, &run)?,
+            _ => None,
         };
         Ok(Some(ReferenceAnswer { run, flaw }))
     }
@@ -205,6 +212,7 @@ impl<'a> ReferencePrograms<'a> {
             stderr: Vec::new(),
             files: Vec::new(),
             test: None,
+            conversation: None,
             trace: Trace::default(),
         })
     }
@@ -219,7 +227,10 @@ impl<'a> ReferencePrograms<'a> {
         };
         let message = format!(
             "the reference {} {problem}.\n  case:  {}\n  input: {}\n{}",
-            self.solution.as_ref().map_or("", |solution| solution.path),
+            match &self.rubric.reference {
+                Some(Reference::Program(staff) | Reference::Tool(staff)) => &staff.path,
+                _ => "",
+            },
             origin.display(),
             self.in_brief(input),
             shorten(&escape_lines(&answer.run.stderr), 1000),
@@ -232,47 +243,6 @@ impl<'a> ReferencePrograms<'a> {
         let main = input.main(self.rubric.run.input.as_deref());
         let whole = [input.args.join(" ").as_bytes(), main].join(&b' ');
         shorten(&escape(whole.trim_ascii()), 200)
-    }
-
-    /// The checker's word on a run, if the lab has a checker and the run finished.
-    pub fn ruling(&self, case: &Case, run: &Run) -> Result<Option<CheckerVerdict>> {
-        let Some(checker) = self.checker.as_ref().filter(|_| run.ending.is_exit()) else {
-            return Ok(None);
-        };
-        let main = case.input.main(self.rubric.run.input.as_deref());
-        let files = [
-            ("input", main),
-            ("output", &run.stdout),
-            ("expected", &case.expected.stdout),
-        ];
-        let input = Input {
-            stdin: Vec::new(),
-            args: files.iter().map(|(name, _)| name.to_string()).collect(),
-            files: files
-                .iter()
-                .map(|(name, bytes)| NamedFile {
-                    name: name.to_string(),
-                    bytes: bytes.to_vec(),
-                })
-                .collect(),
-            ..Input::default()
-        };
-        let output = checker.output(&input, Repeat::First, |output| match CheckerVerdict::parse(
-            output,
-        ) {
-            Some(_) => Ok(()),
-            None => Err(Error::input(format!(
-                "it printed \"{}\", and has to start with pass, wrong-format or wrong-answer",
-                shorten(&escape(output), 100)
-            ))),
-        });
-        match output {
-            Err(Error::Input(why)) => Err(Error::grader(format!(
-                "the checker failed on {}: {why}",
-                case.name
-            ))),
-            output => Ok(CheckerVerdict::parse(&output?)),
-        }
     }
 
     /// The runs are one program's.

@@ -289,6 +289,9 @@ impl Suite {
                 path.display()
             );
         }
+        if rules.is_interactive() {
+            case.input.answer.clone_from(&case.expected.stdout);
+        }
         let Some(run) = references
             .answer(&case.input, &path)?
             .filter(|_| has_stdout || !rules.regex)
@@ -347,7 +350,7 @@ impl Suite {
             }
         }
         let judge = BatchJudge::new(rubric, [&case].into_iter());
-        if judge.verdict(&case, &run, None) != Verdict::Pass
+        if (run.conversation.is_some() || judge.verdict(&case, &run, None) != Verdict::Pass)
             && references.verdict_on(&judge, &case, &run)? != Verdict::Pass
         {
             self.disputed.push(case.name.clone());

@@ -46,7 +46,7 @@ pub fn verify(references: &ReferencePrograms, suite: &Suite) -> Result<Vec<LabCh
             "the reference would get full marks",
             shortfalls(references, suite, solution, "it")?,
         );
-    } else if rubric.compare.checker.is_some() {
+    } else if rubric.compare.checker.is_some() && !rubric.compare.is_interactive() {
         claim(
             "the checker accepts every expected output",
             rejected_by_checker(references, suite, &judge)?,
@@ -135,6 +135,9 @@ fn disputes(references: &ReferencePrograms, suite: &Suite) -> Result<Vec<String>
         faults.push(match (rand.map(Rand::name), same_output) {
             (Some(rand), _) => {
                 format!("{name}: it does not, but would with `rand = \"{rand}\"` under [build]")
+            }
+            _ if references.rubric.compare.is_interactive() => {
+                format!("{name}: the validator does not give it full marks")
             }
             (_, None) => format!("{name}: it prints something else; `labgrade expect` shows what"),
             (_, Some(run)) if run.ending != Ending::Exited(case.expected.status) => {
@@ -243,6 +246,7 @@ fn rejected_by_checker(
             files: expected.files,
             stderr,
             test: None,
+            conversation: None,
             trace,
         };
         let verdict = references.verdict_on(judge, case, &run)?;

@@ -29,6 +29,31 @@ pub fn accepts(expected: &[u8], actual: &[u8], rules: &CompareRules) -> bool {
             .all(|at| expected.bytes[expected.before(at)] == actual.bytes[actual.before(at)])
 }
 
+/// Neither `5` nor `-5` occurs in `-55`, nor `5` in `5.2`.
+pub fn occurs(expected: &[u8], actual: &[u8], rules: &CompareRules) -> bool {
+    let (expected, actual) = (normalised(expected, rules), normalised(actual, rules));
+    let expected = expected.trim_ascii();
+    let (Some(first), Some(last)) = (expected.first(), expected.last()) else {
+        return true;
+    };
+    let mut places = actual
+        .windows(expected.len())
+        .positions(|it| it == expected);
+    places.any(|at| {
+        let joins_before = match actual[..at] {
+            [.., b'-'] | [.., b'0'..=b'9', b'.'] => first.is_ascii_digit(),
+            [.., before] => before.is_ascii_alphanumeric() && first.is_ascii_alphanumeric(),
+            [] => false,
+        };
+        let joins_after = match actual[at + expected.len()..] {
+            [b'.', b'0'..=b'9', ..] => last.is_ascii_digit(),
+            [after, ..] => after.is_ascii_alphanumeric() && last.is_ascii_alphanumeric(),
+            [] => false,
+        };
+        !joins_before && !joins_after
+    })
+}
+
 fn accepts_token(
     (expected, right): (&Text, usize),
     (actual, printed): (&Text, usize),

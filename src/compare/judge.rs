@@ -128,9 +128,20 @@ impl<'a> BatchJudge<'a> {
             outcome.signature = Digest::of(&(outcome.signature, "in doubt"));
         }
         explain(&mut outcome, outputs, run, &self.rubric.run.writes);
+        let share = trial.ruling.and_then(|it| it.share.clone());
+        if let Some(share) = share.filter(|it| !it.is_zero() && !has_wrong_status) {
+            outcome.reason = Explanation::public(format!(
+                "The lab's judge gives this answer {}%.",
+                share.percent()
+            ));
+            (outcome.right, outcome.earned_for) = (share, Explanation::default());
+        }
         let shown = Shown::new(trial, outputs, self.rubric.compare_for(case));
         outcome.example = Some(Secret::new(shown.example(&label.name)));
         let mut exhibit = shown.exhibit(has_wrong_status);
+        if let Some(said) = &run.conversation {
+            (exhibit.transcript, exhibit.mismatches) = (Some(said.transcript.clone()), Vec::new());
+        }
         if let Some(name) = self.file_too_many(trial) {
             outcome.reason = outcome.reason.then(FILE_TOO_MANY);
             exhibit.hints.push(format!("There should be no {name}."));

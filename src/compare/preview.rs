@@ -98,6 +98,7 @@ fn run(case: &Case, stream: Stream, printed: Vec<u8>) -> Run {
     let expected = case.expected.clone();
     let mut run = Run {
         test: None,
+        conversation: None,
         ending: Ending::Exited(expected.status),
         stdout: expected.stdout,
         stderr: expected.stderr,

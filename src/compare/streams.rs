@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::accept::occurs;
 use super::comparer::{Comparer, OutputPair};
 use super::credit::AnswerShare;
 use super::difference::Difference;
@@ -150,6 +151,9 @@ fn settle<'t>(
             Verdict::WrongFormat => Some(Difference::format(Slips::default())),
             _ => Some(Difference::wrong(actual, None)),
         };
+        return None;
+    }
+    if rules.contains && occurs(expected.output, actual, rules) {
         return None;
     }
     let actual = OutputSample {

@@ -45,7 +45,8 @@ impl Examiner<'_> {
             Ok(_) | Err(Error::Grader(_)) => return Ok(Vec::new()),
             Err(other) => return Err(other),
         };
-        if !self.rubric.build.staff_files().any(NamedFile::is_source) {
+        let runs_alone = !self.rubric.compare.is_interactive();
+        if runs_alone && !self.rubric.build.staff_files().any(NamedFile::is_source) {
             let run = program.run(&Input::default(), self.rubric.run.limits, Repeat::First)?;
             if run.ending != Ending::Exited(0) {
                 return Err(Error::grader(format!(

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use crate::error::{Error, Result};
 use crate::model::{NamedFile, normalise};
 use crate::report::zipped::ZipBuilder;
-use crate::rubric::{CaseSource, Rubric};
+use crate::rubric::{CaseSource, Language, Recipe, Reference, Rubric, StaffProgram};
 
 pub use self::binary::grader;
 
@@ -77,8 +77,28 @@ fn compilers(rubric: &Rubric) -> Result<String> {
             tool.filter(|name| ["make", "cmake"].contains(name))
                 .map(String::from),
         );
+        let reference = match &part.reference {
+            Some(Reference::Tool(staff)) => Some(staff),
+            _ => None,
+        };
+        let generators = part.sets().iter().filter_map(|set| match &set.source {
+            CaseSource::Generated(Recipe::Program { generator, .. }) => Some(generator),
+            _ => None,
+        });
+        let tools = generators.chain(reference).chain(&part.compare.checker);
+        packages.extend(tools.filter_map(package_for).map(String::from));
     }
     Ok(packages.into_iter().join(" "))
+}
+
+fn package_for(tool: &StaffProgram) -> Option<&'static str> {
+    match tool.language()? {
+        Language::C => None,
+        Language::Cpp => Some("g++"),
+        Language::Rust => Some("rustc"),
+        Language::Python => Some("python3"),
+        Language::Script => tool.files[0].mentions("python").then_some("python3"),
+    }
 }
 
 /// A rubric and what it names, by their paths from `root`. Nothing else goes in, since its folder

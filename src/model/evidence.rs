@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::harness::{Harness, TestReport};
+use super::validation::Conversation;
 use super::verdict::Verdict;
 
 /// A file by its name within a program's folder.
@@ -48,6 +49,9 @@ pub struct Input {
     pub setup: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub harness: Option<Harness>,
+    /// The answer file of a validator that talks with the program.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub answer: Vec<u8>,
 }
 
 impl Input {
@@ -242,6 +246,7 @@ pub struct Run {
     pub files: Vec<NamedFile>,
     pub test: Option<TestReport>,
     pub trace: Trace,
+    pub conversation: Option<Conversation>,
 }
 
 impl Run {
@@ -254,6 +259,7 @@ impl Run {
             files: Vec::new(),
             test: Some(TestReport::DoesNotCompile(errors)),
             trace: Trace::default(),
+            conversation: None,
         }
     }
 

@@ -24,6 +24,7 @@ mod path;
 mod points;
 mod record;
 mod results;
+mod validation;
 mod verdict;
 
 pub use by_hand::*;
@@ -50,6 +51,7 @@ pub use path::*;
 pub use points::*;
 pub use record::*;
 pub use results::*;
+pub use validation::{Conversation, Validation};
 pub use verdict::*;
 
 /// Settings for property tests: quick, and the same cases on every run.

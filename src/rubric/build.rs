@@ -43,6 +43,7 @@ impl Validator {
             harnesses: self.harnesses(rubric, &provided)?,
             provided,
             rand: keys.rand,
+            seeds_from_clock: false,
             forbid: library_functions(&self.file, &keys.forbid)?,
             require: library_functions(&self.file, &keys.require)?,
             source_rules: (rubric.rules.iter())

@@ -21,6 +21,8 @@ pub struct BuildRules {
     /// Those of the sets that the reader has.
     pub harnesses: Vec<HarnessFile>,
     pub rand: Option<Rand>,
+    /// The reference does, so every seed that a program takes from there is the same one.
+    pub seeds_from_clock: bool,
     pub forbid: Vec<String>,
     pub require: Vec<String>,
     pub source_rules: Vec<SourceRule>,

@@ -13,6 +13,7 @@ use crate::model::{FileKind, Hints};
 pub struct LabShape {
     pub is_cpp: bool,
     pub is_game: bool,
+    pub is_interactive: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -34,6 +35,7 @@ impl LabShape {
                 _ => files.any(|name| FileKind::of(name) == FileKind::Cpp),
             },
             is_game: keys.game.is_some(),
+            is_interactive: keys.compare.interactive.as_deref() == Some(&true),
         }
     }
 
@@ -47,6 +49,9 @@ impl LabShape {
             SourceRules | UnitTests | Mutants if self.is_cpp => Err(Error::cannot_look(
                 "that is only for C, and this lab is in C++",
             )),
+            Mutants if self.is_interactive => {
+                Err(Error::cannot_look("edits are not tried in a conversation"))
+            }
             _ => Ok(()),
         }
     }

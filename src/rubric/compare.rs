@@ -20,9 +20,16 @@ pub struct CompareKeys {
     pub tolerance: Option<At<ToleranceKeys>>,
     /// Each expected output is a regular expression for the whole output.
     pub regex: Option<At<bool>>,
-    /// Your C program or script, run as `checker INPUT OUTPUT EXPECTED`. It prints `pass`,
-    /// `wrong-format` or `wrong-answer`, and may give a hint on further lines.
+    /// The expected output only has to occur in the output, from the start of a word or number to
+    /// the end of one.
+    pub contains: Option<At<bool>>,
+    /// Your program or script, run as `checker INPUT OUTPUT EXPECTED`. It prints `pass`,
+    /// `wrong-format`, `wrong-answer` or a share from 0 to 1, and may give a hint on further lines.
     pub checker: Option<At<OneOrMany<String>>>,
+    /// An output validator, as Kattis runs it.
+    pub validator: Option<At<OneOrMany<String>>>,
+    /// Whether the validator talks with the program.
+    pub interactive: Option<At<bool>>,
     /// Whether a wrong exit status fails a case.
     pub exit_status: Option<At<bool>>,
     /// Whether standard output is compared. By default true.
@@ -90,6 +97,14 @@ pub struct ShapeRules {
     pub order: Option<bool>,
 }
 
+/// How the program that judges an output is run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Protocol {
+    Checker,
+    Validator,
+    Interactive,
+}
+
 /// A number passes if it is within either.
 #[derive(Debug, Clone, Copy)]
 pub struct Tolerance {
@@ -102,7 +117,10 @@ pub struct CompareRules {
     pub ignore: Vec<Ignore>,
     pub tolerance: Option<Tolerance>,
     pub regex: bool,
+    pub contains: bool,
+    /// The checker or the validator.
     pub checker: Option<StaffProgram>,
+    pub protocol: Protocol,
     pub exit_status: bool,
     pub stdout: bool,
     pub stderr: bool,
@@ -116,7 +134,9 @@ impl Default for CompareRules {
             ignore: Vec::new(),
             tolerance: None,
             regex: false,
+            contains: false,
             checker: None,
+            protocol: Protocol::Checker,
             exit_status: false,
             stdout: true,
             stderr: false,
@@ -127,6 +147,10 @@ impl Default for CompareRules {
 }
 
 impl CompareRules {
+    pub fn is_interactive(&self) -> bool {
+        self.checker.is_some() && self.protocol == Protocol::Interactive
+    }
+
     pub fn ignores(&self, kind: Ignore) -> bool {
         let is_white_space = !matches!(kind, Ignore::Case | Ignore::LineOrder);
         self.ignore.contains(&kind)
@@ -148,6 +172,8 @@ impl CompareKeys {
         if let Some(set) = set {
             let whole_lab = [
                 set.checker.as_ref().map(At::span),
+                set.validator.as_ref().map(At::span),
+                set.interactive.as_ref().map(At::span),
                 set.shape.as_ref().map(At::span),
             ];
             if let Some(span) = whole_lab.into_iter().flatten().next() {
@@ -155,6 +181,17 @@ impl CompareKeys {
                 return Err(file.fault_at(span, problem, "move it to [compare]"));
             }
             rules = set.over(rules, file)?;
+            if let Some(span) = set
+                .spans()
+                .next()
+                .filter(|_| rules.protocol == Protocol::Interactive)
+            {
+                return Err(file.fault_at(
+                    span,
+                    "the validator alone judges a conversation",
+                    "remove this key",
+                ));
+            }
         }
         let keys = set.into_iter().chain([self]);
         let is_empty = !(rules.stdout || rules.stderr || rules.exit_status || writes);
@@ -178,11 +215,27 @@ impl CompareKeys {
         Ok(rules)
     }
 
+    pub fn protocol(&self, file: &TomlFile) -> Result<Protocol> {
+        match (
+            &self.validator,
+            self.interactive.as_ref().filter(|at| ***at),
+        ) {
+            (None, None) => Ok(Protocol::Checker),
+            (Some(_), None) => Ok(Protocol::Validator),
+            (Some(_), Some(_)) => Ok(Protocol::Interactive),
+            (None, Some(at)) => {
+                Err(file.fault(at, "nothing talks with the program", "add a `validator`"))
+            }
+        }
+    }
+
     fn over(&self, mut rules: CompareRules, file: &TomlFile) -> Result<CompareRules> {
         let ways = [
             self.tolerance.as_ref().map(At::span),
             self.regex.as_ref().filter(|at| ***at).map(At::span),
+            self.contains.as_ref().filter(|at| ***at).map(At::span),
             self.checker.as_ref().map(At::span),
+            self.validator.as_ref().map(At::span),
         ];
         let mut ways = ways.into_iter().flatten();
         if ways.next().is_some() {
@@ -191,14 +244,17 @@ impl CompareKeys {
                 .as_ref()
                 .map(|at| tolerance(at, file))
                 .transpose()?;
-            rules.regex = false;
-            rules.checker.take_if(|_| self.checker.is_none());
+            (rules.regex, rules.contains) = (false, false);
+            rules
+                .checker
+                .take_if(|_| self.checker.is_none() && self.validator.is_none());
         }
         if let Some(second) = ways.next() {
-            let fix = "keep one of `tolerance`, `regex` and `checker`";
+            let fix = "keep one of `tolerance`, `regex`, `contains`, `checker` and `validator`";
             return Err(file.fault_at(second, "this is a second way to compare", fix));
         }
         set(&mut rules.ignore, &self.ignore);
+        set(&mut rules.contains, &self.contains);
         set(&mut rules.regex, &self.regex);
         set(&mut rules.exit_status, &self.exit_status);
         set(&mut rules.stdout, &self.stdout);
@@ -210,7 +266,7 @@ impl CompareKeys {
 
     /// Where it has a key that changes how output is compared.
     pub fn spans(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
-        let flags = [&self.exit_status, &self.regex, &self.stderr];
+        let flags = [&self.exit_status, &self.regex, &self.contains, &self.stderr];
         let flags = flags.map(|flag| flag.as_ref().filter(|at| ***at).map(At::span));
         let others = [
             self.ignore
@@ -219,6 +275,7 @@ impl CompareKeys {
                 .map(At::span),
             self.tolerance.as_ref().map(At::span),
             self.checker.as_ref().map(At::span),
+            self.validator.as_ref().map(At::span),
             self.stdout.as_ref().map(At::span),
             self.prompts.as_ref().map(At::span),
             self.shape.as_ref().map(At::span),

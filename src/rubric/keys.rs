@@ -31,7 +31,8 @@ pub struct RubricKeys {
     pub parts: Vec<PartKeys>,
     /// Full marks. By default 100.
     pub points: TomlNumber,
-    /// The model solution's C file or files, or "builtin:NAME". It gives the expected output.
+    /// The model solution, which gives the expected output: its files in C, C++, Rust or Python,
+    /// a script, or "builtin:NAME".
     pub reference: Option<Paths>,
     /// Other correct solutions. A case on which one of them fails is unfair.
     #[serde(default)]
@@ -177,7 +178,7 @@ pub struct SetKeys {
     pub pattern: Option<At<String>>,
     /// The command-line arguments, as a pattern.
     pub args: Option<At<String>>,
-    /// Your C program or script, run as `generator SEED NUMBER`, which prints one input; or
+    /// Your program or script, run as `generator SEED NUMBER`, which prints one input; or
     /// "builtin:NAME".
     pub generator: Option<Paths>,
     /// How many cases to generate. By default 20.

@@ -229,7 +229,10 @@ pub type MakeLab = fn(Rand) -> Box<dyn BatchLab>;
 #[derive(Clone)]
 pub enum Reference {
     BuiltIn(MakeLab),
+    /// Built as a student's program is.
     Program(StaffProgram),
+    /// In another language. It only answers inputs.
+    Tool(StaffProgram),
 }
 
 #[derive(Debug, Clone)]

@@ -22,14 +22,14 @@ pub mod validate;
 
 pub use self::build_rules::{BuildCommand, BuildRules};
 pub use self::capabilities::Feature;
-pub use self::compare::{CompareRules, Ignore, Prompts, ShapeRules, Tolerance};
+pub use self::compare::{CompareRules, Ignore, Prompts, Protocol, ShapeRules, Tolerance};
 pub use self::folder::{LabFolder, read_tree};
 pub use self::keys::{Check, Leaks};
 pub use self::lab::*;
 pub use self::paths::{inside, is_pattern, matcher};
 pub use self::pattern::{BOUNDS, Constants, DomainKind, FieldValues, Pattern, Sample};
 
-pub use self::staff_program::StaffProgram;
+pub use self::staff_program::{Language, StaffProgram};
 pub use self::toml_file::choose_from;
 pub use self::validate::{BuiltInLabs, RubricReader, parse_deadline};
 

@@ -16,8 +16,11 @@ use super::marking_keys::without_marking_keys;
 use super::paths::is_pattern;
 use super::staff_program::StaffProgram;
 use super::toml_file::{At, Paths, TomlFile, TomlNumber, choose_from};
+use crate::c::includes::included_names;
+use crate::c::shim::seeds_from_clock;
 use crate::error::{Result, bail};
 use crate::games::rules::MakeGame;
+use crate::lab::Rand;
 use crate::model::{Cause, Digest, FileKind, Hints, Limits, ManualRule, NamedFile, Points};
 use crate::text;
 
@@ -177,6 +180,12 @@ impl Validator {
             points,
             marks,
         };
+        if let Some(Reference::Program(reference)) = &rubric.reference
+            && seeds_from_clock(&reference.files)
+        {
+            rubric.build.rand.get_or_insert(Rand::Glibc);
+            rubric.build.seeds_from_clock = true;
+        }
         rubric.findings = self.findings(&keys.findings, &rubric)?;
         let prices = self.prices_of_rules(&keys.rules, &rubric)?;
         rubric.findings.extend(prices);
@@ -267,22 +276,23 @@ impl Validator {
         Ok(program)
     }
 
-    /// A generator or a checker, which may also be a script.
+    /// A program that is not built as a student's is, and so may be in any language.
     pub fn tool(&self, at: &Paths) -> Result<StaffProgram> {
-        let program = StaffProgram {
+        let mut program = StaffProgram {
             path: at.0.join(" "),
             files: self.files(at)?,
         };
-        let is_script = program
-            .files
-            .first()
-            .is_some_and(|file| file.bytes.starts_with(b"#!"));
-        if !is_script && !program.files.iter().any(|file| file.kind() == FileKind::C) {
-            return Err(self.file.fault(
-                at,
-                "this cannot be run",
-                "name a .c file, or a script that starts with #!",
-            ));
+        if program.language().is_none() {
+            let fix = "name a .c, .cpp, .rs or .py file, or a script that starts with #!";
+            return Err(self.file.fault(at, "this cannot be run", fix));
+        }
+        // Kattis's validators keep a header beside them.
+        let home = Path::new(&at.0[0]).parent().unwrap_or(Path::new(""));
+        for name in included_names(program.files.iter()) {
+            let path = home.join(&name).display().to_string();
+            if NamedFile::find(&program.files, &name).is_none() && self.folder.read(&path).is_ok() {
+                program.files.push(self.read(&path, at)?);
+            }
         }
         Ok(program)
     }
@@ -294,7 +304,14 @@ impl Validator {
         catalogue: &BuiltInLabs,
     ) -> Result<Reference> {
         let Some(name) = at.0.first().and_then(|name| name.strip_prefix(BUILT_IN)) else {
-            return self.program(at).map(Reference::Program);
+            let is_as_students = |name: &String| match FileKind::of(name) {
+                FileKind::Cpp => LabShape::of(keys).is_cpp || keys.build.command.is_some(),
+                kind => kind == FileKind::C,
+            };
+            return match at.0.iter().any(is_as_students) {
+                true => self.program(at).map(Reference::Program),
+                false => self.tool(at).map(Reference::Tool),
+            };
         };
         let Some(&(_, make)) = catalogue
             .references
@@ -367,9 +384,11 @@ impl Validator {
 
     /// The lab's rules, or with `set`, those of a set of cases.
     pub fn compare(&self, keys: &RubricKeys, set: Option<&CompareKeys>) -> Result<CompareRules> {
-        let checker = keys.compare.checker.as_ref().map(|at| self.tool(at));
+        let protocol = keys.compare.protocol(&self.file)?;
+        let checker = (keys.compare.checker.as_ref()).or(keys.compare.validator.as_ref());
         let lab = CompareRules {
-            checker: checker.transpose()?,
+            checker: checker.map(|at| self.tool(at)).transpose()?,
+            protocol,
             ..CompareRules::default()
         };
         (keys.compare).rules(lab, set, &self.file, keys.run.writes.is_some())

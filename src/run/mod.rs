@@ -6,10 +6,12 @@ mod cases;
 pub mod checks;
 mod executables;
 mod harness;
+mod languages;
 mod may_run;
 pub mod mutants;
 mod program;
 mod tool;
+mod validator;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -19,7 +21,7 @@ use parking_lot::RwLock;
 use crate::build::{Cache, Toolchain};
 use crate::error::{Error, Result};
 use crate::model::{Case, Limits};
-use crate::rubric::{BuildRules, Reference, Rubric, RunRules};
+use crate::rubric::{BuildRules, Protocol, Reference, Rubric, RunRules};
 use crate::sandbox::scratch::Scratch;
 use crate::sandbox::{Containment, Sandbox};
 
@@ -36,6 +38,9 @@ pub struct Runner {
     pub rules: RunRules,
     /// For a generator or a checker, to which the lab's flags and files do not apply.
     bare_rules: BuildRules,
+    /// The checker or the validator.
+    pub checker: Option<Tool>,
+    is_interactive: bool,
     may_run: Vec<PathBuf>,
     /// Otherwise only its start is kept, to be shown.
     compares_stderr: bool,
@@ -49,7 +54,9 @@ impl Runner {
             Arc::new(Sandbox::new(containment)),
             Arc::new(Scratch::new()?),
         );
-        let runner = Self {
+        let mut runner = Self {
+            checker: None,
+            is_interactive: rubric.compare.is_interactive(),
             toolchain: Toolchain::new(
                 &rubric.build,
                 sandbox.clone(),
@@ -72,6 +79,14 @@ impl Runner {
             compares_stderr: rubric.sets().iter().any(|set| set.compare.stderr),
             machine: RwLock::new(()),
         };
+        let role = match rubric.compare.protocol {
+            Protocol::Checker => "checker",
+            _ => "validator",
+        };
+        let checker = rubric.compare.checker.as_ref();
+        runner.checker = checker
+            .map(|staff| Tool::new(&runner, staff, role))
+            .transpose()?;
         // A model solution is built with them, which shows as much.
         if !matches!(rubric.reference, Some(Reference::Program(_))) {
             blame::ensure_provided_files_compile(&runner.toolchain)?;

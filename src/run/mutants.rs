@@ -299,6 +299,7 @@ fn fatal_trial(ending: Ending, limits: Limits) -> MutantRun {
     MutantRun {
         run: Run {
             test: None,
+            conversation: None,
             ending: if ending.is_exit() {
                 Ending::Signalled(libc::SIGKILL)
             } else {
@@ -364,6 +365,7 @@ impl Reports<'_> {
         Some(MutantRun {
             run: Run {
                 test: None,
+                conversation: None,
                 ending,
                 stdout,
                 stderr,

@@ -9,10 +9,10 @@ use std::sync::Arc;
 use parking_lot::{Mutex, MutexGuard};
 use serde::{Deserialize, Serialize};
 
-use super::Runner;
 use super::blame::ensure_run_was_fair;
 use super::case_folder::{case_folder, written_files};
 use super::executables::{Executable, Executables};
+use super::{Runner, Tool};
 use crate::build::{BuildPlan, LEAK_REPORT, Variant};
 use crate::c::harness::report;
 use crate::c::sanitizer;
@@ -51,7 +51,7 @@ pub enum Repeat {
 }
 
 impl Repeat {
-    fn conditions(self, variant: Variant, limits: Limits) -> Conditions {
+    pub(super) fn conditions(self, variant: Variant, limits: Limits) -> Conditions {
         Conditions {
             epoch: match self {
                 Self::Later => 1,
@@ -200,6 +200,7 @@ impl<'a> Program<'a> {
             &rules.writes,
             may_run,
             self.runner.compares_stderr,
+            self.partner(input).map(|it| it.digest),
         ));
         if let Some(run) = self.runs().by_key.get(&key) {
             return Ok(run.clone());
@@ -311,7 +312,8 @@ impl<'a> Program<'a> {
             }
             Executable::Lacking(errors) => return Ok(Some(Run::without_executable(errors))),
         };
-        let given: Vec<_> = self.data_files().chain(&input.files).collect();
+        let for_program = input.files.iter().filter(|_| self.partner(input).is_none());
+        let given: Vec<_> = self.data_files().chain(for_program).collect();
         let folder = case_folder(self.runner, &given, input)?;
         let args: Vec<_> = input.all_args().cloned().collect();
         let job = self.job_of(
@@ -321,8 +323,15 @@ impl<'a> Program<'a> {
             limits,
             repeat.conditions(self.executables.variant, limits),
         )?;
-        let JobOutcome::Finished(mut finished) = self.runner.sandbox.run(&job, &input.stdin)?
-        else {
+        let done = match self.partner(input) {
+            Some(validator) => (validator.converse(self.runner, &job, input)?)
+                .map(|(finished, said)| (finished, Some(said))),
+            None => match self.runner.sandbox.run(&job, &input.stdin)? {
+                JobOutcome::Finished(finished) => Some((finished, None)),
+                JobOutcome::Stalled => None,
+            },
+        };
+        let Some((mut finished, conversation)) = done else {
             return Ok(None);
         };
         ensure_run_was_fair(&self.runner.scratch, &self.runner.rules, &job, &finished)?;
@@ -359,7 +368,15 @@ impl<'a> Program<'a> {
             files,
             test,
             trace,
+            conversation,
         }))
+    }
+
+    /// The validator that it talks with. Our own trial programs have none.
+    fn partner(&self, input: &Input) -> Option<&Tool> {
+        let is_labs = std::ptr::eq(self.executables.rules, &self.runner.toolchain.rules);
+        let talks = self.runner.is_interactive && is_labs && !input.is_unit_test();
+        self.runner.checker.as_ref().filter(|_| talks)
     }
 
     fn runs(&self) -> MutexGuard<'_, Runs> {

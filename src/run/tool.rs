@@ -1,35 +1,30 @@
-//! A generator or a checker of the TA's: a C program or a script, contained like any other.
+//! A program of the TA's that is not built as a student's is, contained like any other.
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 
-use super::{Program, Repeat, Runner};
-use crate::build::TOOL_LIMITS;
-use crate::error::{IoContext, Result, bail};
-use crate::model::{Digest, Ending, FileKind, Input, Limits};
-use crate::rubric::StaffProgram;
-use crate::sandbox::{Finished, Job, JobKind, JobOutcome};
+use super::case_folder::{case_folder, written_files};
+use super::languages::{Installed, install};
+use super::{Repeat, Runner};
+use crate::build::{TOOL_LIMITS, Variant};
+use crate::error::{Result, bail};
+use crate::model::{Digest, Ending, Input, Limits, Run, Trace};
+use crate::rubric::{Language, StaffProgram};
+use crate::sandbox::{Finished, Job, JobKind, JobOutcome, ProgramOptions};
 use crate::text;
 
-pub struct Tool<'a> {
-    runner: &'a Runner,
-    staff: &'a StaffProgram,
-    /// `None` for a script.
-    program: Option<Program<'a>>,
-    digest: Digest,
+pub struct Tool {
+    pub staff: StaffProgram,
+    pub digest: Digest,
+    installed: Installed,
 }
 
-impl<'a> Tool<'a> {
+impl Tool {
     /// `role` says in a message what it is for.
-    pub fn new(runner: &'a Runner, staff: &'a StaffProgram, role: &str) -> Result<Self> {
-        let is_c = staff.files.iter().any(|file| file.kind() == FileKind::C);
-        let program =
-            is_c.then(|| Program::bare(runner, &staff.files)?.of_staff(role, &staff.path));
+    pub fn new(runner: &Runner, staff: &StaffProgram, role: &str) -> Result<Self> {
         Ok(Self {
-            runner,
-            staff,
-            program: program.transpose()?,
+            staff: staff.clone(),
             digest: Digest::of(&("tool", runner.toolchain.digest, &staff.files)),
+            installed: install(runner, staff, role)?,
         })
     }
 
@@ -37,56 +32,125 @@ impl<'a> Tool<'a> {
     /// not stored.
     pub fn output(
         &self,
+        runner: &Runner,
         input: &Input,
         repeat: Repeat,
         accept: impl Fn(&[u8]) -> Result<()>,
     ) -> Result<Vec<u8>> {
-        self.runner
+        runner
             .cache
             .get_or_make(Digest::of(&(self.digest, input, repeat)), || {
-                let run = self.runner.fairly(|| self.attempt(input, repeat))?;
-                if run.ending != Ending::Exited(0) {
-                    let stderr = text::shorten(&text::escape_lines(&run.stderr), 2000);
-                    bail!("{} {}\n{stderr}", self.staff.path, run.ending);
+                let folder = || {
+                    runner
+                        .scratch
+                        .folder_with(self.staff.files.iter().chain(&input.files))
+                };
+                let done = runner
+                    .fairly(|| self.attempt(runner, &folder()?, input, TOOL_LIMITS, repeat))?;
+                if done.ending != Ending::Exited(0) {
+                    bail!("{}", self.failure(&done));
                 }
-                accept(&run.stdout)?;
-                Ok(run.stdout)
+                accept(&done.stdout)?;
+                Ok(done.stdout)
             })
     }
 
-    fn attempt(&self, input: &Input, repeat: Repeat) -> Result<Option<Finished>> {
-        let folder = self
-            .runner
-            .scratch
-            .folder_with(self.staff.files.iter().chain(&input.files))?;
+    /// As a reference, with all that a student's program would find in its folder.
+    pub fn answer(
+        &self,
+        runner: &Runner,
+        input: &Input,
+        limits: Limits,
+        repeat: Repeat,
+    ) -> Result<Run> {
         let limits = Limits {
-            processes: 1,
-            ..TOOL_LIMITS
+            time: limits.time.max(TOOL_LIMITS.time),
+            memory: limits.memory.max(TOOL_LIMITS.memory),
+            ..limits
         };
-        let job = match &self.program {
-            Some(program) => program.job(&folder, &input.args, limits, repeat)?,
-            None => {
-                let program = folder.join(&self.staff.files[0].name);
-                fs::set_permissions(&program, fs::Permissions::from_mode(0o700))
-                    .writing(&program)?;
-                let (args, folder) = (
-                    input.args.iter().map(Into::into).collect(),
-                    folder.to_path_buf(),
-                );
-                Job {
-                    program,
-                    args,
-                    env: Vec::new(),
-                    folder,
-                    readable: Vec::new(),
-                    limits: TOOL_LIMITS,
-                    kind: JobKind::Tool,
-                }
-            }
+        let data = runner
+            .toolchain
+            .rules
+            .provided
+            .iter()
+            .filter(|file| !file.is_code());
+        let given: Vec<_> = data.chain(&self.staff.files).chain(&input.files).collect();
+        let key = Digest::of(&(
+            self.digest,
+            input,
+            &given,
+            &runner.rules.writes,
+            limits,
+            repeat,
+        ));
+        let attempt = || {
+            let folder = case_folder(runner, &given, input)?;
+            let done = self.attempt(runner, &folder, input, limits, repeat)?;
+            Ok(done.map(|done| Run {
+                ending: done.ending,
+                stdout: done.stdout,
+                stderr: done.stderr,
+                files: written_files(runner, &folder, &given, limits.output),
+                test: None,
+                trace: Trace::default(),
+                conversation: None,
+            }))
         };
-        let JobOutcome::Finished(done) = self.runner.sandbox.run(&job, &input.stdin)? else {
-            return Ok(None);
+        runner.cache.get_or_make(key, || runner.fairly(attempt))
+    }
+
+    pub(super) fn failure(&self, done: &Finished) -> String {
+        let stderr = text::shorten(&text::escape_lines(&done.stderr), 2000);
+        format!("{} {}\n{stderr}", self.staff.path, done.ending)
+    }
+
+    pub(super) fn job(
+        &self,
+        folder: &Path,
+        args: &[String],
+        limits: Limits,
+        repeat: Repeat,
+    ) -> Job {
+        let (kind, env) = match self.staff.language() {
+            // The shim makes these repeat.
+            Some(Language::C | Language::Cpp) => (
+                JobKind::Program(ProgramOptions::default()),
+                repeat.conditions(Variant::Plain, limits).environment(),
+            ),
+            _ => (JobKind::Tool, Vec::new()),
         };
-        Ok(Some(done))
+        Job {
+            program: self.installed.program.clone(),
+            args: self
+                .installed
+                .args
+                .iter()
+                .chain(args)
+                .map(Into::into)
+                .collect(),
+            env,
+            folder: folder.to_owned(),
+            readable: self.installed.readable.clone(),
+            limits: Limits {
+                processes: 1,
+                ..limits
+            },
+            kind,
+        }
+    }
+
+    pub(super) fn attempt(
+        &self,
+        runner: &Runner,
+        folder: &Path,
+        input: &Input,
+        limits: Limits,
+        repeat: Repeat,
+    ) -> Result<Option<Finished>> {
+        let job = self.job(folder, &input.args, limits, repeat);
+        Ok(match runner.sandbox.run(&job, &input.stdin)? {
+            JobOutcome::Finished(done) => Some(done),
+            JobOutcome::Stalled => None,
+        })
     }
 }

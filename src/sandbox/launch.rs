@@ -33,12 +33,14 @@ pub struct Child {
     pub trace_page: Option<File>,
 }
 
-/// Without a file for its input, the program gets a pipe, and its CPU time has no fixed end.
+/// Without an `input`, the program gets a pipe, and its CPU time has no fixed end. With an `output`,
+/// the supervisor sees nothing of what it prints.
 pub fn start(
     host: &os::Host,
     job: &Job,
     containment: Containment,
-    input: Option<File>,
+    input: Option<OwnedFd>,
+    output: Option<OwnedFd>,
 ) -> io::Result<Child> {
     let folder = path::absolute(&job.folder)?;
     let environment = environment(job, &folder);
@@ -47,10 +49,11 @@ pub fn start(
     let confinement = host.confinement(job, &program, containment)?;
 
     let (their_stdin, stdin): (OwnedFd, _) = match input {
-        Some(file) => (file.into(), None),
+        Some(given) => (given, None),
         None => io::pipe().map(|(reader, writer)| (reader.into(), Some(writer)))?,
     };
     let ((stdout, their_stdout), (stderr, their_stderr)) = (io::pipe()?, io::pipe()?);
+    let their_stdout = output.unwrap_or(their_stdout.into());
     let ours = [stdout.as_fd(), stderr.as_fd()].into_iter();
     for ours in ours.chain(stdin.as_ref().map(AsFd::as_fd)) {
         ioctl_fionbio(ours, true)?;

@@ -7,6 +7,7 @@
 
 mod capture;
 mod clock;
+mod exchange;
 mod folder;
 mod launch;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]

@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::wire::{self, SessionRequest, StartJob};
+use super::wire::{self, SessionRequest, StartJob, Streams};
 use super::{Containment, Finished, Job, JobKind, JobOutcome, Reply, os, supervisor};
 use crate::error::{Error, Result};
 use crate::model::Ending;
@@ -44,7 +44,27 @@ impl Sandbox {
     /// Runs a job to its end. An error is the grader's failure, and never a verdict.
     pub fn run(&self, job: &Job, stdin: &[u8]) -> Result<JobOutcome> {
         let supervisor = self.pool.take()?;
-        match supervisor.call(&self.order(job, Some(stdin.len() as u64)), stdin)? {
+        let outcome =
+            supervisor.call(&self.order(job, Streams::Given(stdin.len() as u64)), stdin)?;
+        self.conclude(supervisor, job, outcome)
+    }
+
+    /// Runs a job that reads from the first of `pipes`, and writes to the second.
+    pub(super) fn run_piped(&self, job: &Job, pipes: [OwnedFd; 2]) -> Result<JobOutcome> {
+        let supervisor = self.pool.take()?;
+        let sent = wire::send(&supervisor.channel, &self.order(job, Streams::Piped));
+        let outcome =
+            supervisor.answer(sent.and_then(|()| wire::send_pipes(&supervisor.channel, pipes)))?;
+        self.conclude(supervisor, job, outcome)
+    }
+
+    fn conclude(
+        &self,
+        supervisor: Supervisor,
+        job: &Job,
+        outcome: JobOutcome,
+    ) -> Result<JobOutcome> {
+        match outcome {
             JobOutcome::Finished(finished) if !self.pool.doubts(job, finished.ending) => {
                 self.pool.put_back(supervisor, &finished);
                 Ok(JobOutcome::Finished(finished))
@@ -56,7 +76,7 @@ impl Sandbox {
     /// Starts a program that is asked for a line at a time.
     pub fn start(&self, job: &Job) -> Result<Session> {
         let supervisor = self.pool.take()?;
-        supervisor.call::<()>(&self.order(job, None), &[])?;
+        supervisor.call::<()>(&self.order(job, Streams::Session), &[])?;
         Ok(Session {
             supervisor,
             job: job.clone(),
@@ -64,11 +84,11 @@ impl Sandbox {
         })
     }
 
-    fn order(&self, job: &Job, stdin_length: Option<u64>) -> StartJob {
+    fn order(&self, job: &Job, streams: Streams) -> StartJob {
         StartJob {
             job: job.clone(),
             containment: self.containment,
-            stdin_length,
+            streams,
         }
     }
 }
@@ -159,6 +179,10 @@ impl Supervisor {
     fn call<T: DeserializeOwned>(&self, request: &impl Serialize, payload: &[u8]) -> Result<T> {
         let sent =
             wire::send(&self.channel, request).and_then(|()| (&self.channel).write_all(payload));
+        self.answer(sent)
+    }
+
+    fn answer<T: DeserializeOwned>(&self, sent: io::Result<()>) -> Result<T> {
         if sent.is_err() {
             // It may have left a reason behind, but must not be kept waiting for the rest.
             let _ = self.channel.shutdown(Shutdown::Write);

@@ -56,7 +56,7 @@ impl Scratch {
         Ok(Folder(path))
     }
 
-    /// The later of two files with one name stays. A script can be executed.
+    /// The later of two files with one name stays. A script or a program can be executed.
     pub fn folder_with<'a>(
         &self,
         files: impl IntoIterator<Item = &'a NamedFile>,
@@ -70,8 +70,8 @@ impl Scratch {
                     .writing(&path)?;
             }
             fs::write(&path, &file.bytes).writing(&path)?;
-            if file.bytes.starts_with(b"#!") {
-                fs::set_permissions(&path, fs::Permissions::from_mode(0o700)).writing(&path)?;
+            if file.bytes.starts_with(b"#!") || file.bytes.starts_with(b"\x7fELF") {
+                make_executable(&path)?;
             }
         }
         Ok(folder)
@@ -96,6 +96,10 @@ impl Scratch {
     pub fn ensure_room(&self) -> Result<()> {
         self.ensure_room_for(1 << 18)
     }
+}
+
+pub fn make_executable(path: &Path) -> Result<()> {
+    fs::set_permissions(path, fs::Permissions::from_mode(0o700)).writing(path)
 }
 
 /// A run that was killed could not remove its own folder.

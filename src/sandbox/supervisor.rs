@@ -1,7 +1,7 @@
 //! The supervisor's side: it serves one job after another until the grader hangs up.
 
 use std::io::{self, ErrorKind, PipeReader, Read};
-use std::os::fd::{FromRawFd, IntoRawFd};
+use std::os::fd::{FromRawFd, IntoRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicI32, Ordering};
@@ -10,7 +10,7 @@ use std::{env, fs, mem, ptr};
 use serde::Serialize;
 
 use super::watch::{Wakeups, Watch};
-use super::wire::{self, SessionRequest, StartJob};
+use super::wire::{self, SessionRequest, StartJob, Streams};
 use super::{Containment, Job, checked, folder, launch, os};
 use crate::error::{Error, IoContext, Result};
 
@@ -44,12 +44,16 @@ fn serve(channel: &UnixStream) -> Result<()> {
     while let Ok(StartJob {
         job,
         containment,
-        stdin_length,
+        streams,
     }) = wire::receive(channel)
     {
-        let served = match stdin_length {
-            Some(length) => run(&host, &wakeups, &job, containment, length),
-            None => converse(&host, &wakeups, &job, containment),
+        let served = match streams {
+            Streams::Given(length) => os::fixed_file(channel.take(length))
+                .and_then(|input| run(&host, &wakeups, &job, containment, input.into(), None)),
+            Streams::Piped => wire::receive_pipes(channel).and_then(|[input, output]| {
+                run(&host, &wakeups, &job, containment, input, Some(output))
+            }),
+            Streams::Session => converse(&host, &wakeups, &job, containment),
         };
         match served {
             Ok(()) => {}
@@ -72,11 +76,11 @@ fn run(
     wakeups: &Wakeups,
     job: &Job,
     level: Containment,
-    length: u64,
+    input: OwnedFd,
+    output: Option<OwnedFd>,
 ) -> io::Result<()> {
-    let stdin = os::fixed_file(wakeups.grader.take(length))?;
     let given = folder::size(&job.folder, u64::MAX);
-    let child = launch::start(host, job, level, Some(stdin))?;
+    let child = launch::start(host, job, level, Some(input), output)?;
     answer(
         wakeups.grader,
         Watch::new(job, child, wakeups, given).run()?,
@@ -84,7 +88,12 @@ fn run(
 }
 
 fn converse(host: &os::Host, wakeups: &Wakeups, job: &Job, level: Containment) -> io::Result<()> {
-    let mut watch = Watch::new(job, launch::start(host, job, level, None)?, wakeups, 0);
+    let mut watch = Watch::new(
+        job,
+        launch::start(host, job, level, None, None)?,
+        wakeups,
+        0,
+    );
     answer(wakeups.grader, ())?;
     loop {
         watch.idle()?;

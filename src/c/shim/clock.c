@@ -4,9 +4,10 @@
    machine that had nothing else to do. */
 
 #define MILLION 1000000
+#define FIRST_SECOND 1109779199
 
 static int64_t start_of_clock(void) {
-    return (int64_t)(run.epoch ? 1234567890 + run.epoch : 1109779199) * MILLION;
+    return (int64_t)(run.epoch ? 1234567890 + run.epoch : FIRST_SECOND) * MILLION;
 }
 
 /* Where the fractions of a second start, which seed some generators. */

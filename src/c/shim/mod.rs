@@ -31,6 +31,15 @@ pub fn draws_only_from_random(files: &[NamedFile]) -> bool {
     words().any(|word| word.starts_with(b"random")) && words().all(|word| word != b"rand")
 }
 
+/// Whether a call of `srand` takes the time or the process id.
+pub fn seeds_from_clock(files: &[NamedFile]) -> bool {
+    let tokens = regex!(
+        r#"(?s-u)//[^\n]*|/\*.*?\*/|"(?:[^"\\\n]|\\.)*"|\bsrand(?:om)?\s*\([^;]*\b(?:time|clock|getpid)\s*\("#
+    );
+    let mut found = files.iter().flat_map(|file| tokens.find_iter(&file.bytes));
+    found.any(|token| token.as_bytes().starts_with(b"srand"))
+}
+
 /// What memory holds before a program sets it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub enum Fill {

@@ -6,6 +6,10 @@ static unsigned last_seed = 1;
 static int random_has_seed;
 
 static void seed_generators(unsigned seed) {
+#ifdef LABGRADE_SEEDS_FROM_CLOCK
+    /* However a program mixes the time and its id, it draws what srand(time(NULL)) does. */
+    if (trace->clock_calls || trace->asked_pid) seed = FIRST_SECOND;
+#endif
     if (trace->srand_calls < KEPT_SEEDS) trace->seeds[trace->srand_calls] = seed;
     trace->srand_calls++;
     if (trace->srand_calls <= KEPT_SEEDS) note_reading();

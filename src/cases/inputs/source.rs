@@ -11,7 +11,7 @@ use crate::cases::references::ReferencePrograms;
 use crate::error::{Error, Result};
 use crate::model::{Digest, Input, NamedFile};
 use crate::rubric::{BOUNDS, CaseSet, Constants, FieldValues, Recipe, Sample};
-use crate::run::{Repeat, Tool};
+use crate::run::{Repeat, Runner, Tool};
 use crate::text;
 
 /// An endless series of inputs from one seed.
@@ -20,7 +20,7 @@ pub struct InputSource<'a> {
     pub recipe: &'a Recipe,
     pub constants: Constants,
     references: &'a ReferencePrograms<'a>,
-    generator: Option<Tool<'a>>,
+    generator: Option<Tool>,
     built_in: Vec<String>,
     seed: u64,
 }
@@ -160,7 +160,7 @@ impl<'a> InputSource<'a> {
             args: vec![seed.to_string(), number.to_string()],
             ..Input::default()
         };
-        match steady_output(generator, &call) {
+        match steady_output(self.references.runner, generator, &call) {
             Ok(output) => Ok(Some(Drawn {
                 number: Some(number),
                 ..self.of_bytes(text::cleaned(output))?
@@ -174,9 +174,9 @@ impl<'a> InputSource<'a> {
     }
 }
 
-fn steady_output(generator: &Tool, call: &Input) -> Result<Vec<u8>> {
-    let first = generator.output(call, Repeat::First, |_| Ok(()))?;
-    generator.output(call, Repeat::Later, |again| {
+fn steady_output(runner: &Runner, generator: &Tool, call: &Input) -> Result<Vec<u8>> {
+    let first = generator.output(runner, call, Repeat::First, |_| Ok(()))?;
+    generator.output(runner, call, Repeat::Later, |again| {
         (again == first).then_some(()).ok_or(Error::input(
             "it is not deterministic. Seed it from its first argument and from nothing else.",
         ))
