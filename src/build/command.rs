@@ -16,10 +16,10 @@ use super::toolchain::{EXECUTABLE, Toolchain};
 use super::variant::{MATHS, Runtime, Variant};
 use crate::c::includes::{include_others, included_names};
 use crate::error::{Error, IoContext, Result};
-use crate::model::{Build, Location, NamedFile, Severity, base_name};
+use crate::model::{Build, Location, NamedFile, Severity, base_name, is_build_file};
 use crate::rubric::BuildCommand;
-use crate::sandbox::SYSTEM_PATH;
-use crate::sandbox::scratch::{Folder, written_file};
+use crate::sandbox::scratch::{Folder, left_in, written_file};
+use crate::sandbox::{Job, SYSTEM_PATH};
 use crate::text::escape_lines;
 
 /// With one of these a compiler makes no program.
@@ -46,32 +46,26 @@ impl Toolchain {
         files: &[NamedFile],
         variant: Variant,
     ) -> Result<(Build, Folder, Option<BuildPlan>)> {
-        let recipes = files.iter().filter(|file| is_recipe(file));
-        let bare = recipes.map(|file| NamedFile {
-            name: file.name.clone(),
-            bytes: COMPILER.replace_all(&file.bytes, b"$name").into_owned(),
-        });
-        let bare = bare.collect_vec();
+        let bare = with_bare_compilers(files);
         let folder = self.scratch.folder_with(files.iter().chain(&bare))?;
         let mut job = self.job(&self.compiler, &folder, &command.args);
-        let mut scripts = Vec::new();
-        for (name, meant) in self.compilers_named(command, &bare) {
-            if let Ok(compiler) = self.compiler_named(&meant) {
-                job.readable.extend_from_slice(compiler.installation());
-                let bytes = self.script(meant, &folder, files, variant)?.into_bytes();
-                scripts.push(NamedFile { name, bytes });
-            }
-        }
-        let scripts = self.scratch.folder_with(&scripts)?;
-        let search = format!("{}:{SYSTEM_PATH}", scripts.display());
-        job.program = locate(&command.name, &folder, &search)?;
-        job.readable.push(scripts.to_path_buf());
-        job.env.push(("PATH".to_owned(), search));
+        job.program = command.name.clone().into();
+        let _scripts = self.stand_in_for_compilers(&mut job, files, variant)?;
 
         let mut build = self.run_build(&job)?;
         let plan = plan_of(command, files, &folder, &build);
         if build.succeeded {
             take_program(command, &folder, &mut build)?;
+        }
+        // A library of its own would be found only from this folder, so its code is linked in.
+        if let Some(plan) = plan
+            .as_ref()
+            .filter(|_| build.succeeded && has_shared_library(&folder))
+        {
+            let (whole, other) = self.build(plan, files, Variant::Lenient)?;
+            if whole.succeeded {
+                link_as_executable(&other.join(EXECUTABLE), &folder)?;
+            }
         }
         if !build.succeeded && !self.may_be_fault_of_program(files, &build) {
             return Err(Error::grader(format!(
@@ -84,6 +78,34 @@ impl Toolchain {
             return Err(Error::grader(format!("rand() cannot be pinned: {why}")));
         }
         Ok((build, folder, plan))
+    }
+
+    /// Puts the scripts on a job's `PATH`, and finds its program. They last as long as the folder.
+    pub fn stand_in_for_compilers(
+        &self,
+        job: &mut Job,
+        files: &[NamedFile],
+        variant: Variant,
+    ) -> Result<Folder> {
+        let words = job.args.iter().map(|it| it.to_string_lossy());
+        let line = words.chain([job.program.to_string_lossy()]).join(" ");
+        let mut scripts = Vec::new();
+        for (name, meant) in self.compilers_named(&line, files) {
+            if let Ok(compiler) = self.compiler_named(&meant) {
+                job.readable.extend_from_slice(compiler.installation());
+                let bytes = self
+                    .script(meant, &job.folder, files, variant)?
+                    .into_bytes();
+                scripts.push(NamedFile { name, bytes });
+            }
+        }
+        let scripts = self.scratch.folder_with(&scripts)?;
+        let search = format!("{}:{SYSTEM_PATH}", scripts.display());
+        job.program = locate(&job.program.to_string_lossy(), &job.folder, &search)?;
+        job.readable
+            .extend([scripts.to_path_buf(), self.support.to_path_buf()]);
+        job.env.push(("PATH".to_owned(), search));
+        Ok(scripts)
     }
 
     /// Under the lab's own recipe, only what the compiler or the linker says of the code is.
@@ -124,19 +146,17 @@ impl Toolchain {
 
     /// Each name that the command may call, with the compiler that it stands for. The rubric's
     /// stands for `make`'s default. Any other takes time to prepare, so it has to be named.
-    fn compilers_named(
-        &self,
-        command: &BuildCommand,
-        recipes: &[NamedFile],
-    ) -> Vec<(String, PathBuf)> {
+    fn compilers_named(&self, line: &str, files: &[NamedFile]) -> Vec<(String, PathBuf)> {
         let own = &self.rules.compiler;
         let own_name = own.file_name().unwrap_or_default().to_string_lossy();
         let defaults: &[&str] = match self.compiler.is_for_cpp() {
             true => &["g++", "c++"],
             false => &["cc"],
         };
-        let line = command.to_string();
-        let texts = recipes.iter().map(|file| &file.bytes[..]);
+        let texts = files
+            .iter()
+            .filter(|file| is_recipe(file))
+            .map(|file| &file.bytes[..]);
         let named = (texts.chain([line.as_bytes(), b"cc"]))
             .flat_map(|text| COMPILER.captures_iter(text))
             .map(|found| String::from_utf8_lossy(&found["name"]).into_owned());
@@ -184,6 +204,16 @@ impl Toolchain {
     }
 }
 
+/// The recipes, calling each compiler by its name and not by its path.
+fn with_bare_compilers(files: &[NamedFile]) -> Vec<NamedFile> {
+    let recipes = files.iter().filter(|file| is_recipe(file));
+    let bare = recipes.map(|file| NamedFile {
+        name: file.name.clone(),
+        bytes: COMPILER.replace_all(&file.bytes, b"$name").into_owned(),
+    });
+    bare.collect()
+}
+
 fn plan_of(
     command: &BuildCommand,
     given: &[NamedFile],
@@ -224,10 +254,8 @@ fn plan_of(
 }
 
 fn take_program(command: &BuildCommand, folder: &Path, build: &mut Build) -> Result<()> {
-    let (made, executable) = (folder.join(&command.program), folder.join(EXECUTABLE));
-    // A link would let the command hand in a file that it may not read.
-    if fs::symlink_metadata(&made).is_ok_and(|made| made.is_file()) {
-        return fs::rename(made, &executable).writing(&executable);
+    if let Some(made) = left_in(folder, &command.program) {
+        return link_as_executable(&made, folder);
     }
     build.fail(format!(
         "`{command}` made no file called {}",
@@ -236,8 +264,27 @@ fn take_program(command: &BuildCommand, folder: &Path, build: &mut Build) -> Res
     Ok(())
 }
 
+fn link_as_executable(made: &Path, folder: &Path) -> Result<()> {
+    let executable = folder.join(EXECUTABLE);
+    if made != executable {
+        let _ = fs::remove_file(&executable);
+        fs::hard_link(made, &executable).writing(&executable)?;
+    }
+    Ok(())
+}
+
+fn has_shared_library(folder: &Path) -> bool {
+    let mut entries = WalkDir::new(folder).into_iter().flatten();
+    entries.any(|it| it.path().extension().is_some_and(|ending| ending == "so"))
+}
+
 fn is_recipe(file: &NamedFile) -> bool {
-    !file.is_code() && !file.bytes.contains(&0)
+    let is_script = file.bytes.starts_with(b"#!");
+    let endings = [".mk", ".make", ".mak", ".cmake", ".sh"];
+    is_script
+        || is_build_file(&file.name)
+        || file.base_name().to_lowercase().contains("makefile")
+        || endings.iter().any(|it| file.name.ends_with(it))
 }
 
 fn quoted(words: &[String]) -> Result<String> {
@@ -250,7 +297,7 @@ fn locate(name: &str, folder: &Path, search: &str) -> Result<PathBuf> {
     let search = format!("{search}:{}", env::var("PATH").unwrap_or_default());
     which::which_in(name, Some(search), folder).map_err(|_| {
         Error::grader(format!(
-            "the build command `{name}` was not found. Install it, or if it is a script of yours, \
+            "the command `{name}` was not found. Install it, or if it is a script of yours, \
              add it to `provided` and write ./{name}"
         ))
     })

@@ -60,6 +60,14 @@ impl Compiler {
             .is_some_and(|name| name.to_string_lossy().contains("++"))
     }
 
+    pub fn library(&self, name: &str) -> Option<PathBuf> {
+        Some(
+            ask(&self.path, &format!("-print-file-name={name}"))?
+                .trim()
+                .into(),
+        )
+    }
+
     pub fn is_clang(&self) -> bool {
         self.version.contains("clang")
     }

@@ -1,5 +1,6 @@
 //! Uses of a plan that stop short of a program.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::ops::Range;
 use std::path::Path;
@@ -10,9 +11,10 @@ use super::plan::{BuildPlan, Invocation, Unit};
 use super::toolchain::Toolchain;
 use super::variant::Variant;
 use crate::c::rules::PARSER_DEFINES;
+use crate::c::symbols::exported_functions;
 use crate::c::{assembly, diagnostics};
 use crate::error::{Error, Result};
-use crate::model::{Build, FileKind, Location, NamedFile};
+use crate::model::{Build, Digest, FileKind, Location, NamedFile};
 
 const OUTPUT: &str = ".output";
 
@@ -83,6 +85,21 @@ impl Toolchain {
             }
         }
         Ok(None)
+    }
+
+    /// All that `allow` rules out, unless it names them.
+    pub fn library_functions(&self) -> Result<BTreeSet<String>> {
+        self.cache
+            .get_or_make(Digest::of(&("library", self.digest)), || {
+                let libraries = ["libc.so.6", "libm.so.6", "libpthread.so.0"].into_iter();
+                let libraries =
+                    libraries.filter_map(|name| fs::read(self.compiler.library(name)?).ok());
+                let names: BTreeSet<_> = libraries.flat_map(|it| exported_functions(&it)).collect();
+                match names.is_empty() {
+                    true => Err(Error::cannot_look("`allow` needs glibc")),
+                    false => Ok(names),
+                }
+            })
     }
 
     fn each_output(

@@ -15,6 +15,6 @@ mod variant;
 pub use self::cache::Cache;
 pub use self::compiler::Compiler;
 pub use self::leaks::{LEAK_REPORT, Leak, LeakKind};
-pub use self::plan::BuildPlan;
+pub use self::plan::{BuildPlan, Unit};
 pub use self::toolchain::{EXECUTABLE, TOOL_LIMITS, Toolchain};
 pub use self::variant::Variant;

@@ -62,6 +62,14 @@ impl BuildPlan {
     pub fn direct(rules: &BuildRules, files: &[NamedFile]) -> Self {
         let mut flags = joined(&rules.flags);
         flags.extend(header_folders(&rules.provided));
+        // After the system's, so that a project's own `string.h` hides nothing.
+        let own = header_folders(files)
+            .into_iter()
+            .filter(|it| !flags.contains(it));
+        flags.extend(
+            own.map(|it| it.replacen("-I", "-idirafter", 1))
+                .collect::<Vec<_>>(),
+        );
         let link = Invocation {
             compiler: rules.compiler.clone(),
             flags,

@@ -24,6 +24,10 @@ const WRAP_ALLOCATORS: &str = "-Wl,--wrap=malloc,--wrap=_Znwm,--wrap=_Znam";
 const TRAPS: &str = "-fsanitize=signed-integer-overflow,float-cast-overflow,shift-exponent \
                      -fsanitize=integer-divide-by-zero,bounds -fsanitize-undefined-trap-on-error";
 
+/// The macros take out the attributes by which a source exempts itself.
+const FOR_SANITIZERS: &str = "-g -O0 -fno-omit-frame-pointer -w -Dno_sanitize(...)= \
+                              -Dno_sanitize_address= -Dno_sanitize_thread= -Dno_sanitize_undefined=";
+
 /// Optimising thousands of mutants would take longer than running them. A failed unit test has to
 /// end its own run, and not the process. One `const` choice would make a whole switch `const`.
 const FOR_MUTANTS: &str = "-O0 -g0 -w -Wl,-z,now -D_Exit=exit -Dconst=";
@@ -44,6 +48,8 @@ pub enum Variant {
     /// Likewise, with every plain variable in that part, and a fill that each run chooses.
     Refilled,
     Sanitized,
+    /// With ThreadSanitizer.
+    RaceChecked,
     /// It records its blocks, and reports those that are lost when it ends.
     LeakChecked,
     /// It stops at an overflow, or an index outside an array. It needs no library, and is quick.
@@ -73,6 +79,11 @@ impl Variant {
             .collect()
     }
 
+    /// Whether it has a sanitizer of ours, whose report is all of its standard error.
+    pub fn reports_faults(self) -> bool {
+        matches!(self, Self::Sanitized | Self::RaceChecked)
+    }
+
     /// Whether it behaves as the marked build does, and so keeps a sanitizer that the plan has.
     pub fn keeps_sanitizers(self) -> bool {
         matches!(
@@ -84,7 +95,7 @@ impl Variant {
     fn takes(self, flag: &str) -> bool {
         let is_strict = flag.starts_with("-Werror") || flag == "-pedantic-errors";
         let is_in_the_way = HIDES_EVIDENCE.contains(&flag)
-            || ["-fsanitize", "-flto"]
+            || ["-fsanitize", "-fno-sanitize", "--param=asan", "-flto"]
                 .iter()
                 .any(|it| flag.starts_with(it));
         matches!(self, Self::Plain | Self::Unfilled)
@@ -94,14 +105,18 @@ impl Variant {
     /// A check gets zeros, so that it does not find a second fault that only follows from ours.
     pub fn fill(self) -> Fill {
         match self {
-            Self::Zeroed | Self::Sanitized | Self::LeakChecked | Self::Trapping => Fill::Zero,
+            Self::Zeroed
+            | Self::Sanitized
+            | Self::RaceChecked
+            | Self::LeakChecked
+            | Self::Trapping => Fill::Zero,
             _ => Fill::Negative,
         }
     }
 
     /// Has the shim fill each new block.
     pub(super) fn link_flags(self) -> Option<String> {
-        let fills = !matches!(self, Self::Sanitized | Self::LeakChecked);
+        let fills = !self.reports_faults() && self != Self::LeakChecked;
         (fills && cfg!(target_os = "linux")).then(|| WRAP_ALLOCATORS.to_owned())
     }
 
@@ -114,9 +129,8 @@ impl Variant {
             // In DWARF 5, addr2line 2.40 takes an included file for the one that includes it.
             Self::LeakChecked => "-gdwarf-4 -O0 -fno-builtin -w".to_owned(),
             Self::Literal => "-g -O0 -fno-builtin -w -D__NO_CTYPE".to_owned(),
-            Self::Sanitized => {
-                "-g -O0 -fsanitize=address,undefined -fno-omit-frame-pointer -w".to_owned()
-            }
+            Self::Sanitized => format!("-fsanitize=address,undefined {FOR_SANITIZERS}"),
+            Self::RaceChecked => format!("-fsanitize=thread {FOR_SANITIZERS}"),
             Self::Trapping => format!("{TRAPS} -w"),
             Self::Mutants => FOR_MUTANTS.to_owned(),
             Self::TrappingMutants => format!("{TRAPS} {FOR_MUTANTS}"),

@@ -119,7 +119,7 @@ fn is_address(directive: &str) -> bool {
 }
 
 /// The names that a rubric may know a symbol by.
-fn as_in_source(symbol: &str) -> Vec<String> {
+pub fn as_in_source(symbol: &str) -> Vec<String> {
     let symbol = match cfg!(target_vendor = "apple") {
         true => symbol.strip_prefix('_').unwrap_or(symbol),
         false => symbol,

@@ -2,6 +2,9 @@
 //!
 //! The words are fixed ones: the report's own may quote a hidden input.
 
+use itertools::Itertools;
+use regex::bytes::regex;
+
 use super::diagnostics::location;
 use crate::model::{Cause, Explanation, Finding, Limits, Location, NamedFile};
 
@@ -164,6 +167,38 @@ pub fn explain(stderr: &[u8], sources: &[NamedFile]) -> Option<Finding> {
     })
 }
 
+/// The first race, with the line of each of the two threads.
+pub fn explain_race(stderr: &[u8], sources: &[NamedFile]) -> Option<Finding> {
+    let report = String::from_utf8_lossy(stderr);
+    let (_, race) = report.split_once("WARNING: ThreadSanitizer: data race")?;
+    let lines = race.split("\n\n").take(2).filter_map(|stack| {
+        let mut words = stack.split_whitespace();
+        words.find_map(|word| own_line(word.rsplit('/').next()?, sources))
+    });
+    // Which thread came first is chance.
+    let lines = lines.sorted().collect_vec();
+    let [one, other] = [lines.first()?, lines.last()?].map(|at| format!("{}:{}", at.file, at.line));
+    let places = match one == other {
+        true => format!("Both are at {one}."),
+        false => format!("One is at {one}, and the other at {other}."),
+    };
+    let finding = Finding::from(Cause::DataRace);
+    Some(Finding {
+        advice: finding.advice.clone().then(Explanation::public(places)),
+        location: lines.into_iter().next(),
+        ..finding
+    })
+}
+
+/// A file that speaks to the sanitizers, and so may have hidden something from them.
+pub fn addressed_by(sources: &[NamedFile]) -> Option<&NamedFile> {
+    let words =
+        regex!(r"(?i-u)no_sanitize|no_address_safety|_sanitizer\b|__sanitize_|\b__(a|l|t|ub)san_");
+    sources
+        .iter()
+        .find(|file| file.is_code() && words.is_match(&file.bytes))
+}
+
 /// The line that most frames are at. The innermost is only where the stack happened to end.
 fn recursive_call(frames: &[Location]) -> Option<&Location> {
     let count = |place: &&Location| frames.iter().filter(|other| other == place).count();
@@ -173,8 +208,10 @@ fn recursive_call(frames: &[Location]) -> Option<&Location> {
 fn own_line(place: &str, sources: &[NamedFile]) -> Option<Location> {
     let Location { file, line } = location(place)?;
     let source = sources.iter().find(|source| {
-        file.strip_suffix(&source.name)
-            .is_some_and(|before| before.is_empty() || before.ends_with([' ', '/']))
+        (file
+            .strip_suffix(&source.name)
+            .or(file.strip_suffix(source.base_name())))
+        .is_some_and(|before| before.is_empty() || before.ends_with([' ', '/']))
     })?;
     let lines = source.bytes.split(|&byte| byte == b'\n').count();
     (line as usize <= lines).then(|| Location {

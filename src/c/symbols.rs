@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use object::{Object, ObjectSymbol};
+use object::{Object, ObjectSymbol, SymbolKind};
 
 fn imported(executable: &[u8]) -> Option<BTreeSet<String>> {
     let object = object::File::parse(executable).ok()?;
@@ -13,6 +13,20 @@ fn imported(executable: &[u8]) -> Option<BTreeSet<String>> {
         .filter(ObjectSymbol::is_undefined)
         .filter_map(|symbol| symbol.name().ok());
     Some(names.map(String::from).collect())
+}
+
+/// The functions that a shared library offers, by their names in a source.
+pub fn exported_functions(library: &[u8]) -> BTreeSet<String> {
+    let object = object::File::parse(library);
+    let symbols = object.iter().flat_map(|it| it.dynamic_symbols());
+    let functions = symbols.filter(|it| !it.is_undefined() && it.kind() == SymbolKind::Text);
+    let names = functions
+        .filter_map(|it| it.name().ok())
+        .flat_map(super::assembly::as_in_source);
+    // The others are called by the compiler, or by a macro of the library's.
+    names
+        .filter(|name| !name.starts_with("__") && name != "errno")
+        .collect()
 }
 
 /// What a program needs that is not given to all, by the functions that it takes from libraries.

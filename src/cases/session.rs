@@ -10,7 +10,6 @@ use crate::run::{Program, Repeat};
 use crate::text::lines;
 
 /// The reference is run once for each.
-const MOST_TYPED_LINES: usize = 200;
 
 /// Gives a case the input and the expected output that `shown` holds. Its own input, if it has
 /// one, says what was typed; or else the reference shows it; or else the prompts do.
@@ -68,7 +67,8 @@ fn replay(
     let mut rest = shown;
     let mut printed = 0;
     let mut agreed = shown.len();
-    for _ in 0..=MOST_TYPED_LINES {
+    // Each turn types one of the lines.
+    for _ in 0..=lines(shown).count() {
         let run = reference.run(input, limits, Repeat::First)?;
         let news = run.stdout.get(printed..).unwrap_or_default();
         if after(rest, news).is_some_and(|rest| rest.trim_ascii().is_empty()) {

@@ -39,5 +39,14 @@ pub fn faults(program: &Program, runs: &[CaseRun], is_explained: bool) -> Result
         ))?
         .unwrap_or(None),
     };
-    Ok(sanitized.into_iter().chain(unset).collect())
+    let finished = runs
+        .iter()
+        .map(CaseRun::ran)
+        .filter(|(_, run)| run.ending.is_exit());
+    let finished = finished.sorted_by_key(|(case, _)| (case.hidden, case.input.rank()));
+    let race = match program.runner.rules.checks.contains(&Check::Races) {
+        true => checks::race(program, &finished.collect_vec())?,
+        false => None,
+    };
+    Ok(sanitized.into_iter().chain(unset).chain(race).collect())
 }

@@ -63,6 +63,11 @@ pub fn parts(rubric: &Rubric) -> Vec<intake::WantedPart> {
         name: program.name.clone(),
         wanted: program.wanted.clone(),
         provided: program.provided_names(),
+        provided_digests: program
+            .build
+            .staff_files()
+            .map(|it| Digest::of_bytes(&it.bytes))
+            .collect(),
     });
     parts.collect()
 }

@@ -68,13 +68,15 @@ fn compilers(rubric: &Rubric) -> Result<String> {
             return Err(not_portable(&compiler));
         }
         packages.insert(quoted(&compiler)?);
-        let tool = part
+        let line = part
             .build
             .command
             .as_ref()
-            .map(|command| command.name.as_str());
+            .map_or(String::new(), ToString::to_string);
         packages.extend(
-            tool.filter(|name| ["make", "cmake"].contains(name))
+            ["make", "cmake"]
+                .into_iter()
+                .filter(|it| line.contains(it))
                 .map(String::from),
         );
         let reference = match &part.reference {

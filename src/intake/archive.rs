@@ -12,7 +12,7 @@ use zip::result::ZipError;
 
 use super::format::{self, Format, Seekable};
 use super::gzip::GzipStream;
-use super::limits::{self, LimitedReader, MB, MOST_SOURCE_BYTES, ReadStop};
+use super::limits::{self, LimitedReader, MB, MOST_SOURCE_BYTES, MOST_TEXT_BYTES, ReadStop};
 use super::listing::{self, Content, Listing};
 use super::names::{self, lossless};
 use super::source::SPOOL_MEMORY;
@@ -51,17 +51,22 @@ pub fn read_file(
     if reader.take(size + 1).read_to_end(&mut bytes)? as u64 != size {
         return Err(ReadStop::Unusable("it is damaged or cut short".into()));
     }
-    if !is_code && Format::of(&mut io::Cursor::new(&bytes))?.is_some() {
+    let may_hide_code = ["", "txt"].contains(&&*names::extension(name));
+    if !is_code && may_hide_code && Format::of(&mut io::Cursor::new(&bytes))?.is_some() {
         return read_inner_archive(listing, path, size, &mut &bytes[..]);
     }
-    if !is_code && !is_metadata && !mentions_main(&bytes) {
+    let is_kept =
+        listing.wanted.is_project() && !text::is_binary(&bytes) && size <= MOST_TEXT_BYTES;
+    if !(is_code || is_metadata || is_kept || may_hide_code && mentions_main(&bytes)) {
         return Ok(Content::Other);
     }
     let source = listing.spool.keep(bytes).map_err(ReadStop::Fatal)?;
     Ok(if is_metadata {
         Content::Metadata(source)
-    } else if is_code || source.outline.defines_main {
+    } else if is_code || may_hide_code && source.outline.defines_main {
         Content::Code(source)
+    } else if is_kept {
+        Content::Text(source)
     } else {
         Content::Other
     })

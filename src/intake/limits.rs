@@ -8,6 +8,8 @@ use crate::error::Error;
 
 pub const MB: u64 = 1 << 20;
 pub const MOST_SOURCE_BYTES: u64 = 4 * MB;
+/// For a file of a project that is not code.
+pub const MOST_TEXT_BYTES: u64 = MB;
 const WHOLE_DOWNLOAD: Amount = Amount {
     bytes: 8192 * MB,
     entries: 500_000,

@@ -27,6 +27,8 @@ pub enum Content {
     Code(SpooledFile),
     /// What an LMS says about the submissions.
     Metadata(SpooledFile),
+    /// Other text, in a lab that takes whole projects.
+    Text(SpooledFile),
     /// A file that holds no code.
     Other,
     /// Nobody's work, for this reason.
@@ -54,7 +56,7 @@ impl ListedFile {
             Content::Metadata(_) => "the LMS's own record",
             Content::Ignored(reason) => reason,
             Content::Unusable(reason) => reason,
-            Content::Code(_) | Content::Other => reason,
+            Content::Code(_) | Content::Text(_) | Content::Other => reason,
         };
         Some(IgnoredEntry {
             path: self.path.clone(),
@@ -87,7 +89,7 @@ impl<'a> Listing<'a> {
     /// Adds a link, a pipe or a device, none of which is ever opened.
     pub fn add_special(&mut self, path: String) {
         const REASON: &str = "it is a link or a special file, and those are never followed";
-        if self.reads(&path) {
+        if self.may_hold_code(&path) {
             self.add(path, Content::Unusable(REASON.into()));
         } else {
             self.add(path, Content::Ignored(REASON));
@@ -141,6 +143,10 @@ impl<'a> Listing<'a> {
 
     /// Whether the contents of a file matter.
     pub fn reads(&self, path: &str) -> bool {
+        self.wanted.is_project() || self.may_hold_code(path)
+    }
+
+    fn may_hold_code(&self, path: &str) -> bool {
         let name = base_name(path);
         let may_hide_code = ["", "txt"].contains(&&*names::extension(name));
         self.wanted.is_code(name) || names::is_archive(name) || is_metadata(name) || may_hide_code

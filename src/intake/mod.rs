@@ -23,6 +23,7 @@ mod names;
 mod parts;
 mod picks;
 mod program;
+mod project;
 mod read;
 mod roster;
 mod scan;
@@ -36,8 +37,8 @@ mod wanted;
 mod warnings;
 mod work;
 
-pub use parts::WantedPart;
 pub use picks::Picks;
 pub use read::{Request, read, read_own};
 pub use source::Sources;
 pub use submission::{Class, HandedInWork, Submission};
+pub use wanted::WantedPart;

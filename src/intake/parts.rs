@@ -1,20 +1,10 @@
 //! The programs that one hand-in holds, and which of them a file is for.
 
 use super::names;
-use super::wanted::Wanted;
+use super::wanted::{Wanted, WantedPart};
 use crate::error::Result;
 use crate::model::base_name;
 use crate::table::heading_key;
-
-/// One program that the lab asks for. A plain lab has one part.
-#[derive(Debug, Clone)]
-pub struct WantedPart {
-    pub name: String,
-    /// The names or patterns of the files to hand in.
-    pub wanted: Vec<String>,
-    /// The names of files that the TA supplies. A student's copy of one is ignored.
-    pub provided: Vec<String>,
-}
 
 /// A part is known by its index.
 pub struct Parts {
@@ -27,9 +17,7 @@ pub struct Parts {
 
 impl Parts {
     pub fn new(parts: &[WantedPart]) -> Result<Self> {
-        let each = parts
-            .iter()
-            .map(|part| Wanted::new(part.wanted.clone(), part.provided.clone()));
+        let each = parts.iter().map(|part| Wanted::new(part.clone()));
         let wanted = parts.iter().flat_map(|part| part.wanted.clone());
         let provided = parts.iter().flat_map(|part| part.provided.clone());
         Ok(Self {
@@ -38,7 +26,11 @@ impl Parts {
                 _ => parts.iter().map(|part| heading_key(&part.name)).collect(),
             },
             each: each.collect::<Result<_>>()?,
-            whole: Wanted::new(wanted.collect(), provided.collect())?,
+            whole: Wanted::new(WantedPart {
+                wanted: wanted.collect(),
+                provided: provided.collect(),
+                ..Default::default()
+            })?,
         })
     }
 

@@ -97,7 +97,15 @@ pub fn choose<'a>(
     let Some(misnamed) = add_stand_ins(&mut chosen, &files, wanted) else {
         return FileChoice::Incomplete;
     };
-    let program = with_headers(&chosen, &files, elsewhere);
+    within_limits(with_headers(&chosen, &files, elsewhere), misnamed)
+}
+
+pub fn within_limits<'a>(program: Vec<ProgramFile>, misnamed: Vec<String>) -> FileChoice<'a> {
+    if program.len() > MOST_FILES {
+        return FileChoice::TooLarge(format!(
+            "there are more than the limit of {MOST_FILES} files"
+        ));
+    }
     if program.iter().map(|file| file.source.size).sum::<usize>() > MOST_MB << 20 {
         return FileChoice::TooLarge(format!(
             "the program is larger than the limit of {MOST_MB} MB"

@@ -66,6 +66,17 @@ pub struct SpooledFile {
 }
 
 impl SpooledFile {
+    pub fn empty() -> Self {
+        Self {
+            spool: Spool::new(),
+            offset: 0,
+            size: 0,
+            digest: Digest::of_bytes(&[]),
+            encoding: UTF_8,
+            outline: SourceOutline::default(),
+        }
+    }
+
     pub fn load(&self) -> Result<Vec<u8>> {
         let mut bytes = vec![0; self.size];
         self.spool.with(|file| {

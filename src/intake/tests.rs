@@ -45,6 +45,7 @@ fn part(wanted: &str) -> WantedPart {
         name: name.to_owned(),
         wanted: wanted.split(' ').map(String::from).collect(),
         provided: vec!["given.h".to_owned()],
+        ..Default::default()
     }
 }
 

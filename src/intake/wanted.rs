@@ -4,19 +4,38 @@ use globset::{Glob, GlobSet, GlobSetBuilder};
 
 use super::names;
 use crate::error::{Error, Result};
-use crate::model::{FileKind, base_name};
+use crate::model::{Digest, FileKind, base_name, is_project};
+
+/// One program that the lab asks for. A plain lab has one part.
+#[derive(Debug, Clone, Default)]
+pub struct WantedPart {
+    pub name: String,
+    /// The names or patterns of the files to hand in.
+    pub wanted: Vec<String>,
+    /// The names of files that the TA supplies. A student's copy of one is ignored.
+    pub provided: Vec<String>,
+    /// Of their contents.
+    pub provided_digests: Vec<Digest>,
+}
 
 pub struct Wanted {
     /// As the rubric has them.
-    all: Vec<String>,
+    pub all: Vec<String>,
     /// Those given by name, each of which has to be there.
     pub names: Vec<String>,
     patterns: GlobSet,
-    provided: Vec<String>,
+    pub provided: Vec<String>,
+    provided_digests: Vec<Digest>,
 }
 
 impl Wanted {
-    pub fn new(all: Vec<String>, provided: Vec<String>) -> Result<Self> {
+    pub fn new(part: WantedPart) -> Result<Self> {
+        let WantedPart {
+            wanted: all,
+            provided,
+            provided_digests,
+            ..
+        } = part;
         let mut names = Vec::new();
         let mut patterns = GlobSetBuilder::new();
         for wanted in &all {
@@ -32,6 +51,7 @@ impl Wanted {
             names,
             patterns: patterns.build().map_err(invalid)?,
             provided,
+            provided_digests,
         })
     }
 
@@ -44,7 +64,21 @@ impl Wanted {
     }
 
     pub fn is_provided(&self, name: &str) -> bool {
-        self.provided.iter().any(|provided| provided == name)
+        let is_its = |provided: &String| {
+            provided == name || base_name(provided) == name && !self.is_named(name)
+        };
+        self.provided.iter().any(is_its)
+    }
+
+    /// Whether it is a copy of a provided header that the student has changed.
+    pub fn is_edited_header(&self, name: &str, contents: Digest) -> bool {
+        self.is_provided(name)
+            && FileKind::of(name) == FileKind::Header
+            && !self.provided_digests.contains(&contents)
+    }
+
+    pub fn is_project(&self) -> bool {
+        is_project(&self.all)
     }
 
     /// Whether a file may be part of a program, whatever an LMS has added to its name.

@@ -9,6 +9,7 @@ use super::names::listed;
 use super::parts::Parts;
 use super::picks::Picked;
 use super::program::{self, FileChoice, HandedInFile};
+use super::project;
 use super::submission::{Attempt, HandedInWork};
 use super::wanted::Wanted;
 use crate::model::{Notice, NoticeKind};
@@ -81,6 +82,14 @@ impl Chooser<'_> {
         let found = share.found();
         let has_code = share.not_anothers().any(|it| it.entry.code().is_some());
         let asked = share.wanted.describe();
+        let edited = share.not_anothers().filter_map(Upload::file);
+        let edited = edited.filter(|it| share.wanted.is_edited_header(&it.name, it.source.digest));
+        notes.extend(edited.map(|it| {
+            format!(
+                "Your {} differs from the lab's, and was replaced by it.",
+                text::escape(&it.name)
+            )
+        }));
         match share.choice {
             FileChoice::Program { sources, misnamed } if misnamed.is_empty() && !lacks_a_file => {
                 if !faults.is_empty() {
@@ -197,6 +206,23 @@ impl<'a> Share<'a> {
     }
 
     fn choose(&self, with_loose_files: bool) -> FileChoice<'a> {
+        if !self.wanted.is_project() {
+            return self.choose_files(with_loose_files);
+        }
+        let picked = self.uploads.iter().filter(|(_, tie)| *tie == Tie::Picked);
+        let picked = picked.map(|&(upload, _)| upload).collect_vec();
+        project::choose(&self.not_anothers().collect_vec(), &picked, self.wanted).unwrap_or_else(
+            || {
+                let mut choice = self.choose_files(with_loose_files);
+                if let FileChoice::Program { sources, .. } = &mut choice {
+                    project::restore_folders(sources, self.wanted);
+                }
+                choice
+            },
+        )
+    }
+
+    fn choose_files(&self, with_loose_files: bool) -> FileChoice<'a> {
         let mut files = self.files(Tie::InItsFolder);
         let mut outside = self.files(Tie::ByName);
         outside.retain(|file| !files.iter().any(|own| self.displaces(own, file)));
@@ -241,8 +267,10 @@ impl<'a> Share<'a> {
     /// For a message, the files that might have been for this part.
     fn found(&self) -> String {
         let files = self.not_anothers().filter(|upload| {
-            matches!(upload.entry.content, Content::Code(_) | Content::Other)
-                && !upload.own_path.is_empty()
+            matches!(
+                upload.entry.content,
+                Content::Code(_) | Content::Text(_) | Content::Other
+            ) && !upload.own_path.is_empty()
         });
         let found = listed(files.map(|upload| &upload.own_path));
         let has_other_parts = self.uploads.iter().any(|(_, tie)| *tie == Tie::Anothers);

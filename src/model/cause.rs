@@ -73,6 +73,9 @@ causes! {
     UninitialisedMemory "uninitialised-memory" Fault
         "Your output depends on a variable or an array element that was never given a value. It \
          may hold anything. Set each one before you read it."
+    DataRace "data-race" Fault
+        "Two threads use the same memory at once, and at least one of them changes it. Hold the \
+         same lock in both places."
     MemoryLeak "memory-leak" Fault
         "Your program does not free all the memory that it allocates, or leaves a file open."
     Crashes "crashes" Ending

@@ -9,7 +9,7 @@ use super::harness::{Harness, TestReport};
 use super::validation::Conversation;
 use super::verdict::Verdict;
 
-/// A file by its name within a program's folder.
+/// A file by its name within a program's folder. A name that ends with `/` is an empty folder's.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct NamedFile {
     pub name: String,

@@ -50,3 +50,19 @@ impl NamedFile {
         base_name(&self.name)
     }
 }
+
+/// Whether `make` or CMake reads a file of this name by itself.
+pub fn is_build_file(name: &str) -> bool {
+    is_makefile(name) || base_name(name) == "CMakeLists.txt"
+}
+
+pub fn is_makefile(name: &str) -> bool {
+    ["Makefile", "makefile", "GNUmakefile"].contains(&base_name(name))
+}
+
+/// Whether a lab that asks for these files takes a student's whole folder.
+pub fn is_project(wanted: &[String]) -> bool {
+    wanted
+        .iter()
+        .any(|name| name.contains('/') || is_build_file(name))
+}

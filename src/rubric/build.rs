@@ -45,6 +45,11 @@ impl Validator {
             rand: keys.rand,
             seeds_from_clock: false,
             forbid: library_functions(&self.file, &keys.forbid)?,
+            allow: keys
+                .allow
+                .as_ref()
+                .map(|at| library_functions(&self.file, at))
+                .transpose()?,
             require: library_functions(&self.file, &keys.require)?,
             source_rules: (rubric.rules.iter())
                 .map(|keys| keys.rule(&self.file))
@@ -104,19 +109,28 @@ impl Validator {
                 return Err(self.file.fault(at, "no `command` makes this program", fix));
             }
         };
+        let mut args = self.words(command)?;
+        Ok(Some(BuildCommand {
+            name: args.remove(0),
+            args,
+            program: self.inner_path(program, program)?,
+        }))
+    }
+
+    /// At least one. A line that needs a shell gets one.
+    pub fn words(&self, command: &Paths) -> Result<Vec<String>> {
         let words = match &command.0[..] {
+            [line] if line.contains(['|', '&', ';', '<', '>', '$', '*', '\n']) => {
+                ["sh", "-c", line].map(String::from).to_vec()
+            }
             [line] => shlex::split(line).unwrap_or_default(),
             words => words.to_vec(),
         };
-        let Some((name, args)) = words.split_first() else {
+        if words.is_empty() {
             let fix = "list its words, as in [\"make\", \"speller\"]";
             return Err(self.file.fault(command, "this is not a command", fix));
-        };
-        Ok(Some(BuildCommand {
-            name: name.clone(),
-            args: args.to_vec(),
-            program: self.inner_path(program, program)?,
-        }))
+        }
+        Ok(words)
     }
 
     /// Files keep their folders. Where the compiler's own line is used, a data file that is named

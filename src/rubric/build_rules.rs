@@ -24,6 +24,7 @@ pub struct BuildRules {
     /// The reference does, so every seed that a program takes from there is the same one.
     pub seeds_from_clock: bool,
     pub forbid: Vec<String>,
+    pub allow: Option<Vec<String>>,
     pub require: Vec<String>,
     pub source_rules: Vec<SourceRule>,
 }

@@ -76,6 +76,7 @@ fn features_asked_for(keys: &RubricKeys) -> Vec<(Range<usize>, Feature, &'static
     itertools::chain!(
         (keys.run.checks.iter()).map(|check| (check.span(), Feature::Checks, "remove it")),
         (keys.rules.iter()).map(|rule| (rule.name.span(), Feature::SourceRules, "remove the rule")),
+        (keys.build.allow.iter()).map(|at| (at.span(), Feature::SourceRules, "use `forbid`")),
         keys.priced_checks()
             .map(|(_, at)| (at.span(), Feature::Checks, "remove it")),
         units.map(|span| (span, Feature::UnitTests, use_driver)),

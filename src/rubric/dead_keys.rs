@@ -36,6 +36,16 @@ impl Validator {
             let fix = "add `checks = [\"leaks\"]`, or a price under [findings.memory-leak]";
             return Err(self.file.fault(at, "this lab does not look for leaks", fix));
         }
+        let mut races = keys.run.checks.iter().map(|at| (**at, at.span()));
+        let mut priced = keys.priced_checks().map(|(check, at)| (check, at.span()));
+        let is_races =
+            |(check, _): &(Check, _)| *check == Check::Races && rubric.run.limits.processes == 1;
+        if let Some((_, span)) = races.find(is_races).or_else(|| priced.find(is_races)) {
+            let fix = "add `processes = 8`, or as many threads as the lab needs, under [run]";
+            return Err(self
+                .file
+                .fault_at(span, "this lab's programs may not start threads", fix));
+        }
         for (keys, part) in keys.parts.iter().zip(rubric.parts()) {
             let has_own_lateness = part.late != Default::default() && part.late != rubric.late;
             if has_own_lateness || ![AttemptRule::Last, rubric.attempts].contains(&part.attempts) {
@@ -67,7 +77,9 @@ impl Rubric {
 fn why_never_priced(cause: Cause, rubric: &Rubric) -> Option<&'static str> {
     let is_game = rubric.game().is_some();
     let fix = match (cause, cause.category()) {
-        (Cause::ForbiddenFunction, _) if rubric.build.forbid.is_empty() => {
+        (Cause::ForbiddenFunction, _)
+            if rubric.build.forbid.is_empty() && rubric.build.allow.is_none() =>
+        {
             "add `forbid` under [build]"
         }
         (Cause::MissingFunction, _) if rubric.build.require.is_empty() => {

@@ -38,6 +38,13 @@ impl LabFolder {
         }
     }
 
+    pub fn is_folder(&self, relative: &str) -> bool {
+        match self {
+            Self::Disk(_) => self.path(relative).is_dir(),
+            Self::Embedded(dir) => dir.get_dir(self.path(relative)).is_some(),
+        }
+    }
+
     pub fn read(&self, relative: &str) -> Result<Vec<u8>> {
         let path = self.path(relative);
         match self {

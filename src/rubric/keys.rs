@@ -24,7 +24,8 @@ pub struct RubricKeys {
     pub name: At<String>,
     /// The name in reports and gradebooks. By default, `name`.
     pub title: Option<String>,
-    /// What a student hands in: a name, a pattern such as "*.c", or a list of them.
+    /// What a student hands in: a name, a pattern such as "src/*.c", or a list of them. With a
+    /// folder or a Makefile in it, the whole project is taken.
     pub file: Option<Paths>,
     /// In place of `file` and cases: the programs of a lab that asks for several.
     #[serde(default, rename = "part")]
@@ -95,6 +96,8 @@ pub struct BuildKeys {
     /// Library functions that a program may not use.
     #[serde(default)]
     pub forbid: Vec<At<String>>,
+    /// The only functions of the C library that a program may use.
+    pub allow: Option<At<Vec<At<String>>>>,
     /// Library functions that a program has to use.
     #[serde(default)]
     pub require: Vec<At<String>>,
@@ -145,6 +148,8 @@ pub enum Check {
     Uninitialised,
     /// The finding `memory-leak`.
     Leaks,
+    /// ThreadSanitizer: the finding `data-race`.
+    Races,
 }
 
 /// What is given and taken.
@@ -262,6 +267,7 @@ impl RubricKeys {
                 Cause::MemoryLeak => Check::Leaks,
                 Cause::MemoryError | Cause::UndefinedBehaviour => Check::Sanitizers,
                 Cause::UninitialisedMemory => Check::Uninitialised,
+                Cause::DataRace => Check::Races,
                 _ => return None,
             };
             Some((check, keys.price()?))

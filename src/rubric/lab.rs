@@ -18,6 +18,7 @@ use crate::games::rules::GameRules;
 use crate::lab::{BatchLab, Rand};
 use crate::model::{
     AttemptRule, Case, CaseLabel, Digest, Harness, Hints, Input, Limits, ManualRule, Points,
+    is_project,
 };
 
 /// The name of the rubric within a lab's folder.
@@ -206,8 +207,16 @@ impl Rubric {
             && sharing.any(|set| matches!(set.source, CaseSource::Withheld))
     }
 
-    /// The bare names of the TA's files, whose copies in a hand-in are left out.
+    /// The names of the TA's files, whose copies in a hand-in are left out. But in a project, they
+    /// are bare.
     pub fn provided_names(&self) -> Vec<String> {
+        if is_project(&self.wanted) {
+            return self
+                .build
+                .staff_files()
+                .map(|file| file.name.clone())
+                .collect();
+        }
         let names = self.build.staff_files().filter_map(|file| {
             let name = file.base_name().to_owned();
             (name == file.name || !self.wanted.contains(&name)).then_some(name)

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
+use itertools::Itertools;
 use jiff::{SignedDuration, ZonedDateTime};
 
 use super::capabilities::LabShape;
@@ -13,7 +14,7 @@ use super::folder::LabFolder;
 use super::keys::*;
 use super::lab::*;
 use super::marking_keys::without_marking_keys;
-use super::paths::is_pattern;
+use super::paths::{is_pattern, matcher};
 use super::staff_program::StaffProgram;
 use super::toml_file::{At, Paths, TomlFile, TomlNumber, choose_from};
 use crate::c::includes::included_names;
@@ -21,7 +22,9 @@ use crate::c::shim::seeds_from_clock;
 use crate::error::{Result, bail};
 use crate::games::rules::MakeGame;
 use crate::lab::Rand;
-use crate::model::{Cause, Digest, FileKind, Hints, Limits, ManualRule, NamedFile, Points};
+use crate::model::{
+    Cause, Digest, FileKind, Hints, Limits, ManualRule, NamedFile, Points, base_name, is_build_file,
+};
 use crate::text;
 
 pub const BUILT_IN: &str = "builtin:";
@@ -114,7 +117,11 @@ impl Validator {
 
     fn is_there(&self, at: &Paths) -> bool {
         let mut paths = at.0.iter();
-        paths.all(|path| path.starts_with(BUILT_IN) || self.folder.read(path).is_ok())
+        paths.all(|path| {
+            path.starts_with(BUILT_IN)
+                || self.folder.read(path).is_ok()
+                || self.folder.is_folder(path)
+        })
     }
 
     fn rubric(self, keys: RubricKeys, catalogue: &BuiltInLabs) -> Result<Rubric> {
@@ -163,7 +170,7 @@ impl Validator {
             also_correct: keys
                 .also_correct
                 .iter()
-                .map(|at| self.program(at))
+                .map(|at| self.program(at, &keys))
                 .collect::<Result<_>>()?,
             build: self.build(&keys)?,
             run: self.run(&keys.run)?,
@@ -186,7 +193,7 @@ impl Validator {
             rubric.build.rand.get_or_insert(Rand::Glibc);
             rubric.build.seeds_from_clock = true;
         }
-        rubric.findings = self.findings(&keys.findings, &rubric)?;
+        rubric.findings = self.findings(&keys, &rubric)?;
         let prices = self.prices_of_rules(&keys.rules, &rubric)?;
         rubric.findings.extend(prices);
         for (check, _) in keys.priced_checks() {
@@ -233,17 +240,48 @@ impl Validator {
         let may_be_built = |name: &String| {
             FileKind::of(name) != FileKind::Other
                 || name.ends_with(['*', '?', ']', '}'])
-                || name.to_lowercase().ends_with("makefile")
+                || is_build_file(name)
         };
         if !at.0.iter().any(may_be_built) {
             let fix = "students' programs have to be in C or C++: name a file such as \"lab.c\"";
             return Err(self.file.fault(at, "labgrade cannot build this", fix));
         }
-        at.0.iter().map(|name| self.plain_name(name, at)).collect()
+        for step in at.0.iter().flat_map(|name| name.split('/')) {
+            self.plain_name(step, at)?;
+        }
+        Ok(at.0.clone())
     }
 
     fn files(&self, at: &Paths) -> Result<Vec<NamedFile>> {
         at.0.iter().map(|path| self.read(path, at)).collect()
+    }
+
+    /// A solution's files lie where a student's would: as in the folder that holds them all, or
+    /// else where `file` says.
+    fn solution_files(&self, at: &Paths, keys: &RubricKeys) -> Result<Vec<NamedFile>> {
+        let wanted = keys.file.as_ref().map_or(&[][..], |at| &at.0);
+        let mut files = Vec::new();
+        for path in &at.0 {
+            if !self.folder.is_folder(path) {
+                let file = self.read(path, at)?;
+                let places = wanted
+                    .iter()
+                    .filter(|it| matcher(base_name(it))(&file.name));
+                let home = places.filter_map(|it| Some(it.rsplit_once('/')?.0));
+                let home = home
+                    .filter(|it| !is_pattern(it))
+                    .min_by_key(|it| !path.contains(it));
+                let name = home.map_or(file.name.clone(), |home| format!("{home}/{}", file.name));
+                files.push(NamedFile { name, ..file });
+                continue;
+            }
+            let tree = self.folder.tree(path)?.into_iter();
+            for NamedFile { name, .. } in tree.filter(|it| !text::is_binary(&it.bytes)).sorted() {
+                let file = self.read(&format!("{path}/{name}"), at)?;
+                files.push(NamedFile { name, ..file });
+            }
+        }
+        Ok(files)
     }
 
     /// A file that the rubric names at `at`, under its bare name.
@@ -261,10 +299,10 @@ impl Validator {
         Ok(file)
     }
 
-    pub fn program(&self, at: &Paths) -> Result<StaffProgram> {
+    fn program(&self, at: &Paths, keys: &RubricKeys) -> Result<StaffProgram> {
         let program = StaffProgram {
             path: at.0.join(" "),
-            files: self.files(at)?,
+            files: self.solution_files(at, keys)?,
         };
         if !program.files.iter().any(NamedFile::is_source) {
             return Err(self.file.fault(
@@ -308,8 +346,12 @@ impl Validator {
                 FileKind::Cpp => LabShape::of(keys).is_cpp || keys.build.command.is_some(),
                 kind => kind == FileKind::C,
             };
-            return match at.0.iter().any(is_as_students) {
-                true => self.program(at).map(Reference::Program),
+            return match at
+                .0
+                .iter()
+                .any(|name| is_as_students(name) || self.folder.is_folder(name))
+            {
+                true => self.program(at, keys).map(Reference::Program),
                 false => self.tool(at).map(Reference::Tool),
             };
         };
@@ -409,11 +451,7 @@ impl Validator {
         })
     }
 
-    fn findings(
-        &self,
-        keys: &BTreeMap<At<String>, FindingKeys>,
-        rubric: &Rubric,
-    ) -> Result<BTreeMap<String, FindingRule>> {
+    fn findings(&self, all: &RubricKeys, rubric: &Rubric) -> Result<BTreeMap<String, FindingRule>> {
         let mut known: Vec<_> = Cause::ALL.iter().map(|cause| cause.name()).collect();
         known.extend(
             rubric
@@ -423,7 +461,7 @@ impl Validator {
                 .map(|mistake| mistake.name),
         );
         let mut rules = BTreeMap::new();
-        for (name, keys) in keys {
+        for (name, keys) in &all.findings {
             let fault = |problem: &str, fix: &str| Err(self.file.fault(name, problem, fix));
             match (keys.program.is_some(), known.contains(&name.as_str())) {
                 (false, false) => {
@@ -454,7 +492,7 @@ impl Validator {
                 program: keys
                     .program
                     .as_ref()
-                    .map(|at| self.program(at))
+                    .map(|at| self.program(at, all))
                     .transpose()?,
                 feedback: keys.feedback.clone(),
                 credit: self.points(&keys.credit, 0.0, 1.0)?,

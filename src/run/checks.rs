@@ -21,6 +21,10 @@ use crate::rubric::{Check, Leaks};
 const SANITIZERS_SLOWDOWN: u32 = 3;
 const CRASHES: &str =
     "int main(int count, char **words) { char *none = words[count]; return *none; }\n";
+const RACES: &str = "#include <pthread.h>\n#include <unistd.h>\nint shared;\n\
+                     void *work(void *none) { shared++; usleep(20000); return none; }\n\
+                     int main(void) { pthread_t other; pthread_create(&other, 0, work, 0);\n\
+                     usleep(5000); work(0); return pthread_join(other, 0); }\n";
 const LEAKS: &str = "#include <stdlib.h>\nint main(void) { return malloc(1) == NULL; }\n";
 
 /// A check that the rubric turns on must not pass everyone because it cannot run.
@@ -40,6 +44,15 @@ pub fn ensure_checks_work(runner: &Runner) -> Result<()> {
         return Err(Error::grader(
             "the rubric's `checks` look for leaks, which cannot be found here with its compiler, \
              so nobody was marked. That takes glibc.",
+        ));
+    }
+    let sees_race = |it: &Program, case: &Case| {
+        let run = it.run(&case.input, runner.limits_for(case), Repeat::First)?;
+        Ok(race(it, &[(case, &run)])?.is_some())
+    };
+    if checks.contains(&Check::Races) && !catches(runner, RACES, sees_race)? {
+        return Err(Error::grader(
+            "the rubric's `checks` look for races, and ThreadSanitizer does not work here, so nobody was marked.",
         ));
     }
     Ok(())
@@ -74,21 +87,39 @@ fn catches(
 
 /// The first fault that the sanitizers see on these cases.
 pub fn sanitize(program: &Program, runs: &[(&Case, &Run)]) -> Result<Option<Finding>> {
+    first_report(program, runs, Variant::Sanitized, sanitizer::explain)
+}
+
+pub fn race(program: &Program, runs: &[(&Case, &Run)]) -> Result<Option<Finding>> {
+    first_report(program, runs, Variant::RaceChecked, sanitizer::explain_race)
+}
+
+fn first_report(
+    program: &Program,
+    runs: &[(&Case, &Run)],
+    variant: Variant,
+    explain: fn(&[u8], &[NamedFile]) -> Option<Finding>,
+) -> Result<Option<Finding>> {
     let mut runs = runs.iter().filter(|(_, run)| run.was_built()).peekable();
     if runs.peek().is_none() {
         return Ok(None);
     }
-    let sanitized = program.rebuilt(Variant::Sanitized)?;
+    let sanitized = program.rebuilt(variant)?;
     let findings = runs.map(|(case, _)| {
         let mut limits = sanitizer::with_overhead(program.runner.limits_for(case));
         limits.time *= SANITIZERS_SLOWDOWN;
         let run = sanitized.run(&case.input, limits, Repeat::First)?;
-        let finding = sanitizer::explain(&run.stderr, program.sources);
-        Ok(finding.map(|it| it.shown_by([case.origin()])))
+        Ok(explain(&run.stderr, program.sources).map(|it| it.shown_by([case.origin()])))
     });
     let first = findings.filter_map(Result::transpose).next();
     sanitized.save()?;
-    first.transpose()
+    match (first, sanitizer::addressed_by(program.own())) {
+        (None, Some(file)) => Err(Error::cannot_look(format!(
+            "{} may switch the sanitizers off",
+            file.name
+        ))),
+        (first, _) => first.transpose(),
+    }
 }
 
 /// What a program's own lines leak in each of these cases. A run that does not reach its end, such
@@ -144,11 +175,24 @@ pub fn functions_used(program: &Program) -> Result<BTreeMap<String, Option<Locat
 pub fn broken_rules(program: &Program) -> Result<Vec<Finding>> {
     let rules = program.executables.rules;
     let mut broken = broken_source_rules(program)?;
-    if rules.forbid.is_empty() && rules.require.is_empty() {
+    if rules.forbid.is_empty() && rules.require.is_empty() && rules.allow.is_none() {
         return Ok(broken);
     }
     let used = functions_used(program)?;
-    let forbidden = rules.forbid.iter().filter(|name| used.contains_key(*name));
+    let library = match rules.allow {
+        Some(_) => program.runner.toolchain.library_functions()?,
+        None => Default::default(),
+    };
+    let allowed = |name: &str| {
+        rules
+            .allow
+            .iter()
+            .flatten()
+            .any(|it| it == name.trim_end_matches("64") || it == name)
+    };
+    let forbidden = used
+        .keys()
+        .filter(|name| rules.forbid.contains(name) || library.contains(*name) && !allowed(name));
     let missing = rules
         .require
         .iter()
@@ -184,7 +228,16 @@ fn broken_source_rules(program: &Program) -> Result<Vec<Finding>> {
                 .toolchain
                 .preprocess(&plan, &program.executables.files())?;
             let others = [&program.executables.rules.provided[..], &plan.generated].concat();
-            rules::broken(wanted, &Expanded::read(&units.concat(), &others))
+            let starts_in_main = !program
+                .executables
+                .rules
+                .staff_files()
+                .any(NamedFile::is_source);
+            rules::broken(
+                wanted,
+                &Expanded::read(&units.concat(), &others),
+                starts_in_main,
+            )
         })
 }
 
@@ -201,7 +254,9 @@ fn own_units(program: &Program) -> Result<BuildPlan> {
     let is_included = own.iter().any(|file| included.contains(file.base_name()));
     let is_made = |source: &str| NamedFile::find(&plan.generated, source).is_some();
     // What a student's own recipe generates may hold anything.
-    if own.iter().any(|file| !file.is_code()) && plan.units.iter().any(|it| is_made(&it.source)) {
+    if own.iter().any(|file| is_build_file(&file.name))
+        && plan.units.iter().any(|it| is_made(&it.source))
+    {
         return Err(Error::cannot_look(
             "its Makefile compiles a source that was not handed in",
         ));

@@ -8,11 +8,11 @@ use parking_lot::Mutex;
 
 use super::blame::build_fairly;
 use super::harness::{HarnessBuild, Linked};
-use crate::build::{BuildPlan, EXECUTABLE, Toolchain, Variant};
+use crate::build::{BuildPlan, EXECUTABLE, Toolchain, Unit, Variant};
 use crate::c::harness::HarnessFile;
 use crate::c::unset::{UnsetRisk, unset_risk};
 use crate::error::{Error, Result};
-use crate::model::{Build, Digest, Input, NamedFile};
+use crate::model::{Build, Digest, Input, NamedFile, is_build_file};
 use crate::rubric::BuildRules;
 use crate::sandbox::scratch::Folder;
 
@@ -93,6 +93,26 @@ impl<'a> Executables<'a> {
     /// The build that is marked, with every warning that the rubric's own flags give.
     pub fn build(&mut self) -> Result<Build> {
         let mut build = self.build_filled()?;
+        let has_own_recipe = self.own.iter().any(|file| is_build_file(&file.name));
+        let asks_for_warnings = self.rules.flags.iter().any(|flag| flag.starts_with("-W"));
+        if let Some(mut plan) = self
+            .plan
+            .clone()
+            .filter(|_| build.succeeded && has_own_recipe && asks_for_warnings)
+        {
+            // A student's recipe may switch them off, or send them elsewhere.
+            for Unit { compile, .. } in &mut plan.units {
+                compile.flags.retain(|it| {
+                    self.rules.flags.contains(it) || it != "-w" && !it.starts_with("-Wno-")
+                });
+            }
+            let variant = if self.variant == Variant::Plain {
+                Variant::Unfilled
+            } else {
+                self.variant
+            };
+            return self.toolchain.compile_alone(&plan, &self.files(), variant);
+        }
         let hides_warnings = self.variant == Variant::Plain
             && build.succeeded
             && self.unset_risk() == UnsetRisk::Variables;
@@ -181,7 +201,7 @@ impl<'a> Executables<'a> {
             .plan
             .as_ref()
             .is_some_and(BuildPlan::asks_for_sanitizer);
-        self.variant == Variant::Sanitized || is_planned && self.variant.keeps_sanitizers()
+        self.variant.reports_faults() || is_planned && self.variant.keeps_sanitizers()
     }
 
     fn links_whole(&self) -> bool {

@@ -100,7 +100,7 @@ impl HarnessBuild<'_> {
                 source.bytes = with_main_set_aside(&source.bytes, number);
             }
             let bytes = match harness.kind {
-                HarnessKind::Driver => self.driver(&harness.file),
+                HarnessKind::Driver => self.driver(&harness.file, workarounds),
                 HarnessKind::Unit => {
                     runtime += &format!("#define PASSED \"{}\"\n", report::passed(harness));
                     unit_tests(&harness.file, workarounds).into_bytes()
@@ -124,10 +124,11 @@ impl HarnessBuild<'_> {
     }
 
     /// As if it stood at the end of the student's sources, whose types and variables it sees.
-    fn driver(&self, driver: &NamedFile) -> Vec<u8> {
-        let sources = self.own.iter().filter(|file| file.is_source());
+    fn driver(&self, driver: &NamedFile, workarounds: &LinkWorkarounds) -> Vec<u8> {
+        let is_built = |file: &&NamedFile| self.plan.units.iter().any(|it| it.source == file.name);
+        let sources = self.own.iter().filter(is_built);
         let includes = sources.map(|file| format!("#include \"{}\"\n", file.name));
-        let head = includes.collect::<String>() + "#line 1\n";
+        let head = includes.collect::<String>() + &workarounds.renamings() + "#line 1\n";
         [head.as_bytes(), &driver.bytes].concat()
     }
 }

@@ -266,14 +266,14 @@ impl<'a> Program<'a> {
         let mut env = Conditions {
             forks: limits.processes > 1,
             real_clock: needs.real_clock,
-            mutes_stderr: self.executables.variant == Variant::Sanitized,
+            mutes_stderr: self.executables.variant.reports_faults(),
             ..conditions
         }
         .environment();
         let sanitized = self.executables.are_sanitized();
         if sanitized {
             env.extend(sanitizer::environment());
-            if self.executables.variant != Variant::Sanitized {
+            if !self.executables.variant.reports_faults() {
                 limits = sanitizer::with_overhead(limits);
             }
         }
@@ -345,7 +345,7 @@ impl<'a> Program<'a> {
         if finished.ending == Ending::OutputLimit {
             finished.stdout.truncate(KEPT_OF_ENDLESS_OUTPUT);
         }
-        if self.executables.variant != Variant::Sanitized && !self.runner.compares_stderr {
+        if !self.executables.variant.reports_faults() && !self.runner.compares_stderr {
             finished.stderr.truncate(KEPT_OF_STDERR);
         }
         let mut trace = read_trace(&finished.trace_page);

@@ -16,7 +16,7 @@ use rustix::io::ioctl_fionbio;
 use rustix::process::{Resource, Rlimit, chdir, getrlimit, setpgid, setrlimit};
 
 use super::processes::JobProcesses;
-use super::{Containment, Job, JobKind, checked, os};
+use super::{Containment, Job, checked, os};
 
 /// A program's `argv[0]`.
 pub const PROGRAM_NAME: &str = "./program";
@@ -59,7 +59,7 @@ pub fn start(
         ioctl_fionbio(ours, true)?;
     }
     let zeros = io::repeat(0).take(TRACE_PAGE_SIZE as u64);
-    let trace_page = (job.kind != JobKind::Tool)
+    let trace_page = (!job.kind.is_tool())
         .then(|| os::fixed_file(zeros))
         .transpose()?;
     let mut descriptors = vec![
@@ -71,7 +71,7 @@ pub fn start(
 
     // A compiler finds its parts by its own name. A program's stack must not depend on a temporary
     // path.
-    let name = if job.kind == JobKind::Tool {
+    let name = if job.kind.is_tool() {
         program.as_os_str()
     } else {
         OsStr::new(PROGRAM_NAME)
@@ -117,13 +117,13 @@ pub fn start(
 }
 
 fn environment<'a>(job: &'a Job, folder: &Path) -> BTreeMap<&'a str, OsString> {
-    let home = if job.kind == JobKind::Tool {
+    let home = if job.kind.is_tool() {
         folder.as_os_str()
     } else {
         OsStr::new(".")
     };
     // The compiler's messages are read. A program gets the locale of a usual terminal, if it asks.
-    let locale = if job.kind == JobKind::Tool {
+    let locale = if job.kind.is_tool() {
         ("LC_ALL", "C")
     } else {
         ("LANG", "C.UTF-8")
@@ -144,7 +144,7 @@ fn environment<'a>(job: &'a Job, folder: &Path) -> BTreeMap<&'a str, OsString> {
 }
 
 fn locate(job: &Job, search_path: &OsStr) -> io::Result<PathBuf> {
-    if job.kind != JobKind::Tool {
+    if !job.kind.is_tool() {
         // A contained linker may not `chmod` what it has made.
         if fs::metadata(&job.program)?.permissions().mode() & 0o100 == 0 {
             fs::set_permissions(&job.program, Permissions::from_mode(0o700))?;

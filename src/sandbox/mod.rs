@@ -115,6 +115,10 @@ pub enum JobKind {
 }
 
 impl JobKind {
+    pub fn is_tool(self) -> bool {
+        !matches!(self, Self::Program(_))
+    }
+
     pub fn options(self) -> ProgramOptions {
         match self {
             Self::Program(options) => options,

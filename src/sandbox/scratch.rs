@@ -64,7 +64,10 @@ impl Scratch {
         let folder = self.folder()?;
         for file in files {
             let path = folder.join(&file.name);
-            if file.name.contains('/') {
+            if file.name.ends_with('/') {
+                fs::create_dir_all(&path).writing(&path)?;
+                continue;
+            } else if file.name.contains('/') {
                 path.parent()
                     .map_or(Ok(()), fs::create_dir_all)
                     .writing(&path)?;
@@ -131,11 +134,7 @@ impl Drop for Folder {
 
 /// The first `most` bytes of a file that a contained program left.
 pub fn written_file(folder: &Path, name: &str, most: u64) -> Option<NamedFile> {
-    let path = folder.join(name);
-    // A link would let the program hand in a file that it may not read.
-    fs::symlink_metadata(&path)
-        .ok()
-        .filter(fs::Metadata::is_file)?;
+    let path = left_in(folder, name)?;
     let mut bytes = Vec::new();
     let file = File::open(path).ok()?;
     file.take(most).read_to_end(&mut bytes).ok()?;
@@ -143,4 +142,10 @@ pub fn written_file(folder: &Path, name: &str, most: u64) -> Option<NamedFile> {
         name: name.to_owned(),
         bytes,
     })
+}
+
+/// Where a plain file really is. A link must not let a program hand in one that it may not read.
+pub fn left_in(folder: &Path, name: &str) -> Option<PathBuf> {
+    let path = folder.join(name).canonicalize().ok()?;
+    (path.starts_with(folder) && path.is_file()).then_some(path)
 }

@@ -14,7 +14,7 @@ use super::capture::{Capture, PIPEFUL};
 use super::clock::{Clock, StopReason, Usage};
 use super::launch::{Child, TRACE_PAGE_SIZE};
 use super::processes::JobProcesses;
-use super::{Finished, Job, JobKind, JobOutcome, Reply, folder};
+use super::{Finished, Job, JobOutcome, Reply, folder};
 use crate::model::Ending;
 
 /// Stands first in the trace page while the count of bytes taken is not known.
@@ -152,11 +152,7 @@ impl<'a> Watch<'a> {
     }
 
     fn watch(&mut self, until: Until) -> io::Result<()> {
-        let between_samples = Duration::from_millis(if self.job.kind == JobKind::Tool {
-            100
-        } else {
-            10
-        });
+        let between_samples = Duration::from_millis(if self.job.kind.is_tool() { 100 } else { 10 });
         let mut is_trickling = false;
         while self.stop.is_none() {
             self.feed();

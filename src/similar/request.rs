@@ -201,7 +201,7 @@ fn any_source() -> Vec<intake::WantedPart> {
     vec![intake::WantedPart {
         name: String::new(),
         wanted: vec![ANY_SOURCE.to_owned()],
-        provided: Vec::new(),
+        ..Default::default()
     }]
 }
 

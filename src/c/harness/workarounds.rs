@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::{HarnessFile, report};
 use crate::model::{Build, Diagnostic, Severity};
@@ -34,6 +34,8 @@ impl LinkWorkarounds {
             self.missing.extend(name_in(&UNDEFINED, &error.message));
             self.clashing
                 .extend(name_in(&DEFINED_TWICE, &error.message));
+            self.clashing
+                .extend(harness.and_then(|harness| defined_again(harness, error)));
             if let Some(test) = harness.and_then(|harness| test_at_fault(harness, error)) {
                 let entry = self.uncompilable.entry(test.to_owned());
                 entry.or_insert_with(|| with_place(error));
@@ -84,6 +86,27 @@ pub fn with_place(error: &Diagnostic) -> String {
         Some(at) => format!("{}:{}: {}", at.file, at.line, error.message),
         None => error.message.clone(),
     }
+}
+
+/// A name that the harness defines, where it has the student's sources in view.
+fn defined_again(harness: &HarnessFile, error: &Diagnostic) -> Option<String> {
+    let said = regex!(
+        r"^(?:conflicting types for|redefinition of|static declaration of) '(\w+)'|^'(\w+)' redeclared"
+    );
+    let name = said
+        .captures(&error.message)?
+        .iter()
+        .flatten()
+        .last()?
+        .as_str();
+    let at = error
+        .location
+        .as_ref()
+        .filter(|at| at.file == harness.file.name)?;
+    let statement = harness.statement_at(at.line);
+    let is_prototype =
+        statement.starts_with("extern") || statement.contains(");") && !statement.contains('{');
+    (!is_prototype).then(|| name.to_owned())
 }
 
 fn test_at_fault<'h>(harness: &'h HarnessFile, error: &Diagnostic) -> Option<&'h str> {

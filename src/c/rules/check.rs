@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::constructs::RuleScope;
+use super::dead_code::is_dead;
 use super::expanded::Expanded;
 use super::outline::CallGraph;
 use super::rule::SourceRule;
@@ -22,8 +23,12 @@ struct Break {
 }
 
 /// A finding for each broken rule. Where the code that a rule covers cannot be parsed, nothing is
-/// known, and that is an error.
-pub fn broken(rules: &[SourceRule], source: &Expanded) -> Result<Vec<Finding>> {
+/// known, and that is an error. Unless it `starts_in_main`, the TA's code may call any function.
+pub fn broken(
+    rules: &[SourceRule],
+    source: &Expanded,
+    starts_in_main: bool,
+) -> Result<Vec<Finding>> {
     let tree = SyntaxTree::parse(&source.text)
         .map_err(|why| Error::cannot_look(format!("the program {why}")))?;
     let outline = CallGraph::of(&tree, source);
@@ -39,7 +44,7 @@ pub fn broken(rules: &[SourceRule], source: &Expanded) -> Result<Vec<Finding>> {
         let mut breaks = missing_functions(rule, &outline);
         if start != Some(None) {
             breaks.extend(forbidden_uses(rule, &scope));
-            breaks.extend(missing_uses(rule, &scope));
+            breaks.extend(missing_uses(rule, &scope, starts_in_main));
             breaks.extend(long_functions(rule, &scope));
         }
         if breaks.is_empty() {
@@ -101,19 +106,38 @@ fn forbidden_uses(rule: &SourceRule, scope: &RuleScope) -> Vec<Break> {
     breaks.collect()
 }
 
-fn missing_uses(rule: &SourceRule, scope: &RuleScope) -> Vec<Break> {
+fn missing_uses(rule: &SourceRule, scope: &RuleScope, starts_in_main: bool) -> Vec<Break> {
     let start = rule
         .within
         .as_ref()
         .and_then(|name| scope.outline.named(name));
+    let entry = start.or(scope.outline.named("main").filter(|_| starts_in_main));
+    let live = entry.map(|entry| scope.outline.live_reach(entry));
+    let never_called = scope
+        .functions()
+        .filter(|(at, _)| live.as_ref().is_some_and(|it| !it.contains(at)));
+    let never_called = never_called
+        .map(|(_, function)| function.node.range())
+        .collect_vec();
+    let runs = |token: Node| {
+        !is_dead(token)
+            && !never_called
+                .iter()
+                .any(|it| it.contains(&token.range().start))
+    };
     let start = start.map(|index| &scope.outline.functions[index]);
     let subject = start.map_or("Your program".to_owned(), |function| {
         format!("The function {}, or one that it calls,", function.name)
     });
     let required = rule.require.iter();
-    let missing = required.filter(|&&construct| scope.uses(construct).is_empty());
+    let missing = required.filter(|&&construct| !scope.uses(construct).into_iter().any(runs));
     let breaks = missing.map(|construct| Break {
-        sentence: format!("{subject} has to use {construct}."),
+        sentence: match scope.uses(*construct).is_empty() {
+            true => format!("{subject} has to use {construct}."),
+            false => {
+                format!("{subject} has to use {construct}, and does only in code that never runs.")
+            }
+        },
         place: start.and_then(|function| scope.source.place(function.node).cloned()),
     });
     breaks.collect()

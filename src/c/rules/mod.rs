@@ -2,6 +2,7 @@
 
 mod check;
 mod constructs;
+mod dead_code;
 mod expanded;
 mod outline;
 mod rule;

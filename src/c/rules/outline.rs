@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::dead_code::is_dead;
 use super::expanded::Expanded;
 use crate::c::tree::{Node, SyntaxTree};
 
@@ -69,6 +70,11 @@ impl<'t> CallGraph<'t> {
     /// A function and all that it may call, also through a pointer that it takes.
     pub fn reach(&self, start: usize) -> BTreeSet<usize> {
         self.follow(start, |_| true)
+    }
+
+    /// The same, without what only dead code calls.
+    pub fn live_reach(&self, start: usize) -> BTreeSet<usize> {
+        self.follow(start, |mention| !is_dead(mention.name))
     }
 
     /// The calls in a function that lead back to it, at once or through others.

@@ -21,7 +21,7 @@ fn check(source: &str, rule: SourceRule) -> Result<Option<Finding>> {
         .unwrap();
     write!(gcc.stdin.take().unwrap(), "#line 1 \"a.c\"\n{source}").unwrap();
     let output = String::from_utf8(gcc.wait_with_output().unwrap().stdout).unwrap();
-    Ok(broken(&[rule], &Expanded::read(&output, &[]))?.pop())
+    Ok(broken(&[rule], &Expanded::read(&output, &[]), false)?.pop())
 }
 
 /// The lines that are blamed for a use of `word`.
@@ -167,7 +167,7 @@ proptest! {
             ..SourceRule::default()
         };
         let source = Expanded::read(&format!("# 1 \"a.c\"\n{text}"), &[]);
-        for finding in broken(&[rule], &source).unwrap_or_default() {
+        for finding in broken(&[rule], &source, true).unwrap_or_default() {
             let line = finding.location.unwrap().line as usize;
             prop_assert!((1..=text.lines().count()).contains(&line));
         }

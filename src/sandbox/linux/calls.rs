@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use libc::*;
 
+use super::attributes::CHANGING_ATTRIBUTES;
 use super::bpf::{Argument, Filter, allow, answer, by_call, fail};
 use super::files::{GUARDS_TRUNCATION, SCOPES_SIGNALS};
 use crate::sandbox::{Containment, Job};
@@ -98,6 +99,14 @@ pub fn filter(job: &Job, setting: &FilterSetting) -> Filter {
     };
     if setting.has_namespaces {
         calls.extend(SHARING.iter().map(|&call| (call, allow())));
+    }
+
+    if job.kind.is_tool() && setting.is_traced && setting.containment != Containment::LimitsOnly {
+        calls.extend(
+            CHANGING_ATTRIBUTES
+                .iter()
+                .map(|&call| (call, answer(SECCOMP_RET_TRACE))),
+        );
     }
 
     // Without a tracer, the supervisor can end many processes only by their group.

@@ -44,6 +44,7 @@ const FOR_TOOLS: &[&str] = &[
     "/usr/local/bin",
     "/usr/local/include",
     "/usr/local/libexec",
+    "/usr/share/pkgconfig",
     "/usr/share/perl",
     "/usr/share/perl5",
     "/etc/ld.so.conf",
@@ -54,7 +55,7 @@ const FOR_TOOLS: &[&str] = &[
 const REPLACED: [&str; 2] = ["/etc/ld.so.cache", "/etc/localtime"];
 
 const READ: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | ReadDir | Execute});
-/// No links and no devices, so the grader can trust what it finds in the folder.
+/// No devices, and links only for tools.
 const WRITE: BitFlags<AccessFs> = make_bitflags!(AccessFs::{
     ReadFile | ReadDir | Execute | WriteFile | Truncate | MakeReg | MakeDir | MakeFifo | RemoveFile
         | RemoveDir | Refer
@@ -87,18 +88,20 @@ pub struct SystemFiles {
 
 impl SystemFiles {
     pub fn open() -> Self {
-        let all = |paths: &[&str]| paths.iter().filter_map(|path| handle(path).ok()).collect();
+        let all = |paths: &[&str]| -> Vec<_> {
+            paths.iter().filter_map(|path| handle(path).ok()).collect()
+        };
         Self {
             for_all: all(FOR_ALL),
             for_programs: all(FOR_PROGRAMS),
-            for_tools: all(FOR_TOOLS),
+            for_tools: all(FOR_TOOLS).into_iter().chain(cmake_modules()).collect(),
             null: handle("/dev/null").ok(),
         }
     }
 
     pub fn ruleset(&self, job: &Job, program: &Path, version: u8) -> io::Result<RulesetCreated> {
         let mut ruleset = empty_ruleset(version)?;
-        let for_kind = if job.kind == JobKind::Tool {
+        let for_kind = if job.kind.is_tool() {
             &self.for_tools
         } else {
             &self.for_programs
@@ -120,9 +123,23 @@ impl SystemFiles {
         if let Some(null) = &self.null {
             allow(&mut ruleset, null, writing(version))?;
         }
-        allow(&mut ruleset, handle(&job.folder)?, writing(version))?;
+        let links = match job.kind.is_tool() {
+            true => AccessFs::MakeSym.into(),
+            false => BitFlags::empty(),
+        };
+        allow(&mut ruleset, handle(&job.folder)?, writing(version) | links)?;
         Ok(ruleset)
     }
+}
+
+/// Their folder is named after the version.
+fn cmake_modules() -> impl Iterator<Item = File> {
+    let shared = ["/usr/share", "/usr/local/share"]
+        .into_iter()
+        .flat_map(std::fs::read_dir);
+    let entries = shared.flatten().flatten();
+    let modules = entries.filter(|it| it.file_name().to_string_lossy().starts_with("cmake"));
+    modules.filter_map(|it| handle(it.path()).ok())
 }
 
 /// A ruleset that forbids all that this version of Landlock can.

@@ -1,5 +1,6 @@
 //! Linux: Landlock for files, seccomp for system calls, `/proc` for measuring.
 
+mod attributes;
 mod bpf;
 mod calls;
 mod files;
@@ -27,7 +28,7 @@ use rustix::process::{
 use rustix::thread::{self, CapabilitySet};
 
 use super::launch::c_string;
-use super::{Containment, Job, JobKind, checked};
+use super::{Containment, Job, checked};
 
 pub use files::exposes;
 pub use tree::Tree;
@@ -196,7 +197,7 @@ impl Host {
             ruleset,
             program,
             path: c_string(program)?,
-            binary: (job.kind != JobKind::Tool)
+            binary: (!job.kind.is_tool())
                 .then(|| File::open(program))
                 .transpose()?,
             largest_request: self.memory_and_swap.min(tree::most_reserved(&job.limits)),
@@ -294,7 +295,7 @@ impl Confinement<'_> {
         let tracer = self
             .is_traced
             .get()
-            .then(|| tracer::Tracer::attach(pid, self.job.most_tasks(), observer));
+            .then(|| tracer::Tracer::attach(pid, self.job, observer));
         Tree::new(pid, self.job, self.binary, self.largest_request, tracer)
     }
 }

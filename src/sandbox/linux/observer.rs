@@ -233,7 +233,7 @@ impl SystemCall {
     }
 
     /// The task's memory, as far as it is mapped.
-    fn memory(&self, address: u64, most: usize) -> Option<Vec<u8>> {
+    pub fn memory(&self, address: u64, most: usize) -> Option<Vec<u8>> {
         let mut bytes = vec![0; most];
         let file = File::open(format!("/proc/{}/mem", self.task)).ok()?;
         let length = file.read_at(&mut bytes, address).ok()?;
@@ -241,7 +241,7 @@ impl SystemCall {
         Some(bytes)
     }
 
-    fn text(&self, address: u64) -> Option<String> {
+    pub fn text(&self, address: u64) -> Option<String> {
         let bytes = self.memory(address, LONGEST_TEXT)?;
         Some(String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next()?).into_owned())
     }

@@ -5,16 +5,23 @@
 //! and because under a seccomp listener a correct program's `fork` can fail with `EINTR`.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::{fs, mem, process, ptr};
 
 use libc::{c_int, pid_t};
 use rustix::process::{Pid, getpgid};
 
+use super::attributes;
+use super::calls::SIGNALLING;
 use super::observer::{Observer, SystemCall};
 use crate::model::Ending;
+use crate::sandbox::Job;
 
 /// Where the first argument of a system call is among the registers.
 const FIRST_ARGUMENT: usize = if cfg!(target_arch = "x86_64") { 14 } else { 0 };
+
+/// Where its result is.
+const RESULT: usize = if cfg!(target_arch = "x86_64") { 10 } else { 0 };
 
 /// The signal of a stop on the way into a system call, or out of it.
 const AT_SYSTEM_CALL: c_int = libc::SIGTRAP | 0x80;
@@ -31,6 +38,20 @@ struct SystemCallStop {
     arguments: [u64; 6],
 }
 
+impl SystemCallStop {
+    fn of(task: pid_t) -> Self {
+        const GET_SYSCALL_INFO: u32 = 0x420e;
+        let mut stop = Self::default();
+        request(
+            GET_SYSCALL_INFO,
+            task,
+            size_of_val(&stop),
+            (&raw mut stop) as usize,
+        );
+        stop
+    }
+}
+
 /// Runs in the child, which will then stop as soon as it has executed its program. Some systems
 /// forbid it.
 pub fn volunteer() -> bool {
@@ -41,13 +62,14 @@ pub struct Tracer {
     leader: pid_t,
     living: HashSet<pid_t>,
     most_tasks: usize,
+    folder: PathBuf,
     /// A limit that any of the tasks has met.
     pub breach: Option<Ending>,
     pub observer: Option<Observer>,
 }
 
 impl Tracer {
-    pub fn attach(leader: pid_t, most_tasks: usize, observer: Option<Observer>) -> Self {
+    pub fn attach(leader: pid_t, job: &Job, observer: Option<Observer>) -> Self {
         let has_stopped = || {
             // SAFETY: `siginfo_t` is plain data. A child that has died is left to be reaped.
             unsafe {
@@ -80,7 +102,8 @@ impl Tracer {
         Self {
             leader,
             living: HashSet::from([leader]),
-            most_tasks,
+            most_tasks: job.most_tasks(),
+            folder: job.folder.clone(),
             breach: None,
             observer,
         }
@@ -102,7 +125,7 @@ impl Tracer {
             self.breach = Some(Ending::DiskLimit);
         }
         if !libc::WIFSTOPPED(status)
-            || (event == libc::PTRACE_EVENT_SECCOMP && !self.make_signal_safe(task))
+            || (event == libc::PTRACE_EVENT_SECCOMP && !self.make_safe(task))
         {
             return;
         }
@@ -123,16 +146,9 @@ impl Tracer {
     }
 
     fn observe(&mut self, task: pid_t) {
-        const GET_SYSCALL_INFO: u32 = 0x420e;
         const ENTRY: u8 = 1;
         const EXIT: u8 = 2;
-        let mut stop = SystemCallStop::default();
-        request(
-            GET_SYSCALL_INFO,
-            task,
-            size_of_val(&stop),
-            (&raw mut stop) as usize,
-        );
+        let stop = SystemCallStop::of(task);
         match (&mut self.observer, stop.moment) {
             (Some(observer), ENTRY) => observer.begins(SystemCall {
                 task,
@@ -154,34 +170,51 @@ impl Tracer {
         target < -1 && self.living.iter().any(is_member)
     }
 
-    /// Readdresses a signal for a stranger to a process that cannot exist.
-    fn make_signal_safe(&self, task: pid_t) -> bool {
-        let mut registers = [0_u64; 64];
-        let mut buffer = libc::iovec {
-            iov_base: registers.as_mut_ptr().cast(),
-            iov_len: size_of_val(&registers),
-        };
-        let first_argument = buffer.iov_base.cast::<u64>().wrapping_add(FIRST_ARGUMENT);
-        let mut transfer = |way| {
-            request(
-                way,
-                task,
-                libc::NT_PRSTATUS as usize,
-                (&raw mut buffer) as usize,
-            )
-        };
-        // SAFETY: the pointer is into `registers`.
-        unsafe {
-            if !transfer(libc::PTRACE_GETREGSET as _) {
-                return false;
-            }
-            let target = ptr::read(first_argument) as pid_t;
-            if !self.owns(target) {
-                ptr::write(first_argument, pid_t::MAX as u64);
-            }
+    /// Readdresses a signal for a stranger to a process that cannot exist. Any other call that
+    /// seccomp hands over is skipped, and made here.
+    fn make_safe(&self, task: pid_t) -> bool {
+        let SystemCallStop {
+            number_or_result: number,
+            arguments,
+            ..
+        } = SystemCallStop::of(task);
+        if SIGNALLING.contains(&number) {
+            return self.owns(arguments[0] as pid_t)
+                || set_register(task, libc::NT_PRSTATUS, FIRST_ARGUMENT, pid_t::MAX as u64);
         }
-        transfer(libc::PTRACE_SETREGSET as _)
+        let result = attributes::change(
+            &SystemCall {
+                task,
+                number,
+                arguments,
+            },
+            &self.folder,
+        );
+        // A call whose number is -1 is skipped. ARM keeps the number apart from the registers.
+        let (set, place) = if cfg!(target_arch = "x86_64") {
+            (libc::NT_PRSTATUS, 15)
+        } else {
+            (0x404, 0)
+        };
+        set_register(task, set, place, u64::MAX)
+            && set_register(task, libc::NT_PRSTATUS, RESULT, result as u64)
     }
+}
+
+fn set_register(task: pid_t, set: c_int, place: usize, value: u64) -> bool {
+    let mut registers = [0_u64; 64];
+    let mut buffer = libc::iovec {
+        iov_base: registers.as_mut_ptr().cast(),
+        iov_len: size_of_val(&registers),
+    };
+    let register = buffer.iov_base.cast::<u64>().wrapping_add(place);
+    let mut transfer = |way| request(way, task, set as usize, (&raw mut buffer) as usize);
+    if !transfer(libc::PTRACE_GETREGSET as _) {
+        return false;
+    }
+    // SAFETY: the pointer is into `registers`.
+    unsafe { ptr::write(register, value) };
+    transfer(libc::PTRACE_SETREGSET as _)
 }
 
 fn is_traced_here(task: pid_t) -> bool {
