@@ -238,6 +238,7 @@ impl Toolchain {
         args: &[impl AsRef<OsStr>],
     ) -> Job {
         Job {
+            called: None,
             program: compiler.path.clone(),
             args: args.iter().map(Into::into).collect(),
             env: Vec::new(),

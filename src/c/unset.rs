@@ -38,7 +38,7 @@ pub fn unset_risk(files: &[NamedFile]) -> UnsetRisk {
             ..Flow::default()
         };
         for body in tree.functions().filter_map(|it| it.field("body")) {
-            (flow.unset, flow.untouched) = Default::default();
+            (flow.unset, flow.untouched, flow.records, flow.members) = Default::default();
             flow.visit(body);
         }
         flow.risk
@@ -58,6 +58,10 @@ struct Flow<'t> {
     /// The arrays and structures that no statement so far stores in. A loop fills them, and may
     /// never turn, so they are not followed path by path.
     untouched: BTreeSet<&'t str>,
+    /// The structures and new blocks that were neither assigned whole nor handed on.
+    records: BTreeSet<&'t str>,
+    /// Their members that some statement so far stores in, as written.
+    members: BTreeSet<&'t str>,
     at_breaks: Unset<'t>,
     at_switch: Unset<'t>,
 }
@@ -67,10 +71,20 @@ impl<'t> Flow<'t> {
         let operator = node.field("operator").map_or("", Node::text);
         match node.kind() {
             "identifier" => self.read(node),
+            "field_expression" | "pointer_expression"
+                if operator != "&" && self.is_member(node) =>
+            {
+                if !self.members.contains(node.text()) {
+                    self.risk = UnsetRisk::Variables;
+                }
+            }
             "declaration" => self.declare(node),
             "assignment_expression" if operator == "=" => {
                 self.visit_field(node, "right");
-                node.field("left").into_iter().for_each(|it| self.store(it));
+                if let Some(target) = node.field("left") {
+                    self.store(target);
+                    self.note_block(target, node.field("right"));
+                }
             }
             "pointer_expression" if operator == "&" => self.store(node.children()[0]),
             "binary_expression" if ["&&", "||"].contains(&operator) => {
@@ -148,6 +162,10 @@ impl<'t> Flow<'t> {
                 self.unset.insert(name);
                 self.visit_field(declarator, "value");
                 self.unset.remove(name);
+                self.note_block(
+                    declarator.declared_name().unwrap_or(declarator),
+                    declarator.field("value"),
+                );
             } else if is_zeroed || declarator.kind() == "function_declarator" {
                 self.unset.remove(name);
             } else if declarator.text().contains('[') {
@@ -157,9 +175,24 @@ impl<'t> Flow<'t> {
                 let is_plain = ["primitive_type", "sized_type_specifier"].contains(&kind);
                 if !is_plain && declarator.kind() == "identifier" {
                     self.risk = self.risk.max(UnsetRisk::Parts);
+                    self.records.insert(name);
                 }
                 self.unset.insert(name);
             }
+        }
+    }
+
+    fn is_member(&self, node: Node) -> bool {
+        node.kind() != "subscript_expression"
+            && node
+                .field("argument")
+                .is_some_and(|it| self.records.contains(it.text()))
+    }
+
+    fn note_block(&mut self, target: Node<'t>, value: Option<Node>) {
+        if target.kind() == "identifier" && value.is_some_and(|it| it.text().contains("malloc")) {
+            self.records.insert(target.text());
+            self.untouched.insert(target.text());
         }
     }
 
@@ -168,6 +201,14 @@ impl<'t> Flow<'t> {
         let is_indexed = name
             .parent()
             .is_some_and(|it| it.kind() == "subscript_expression");
+        // A test for NULL hands nothing on.
+        let is_tested = name
+            .parent()
+            .is_some_and(|it| ["unary_expression", "binary_expression"].contains(&it.kind()));
+        if is_tested && self.records.contains(name.text()) && !self.unset.contains(name.text()) {
+            return;
+        }
+        self.records.remove(name.text());
         if self.unset.contains(name.text()) {
             self.risk = UnsetRisk::Variables;
         } else if self.untouched.remove(name.text()) {
@@ -213,6 +254,14 @@ impl<'t> Flow<'t> {
             ("identifier", _) => {
                 self.unset.remove(target.text());
                 self.untouched.remove(target.text());
+                self.records.remove(target.text());
+            }
+            (_, Some(inner)) if self.is_member(target) => {
+                self.members.insert(target.text());
+                self.untouched.remove(inner.text());
+                if !target.text().contains(['*', '>']) {
+                    self.unset.remove(inner.text());
+                }
             }
             ("subscript_expression", Some(inner)) if is_array(&inner) => {
                 self.visit_field(target, "index");
@@ -257,7 +306,13 @@ mod tests {
                 Parts,
             ),
             ("char s[9]; gets(s); return s[0];", Parts),
-            ("struct point p; p.x = 1; return p.y;", Parts),
+            ("struct point p; p.x = 1; return p.x;", Parts),
+            ("struct point p; p.x = 1; return p.y;", Variables),
+            ("struct point p; fill(&p); return p.y;", Parts),
+            ("int *m = malloc(4); *m = c; return *m;", Parts),
+            ("int *m = malloc(4); return c > *m;", Variables),
+            ("int *v = malloc(8); v[0] = c; return v[0];", Parts),
+            ("node *n = malloc(8); n->a = 1; return n->b;", Variables),
             ("int sum; sum += c; return sum;", Variables),
             ("int m; if (c) m = 1; return m;", Variables),
             ("int m; while (c--) m = c; return m;", Variables),

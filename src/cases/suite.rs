@@ -289,6 +289,13 @@ impl Suite {
                 path.display()
             );
         }
+        // A usage message holds the name that the case's author ran the program by.
+        let called = format!("./{}", rubric.program_name());
+        let outputs = [&case.expected.stdout, &case.expected.stderr];
+        case.input.called = outputs
+            .iter()
+            .any(|it| String::from_utf8_lossy(it).contains(&called))
+            .then_some(called);
         if rules.is_interactive() {
             case.input.answer.clone_from(&case.expected.stdout);
         }

@@ -134,8 +134,8 @@ fn try_programs(runner: &Runner) -> Result<Vec<DoctorRow>> {
         ),
         row(
             "variables",
-            single.stdout.starts_with(b"0 "),
-            "one that is never set holds zero",
+            single.stdout.starts_with(b"-16843010 "),
+            "one that is never set holds a pattern",
             "One that is never set holds anything, so a mark can depend on luck.\n\
              Use gcc 12 or later.",
         ),

@@ -5,12 +5,12 @@ use std::cell::OnceCell;
 use std::sync::OnceLock;
 
 use itertools::Itertools;
-use regex::bytes::regex;
 
 use super::accept::{accepts, in_printed_order};
 use super::comparison::{Comparison, Rounding};
 use super::difference::Difference;
 use super::expression;
+use super::respelling::respelt;
 use super::session::{Cut, PrintedText, ends_in_mark, without_prompts, without_typed};
 use super::shape::{OutputSample, Shape};
 use super::slips::Slips;
@@ -145,25 +145,6 @@ fn drop_unconfirmed_slips(differences: &mut [Option<Difference>]) {
             difference.slips = Slips::default();
         }
     }
-}
-
-/// The output without what splits one value into two tokens: a zero byte, or a decimal comma.
-fn respelt(expected: &[u8], actual: &[u8]) -> Option<(Cause, Vec<u8>)> {
-    if actual.contains(&0) && !expected.contains(&0) {
-        let text = actual.iter().copied().filter(|&byte| byte != 0);
-        return Some((Cause::StrayBytes, text.collect()));
-    }
-    let (comma, point) = (
-        regex!(r"(?-u)\b([0-9]+),([0-9]+)\b"),
-        regex!(r"(?-u)[0-9]\.[0-9]"),
-    );
-    let is_local = comma.is_match(actual) && !point.is_match(actual) && point.is_match(expected);
-    is_local.then(|| {
-        (
-            Cause::NumberFormat,
-            comma.replace_all(actual, b"$1.$2").into_owned(),
-        )
-    })
 }
 
 /// Such an output has no format: each of its bytes is part of the answer.

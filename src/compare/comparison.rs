@@ -85,7 +85,17 @@ impl Comparison<'_> {
             if tried.contains(&is_value) {
                 continue;
             }
-            let actual = Values::new(self.actual, self.words, |at| is_value[at]);
+            let read = |leans_forward| {
+                Values::of_actual(self.actual, self.words, &is_value, leans_forward)
+            };
+            let fits = |actual: &Values| {
+                let matcher = self.matcher(&expected, actual);
+                is_all_right(&matcher, &matcher.matches())
+            };
+            let mut actual = read(false);
+            if actual.list.len() <= MOST_OWN_LABELS && !fits(&actual) {
+                actual = Some(read(true)).filter(fits).unwrap_or(actual);
+            }
             tried.push(is_value);
             let matcher = self.matcher(&expected, &actual);
             let matches = matcher.matches();
@@ -157,25 +167,38 @@ impl Comparison<'_> {
             .any(is_right)
     }
 
-    /// It has the right values in another order, each under a label in its own words.
+    /// It has the right values in another order, some under labels in its own words.
     fn may_be_right_under_own_labels(&self, matcher: &Matcher) -> bool {
         let (expected, actual) = (matcher.expected, matcher.actual);
         let count = expected.list.len();
         let labels = || expected.list.iter().map(|&it| expected.label(it));
-        let is_renamed = |(right, &printed): (ValueLabel, _)| {
-            right.is_renamed_as(actual.label(printed))
-                && !right.contradicts(actual.label(printed), &self.words.labels)
+        let is_renamed = |right: usize, printed: usize| {
+            let (right, printed) = (
+                expected.label(expected.list[right]),
+                actual.label(actual.list[printed]),
+            );
+            right.is_renamed_as(printed) && !right.contradicts(printed, &self.words.labels)
+        };
+        let is_alike = |right: usize, printed: usize| {
+            let (right, printed) = (
+                expected.label(expected.list[right]),
+                actual.label(actual.list[printed]),
+            );
+            right.words() != 0
+                && right.words() == printed.words()
+                && !right.contradicts(printed, &self.words.labels)
         };
         let mut unpaired = (0..count).collect_vec();
         count == actual.list.len()
             && count <= MOST_OWN_LABELS
             && !self.lab.layout.order
             && labels().map(ValueLabel::words).all_unique()
-            && labels().zip(&actual.list).all(is_renamed)
+            && (0..count).any(|at| is_renamed(at, at))
             && (0..count).all(|right| {
-                let partner = unpaired
-                    .iter()
-                    .position(|&printed| matcher.is_same(right, printed));
+                let partner = unpaired.iter().position(|&printed| {
+                    matcher.is_same(right, printed)
+                        && (is_renamed(right, printed) || is_alike(right, printed))
+                });
                 partner.map(|at| unpaired.swap_remove(at)).is_some()
             })
     }

@@ -19,6 +19,7 @@ mod matching;
 mod number;
 mod preview;
 mod reading;
+mod respelling;
 mod ruling;
 mod session;
 mod shape;

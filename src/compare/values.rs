@@ -82,12 +82,22 @@ impl LabelWords {
                     all.words.push(word);
                 }
             }
-            let values = Values::new(&text, &all, |at| text.tokens[at].is_value());
+            let values = Values::of_expected(&text, &all);
             all.labels.extend(values.labels.iter().map(|it| it.words()));
         }
         all.labels.sort_unstable();
         all.labels.dedup();
         all
+    }
+
+    fn only_label_with(&self, word: &str) -> Option<Words> {
+        let word = self.find(word);
+        self.labels
+            .iter()
+            .copied()
+            .filter(|label| label & word != 0)
+            .exactly_one()
+            .ok()
     }
 
     fn find(&self, word: &str) -> Words {
@@ -125,12 +135,62 @@ pub struct Values<'t> {
 
 impl<'t> Values<'t> {
     pub fn of_expected(text: &'t Text<'t>, words: &LabelWords) -> Self {
-        Self::new(text, words, |at| text.tokens[at].is_value())
+        Self::read(text, words, |at| text.tokens[at].is_value(), false)
+    }
+
+    /// As a program's, which may list its labels first, as the heading of a table does. If it
+    /// `leans_forward`, words between two values name the second, as in "7 remainder 2".
+    pub fn of_actual(
+        text: &'t Text<'t>,
+        words: &LabelWords,
+        is_value: &[bool],
+        leans_forward: bool,
+    ) -> Self {
+        let mut values = Self::read(text, words, |at| is_value[at], leans_forward);
+        let mut end = 0;
+        for group in values.list.chunk_by_mut(|a, b| a.label == b.label) {
+            let (first, start) = (
+                group[0].at(),
+                std::mem::replace(&mut end, group[group.len() - 1].at() + 1),
+            );
+            let is_named =
+                |&at: &usize| names(text, at) && text.tokens[at].role != TokenRole::Prompt;
+            let before = (start..first)
+                .rev()
+                .take_while(|&at| group.len() > 1 && !text.is(at, TokenKind::Number));
+            let mut before = before.filter(is_named).peekable();
+            let line = before
+                .peek()
+                .map(|&at| text.tokens[at].line)
+                .filter(|line| line + 1 >= text.tokens[first].line);
+            let heading = before
+                .take_while(|&at| Some(text.tokens[at].line) == line)
+                .sorted();
+            let listed = heading
+                .filter_map(|at| words.only_label_with(text.at(at)))
+                .dedup()
+                .collect_vec();
+            if listed.len() == group.len() && listed.iter().all_unique() {
+                for (value, before) in group.iter_mut().zip(listed) {
+                    value.label = values.labels.len() as u32;
+                    values.labels.push(ValueLabel {
+                        before,
+                        ..ValueLabel::default()
+                    });
+                }
+            }
+        }
+        values
     }
 
     /// Values side by side share a label. It is the words before them if their line starts with
     /// words, and those after them if it ends with words; or else a heading on the line above.
-    pub fn new(text: &'t Text<'t>, words: &LabelWords, is_value: impl Fn(usize) -> bool) -> Self {
+    fn read(
+        text: &'t Text<'t>,
+        words: &LabelWords,
+        is_value: impl Fn(usize) -> bool,
+        leans_forward: bool,
+    ) -> Self {
         let mut list = Vec::new();
         let mut labels = Vec::<ValueLabel>::new();
         let mut found = HashMap::<TokenKey, Words>::new();
@@ -159,7 +219,8 @@ impl<'t> Values<'t> {
             }
             let on_line = &mut labels[first..];
             end_label(on_line, next);
-            let leads = on_line.first().is_some_and(|label| label.before != 0);
+            let leads = on_line.first().is_some_and(|label| label.before != 0)
+                || leans_forward && next.before == 0;
             for label in on_line.iter_mut() {
                 label.before *= Words::from(leads);
                 label.after *= Words::from(next.before != 0 || !leads);

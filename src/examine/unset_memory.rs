@@ -73,11 +73,16 @@ impl Retries<'_> {
             for fill in [Fill::Positive, Fill::Zero] {
                 let other = run(fill)?;
                 // This build is slower, so a time-out shows nothing.
-                if other.behaves_like(&kept.run)
-                    || other.ending.is_timeout()
-                    || !run(Fill::Negative)?.behaves_like(&kept.run)
-                    || !self.repeats(self.program, kept)?
-                {
+                if other.behaves_like(&kept.run) || other.ending.is_timeout() {
+                    continue;
+                }
+                // Its frames differ too, so the fill is the cause only if another fill goes another way.
+                let mut controls = Vec::new();
+                for fill in [Fill::Negative, Fill::Positive, Fill::Zero] {
+                    controls.push(run(fill)?);
+                }
+                controls.retain(|it| !it.ending.is_timeout() && !it.behaves_like(&other));
+                if controls.is_empty() || !self.repeats(self.program, kept)? {
                     continue;
                 }
                 kept.reads_unset = true;

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::intake::{self, Sources, Submission};
-use crate::model::{Files, PartRecord, Record, Work};
+use crate::model::{Files, Notice, NoticeKind, PartRecord, Record, Work};
 use crate::store::{RecordIndex, Records};
 
 pub fn enrol(
@@ -18,6 +18,7 @@ pub fn enrol(
         let name = earlier.get(&submission.id);
         if let Some(earlier) = name.and_then(|&name| records.read(name).ok()) {
             carry_over(&earlier, &mut record);
+            record.attention.extend(vanished(&earlier, &record));
         }
         Ok((submission.id.clone(), records.write(&record)?))
     });
@@ -63,6 +64,23 @@ fn files(sources: &Sources) -> Result<Files> {
         sources: sources.load()?,
         own_names: sources.own_names(),
     })
+}
+
+/// A download of only some of the class must not turn the others' marks into zeros.
+fn vanished(earlier: &Record, record: &Record) -> Option<Notice> {
+    let is_absent = |record: &Record| {
+        record
+            .parts
+            .iter()
+            .all(|it| matches!(it.work, Work::Absent))
+    };
+    let had_work = !is_absent(earlier)
+        || earlier
+            .attention
+            .iter()
+            .any(|it| it.kind == NoticeKind::Vanished);
+    let text = "An earlier download had work by this student, and this one has none.";
+    (had_work && is_absent(record)).then(|| NoticeKind::Vanished.notice(text))
 }
 
 /// Gives each attempt what `known` has found out about the same files, in any attempt.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::containment::containment;
 use super::enrol::enrol;
 use super::examining::{HiddenTests, MachineNeed, PartExamination};
-use super::inputs::{class_digest, members, read_class, read_overrides};
+use super::inputs::{circumstances, class_digest, members, read_class, read_overrides};
 use super::places::ensure_apart;
 use super::publish::{job, publish};
 use super::refresh::{ensure_markers_agree, picks_differ};
@@ -193,6 +193,7 @@ impl Grading {
             intake: class.record.clone(),
             warnings: class.warnings.clone(),
             digest: class_digest(class),
+            circumstances: Some(circumstances(class)),
             members: members(class),
         };
         Ok((

@@ -90,6 +90,14 @@ pub fn class_digest(class: &Class) -> Digest {
     Digest::of(&sources.collect_vec())
 }
 
+pub fn circumstances(class: &Class) -> Digest {
+    let students = class.submissions.iter().map(|it| {
+        let notices = it.attention.iter().map(|notice| &notice.id).collect_vec();
+        (&it.team, it.handed_in, it.extended_to, notices)
+    });
+    Digest::of(&(class_digest(class), students.collect_vec()))
+}
+
 fn source_digest(student: &Submission) -> Option<Digest> {
     let parts = student.works.iter();
     joint_digest(parts.map(|work| work.sources().map(Sources::digest)))

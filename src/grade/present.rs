@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::examining::MachineNeed;
 use super::grading::Grading;
+use super::inputs::{circumstances, read_class};
 use crate::console::tell;
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::rubric::RubricReader;
 use crate::store::State;
 use crate::{catalogue, report};
@@ -31,6 +32,26 @@ pub fn follow_rubric(folder: &Path) -> Result<()> {
         let results = grading.run(MachineNeed::Never)?.results;
         tell("The rubric has changed, so the marks and reports were brought up to date.");
         tell(report::changes(&state.marks, &results).trim_end());
+    }
+    ensure_class_is_as_graded(&state, folder)
+}
+
+/// A download that is gone says nothing against the marks.
+fn ensure_class_is_as_graded(state: &State, folder: &Path) -> Result<()> {
+    let options = &state.options;
+    let inputs = [&options.roster, &options.teams].into_iter().flatten();
+    if state.class.circumstances.is_none()
+        || !inputs.chain([&options.submissions]).all(|it| it.exists())
+    {
+        return Ok(());
+    }
+    let rubric = catalogue::load(&options.rubric, RubricReader::Ta)?;
+    let class = read_class(&rubric, options, &state.standing().overrides, folder)?;
+    if Some(circumstances(&class)) != state.class.circumstances {
+        bail!(
+            "the download, the roster or the teams have changed since they were graded. Run `labgrade regrade {}` first.",
+            folder.display()
+        );
     }
     Ok(())
 }

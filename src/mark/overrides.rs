@@ -42,12 +42,6 @@ impl<'a> Overrides<'a> {
         self.iter().any(|entry| entry.says.score.is_some())
     }
 
-    /// Whether the TA has given a reason for something about this student or their team.
-    pub fn has_personal_change(&self) -> bool {
-        self.iter()
-            .any(|it| it.says.group.is_none() && !it.says.reason.is_empty())
-    }
-
     /// The longer of the student's last and their team's last, in days.
     pub fn extension(&self) -> u32 {
         let all = self

@@ -175,6 +175,7 @@ fn gather(record: &Record, scheme: &Scheme, parts: Vec<MarkedPart>) -> Marksheet
             .collect(),
         source_digest: record.source_digest().map(|digest| digest.to_string()),
         lms: record.lms.clone(),
+        times: (record.handed_in, record.extended_to),
         notices: record.attention.clone(),
         example: worst_example(&parts),
         ..StudentResult::default()
@@ -314,7 +315,7 @@ fn charge_lateness(
             .push(NoticeKind::LateWithoutTime.notice(text));
     }
     let is_irrelevant = rules.deadline.is_none() && record.handed_in != HandedIn::MarkedLate;
-    if is_irrelevant || overrides.has_personal_change() {
+    if is_irrelevant || overrides.sets_score() {
         sheet
             .result
             .notices

@@ -49,6 +49,9 @@ pub struct Input {
     pub setup: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub harness: Option<Harness>,
+    /// Its `argv[0]`, where the case expects to see that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub called: Option<String>,
     /// The answer file of a validator that talks with the program.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub answer: Vec<u8>,

@@ -54,6 +54,10 @@ pub enum NoticeKind {
     StrayOverride,
     /// The LMS has reopened it, and has no new work
     Reopened,
+    /// The work that was graded before is no longer in the download
+    Vanished,
+    /// The gradebook has newer work or an extension, so download and grade again
+    Outdated,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]

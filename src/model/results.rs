@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::by_hand::HandMark;
 use super::digest::Digest;
+use super::handed_in::HandedIn;
 use super::layout::Layout;
 use super::located::{Fault, OneChange};
 use super::notice::{Notice, NoticeKind};
@@ -133,6 +134,9 @@ pub struct StudentResult {
     /// Other ids that the download or the roster gave, for gradebooks.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub lms: BTreeMap<String, String>,
+    /// When it was handed in, and until when the LMS had extended the deadline.
+    #[serde(skip)]
+    pub times: (HandedIn, HandedIn),
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<Notice>,
     /// The text of each notice that is open.

@@ -11,14 +11,15 @@ use super::capabilities::LabShape;
 use super::compare::CompareRules;
 use super::folder::LabFolder;
 use super::keys::{self, Check, Leaks};
+use super::paths::is_pattern;
 use super::pattern::Pattern;
 use super::staff_program::StaffProgram;
 use crate::error::{Error, Result};
 use crate::games::rules::GameRules;
 use crate::lab::{BatchLab, Rand};
 use crate::model::{
-    AttemptRule, Case, CaseLabel, Digest, Harness, Hints, Input, Limits, ManualRule, Points,
-    is_project,
+    AttemptRule, Case, CaseLabel, Digest, FileKind, Harness, Hints, Input, Limits, ManualRule,
+    Points, base_name, is_project,
 };
 
 /// The name of the rubric within a lab's folder.
@@ -222,6 +223,18 @@ impl Rubric {
             (name == file.name || !self.wanted.contains(&name)).then_some(name)
         });
         names.collect()
+    }
+
+    /// What a command calls the built program.
+    pub fn program_name(&self) -> &str {
+        let sources = self.wanted.iter().filter(|it| FileKind::of(it).is_source());
+        let stem = sources
+            .filter_map(|it| Some(base_name(it).rsplit_once('.')?.0))
+            .next();
+        match &self.build.command {
+            Some(command) => &command.program,
+            None => stem.filter(|it| !is_pattern(it)).unwrap_or(&self.name),
+        }
     }
 
     pub fn json_schema() -> schemars::Schema {

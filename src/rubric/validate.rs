@@ -281,6 +281,24 @@ impl Validator {
                 files.push(NamedFile { name, ..file });
             }
         }
+        // A Makefile knows the source only by the name that students give it.
+        let asked = wanted
+            .iter()
+            .filter(|it| FileKind::of(it).is_source())
+            .exactly_one()
+            .ok();
+        let source = files
+            .iter_mut()
+            .filter(|it| it.is_source())
+            .exactly_one()
+            .ok();
+        if let Some((asked, source)) = asked.zip(source)
+            && keys.build.command.is_some()
+            && !is_pattern(asked)
+            && !source.name.contains('/')
+        {
+            source.name.clone_from(asked);
+        }
         Ok(files)
     }
 

@@ -30,6 +30,7 @@ pub fn case_folder(runner: &Runner, given: &[&NamedFile], input: &Input) -> Resu
 /// Its exit status does not count: a script may mean to record how a command fails.
 fn set_up(runner: &Runner, folder: &Path, script: &str) -> Result<()> {
     let job = Job {
+        called: None,
         program: "sh".into(),
         args: vec!["-c".into(), script.into()],
         env: Vec::new(),

@@ -95,6 +95,7 @@ fn rustc(runner: &Runner, staff: &StaffProgram) -> Result<(Build, Folder)> {
         &source,
     ];
     let job = Job {
+        called: None,
         program: home.join("bin/rustc"),
         args: args.map(Into::into).to_vec(),
         env: Vec::new(),

@@ -219,6 +219,7 @@ impl<'a> MutantBinary<'a> {
                 ..Conditions::default()
             };
             let job = Job {
+                called: None,
                 program: self.folder.join(EXECUTABLE),
                 args: input.all_args().map(Into::into).collect(),
                 env: conditions.environment(),

@@ -279,6 +279,7 @@ impl<'a> Program<'a> {
         }
         let readable = [self.runner.toolchain.compiler.installation(), may_run].concat();
         Ok(Job {
+            called: None,
             program,
             args: args.iter().map(Into::into).collect(),
             env,
@@ -316,13 +317,14 @@ impl<'a> Program<'a> {
         let given: Vec<_> = self.data_files().chain(for_program).collect();
         let folder = case_folder(self.runner, &given, input)?;
         let args: Vec<_> = input.all_args().cloned().collect();
-        let job = self.job_of(
+        let mut job = self.job_of(
             executable,
             &folder,
             &args,
             limits,
             repeat.conditions(self.executables.variant, limits),
         )?;
+        job.called.clone_from(&input.called);
         let done = match self.partner(input) {
             Some(validator) => (validator.converse(self.runner, &job, input)?)
                 .map(|(finished, said)| (finished, Some(said))),

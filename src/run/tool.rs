@@ -120,6 +120,7 @@ impl Tool {
             _ => (JobKind::Tool, Vec::new()),
         };
         Job {
+            called: None,
             program: self.installed.program.clone(),
             args: self
                 .installed

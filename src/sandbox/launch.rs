@@ -74,7 +74,7 @@ pub fn start(
     let name = if job.kind.is_tool() {
         program.as_os_str()
     } else {
-        OsStr::new(PROGRAM_NAME)
+        OsStr::new(job.called.as_deref().unwrap_or(PROGRAM_NAME))
     };
     let args = c_strings(iter::once(name).chain(job.args.iter().map(OsString::as_os_str)))?;
     let variables = environment

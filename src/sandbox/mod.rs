@@ -65,6 +65,8 @@ impl fmt::Display for Containment {
 pub struct Job {
     /// A path, or a [`JobKind::Tool`]'s name on the job's `PATH`.
     pub program: PathBuf,
+    /// In place of [`PROGRAM_NAME`].
+    pub called: Option<String>,
     pub args: Vec<OsString>,
     /// Adds to and overrides a fixed environment.
     pub env: Vec<(String, String)>,

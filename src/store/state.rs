@@ -46,6 +46,9 @@ pub struct ClassRecord {
     pub warnings: Vec<String>,
     /// Changes with who handed in what, in any shard.
     pub digest: Digest,
+    /// Changes also with the teams, the times and what the LMS says of the work.
+    #[serde(default)]
+    pub circumstances: Option<Digest>,
     /// In all shards, sorted by id.
     #[serde(default)]
     pub members: Vec<Member>,

@@ -213,3 +213,84 @@ fn export_overwrites_nothing_that_a_person_typed() {
     desk.export("blackboard", &[]).exits(0);
     assert_eq!(kept(), ["Typed too"]);
 }
+
+#[test]
+fn an_adjustment_says_nothing_of_lateness() {
+    let desk = lab(LATE);
+    desk.write("class/leeann_LATE_31_501_gap.c", program(RIGHT))
+        .write(
+            "out/overrides.toml",
+            "[[override]]\nstudent = '31'\nadjust = -1\nreason = 'No comments.'\n",
+        );
+    assert_eq!(
+        desk.grade("lab", "class", &[]).student("31")["held"][0],
+        "late-without-time"
+    );
+}
+
+#[test]
+fn nothing_leaves_once_the_class_has_changed_and_lost_work_is_no_zero() {
+    let desk = lab("");
+    desk.hand_in("ann", RIGHT)
+        .hand_in("bo", HALF)
+        .write("roster.csv", "Username\nann\nbo\n");
+    desk.grade("lab", "class", &["--roster", "roster.csv"]);
+    std::fs::remove_dir_all(desk.path("class/bo")).unwrap();
+    desk.export("blackboard", &[])
+        .exits(2)
+        .says("labgrade regrade");
+    for _ in 0..2 {
+        assert_eq!(
+            desk.grade("lab", "class", &[]).student("bo")["held"][0],
+            "vanished"
+        );
+    }
+    assert_eq!(desk.sent(&[]), ["ann,8"]);
+}
+
+#[test]
+fn a_worksheet_that_knows_more_than_the_download_holds_those_marks() {
+    let desk = lab(LATE);
+    let row = |number, status: &str, day| {
+        format!("Participant {number},N{number},{status},,8,\"{day} May 2026, 1:00 PM\"\n")
+    };
+    let sheet = |rows: [String; 4]| {
+        "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n".to_owned()
+            + &rows.concat()
+    };
+    let on_time = "Submitted for grading";
+    let extended = "\"Submitted for grading - Extension granted until: 14 May 2026, 5:00 PM\"";
+    let absent = "Participant 4,N4,No submission,,8,-\n".to_owned();
+    desk.write(
+        "old.csv",
+        sheet([
+            row(1, on_time, 9),
+            row(2, on_time, 9),
+            row(3, on_time, 12),
+            absent,
+        ]),
+    )
+    .write(
+        "new.csv",
+        sheet([
+            row(1, on_time, 9),
+            row(2, on_time, 15),
+            row(3, extended, 12),
+            row(4, on_time, 9),
+        ]),
+    );
+    for number in 1..4 {
+        desk.write(
+            &format!("class/N{number}_{number}_assignsubmission_file/gap.c"),
+            program(RIGHT),
+        );
+    }
+    desk.grade("lab", "class", &["--roster", "old.csv"]);
+    desk.export("moodle", &["--into", "old.csv"])
+        .exits(0)
+        .says("4 marks");
+    desk.export("moodle", &["--into", "new.csv"])
+        .exits(0)
+        .says("1 mark")
+        .says("Held back for outdated");
+}

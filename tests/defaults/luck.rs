@@ -20,8 +20,10 @@ fn a_pass_that_needs_unset_memory_is_marked_like_a_crash() {
         "least",
         &format!("int gap; if (a - b > gap) gap = a - b; if (b - a > gap) gap = b - a; {print}"),
     );
+    desk.hand_in("member", &format!("struct {{ int low, top; }} m; m.low = 0; if (abs(a - b) > m.top) m.top = abs(a - b); int gap = m.top; {print}"));
+    desk.hand_in("heap", &format!("int *top = malloc(4); if (abs(a - b) > *top) *top = abs(a - b); int gap = *top; {print}"));
     let marks = desk.grade("lab", "class", &[]);
-    for id in ["variable", "block", "least"] {
+    for id in ["variable", "block", "least", "member", "heap"] {
         assert_eq!(marks.findings(id)[0], "uninitialised-memory", "{id}");
         assert_eq!(marks.student(id)["cases"][0]["score"], 0.75, "{id}");
     }

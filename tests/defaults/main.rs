@@ -8,6 +8,7 @@ mod independence;
 mod luck;
 mod privacy;
 mod self_test;
+mod wording;
 
 use common::{Desk, Finished};
 

@@ -213,7 +213,8 @@ for_every_shape!(gradescope);
 const SHAPES: &str =
     "file part reference game compiler flags command program provided dir unit driver";
 /// The keys and checks that need something of a shape. Each has a row above.
-const FEATURES: &str = "checks leaks sanitizers uninitialised forbid require rule hints floor";
+const FEATURES: &str =
+    "checks leaks sanitizers uninitialised forbid allow races require rule hints floor";
 /// These need no build but the one that is marked, so a shape cannot get in their way.
 const NEUTRAL: &str = "format name title points also_correct attempts build run compare marks cases \
     findings manual late rand input writes time memory output processes may_run pattern args \

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::export::{AT_MAXIMUM, Export, ExportRequest, GIVEN_ZERO, is_absentees_zero};
 use crate::error::{Error, Result, bail};
-use crate::intake::lms::Lms;
-use crate::model::{Points, Results, Score, Status, StudentResult};
+use crate::intake::lms::{Lms, LmsStatus};
+use crate::model::{HandedIn, NoticeKind, Points, Results, Score, Status, StudentResult};
 use crate::table::{self, Pairing, Person, Table, heading_key};
 use crate::text;
 
@@ -89,9 +89,12 @@ pub fn fill(
         let Some(score) = student.score else { continue };
         let mut score = (Points::from(score) * most.into() / ours.into()).rounded();
         let row = pairing.rows.get(&index).copied();
-        let standing = row
+        let mut standing = row
             .map(|row| lms.vendor.standing(table, row))
             .unwrap_or_default();
+        if is_outdated(student, &standing) {
+            standing.attention.push(NoticeKind::Outdated.notice(""));
+        }
         let kinds = request.holds(student, &standing.attention);
         if !kinds.is_empty() {
             held.push((student, kinds));
@@ -127,6 +130,15 @@ pub fn fill(
     export.warn_of(&above, AT_MAXIMUM);
     export.warn_of_held(&held);
     Ok(export)
+}
+
+/// Whether the gradebook knows of something that came after the grading.
+fn is_outdated(student: &StudentResult, now: &LmsStatus) -> bool {
+    let (handed_in, extended_to) = student.times;
+    let has_own_time = matches!(handed_in, HandedIn::Local(_)) && student.team.is_none();
+    now.is_submitted && is_absentees_zero(student)
+        || has_own_time && now.handed_in > handed_in
+        || student.late_days > 0 && now.extended_to > extended_to
 }
 
 fn pair(results: &Results, table: &Table) -> Result<Pairing> {
