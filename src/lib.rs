@@ -28,6 +28,8 @@ mod rubric;
 
 mod catalogue;
 
+mod convert;
+
 mod sandbox;
 
 mod build;

@@ -15,6 +15,7 @@ pub const FILL_STACK: [&str; 2] = ["-fprofile", "-mfentry"];
 
 const PERMISSIVE: &str = "-fpermissive";
 const STANDARD: &str = "-std=gnu17";
+const CPP_STANDARD: &str = "-std=gnu++17";
 const FAST_LINKER: [&str; 2] = ["-fuse-ld=gold", "-fno-use-linker-plugin"];
 
 /// Before version 16, clang wants this beside [`ZERO_VARIABLES`].
@@ -36,6 +37,8 @@ const CLANG_PERMISSIVE: [&str; 7] = [
 pub struct CompilerCapabilities {
     /// Keeps old C acceptable to a new compiler.
     pub dialect: Vec<String>,
+    /// Whether `bool` needs no header in the standard that it would use by itself.
+    pub knows_bool: bool,
     /// Makes variables that are never set hold zero.
     pub zeroing: Vec<String>,
     /// Makes them hold a pattern.
@@ -49,7 +52,7 @@ pub fn would_cancel(ours: &str, planned: &str) -> bool {
     match planned {
         "-pedantic-errors" => ours == PERMISSIVE || ours.starts_with("-Wno-error="),
         "-Werror" => ours.starts_with("-Wno-error="),
-        _ => ours == STANDARD && (planned == "-ansi" || planned.starts_with("-std=")),
+        _ => ours.starts_with("-std=") && (planned == "-ansi" || planned.starts_with("-std=")),
     }
 }
 
@@ -68,6 +71,8 @@ impl CompilerCapabilities {
         let zeroing = probe.zeroing()?;
         Ok(Self {
             dialect: probe.dialect()?,
+            knows_bool: !compiler.is_for_cpp()
+                && !probe.first_taken(&[&["-w", "-Dint=bool"]])?.is_empty(),
             poisoning: match zeroing.iter().any(|flag| flag == ZERO_VARIABLES) {
                 true => vec![PATTERN_IN_VARIABLES.to_owned()],
                 false => zeroing.clone(),
@@ -81,7 +86,11 @@ impl CompilerCapabilities {
 impl CompilerProbe<'_> {
     fn dialect(&self) -> Result<Vec<String>> {
         let permissive = match self.compiler.is_clang() {
-            _ if self.compiler.is_for_cpp() => return Ok(Vec::new()),
+            _ if self.compiler.is_for_cpp() => {
+                return self
+                    .first_taken(&[&[CPP_STANDARD, "-w"]])
+                    .map(|it| it.into_iter().take(1).collect());
+            }
             true => &CLANG_PERMISSIVE[..],
             false => &[PERMISSIVE],
         };

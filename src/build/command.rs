@@ -185,7 +185,7 @@ impl Toolchain {
         let before = [
             vec![path],
             self.flags_for(&bare, variant)?,
-            self.rand_headers(files)?,
+            self.header_flags(files)?,
         ];
         let before = quoted(&before.concat())?;
         let mut after = self.rules.flags.clone();
@@ -193,7 +193,10 @@ impl Toolchain {
         after.extend((variant != Variant::Plain).then(|| "-Wno-error".to_owned()));
         let (given, after) = (quoted(&self.rules.flags)?, quoted(&after)?);
         let count = self.rules.flags.len();
-        let shim = [self.object(Runtime::Shim)?].into_iter();
+        let switches = (variant == Variant::Switched).then(|| self.object(Runtime::Switches));
+        let shim = [self.object(Runtime::Shim)?]
+            .into_iter()
+            .chain(switches.transpose()?);
         let shim = quoted(&shim.chain(variant.link_flags()).collect_vec())?;
         Ok(format!(
             "#!/bin/sh\n\

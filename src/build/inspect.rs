@@ -87,6 +87,27 @@ impl Toolchain {
         Ok(None)
     }
 
+    /// The flags that link those of these libraries that the machine has.
+    pub fn installed_libraries(&self, names: &[&str]) -> Vec<String> {
+        let has = |name: &&&str| {
+            ["so", "a"].iter().any(|it| {
+                self.compiler
+                    .library(&format!("lib{name}.{it}"))
+                    .is_some_and(|it| it.is_absolute())
+            })
+        };
+        let find = || {
+            Ok(names
+                .iter()
+                .filter(has)
+                .map(|name| format!("-l{name}"))
+                .collect())
+        };
+        self.cache
+            .get_or_make(Digest::of(&(self.digest, names)), find)
+            .unwrap_or_default()
+    }
+
     /// All that `allow` rules out, unless it names them.
     pub fn library_functions(&self) -> Result<BTreeSet<String>> {
         self.cache

@@ -4,6 +4,7 @@ use std::fs;
 
 use super::toolchain::Toolchain;
 use super::variant::Runtime;
+use crate::c::includes::takes_bool_for_granted;
 use crate::c::{self, shim};
 use crate::error::{Error, IoContext, Result};
 use crate::files::write_file;
@@ -24,8 +25,26 @@ impl Toolchain {
         made.clone()
     }
 
+    /// The flags that add or replace a header, for a program of these files.
+    pub(super) fn header_flags(&self, files: &[NamedFile]) -> Result<Vec<String>> {
+        let mut flags = self.rand_headers(files)?;
+        let names_standard = self
+            .rules
+            .flags
+            .iter()
+            .any(|it| it == "-ansi" || it.starts_with("-std="));
+        // What builds under the plain compiler must not fail for the older standard that we ask for.
+        if !names_standard
+            && self.capabilities(&self.rules.compiler)?.knows_bool
+            && takes_bool_for_granted(files)
+        {
+            flags.push("-includestdbool.h".to_owned());
+        }
+        Ok(flags)
+    }
+
     /// The flags by which `RAND_MAX` follows a pinned `rand()`.
-    pub(super) fn rand_headers(&self, files: &[NamedFile]) -> Result<Vec<String>> {
+    fn rand_headers(&self, files: &[NamedFile]) -> Result<Vec<String>> {
         let Some(rand) = (self.rules.rand).filter(|_| !shim::draws_only_from_random(files)) else {
             return Ok(Vec::new());
         };

@@ -123,7 +123,7 @@ impl Toolchain {
             args.extend(self.flags_for(&plan.link, variant)?);
             args.extend(variant.link_flags());
             args.extend(last.map(|last| self.object(last)).transpose()?);
-            args.extend(self.rand_headers(files)?);
+            args.extend(self.header_flags(files)?);
             args.extend(["-pipe", "-o", EXECUTABLE].map(String::from));
             whole.join(self.link(&plan.link.compiler, &args, &folder, files)?);
         }
@@ -164,7 +164,7 @@ impl Toolchain {
     ) -> Result<Build> {
         let mut args = self.flags_for(&unit.compile, variant)?;
         args.retain(|flag| !["-l", "-L", "-Wl,"].iter().any(|it| flag.starts_with(it)));
-        args.extend(self.rand_headers(files)?);
+        args.extend(self.header_flags(files)?);
         args.extend(["-pipe".to_owned(), format!("./{}", unit.source)]);
         args.extend(more.iter().map(ToString::to_string));
         self.invoke(
@@ -196,7 +196,7 @@ impl Toolchain {
         Ok(known[name].clone())
     }
 
-    fn capabilities(&self, name: &Path) -> Result<Arc<CompilerCapabilities>> {
+    pub(super) fn capabilities(&self, name: &Path) -> Result<Arc<CompilerCapabilities>> {
         let compiler = self.compiler_named(name)?;
         let mut known = self.capabilities.lock();
         if !known.contains_key(name) {

@@ -57,6 +57,8 @@ pub enum Variant {
     /// It runs its mutants one after another.
     Mutants,
     TrappingMutants,
+    /// It has its mutants in it, and each run is one of them.
+    Switched,
     /// It makes every call that the source makes, and says on which line.
     Literal,
 }
@@ -132,6 +134,7 @@ impl Variant {
             Self::Sanitized => format!("-fsanitize=address,undefined {FOR_SANITIZERS}"),
             Self::RaceChecked => format!("-fsanitize=thread {FOR_SANITIZERS}"),
             Self::Trapping => format!("{TRAPS} -w"),
+            Self::Switched => "-O0 -g0 -w -Dconst=".to_owned(),
             Self::Mutants => FOR_MUTANTS.to_owned(),
             Self::TrappingMutants => format!("{TRAPS} {FOR_MUTANTS}"),
         }
@@ -144,22 +147,24 @@ pub enum Runtime {
     Shim,
     LeakChecker,
     MutantRunner,
+    Switches,
 }
 
 impl Runtime {
-    pub const COUNT: usize = 3;
+    pub const COUNT: usize = 4;
 
     /// The objects that come before a variant's sources, and those that come after them. Behind an
     /// array of gigabytes, the shim's variables would be out of reach.
     pub fn around(variant: Variant) -> (Self, Option<Self>) {
         match variant {
             Variant::Mutants | Variant::TrappingMutants => (Self::MutantRunner, Some(Self::Shim)),
+            Variant::Switched => (Self::Shim, Some(Self::Switches)),
             Variant::LeakChecked => (Self::Shim, Some(Self::LeakChecker)),
             _ => (Self::Shim, None),
         }
     }
 
     pub fn name(self) -> &'static str {
-        ["shim", "leaks", "mutants"][self as usize]
+        ["shim", "leaks", "mutants", "switches"][self as usize]
     }
 }

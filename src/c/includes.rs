@@ -29,3 +29,16 @@ pub fn included_names<'a>(files: impl Iterator<Item = &'a NamedFile>) -> BTreeSe
     .map(|found| String::from_utf8_lossy(&found[1]).into_owned())
     .collect()
 }
+
+/// Whether these files use `bool`, `true` or `false`, and define none of them.
+pub fn takes_bool_for_granted(files: &[NamedFile]) -> bool {
+    let any = |words: &regex::bytes::Regex| {
+        files
+            .iter()
+            .any(|it| it.is_code() && words.is_match(&it.bytes))
+    };
+    any(regex!(r"(?-u)\b(bool|true|false)\b"))
+        && !any(regex!(
+            r"(?-u)(define\s+|enum[^;]*|typedef[^;{]*|\bint\s+)\b(bool|true|false)\b"
+        ))
+}

@@ -324,7 +324,7 @@ static void print_frames(FILE *report, const struct block *block) {
 }
 
 static void report_lost(struct block **lost, size_t count) {
-    FILE *report = fopen64(report_path, "w");
+    FILE *report = fopen64(report_path, "a");
     if (!report) return;
     qsort(lost, count, sizeof *lost, compare_origins);
     for (size_t at = 0, lines = 0; at < count && lines < MOST_LINES; lines++) {
@@ -339,7 +339,10 @@ static void report_lost(struct block **lost, size_t count) {
 }
 
 __attribute__((constructor(101))) static void start(void) {
-    if (getcwd(report_path, sizeof report_path - sizeof "/" REPORT))
+    /* A script may start the program anywhere, and many times. */
+    const char *given = secure_getenv("LABGRADE_LEAKS");
+    if (given) snprintf(report_path, sizeof report_path, "%s", given);
+    else if (getcwd(report_path, sizeof report_path - sizeof "/" REPORT))
         strcat(report_path, "/" REPORT);
     pthread_atfork(lock, unlock, unlock);
     first_process = __getpid();

@@ -17,7 +17,7 @@ pub mod tree;
 pub mod unset;
 
 /// The code of ours that is linked into programs: the shim, the leak checker and the mutants' runner.
-pub const RUNTIME_SOURCES: [(&str, &str); 11] = [
+pub const RUNTIME_SOURCES: [(&str, &str); 13] = [
     ("shim.c", include_str!("shim/shim.c")),
     ("system.h", include_str!("shim/system.h")),
     ("state.h", include_str!("shim/state.h")),
@@ -25,8 +25,10 @@ pub const RUNTIME_SOURCES: [(&str, &str); 11] = [
     ("input.c", include_str!("shim/input.c")),
     ("stuck.c", include_str!("shim/stuck.c")),
     ("files.c", include_str!("shim/files.c")),
+    ("guard.c", include_str!("shim/guard.c")),
     ("seeds.c", include_str!("shim/seeds.c")),
     ("rand.c", include_str!("shim/rand.c")),
     ("leaks.c", include_str!("leaks.c")),
+    ("switches.c", include_str!("mutants/switches.c")),
     ("mutants.c", include_str!("mutants/runtime.c")),
 ];

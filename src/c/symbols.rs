@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use object::{Object, ObjectSymbol, SymbolKind};
+use object::elf::STT_GNU_IFUNC;
+use object::{Object, ObjectSymbol, SymbolFlags, SymbolKind};
 
 fn imported(executable: &[u8]) -> Option<BTreeSet<String>> {
     let object = object::File::parse(executable).ok()?;
@@ -13,6 +14,19 @@ fn imported(executable: &[u8]) -> Option<BTreeSet<String>> {
         .filter(ObjectSymbol::is_undefined)
         .filter_map(|symbol| symbol.name().ok());
     Some(names.map(String::from).collect())
+}
+
+/// Whether it has code that the loader calls even before the shim.
+pub fn has_resolvers(executable: &[u8]) -> bool {
+    let object = object::File::parse(executable);
+    let is_dynamic = object
+        .iter()
+        .any(|it| it.dynamic_symbols().next().is_some());
+    let mut symbols = object
+        .iter()
+        .flat_map(|it| it.symbols())
+        .filter(|it| !it.is_undefined());
+    is_dynamic && symbols.any(|it| matches!(it.flags(), SymbolFlags::Elf { st_info, .. } if st_info.st_type() == STT_GNU_IFUNC))
 }
 
 /// The functions that a shared library offers, by their names in a source.

@@ -6,8 +6,9 @@ use std::path::Path;
 
 use super::command_line::{self, CommandLine, Stdin};
 use crate::error::{Error, Result};
-use crate::model::NamedFile;
+use crate::model::{NamedFile, base_name};
 use crate::rubric::{RunRules, inside, matcher};
+use crate::sandbox::SYSTEM_PATH;
 use crate::text;
 
 /// What a case is judged against. Its own are never given to the program.
@@ -18,6 +19,8 @@ const ANSWERS: [&str; 7] = ["out", "ans", "err", "status", "rc", "session", "des
 pub struct Additions {
     pub args: Option<Vec<String>>,
     pub stdin: Option<Vec<u8>>,
+    /// A command that takes a shell.
+    pub script: Option<String>,
     pub setup: Option<String>,
     pub given: Vec<NamedFile>,
     pub expected: Vec<NamedFile>,
@@ -49,7 +52,7 @@ pub fn take(
         let text = String::from_utf8_lossy(&text::cleaned(bytes.to_vec())).into_owned();
         let additions = cases.entry(case.to_owned()).or_default();
         match ending {
-            "run" => shelf.follow_command(name, &text, additions)?,
+            "run" => shelf.follow_command(name, &text, &rules.program, additions)?,
             "args" => shelf.give(case, &shlex::split(&text).unwrap_or_default(), additions),
             "pre" => additions.setup = Some(text),
             // Nothing is left to tidy: each run has a folder of its own.
@@ -60,6 +63,7 @@ pub fn take(
         }
     }
     shelf.find_expected(rules, &mut cases);
+    shelf.give_helpers(&mut cases);
     let taken = shelf.used.iter().filter(|name| !shelf.is_part(name));
     let taken: BTreeSet<_> = taken.map(|name| name.to_string()).collect();
     files.retain(|file| !taken.contains(&file.name));
@@ -73,10 +77,28 @@ struct SharedFiles<'a> {
 }
 
 impl<'a> SharedFiles<'a> {
-    fn follow_command(&mut self, name: &str, text: &str, additions: &mut Additions) -> Result<()> {
+    fn follow_command(
+        &mut self,
+        name: &str,
+        text: &str,
+        program: &str,
+        additions: &mut Additions,
+    ) -> Result<()> {
         let path = self.root.join(name);
-        let CommandLine { args, stdin } = command_line::parse(text)
-            .map_err(|problem| Error::at_line(&path, text, 1, &problem, command_line::FORMS))?;
+        let case = name.trim_end_matches(".run");
+        let plain = command_line::parse(text)
+            .ok()
+            .filter(|it| self.is_students(&it.program, program));
+        let Some(CommandLine { args, stdin, .. }) = plain else {
+            let words = text.split(|c: char| c.is_whitespace() || "<>|&;()'\"=".contains(c));
+            self.give(
+                case,
+                &words.map(String::from).collect::<Vec<_>>(),
+                additions,
+            );
+            additions.script = Some(text.trim().to_owned());
+            return Ok(());
+        };
         additions.stdin = match stdin {
             Stdin::Empty => None,
             Stdin::Text(typed) => Some(typed.into_bytes()),
@@ -90,9 +112,42 @@ impl<'a> SharedFiles<'a> {
                 Some(contents.collect::<Result<Vec<_>>>()?.concat())
             }
         };
-        self.give(name.trim_end_matches(".run"), &args, additions);
+        self.give(case, &args, additions);
         additions.args = Some(args);
         Ok(())
+    }
+
+    /// Whether a command's first word is the student's program, under whatever name.
+    fn is_students(&self, word: &str, program: &str) -> bool {
+        let is_of_tests = inside(word).and_then(|it| self.named_by(&it)).is_some();
+        let is_of_system =
+            word.contains('=') || which::which_in(word, Some(SYSTEM_PATH), "/").is_ok();
+        base_name(word) == base_name(program) || !is_of_tests && !is_of_system
+    }
+
+    /// A file of no case goes to each whose own files speak of it, or of its folder.
+    fn give_helpers(&mut self, cases: &mut BTreeMap<String, Additions>) {
+        let home = self.root.file_name().unwrap_or_default().to_string_lossy();
+        let is_spare = |name: &&str| {
+            !self.is_part(name) && !cases.contains_key(name.split('.').next().unwrap_or(name))
+        };
+        let helpers: Vec<_> = self.files.keys().copied().filter(is_spare).collect();
+        for additions in cases.values_mut() {
+            let mut read = 0;
+            while let Some(file) = additions.given.get(read).cloned() {
+                read += 1;
+                for &helper in &helpers {
+                    let name = format!("{home}/{helper}");
+                    let top = helper.split('/').next().unwrap_or(helper);
+                    if file.mentions(top) && NamedFile::find(&additions.given, &name).is_none() {
+                        self.used.insert(helper);
+                        additions
+                            .given
+                            .push(NamedFile::new(name, self.files[helper]));
+                    }
+                }
+            }
+        }
     }
 
     /// An argument that names no file is no fault: a case may be about a missing one.

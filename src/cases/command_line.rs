@@ -1,9 +1,10 @@
-//! `CASE.run`: a case as the command that a course's own test script runs. No shell runs it, so
-//! only what gives a program its arguments and its input is understood.
+//! `CASE.run`: a case as the command that a course's own test script runs. One that only gives a
+//! program its arguments and its input needs no shell.
 
 /// Made from one line, and turned into a case's input by `files`.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct CommandLine {
+    pub program: String,
     pub args: Vec<String>,
     pub stdin: Stdin,
 }
@@ -16,9 +17,6 @@ pub enum Stdin {
     /// One after another.
     Files(Vec<String>),
 }
-
-pub const FORMS: &str = "write `./program ARGUMENTS`, with `< FILE` after it, or `cat FILE |` or \
-                         `echo TEXT |` before it";
 
 /// The error says what is wrong.
 pub fn parse(line: &str) -> Result<CommandLine, String> {
@@ -38,8 +36,9 @@ pub fn parse(line: &str) -> Result<CommandLine, String> {
         ("|", [source, command]) => (command, piped(source)?),
         _ => return Err("only a shell could run this".to_owned()),
     };
-    let (_, args) = command.split_first().ok_or("this names no program")?;
+    let (program, args) = command.split_first().ok_or("this names no program")?;
     Ok(CommandLine {
+        program: program.clone(),
         args: args.to_vec(),
         stdin,
     })
@@ -100,7 +99,7 @@ mod tests {
     }
 
     #[test]
-    fn what_needs_a_shell_is_refused() {
+    fn what_needs_a_shell_is_left_to_one() {
         for line in [
             "./a > b",
             "./a *.c",
@@ -120,7 +119,7 @@ mod tests {
         #[test]
         fn quoted_arguments_come_back_whole(args in prop::collection::vec("[ -~é]{0,6}", 0..4)) {
             let line = format!("./a {}", shlex::try_join(args.iter().map(String::as_str)).unwrap());
-            prop_assert_eq!(parse(&line), Ok(CommandLine { args, stdin: Stdin::Empty }));
+            prop_assert_eq!(parse(&line), Ok(CommandLine { program: "./a".into(), args, stdin: Stdin::Empty }));
         }
     }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::beside::{self, Additions};
 use crate::error::{Error, Result, bail};
-use crate::model::{Case, Digest, Input, NamedFile};
+use crate::model::{Case, Digest, Input, NamedFile, TestCommand};
 use crate::rubric::{Rubric, RunRules};
 use crate::text;
 
@@ -74,6 +74,15 @@ impl FoundCase {
         }
         if let Some(stdin) = additions.stdin {
             input.stdin = stdin;
+        }
+        if let Some(script) = additions.script {
+            let words = vec!["sh".to_owned(), "-c".to_owned(), script];
+            input.command = Some(TestCommand {
+                words,
+                results: None,
+                tests: 1,
+            });
+            self.has_input = true;
         }
         input.setup = additions.setup;
         input.files.extend(additions.given);

@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::model::{Case, Digest, Ending, Expected, Run, Verdict};
 use crate::rubric::{CaseSet, Feature};
 use crate::run::mutants::{
-    CpuBudget, MILLISECOND, MutantBinary, MutantLimits, MutantRun, catalogue,
+    CpuBudget, MILLISECOND, MutantBinary, MutantLimits, MutantRun, STEP_WORK, catalogue,
 };
 
 /// Slips of logic. An edit of a format, a call or a type does what each compiler pleases, or shows
@@ -76,7 +76,7 @@ pub enum WatchOutcome {
 impl Watched {
     /// About what one trial on this input takes.
     fn work(&self) -> CpuBudget {
-        15_000 + 40 * self.steps + 20 * self.output()
+        15_000 + STEP_WORK * self.steps + 20 * self.output()
     }
 
     fn output(&self) -> u64 {
@@ -130,7 +130,7 @@ impl<'a> ReferenceMutants<'a> {
     pub fn watch_cases(&self, cases: &[&Case]) -> Result<Vec<Watched>> {
         let watches = cases
             .par_iter()
-            .filter(|case| case.input.setup.is_none())
+            .filter(|case| case.input.setup.is_none() && self.binary(case).serves(&case.input))
             .map(|&case| {
                 let trial = self
                     .binary(case)
@@ -178,7 +178,7 @@ impl<'a> ReferenceMutants<'a> {
                 work += match &watch {
                     WatchOutcome::Finished(watched) => watched.work(),
                     WatchOutcome::Failed => 0,
-                    WatchOutcome::TooLong => 40 * MOST_STEPS_IN_POOL,
+                    WatchOutcome::TooLong => STEP_WORK * MOST_STEPS_IN_POOL,
                 };
                 watches.push(watch);
             }
@@ -228,7 +228,7 @@ impl<'a> ReferenceMutants<'a> {
         })
     }
 
-    fn caught_by(&self, input: &Watched, edits: &[usize]) -> Result<Vec<usize>> {
+    pub fn caught_by(&self, input: &Watched, edits: &[usize]) -> Result<Vec<usize>> {
         let reached = edits.iter().filter(|&&edit| {
             let statements = &self.catalogue.edits[edit].statements;
             statements.iter().any(|&at| input.hits.get(at) > Some(&0))
@@ -268,7 +268,7 @@ impl<'a> ReferenceMutants<'a> {
             ..
         } = &case.expected;
         let is_same = (stdout, stderr, files) == (&run.stdout, &run.stderr, &run.files);
-        if is_same && !case.input.is_unit_test() && run.ending == Ending::Exited(*status) {
+        if is_same && !case.input.is_self_judged() && run.ending == Ending::Exited(*status) {
             return Ok(false);
         }
         match self.references.verdict_on(judge, case, run) {

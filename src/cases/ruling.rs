@@ -3,7 +3,7 @@
 use super::references::ReferencePrograms;
 use crate::compare::CheckerVerdict;
 use crate::error::{Error, Result};
-use crate::model::{Case, Input, NamedFile, Points, Run, Validation, Verdict};
+use crate::model::{Case, Input, NamedFile, Points, Run, TestReport, Validation, Verdict};
 use crate::rubric::Protocol;
 use crate::run::{Repeat, Tool};
 use crate::text::{escape, shorten};
@@ -11,9 +11,15 @@ use crate::text::{escape, shorten};
 impl ReferencePrograms<'_> {
     /// `None` unless the case is judged that way, and the run finished.
     pub fn ruling(&self, case: &Case, run: &Run) -> Result<Option<CheckerVerdict>> {
+        super::commands::ensure_left_alone(case, run)?;
+        if run.test == Some(TestReport::Absent) {
+            return Err(Error::grader(
+                "a unit test was left out of the build, by an #if around it. Remove the test, or define what it needs in `flags`",
+            ));
+        }
         let rules = self.rubric.compare_for(case);
         let is_asked =
-            rules.checker.is_some() && run.ending.is_exit() && !case.input.is_unit_test();
+            rules.checker.is_some() && run.ending.is_exit() && !case.input.is_self_judged();
         let Some(checker) = self.runner.checker.as_ref().filter(|_| is_asked) else {
             return Ok(None);
         };

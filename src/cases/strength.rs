@@ -16,6 +16,8 @@ const POOL_SEED: u64 = 2;
 /// The pools of all sets together are as large as for this many cases.
 const POOL_AS_FOR: usize = 8;
 
+const EDITS_AT_ONCE: usize = 16;
+
 /// What `verify` prints of a lab whose reference could be edited.
 #[derive(Default)]
 pub struct Strength {
@@ -27,6 +29,8 @@ pub struct Strength {
     pub harmless: Vec<UntestedLine>,
     /// The statements that neither a case nor any input tried reaches.
     pub unreached: Vec<UntestedLine>,
+    /// The unit tests, and those of commands, that no edit fails.
+    pub idle_tests: Vec<String>,
     pub inputs_tried: usize,
     /// Whether those came from varying written cases, for want of a pattern or a generator.
     pub are_varied: bool,
@@ -64,6 +68,15 @@ pub fn strength(references: &ReferencePrograms, cases: &[&Case]) -> Result<Stren
         cases_left_out: too_slow + cases.len() - watched.len(),
         ..Strength::default()
     };
+    for test in watched.iter().filter(|it| it.case.input.is_self_judged()) {
+        let caught = edited
+            .edits
+            .chunks(EDITS_AT_ONCE)
+            .map(|some| edited.caught_by(test, some));
+        if caught.process_results(|mut all| all.all(|it| it.is_empty()))? {
+            strength.idle_tests.push(test.case.name.clone());
+        }
+    }
     let mut inputs = pools(references)?;
     if inputs.is_empty() {
         inputs = varied(references, cases);

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::files::{self, FoundCase};
 use super::generate::{generate_cases, generated_sets};
 use super::references::ReferencePrograms;
-use super::{session, unit};
+use super::{commands, prepared, session, unit};
 use crate::build::{Leak, LeakKind};
 use crate::compare::{BatchJudge, typed_lines, whole_output_regex, without_typed};
 use crate::error::{Result, bail};
@@ -59,13 +59,14 @@ impl Suite {
         let rubric = references.rubric;
         for (set, drafts) in sets {
             for mut draft in drafts {
-                if names_repeat {
+                if names_repeat && draft.case.name != set.name {
                     draft.case.name = format!("{}/{}", set.name, draft.case.name);
                 }
                 draft.case = Case {
                     name: draft.case.name,
                     description: draft.case.description,
                     expected: draft.case.expected,
+                    hidden: set.hidden || draft.case.hidden,
                     ..set.case(draft.case.input)
                 };
                 let case = suite.complete(references, draft)?;
@@ -137,7 +138,7 @@ impl Suite {
             (Hidden::From(_), CaseSource::Folder(_)) => {
                 set.hidden && generated_sets(rubric, Origin::Hidden).is_empty()
             }
-            (_, CaseSource::Unit(_)) => false,
+            (_, CaseSource::Unit(_) | CaseSource::Command(..)) => false,
             (Hidden::From(_), _) => set.hidden,
             _ => false,
         };
@@ -191,7 +192,12 @@ impl Suite {
                 }
                 CaseSource::Unit(name) => {
                     let harness = rubric.build.harness_named(name);
-                    harness.map(unit::drafts).unwrap_or_default()
+                    harness.map_or(Ok(Vec::new()), |it| unit::drafts(references, it))?
+                }
+                CaseSource::Command(command, files) => {
+                    let (drafts, remark) = commands::drafts(references, set, command, files)?;
+                    self.remarks.extend(remark);
+                    drafts
                 }
                 CaseSource::Generated(_) | CaseSource::Withheld => {
                     let cases = generated.extract_if(.., |case| case.set == set.name);
@@ -242,10 +248,11 @@ impl Suite {
 
     /// Fills in from the reference what a case's files leave out, and notes where the two disagree.
     fn complete(&mut self, references: &ReferencePrograms, draft: FoundCase) -> Result<Case> {
-        if draft.case.input.is_unit_test() {
+        if draft.case.input.is_self_judged() {
             unit::ensure_reference_passes(references, &draft.case)?;
             return Ok(draft.case);
         }
+        let draft = prepared::with_prepared_answers(references.runner, draft)?;
         let FoundCase {
             mut case,
             path,
@@ -290,7 +297,7 @@ impl Suite {
             );
         }
         // A usage message holds the name that the case's author ran the program by.
-        let called = format!("./{}", rubric.program_name());
+        let called = format!("./{}", rubric.run.program);
         let outputs = [&case.expected.stdout, &case.expected.stderr];
         case.input.called = outputs
             .iter()

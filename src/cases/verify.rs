@@ -92,7 +92,7 @@ pub fn verify(references: &ReferencePrograms, suite: &Suite) -> Result<Vec<LabCh
             twins(references, suite)?,
         );
     }
-    let compared = suite.cases().filter(|case| !case.input.is_unit_test());
+    let compared = suite.cases().filter(|case| !case.input.is_self_judged());
     let inputs: BTreeSet<_> = compared.map(|case| Digest::of(&case.input)).collect();
     if inputs.len() > 2 && rubric.compare.checker.is_none() && !rubric.compare.regex {
         let answers: BTreeSet<_> = suite

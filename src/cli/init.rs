@@ -1,31 +1,34 @@
 //! `labgrade init`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::output::{print, schema};
 use crate::console::tell;
+use crate::convert::{Converted, convert};
 use crate::error::{Error, Result};
 use crate::files::write_new_folder;
 use crate::model::NamedFile;
+use crate::text::{escape, plural};
 use crate::{catalogue, rubric};
 
 const STARTER: &str = "max3";
 /// A comment on the first line of the rubric points editors at it.
 const SCHEMA: &str = "rubric.schema.json";
 
-/// Start a new lab that grades at once, or copy out a built-in one to edit
+/// Start a new lab that grades at once, copy out a built-in one, or convert a course's tests
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   labgrade init mylab
   labgrade init --from
-  labgrade init myrisk --from risk")]
+  labgrade init myrisk --from risk
+  labgrade init mylab --from course/tests")]
 pub struct Args {
     /// A new or empty folder
     #[arg(required_unless_present = "from")]
     dir: Option<PathBuf>,
-    /// The built-in lab to copy; by default max3. With no name, list them
-    #[arg(long, value_name = "LAB")]
+    /// A folder that holds a course's tests, or a built-in lab; by default max3. With no name, list those
+    #[arg(long, value_name = "LAB|FOLDER")]
     from: Option<Option<String>>,
 }
 
@@ -53,7 +56,19 @@ fn list() -> String {
 }
 
 fn copy(dir: PathBuf, lab: &str) -> Result<ExitCode> {
-    let mut files = catalogue::built_in(lab)?.tree("")?;
+    let (mut files, summary) = match catalogue::built_in(lab) {
+        Err(_) if Path::new(lab).is_dir() => {
+            let Converted {
+                layout,
+                tests,
+                files,
+                remarks,
+            } = convert(Path::new(lab))?;
+            let first = format!("Converted {} from {layout}.", plural(tests, "test"));
+            (files, [first].into_iter().chain(remarks).collect())
+        }
+        built_in => (built_in?.tree("")?, Vec::new()),
+    };
     for rubric in files
         .iter_mut()
         .filter(|file| file.name == rubric::FILE_NAME)
@@ -70,6 +85,7 @@ fn copy(dir: PathBuf, lab: &str) -> Result<ExitCode> {
         .iter()
         .any(|file| file.name.starts_with("submissions/"));
     write_new_folder(&dir, files)?;
+    summary.iter().map(escape).for_each(tell);
     let (rubric, class) = (
         dir.join(rubric::FILE_NAME),
         if has_class {

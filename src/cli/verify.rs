@@ -180,6 +180,14 @@ fn describe_strength(strength: &Strength) -> String {
             edits,
         )
     }));
+    if !strength.idle_tests.is_empty() {
+        let tests = escape(strength.idle_tests.join(", "));
+        text += &heading(
+            "weak",
+            AnsiColor::Yellow,
+            &format!("no edit of the reference fails these tests: {tests}"),
+        );
+    }
     let tried = match strength.are_varied {
         true => "variations of your cases",
         false => "generated inputs",

@@ -47,7 +47,7 @@ impl<'a> BatchJudge<'a> {
         if !mistake.ending.is_exit() || !run.ending.is_exit() {
             return mistake.ending.verdict() == run.ending.verdict();
         }
-        if case.input.is_unit_test() || run.test.is_some() {
+        if case.input.is_self_judged() || run.test.is_some() {
             return mistake.test == run.test
                 && unit::hints(self.rubric, case, mistake) == unit::hints(self.rubric, case, run);
         }
@@ -88,7 +88,10 @@ impl<'a> BatchJudge<'a> {
         let &CaseAttempt { case, run, .. } = trial;
         let label = &case.label();
         if let Some(outcome) = unit::outcome(self.rubric, case, run) {
-            let causes: BTreeSet<_> = cause_of(run.ending).into_iter().collect();
+            let causes = cause_of(run.ending)
+                .filter(|_| !outcome.passed())
+                .into_iter()
+                .collect();
             return Judgement { outcome, causes };
         }
         let verdict = self.verdict_of(trial, outputs);

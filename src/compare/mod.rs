@@ -6,6 +6,7 @@
 //! each other.
 
 mod accept;
+mod command;
 mod comparer;
 mod comparison;
 mod credit;

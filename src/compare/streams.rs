@@ -58,9 +58,11 @@ impl<'a> Streams<'a> {
         let comparers = streams
             .chain(files.into_iter().map(Stream::File))
             .map(|stream| {
-                let samples = cases
-                    .clone()
-                    .filter_map(|case| expected(rubric, case, stream));
+                // A regular expression shows nothing of the shape of plain output.
+                let is_plain = |case: &Case| !rubric.compare_for(case).regex;
+                let has_plain = cases.clone().any(is_plain);
+                let samples = cases.clone().filter(|case| is_plain(case) || !has_plain);
+                let samples = samples.filter_map(|case| expected(rubric, case, stream));
                 (
                     stream,
                     Comparer::new(samples.collect(), &rubric.compare.shape),
@@ -170,7 +172,7 @@ fn settle<'t>(
 
 /// `None` if the case does not ask for this stream.
 fn expected<'c>(rubric: &Rubric, case: &'c Case, stream: Stream) -> Option<OutputSample<'c>> {
-    if case.input.is_unit_test() {
+    if case.input.is_self_judged() {
         return None;
     }
     let rules = rubric.compare_for(case);

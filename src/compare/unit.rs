@@ -2,8 +2,9 @@
 
 use regex::regex;
 
+use super::command;
 use crate::model::{
-    Case, CaseOutcome, DiffExample, Digest, Exhibit, Explanation, Run, RunExhibit, Secret,
+    Case, CaseOutcome, DiffExample, Digest, Exhibit, Explanation, Input, Run, RunExhibit, Secret,
     TestReport, Verdict,
 };
 use crate::rubric::Rubric;
@@ -13,8 +14,11 @@ const LONGEST_HINT: usize = 800;
 
 /// `None` for a case that is judged by its output.
 pub fn verdict(case: &Case, run: &Run) -> Option<Verdict> {
-    if !case.input.is_unit_test() && run.test.is_none() {
+    if !case.input.is_self_judged() && run.test.is_none() {
         return None;
+    }
+    if run.command_report().is_some() {
+        return Some(command::verdict(case, run));
     }
     Some(match (run.ending.verdict(), &run.test) {
         (Some(verdict), _) => verdict,
@@ -35,7 +39,8 @@ pub fn outcome(rubric: &Rubric, case: &Case, run: &Run) -> Option<CaseOutcome> {
         .iter()
         .map(|hint| shorten(hint, LONGEST_HINT))
         .collect();
-    let mut outcome = CaseOutcome::new(label, verdict, reason(rubric, run));
+    let mut outcome = CaseOutcome::new(label, verdict, reason(rubric, case, run));
+    outcome.right = command::share(case, run).unwrap_or_default();
     let reason = outcome.reason.for_staff().to_owned();
     outcome.signature = Digest::of(&(verdict, &reason, &hints));
     outcome.example = Some(Secret::new(DiffExample {
@@ -44,17 +49,27 @@ pub fn outcome(rubric: &Rubric, case: &Case, run: &Run) -> Option<CaseOutcome> {
         actual: Some(escape(hints.last().unwrap_or(&reason))),
     }));
     outcome.exhibit = Some(Secret::new(Exhibit::Run(RunExhibit {
-        input: case.input.clone(),
+        // The files are the tests themselves.
+        input: Input {
+            files: Vec::new(),
+            ..case.input.clone()
+        },
         transcript: None,
         mismatches: Vec::new(),
-        stderr: run.stderr.clone(),
+        // That of a command with many tests may be about a hidden one.
+        stderr: case
+            .expected
+            .test
+            .as_ref()
+            .map_or(run.stderr.clone(), |_| Vec::new()),
         hints,
     })));
     Some(outcome)
 }
 
-pub fn reason(rubric: &Rubric, run: &Run) -> Explanation {
+pub fn reason(rubric: &Rubric, case: &Case, run: &Run) -> Explanation {
     match &run.test {
+        Some(TestReport::Command(_)) => command::reason(case, run),
         _ if !run.ending.is_exit() => Explanation::public(format!("Your code {}.", run.ending)),
         Some(TestReport::MissingFunction(name)) if is_name(name) => {
             let needs = |what| {
@@ -87,6 +102,9 @@ fn is_name(text: &str) -> bool {
 
 /// The assertion that failed with its values, or the compiler's errors.
 pub fn hints(rubric: &Rubric, case: &Case, run: &Run) -> Vec<String> {
+    if run.command_report().is_some() {
+        return command::hints(case, run);
+    }
     let used = case.input.harness.as_ref();
     let Some(harness) = used.and_then(|used| rubric.build.harness_named(&used.file)) else {
         return Vec::new();
@@ -96,9 +114,11 @@ pub fn hints(rubric: &Rubric, case: &Case, run: &Run) -> Vec<String> {
         Some(TestReport::DoesNotCompile(errors)) => {
             return errors.lines().map(str::to_owned).collect();
         }
+        _ if harness.framework().is_some() => return said_by_framework(run),
         // Unity may also have printed a failure that a crash then followed.
         _ => match unity_failure(&run.stdout) {
             Some(failure) => failure,
+            None if run.test == Some(TestReport::FrameworkFailed) => return said_by_framework(run),
             None => return Vec::new(),
         },
     };
@@ -106,6 +126,26 @@ pub fn hints(rubric: &Rubric, case: &Case, run: &Run) -> Vec<String> {
     let assertion = format!("{}:{line}: {statement}", harness.file.name);
     let values = (!values.is_empty()).then(|| format!("At line {line}: {values}"));
     [assertion].into_iter().chain(values).collect()
+}
+
+/// From the first line that speaks of a failure, without the runner's headings and totals.
+fn said_by_framework(run: &Run) -> Vec<String> {
+    const MOST_LINES: usize = 8;
+    let printed = [&run.stdout[..], b"\n", &run.stderr].concat();
+    let printed = String::from_utf8_lossy(&printed);
+    let filler = regex!(
+        r"^(labgrade-|\W*$|\[(=+|-+|doctest)\]|\[  (PASSED|FAILED)  \]|(Total|Pass|Summary|Run Summary|test cases|assertions):|Finished in|Elapsed|[0-9]+ tests?[ ,]|[0-9]+%: Checks|FAILED: [0-9]+ of|(suites|tests|asserts) +[0-9]|[0-9]+ FAILED TEST)"
+    );
+    let lines = printed
+        .lines()
+        .map(str::trim)
+        .filter(|it| !filler.is_match(it));
+    let sign = regex!(r"(?i)fail|error|\.[ch]\w*:[0-9]+");
+    lines
+        .skip_while(|it| !sign.is_match(it))
+        .take(MOST_LINES)
+        .map(String::from)
+        .collect()
 }
 
 /// The line and the words of `FILE:LINE:TEST:FAIL: Expected 7 Was 3`, where `FAIL` may be in

@@ -31,6 +31,7 @@ pub fn game_cases(rubric: &Rubric, rules: &GameRules) -> Result<Vec<GameCase>> {
             set: set.to_owned(),
             hidden: false,
             name_quotes_input: false,
+            weight: None,
             description: None,
         };
         GameCase {

@@ -31,7 +31,7 @@ pub fn ensure_sound(rubric: &Rubric, lab: &LabRecord) -> Result<()> {
     }
     let worth = scheme
         .case_sets()
-        .flat_map(|set| set.cases.iter().map(|_| set.points.clone()))
+        .flat_map(|set| set.cases.iter().map(|case| set.points_for(case)))
         .collect_vec()
         .into_iter();
     let earned =

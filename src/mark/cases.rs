@@ -159,7 +159,7 @@ mod tests {
                 partial_credit: true,
                 credits: BTreeMap::new(),
             };
-            let label = CaseLabel { name: "one".into(), set: "public".into(), hidden: false, description: None, name_quotes_input: false };
+            let label = CaseLabel { name: "one".into(), set: "public".into(), hidden: false, description: None, name_quotes_input: false, weight: None };
             let outcome = CaseOutcome {
                 right: Points::ratio(right, 100),
                 slipped,

@@ -221,8 +221,8 @@ fn every_case<'a>(
             description: label.description.clone(),
             hidden: label.hidden,
             verdict: case.map_or(Verdict::Skipped, |case| case.outcome.verdict),
-            score: (share * set.points.clone()).rounded(),
-            max_score: set.points.rounded(),
+            score: (share * set.points_for(label)).rounded(),
+            max_score: set.points_for(label).rounded(),
             extra: set.extra,
         };
         let detail = CaseReport {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::digest::Digest;
 use super::disclosure::Origin;
 use super::outcome::CaseLabel;
-use super::{Input, NamedFile, Read, Run};
+use super::{Input, NamedFile, Read, ReportedTest, Run};
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Case {
@@ -29,6 +29,12 @@ pub struct Expected {
     pub reads: Vec<Read>,
     /// For each expected file that reading has changed, a digest of it with its saved bytes.
     pub as_saved: Vec<Digest>,
+    /// Which of a command's tests it is, as the reference did it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test: Option<ReportedTest>,
+    /// The TA's files that a command's run may change.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub may_change: Vec<String>,
 }
 
 impl Case {
@@ -47,6 +53,7 @@ impl Case {
             hidden: self.hidden,
             description: self.description.clone(),
             name_quotes_input: self.name_quotes_input(),
+            weight: self.expected.test.as_ref().map(|it| it.score.clone()),
         }
     }
 
@@ -91,7 +98,7 @@ impl From<&Run> for Expected {
             status,
             stderr: run.stderr.clone(),
             reads: run.trace.reads.clone(),
-            as_saved: Vec::new(),
+            ..Self::default()
         }
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::command::{CommandReport, TestCommand};
 use super::harness::{Harness, TestReport};
 use super::validation::Conversation;
 use super::verdict::Verdict;
@@ -49,6 +50,8 @@ pub struct Input {
     pub setup: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub harness: Option<Harness>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<TestCommand>,
     /// Its `argv[0]`, where the case expects to see that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub called: Option<String>,
@@ -71,8 +74,10 @@ impl Input {
         test.chain(&self.args)
     }
 
-    pub fn is_unit_test(&self) -> bool {
+    /// Whether a test or a command says how it went, so that no output is compared.
+    pub fn is_self_judged(&self) -> bool {
         self.harness.iter().any(|harness| harness.test.is_some())
+            || self.command.iter().any(|command| command.results.is_some())
     }
 }
 
@@ -266,12 +271,29 @@ impl Run {
         }
     }
 
+    pub fn command_report(&self) -> Option<&CommandReport> {
+        match &self.test {
+            Some(TestReport::Command(report)) => Some(report),
+            _ => None,
+        }
+    }
+
     pub fn was_built(&self) -> bool {
         !matches!(self.test, Some(TestReport::DoesNotCompile(_)))
     }
 
     /// The exit status is left out: that of `void main` is arbitrary.
     pub fn behaves_like(&self, other: &Self) -> bool {
+        // A script may well print its times.
+        if let (Some(one), Some(two)) = (self.command_report(), other.command_report()) {
+            let scores = |it: &CommandReport| {
+                it.tests
+                    .iter()
+                    .map(|it| it.score.clone())
+                    .collect::<Vec<_>>()
+            };
+            return self.ending == other.ending && scores(one) == scores(two);
+        }
         self.stdout == other.stdout
             && self.files == other.files
             && self.test == other.test

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::command::CommandReport;
+
 /// The TA's file that a case runs. `suite` puts it in the case's input, and `run` builds it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Harness {
@@ -25,4 +27,7 @@ pub enum TestReport {
     MissingFunction(String),
     /// What the compiler said of the test, given the student's files.
     DoesNotCompile(String),
+    /// An `#if` has left the test out of the build.
+    Absent,
+    Command(CommandReport),
 }

@@ -3,6 +3,7 @@
 mod by_hand;
 mod case;
 mod cause;
+mod command;
 mod digest;
 mod disclosure;
 mod entry;
@@ -30,6 +31,7 @@ mod verdict;
 pub use by_hand::*;
 pub use case::*;
 pub use cause::*;
+pub use command::*;
 pub use digest::*;
 pub use disclosure::*;
 pub use entry::*;

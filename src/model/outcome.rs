@@ -22,6 +22,9 @@ pub struct CaseLabel {
     /// As `95.in` may.
     #[serde(default)]
     pub name_quotes_input: bool,
+    /// Against the others of its set, where they are not worth the same.
+    #[serde(default)]
+    pub weight: Option<Points>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

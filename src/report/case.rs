@@ -263,6 +263,13 @@ impl RunView {
             .iter()
             .map(|arg| shlex::try_quote(arg).unwrap_or(arg.into()));
         let args = Excerpt::unless_empty("arguments", quoted.join(" ").as_bytes(), INPUT_LINES);
+        let command = input.command.as_ref().and_then(|it| {
+            let words = it
+                .words
+                .strip_prefix(&["sh", "-c"].map(String::from))
+                .unwrap_or(&it.words);
+            Excerpt::unless_empty("command", words.join(" ").as_bytes(), INPUT_LINES)
+        });
         let stdin = match &run.transcript {
             Some(shown) => Excerpt::unless_empty("terminal", shown, INPUT_LINES),
             None => Excerpt::unless_empty("input", &input.stdin, INPUT_LINES),
@@ -282,7 +289,12 @@ impl RunView {
             })
         });
         Self {
-            inputs: args.into_iter().chain(stdin).chain(files).collect(),
+            inputs: command
+                .into_iter()
+                .chain(args)
+                .chain(stdin)
+                .chain(files)
+                .collect(),
             outputs: outputs.collect(),
             stderr: Excerpt::unless_empty("stderr", &run.stderr, STDERR_LINES),
             hints: safe::paragraphs(&run.hints),

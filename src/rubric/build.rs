@@ -42,6 +42,7 @@ impl Validator {
             command,
             harnesses: self.harnesses(rubric, &provided)?,
             provided,
+            has_test_commands: rubric.sets().any(|set| set.command.is_some()),
             rand: keys.rand,
             seeds_from_clock: false,
             forbid: library_functions(&self.file, &keys.forbid)?,
@@ -135,7 +136,7 @@ impl Validator {
 
     /// Files keep their folders. Where the compiler's own line is used, a data file that is named
     /// by itself is also there under its bare name, as a header is.
-    fn provided(&self, at: &Paths, has_command: bool) -> Result<Vec<NamedFile>> {
+    pub(super) fn provided(&self, at: &Paths, has_command: bool) -> Result<Vec<NamedFile>> {
         let mut kept = BTreeMap::new();
         let mut bare = BTreeMap::new();
         for path in &at.0 {

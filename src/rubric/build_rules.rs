@@ -20,6 +20,8 @@ pub struct BuildRules {
     pub provided: Vec<NamedFile>,
     /// Those of the sets that the reader has.
     pub harnesses: Vec<HarnessFile>,
+    /// A case is a command, which may build a `main` of its own.
+    pub has_test_commands: bool,
     pub rand: Option<Rand>,
     /// The reference does, so every seed that a program takes from there is the same one.
     pub seeds_from_clock: bool,

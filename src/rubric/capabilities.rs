@@ -13,7 +13,6 @@ use crate::model::{FileKind, Hints};
 pub struct LabShape {
     pub is_cpp: bool,
     pub is_game: bool,
-    pub is_interactive: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -35,7 +34,6 @@ impl LabShape {
                 _ => files.any(|name| FileKind::of(name) == FileKind::Cpp),
             },
             is_game: keys.game.is_some(),
-            is_interactive: keys.compare.interactive.as_deref() == Some(&true),
         }
     }
 
@@ -46,12 +44,10 @@ impl LabShape {
             Checks | UnitTests | Mutants if self.is_game => Err(Error::cannot_look(
                 "that needs cases, and this lab is a game",
             )),
-            SourceRules | UnitTests | Mutants if self.is_cpp => Err(Error::cannot_look(
+            SourceRules | Mutants if self.is_cpp => Err(Error::cannot_look(
                 "that is only for C, and this lab is in C++",
             )),
-            Mutants if self.is_interactive => {
-                Err(Error::cannot_look("edits are not tried in a conversation"))
-            }
+
             _ => Ok(()),
         }
     }
@@ -72,14 +68,13 @@ fn features_asked_for(keys: &RubricKeys) -> Vec<(Range<usize>, Feature, &'static
     let units = sets.filter_map(|set| set.unit.as_ref().map(At::span));
     let lines = keys.hints.iter().filter(|hints| ***hints >= Hints::Line);
     let floors = keys.findings.values().filter_map(|it| it.floor.as_ref());
-    let use_driver = "call the functions from a `driver`, with its cases in a `dir`";
     itertools::chain!(
         (keys.run.checks.iter()).map(|check| (check.span(), Feature::Checks, "remove it")),
         (keys.rules.iter()).map(|rule| (rule.name.span(), Feature::SourceRules, "remove the rule")),
         (keys.build.allow.iter()).map(|at| (at.span(), Feature::SourceRules, "use `forbid`")),
         keys.priced_checks()
             .map(|(_, at)| (at.span(), Feature::Checks, "remove it")),
-        units.map(|span| (span, Feature::UnitTests, use_driver)),
+        units.map(|span| (span, Feature::UnitTests, "remove it")),
         lines.map(|hints| (hints.span(), Feature::Mutants, "remove this line")),
         floors.map(|floor| (floor.span(), Feature::Mutants, "remove this line")),
     )

@@ -10,7 +10,7 @@ use super::rules::RuleKeys;
 use super::toml_file::{At, OneOrMany, Paths, TomlNumber};
 use crate::games::keys::GameKeys;
 use crate::lab::Rand;
-use crate::model::{AttemptRule, Cause, Hints};
+use crate::model::{AttemptRule, Cause, Hints, ResultsFormat};
 
 /// A labgrade rubric. Paths are relative to it.
 #[derive(Deserialize, JsonSchema)]
@@ -166,7 +166,7 @@ pub struct MarksKeys {
     pub partial_credit: Option<bool>,
 }
 
-/// A set of cases, from one of `dir`, `unit`, `generator`, or `pattern` and `args`.
+/// A set of cases, from one of `dir`, `unit`, `command`, `generator`, or `pattern` and `args`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SetKeys {
@@ -179,6 +179,13 @@ pub struct SetKeys {
     pub driver: Option<At<String>>,
     /// Your C file of unit tests. Each `void test_NAME(void)` in it is a case called NAME.
     pub unit: Option<At<String>>,
+    /// Your own command, such as ["sh", "test.sh"]. It runs beside the student's files, the provided
+    /// ones and the built program.
+    pub command: Option<Paths>,
+    /// How `command` says how it went, on standard output. By default "exit".
+    pub results: Option<At<ResultsFormat>>,
+    /// More of your files or folders for `command`, besides those that it names.
+    pub files: Option<Paths>,
     /// The input, with {1..9}, {a|b} and the like where it varies.
     pub pattern: Option<At<String>>,
     /// The command-line arguments, as a pattern.

@@ -19,7 +19,7 @@ use crate::games::rules::GameRules;
 use crate::lab::{BatchLab, Rand};
 use crate::model::{
     AttemptRule, Case, CaseLabel, Digest, FileKind, Harness, Hints, Input, Limits, ManualRule,
-    Points, base_name, is_project,
+    NamedFile, Points, TestCommand, base_name, is_project,
 };
 
 /// The name of the rubric within a lab's folder.
@@ -225,8 +225,7 @@ impl Rubric {
         names.collect()
     }
 
-    /// What a command calls the built program.
-    pub fn program_name(&self) -> &str {
+    pub(super) fn program_name(&self) -> &str {
         let sources = self.wanted.iter().filter(|it| FileKind::of(it).is_source());
         let stem = sources
             .filter_map(|it| Some(base_name(it).rsplit_once('.')?.0))
@@ -265,6 +264,8 @@ pub struct RunRules {
     pub checks: Vec<Check>,
     pub leaks: Leaks,
     pub may_run: Vec<String>,
+    /// What a command calls the built program.
+    pub program: String,
 }
 
 #[derive(Debug, Clone)]
@@ -316,6 +317,8 @@ pub enum CaseSource {
     Folder(String),
     /// The tests in the harness of this name.
     Unit(String),
+    /// With the files that only it is given.
+    Command(TestCommand, Vec<NamedFile>),
     Generated(Recipe),
     /// A hidden set, in the rubric as a student has it.
     Withheld,

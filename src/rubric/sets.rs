@@ -2,11 +2,12 @@
 
 use super::build::name_in_place;
 use super::keys::{RubricKeys, SetKeys};
-use super::toml_file::At;
+use super::paths::{inside, is_pattern, matcher};
+use super::toml_file::{At, Paths};
 use super::validate::{BUILT_IN, MOST_POINTS, Validator};
 use super::{CaseSet, CaseSource, Pattern, Recipe, RubricReader};
 use crate::error::{Error, Result};
-use crate::model::Points;
+use crate::model::{FileKind, NamedFile, Points, ResultsFormat, TestCommand};
 
 pub const DEFAULT_COUNT: usize = 20;
 const MOST_GENERATED: f64 = 1000.0;
@@ -33,7 +34,7 @@ impl Validator {
                 self.file.fault(
                     table,
                     "a set of cases has no source",
-                    "give it `dir`, `unit`, `pattern` or `generator`",
+                    "give it `dir`, `unit`, `command`, `pattern` or `generator`",
                 )
             })?;
             let name = match &set.name {
@@ -103,6 +104,7 @@ impl Validator {
         let sources = [
             set.dir.as_ref().map(At::span),
             set.unit.as_ref().map(At::span),
+            set.command.as_ref().map(At::span),
             patterned.map(At::span),
             set.generator.as_ref().map(At::span),
         ];
@@ -111,7 +113,7 @@ impl Validator {
             return Ok(None);
         };
         if let Some(second) = sources.next() {
-            let fix = "keep one of `dir`, `unit`, `pattern` and `generator`; \
+            let fix = "keep one of `dir`, `unit`, `command`, `pattern` and `generator`; \
                        start another [[cases]] for the other";
             return Err(self
                 .file
@@ -121,15 +123,21 @@ impl Validator {
             .generator
             .as_ref()
             .filter(|at| at.0.iter().any(|name| name.starts_with(BUILT_IN)));
-        if let Some(count) = set
-            .count
-            .as_ref()
-            .filter(|_| set.dir.is_some() || set.unit.is_some() || built_in.is_some())
-        {
+        if let Some(count) = set.count.as_ref().filter(|_| {
+            set.dir.is_some() || set.unit.is_some() || set.command.is_some() || built_in.is_some()
+        }) {
             return Err(self.file.fault(
                 count,
                 "this set's source decides how many cases it has",
                 "remove `count`",
+            ));
+        }
+        let for_command = (set.results.as_ref().map(At::span)).or(set.files.as_ref().map(At::span));
+        if let Some(span) = for_command.filter(|_| set.command.is_none()) {
+            return Err(self.file.fault_at(
+                span,
+                "this is for a `command`",
+                "add one, or remove this line",
             ));
         }
         if let Some(dir) = &set.dir {
@@ -140,6 +148,9 @@ impl Validator {
             return Err(self
                 .file
                 .fault(driver, "a driver needs cases in files", fix));
+        }
+        if let Some(at) = &set.command {
+            return self.command_set(at, set, rubric).map(Some);
         }
         if let Some(path) = &set.unit {
             return Ok(Some(CaseSource::Unit(name_in_place(path))));
@@ -188,6 +199,68 @@ impl Validator {
             },
         };
         Ok(Some(CaseSource::Generated(recipe)))
+    }
+
+    fn command_set(&self, at: &Paths, set: &SetKeys, rubric: &RubricKeys) -> Result<CaseSource> {
+        let words = self.words(at)?;
+        let results = set.results.as_deref().copied().unwrap_or_default();
+        let mut references = rubric.reference.iter().flat_map(|it| &it.0);
+        let has_reference =
+            references.any(|it| FileKind::of(it).is_source() || self.folder.is_folder(it));
+        if results != ResultsFormat::Exit && !has_reference && self.reader == RubricReader::Ta {
+            let fix = "add a `reference` in the students' language: the tests that it passes are the cases";
+            return Err(self
+                .file
+                .fault(at, "nothing shows which tests this command has", fix));
+        }
+        let mut files = set
+            .files
+            .as_ref()
+            .map_or(Ok(Vec::new()), |at| self.provided(at, true))?;
+        // A file of the lab's that has the name of a student's is a model solution, or a stale build.
+        let own = rubric
+            .file
+            .iter()
+            .flat_map(|it| &it.0)
+            .chain(rubric.build.program.as_deref());
+        let own = own.flat_map(|it| {
+            [
+                it.as_str(),
+                it.rsplit_once('.').map_or(it, |(stem, _)| stem),
+            ]
+        });
+        let solutions = rubric
+            .reference
+            .iter()
+            .flat_map(|it| &it.0)
+            .map(String::as_str);
+        let own: Vec<_> = own.chain(solutions).collect();
+        let named = words
+            .iter()
+            .flat_map(|word| word.split(|c: char| c.is_whitespace() || "<>|&;()'\"=".contains(c)));
+        let named = named.map(|word| if word == "make" { "Makefile" } else { word });
+        for name in named.filter_map(inside) {
+            let is_own = own
+                .iter()
+                .any(|it| matcher(it)(&name) && (!is_pattern(it) || *it == name));
+            if !is_own
+                && NamedFile::find(&files, &name).is_none()
+                && self.folder.read(&name).is_ok()
+            {
+                files.push(NamedFile {
+                    bytes: self.read(&name, at)?.bytes,
+                    name,
+                });
+            }
+        }
+        Ok(CaseSource::Command(
+            TestCommand {
+                words,
+                results: Some(results),
+                tests: 1,
+            },
+            files,
+        ))
     }
 
     fn pattern(&self, at: &Option<At<String>>) -> Result<Pattern> {

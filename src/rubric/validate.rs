@@ -187,6 +187,7 @@ impl Validator {
             points,
             marks,
         };
+        rubric.run.program = rubric.program_name().to_owned();
         if let Some(Reference::Program(reference)) = &rubric.reference
             && seeds_from_clock(&reference.files)
         {
@@ -430,6 +431,7 @@ impl Validator {
             checks: keys.checks.iter().map(|at| **at).collect(),
             leaks: keys.leaks.as_deref().copied().unwrap_or_default(),
             may_run: keys.may_run.clone(),
+            program: String::new(),
         })
     }
 

@@ -90,6 +90,18 @@ pub fn ensure_run_was_fair(
     if !job.program.exists() {
         return Err(scratch_was_cleared());
     }
+    let loader_says = regex::bytes::regex!(
+        r"^[^\n]*(error while loading shared libraries|: version `[^\n]*' not found)"
+    );
+    if finished.stdout.is_empty()
+        && finished.ending != Ending::Exited(0)
+        && loader_says.is_match(&finished.stderr)
+    {
+        return Err(Error::grader(format!(
+            "the program cannot load a library. Programs get no LD_LIBRARY_PATH, so add -Wl,-rpath,FOLDER to `flags`.\n{}",
+            escape_lines(&finished.stderr)
+        )));
+    }
     let may_have_met_full_disk = match &finished.observation {
         Some(observation) => observation.met_full_disk,
         None => job.kind.options().observed,

@@ -21,14 +21,15 @@ pub fn case_folder(runner: &Runner, given: &[&NamedFile], input: &Input) -> Resu
             fs::create_dir_all(folder.join(inner)).writing(&folder)?;
         }
     }
-    if let Some(script) = &input.setup {
-        set_up(runner, &folder, script)?;
-    }
+    set_up(runner, &folder, input)?;
     Ok(folder)
 }
 
 /// Its exit status does not count: a script may mean to record how a command fails.
-fn set_up(runner: &Runner, folder: &Path, script: &str) -> Result<()> {
+pub fn set_up(runner: &Runner, folder: &Path, input: &Input) -> Result<()> {
+    let Some(script) = &input.setup else {
+        return Ok(());
+    };
     let job = Job {
         called: None,
         program: "sh".into(),

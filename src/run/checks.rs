@@ -136,7 +136,12 @@ pub fn leaks(program: &Program, cases: &[&Case]) -> Result<Vec<Vec<Leak>>> {
         let checked = program.rebuilt(Variant::LeakChecked)?;
         let losses = runs.iter().map(|&(input, limits)| {
             let run = checked.run(input, limits, Repeat::First)?;
-            let report = NamedFile::find(&run.files, LEAK_REPORT).unwrap_or_default();
+            let report = NamedFile::find(&run.files, LEAK_REPORT);
+            let has_passed = run.ending == Ending::Exited(0) && run.command_report().is_some_and(|it| it.tests.iter().all(|it| !it.score.is_zero()));
+            if report.is_none() && has_passed {
+                return Err(Error::cannot_look("leaks are seen only in the built program, and the command does not run that to its end"));
+            }
+            let report = report.unwrap_or_default();
             match checked.executables.for_input(input)? {
                 Executable::At(path) => runner.toolchain.lost_by(program.own(), &path, report),
                 Executable::Lacking(errors) => Err(Error::cannot_look(errors)),

@@ -1,10 +1,11 @@
 //! What one program's sources are built into. A lab with harnesses has an executable for each.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use parking_lot::Mutex;
+use regex::bytes::regex;
 
 use super::blame::build_fairly;
 use super::harness::{HarnessBuild, Linked};
@@ -28,6 +29,8 @@ pub struct Executables<'a> {
     runs_command: bool,
     unset_risk: OnceLock<UnsetRisk>,
     folder: OnceLock<Result<Folder>>,
+    /// Where a variant's lab has a command: what that builds besides the program.
+    products: OnceLock<Result<Folder>>,
     /// By the name of the harness.
     linked: Mutex<BTreeMap<Option<String>, Linked>>,
 }
@@ -61,6 +64,7 @@ impl<'a> Executables<'a> {
             plan,
             unset_risk: OnceLock::new(),
             folder: OnceLock::new(),
+            products: OnceLock::new(),
             linked: Mutex::default(),
         }
     }
@@ -68,7 +72,13 @@ impl<'a> Executables<'a> {
     /// Changes when the compiler, the flags, a harness or any source changes.
     pub fn cache_key(&self) -> Digest {
         let rules = self.rules;
-        let how = (self.variant, &self.plan, &rules.command, &rules.harnesses);
+        let how = (
+            self.variant,
+            &self.plan,
+            &rules.command,
+            &rules.harnesses,
+            rules.has_test_commands,
+        );
         Digest::of(&(
             "program",
             self.toolchain.digest,
@@ -195,6 +205,24 @@ impl<'a> Executables<'a> {
         Ok(folder.as_ref().map_err(Clone::clone)?.join(EXECUTABLE))
     }
 
+    /// The folder in which the lab's command has built, if it has one.
+    pub fn products(&self) -> Result<Option<&Path>> {
+        let Some(command) = &self.rules.command else {
+            return Ok(None);
+        };
+        let kept = match self.runs_command {
+            true => self.whole().map(|_| &self.folder)?,
+            false => &self.products,
+        };
+        let folder = kept.get_or_init(|| {
+            Ok(self
+                .toolchain
+                .build_by(command, &self.files(), Variant::Lenient)?
+                .1)
+        });
+        Ok(Some(folder.as_ref().map_err(Clone::clone)?))
+    }
+
     /// Whether they have a sanitizer: ours, or one that the flags or a Makefile ask for.
     pub fn are_sanitized(&self) -> bool {
         let is_planned = self
@@ -205,7 +233,14 @@ impl<'a> Executables<'a> {
     }
 
     fn links_whole(&self) -> bool {
-        self.runs_command || self.rules.harnesses.is_empty()
+        let lacks_main = || {
+            !self
+                .files()
+                .iter()
+                .any(|it| it.is_source() && regex!(r"(?-u)\bmain\s*\(").is_match(&it.bytes))
+        };
+        self.runs_command
+            || self.rules.harnesses.is_empty() && !(self.rules.has_test_commands && lacks_main())
     }
 
     fn build_whole(&self) -> Result<(Build, (Folder, Option<BuildPlan>))> {

@@ -5,15 +5,18 @@ use super::blame::build_fairly;
 use crate::build::{BuildPlan, Toolchain, Variant};
 use crate::c::harness::report::{self, REPORT};
 use crate::c::harness::workarounds::{self, LinkWorkarounds};
-use crate::c::harness::{HarnessFile, HarnessKind};
+use crate::c::harness::{Framework, HarnessFile, HarnessKind};
 use crate::c::includes::included_names;
 use crate::c::tree::SyntaxTree;
 use crate::error::{Error, Result};
-use crate::model::{Build, NamedFile, Severity};
+use crate::model::{Build, FileKind, Input, NamedFile, Severity};
+use crate::sandbox::Job;
 use crate::sandbox::scratch::Folder;
 
 const PRELUDE: &str = include_str!("../c/harness/prelude.h");
 const POSTLUDE: &str = include_str!("../c/harness/postlude.h");
+const GATES: &str = include_str!("../c/harness/gates.h");
+const GLUE: &str = include_str!("../c/harness/glue.h");
 const RUNTIME: &str = include_str!("../c/harness/runtime.c");
 const RUNTIME_NAME: &str = "labgrade-harness.c";
 /// Each round works around all that the compiler or the linker named, so few are needed.
@@ -45,7 +48,7 @@ impl HarnessBuild<'_> {
         let mut workarounds = LinkWorkarounds::default();
         let mut rounds = 1..MOST_ROUNDS;
         loop {
-            let (plan, files) = self.sources(&workarounds);
+            let (plan, files) = self.sources(toolchain, &workarounds);
             let (build, folder) = toolchain.build(&plan, &files, variant)?;
             if build.succeeded {
                 return Ok(Linked::Built(folder));
@@ -90,17 +93,40 @@ impl HarnessBuild<'_> {
     }
 
     /// The plan with the harness in it, and the files that it compiles.
-    pub fn sources(&self, workarounds: &LinkWorkarounds) -> (BuildPlan, Vec<NamedFile>) {
+    pub fn sources(
+        &self,
+        toolchain: &Toolchain,
+        workarounds: &LinkWorkarounds,
+    ) -> (BuildPlan, Vec<NamedFile>) {
         let mut plan = self.plan.clone();
         let mut files: Vec<_> = self.own.iter().chain(self.provided).cloned().collect();
         let mut runtime = format!("#define REPORT \"{REPORT}\"\n");
         if let Some(harness) = self.harness {
-            let sources = files.iter_mut().filter(|file| file.is_source());
+            let runs_tests = |file: &NamedFile| {
+                harness.framework().is_some()
+                    && self.provided.contains(file)
+                    && has_framework_main(file)
+            };
+            let sources = files
+                .iter_mut()
+                .filter(|file| file.is_source() && !runs_tests(file));
             for (number, source) in sources.enumerate() {
                 source.bytes = with_main_set_aside(&source.bytes, number);
             }
             let bytes = match harness.kind {
                 HarnessKind::Driver => self.driver(&harness.file, workarounds),
+                HarnessKind::Framework(framework) => {
+                    let libraries = toolchain.installed_libraries(framework.libraries);
+                    let text = framework_tests(
+                        framework,
+                        &harness.file,
+                        self.provided,
+                        !libraries.is_empty(),
+                        workarounds,
+                    );
+                    plan.link.flags.extend(libraries);
+                    text.into_bytes()
+                }
                 HarnessKind::Unit => {
                     runtime += &format!("#define PASSED \"{}\"\n", report::passed(harness));
                     unit_tests(&harness.file, workarounds).into_bytes()
@@ -110,6 +136,7 @@ impl HarnessBuild<'_> {
             files.retain(|file| file.name != name);
             plan.add(&name, self.own, self.provided);
             files.push(NamedFile { name, bytes });
+            self.keep_assertions(&mut plan, &mut files);
         }
         if self.harness.is_some() || workarounds.has_stubs() {
             files.push(NamedFile {
@@ -118,9 +145,28 @@ impl HarnessBuild<'_> {
             });
             plan.add(RUNTIME_NAME, self.own, self.provided);
         }
+        if files.iter().any(|file| file.kind() == FileKind::Cpp) {
+            // A stub for a missing function needs its symbol.
+            plan.link.flags.push("-Wl,--no-demangle".to_owned());
+        }
         let harness = self.harness.map(|harness| &harness.file.name);
         plan.drop_included_by(files.iter().filter(|file| Some(&file.name) == harness));
         (plan, files)
+    }
+
+    /// Neither the flags nor a student's header may switch off those of the TA's files.
+    fn keep_assertions(&self, plan: &mut BuildPlan, files: &mut [NamedFile]) {
+        let is_own = |name: &str| NamedFile::find(self.own, name).is_some();
+        for unit in plan.units.iter_mut().filter(|it| !is_own(&it.source)) {
+            unit.compile.flags.retain(|it| !it.starts_with("-DNDEBUG"));
+        }
+        for file in files
+            .iter_mut()
+            .filter(|it| it.is_header() && is_own(&it.name))
+        {
+            let definition = regex::bytes::regex!(r"(?-u)#[ \t]*define[ \t]+NDEBUG\b.*");
+            file.bytes = definition.replace_all(&file.bytes, b"").into_owned();
+        }
     }
 
     /// As if it stood at the end of the student's sources, whose types and variables it sees.
@@ -131,6 +177,65 @@ impl HarnessBuild<'_> {
         let head = includes.collect::<String>() + &workarounds.renamings() + "#line 1\n";
         [head.as_bytes(), &driver.bytes].concat()
     }
+}
+
+/// Has a job run one test. A framework lists its tests for one with no name.
+pub fn select_test(job: &mut Job, harness: Option<&HarnessFile>, input: &Input) {
+    let Some((harness, test)) = harness.zip(input.harness.as_ref().and_then(|it| it.test.as_ref()))
+    else {
+        return;
+    };
+    let args = harness
+        .framework()
+        .map_or(vec![test.clone()], |it| it.args(test));
+    job.args = args.into_iter().map(Into::into).collect();
+    if harness.framework().is_some() {
+        job.env.push(("LABGRADE_TEST".to_owned(), test.clone()));
+        // Check keeps its messages in a file there.
+        job.env.push(("TEMP".to_owned(), ".".to_owned()));
+        match harness.forks() {
+            true => job.limits.processes += 3,
+            // Check's children would hide their leaks.
+            false => job.env.push(("CK_FORK".to_owned(), "no".to_owned())),
+        }
+    }
+}
+
+fn has_framework_main(file: &NamedFile) -> bool {
+    [
+        "_CONFIG_MAIN",
+        "_CONFIG_RUNNER",
+        "_CONFIG_IMPLEMENT",
+        "RUN_ALL_TESTS",
+    ]
+    .iter()
+    .any(|it| file.mentions(it))
+}
+
+fn framework_tests(
+    framework: &Framework,
+    file: &NamedFile,
+    provided: &[NamedFile],
+    has_library: bool,
+    workarounds: &LinkWorkarounds,
+) -> String {
+    let mut text = framework.gated(&String::from_utf8_lossy(&file.bytes));
+    let mut head = format!("#define LABGRADE_{}\n", framework.name);
+    let lacks_main = !provided
+        .iter()
+        .filter(|it| it.is_source())
+        .chain([file])
+        .any(has_framework_main);
+    if has_library {
+        // Catch2's own main takes longer to compile than all of a class's programs.
+        text = text.replace("CATCH_CONFIG_MAIN", "LABGRADE_UNUSED");
+    } else if lacks_main {
+        head += "#define CATCH_CONFIG_MAIN\n#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n";
+    }
+    format!(
+        "{head}{GATES}{}#line 1\n{text}\n\n{GLUE}",
+        workarounds.renamings()
+    )
 }
 
 fn with_main_set_aside(source: &[u8], number: usize) -> Vec<u8> {

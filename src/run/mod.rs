@@ -1,15 +1,18 @@
 //! Building and running programs, to get evidence. What the store has is not run again.
 
+mod apart;
 mod blame;
 mod case_folder;
 mod cases;
 pub mod checks;
+mod command;
 mod executables;
 mod harness;
 mod languages;
 mod may_run;
 pub mod mutants;
 mod program;
+mod test_results;
 mod tool;
 mod validator;
 
@@ -25,6 +28,7 @@ use crate::rubric::{BuildRules, Protocol, Reference, Rubric, RunRules};
 use crate::sandbox::scratch::Scratch;
 use crate::sandbox::{Containment, Sandbox};
 
+pub use self::case_folder::case_folder;
 pub use self::cases::{CaseRun, run_all};
 pub use self::program::{KEPT_OF_STDERR, Program, Repeat};
 pub use self::tool::Tool;
@@ -87,6 +91,9 @@ impl Runner {
         runner.checker = checker
             .map(|staff| Tool::new(&runner, staff, role))
             .transpose()?;
+        if let Some(checker) = &mut runner.checker {
+            checker.talks = runner.is_interactive;
+        }
         // A model solution is built with them, which shows as much.
         if !matches!(rubric.reference, Some(Reference::Program(_))) {
             blame::ensure_provided_files_compile(&runner.toolchain)?;

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::Runner;
+use super::apart::RunsApart;
 use super::case_folder::case_folder;
 use super::harness::HarnessBuild;
 use super::program::Program;
@@ -31,6 +32,9 @@ pub const EDIT_WORK: CpuBudget = 130_000;
 /// Starting a contained process costs about this much.
 pub const START_WORK: CpuBudget = 3 * MILLISECOND;
 
+/// A turn of a loop, or a call.
+pub const STEP_WORK: CpuBudget = 40;
+
 /// As in `mutants/runtime.c`.
 const MOST_PLACES: usize = 4096;
 const NAME_SIZE: usize = 256;
@@ -48,6 +52,8 @@ pub struct MutantBinary<'a> {
     combined: Combined,
     statements: usize,
     folder: Folder,
+    /// Where its cases cannot share a process.
+    apart: Option<RunsApart>,
 }
 
 /// When trials are stopped.
@@ -113,6 +119,10 @@ impl<'a> MutantBinary<'a> {
         edits.retain(|&edit| !catalogue.edits[edit].needs_own_build());
         let statements = catalogue.statements.len();
         let mut work = 0;
+        let is_apart = runner.is_interactive
+            || harness.map_or(rules.has_test_commands, |it| it.framework().is_some());
+        let variant = if is_apart { Variant::Switched } else { variant };
+        let mut workarounds = LinkWorkarounds::default();
         for _ in 0..MOST_BUILDS {
             let combined = Combined::of(catalogue, &edits);
             if combined.sites.max(statements) > MOST_PLACES {
@@ -124,7 +134,7 @@ impl<'a> MutantBinary<'a> {
                 provided: &rules.provided,
                 harness,
             };
-            let (plan, files) = sources.sources(&LinkWorkarounds::default());
+            let (plan, files) = sources.sources(&runner.toolchain, &workarounds);
             let (build, folder) = runner.toolchain.build(&plan, &files, variant)?;
             if build.succeeded {
                 work += BUILD_WORK + EDIT_WORK * edits.len() as CpuBudget;
@@ -132,6 +142,7 @@ impl<'a> MutantBinary<'a> {
                     work,
                     runner,
                     harness,
+                    apart: is_apart.then(|| RunsApart::new(combined.files.clone())),
                     combined,
                     statements,
                     folder,
@@ -145,7 +156,7 @@ impl<'a> MutantBinary<'a> {
                 build.log,
                 "some edits do not compile"
             );
-            if rejected.is_empty() {
+            if rejected.is_empty() && !workarounds.learn(&build, harness) {
                 break;
             }
             edits.retain(|edit| !rejected.contains(edit));
@@ -162,6 +173,7 @@ impl<'a> MutantBinary<'a> {
     pub fn serves(&self, input: &Input) -> bool {
         let needed = input.harness.as_ref().map(|harness| &harness.file);
         needed == self.harness.map(|harness| &harness.file.name)
+            && (self.apart.is_some() || input.command.is_none())
     }
 
     /// Runs the program as it is, and notes what it runs and prints.
@@ -195,6 +207,23 @@ impl<'a> MutantBinary<'a> {
         bounds: MutantLimits,
         watches: bool,
     ) -> Result<Vec<MutantRun>> {
+        if let Some(apart) = &self.apart {
+            let choices = sets[0]
+                .iter()
+                .filter_map(|&edit| self.combined.choices(edit))
+                .flatten();
+            let executable = self.folder.join(EXECUTABLE);
+            let (run, work) = apart.run(self.runner, &executable, self.harness, input, choices)?;
+            // Nothing is known of what ran, so all of it may have.
+            let hits = vec![1; self.statements];
+            return Ok(vec![MutantRun {
+                run,
+                steps: work / STEP_WORK,
+                work,
+                hits,
+                prints: Vec::new(),
+            }]);
+        }
         let Runner { sandbox, rules, .. } = self.runner;
         let provided = &self.runner.toolchain.rules.provided;
         let stdin = NamedFile {
@@ -243,7 +272,7 @@ impl<'a> MutantBinary<'a> {
         }
         for MutantRun { run, .. } in &mut trials {
             if let Some(report) = run.files.pop_if(|file| file.name == REPORT) {
-                run.test = read_report(&report.bytes, self.harness)?;
+                run.test = read_report(&report.bytes, self.harness);
             }
         }
         trials[0].work += START_WORK;

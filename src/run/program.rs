@@ -11,7 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use super::blame::ensure_run_was_fair;
 use super::case_folder::{case_folder, written_files};
+use super::command::Project;
 use super::executables::{Executable, Executables};
+use super::harness::select_test;
 use super::{Runner, Tool};
 use crate::build::{BuildPlan, LEAK_REPORT, Variant};
 use crate::c::harness::report;
@@ -19,7 +21,7 @@ use crate::c::sanitizer;
 use crate::c::shim::{Conditions, Fill, read_trace};
 use crate::c::symbols::Requirements;
 use crate::error::{Error, IoContext, Result, bail};
-use crate::model::{Build, Digest, Ending, Input, Limits, Location, NamedFile, Run};
+use crate::model::{Build, Digest, Ending, Input, Limits, Location, NamedFile, Refusal, Run};
 use crate::rubric::BuildRules;
 use crate::sandbox::scratch::written_file;
 use crate::sandbox::{Job, JobKind, JobOutcome, PROGRAM_NAME, ProgramOptions};
@@ -197,7 +199,7 @@ impl<'a> Program<'a> {
             input,
             limits,
             repeat,
-            &rules.writes,
+            (&rules.writes, &rules.program),
             may_run,
             self.runner.compares_stderr,
             self.partner(input).map(|it| it.digest),
@@ -313,18 +315,42 @@ impl<'a> Program<'a> {
             }
             Executable::Lacking(errors) => return Ok(Some(Run::without_executable(errors))),
         };
+        if let Some(command) = &input.command {
+            let project = Project {
+                runner: self.runner,
+                own: self.own(),
+                built: self.executables.products()?,
+                executable: &executable,
+                variant: self.executables.variant,
+                is_sanitized: self.executables.are_sanitized(),
+                env: Conditions {
+                    forks: limits.processes > 1,
+                    real_clock: Requirements::of(&executable).real_clock,
+                    mutes_stderr: self.executables.variant.reports_faults(),
+                    ..repeat.conditions(self.executables.variant, limits)
+                }
+                .environment(),
+            };
+            return project.run(command, input, limits);
+        }
         let for_program = input.files.iter().filter(|_| self.partner(input).is_none());
         let given: Vec<_> = self.data_files().chain(for_program).collect();
         let folder = case_folder(self.runner, &given, input)?;
-        let args: Vec<_> = input.all_args().cloned().collect();
         let mut job = self.job_of(
             executable,
             &folder,
-            &args,
+            &input.args,
             limits,
-            repeat.conditions(self.executables.variant, limits),
+            match self.partner(input) {
+                Some(_) => repeat
+                    .conditions(self.executables.variant, limits)
+                    .in_conversation(),
+                None => repeat.conditions(self.executables.variant, limits),
+            },
         )?;
         job.called.clone_from(&input.called);
+        let harness = self.executables.harness(input);
+        select_test(&mut job, harness, input);
         let done = match self.partner(input) {
             Some(validator) => (validator.converse(self.runner, &job, input)?)
                 .map(|(finished, said)| (finished, Some(said))),
@@ -347,21 +373,28 @@ impl<'a> Program<'a> {
         if finished.ending == Ending::OutputLimit {
             finished.stdout.truncate(KEPT_OF_ENDLESS_OUTPUT);
         }
+        let framework = harness.and_then(|it| it.framework());
+        let by_framework =
+            framework.and_then(|it| it.report(finished.ending, &finished.stdout, &finished.stderr));
         if !self.executables.variant.reports_faults() && !self.runner.compares_stderr {
             finished.stderr.truncate(KEPT_OF_STDERR);
         }
         let mut trace = read_trace(&finished.trace_page);
         trace.keep_reads_within(finished.stdout.len(), input.stdin.len());
         trace.refusals = finished.observation.unwrap_or_default().refusals;
+        // Frameworks look there for a debugger.
+        trace
+            .refusals
+            .retain(|it| framework.is_none() || *it != Refusal::Path("/proc/self/status".into()));
         let mut files = written_files(self.runner, &folder, &given, limits.output);
         if self.executables.variant == Variant::LeakChecked {
             files.extend(written_file(&folder, LEAK_REPORT, LONGEST_REPORT));
         }
         let test = match written_file(&folder, report::REPORT, LONGEST_REPORT) {
             Some(report) if !self.runner.toolchain.rules.harnesses.is_empty() => {
-                report::read_report(&report.bytes, self.executables.harness(input))?
+                report::read_report(&report.bytes, harness)
             }
-            _ => None,
+            _ => by_framework,
         };
         Ok(Some(Run {
             ending: finished.ending,
@@ -377,7 +410,10 @@ impl<'a> Program<'a> {
     /// The validator that it talks with. Our own trial programs have none.
     fn partner(&self, input: &Input) -> Option<&Tool> {
         let is_labs = std::ptr::eq(self.executables.rules, &self.runner.toolchain.rules);
-        let talks = self.runner.is_interactive && is_labs && !input.is_unit_test();
+        let talks = self.runner.is_interactive
+            && is_labs
+            && !input.is_self_judged()
+            && input.command.is_none();
         self.runner.checker.as_ref().filter(|_| talks)
     }
 

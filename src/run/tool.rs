@@ -15,6 +15,8 @@ use crate::text;
 pub struct Tool {
     pub staff: StaffProgram,
     pub digest: Digest,
+    /// Whether it is a validator that talks with programs.
+    pub(super) talks: bool,
     installed: Installed,
 }
 
@@ -24,6 +26,7 @@ impl Tool {
         Ok(Self {
             staff: staff.clone(),
             digest: Digest::of(&("tool", runner.toolchain.digest, &staff.files)),
+            talks: false,
             installed: install(runner, staff, role)?,
         })
     }
@@ -111,11 +114,15 @@ impl Tool {
         limits: Limits,
         repeat: Repeat,
     ) -> Job {
+        let mut conditions = repeat.conditions(Variant::Plain, limits);
+        if self.talks {
+            conditions = conditions.in_conversation();
+        }
         let (kind, env) = match self.staff.language() {
             // The shim makes these repeat.
             Some(Language::C | Language::Cpp) => (
                 JobKind::Program(ProgramOptions::default()),
-                repeat.conditions(Variant::Plain, limits).environment(),
+                conditions.environment(),
             ),
             _ => (JobKind::Tool, Vec::new()),
         };

@@ -19,7 +19,7 @@ const REJECTED: Ending = Ending::Exited(43);
 const LONGEST_FEEDBACK: u64 = 64 << 10;
 const SPEAKERS: [&[u8]; 2] = [b"you:   ", b"judge: "];
 /// A longer conversation is shown by its two ends.
-const LINES_AT_EACH_END: usize = 8;
+const LINES_AT_EACH_END: usize = 9;
 
 impl Tool {
     /// Judges an output that is complete.
@@ -69,7 +69,11 @@ impl Tool {
         if !validation.is_accepted && first_to_end.is_some_and(|(speaker, _)| *speaker == 1) {
             finished.ending = Ending::Exited(0);
         }
-        let transcript = transcript(&exchange.turns);
+        let heard = exchange
+            .turns
+            .split(|(speaker, words)| *speaker == 1 && words.is_empty())
+            .next();
+        let transcript = transcript(heard.unwrap_or_default());
         Ok(Some((
             finished,
             Conversation {

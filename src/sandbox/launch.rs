@@ -16,7 +16,7 @@ use rustix::io::ioctl_fionbio;
 use rustix::process::{Resource, Rlimit, chdir, getrlimit, setpgid, setrlimit};
 
 use super::processes::JobProcesses;
-use super::{Containment, Job, checked, os};
+use super::{Containment, Job, JobKind, checked, os};
 
 /// A program's `argv[0]`.
 pub const PROGRAM_NAME: &str = "./program";
@@ -43,7 +43,7 @@ pub fn start(
     output: Option<OwnedFd>,
 ) -> io::Result<Child> {
     let folder = path::absolute(&job.folder)?;
-    let environment = environment(job, &folder);
+    let mut environment = environment(job, &folder);
     let program = locate(job, &environment["PATH"])?;
     let limits = resource_limits(job, input.is_some())?;
     let confinement = host.confinement(job, &program, containment)?;
@@ -54,6 +54,10 @@ pub fn start(
     };
     let ((stdout, their_stdout), (stderr, their_stderr)) = (io::pipe()?, io::pipe()?);
     let their_stdout = output.unwrap_or(their_stdout.into());
+    if job.kind == JobKind::Command {
+        let pipe = rustix::fs::fstat(&their_stdout)?.st_ino;
+        environment.insert("LABGRADE_OUTPUT", pipe.to_string().into());
+    }
     let ours = [stdout.as_fd(), stderr.as_fd()].into_iter();
     for ours in ours.chain(stdin.as_ref().map(AsFd::as_fd)) {
         ioctl_fionbio(ours, true)?;

@@ -97,7 +97,7 @@ impl Job {
     /// Processes and threads. A tool may always start a few.
     fn most_tasks(&self) -> usize {
         let least = match self.kind {
-            JobKind::Tool => 64,
+            JobKind::Tool | JobKind::Command => 64,
             JobKind::Program(options) if options.observed => 4,
             JobKind::Program(_) => 1,
         };
@@ -114,6 +114,9 @@ pub enum JobKind {
     Program(ProgramOptions),
     /// The compiler or a TA's script: it may fork, and use the system's programs and headers.
     Tool,
+    /// A tool that starts students' programs. It has a `/tmp`, and may read `/proc` as sanitizers
+    /// and valgrind do.
+    Command,
 }
 
 impl JobKind {
@@ -125,6 +128,10 @@ impl JobKind {
         match self {
             Self::Program(options) => options,
             Self::Tool => ProgramOptions::default(),
+            Self::Command => ProgramOptions {
+                private: true,
+                ..ProgramOptions::default()
+            },
         }
     }
 

@@ -16,7 +16,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::wire::{self, SessionRequest, StartJob, Streams};
-use super::{Containment, Finished, Job, JobOutcome, Reply, os, supervisor};
+use super::{Containment, Finished, Job, JobKind, JobOutcome, Reply, os, supervisor};
 use crate::error::{Error, Result};
 use crate::model::Ending;
 
@@ -156,7 +156,7 @@ impl SupervisorPool {
         matches!(
             ending,
             Ending::Signalled(libc::SIGKILL | libc::SIGTERM | libc::SIGINT | libc::SIGHUP)
-        ) && (job.kind.is_tool() || self.killed_before.lock().insert(job.program.clone()))
+        ) && (job.kind == JobKind::Tool || self.killed_before.lock().insert(job.program.clone()))
     }
 }
 

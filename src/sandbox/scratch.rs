@@ -56,27 +56,12 @@ impl Scratch {
         Ok(Folder(path))
     }
 
-    /// The later of two files with one name stays. A script or a program can be executed.
     pub fn folder_with<'a>(
         &self,
         files: impl IntoIterator<Item = &'a NamedFile>,
     ) -> Result<Folder> {
         let folder = self.folder()?;
-        for file in files {
-            let path = folder.join(&file.name);
-            if file.name.ends_with('/') {
-                fs::create_dir_all(&path).writing(&path)?;
-                continue;
-            } else if file.name.contains('/') {
-                path.parent()
-                    .map_or(Ok(()), fs::create_dir_all)
-                    .writing(&path)?;
-            }
-            fs::write(&path, &file.bytes).writing(&path)?;
-            if file.bytes.starts_with(b"#!") || file.bytes.starts_with(b"\x7fELF") {
-                make_executable(&path)?;
-            }
-        }
+        write_files(&folder, files)?;
         Ok(folder)
     }
 
@@ -99,6 +84,31 @@ impl Scratch {
     pub fn ensure_room(&self) -> Result<()> {
         self.ensure_room_for(1 << 18)
     }
+}
+
+/// The later of two files with one name stays. A script or a program can be executed.
+pub fn write_files<'a>(
+    folder: &Path,
+    files: impl IntoIterator<Item = &'a NamedFile>,
+) -> Result<()> {
+    for file in files {
+        let path = folder.join(&file.name);
+        if file.name.ends_with('/') {
+            fs::create_dir_all(&path).writing(&path)?;
+            continue;
+        } else if file.name.contains('/') {
+            path.parent()
+                .map_or(Ok(()), fs::create_dir_all)
+                .writing(&path)?;
+        }
+        // What was there may be a link.
+        let _ = fs::remove_file(&path);
+        fs::write(&path, &file.bytes).writing(&path)?;
+        if file.bytes.starts_with(b"#!") || file.bytes.starts_with(b"\x7fELF") {
+            make_executable(&path)?;
+        }
+    }
+    Ok(())
 }
 
 pub fn make_executable(path: &Path) -> Result<()> {

@@ -22,6 +22,11 @@ fn example_unit() {
 }
 
 #[test]
+fn example_rust() {
+    assert!(example("example-rust").1.score("ben") < 10.0);
+}
+
+#[test]
 fn example_leaks() {
     let (desk, marks) = example("example-leaks");
     assert_eq!(marks.score("ben"), 8.0);

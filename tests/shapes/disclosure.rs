@@ -76,7 +76,7 @@ fn no_marker_reaches_a_student(shape: Shape) {
         } else {
             "hints = 'change'"
         },
-        run: match shape.has_unit_tests() {
+        run: match shape.has_unit_tests() || shape == Shape::Script {
             true => "checks = ['leaks', 'sanitizers']",
             false => "checks = ['leaks', 'sanitizers']\nwrites = '*.txt'",
         },

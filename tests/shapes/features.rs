@@ -81,6 +81,46 @@ fn forbid(shape: Shape) {
     costs_two(shape, keys, "forbid", statement, "forbidden-function");
 }
 
+fn allow(shape: Shape) {
+    let keys = Keys {
+        build: "allow = ['scanf', 'printf']",
+        tables: "[findings.forbidden-function]\ndeduct = 2",
+        ..Keys::default()
+    };
+    // The example player needs more of the library.
+    if shape != Shape::Game {
+        costs_two(
+            shape,
+            keys,
+            "allow",
+            "best += (int)labs(0L * count);",
+            "forbidden-function",
+        );
+    }
+}
+
+fn races(shape: Shape) {
+    let keys = Keys {
+        run: "processes = 4\nchecks = ['races']",
+        tables: "[findings.data-race]\ndeduct = 2",
+        ..Keys::default()
+    };
+    let worker =
+        "static int shared; static void *work(void *none) { shared++; return none; } int largest";
+    let statement = "{ pthread_t one; pthread_create(&one, 0, work, 0); usleep(30000); shared++; pthread_join(one, 0); }";
+    let faulty = "#include <pthread.h>\n#include <unistd.h>\n".to_owned()
+        + &with_statement(statement).replace("int largest", worker);
+    if let Some((desk, marks)) = grade(shape, keys, "races", &faulty) {
+        assert_eq!(
+            marks.findings("faulty"),
+            ["data-race"],
+            "{}",
+            desk.report("faulty")
+        );
+        assert_eq!(marks.score("faulty"), 8.0);
+    }
+}
+
 fn rules(shape: Shape) {
     let keys = Keys {
         tables: "[[rule]]\nname = 'no-goto'\nin = 'largest'\nforbid = ['goto']\ndeduct = 2",
@@ -201,6 +241,8 @@ for_every_shape!(leaks);
 for_every_shape!(sanitizers);
 for_every_shape!(uninitialised);
 for_every_shape!(forbid);
+for_every_shape!(allow);
+for_every_shape!(races);
 for_every_shape!(rules);
 for_every_shape!(line_at_fault);
 for_every_shape!(floor);
@@ -210,8 +252,7 @@ for_every_shape!(check);
 for_every_shape!(gradescope);
 
 /// The keys that give a lab its shape. Each is used by a `Shape`.
-const SHAPES: &str =
-    "file part reference game compiler flags command program provided dir unit driver";
+const SHAPES: &str = "file part reference game compiler flags command program provided dir unit driver results files";
 /// The keys and checks that need something of a shape. Each has a row above.
 const FEATURES: &str =
     "checks leaks sanitizers uninitialised forbid allow races require rule hints floor";

@@ -39,6 +39,9 @@ include/size.h:
 const OWN_MAKEFILE: &str =
     "work: work.c\n\t/usr/bin/gcc -O2 -g0 -s -DLIMIT=100 -o a work.c\n\tmv a work\n";
 
+const VALIDATOR: &str = "#!/bin/sh\necho $(cat $1) end; read said\necho \"Not $said.\" > $3/teammessage.txt\n\
+                         [ \"$said\" = \"$(cat $2)\" ] && exit 42\nexit 43\n";
+
 const PUBLIC: [[i32; 3]; 3] = [[1, 5, 2], [9, 4, 6], [-7, -3, -1]];
 
 /// No student may read these numbers or words.
@@ -59,6 +62,9 @@ pub enum Shape {
     OwnMakefile,
     MakeAndUnit,
     Cpp,
+    Script,
+    Conversation,
+    Folders,
     Game,
 }
 
@@ -76,7 +82,8 @@ pub struct Keys<'a> {
 macro_rules! for_every_shape {
     ($test:ident) => {
         $crate::for_every_shape!($test: plain Plain, parts Parts, unit Unit, driver Driver,
-            make Make, own_makefile OwnMakefile, make_and_unit MakeAndUnit, cpp Cpp, game Game);
+            make Make, own_makefile OwnMakefile, make_and_unit MakeAndUnit, cpp Cpp, script Script,
+            conversation Conversation, folders Folders, game Game);
     };
     ($test:ident: $($name:ident $shape:ident),*) => {
         mod $test {
@@ -105,6 +112,8 @@ impl Shape {
     pub fn file(self) -> &'static str {
         if self == Self::Cpp {
             "work.cpp"
+        } else if self == Self::Folders {
+            "src/work.c"
         } else {
             "work.c"
         }
@@ -155,6 +164,7 @@ impl Shape {
         write("Makefile", MAKEFILE);
         write("main.c", &format!("{HEADERS}{DECLARATION}{MAIN}"));
         write("driver.c", MAIN);
+        write("talk.sh", VALIDATOR);
         for (set, lists) in [("open", PUBLIC), ("closed", HIDDEN)] {
             let mut tests = format!("#include <assert.h>\n{DECLARATION}");
             for (number, [a, b, c]) in lists.into_iter().enumerate() {
@@ -178,6 +188,11 @@ impl Shape {
                 );
             }
             write(&format!("{set}.c"), &tests);
+            let script = format!(
+                "for case in {set}/*.in; do\n./work < $case > got; cmp -s got ${{case%in}}out || printf 'not '\n\
+                 echo ok; echo \"# $(cat $case got)\"\ndone\n"
+            );
+            write(&format!("{set}.sh"), &script);
         }
         write("rubric.toml", &self.rubric(keys));
         if self == Self::Parts {
@@ -219,6 +234,9 @@ impl Shape {
         let set = |name: &str, hidden: bool| {
             let source = match self {
                 _ if self.has_unit_tests() => format!("unit = '{name}.c'"),
+                Self::Script => {
+                    format!("command = ['sh', '{name}.sh']\nfiles = '{name}'\nresults = 'tap'")
+                }
                 Self::Driver => format!("dir = '{name}'\ndriver = 'driver.c'"),
                 _ => format!("dir = '{name}'"),
             };
@@ -228,6 +246,11 @@ impl Shape {
             Self::Game => "[game]\nname = 'coins'\nboard = 'triangle'\nendgames = [8, 10, 12]\n\
                            defender = 'sure-win'\n"
                 .to_owned(),
+            Self::Conversation => {
+                set("open", false)
+                    + &set("closed", true)
+                    + "[compare]\nvalidator = 'talk.sh'\ninteractive = true\n"
+            }
             _ => set("open", false) + &set("closed", true),
         };
         format!(

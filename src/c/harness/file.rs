@@ -4,11 +4,22 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
+use super::frameworks::Framework;
 use crate::c::tree::SyntaxTree;
-use crate::model::NamedFile;
+use crate::model::{FileKind, NamedFile};
 
 /// Whatever fails a test mentions one of these.
 const WAYS_TO_FAIL: [&str; 5] = ["assert", "TEST_ASSERT", "TEST_FAIL", "exit", "abort"];
+
+/// Tests with parameters, which only their framework's own tools can start: a sign of the
+/// framework, and the macro.
+const UNSUPPORTED: [(&str, &str); 5] = [
+    ("unity.h", "TEST_CASE("),
+    ("unity.h", "TEST_RANGE("),
+    ("unity.h", "TEST_MATRIX("),
+    ("criterion/", "ParameterizedTest("),
+    ("criterion/", "Theory("),
+];
 
 /// Read from `unit` or `driver`. `suite` makes cases from it, and `run` builds it.
 #[derive(Debug, Clone, Serialize)]
@@ -19,9 +30,12 @@ pub struct HarnessFile {
     pub tests: Vec<UnitTest>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Serialize)]
 pub enum HarnessKind {
+    /// With `assert`, Unity or checks of its own. Each test is called by a `main` of ours.
     Unit,
+    /// Its tests are known once it is built.
+    Framework(&'static Framework),
     /// It has a `main`, and the cases of its set are run through that.
     Driver,
 }
@@ -33,6 +47,8 @@ pub struct UnitTest {
     pub name: String,
     pub description: Option<String>,
     pub lines: RangeInclusive<u32>,
+    /// Whether an `#if` may leave it out.
+    pub is_conditional: bool,
 }
 
 /// Why a file cannot serve as unit tests.
@@ -51,7 +67,29 @@ impl HarnessFile {
     }
 
     pub fn unit(file: NamedFile, provided: &[NamedFile]) -> Result<Self, Unfit> {
-        let tests = tests_in(&file)?;
+        if let Some(kind) = UNSUPPORTED
+            .iter()
+            .find(|(sign, word)| file.mentions(sign) && file.mentions(word))
+        {
+            return Err(Unfit {
+                problem: format!("labgrade cannot run tests that use {})", kind.1),
+                fix: "write each as a test of its own, or run the file with a `command`",
+            });
+        }
+        if let Some(framework) = Framework::of(&file) {
+            return Ok(Self {
+                file,
+                kind: HarnessKind::Framework(framework),
+                tests: Vec::new(),
+            });
+        }
+        if file.kind() == FileKind::Cpp {
+            return Err(Unfit {
+                problem: "this file uses no framework for C++ that labgrade knows".to_owned(),
+                fix: "use doctest, Catch2 or GoogleTest, or call the functions from a `driver`",
+            });
+        }
+        let (tests, reports_otherwise) = tests_in(&file)?;
         let includes_unity = file.mentions("unity.h\"") || file.mentions("unity.h>");
         if includes_unity && !provided.iter().any(defines_unity) {
             return Err(Unfit {
@@ -62,7 +100,7 @@ impl HarnessFile {
         }
         let can_fail = |file: &NamedFile| WAYS_TO_FAIL.iter().any(|word| file.mentions(word));
         let mut headers = provided.iter().filter(|file| file.is_header());
-        if !can_fail(&file) && !headers.any(can_fail) {
+        if !reports_otherwise && !can_fail(&file) && !headers.any(can_fail) {
             return Err(Unfit {
                 problem: "nothing in this file can make a test fail".to_owned(),
                 fix: "a test passes if it returns; check with `assert` or Unity, or call exit(1)",
@@ -75,8 +113,22 @@ impl HarnessFile {
         })
     }
 
+    pub fn framework(&self) -> Option<&'static Framework> {
+        match self.kind {
+            HarnessKind::Framework(framework) => Some(framework),
+            _ => None,
+        }
+    }
+
+    /// Whether its framework has to start a process for some test.
+    pub fn forks(&self) -> bool {
+        ["_raise_signal", "_exit_test", "_DEATH", "_EXIT("]
+            .iter()
+            .any(|it| self.file.mentions(it))
+    }
+
     pub fn is_driver(&self) -> bool {
-        self.kind == HarnessKind::Driver
+        matches!(self.kind, HarnessKind::Driver)
     }
 
     /// The statement that starts on a line, on one line.
@@ -99,7 +151,8 @@ fn defines_unity(file: &NamedFile) -> bool {
     file.is_source() && file.mentions("void UnityBegin")
 }
 
-fn tests_in(file: &NamedFile) -> Result<Vec<UnitTest>, Unfit> {
+/// Also says whether a test can fail by what it returns, or by what `main` does.
+fn tests_in(file: &NamedFile) -> Result<(Vec<UnitTest>, bool), Unfit> {
     let text = String::from_utf8_lossy(&file.bytes);
     let tree = SyntaxTree::parse(&text).map_err(|why| Unfit {
         problem: format!("this file {why}"),
@@ -107,6 +160,15 @@ fn tests_in(file: &NamedFile) -> Result<Vec<UnitTest>, Unfit> {
     })?;
     let mut tests: Vec<UnitTest> = Vec::new();
     for test in tree.unit_tests() {
+        if test.passes_if().is_none() {
+            return Err(Unfit {
+                problem: format!(
+                    "nothing shows what {} returns when it passes",
+                    test.function
+                ),
+                fix: "end it with a plain `return 0;`, and return something else where it fails",
+            });
+        }
         // The arms of an #if may each define it.
         if tests.iter().all(|earlier| earlier.name != test.name()) {
             tests.push(UnitTest {
@@ -114,8 +176,19 @@ fn tests_in(file: &NamedFile) -> Result<Vec<UnitTest>, Unfit> {
                 name: test.name().to_owned(),
                 description: tree.description(&test),
                 lines: test.lines(),
+                is_conditional: test.is_conditional(),
             });
         }
+    }
+    let main = tree.own_main();
+    if let Some(first) = main.as_ref().and_then(|it| it.checks.first()) {
+        tests.push(UnitTest {
+            function: "main".to_owned(),
+            name: "main".to_owned(),
+            description: None,
+            lines: first.line()..=first.line(),
+            is_conditional: false,
+        });
     }
     if tests.is_empty() {
         return Err(Unfit {
@@ -124,5 +197,6 @@ fn tests_in(file: &NamedFile) -> Result<Vec<UnitTest>, Unfit> {
                 `driver`",
         });
     }
-    Ok(tests)
+    let returns = tree.unit_tests().iter().any(|it| !it.is_void());
+    Ok((tests, returns || main.is_some_and(|it| it.has_last_word)))
 }

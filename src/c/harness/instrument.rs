@@ -1,7 +1,9 @@
 //! A TA's file of unit tests: which tests it has, and its text with the values in its assertions
-//! put on record. The macros that the text then uses are in `run/harness/prelude.h`.
+//! put on record. The macros that the text then uses are in `prelude.h`.
 
 use std::ops::{Range, RangeInclusive};
+
+use regex::regex;
 
 use crate::c::tree::{Node, SyntaxTree};
 
@@ -18,15 +20,51 @@ const LITERALS: [&str; 7] = [
 ];
 
 /// A function that is a test. `suite` makes a case of it, and `run` a way to start it.
+#[derive(Clone)]
 pub struct TestFunction<'t> {
     pub function: &'t str,
-    node: Node<'t>,
+    pub(super) node: Node<'t>,
 }
 
 impl TestFunction<'_> {
     /// The name of its case.
     pub fn name(&self) -> &str {
         self.function.strip_prefix(PREFIX).unwrap_or(self.function)
+    }
+
+    pub fn is_void(&self) -> bool {
+        self.node.field("type").map(Node::text) == Some("void")
+            && self
+                .node
+                .field("declarator")
+                .is_some_and(|it| it.kind() == "function_declarator")
+    }
+
+    /// What it returns when it passes: its last constant, or the truth of its last comparison.
+    pub fn passes_if(&self) -> Option<&'static str> {
+        if self.is_void() {
+            return Some("");
+        }
+        let last = *self.node.field("body")?.children().last()?;
+        let Some(value) = last
+            .children()
+            .pop()
+            .filter(|_| last.kind() == "return_statement")
+        else {
+            // It runs off its end, so nobody reads what it returns.
+            return (!self.node.text().contains("return")).then_some("");
+        };
+        match value.text().trim_matches(['(', ')']) {
+            "0" | "NULL" | "false" | "EXIT_SUCCESS" => Some("0"),
+            "1" | "true" => Some("1"),
+            text => (text.contains("==") && !text.contains('?')).then_some("1"),
+        }
+    }
+
+    pub fn is_conditional(&self) -> bool {
+        self.node
+            .parent()
+            .is_some_and(|it| it.kind().starts_with("preproc_"))
     }
 
     pub fn lines(&self) -> RangeInclusive<u32> {
@@ -41,18 +79,55 @@ struct Rewrite {
 }
 
 impl SyntaxTree<'_> {
-    /// Each `void test_NAME(void)`, and whatever else the file hands to Unity's `RUN_TEST`.
+    /// Each `void test_NAME(void)`, whatever the file hands to Unity's `RUN_TEST`, and each other
+    /// function that is named like a test and is no helper of one.
     pub fn unit_tests(&self) -> Vec<TestFunction<'_>> {
         let listed: Vec<_> = calls(self.root(), &["RUN_TEST"])
             .filter_map(|call| Some(arguments(call).first()?.text()))
             .collect();
-        let tests = self.functions().filter_map(|node| {
-            let function = node.declared_name()?.text();
-            let is_test = function.starts_with(PREFIX) || listed.contains(&function);
-            (is_test && takes_and_gives_nothing(node) && !is_switched_off(node))
-                .then_some(TestFunction { function, node })
+        let is_unity = self.text().contains("unity.h");
+        let candidates = self
+            .functions()
+            .filter(|&node| takes_nothing(node) && !is_switched_off(node));
+        let candidates = candidates.filter_map(|node| {
+            Some(TestFunction {
+                function: node.declared_name()?.text(),
+                node,
+            })
         });
-        tests.collect()
+        let is_plain = |it: &TestFunction| {
+            it.is_void() && (it.function.starts_with(PREFIX) || listed.contains(&it.function))
+        };
+        let named = candidates.filter(|it| {
+            is_plain(it)
+                || is_named_like_test(it.function)
+                || is_unity
+                    && ["spec", "should"]
+                        .iter()
+                        .any(|start| it.function.starts_with(start))
+        });
+        let named: Vec<_> = named.collect();
+        let mentions = |within: Node, name: &str| {
+            within
+                .field("body")
+                .is_some_and(|it| it.descendants().any(|it| it.text() == name))
+        };
+        let is_test = |it: &&TestFunction| {
+            let mut others = named.iter().filter(|other| other.function != it.function);
+            let is_used = self.functions().any(|user| mentions(user, it.function));
+            // One that only runs other tests would count them twice.
+            let is_suite = others
+                .clone()
+                .any(|other| is_plain(other) && mentions(it.node, other.function));
+            is_plain(it)
+                || !is_suite
+                    && !is_suite_name(it.function)
+                    && (is_used || it.is_void())
+                    && !others.any(|other| {
+                        mentions(other.node, it.function) && !is_suite_name(other.function)
+                    })
+        };
+        named.iter().filter(is_test).cloned().collect()
     }
 
     /// The comment that stands right above a test, on one line.
@@ -88,12 +163,41 @@ impl SyntaxTree<'_> {
                 let newlines = "\n".repeat(body.text().matches('\n').count());
                 edits.push(replace(body, text + &newlines));
             }
-            let registration = format!(" LABGRADE_TEST({})", test.function);
+            let (name, right) = (test.function, test.passes_if().unwrap_or_default());
+            let skip = format!(" if (labgrade_is_in_main) return {right};");
+            edits.extend(
+                test.node
+                    .field("body")
+                    .map(|body| insert(body.range().start + 1, skip)),
+            );
+            let registration = match right {
+                "" => format!(" LABGRADE_TEST({name}, {name}())"),
+                _ => format!(
+                    " LABGRADE_TEST({name}, labgrade_conclude(!{name}() == !{right}, {}, 0))",
+                    test.node.line()
+                ),
+            };
             edits.push(insert(test.node.range().end, registration));
         }
         let names = self.functions().filter_map(Node::declared_name);
         let mains = names.filter(|name| name.text() == "main");
         edits.extend(mains.map(|main| replace(main, "labgrade_main_of_tests")));
+        if let Some(main) = self.own_main() {
+            let gate = "if (labgrade_is_in_main == LABGRADE_LAST_WORD) {} else ";
+            edits.extend(
+                main.checks
+                    .iter()
+                    .map(|check| insert(check.range().start, gate)),
+            );
+            let exits = calls(self.root(), &["exit"]).filter_map(|call| call.field("function"));
+            edits.extend(exits.map(|name| replace(name, "labgrade_exit")));
+            let end = main.function.range().end;
+            edits.push(insert(end - 1, "return 0; "));
+            edits.push(insert(
+                end,
+                format!(" LABGRADE_MAIN({})", u8::from(main.has_last_word)),
+            ));
+        }
         for call in calls(self.root(), &["TEST_IGNORE", "TEST_IGNORE_MESSAGE"]) {
             let name = call.field("function");
             edits.extend(name.map(|name| replace(name, "LABGRADE_NOT_IGNORED")));
@@ -108,11 +212,21 @@ impl SyntaxTree<'_> {
     }
 }
 
-fn takes_and_gives_nothing(function: Node) -> bool {
-    let head = function.field("declarator");
-    let parameters = head.and_then(|head| head.field("parameters"));
-    function.field("type").map(Node::text) == Some("void")
-        && parameters.is_some_and(|list| list.children().iter().all(|only| only.text() == "void"))
+pub(super) fn is_named_like_test(name: &str) -> bool {
+    regex!(r"^[Tt]est([_A-Z0-9]|$)|_test$").is_match(name)
+}
+
+fn is_suite_name(name: &str) -> bool {
+    regex!(r"(?i)suite|all$|^run|^test$").is_match(name)
+}
+
+fn takes_nothing(function: Node) -> bool {
+    let mut head = function
+        .field("declarator")
+        .into_iter()
+        .flat_map(Node::descendants);
+    let parameters = head.find(|it| it.kind() == "parameter_list");
+    parameters.is_some_and(|list| list.children().iter().all(|only| only.text() == "void"))
 }
 
 /// Whether it lies in the first arm of an `#if 0`.

@@ -11,9 +11,20 @@ int labgrade_strcmp(int line, const char *, const char *, const char *, const ch
 /* An assert that a macro of the file holds has no values to show, but fails like the others. */
 #define __assert_fail labgrade_assert_fail
 
-#define LABGRADE_TEST(test) \
+#define LABGRADE_TEST(test, call) \
+    static void labgrade_call_##test(void) { call; } \
     __attribute__((constructor(102))) static void labgrade_add_##test(void) { \
-        labgrade_add(#test, test); }
+        labgrade_add(#test, labgrade_call_##test); }
+
+/* While the file's own main runs, its tests return at once. Either its other checks are the case, or
+   it only gives its status for the test that has just run. */
+enum { LABGRADE_OTHER_CHECKS = 1, LABGRADE_LAST_WORD };
+extern int labgrade_is_in_main;
+void labgrade_exit(int status);
+void labgrade_add_main(int (*main)(int, char **), int has_last_word);
+#define LABGRADE_MAIN(has_last_word) \
+    __attribute__((constructor(102))) static void labgrade_add_own_main(void) { \
+        labgrade_add_main((int (*)(int, char **))labgrade_main_of_tests, has_last_word); }
 
 #define LABGRADE_ASSERT(line, ...) __extension__({ \
     int labgrade_first = labgrade_notes_taken(); \

@@ -1,7 +1,6 @@
 //! The file in which `runtime.c` says how a test went.
 
 use super::HarnessFile;
-use crate::error::{Error, Result};
 use crate::model::{Digest, TestReport};
 
 /// Its name, in the folder of the run.
@@ -21,24 +20,19 @@ pub fn uncompilable(error: &str) -> String {
 }
 
 /// `None` for what no harness wrote.
-pub fn read_report(bytes: &[u8], harness: Option<&HarnessFile>) -> Result<Option<TestReport>> {
+pub fn read_report(bytes: &[u8], harness: Option<&HarnessFile>) -> Option<TestReport> {
     let text = String::from_utf8_lossy(bytes);
     if harness.is_some_and(|harness| text == passed(harness)) {
-        return Ok(Some(TestReport::Passed));
+        return Some(TestReport::Passed);
     }
     let (word, rest) = text.split_once(' ').unwrap_or((&text, ""));
-    Ok(match word {
+    match word {
         "failed" => Some(failure(rest).unwrap_or(TestReport::FrameworkFailed)),
         "missing" => Some(TestReport::MissingFunction(rest.to_owned())),
         "uncompilable" => Some(TestReport::DoesNotCompile(rest.to_owned())),
-        "absent" => {
-            return Err(Error::grader(
-                "a unit test was left out of the build, by an #if around it. Remove the test, or \
-                 define what it needs in `flags`",
-            ));
-        }
+        "absent" => Some(TestReport::Absent),
         _ => None,
-    })
+    }
 }
 
 fn failure(details: &str) -> Option<TestReport> {

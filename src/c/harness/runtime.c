@@ -130,11 +130,39 @@ void labgrade_assert_fail(const char *claim, const char *file, unsigned line, co
     abort();
 }
 
+/* As in prelude.h. */
+enum { OTHER_CHECKS = 1, LAST_WORD };
+int labgrade_is_in_main;
+static int (*own_main)(int, char **), main_has_last_word;
+
+void labgrade_add_main(int (*main)(int, char **), int has_last_word) {
+    own_main = main;
+    main_has_last_word = has_last_word;
+}
+
+/* The file's calls of exit come here, and the program's do not. */
+void labgrade_exit(int status) {
+    if (labgrade_is_in_main) {
+        FILE *file = report();
+        fputs(status ? "failed" : PASSED, file);
+        fclose(file);
+    }
+    exit(status);
+}
+
+static void end_in_own_main(int purpose, char **words) {
+    labgrade_is_in_main = purpose;
+    words[1] = NULL;
+    labgrade_exit(own_main(1, words));
+}
+
 int main(int count, char **words) {
     int at;
+    if (count == 2 && own_main && !order(words[1], "main")) end_in_own_main(OTHER_CHECKS, words);
     for (at = 0; count == 2 && at < test_count; at++) {
         if (order(tests[at].name, words[1])) continue;
         if (!labgrade_passes(tests[at].run, words[1])) labgrade_stop("failed");
+        if (main_has_last_word) end_in_own_main(LAST_WORD, words);
         fputs(PASSED, report());
         return 0;
     }

@@ -17,7 +17,7 @@ mod repeats;
 mod statements;
 
 pub use catalogue::{Catalogue, CountedStatement};
-pub use combined::Combined;
+pub use combined::{Combined, SiteChoice};
 pub use edit::Edit;
 pub use kind::EditKind;
 

@@ -67,7 +67,7 @@ fn ensure_parsed(scope: &RuleScope) -> Result<()> {
     let covered = scope.functions().map(|(_, function)| function.node);
     // A function may be hiding in whatever else could not be read.
     let mut between = scope.outline.root.children();
-    between.retain(|node| node.kind() != "function_definition");
+    between.retain(|node| node.kind() != "function_definition" && node.text() != ";");
     let Some(unread) = covered.chain(between).find(|node| node.has_errors()) else {
         return Ok(());
     };

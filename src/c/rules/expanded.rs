@@ -3,13 +3,14 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex, regex};
 
 use crate::c::tree::Node;
 use crate::model::{Location, NamedFile, normalise};
 
 /// For the preprocessor. They take out what the library's macros expand to and the parser lacks.
-pub const PARSER_DEFINES: [&str; 3] = [
+pub const PARSER_DEFINES: [&str; 4] = [
+    "-D_Complex=",
     "-D__builtin_va_arg(list,type)=(list)",
     "-D__builtin_offsetof(type,member)=0",
     "-D__extension__=",
@@ -38,6 +39,7 @@ impl Expanded {
     /// Keeps what came from the student's files: neither the system's headers nor `provided` ones.
     pub fn read(preprocessed: &str, provided: &[NamedFile]) -> Self {
         let mut expanded = Self::default();
+        let (mut depth, mut last) = (0, ';');
         let mut current: Option<LineOrigin> = None;
         for line in preprocessed.lines() {
             if let Some(marked) = line_marker(line) {
@@ -52,9 +54,10 @@ impl Expanded {
             };
             let code = line.trim();
             if !code.is_empty() && !code.starts_with('#') {
-                if expanded.would_be_untyped_main(code) {
+                if depth == 0 && expanded.would_be_untyped_function(code) {
                     expanded.text += "int ";
                 }
+                let code = &*without_oddities(code, &mut depth, &mut last);
                 expanded.text.extend([code, "\n"]);
                 expanded.origins.push(LineOrigin {
                     place: origin.place.clone(),
@@ -66,11 +69,13 @@ impl Expanded {
         expanded
     }
 
-    /// Old C lets `main()` go without a type, and the parser does not.
-    fn would_be_untyped_main(&self, next: &str) -> bool {
-        let rest = next.strip_prefix("main").unwrap_or_default();
+    /// Old C lets a function go without a type, and the parser does not.
+    fn would_be_untyped_function(&self, next: &str) -> bool {
+        let rest = next.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
         let before = self.text.trim_end();
-        rest.trim_start().starts_with('(')
+        rest.len() < next.len()
+            && !next.starts_with("__")
+            && rest.trim_start().starts_with('(')
             && rest
                 .split('{')
                 .next()
@@ -91,6 +96,27 @@ impl Expanded {
     fn origin(&self, node: Node) -> Option<&LineOrigin> {
         self.origins.get(node.line() as usize - 1)
     }
+}
+
+/// Takes out what gcc accepts and the parser does not: the end of a range of cases, and a
+/// semicolon too many outside functions. `last` is the last token that was not white space.
+fn without_oddities(line: &str, depth: &mut usize, last: &mut char) -> String {
+    let tokens = regex!(
+        r#""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\.\.\.\s*(?:'(?:[^'\\]|\\.)*'|-?\w+)\s*:|\S"#
+    );
+    let kept = tokens.replace_all(line, |found: &Captures| {
+        let first = found[0].chars().next().unwrap_or_default();
+        let before = std::mem::replace(last, first);
+        match first {
+            '{' => *depth += 1,
+            '}' => *depth = depth.saturating_sub(1),
+            ';' if *depth == 0 && before == ';' => return String::new(),
+            '.' if found[0].len() > 1 => return ":".to_owned(),
+            _ => {}
+        }
+        found[0].to_owned()
+    });
+    kept.into_owned()
 }
 
 /// Whether a file could pass its code off as another file's, or as a library's.

@@ -68,9 +68,13 @@ HOOK(FILE *, tmpfile64, void) { return temporary_file(); }
 static int muted_stderr = STDERR_FILENO;
 
 static void mute_stderr(void) {
-    long null = KERNEL(openat, AT_FDCWD, "/dev/null", O_WRONLY);
-    long spare = KERNEL(fcntl, null, F_DUPFD, SPARE_DESCRIPTOR);
-    KERNEL(close, null, 0, 0);
+    /* A script would swallow the report, and may read the program's own errors. */
+    const char *report = setting(libc_environ, "LABGRADE_FAULTS=");
+    long file = call_kernel(SYS_openat, AT_FDCWD, (long)(report ? report : "/dev/null"),
+                            O_WRONLY | (report ? O_CREAT | O_APPEND : 0), 0600, 0);
+    long spare = KERNEL(fcntl, report ? STDERR_FILENO : file, F_DUPFD, SPARE_DESCRIPTOR);
+    if (report) KERNEL(dup3, file, STDERR_FILENO, 0);
+    KERNEL(close, file, 0, 0);
     if (spare >= 0) stderr->_fileno = muted_stderr = (int)spare;
 }
 

@@ -70,6 +70,14 @@ pub struct Conditions {
 }
 
 impl Conditions {
+    /// Each line leaves at once, however many there may be.
+    pub fn in_conversation(self) -> Self {
+        Self {
+            prints_much: false,
+            ..self
+        }
+    }
+
     pub fn environment(self) -> Vec<(String, String)> {
         // In the order of `run` in state.h.
         let digits = [

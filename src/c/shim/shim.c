@@ -24,6 +24,7 @@
 #include "clock.c"
 #ifdef ON_GLIBC
 #include "input.c"
+#include "guard.c"
 #include "files.c"
 #else
 static void note_reading(void) {}

@@ -24,7 +24,7 @@ pub fn varied(references: &ReferencePrograms, written: &[&Case]) -> Vec<Case> {
     let main_file = references.rubric.run.input.as_deref();
     let texts = written.iter().filter_map(|&case| {
         let text = std::str::from_utf8(case.input.main(main_file)).ok()?;
-        (text.len() <= LONGEST_MODEL && !case.input.is_unit_test()).then_some((case, text))
+        (text.len() <= LONGEST_MODEL && !case.input.is_self_judged()).then_some((case, text))
     });
     let (models, texts): (Vec<_>, Vec<_>) = texts.unzip();
     let patterns = patterns_like(&texts).into_iter();

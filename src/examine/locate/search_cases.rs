@@ -144,7 +144,7 @@ impl<'a, 'd> SearchCases<'a, 'd> {
             output: 1024 + 3 * case.expected.size() as u64,
             work: work.min(self.work_left),
         };
-        let key = Digest::of(&case.input);
+        let key = Digest::of(&(&case.input, &case.expected.test));
         let mut outcomes = Vec::new();
         for mut trial in mutants.run(&case.input, sets, bounds)? {
             if self.work_left == 0 {
@@ -186,7 +186,11 @@ impl<'a, 'd> SearchCases<'a, 'd> {
                 trial.run.trace.reads.clone_from(&real_run.trace.reads);
             }
         }
-        let outcome = self.judge(case, Digest::of(&case.input), &trial.run)?;
+        let outcome = self.judge(
+            case,
+            Digest::of(&(&case.input, &case.expected.test)),
+            &trial.run,
+        )?;
         let never_ended = real.is_some_and(|real| real >= Verdict::Crash);
         let is_faithful = match trial.run.ending {
             Ending::CpuLimit => never_ended,

@@ -11,12 +11,19 @@ use crate::rubric::Rubric;
 pub struct CaseSet {
     pub name: String,
     pub cases: Vec<CaseLabel>,
-    /// For each case.
-    pub points: Points,
+    /// For the average case.
+    points: Points,
     pub extra: bool,
 }
 
 impl CaseSet {
+    pub fn points_for(&self, case: &CaseLabel) -> Points {
+        let Some(weight) = &case.weight else {
+            return self.points.clone();
+        };
+        self.total() * weight.clone() / self.cases.iter().filter_map(|it| it.weight.clone()).sum()
+    }
+
     fn total(&self) -> Points {
         self.points.clone() * Points::whole(self.cases.len() as i64)
     }
@@ -58,10 +65,12 @@ impl CriterionKind for CaseSet {
             (_, 1) => "The case did not pass.".to_owned(),
             (_, all) => format!("{failed} of {all} cases did not pass."),
         };
-        let shares: Points = cases.iter().map(|case| case.share.clone()).sum();
         let kind = if self.extra { "Extra credit" } else { "Cases" };
         let label = format!("{kind}: {}", self.name);
-        let earned = shares * self.points.clone();
+        let earned = cases
+            .iter()
+            .map(|case| case.share.clone() * self.points_for(&case.outcome.label));
+        let earned: Points = earned.sum();
         tally.lost_in_cases = tally.lost_in_cases.clone() + self.total() - earned.clone();
         tally.earn(&label, earned, &self.total(), reason);
     }

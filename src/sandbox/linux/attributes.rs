@@ -65,7 +65,12 @@ fn try_to_change(call: &SystemCall, folder: &Path) -> io::Result<()> {
     } else {
         0o400
     };
-    fs::set_permissions(held, Permissions::from_mode(value as u32 & 0o777 | least))
+    let mode = value as u32 & 0o777 | least;
+    // A script that makes sure of a mode has changed nothing.
+    match file.metadata()?.permissions().mode() & 0o700 == mode & 0o700 {
+        true => Ok(()),
+        false => fs::set_permissions(held, Permissions::from_mode(mode)),
+    }
 }
 
 /// What a task's descriptor and path mean, as a path of the supervisor's.

@@ -7,7 +7,7 @@ use libc::*;
 use super::attributes::CHANGING_ATTRIBUTES;
 use super::bpf::{Argument, Filter, allow, answer, by_call, fail};
 use super::files::{GUARDS_TRUNCATION, SCOPES_SIGNALS};
-use crate::sandbox::{Containment, Job};
+use crate::sandbox::{Containment, Job, JobKind};
 
 /// These touch only the caller, or files that Landlock guards in every version.
 #[rustfmt::skip]
@@ -101,6 +101,12 @@ pub fn filter(job: &Job, setting: &FilterSetting) -> Filter {
         calls.extend(SHARING.iter().map(|&call| (call, allow())));
     }
 
+    // A student's program then shuts itself off from the script that started it.
+    if job.kind == JobKind::Command {
+        calls.extend(
+            [SYS_landlock_create_ruleset, SYS_landlock_restrict_self].map(|call| (call, allow())),
+        );
+    }
     if job.kind.is_tool() && setting.is_traced && setting.containment != Containment::LimitsOnly {
         calls.extend(
             CHANGING_ATTRIBUTES

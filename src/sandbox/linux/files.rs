@@ -172,6 +172,9 @@ pub fn restrict_self(
     if kind.options().sanitized {
         allow(&mut ruleset, handle("/proc/self")?, READ)?;
     }
+    if kind == JobKind::Command {
+        allow(&mut ruleset, handle("/proc")?, READ)?;
+    }
     for folder in private {
         allow(&mut ruleset, handle(folder)?, writing(version))?;
     }

@@ -186,7 +186,7 @@ impl SystemCall {
             }
             SYS_symlinkat | SYS_mknodat => CallPurpose::Plain(Refusal::SpecialFile),
             SYS_clone3 | SYS_setpgid | SYS_chdir | SYS_faccessat | SYS_faccessat2
-            | SYS_newfstatat | SYS_mmap | SYS_mprotect | SYS_rt_sigreturn => {
+            | SYS_newfstatat | SYS_mmap | SYS_mprotect | SYS_rt_sigreturn | SYS_sigaltstack => {
                 CallPurpose::Unremarkable
             }
             number if SHARING.contains(&number) => CallPurpose::Plain(Refusal::SharedObject),
