@@ -9,8 +9,6 @@ use crate::model::{Case, Input, Limits, Run};
 use crate::run::{Program, Repeat};
 use crate::text::lines;
 
-/// The reference is run once for each.
-
 /// Gives a case the input and the expected output that `shown` holds. Its own input, if it has
 /// one, says what was typed; or else the reference shows it; or else the prompts do.
 pub fn fill(

@@ -68,17 +68,31 @@ fn compilers(rubric: &Rubric) -> Result<String> {
             return Err(not_portable(&compiler));
         }
         packages.insert(quoted(&compiler)?);
-        let line = part
+        let commands = part.sets().iter().filter_map(|set| match &set.source {
+            CaseSource::Command(command, files) => Some((command.words.join(" "), &files[..])),
+            _ => None,
+        });
+        let build = part
             .build
             .command
-            .as_ref()
-            .map_or(String::new(), ToString::to_string);
-        packages.extend(
-            ["make", "cmake"]
-                .into_iter()
-                .filter(|it| line.contains(it))
-                .map(String::from),
-        );
+            .iter()
+            .map(|it| (it.to_string(), &[][..]));
+        for (line, files) in commands.chain(build) {
+            let is_used =
+                |tool: &&str| line.contains(tool) || files.iter().any(|it| it.mentions(tool));
+            packages.extend(
+                ["make", "cmake", "python3", "valgrind"]
+                    .into_iter()
+                    .filter(is_used)
+                    .map(String::from),
+            );
+        }
+        let frameworks = part
+            .build
+            .harnesses
+            .iter()
+            .filter_map(|it| it.framework()?.package);
+        packages.extend(frameworks.map(String::from));
         let reference = match &part.reference {
             Some(Reference::Tool(staff)) => Some(staff),
             _ => None,

@@ -14,6 +14,7 @@ mod marking_keys;
 mod parts;
 mod paths;
 mod pattern;
+mod programs;
 mod rules;
 mod sets;
 mod staff_program;

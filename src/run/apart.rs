@@ -16,7 +16,7 @@ use crate::c::mutants::SiteChoice;
 use crate::c::shim::Conditions;
 use crate::error::Result;
 use crate::model::{Digest, Input, NamedFile, Run, Trace};
-use crate::sandbox::{Job, JobKind, JobOutcome, ProgramOptions};
+use crate::sandbox::{Job, JobKind, ProgramOptions};
 
 const MOST_STEPS: u64 = 3_000_000;
 /// What a trial counts for, in nanoseconds, unless it is slow.
@@ -111,29 +111,22 @@ impl RunsApart {
             kind: JobKind::Program(ProgramOptions::default()),
         };
         super::harness::select_test(&mut job, harness, input);
-        let done = match runner
+        let partner = runner
             .checker
             .as_ref()
-            .filter(|_| runner.is_interactive && harness.is_none())
-        {
-            Some(validator) => validator
-                .converse(runner, &job, input)?
-                .map(|(done, said)| (done, Some(said))),
-            None => match runner.sandbox.run(&job, &input.stdin)? {
-                JobOutcome::Finished(done) => Some((done, None)),
-                JobOutcome::Stalled => None,
-            },
-        };
-        Ok(done.map(|(done, conversation)| Run {
-            test: harness
-                .and_then(HarnessFile::framework)
-                .and_then(|it| it.report(done.ending, &done.stdout, &done.stderr)),
-            ending: done.ending,
-            stdout: done.stdout,
-            stderr: done.stderr,
-            files: written_files(runner, &folder, &given, limits.output),
-            trace: Trace::default(),
-            conversation,
-        }))
+            .filter(|it| it.talks && harness.is_none());
+        Ok(runner
+            .carry_out(&job, input, partner)?
+            .map(|(done, conversation)| Run {
+                test: harness
+                    .and_then(HarnessFile::framework)
+                    .and_then(|it| it.report(done.ending, &done.stdout, &done.stderr)),
+                ending: done.ending,
+                stdout: done.stdout,
+                stderr: done.stderr,
+                files: written_files(runner, &folder, &given, limits.output),
+                trace: Trace::default(),
+                conversation,
+            }))
     }
 }

@@ -23,10 +23,10 @@ use parking_lot::RwLock;
 
 use crate::build::{Cache, Toolchain};
 use crate::error::{Error, Result};
-use crate::model::{Case, Limits};
+use crate::model::{Case, Conversation, Input, Limits};
 use crate::rubric::{BuildRules, Protocol, Reference, Rubric, RunRules};
 use crate::sandbox::scratch::Scratch;
-use crate::sandbox::{Containment, Sandbox};
+use crate::sandbox::{Containment, Finished, Job, JobOutcome, Sandbox};
 
 pub use self::case_folder::case_folder;
 pub use self::cases::{CaseRun, run_all};
@@ -109,6 +109,24 @@ impl Runner {
             disk: limits.disk.max(needed),
             ..limits
         }
+    }
+
+    /// Runs a program on its input, or in a conversation. `None` if the machine stalled.
+    fn carry_out(
+        &self,
+        job: &Job,
+        input: &Input,
+        partner: Option<&Tool>,
+    ) -> Result<Option<(Finished, Option<Conversation>)>> {
+        if let Some(validator) = partner {
+            return Ok(validator
+                .converse(self, job, input)?
+                .map(|(done, said)| (done, Some(said))));
+        }
+        Ok(match self.sandbox.run(job, &input.stdin)? {
+            JobOutcome::Finished(done) => Some((done, None)),
+            JobOutcome::Stalled => None,
+        })
     }
 
     /// Makes an attempt beside the others, and again alone if it stalls, which it says with `None`.

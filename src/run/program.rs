@@ -24,7 +24,7 @@ use crate::error::{Error, IoContext, Result, bail};
 use crate::model::{Build, Digest, Ending, Input, Limits, Location, NamedFile, Refusal, Run};
 use crate::rubric::BuildRules;
 use crate::sandbox::scratch::written_file;
-use crate::sandbox::{Job, JobKind, JobOutcome, PROGRAM_NAME, ProgramOptions};
+use crate::sandbox::{Job, JobKind, PROGRAM_NAME, ProgramOptions};
 
 /// How much is kept of output that did not end by itself. The rest would depend on timing, and fill
 /// the disk.
@@ -351,15 +351,9 @@ impl<'a> Program<'a> {
         job.called.clone_from(&input.called);
         let harness = self.executables.harness(input);
         select_test(&mut job, harness, input);
-        let done = match self.partner(input) {
-            Some(validator) => (validator.converse(self.runner, &job, input)?)
-                .map(|(finished, said)| (finished, Some(said))),
-            None => match self.runner.sandbox.run(&job, &input.stdin)? {
-                JobOutcome::Finished(finished) => Some((finished, None)),
-                JobOutcome::Stalled => None,
-            },
-        };
-        let Some((mut finished, conversation)) = done else {
+        let Some((mut finished, conversation)) =
+            self.runner.carry_out(&job, input, self.partner(input))?
+        else {
             return Ok(None);
         };
         ensure_run_was_fair(&self.runner.scratch, &self.runner.rules, &job, &finished)?;

@@ -19,6 +19,8 @@ pub struct Framework {
     sign: &'static str,
     /// Those that the machine has are linked.
     pub libraries: &'static [&'static str],
+    /// Debian's, for a machine that lacks it.
+    pub package: Option<&'static str>,
     /// The macros that start a test, and the place of the test's name among their arguments.
     gates: (&'static str, usize),
     list: &'static [&'static str],
@@ -37,6 +39,7 @@ const GATED: Framework = Framework {
     name: "",
     sign: "",
     libraries: &[],
+    package: None,
     gates: ("", 0),
     list: &[],
     listed: LISTED,
@@ -48,6 +51,7 @@ const GATED: Framework = Framework {
 
 const CATCH: Framework = Framework {
     name: "Catch2",
+    package: Some("catch2"),
     sign: r#"include\s*[<"].*\bcatch\.hpp"#,
     libraries: &["Catch2WithMain"],
     list: &["--list-test-names-only"],
@@ -84,6 +88,7 @@ static FRAMEWORKS: [Framework; 11] = [
     },
     Framework {
         name: "Check",
+        package: Some("check"),
         sign: r"\bSTART_TEST\s*\(",
         libraries: &["check_pic", "check", "subunit", "rt"],
         gates: (r"tcase_add_\w*test\w*", 1),
@@ -92,6 +97,7 @@ static FRAMEWORKS: [Framework; 11] = [
     },
     Framework {
         name: "cmocka",
+        package: Some("libcmocka-dev"),
         sign: r"\bcmocka_run_group_tests",
         libraries: &["cmocka"],
         failure: r"\[  (FAILED|ERROR|SKIPPED) +\]",
@@ -99,6 +105,7 @@ static FRAMEWORKS: [Framework; 11] = [
     },
     Framework {
         name: "CUnit",
+        package: Some("libcunit1-dev"),
         sign: r"\bCU_(add_test|ADD_TEST)\s*\(",
         libraries: &["cunit"],
         success: r"tests +[1-9][0-9]* +[1-9][0-9]* +[0-9]+ +0 ",
@@ -106,12 +113,14 @@ static FRAMEWORKS: [Framework; 11] = [
     },
     Framework {
         name: "Criterion",
+        package: Some("libcriterion-dev"),
         sign: r"include\s*<criterion/",
         libraries: &["criterion"],
         ..GATED
     },
     Framework {
         name: "doctest",
+        package: Some("doctest-dev"),
         sign: r#"include\s*[<"].*\bdoctest\.h"#,
         list: &["--list-test-cases", "--no-intro"],
         listed: r"(?m)^([^=\[\n].*)$",
@@ -129,6 +138,7 @@ static FRAMEWORKS: [Framework; 11] = [
     },
     Framework {
         name: "GoogleTest",
+        package: Some("libgmock-dev"),
         sign: r#"include\s*[<"]g(test|mock)/"#,
         libraries: &["gmock", "gtest_main", "gtest", "pthread"],
         list: &["--gtest_list_tests"],
