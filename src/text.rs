@@ -175,6 +175,14 @@ pub fn some_of(
     }
 }
 
+/// "a, b and c".
+pub fn listed(items: impl Iterator<Item = impl std::fmt::Display>) -> String {
+    match &items.map(|it| it.to_string()).collect_vec()[..] {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        few => few.concat(),
+    }
+}
+
 /// "1 case", "3 cases".
 pub fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

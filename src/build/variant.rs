@@ -32,6 +32,9 @@ const FOR_SANITIZERS: &str = "-g -O0 -fno-omit-frame-pointer -w -Dno_sanitize(..
 /// end its own run, and not the process. One `const` choice would make a whole switch `const`.
 const FOR_MUTANTS: &str = "-O0 -g0 -w -Wl,-z,now -D_Exit=exit -Dconst=";
 
+/// The recorder takes the address of each variable.
+const FOR_RECORDER: &str = "-O0 -g0 -w -Dregister=";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum Variant {
     /// As the rubric says. This one is marked.
@@ -61,6 +64,10 @@ pub enum Variant {
     Switched,
     /// It makes every call that the source makes, and says on which line.
     Literal,
+    /// Its sources call the recorder.
+    Recorded,
+    /// Likewise, and it ends at the first fault that a sanitizer sees.
+    RecordedToFault,
 }
 
 impl Variant {
@@ -83,7 +90,7 @@ impl Variant {
 
     /// Whether it has a sanitizer of ours, whose report is all of its standard error.
     pub fn reports_faults(self) -> bool {
-        matches!(self, Self::Sanitized | Self::RaceChecked)
+        matches!(self, Self::Sanitized | Self::RaceChecked | Self::RecordedToFault)
     }
 
     /// Whether it behaves as the marked build does, and so keeps a sanitizer that the plan has.
@@ -110,6 +117,7 @@ impl Variant {
             Self::Zeroed
             | Self::Sanitized
             | Self::RaceChecked
+            | Self::RecordedToFault
             | Self::LeakChecked
             | Self::Trapping => Fill::Zero,
             _ => Fill::Negative,
@@ -133,6 +141,10 @@ impl Variant {
             Self::Literal => "-g -O0 -fno-builtin -w -D__NO_CTYPE".to_owned(),
             Self::Sanitized => format!("-fsanitize=address,undefined {FOR_SANITIZERS}"),
             Self::RaceChecked => format!("-fsanitize=thread {FOR_SANITIZERS}"),
+            Self::Recorded => FOR_RECORDER.to_owned(),
+            Self::RecordedToFault => {
+                format!("-fsanitize=address,undefined -fno-sanitize-recover=all {FOR_RECORDER}")
+            }
             Self::Trapping => format!("{TRAPS} -w"),
             Self::Switched => "-O0 -g0 -w -Dconst=".to_owned(),
             Self::Mutants => FOR_MUTANTS.to_owned(),
@@ -148,10 +160,11 @@ pub enum Runtime {
     LeakChecker,
     MutantRunner,
     Switches,
+    Recorder,
 }
 
 impl Runtime {
-    pub const COUNT: usize = 4;
+    pub const COUNT: usize = 5;
 
     /// The objects that come before a variant's sources, and those that come after them. Behind an
     /// array of gigabytes, the shim's variables would be out of reach.
@@ -160,11 +173,12 @@ impl Runtime {
             Variant::Mutants | Variant::TrappingMutants => (Self::MutantRunner, Some(Self::Shim)),
             Variant::Switched => (Self::Shim, Some(Self::Switches)),
             Variant::LeakChecked => (Self::Shim, Some(Self::LeakChecker)),
+            Variant::Recorded | Variant::RecordedToFault => (Self::Shim, Some(Self::Recorder)),
             _ => (Self::Shim, None),
         }
     }
 
     pub fn name(self) -> &'static str {
-        ["shim", "leaks", "mutants", "switches"][self as usize]
+        ["shim", "leaks", "mutants", "switches", "recorder"][self as usize]
     }
 }

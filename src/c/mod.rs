@@ -8,6 +8,7 @@ pub mod includes;
 pub mod lexer;
 pub mod mutants;
 pub mod plain_errors;
+pub mod recorder;
 pub mod repairs;
 pub mod rules;
 pub mod sanitizer;
@@ -16,8 +17,10 @@ pub mod symbols;
 pub mod tree;
 pub mod unset;
 
-/// The code of ours that is linked into programs: the shim, the leak checker and the mutants' runner.
-pub const RUNTIME_SOURCES: [(&str, &str); 13] = [
+/// The code of ours that is linked into programs: the shim, the leak checker, the recorder and the
+/// mutants' runner.
+pub const RUNTIME_SOURCES: [(&str, &str); 14] = [
+    ("recorder.c", include_str!("recorder/runtime.c")),
     ("shim.c", include_str!("shim/shim.c")),
     ("system.h", include_str!("shim/system.h")),
     ("state.h", include_str!("shim/state.h")),

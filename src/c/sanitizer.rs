@@ -29,95 +29,40 @@ pub fn with_overhead(limits: Limits) -> Limits {
     }
 }
 
-const NULL_POINTER: &str = "It follows a pointer that is NULL or was never set. Check what fopen \
-    and malloc return, and the & in calls of scanf.";
+const NULL_POINTER: &str = "follows a pointer that is NULL, or holds no real address";
+const BY_ZERO: &str = "divides by zero";
 
-/// The first row whose phrase occurs in a report explains it.
+/// The first row whose phrase occurs in a report explains it. Its words complete "It ...".
 const CAUSES: &[(&str, Cause, &str)] = &[
-    (
-        "out of bounds",
-        Cause::MemoryError,
-        "An index lies outside its array. The last index of a[N] is N - 1.",
-    ),
-    ("null pointer", Cause::MemoryError, NULL_POINTER),
-    (
-        "division by zero",
-        Cause::UndefinedBehaviour,
-        "It divides by zero, with / or %.",
-    ),
-    (
-        "integer overflow",
-        Cause::UndefinedBehaviour,
-        "A result is too large for its integer type.",
-    ),
-    (
-        "shift",
-        Cause::UndefinedBehaviour,
-        "A shift goes past the width of its type, or shifts a negative number.",
-    ),
-    (
-        "variable length array",
-        Cause::UndefinedBehaviour,
-        "An array is given a length of zero or less.",
-    ),
-    (
-        "heap-buffer-",
-        Cause::MemoryError,
-        "It reads or writes outside a block from malloc. Check the size asked for.",
-    ),
-    (
-        "-buffer-",
-        Cause::MemoryError,
-        "It reads or writes outside an array. Check the indexes, and that a string has room for \
-         its '\\0'.",
-    ),
-    (
-        "use-after-free",
-        Cause::MemoryError,
-        "It uses a block after it was freed.",
-    ),
-    (
-        "stack-use-after",
-        Cause::MemoryError,
-        "It uses a local variable after the end of its function or block.",
-    ),
-    (
-        "double-free",
-        Cause::MemoryError,
-        "It frees the same block twice.",
-    ),
-    (
-        "not malloc()-ed",
-        Cause::MemoryError,
-        "It frees something that did not come from malloc.",
-    ),
-    (
-        "stack-overflow",
-        Cause::MemoryError,
-        "The stack runs out: a recursion does not end, or a local array is huge.",
-    ),
-    (
-        "param-overlap",
-        Cause::MemoryError,
-        "It copies between two areas that overlap.",
-    ),
+    ("out of bounds", Cause::MemoryError, "uses an index that lies outside its array"),
+    ("null pointer", Cause::MemoryError, "follows a pointer that is NULL"),
+    ("division by zero", Cause::UndefinedBehaviour, BY_ZERO),
+    ("integer overflow", Cause::UndefinedBehaviour, "works out a result that is too large for its integer type"),
+    ("shift", Cause::UndefinedBehaviour, "shifts past the width of a type, or shifts a negative number"),
+    ("variable length array", Cause::UndefinedBehaviour, "gives an array a length of zero or less"),
+    ("heap-buffer-", Cause::MemoryError, "reads or writes outside a block from malloc"),
+    ("-buffer-", Cause::MemoryError, "reads or writes outside an array"),
+    ("use-after-free", Cause::MemoryError, "uses a block after it was freed"),
+    ("stack-use-after", Cause::MemoryError, "uses a local variable after the end of its function or block"),
+    ("double-free", Cause::MemoryError, "frees the same block twice"),
+    ("not malloc()-ed", Cause::MemoryError, "frees something that did not come from malloc"),
+    ("stack-overflow", Cause::MemoryError, "runs out of stack, as a recursion that does not end or a huge local array does"),
+    ("param-overlap", Cause::MemoryError, "copies between two areas that overlap"),
     ("zero page", Cause::MemoryError, NULL_POINTER),
-    (
-        "SEGV",
-        Cause::MemoryError,
-        "It follows a pointer to memory that is not its own, or writes to a string constant.",
-    ),
-    (
-        "FPE",
-        Cause::UndefinedBehaviour,
-        "It divides by zero, with / or %.",
-    ),
-    (
-        "ABRT",
-        Cause::Crashes,
-        "It calls abort, or an assert fails.",
-    ),
+    ("SEGV", Cause::MemoryError, "follows a pointer to memory that is not its own, or writes to a string constant"),
+    ("FPE", Cause::UndefinedBehaviour, BY_ZERO),
+    ("ABRT", Cause::Crashes, "is aborted"),
 ];
+
+/// For a run that ended at its first fault. It completes "It ...".
+pub fn what_happened(stderr: &[u8]) -> Option<&'static str> {
+    let report = String::from_utf8_lossy(stderr);
+    let mut signs = [": runtime error: ", "ERROR: AddressSanitizer: "].into_iter();
+    let (_, fault) = signs.find_map(|sign| report.split_once(sign))?;
+    let what = fault.split("    #0").next()?;
+    let known = CAUSES.iter().find(|(phrase, ..)| what.contains(phrase));
+    Some(known.map_or("does something that C gives no meaning to", |(.., words)| words))
+}
 
 pub fn explain(stderr: &[u8], sources: &[NamedFile]) -> Option<Finding> {
     let report = String::from_utf8_lossy(stderr);
@@ -159,7 +104,7 @@ pub fn explain(stderr: &[u8], sources: &[NamedFile]) -> Option<Finding> {
             .split_inclusive('.')
             .next()
             .unwrap_or_default();
-        finding.advice = Explanation::from(opening).then(*words);
+        finding.advice = Explanation::public(format!("{opening} It {words}."));
     }
     Some(Finding {
         location,

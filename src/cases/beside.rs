@@ -14,6 +14,8 @@ use crate::text;
 /// What a case is judged against. Its own are never given to the program.
 const ANSWERS: [&str; 7] = ["out", "ans", "err", "status", "rc", "session", "desc"];
 
+const SCRATCH: &str = "tests-out/";
+
 /// What these files add to one case. `files` puts it in the case's draft.
 #[derive(Default)]
 pub struct Additions {
@@ -51,6 +53,10 @@ pub fn take(
         }
         let text = String::from_utf8_lossy(&text::cleaned(bytes.to_vec())).into_owned();
         let additions = cases.entry(case.to_owned()).or_default();
+        // OSTEP's runner makes this folder for its tests to write in.
+        if text.contains(SCRATCH) && NamedFile::find(&additions.given, SCRATCH).is_none() {
+            additions.given.push(NamedFile::new(SCRATCH, ""));
+        }
         match ending {
             "run" => shelf.follow_command(name, &text, &rules.program, additions)?,
             "args" => shelf.give(case, &shlex::split(&text).unwrap_or_default(), additions),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::files::FoundCase;
 use super::references::ReferencePrograms;
 use crate::error::{Error, Result, bail};
-use crate::model::{Case, Expected, Input, NamedFile, ResultsFormat, Run, TestCommand};
+use crate::model::{Case, Expected, Input, NamedFile, ReportedTest, ResultsFormat, Run, TestCommand};
 use crate::rubric::CaseSet;
 use crate::run::Repeat;
 use crate::text::{escape_lines, shorten, some_of};
@@ -93,7 +93,8 @@ pub fn drafts(
         case.expected.test = Some((*test).clone());
         drafts.push(FoundCase::generated(case));
     }
-    let skipped = some_of(skipped.iter().map(|it| &it.name), 10);
+    let skipped = skipped.iter().filter(|it| it.key != ReportedTest::TOTAL);
+    let skipped = some_of(Vec::from_iter(skipped.map(|it| &it.name)).iter(), 10);
     let remark = format!(
         "`{line}` skips these tests for the reference, or gives them no points, so they are no cases: {skipped}."
     );
@@ -112,15 +113,18 @@ fn reports_nothing(line: &str, run: &Run) -> Error {
 
 /// What a script says counts for nothing once the program has changed it, or speaks through it.
 pub fn ensure_left_alone(case: &Case, run: &Run) -> Result<()> {
-    let is_overfull =
-        (case.input.command.as_ref().zip(run.command_report())).is_some_and(|(command, report)| {
-            command.results == Some(ResultsFormat::Tap)
-                && report.tests.len() > command.tests as usize
-        });
-    if is_overfull && case.expected.test.is_some() {
-        return Err(Error::cannot_look(
-            "the command reports more tests than it has, so some are lines of the program's",
-        ));
+    let reported = run.command_report().map_or(&[][..], |it| &it.tests);
+    if let Some((command, own)) = case.input.command.as_ref().zip(case.expected.test.as_ref()) {
+        if reported.len() > command.tests as usize {
+            return Err(Error::cannot_look(
+                "the command reports more tests for it than for the reference. Either the script passes on \
+                 the program's own lines, or it prints some tests only when they fail",
+            ));
+        }
+        let is_total = |it: &ReportedTest| it.key == ReportedTest::TOTAL;
+        if !is_total(own) && reported.iter().any(|it| is_total(it) && !it.is_skipped) {
+            return Err(Error::cannot_look("the command's `score` for it is not the sum of its tests"));
+        }
     }
     let mut changed = run.command_report().into_iter().flat_map(|it| &it.changed);
     match changed.find(|name| !case.expected.may_change.contains(name)) {

@@ -130,8 +130,7 @@ fn summary(output: &ComparedStream, detail: Detail) -> Option<String> {
 pub struct Shown<'t> {
     trial: &'t CaseAttempt<'t>,
     outputs: &'t [ComparedStream<'t>],
-    /// Each with the program's line, from 0, that stands against its focus.
-    mismatches: Vec<(Mismatch, usize)>,
+    mismatches: Vec<Mismatch>,
 }
 
 impl<'t> Shown<'t> {
@@ -152,7 +151,7 @@ impl<'t> Shown<'t> {
 
     pub fn example(&self, case: &str) -> DiffExample {
         let ending = self.trial.run.ending;
-        let Some((mismatch, printed)) = self.mismatches.first().filter(|_| ending.is_exit()) else {
+        let Some(mismatch) = self.mismatches.first().filter(|_| ending.is_exit()) else {
             return DiffExample {
                 place: format!("{case}: it {ending}"),
                 expected: None,
@@ -162,7 +161,7 @@ impl<'t> Shown<'t> {
         let number = mismatch.focus.unwrap_or(1);
         let whole = [
             lines(&mismatch.expected).nth(number - 1),
-            lines(&mismatch.actual).nth(*printed),
+            lines(&mismatch.actual).nth(mismatch.actual_line),
         ];
         let trimmed = whole.map(|line| line.map(<[u8]>::trim_ascii_end));
         // The newline is shown only where it would otherwise be hard to see the difference.
@@ -180,7 +179,7 @@ impl<'t> Shown<'t> {
 
     pub fn exhibit(self, has_wrong_status: bool) -> RunExhibit {
         let &CaseAttempt { case, run, .. } = self.trial;
-        let is_stderr_shown = self.mismatches.iter().any(|(it, _)| it.is_stderr);
+        let is_stderr_shown = self.mismatches.iter().any(|it| it.is_stderr);
         RunExhibit {
             input: case.input.clone(),
             transcript: transcript(&case.input.stdin, &run.stdout, &run.trace.reads),
@@ -190,7 +189,7 @@ impl<'t> Shown<'t> {
                 run.stderr.clone()
             },
             hints: self.hints(has_wrong_status),
-            mismatches: self.mismatches.into_iter().map(|(it, _)| it).collect(),
+            mismatches: self.mismatches,
         }
     }
 
@@ -222,7 +221,7 @@ fn mismatch(
     output: &ComparedStream,
     difference: &Difference,
     rules: &CompareRules,
-) -> (Mismatch, usize) {
+) -> Mismatch {
     let [right, actual] = match &difference.compared {
         Some([right, actual]) => [right.as_slice(), actual],
         None => [output.expected, output.actual.unwrap_or_default()],
@@ -240,7 +239,7 @@ fn mismatch(
         // It has taken on the program's line breaks.
         focus = printed;
     }
-    let mismatch = Mismatch {
+    Mismatch {
         file: if let Stream::File(name) = output.stream {
             Some(name.to_owned())
         } else {
@@ -250,6 +249,6 @@ fn mismatch(
         expected,
         actual: actual.to_vec(),
         focus: Some(focus + 1),
-    };
-    (mismatch, printed)
+        actual_line: printed,
+    }
 }

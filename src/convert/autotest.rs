@@ -16,20 +16,32 @@ const CARRIED: &str = "files program arguments stdin expected_stdout expected_st
                        ignore_whitespace ignore_blank_lines ignore_trailing_whitespace ignore_characters \
                        compare_only_characters";
 
+/// Stands for what only Python could work out.
+const UNKNOWN: &str = "\u{fffc}";
+
 pub fn read(course: &Course) -> Result<Option<Draft>> {
-    let Some((_, text)) = course.text(&["tests.txt"])? else {
+    let Some((path, text)) = course.text(&["tests.txt", "autotest/tests.txt"])? else {
         return Ok(None);
     };
+    // Its paths start in its own folder.
+    let mut files = course.files.clone();
+    for file in files.iter_mut().filter(|_| path.ends_with("autotest/tests.txt")) {
+        file.name = file.name.trim_start_matches("autotest/").to_owned();
+    }
+    let course = &Course { files, ..*course };
     let (global, tests) = parse(&text);
     let mut draft = Draft::default();
     for (label, parameters) in &tests {
         for key in parameters
             .keys()
-            .filter(|key| !CARRIED.split_whitespace().contains(&key.as_str()))
+            .filter(|key| !key.starts_with('_') && !CARRIED.split_whitespace().contains(&key.as_str()))
         {
             draft.leave(format!("`{key}` in {label}"));
         }
-        draft.tests.push(test(label, parameters, course));
+        match parameters.iter().find(|(_, (words, _))| words.iter().any(|it| it.contains(UNKNOWN))) {
+            Some((key, _)) => draft.leave(format!("the test {label}, as its `{key}` needs Python")),
+            None => draft.tests.push(test(label, parameters, course)),
+        }
     }
     let wanted = global.get("files").map_or(Vec::new(), |it| {
         it.0.iter()
@@ -44,42 +56,65 @@ pub fn read(course: &Course) -> Result<Option<Draft>> {
 /// A line without a label sets parameters for the tests below it.
 fn parse(text: &str) -> (Parameters, Vec<(String, Parameters)>) {
     let token = regex!(
-        r#"(?s)#[^\n]*|\n|[=\[\],]|r?(?:""".*?"""|\x27\x27\x27.*?\x27\x27\x27|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|[^\s=\[\],#"']+"#
+        r#"(?s)#[^\n]*|\n|[=\[\],]|\{[^{}]*\}|(?i:[rbf]{0,2})(?:""".*?"""|\x27\x27\x27.*?\x27\x27\x27|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|[^\s=\[\],#"']+"#
     );
-    let mut tokens = token
-        .find_iter(text)
-        .map(|it| it.as_str())
-        .filter(|it| !it.starts_with('#'))
-        .peekable();
+    let tokens = token.find_iter(text).map(|it| it.as_str());
+    let tokens = tokens.filter(|it| !it.starts_with('#')).collect_vec();
     let (mut global, mut tests) = (Parameters::new(), Vec::<(String, Parameters)>::new());
-    let mut current = None;
-    while let Some(word) = tokens.next() {
-        if word == "\n" {
+    let (mut rest, mut current) = (&tokens[..], None);
+    while let Some(word) = rest.split_off_first() {
+        if *word == "\n" {
             current = None;
-        } else if tokens.next_if_eq(&"=").is_none() {
-            current = tests.iter().position(|it| it.0 == word).or_else(|| {
-                tests.push((word.to_owned(), global.clone()));
+        } else if let Some(after) = rest.strip_prefix(&["="]) {
+            rest = after;
+            let parameters = current.map_or(&mut global, |at: usize| &mut tests[at].1);
+            let (words, is_list) = value(&mut rest);
+            let words = words.iter().map(|it| evaluated(it, parameters)).collect();
+            parameters.insert((*word).to_owned(), (words, is_list));
+        } else {
+            current = tests.iter().position(|it| it.0 == *word).or_else(|| {
+                tests.push(((*word).to_owned(), global.clone()));
                 Some(tests.len() - 1)
             });
-        } else {
-            let value = match tokens.next() {
-                Some("[") => (
-                    tokens
-                        .by_ref()
-                        .take_while(|it| *it != "]")
-                        .filter(|it| !["\n", ","].contains(it))
-                        .map(literal)
-                        .collect(),
-                    true,
-                ),
-                word => (word.map(literal).into_iter().collect(), false),
-            };
-            current
-                .map_or(&mut global, |at| &mut tests[at].1)
-                .insert(word.to_owned(), value);
         }
     }
     (global, tests)
+}
+
+/// A list in brackets, or all the words up to the next parameter.
+fn value<'t>(rest: &mut &[&'t str]) -> (Vec<&'t str>, bool) {
+    let is_bracketed = rest.first() == Some(&"[");
+    let end = match is_bracketed {
+        true => rest.iter().position(|it| *it == "]").map(|at| at + 1),
+        false => (0..rest.len()).find(|&at| rest[at] == "\n" || rest.get(at + 1) == Some(&"=")),
+    };
+    let words = rest.split_off(..end.unwrap_or(rest.len())).unwrap_or_default();
+    let words = words.iter().copied().filter(|it| !["[", "]", "\n", ","].contains(it));
+    let words = words.collect_vec();
+    let is_list = is_bracketed || words.len() > 1;
+    (words, is_list)
+}
+
+/// An f-string may name earlier parameters.
+fn evaluated(word: &str, parameters: &Parameters) -> String {
+    let Some(found) = regex!(r#"(?s)^((?i:[rbf]{1,2}))(["'].*)"#).captures(word) else {
+        return literal(word);
+    };
+    let prefix = found[1].to_lowercase();
+    let raw = if prefix.contains('r') { "r" } else { "" };
+    let text = literal(&format!("{raw}{}", &found[2]));
+    let filled = |field: &regex::Captures| match (field.get(1), &field[0]) {
+        (Some(name), _) => match parameters.get(name.as_str()) {
+            Some((words, false)) => words.concat(),
+            _ => UNKNOWN.to_owned(),
+        },
+        (None, brace) => brace[1..].to_owned(),
+    };
+    match prefix.contains('f') {
+        true => regex!(r"\{\{|\}\}|\{([^{}]*)\}").replace_all(&text, filled).into_owned(),
+        false if prefix.contains('b') && found[2].contains("\\x") => UNKNOWN.to_owned(),
+        false => text,
+    }
 }
 
 /// The text of a string as Python writes it. Any other word is itself.

@@ -120,6 +120,12 @@ fn in_yaml(steps: &Yaml) -> Vec<Step> {
 
 fn in_python(course: &Course, draft: &mut Draft) -> Result<Vec<(String, Vec<Step>)>> {
     let (_, text) = course.text(&["__init__.py"])?.unwrap_or_default();
+    if text.contains("lcs50=True") {
+        draft.set("build", "flags", vec!["-Wall", "-lcs50"]);
+        let remark = "Programs are linked with CS50's library. Install it, or put cs50.c and cs50.h in \
+                      `provided` and take -lcs50 out of `flags`.";
+        draft.remarks.push(remark.to_owned());
+    }
     let mut checks = Vec::new();
     for check in text.split("\n@check50.check").skip(1) {
         let name = regex!(r"def (\w+)")

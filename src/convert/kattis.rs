@@ -61,6 +61,11 @@ pub fn read(course: &Course) -> Result<Option<Draft>> {
         draft.tests.clear();
         draft.leave("a problem of several passes");
     }
+    if problem["grading"]["objective"].as_str() == Some("min") {
+        draft.tests.clear();
+        draft.leave("`objective: min`, since a higher score counts as better here");
+    }
+    draft.set("compare", "exit_status", true);
     for (limit, key) in [
         ("time_limit", "time"),
         ("memory", "memory"),

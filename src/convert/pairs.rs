@@ -121,6 +121,9 @@ fn with_command_lines(course: &Course, folder: &str) -> Draft {
         kept_in: Some(home.trim_end_matches('/').to_owned()),
         ..Test::default()
     }));
+    if files.iter().any(|it| it.name.ends_with(".other")) {
+        draft.set("run", "writes", "tests-out/*.other");
+    }
     for (ending, key) in [(".err", "stderr"), (".rc", "exit_status")] {
         if files.iter().any(|it| it.name.ends_with(ending)) {
             draft.set("compare", key, true);

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::build::{Leak, LeakKind};
 use crate::cases::Suite;
 use crate::error::Result;
-use crate::model::{Case, Cause, Explanation, Finding, Location};
+use crate::model::{Case, Cause, Explanation, Finding, Location, TestReport};
 use crate::rubric::Check;
 use crate::run::{CaseRun, Program, checks};
 use crate::text::{plural, some_of};
@@ -19,6 +19,8 @@ pub fn finding(suite: &Suite, program: &Program, runs: &[CaseRun]) -> Result<Opt
     }
     let cases = (runs.iter().map(CaseRun::ran))
         .filter(|(_, run)| run.ending.is_exit() && run.was_built())
+        // A test that fails may stop before it frees what it made.
+        .filter(|(_, run)| matches!(run.test, None | Some(TestReport::Passed | TestReport::Command(_))))
         .map(|(case, _)| case)
         .collect_vec();
     let all = cases.iter().zip(checks::leaks(program, &cases)?);

@@ -2,12 +2,14 @@
 
 mod batch;
 mod cache_key;
+mod conditions;
 pub mod driver;
 mod examiner;
 mod faults;
 mod leaks;
 mod locate;
 mod mistakes;
+mod observe;
 mod refusals;
 mod retries;
 mod self_test;

@@ -92,6 +92,7 @@ impl MarkedPart {
 
     /// Says on each line which part it belongs to.
     pub fn label_with(&mut self, part: &str) {
+        self.located.label_with(part);
         for item in &mut self.tally.items {
             item.label = format!("{part}: {}", item.label);
         }
@@ -119,8 +120,8 @@ impl MarkedPart {
         let locations = diagnostics
             .map(|diagnostic| &mut diagnostic.location)
             .chain(self.findings.iter_mut().map(|found| &mut found.location));
-        let locations = locations.flatten().chain(self.located.locations_mut());
-        let located = locations.map(|location| &mut location.file);
+        let located = locations.flatten().map(|location| &mut location.file);
+        let located = located.chain(self.located.file_names_mut());
         for name in located.chain(self.sources.iter_mut().map(|file| &mut file.name)) {
             *name = format!("{folder}/{name}");
         }

@@ -167,8 +167,12 @@ fn gather(record: &Record, scheme: &Scheme, parts: Vec<MarkedPart>) -> Marksheet
                     .clone(),
             )
         }),
+        observed: parts.iter().find_map(|part| part.located.observed()),
+        fails_when: parts.iter().find_map(|part| {
+            let when = part.located.fails_when.as_ref()?.open(Clearance::STAFF);
+            Some(part.located.titled(&when.claim))
+        }),
         parts: part_results(&parts, scheme),
-
         files: record
             .files()
             .flat_map(|files| files.paths.clone())
@@ -238,6 +242,8 @@ fn facts(record: &Record) -> Vec<(&'static str, String)> {
         }));
         let why = examination.located.not_searched.iter();
         facts.extend(why.map(|why| ("No search for the line", why.open(Clearance::STAFF).clone())));
+        let why = examination.located.not_recorded.iter();
+        facts.extend(why.map(|why| ("No recorded run", why.open(Clearance::STAFF).clone())));
     }
     facts
 }

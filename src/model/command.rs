@@ -47,3 +47,8 @@ pub struct ReportedTest {
     pub is_hidden: bool,
     pub message: String,
 }
+
+impl ReportedTest {
+    /// The key of a score for the whole, in Gradescope's format.
+    pub const TOTAL: &str = "total";
+}

@@ -47,4 +47,7 @@ pub struct Mismatch {
     /// The line of `expected`, from 1, with the first difference that matters most. Lines above it
     /// may differ in ways that cost less.
     pub focus: Option<usize>,
+    /// The line of `actual`, from 0, that stands against it.
+    #[serde(default)]
+    pub actual_line: usize,
 }

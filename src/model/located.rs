@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::disclosure::{Audience, Clearance, Origin, Secret};
 use super::evidence::{Ending, Input, Location};
+use super::observation::{FailsWhen, Observation, Observed};
 use super::outcome::CaseOutcome;
 
 /// How much a student is told of where their program is wrong.
@@ -38,6 +39,16 @@ pub struct Located {
     /// How it went on an input that is no hidden case, to be shown in place of those that it failed.
     #[serde(default)]
     pub fresh: Option<Secret<CaseOutcome>>,
+    #[serde(default)]
+    pub observation: Option<Observation>,
+    /// Why no run could be recorded, for the TA.
+    #[serde(default)]
+    pub not_recorded: Option<Secret<String>>,
+    #[serde(default)]
+    pub fails_when: Option<Secret<FailsWhen>>,
+    /// In a lab of several parts, the part that it is about.
+    #[serde(skip)]
+    pub part: Option<String>,
     /// Hidden if the search drew on a hidden case.
     pub origin: Origin,
     /// Why no change could be looked for, for the TA.
@@ -141,21 +152,45 @@ impl Located {
         Self {
             hints: self.hints,
             errors: self.errors.clone(),
+            part: self.part.clone(),
             ..self.early.as_deref().cloned().unwrap_or_default()
         }
     }
 
-    pub fn locations_mut(&mut self) -> impl Iterator<Item = &mut Location> {
-        let early = self.early.iter_mut().flat_map(|early| &mut early.suspects);
-        let errors = self
-            .errors
-            .iter_mut()
-            .filter_map(|error| error.location.as_mut());
-        errors.chain(
-            self.suspects
-                .iter_mut()
-                .chain(early)
-                .map(|suspect| &mut suspect.location),
-        )
+    pub fn observed(&self) -> Option<Observed> {
+        let observation = self.observation.as_ref()?;
+        let account = observation.account.open(Clearance::STAFF);
+        let place = account.lines.last()?;
+        Some(Observed {
+            file: observation.files.get(place.file)?.clone(),
+            line: place.line,
+            values: account.values.clone(),
+        })
+    }
+
+    /// A section's heading, with the part's name.
+    pub fn titled(&self, heading: &str) -> String {
+        match &self.part {
+            Some(part) => format!("{part}: {heading}"),
+            None => heading.to_owned(),
+        }
+    }
+
+    /// Gives its cases the names that they have in a lab of several parts.
+    pub fn label_with(&mut self, part: &str) {
+        self.part = Some(part.to_owned());
+        for case in self.observation.iter_mut().flat_map(|it| &mut it.case) {
+            *case = format!("{part}/{case}");
+        }
+        self.early.iter_mut().for_each(|it| it.label_with(part));
+    }
+
+    pub fn file_names_mut(&mut self) -> Vec<&mut String> {
+        let errors = self.errors.iter_mut().flat_map(|it| &mut it.location);
+        let locations = errors.chain(self.suspects.iter_mut().map(|it| &mut it.location));
+        let observed = self.observation.iter_mut().flat_map(|it| &mut it.files);
+        let early = self.early.iter_mut().flat_map(|it| it.file_names_mut());
+        let names = locations.map(|it| &mut it.file);
+        names.chain(observed).chain(early).collect()
     }
 }

@@ -89,6 +89,10 @@ impl Report {
 }
 
 impl CaseReport {
+    pub fn is_named(&self, name: &str) -> bool {
+        self.name.for_staff() == name
+    }
+
     pub fn has_failed(&self) -> bool {
         self.verdict != Verdict::Pass || self.score < self.max_score
     }

@@ -10,6 +10,7 @@ use super::handed_in::HandedIn;
 use super::layout::Layout;
 use super::located::{Fault, OneChange};
 use super::notice::{Notice, NoticeKind};
+use super::observation::Observed;
 use super::outcome::DiffExample;
 use super::points::Score;
 use super::verdict::{Status, Verdict};
@@ -118,6 +119,10 @@ pub struct StudentResult {
     pub one_change: Vec<OneChange>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub smallest_input: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub observed: Option<Observed>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fails_when: Option<String>,
     /// Only in a lab of several parts.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<PartResult>,

@@ -50,6 +50,9 @@ fn report(view: &ReportView) -> String {
     for section in &view.located {
         section.write(&mut sheet, write_excerpt);
     }
+    for section in &view.observed {
+        section.write(&mut sheet);
+    }
     write_items(&mut sheet, view);
     write_cases(&mut sheet, &view.cases);
     if let Some(log) = &view.log {

@@ -1,16 +1,18 @@
 //! What one reader may see of one student's mark.
 
 mod located;
+mod observed;
 
 use askama::Template;
 use itertools::Itertools;
 
 use self::located::Section;
+use self::observed::ObservedView;
 use super::case::{Cases, ExhibitView};
 use super::diff::RowKind;
 use super::safe::{self, Excerpt};
 use super::source::{self, Quote, SourceView};
-use crate::model::{Audience, MarkItem, Marksheet, Report, Reveal, Score};
+use crate::model::{Audience, Digest, MarkItem, Marksheet, Report, Reveal, Score};
 
 const LOG_LINES: usize = 200;
 
@@ -28,6 +30,7 @@ pub struct ReportView {
     pub(super) comments: Vec<CommentView>,
     pub(super) findings: Vec<FindingView>,
     pub(super) located: Vec<Section>,
+    pub(super) observed: Vec<ObservedView>,
     pub(super) cases: Cases,
     pub(super) log: Option<Excerpt>,
     pub(super) sources: Vec<SourceView>,
@@ -56,7 +59,7 @@ impl ReportView {
     fn new(report: &Report, reveal: Reveal, reader: Audience) -> Self {
         let disclosure = report.disclosure(reveal);
         let open = report.located.iter().filter(|it| it.is_open_to(reader));
-        let suspects = open.flat_map(|located| &located.suspects).collect_vec();
+        let suspects = open.clone().flat_map(|located| &located.suspects).collect_vec();
         let sources = source::annotated(report, &suspects);
         let findings = report.findings.iter().map(|finding| FindingView {
             name: safe::name(finding.name.as_str()),
@@ -91,6 +94,7 @@ impl ReportView {
             located: (report.located.iter())
                 .flat_map(|located| Section::all_of(located, &sources, disclosure, reader))
                 .collect(),
+            observed: open.filter_map(|it| ObservedView::new(it, report, &sources, disclosure)).collect(),
             cases: Cases::new(report, disclosure),
             log: Excerpt::unless_empty("Compiler messages", log.as_bytes(), LOG_LINES),
             sources,
@@ -121,6 +125,20 @@ impl ReportView {
 
     pub fn sources(&self) -> &[SourceView] {
         &self.sources
+    }
+
+    /// Each with its heading.
+    pub(super) fn walks(&self) -> Vec<(String, &str)> {
+        let walks = self.observed.iter().filter_map(|it| {
+            let heading = it.heading.replace(observed::HEADING, "Step through it");
+            Some((heading, it.walk.as_deref()?))
+        });
+        walks.collect()
+    }
+
+    /// Lets only our script run. It hashes all of the student's text, so none of that can hold it.
+    pub(super) fn nonce(&self) -> Digest {
+        Digest::of(&format!("{self:?}"))
     }
 
     pub(super) fn has_lost_marks(&self) -> bool {

@@ -28,7 +28,7 @@ pub use self::folder::{LabFolder, read_tree};
 pub use self::keys::{Check, Leaks};
 pub use self::lab::*;
 pub use self::paths::{inside, is_pattern, matcher};
-pub use self::pattern::{BOUNDS, Constants, DomainKind, FieldValues, Pattern, Sample};
+pub use self::pattern::{BOUNDS, Constants, DomainKind, FieldValues, NamedField, Pattern, Sample};
 
 pub use self::staff_program::{Language, StaffProgram};
 pub use self::toml_file::choose_from;

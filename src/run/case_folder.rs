@@ -6,9 +6,10 @@ use std::path::Path;
 use super::Runner;
 use crate::build::TOOL_LIMITS;
 use crate::error::{Error, IoContext, Result};
-use crate::model::{Input, NamedFile};
+use crate::model::{Ending, Input, NamedFile};
 use crate::sandbox::scratch::{Folder, written_file};
 use crate::sandbox::{Job, JobKind, JobOutcome};
+use crate::text::escape_lines;
 
 /// One pattern may match this many files.
 const MOST_FILES: usize = 10_000;
@@ -25,7 +26,7 @@ pub fn case_folder(runner: &Runner, given: &[&NamedFile], input: &Input) -> Resu
     Ok(folder)
 }
 
-/// Its exit status does not count: a script may mean to record how a command fails.
+/// A script may mean to record how a command fails, so only one that also complains has failed.
 pub fn set_up(runner: &Runner, folder: &Path, input: &Input) -> Result<()> {
     let Some(script) = &input.setup else {
         return Ok(());
@@ -41,6 +42,10 @@ pub fn set_up(runner: &Runner, folder: &Path, input: &Input) -> Result<()> {
         kind: JobKind::Tool,
     };
     match runner.sandbox.run(&job, &[])? {
+        JobOutcome::Finished(done) if done.ending != Ending::Exited(0) && !done.stderr.is_empty() => {
+            let said = escape_lines(done.stderr.trim_ascii());
+            Err(Error::grader(format!("the .pre script of a case failed: {said}")))
+        }
         JobOutcome::Finished(done) if done.ending.is_exit() => Ok(()),
         _ => Err(Error::grader("the .pre script of a case did not finish")),
     }

@@ -44,7 +44,7 @@ pub struct Runner {
     bare_rules: BuildRules,
     /// The checker or the validator.
     pub checker: Option<Tool>,
-    is_interactive: bool,
+    pub is_interactive: bool,
     may_run: Vec<PathBuf>,
     /// Otherwise only its start is kept, to be shown.
     compares_stderr: bool,

@@ -17,6 +17,7 @@ use super::harness::select_test;
 use super::{Runner, Tool};
 use crate::build::{BuildPlan, LEAK_REPORT, Variant};
 use crate::c::harness::report;
+use crate::c::recorder::{LOG, LOG_SIZE};
 use crate::c::sanitizer;
 use crate::c::shim::{Conditions, Fill, read_trace};
 use crate::c::symbols::Requirements;
@@ -125,11 +126,16 @@ impl<'a> Program<'a> {
 
     /// The same plan, built another way. Fails with [`Error::CannotLook`] if it cannot be.
     pub fn rebuilt(&self, variant: Variant) -> Result<Self> {
+        self.rebuilt_from(self.sources, variant)
+    }
+
+    /// Likewise, with other text in its files.
+    pub fn rebuilt_from(&self, sources: &'a [NamedFile], variant: Variant) -> Result<Self> {
         let plan = Some(self.plan()?.clone());
         let rebuilt = Self::build(
             self.runner,
             self.executables.rules,
-            self.sources,
+            sources,
             variant,
             plan,
         )?;
@@ -381,9 +387,11 @@ impl<'a> Program<'a> {
             .refusals
             .retain(|it| framework.is_none() || *it != Refusal::Path("/proc/self/status".into()));
         let mut files = written_files(self.runner, &folder, &given, limits.output);
-        if self.executables.variant == Variant::LeakChecked {
-            files.extend(written_file(&folder, LEAK_REPORT, LONGEST_REPORT));
-        }
+        files.extend(match self.executables.variant {
+            Variant::LeakChecked => written_file(&folder, LEAK_REPORT, LONGEST_REPORT),
+            Variant::Recorded | Variant::RecordedToFault => written_file(&folder, LOG, LOG_SIZE),
+            _ => None,
+        });
         let test = match written_file(&folder, report::REPORT, LONGEST_REPORT) {
             Some(report) if !self.runner.toolchain.rules.harnesses.is_empty() => {
                 report::read_report(&report.bytes, harness)

@@ -19,7 +19,7 @@ pub fn read(format: ResultsFormat, output: &str) -> Vec<ReportedTest> {
         ResultsFormat::Exit => Vec::new(),
         ResultsFormat::Tap => tap(output),
         ResultsFormat::Junit => told_apart(junit(output)),
-        ResultsFormat::Gradescope => told_apart(gradescope(output)),
+        ResultsFormat::Gradescope => gradescope(output),
     };
     for test in &mut tests {
         test.name = shorten(test.name.trim(), LONGEST_NAME);
@@ -100,11 +100,7 @@ fn gradescope(output: &str) -> Vec<ReportedTest> {
     let Some(whole) = objects.find(|it| it["tests"].is_array() || it["score"].is_number()) else {
         return Vec::new();
     };
-    let listed = whole["tests"].as_array().filter(|it| !it.is_empty());
-    let tests = listed
-        .map_or(std::slice::from_ref(&whole), Vec::as_slice)
-        .iter()
-        .map(|test| {
+    let read = |test: &Value| {
             let text = |key: &str| test[key].as_str().unwrap_or_default().to_owned();
             let number = |key: &str| {
                 test[key]
@@ -126,8 +122,18 @@ fn gradescope(output: &str) -> Vec<ReportedTest> {
                 message: text("output"),
                 key: String::new(),
             }
-        });
-    tests.collect()
+        };
+    let listed = whole["tests"].as_array().into_iter().flatten();
+    let mut tests = told_apart(listed.map(read).collect());
+    // A score for the whole stands in place of the tests' sum.
+    if whole["score"].is_number() {
+        let mut total = ReportedTest { key: ReportedTest::TOTAL.to_owned(), ..read(&whole) };
+        let sum: Points = tests.iter().map(|it| it.score.clone()).sum();
+        total.is_skipped = !tests.is_empty() && total.score.rounded() == sum.rounded();
+        tests.iter_mut().for_each(|it| it.is_skipped |= !total.is_skipped);
+        tests.push(total);
+    }
+    tests
 }
 
 /// Tests of one name are known by their order.

@@ -138,3 +138,25 @@ fn a_run_file_may_be_any_command_and_bring_its_helpers() {
         .hand_in("bo", "")
         .gives(&[("ann", 12.0), ("bo", 0.0)]);
 }
+
+#[test]
+fn a_failure_that_the_reference_never_shows_holds_the_mark() {
+    let extra = "echo \"<testcase name='$c'/>\"; [ $ok = 0 ] || echo \"<testcase name='oops'><error/></testcase>\"";
+    let total = r#"echo "{\"score\": $sum, \"tests\": [{\"name\": \"runs\", \"score\": 3}]}""#;
+    for desk in [
+        scripted("junit", "echo '<testsuite>'", extra, "echo '</testsuite>'"),
+        scripted("gradescope", "sum=0", "sum=$((sum + !ok))", total),
+    ] {
+        desk.try_grading();
+        desk.tells("ann", "Mark: 12 of 12").tells("bo", "Not graded yet");
+    }
+}
+
+#[test]
+fn a_pre_script_that_fails_is_never_the_students_fault() {
+    let desk = lab("[cases]\ndir = 'cases'");
+    desk.write("lab/cases/p.pre", "touch tests-out/made\n").hand_in("ann", RIGHT);
+    desk.gives(&[("ann", 12.0)]);
+    desk.write("lab/cases/p.pre", "cp no-such-file here\n");
+    desk.try_grading().says("the .pre script of a case failed");
+}

@@ -102,3 +102,12 @@ fn a_folder_without_tests_is_refused() {
         .says("Kattis");
     assert!(!desk.path("lab").exists());
 }
+
+#[test]
+fn autotest_with_bare_lists_and_f_strings() {
+    let tests = "files=sum.c\n_a=26\none stdin=f\"{_a} 0\" arguments=x y expected_stdout=b'26'\n\
+                 two stdin=f'{_a + 1} 0' expected_stdout=27\n";
+    converts(&[("autotest/tests.txt", tests)], [100.0, 100.0])
+        .says("Converted 1 test")
+        .says("the test two, as its `stdin` needs Python");
+}

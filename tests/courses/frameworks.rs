@@ -140,3 +140,23 @@ fn googletest() {
         [""; 3],
     );
 }
+
+#[test]
+#[ignore = "needs the frameworks"]
+fn tests_of_one_name_are_cases_apart() {
+    let cmocka = "#include <stdarg.h>\n#include <stddef.h>\n#include <setjmp.h>\n#include <cmocka.h>\nint sum(int, int);\n\
+        static void adds(void **state) { int b = *(int *)*state; assert_int_equal(sum(4, b), 4 + b); }\n\
+        int main(void) { static int b[] = {0, 1};\n\
+        const struct CMUnitTest all[] = {cmocka_unit_test_prestate(adds, b), cmocka_unit_test_prestate(adds, b + 1)};\n\
+        return cmocka_run_group_tests(all, NULL, NULL); }\n";
+    let doctest = "#include <doctest/doctest.h>\nint sum(int, int);\n\
+        TEST_SUITE(\"a\") { TEST_CASE(\"[sum] *\") { CHECK(sum(4, 0) == 4); } }\n\
+        TEST_SUITE(\"b\") { TEST_CASE(\"[sum] *\") { CHECK(sum(4, 1) == 5); } }\n";
+    for (ending, tests) in [("c", cmocka), ("cpp", doctest)] {
+        let desk = lab(&format!("file = 'sum.{ending}'\n[[cases]]\nunit = 'tests.{ending}'"));
+        desk.write(&format!("lab/tests.{ending}"), tests)
+            .write(&format!("class/ann/sum.{ending}"), ADDS)
+            .write(&format!("class/bo/sum.{ending}"), SUBTRACTS)
+            .gives(&[("ann", 12.0), ("bo", 6.0)]);
+    }
+}

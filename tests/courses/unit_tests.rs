@@ -106,3 +106,14 @@ fn a_driver_gives_way_to_a_students_name_and_a_changed_header_is_named() {
         .gives(&[("ann", 12.0)]);
     desk.tells("ann", "Your sum.h differs from the lab's");
 }
+
+#[test]
+fn a_check_that_only_counts_is_refused() {
+    let tests = "#include <assert.h>\n#include <stdio.h>\nint sum(int, int), fails;\n\
+                 #define CHECK(x) do { if (!(x)) { puts(\"FAIL\"); fails++; } } while (0)\n\
+                 void test_one(void) { assert(sum(4, 0) == 4); CHECK(sum(4, 1) == 5); }\n\
+                 int main(void) { test_one(); return 0; }\n";
+    let desk = lab("[[cases]]\nunit = 'tests.c'");
+    desk.write("lab/tests.c", tests).write("class/bo/sum.c", SUBTRACTS);
+    desk.try_grading().says("CHECK only counts a failure");
+}

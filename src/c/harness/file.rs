@@ -1,5 +1,7 @@
 //! The TA's files that run a student's functions in place of their `main`.
 
+use regex::bytes::regex;
+
 use std::ops::RangeInclusive;
 
 use serde::Serialize;
@@ -98,7 +100,16 @@ impl HarnessFile {
                     [build]",
             });
         }
-        let can_fail = |file: &NamedFile| WAYS_TO_FAIL.iter().any(|word| file.mentions(word));
+        if let Some(name) = counting_macro(&file).filter(|_| !reports_otherwise) {
+            return Err(Unfit {
+                problem: format!("{name} only counts a failure, and no test would fail by it"),
+                fix: "have `main` return the count, or have the macro call exit(1)",
+            });
+        }
+        let can_fail = |file: &NamedFile| {
+            let code = regex!(r"(?-u)#\s*include.*").replace_all(&file.bytes, b"");
+            has_way_to_fail(&String::from_utf8_lossy(&code))
+        };
         let mut headers = provided.iter().filter(|file| file.is_header());
         if !reports_otherwise && !can_fail(&file) && !headers.any(can_fail) {
             return Err(Unfit {
@@ -145,6 +156,20 @@ impl HarnessFile {
         }
         statement.join(" ")
     }
+}
+
+fn has_way_to_fail(code: &str) -> bool {
+    WAYS_TO_FAIL.iter().any(|word| code.contains(word))
+}
+
+/// A macro that tests something, says that it failed and goes on.
+fn counting_macro(file: &NamedFile) -> Option<String> {
+    let macros = regex!(r"(?-u)#\s*define\s+(\w+)\(((?:.*\\\r?\n)*.*)").captures_iter(&file.bytes);
+    let counts = regex!(r"(?is-u)\bif\b.*(fail.*(\+\+|\+=)|(\+\+|\+=).*fail)");
+    macros
+        .filter(|it| counts.is_match(&it[2]))
+        .find(|it| !has_way_to_fail(&String::from_utf8_lossy(&it[2])))
+        .map(|it| String::from_utf8_lossy(&it[1]).into_owned())
 }
 
 fn defines_unity(file: &NamedFile) -> bool {

@@ -3,7 +3,6 @@
 //! The framework lists its tests and says how one went. Where it has no way to list or to choose
 //! them, `gates.h` and `glue.h` give it one.
 
-use itertools::Itertools;
 use regex::Regex;
 
 use crate::model::{Ending, NamedFile, TestReport};
@@ -26,7 +25,7 @@ pub struct Framework {
     list: &'static [&'static str],
     /// A pattern for each test in the list. Two groups are a suite's name, and a test's.
     listed: &'static str,
-    /// `{}` is the test's name.
+    /// `{}` is the test's name, and `{#}` its place in the list, from 1.
     run: &'static [&'static str],
     /// The characters of a name that need a backslash there.
     escaped: &'static str,
@@ -123,9 +122,9 @@ static FRAMEWORKS: [Framework; 11] = [
         package: Some("doctest-dev"),
         sign: r#"include\s*[<"].*\bdoctest\.h"#,
         list: &["--list-test-cases", "--no-intro"],
-        listed: r"(?m)^([^=\[\n].*)$",
-        run: &["--no-intro", "--case-sensitive", "--test-case={}"],
-        escaped: "\\,",
+        listed: r"(?m)^(?:\[doctest\].*|={79}|(.*))\n",
+        // Its names may repeat, and its filters have no way to escape a `*`.
+        run: &["--no-intro", "--first={#}", "--last={#}"],
         success: r"test cases: +[1-9][0-9]* \| +[1-9][0-9]* passed \| +0 failed",
         ..GATED
     },
@@ -145,6 +144,7 @@ static FRAMEWORKS: [Framework; 11] = [
         listed: r"(?m)^(?:(\S+\.)(?: +#.*)?|  (\S+).*)$",
         run: &["--gtest_filter={}", "--gtest_also_run_disabled_tests"],
         success: r"\[  PASSED  \] 1 test",
+        failure: r"\[  SKIPPED \]",
         ..GATED
     },
 ];
@@ -168,10 +168,11 @@ impl Framework {
         });
         let escaped: String = escaped.collect();
         let args = if test.is_empty() { self.list } else { self.run };
-        args.iter().map(|arg| arg.replace("{}", &escaped)).collect()
+        args.iter().map(|arg| arg.replace("{#}", test).replace("{}", &escaped)).collect()
     }
 
-    pub fn tests_in(&self, list: &[u8]) -> Vec<String> {
+    /// Each test's name, and what it is chosen by.
+    pub fn tests_in(&self, list: &[u8]) -> Vec<(String, String)> {
         let list = String::from_utf8_lossy(list);
         let listed = pattern(self.listed);
         let (mut tests, mut suite) = (Vec::new(), "");
@@ -184,7 +185,12 @@ impl Framework {
                 ),
             }
         }
-        tests.into_iter().unique().collect()
+        let is_by_place = self.run.iter().any(|it| it.contains("{#}"));
+        let chosen = tests.into_iter().zip(1..).map(|(name, place)| match is_by_place {
+            true => (name, format!("{place}")),
+            false => (name.clone(), name),
+        });
+        chosen.collect()
     }
 
     /// `None` where the program ended before the framework had its say.

@@ -3,12 +3,34 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* With no test chosen, it lists them. The program may have a strcmp of its own. */
+/* The program may have a strcmp of its own. */
+static int labgrade_is_same(const char *one, const char *other) {
+    while (*one && *one == *other) one++, other++;
+    return *one == *other;
+}
+
+/* A test's name may be made in a buffer that is used again. */
+static const char *labgrade_copy(const char *text) {
+    static char room[1 << 18];
+    static size_t used;
+    const char *copy = room + used;
+    if (used + 512 > sizeof room) return "";
+    used += sprintf(room + used, "%.400s", text) + 1;
+    return copy;
+}
+
+/* With no test chosen, it lists them. Tests of one name are told apart by a number. */
 static int labgrade_selects(const char *test) {
+    static const char *earlier[4096];
+    static size_t count;
     const char *chosen = getenv("LABGRADE_TEST");
-    if (!*chosen) return !printf("\nlabgrade-test: %s\n", test);
-    while (*chosen && *chosen == *test) chosen++, test++;
-    return *chosen == *test;
+    char name[512];
+    size_t at, number = 1;
+    for (at = 0; at < count; at++) number += labgrade_is_same(earlier[at], test);
+    if (count < sizeof earlier / sizeof *earlier) earlier[count++] = labgrade_copy(test);
+    sprintf(name, number > 1 ? "%.400s (%d)" : "%.400s", test, (int)number);
+    if (!*chosen) return !printf("\nlabgrade-test: %s\n", name);
+    return labgrade_is_same(chosen, name);
 }
 
 static void labgrade_done(void) { printf("\nlabgrade-done\n"); }

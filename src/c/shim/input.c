@@ -22,6 +22,9 @@ static int64_t bytes_printed(void) {
     return -1;
 }
 
+/* For the recorder. */
+int64_t labgrade_bytes_printed(void) { return bytes_printed(); }
+
 static void watch_read(void) {
     uint32_t count = trace->read_count;
     int64_t printed, fetched;

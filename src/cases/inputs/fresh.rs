@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::fair::Fairness;
+use super::fields::FieldInputs;
 use super::source::InputSource;
 use crate::cases::references::ReferencePrograms;
 use crate::error::{Error, Result};
@@ -64,6 +65,17 @@ impl<'a> FreshInputs<'a> {
         Ok(cases)
     }
 
+    /// Up to `count` inputs of the lab's first pattern. `None` if it has only generators.
+    pub fn with_fields(&self, count: usize) -> Result<Option<FieldInputs<'_>>> {
+        let mut drawn = self.sources.iter().map(|it| FieldInputs::draw(it, count));
+        drawn.find_map(Result::transpose).transpose()
+    }
+
+    /// The case with the reference's answer, if it is fair.
+    pub fn answered(&self, case: Case) -> Result<Option<Case>> {
+        self.fairness.case(case)
+    }
+
     /// The smallest case found that `fails`, starting from one that does, which may be the answer.
     pub fn smallest_failing(&self, failing: &Case, fails: Fails) -> Result<Case> {
         if let Some(smallest) = self.shrunk(failing, fails)? {
@@ -103,15 +115,9 @@ impl<'a> FreshInputs<'a> {
         let Recipe::Pattern { input, args, .. } = source.recipe else {
             return Ok(None);
         };
-        let main_file = self.fairness.references.rubric.run.input.as_deref();
-        let main = input.read(&String::from_utf8_lossy(failing.input.main(main_file)));
-        let line = failing.input.args.join(" ") + "\n";
-        let Some((main, line)) = main.zip(args.read(&line).or_else(|| args.read(""))) else {
+        let Some((main, line)) = source.read(&failing.input) else {
             return Ok(None);
         };
-        if source.of_texts(&main.text, &line.text).ok().as_ref() != Some(&failing.input) {
-            return Ok(None);
-        }
         let mut smallest = failing.clone();
         let main = input.shrink(main, TRIES_TO_SHRINK, &mut |main| {
             self.replace_if_failing(&mut smallest, source.of_texts(main, &line.text), fails)

@@ -1,6 +1,7 @@
 //! Inputs that a lab allows: drawing them, and telling whether they are fair.
 
 mod fair;
+mod fields;
 mod fresh;
 mod pool;
 mod source;

@@ -118,6 +118,17 @@ impl<'a> InputSource<'a> {
         Ok(Input { args, ..input })
     }
 
+    /// The samples of a pattern's two texts that make this very input.
+    pub fn read(&self, given: &Input) -> Option<(Sample, Sample)> {
+        let Recipe::Pattern { input, args, .. } = self.recipe else {
+            return None;
+        };
+        let main = input.read(&String::from_utf8_lossy(self.main(given)))?;
+        let line = given.args.join(" ") + "\n";
+        let line = args.read(&line).or_else(|| args.read(""))?;
+        (self.of_texts(&main.text, &line.text).ok()? == *given).then_some((main, line))
+    }
+
     fn of_samples(
         &self,
         main: Option<Sample>,
@@ -127,14 +138,9 @@ impl<'a> InputSource<'a> {
         let Some((main, args)) = main.zip(args) else {
             return Ok(None);
         };
-        let of_args = args.columns().into_iter().map(|column| FieldValues {
-            // Arguments count as lines that follow all of the input's.
-            field: (usize::MAX - column.field.0, column.field.1),
-            ..column
-        });
         Ok(Some(Drawn {
             input: self.of_texts(&main.text, &args.text)?,
-            columns: main.columns().into_iter().chain(of_args).collect(),
+            columns: columns(&main, &args),
             number,
         }))
     }
@@ -172,6 +178,19 @@ impl<'a> InputSource<'a> {
             Err(other) => Err(other),
         }
     }
+}
+
+/// Arguments count as lines that follow all of the input's.
+pub(super) fn argument_field((line, piece): (usize, usize)) -> (usize, usize) {
+    (usize::MAX - line, piece)
+}
+
+pub(super) fn columns(main: &Sample, args: &Sample) -> Vec<FieldValues> {
+    let of_args = args.columns().into_iter().map(|column| FieldValues {
+        field: argument_field(column.field),
+        ..column
+    });
+    main.columns().into_iter().chain(of_args).collect()
 }
 
 fn steady_output(runner: &Runner, generator: &Tool, call: &Input) -> Result<Vec<u8>> {

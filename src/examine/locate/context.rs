@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use crate::cases::{FreshInputs, ReferencePrograms};
 use crate::compare::BatchJudge;
 use crate::error::Result;
+use crate::examine::conditions::Conditions;
 use crate::model::{
     Case, CaseOutcome, Expected, Input, NamedFile, Run, SmallestFailure, Verdict, WrongFile,
 };
@@ -25,6 +26,7 @@ struct MadeInputs<'a> {
     inputs: Option<FreshInputs<'a>>,
     fresh: Vec<Case>,
     more: OnceLock<Result<Vec<Case>>>,
+    conditions: OnceLock<Result<Option<Conditions>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -116,6 +118,16 @@ impl<'a, 'd> SearchContext<'a, 'd> {
         more.as_deref().map_err(Clone::clone)
     }
 
+    /// `None` in a lab with no pattern.
+    pub fn conditions(&self) -> Result<Option<(&'d FreshInputs<'a>, &'d Conditions)>> {
+        let Some(MadeInputs { inputs: Some(inputs), conditions, .. }) = self.made()? else {
+            return Ok(None);
+        };
+        let cases = self.ran.iter().map(|&(case, _)| case);
+        let conditions = conditions.get_or_init(|| Conditions::of(inputs, cases));
+        Ok(conditions.as_ref().map_err(Clone::clone)?.as_ref().map(|it| (inputs, it)))
+    }
+
     /// A program that hangs would take its whole time on every try, so it gets little, and few.
     fn fails_soon(&self, case: &Case, slow_runs: &mut usize) -> Result<bool> {
         if *slow_runs == MOST_SLOW_RUNS {
@@ -156,7 +168,7 @@ impl<'a, 'd> SearchContext<'a, 'd> {
         Ok(MadeInputs {
             inputs,
             fresh,
-            more: OnceLock::new(),
+            ..MadeInputs::default()
         })
     }
 

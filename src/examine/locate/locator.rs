@@ -11,7 +11,7 @@ use crate::cases::{ReferencePrograms, Suite};
 use crate::compare::BatchJudge;
 use crate::error::{Error, Result, if_possible};
 use crate::model::{
-    Case, CaseOutcome, Category, Effect, Examination, Hints, Located, Secret, Suspect, Verdict,
+    Case, CaseOutcome, Category, Effect, Examination, Finding, Hints, Located, Secret, Suspect, Verdict,
 };
 use crate::rubric::Feature;
 use crate::run::Program;
@@ -38,17 +38,15 @@ pub struct Query<'q> {
     /// Those of the program's real runs, one for each case.
     pub outcomes: &'q [CaseOutcome],
     pub scope: SearchScope,
-    /// One of the lab's own mistakes explains the failure, so only a single change is sought.
-    pub is_explained: bool,
+    pub findings: &'q [Finding],
 }
 
 impl<'q> Query<'q> {
     pub fn of(examination: &'q Examination, scope: SearchScope) -> Self {
-        let mut findings = examination.findings.iter();
         Self {
             outcomes: &examination.cases,
             scope,
-            is_explained: findings.any(|found| found.category() == Category::Mistake),
+            findings: &examination.findings,
         }
     }
 }
@@ -86,8 +84,10 @@ impl<'a> Locator<'a> {
         let Query {
             outcomes,
             scope,
-            is_explained,
+            findings,
         } = query;
+        // Where one of the lab's own mistakes explains the failure, only a single change is sought.
+        let is_explained = findings.iter().any(|it| it.category() == Category::Mistake);
         let mut ran: Vec<_> = self.suite.cases().zip(outcomes).collect();
         ran.retain(|(_, outcome)| scope == SearchScope::All || !outcome.label.hidden);
         if ran.iter().all(|(_, outcome)| outcome.passed()) {
@@ -117,20 +117,27 @@ impl<'a> Locator<'a> {
             };
             search.run()
         });
-        let located = if_possible(searched)?.unwrap_or_else(|why| Located {
+        let mut located = if_possible(searched)?.unwrap_or_else(|why| Located {
             not_searched: Some(Secret::new(why)),
             ..Located::default()
         });
         let smallest = lab.smallest_failing()?;
         let fresh = lab.fresh_failure(smallest.as_ref())?;
+        let fresh = fresh.map(|case| Ok::<_, Error>((outcome_on(lab, case.clone())?, case)));
+        let fresh = fresh.transpose()?;
+        if is_asked_for && lab.failed().next().is_some() {
+            let example = fresh.as_ref().map(|(outcome, case)| (case, outcome));
+            match lab.observation(example, findings)? {
+                Ok(observation) => located.observation = Some(observation),
+                Err(why) => located.not_recorded = Some(Secret::new(why)),
+            }
+            located.fails_when = lab.fails_when()?.map(Secret::new);
+        }
         let smallest = smallest
             .filter(|_| is_asked_for)
             .map(|case| lab.failure_on(case));
         Ok(Located {
-            fresh: fresh
-                .map(|case| outcome_on(lab, case))
-                .transpose()?
-                .map(Secret::new),
+            fresh: fresh.map(|(outcome, _)| Secret::new(outcome)),
             smallest: smallest.transpose()?.flatten().map(Secret::new),
             origin: ran
                 .iter()

@@ -9,6 +9,7 @@ mod clues;
 mod compile;
 mod confirm;
 mod context;
+mod explain;
 mod fresh_failure;
 mod locator;
 mod mend;

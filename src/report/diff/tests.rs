@@ -12,6 +12,7 @@ fn diff_at(
     focus: Option<usize>,
 ) -> Option<Diff> {
     Diff::new(&Mismatch {
+        actual_line: 0,
         file: None,
         is_stderr: false,
         expected: expected.as_ref().into(),

@@ -14,7 +14,7 @@ const DIFF_LINES: usize = 60;
 /// One section of a report, already cut and escaped. It copies only what its reader may see.
 #[derive(Debug)]
 pub struct Section {
-    pub heading: &'static str,
+    pub heading: String,
     pub summary: Option<String>,
     pub pointers: Vec<Pointer>,
     pub excerpts: Vec<Excerpt>,
@@ -51,6 +51,9 @@ impl Section {
                 .filter(|_| disclosure.of_detail(Origin::Hidden).is_some());
             sections.extend(smallest.map(|(failure, it)| Self::smallest(failure.open(it))));
         }
+        for section in &mut sections {
+            section.heading = safe::name(&located.titled(&section.heading));
+        }
         sections
     }
 
@@ -65,7 +68,7 @@ impl Section {
                 .collect(),
         });
         (!located.errors.is_empty()).then(|| Self {
-            heading: "Why it does not compile",
+            heading: "Why it does not compile".to_owned(),
             summary: (located.errors.len() > 1).then(|| {
                 "Mend the first error first: the others may only follow from it.".to_owned()
             }),
@@ -98,8 +101,8 @@ impl Section {
             .into_iter()
             .collect();
         (!pointers.is_empty() || !excerpts.is_empty()).then(|| Self {
-            heading: "Where to look",
-            summary: mend.map(summary),
+            heading: "Where to look".to_owned(),
+            summary: mend.map(|it| summary(it, located.part.is_some())),
             pointers,
             excerpts,
         })
@@ -129,7 +132,7 @@ impl Section {
             excerpts.push(Excerpt::new(&actual, &file.actual, LINES));
         }
         Self {
-            heading: "The smallest input that we found it to fail on",
+            heading: "The smallest input that we found it to fail on".to_owned(),
             summary: (!failure.ending.is_exit())
                 .then(|| format!("Your program {}.", failure.ending)),
             pointers: Vec::new(),
@@ -143,7 +146,7 @@ impl Section {
         sheet: &mut TextPage,
         write_excerpt: impl Fn(&mut TextPage, &Excerpt, usize),
     ) {
-        sheet.heading(paint(STRONG, self.heading));
+        sheet.heading(paint(STRONG, &self.heading));
         if let Some(summary) = &self.summary {
             sheet.paragraph("  ", summary);
         }
@@ -194,7 +197,7 @@ fn pointer(suspects: &[Suspect], sources: &[SourceView], for_change: Option<Clea
     }
 }
 
-fn summary(mend: &Mend) -> String {
+fn summary(mend: &Mend, is_part: bool) -> String {
     let changes = match mend.changes {
         1 => "one small change",
         2 => "two small changes",
@@ -205,5 +208,8 @@ fn summary(mend: &Mend) -> String {
         Effect::GetsEveryValue => "getting every value right",
         Effect::Compiles => "compiling, warnings aside",
     };
-    format!("Your program is {changes} from {effect}.")
+    match is_part {
+        true => format!("This part is {changes} from {}.", effect.replace("every case", "all of its cases")),
+        false => format!("Your program is {changes} from {effect}."),
+    }
 }

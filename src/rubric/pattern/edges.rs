@@ -40,6 +40,11 @@ impl Constants {
         all.any(|constant| constant.low.abs_diff(value) <= 1)
     }
 
+    pub fn whole_numbers(&self) -> impl Iterator<Item = i64> {
+        let whole = self.0.iter().filter(|it| it.decimals == 0);
+        whole.map(|it| it.low)
+    }
+
     /// Chance alone would miss some of many thresholds, so some draws take them in turn.
     fn aim_of_draw(&self, number: usize) -> Option<Aim> {
         let turn = number

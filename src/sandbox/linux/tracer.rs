@@ -61,6 +61,8 @@ pub fn volunteer() -> bool {
 pub struct Tracer {
     leader: pid_t,
     living: HashSet<pid_t>,
+    /// Those that a signal has stopped. `/proc` shows them like any that wait for the tracer.
+    pub stopped: HashSet<pid_t>,
     most_tasks: usize,
     folder: PathBuf,
     /// A limit that any of the tasks has met.
@@ -102,6 +104,7 @@ impl Tracer {
         Self {
             leader,
             living: HashSet::from([leader]),
+            stopped: HashSet::new(),
             most_tasks: job.most_tasks(),
             folder: job.folder.clone(),
             breach: None,
@@ -118,6 +121,7 @@ impl Tracer {
         } else {
             self.living.insert(task);
         }
+        self.stopped.remove(&task);
         if self.living.len() > self.most_tasks {
             self.breach = Some(Ending::ProcessLimit);
         } else if libc::WIFSIGNALED(status) && libc::WTERMSIG(status) == libc::SIGXFSZ {
@@ -139,6 +143,7 @@ impl Tracer {
         match event {
             0 if signal != AT_SYSTEM_CALL => request(go_on as _, task, 0, signal as usize),
             libc::PTRACE_EVENT_STOP if signal != libc::SIGTRAP => {
+                self.stopped.insert(task);
                 request(libc::PTRACE_LISTEN as _, task, 0, 0)
             }
             _ => request(go_on as _, task, 0, 0),

@@ -1,0 +1,68 @@
+//! The plainest rule that fits the inputs on which a program has been tried.
+
+use std::cmp::Reverse;
+
+use super::properties::{Inputs, Property};
+
+/// What a second property costs, besides its own cost.
+const JOINING: u32 = 2;
+/// A rule has to fit one more failure for each point of cost above this, or chance would offer one.
+const PLAINEST: u32 = 3;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Rule {
+    pub words: String,
+    pub holds: Inputs,
+}
+
+/// One that holds on no input that passed, and on at least half of those that failed. One that
+/// holds on all of them is taken first, and then the plainest.
+pub fn fitting(properties: &[Property], failed: Inputs, passed: Inputs) -> Option<Rule> {
+    let useful: Vec<_> = properties.iter().filter(|it| it.holds & failed != 0).collect();
+    let singles = useful.iter().map(|&it| (it.holds, it.cost, it, None));
+    let pairs = useful.iter().enumerate().flat_map(|(place, &a)| {
+        useful[place + 1..].iter().flat_map(move |&b| {
+            let cost = a.cost + b.cost + JOINING;
+            [(a.holds & b.holds, cost, a, Some(("and", b))), (a.holds | b.holds, cost, a, Some(("or", b)))]
+        })
+    });
+    let sound = singles.chain(pairs).filter(|&(holds, cost, ..)| {
+        let explained = (holds & failed).count_ones();
+        holds & passed == 0
+            && 2 * explained >= failed.count_ones()
+            && explained > cost.saturating_sub(PLAINEST)
+    });
+    let (holds, _, first, second) = sound.min_by_key(|&(holds, cost, ..)| {
+        let missed = (failed & !holds).count_ones();
+        let share = 20 * missed / failed.count_ones();
+        (missed > 0, cost + share, Reverse(holds.count_ones()))
+    })?;
+    let words = match second {
+        Some((joiner, second)) => format!("{} {joiner} {}", first.words, second.words),
+        None => first.words.clone(),
+    };
+    Some(Rule { words, holds })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::model::seeded;
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_rule_never_holds_on_an_input_that_passed(sets in prop::collection::vec(any::<u16>(), 1..30), failed: u16, tried: u16) {
+            let properties: Vec<_> = sets.iter().map(|&it| Property { words: String::new(), cost: 1, holds: it.into() }).collect();
+            let (failed, passed) = (Inputs::from(failed & tried), Inputs::from(!failed & tried));
+            let rule = fitting(&properties, failed, passed);
+            prop_assert!(rule.iter().all(|it| it.holds & passed == 0 && it.holds & failed != 0));
+            if failed != 0 && sets.iter().any(|&it| Inputs::from(it & tried) == failed) {
+                prop_assert_eq!(rule.map(|it| it.holds & failed), Some(failed));
+            }
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Trying a program on fresh inputs until one rule stands, and saying what they showed.
+
+use std::sync::OnceLock;
+
+use super::properties::{Inputs, Property, properties};
+use super::rule::{Rule, fitting};
+use crate::cases::FreshInputs;
+use crate::error::Result;
+use crate::model::{Case, FailsWhen, Input};
+
+/// The lab's own cases cost no run and often hold a rare fault, so they fill the rest of the pool.
+const FRESH_INPUTS: usize = 224;
+/// A first rule is fitted to this many inputs.
+const FIRST_TRIALS: usize = 24;
+/// A rule stands once it has foretold this many more on each side, or all that the pool has.
+const CONFIRMATIONS: usize = 20;
+const FEWEST_CONFIRMATIONS: u32 = 5;
+const MOST_TRIALS: u32 = 120;
+const MOST_SLOW_TRIALS: usize = 16;
+
+/// How a program did on one input.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trial {
+    Right,
+    Wrong,
+    /// It had not ended after far longer than the reference takes.
+    Slow,
+}
+
+/// Inputs of a lab's pattern, and what can be said of them. They serve the whole class.
+pub struct Conditions {
+    /// Each with the reference's answer, once that is needed. An unfair one has none.
+    fresh: Vec<(Case, OnceLock<Result<Option<Case>>>)>,
+    /// They follow the fresh ones in the pool.
+    marked: Vec<Input>,
+    properties: Vec<Property>,
+    /// Whether an input is a single value, so that a rule may hold on just one.
+    is_one_value: bool,
+}
+
+#[derive(Default)]
+struct Tally {
+    asked: Inputs,
+    failed: Inputs,
+    passed: Inputs,
+    slow: usize,
+}
+
+impl Conditions {
+    /// `None` for a lab with no pattern.
+    pub fn of<'c>(inputs: &FreshInputs, cases: impl Iterator<Item = &'c Case>) -> Result<Option<Self>> {
+        let Some(mut drawn) = inputs.with_fields(FRESH_INPUTS)? else {
+            return Ok(None);
+        };
+        let readable = cases.filter_map(|it| Some((it.input.clone(), drawn.read(&it.input)?)));
+        let (marked, values): (Vec<_>, Vec<_>) = readable.take(Inputs::BITS as usize - FRESH_INPUTS).unzip();
+        drawn.values.extend(values);
+        Ok(Some(Self {
+            properties: properties(&drawn.fields, &drawn.values, drawn.cases.len(), &drawn.constants),
+            is_one_value: matches!(&drawn.fields[..], [only] if !only.is_list),
+            fresh: drawn.cases.into_iter().map(|it| (it, OnceLock::new())).collect(),
+            marked,
+        }))
+    }
+
+    /// `marked` has the inputs of the lab's own cases, each with how the program did on it.
+    pub fn find(
+        &self,
+        inputs: &FreshInputs,
+        marked: &[(&Input, Trial)],
+        trial: impl Fn(&Case) -> Result<Trial>,
+    ) -> Result<Option<FailsWhen>> {
+        let mut tally = Tally::default();
+        for (place, input) in (self.fresh.len()..).zip(&self.marked) {
+            let own = marked.iter().filter(|(it, _)| *it == input);
+            own.for_each(|&(_, trial)| tally.add(place, trial));
+        }
+        let ask = |tally: &mut Tally, among: Inputs, most: usize| -> Result<()> {
+            let unasked = among & !tally.asked;
+            let places = (0..self.fresh.len()).filter(|&it| unasked >> it & 1 == 1);
+            for place in places.take(most) {
+                let (drawn, case) = &self.fresh[place];
+                let case = case.get_or_init(|| inputs.answered(drawn.clone()));
+                tally.asked |= Inputs::ONE << place;
+                if let Some(case) = case.as_ref().map_err(Clone::clone)? {
+                    tally.add(place, trial(case)?);
+                }
+                if tally.slow >= MOST_SLOW_TRIALS {
+                    break;
+                }
+            }
+            Ok(())
+        };
+        ask(&mut tally, Inputs::MAX, FIRST_TRIALS)?;
+        if tally.passed == 0 {
+            ask(&mut tally, Inputs::MAX, CONFIRMATIONS)?;
+        }
+        if tally.passed == 0 {
+            let is_never_right = marked.iter().all(|(_, trial)| *trial != Trial::Right);
+            return Ok(tally.always().filter(|_| is_never_right));
+        }
+        let mut rule = fitting(&self.properties, tally.failed, tally.passed);
+        while tally.asked.count_ones() < MOST_TRIALS && tally.slow < MOST_SLOW_TRIALS {
+            let before = tally.asked;
+            match &rule {
+                Some(rule) => {
+                    ask(&mut tally, !rule.holds, CONFIRMATIONS)?;
+                    ask(&mut tally, rule.holds, CONFIRMATIONS)?;
+                }
+                None => ask(&mut tally, Inputs::MAX, FIRST_TRIALS)?,
+            }
+            let next = fitting(&self.properties, tally.failed, tally.passed);
+            if let Some(rule) = rule.filter(|it| Some(it) == next.as_ref()) {
+                let fewest = if self.is_one_value { 1 } else { FEWEST_CONFIRMATIONS };
+                return Ok(tally.when(&rule, fewest));
+            }
+            rule = next;
+            if tally.asked == before {
+                break;
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Tally {
+    fn add(&mut self, place: usize, trial: Trial) {
+        match trial {
+            Trial::Right => self.passed |= Inputs::ONE << place,
+            Trial::Wrong | Trial::Slow => self.failed |= Inputs::ONE << place,
+        }
+        self.slow += usize::from(trial == Trial::Slow);
+    }
+
+    /// A slow run was not given the lab's whole time, so it is not known to fail.
+    fn fails(&self) -> &'static str {
+        match self.slow {
+            0 => "It fails",
+            _ => "It fails or is very slow",
+        }
+    }
+
+    fn fresh(&self, among: Inputs) -> u32 {
+        (among & self.asked).count_ones()
+    }
+
+    fn always(&self) -> Option<FailsWhen> {
+        let count = self.fresh(self.failed);
+        (count >= FEWEST_CONFIRMATIONS).then(|| FailsWhen {
+            claim: format!("{} on every input that we tried.", self.fails()),
+            evidence: format!("Those were the lab's cases, and {count} fresh inputs."),
+        })
+    }
+
+    fn when(&self, rule: &Rule, fewest: u32) -> Option<FailsWhen> {
+        let such = self.fresh(self.failed & rule.holds);
+        let (missed, right) = (self.fresh(self.failed & !rule.holds), self.fresh(self.passed));
+        let evidence = match (such, missed) {
+            (1, 0) => format!("It was right on all {right} other fresh inputs that we tried."),
+            (_, 0) => format!("That held on all {such} such fresh inputs that we tried, and it was right on the {right} others."),
+            _ => format!("That held on all {such} such fresh inputs that we tried, and it was right on {right} of the {} others.", right + missed),
+        };
+        let more = match self.failed & !rule.holds == 0 {
+            true => "",
+            false => ", and on some other inputs",
+        };
+        (such >= fewest && right > 1 && (such > 1 || missed == 0)).then(|| FailsWhen {
+            claim: format!("{} when {}{more}.", self.fails(), rule.words),
+            evidence,
+        })
+    }
+}

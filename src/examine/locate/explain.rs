@@ -1,0 +1,65 @@
+//! What can be said of a failing program besides its line: when it fails, and what it did.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::context::{SearchContext, is_right};
+use crate::error::{Result, if_possible};
+use crate::examine::conditions::Trial;
+use crate::examine::observe::{Example, observe};
+use crate::model::{Case, CaseOutcome, FailsWhen, Finding, Observation, Secret, Verdict};
+use crate::run::Repeat;
+
+/// A run on a fresh input gets this part of the lab's time.
+const SHARE_OF_TIME: u32 = 40;
+const MOST_RECORDINGS: usize = 2;
+
+impl SearchContext<'_, '_> {
+    pub fn fails_when(&self) -> Result<Option<FailsWhen>> {
+        let Some((inputs, conditions)) = self.conditions()? else {
+            return Ok(None);
+        };
+        let trial = |is_right| if is_right { Trial::Right } else { Trial::Wrong };
+        let marked = self.ran.iter();
+        let marked = marked.map(|(case, outcome)| (&case.input, trial(!outcome.is_wrong())));
+        conditions.find(inputs, &marked.collect_vec(), |case| {
+            let mut limits = self.references.runner.limits_for(case);
+            limits.time /= SHARE_OF_TIME;
+            let run = self.program.run(&case.input, limits, Repeat::First)?;
+            Ok(match run.ending.is_timeout() {
+                true => Trial::Slow,
+                false => trial(is_right(self.references.verdict_on(self.judge, case, &run)?)),
+            })
+        })
+    }
+
+    /// On the failing input that the student is likeliest to be shown: a public case, or else the
+    /// `fresh` one, or else the smallest hidden case. Gives the reason if none can be recorded.
+    pub fn observation(
+        &self,
+        fresh: Option<(&Case, &CaseOutcome)>,
+        findings: &[Finding],
+    ) -> Result<Result<Observation, String>> {
+        let wrong = self.ran.iter().copied().filter(|(_, it)| it.is_wrong());
+        let (hidden, mut public): (Vec<_>, Vec<_>) = wrong.partition(|(it, _)| it.hidden);
+        public.sort_by_key(|(_, outcome)| Reverse(outcome.verdict == Verdict::Crash));
+        let cases = |all: Vec<_>| all.into_iter().map(|it| (it, true));
+        let examples = cases(public).chain(fresh.map(|it| (it, false))).chain(cases(hidden));
+        let mut why = String::new();
+        for ((case, outcome), is_case) in examples.take(MOST_RECORDINGS) {
+            let run = &*self.real_run(case)?;
+            match if_possible(observe(self.program, &Example { case, outcome, run, findings }))? {
+                Ok((files, account)) => {
+                    return Ok(Ok(Observation {
+                        case: is_case.then(|| case.name.clone()),
+                        files,
+                        account: Secret::new(account),
+                    }));
+                }
+                Err(reason) => why = reason,
+            }
+        }
+        Ok(Err(why))
+    }
+}
