@@ -90,7 +90,10 @@ impl Variant {
 
     /// Whether it has a sanitizer of ours, whose report is all of its standard error.
     pub fn reports_faults(self) -> bool {
-        matches!(self, Self::Sanitized | Self::RaceChecked | Self::RecordedToFault)
+        matches!(
+            self,
+            Self::Sanitized | Self::RaceChecked | Self::RecordedToFault
+        )
     }
 
     /// Whether it behaves as the marked build does, and so keeps a sanitizer that the plan has.

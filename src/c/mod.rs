@@ -1,8 +1,10 @@
 //! All that knows C: its syntax, what compilers say of it, and the code that is linked into a
 //! program. Nothing here starts a process.
 
+pub mod abort;
 pub mod assembly;
 pub mod diagnostics;
+mod error_words;
 pub mod harness;
 pub mod includes;
 pub mod lexer;

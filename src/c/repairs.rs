@@ -41,14 +41,20 @@ pub fn own_patches(text: &str, line: u32, message: &str) -> Option<Vec<RepairPat
         vec![(text.len()..text.len(), "\n}\n".to_owned())]
     } else if message.starts_with("expected ',' or ';'") || message.starts_with("expected '=', ','")
     {
-        let tokens = nodes.filter(|node| node.children().is_empty() && node.kind() != "comment");
-        let last = tokens
-            .filter(|token| token.line() < line && !token.text().is_empty())
-            .last()?;
+        let last = token_before(&tree, line)?;
         vec![(last.range().end..last.range().end, ";".to_owned())]
     } else {
         Vec::new()
     })
+}
+
+/// The last one on an earlier line, comments aside.
+pub fn token_before<'t>(tree: &'t SyntaxTree, line: u32) -> Option<Node<'t>> {
+    let nodes = tree.root().descendants();
+    let tokens = nodes.filter(|node| node.children().is_empty() && node.kind() != "comment");
+    tokens
+        .filter(|token| token.line() < line && !token.text().is_empty())
+        .last()
 }
 
 /// `for (int i = 0; ...) body` as `{ int i = 0; for (; ...) body }`.

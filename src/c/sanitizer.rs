@@ -34,22 +34,78 @@ const BY_ZERO: &str = "divides by zero";
 
 /// The first row whose phrase occurs in a report explains it. Its words complete "It ...".
 const CAUSES: &[(&str, Cause, &str)] = &[
-    ("out of bounds", Cause::MemoryError, "uses an index that lies outside its array"),
-    ("null pointer", Cause::MemoryError, "follows a pointer that is NULL"),
+    (
+        "out of bounds",
+        Cause::MemoryError,
+        "uses an index that lies outside its array",
+    ),
+    (
+        "null pointer",
+        Cause::MemoryError,
+        "follows a pointer that is NULL",
+    ),
     ("division by zero", Cause::UndefinedBehaviour, BY_ZERO),
-    ("integer overflow", Cause::UndefinedBehaviour, "works out a result that is too large for its integer type"),
-    ("shift", Cause::UndefinedBehaviour, "shifts past the width of a type, or shifts a negative number"),
-    ("variable length array", Cause::UndefinedBehaviour, "gives an array a length of zero or less"),
-    ("heap-buffer-", Cause::MemoryError, "reads or writes outside a block from malloc"),
-    ("-buffer-", Cause::MemoryError, "reads or writes outside an array"),
-    ("use-after-free", Cause::MemoryError, "uses a block after it was freed"),
-    ("stack-use-after", Cause::MemoryError, "uses a local variable after the end of its function or block"),
-    ("double-free", Cause::MemoryError, "frees the same block twice"),
-    ("not malloc()-ed", Cause::MemoryError, "frees something that did not come from malloc"),
-    ("stack-overflow", Cause::MemoryError, "runs out of stack, as a recursion that does not end or a huge local array does"),
-    ("param-overlap", Cause::MemoryError, "copies between two areas that overlap"),
+    (
+        "integer overflow",
+        Cause::UndefinedBehaviour,
+        "works out a result that is too large for its integer type",
+    ),
+    (
+        "shift",
+        Cause::UndefinedBehaviour,
+        "shifts past the width of a type, or shifts a negative number",
+    ),
+    (
+        "variable length array",
+        Cause::UndefinedBehaviour,
+        "gives an array a length of zero or less",
+    ),
+    (
+        "heap-buffer-",
+        Cause::MemoryError,
+        "reads or writes outside a block from malloc",
+    ),
+    (
+        "-buffer-",
+        Cause::MemoryError,
+        "reads or writes outside an array",
+    ),
+    (
+        "use-after-free",
+        Cause::MemoryError,
+        "uses a block after it was freed",
+    ),
+    (
+        "stack-use-after",
+        Cause::MemoryError,
+        "uses a local variable after the end of its function or block",
+    ),
+    (
+        "double-free",
+        Cause::MemoryError,
+        "frees the same block twice",
+    ),
+    (
+        "not malloc()-ed",
+        Cause::MemoryError,
+        "frees something that did not come from malloc",
+    ),
+    (
+        "stack-overflow",
+        Cause::MemoryError,
+        "runs out of stack, as a recursion that does not end or a huge local array does",
+    ),
+    (
+        "param-overlap",
+        Cause::MemoryError,
+        "copies between two areas that overlap",
+    ),
     ("zero page", Cause::MemoryError, NULL_POINTER),
-    ("SEGV", Cause::MemoryError, "follows a pointer to memory that is not its own, or writes to a string constant"),
+    (
+        "SEGV",
+        Cause::MemoryError,
+        "follows a pointer to memory that is not its own, or writes to a string constant",
+    ),
     ("FPE", Cause::UndefinedBehaviour, BY_ZERO),
     ("ABRT", Cause::Crashes, "is aborted"),
 ];
@@ -61,7 +117,10 @@ pub fn what_happened(stderr: &[u8]) -> Option<&'static str> {
     let (_, fault) = signs.find_map(|sign| report.split_once(sign))?;
     let what = fault.split("    #0").next()?;
     let known = CAUSES.iter().find(|(phrase, ..)| what.contains(phrase));
-    Some(known.map_or("does something that C gives no meaning to", |(.., words)| words))
+    Some(known.map_or(
+        "does something that C gives no meaning to",
+        |(.., words)| words,
+    ))
 }
 
 pub fn explain(stderr: &[u8], sources: &[NamedFile]) -> Option<Finding> {

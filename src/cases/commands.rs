@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use super::files::FoundCase;
 use super::references::ReferencePrograms;
 use crate::error::{Error, Result, bail};
-use crate::model::{Case, Expected, Input, NamedFile, ReportedTest, ResultsFormat, Run, TestCommand};
+use crate::model::{
+    Case, Expected, Input, NamedFile, ReportedTest, ResultsFormat, Run, TestCommand,
+};
 use crate::rubric::CaseSet;
 use crate::run::Repeat;
 use crate::text::{escape_lines, shorten, some_of};
@@ -123,7 +125,9 @@ pub fn ensure_left_alone(case: &Case, run: &Run) -> Result<()> {
         }
         let is_total = |it: &ReportedTest| it.key == ReportedTest::TOTAL;
         if !is_total(own) && reported.iter().any(|it| is_total(it) && !it.is_skipped) {
-            return Err(Error::cannot_look("the command's `score` for it is not the sum of its tests"));
+            return Err(Error::cannot_look(
+                "the command's `score` for it is not the sum of its tests",
+            ));
         }
     }
     let mut changed = run.command_report().into_iter().flat_map(|it| &it.changed);

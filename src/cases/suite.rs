@@ -317,7 +317,9 @@ impl Suite {
             {
                 return Ok(case);
             }
-            let in_folder = path.file_stem().is_none_or(|stem| !case.name.ends_with(&*stem.to_string_lossy()));
+            let in_folder = path
+                .file_stem()
+                .is_none_or(|stem| !case.name.ends_with(&*stem.to_string_lossy()));
             let wanted = if in_folder {
                 path.with_file_name("expected.txt")
             } else {

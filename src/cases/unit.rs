@@ -29,8 +29,15 @@ pub fn drafts(references: &ReferencePrograms, harness: &HarnessFile) -> Result<V
     let mut cases = Vec::new();
     if let Some(framework) = harness.framework() {
         let run = run_without_student(references, &case("", ""))?;
-        let tests = run.iter().flat_map(|it| framework.tests_in(&it.stdout)).collect_vec();
-        if let Some((name, _)) = tests.iter().duplicates_by(|(_, chosen_by)| chosen_by).next() {
+        let tests = run
+            .iter()
+            .flat_map(|it| framework.tests_in(&it.stdout))
+            .collect_vec();
+        if let Some((name, _)) = tests
+            .iter()
+            .duplicates_by(|(_, chosen_by)| chosen_by)
+            .next()
+        {
             bail!(
                 "{} has two tests called \"{}\", and {} cannot run them apart, so nobody was marked. Rename one.",
                 harness.file.name,
@@ -40,12 +47,17 @@ pub fn drafts(references: &ReferencePrograms, harness: &HarnessFile) -> Result<V
         }
         for (place, (name, chosen_by)) in tests.iter().enumerate() {
             let short = name.strip_prefix("test_").unwrap_or(name);
-            let case = match tests[..place].iter().filter(|(other, _)| other == name).count() {
+            let case = match tests[..place]
+                .iter()
+                .filter(|(other, _)| other == name)
+                .count()
+            {
                 0 if !short.is_empty() => case(short, chosen_by),
                 earlier => case(format!("{short} ({})", earlier + 1).trim(), chosen_by),
             };
             // A course may ship tests switched off for students to switch on, or because they are wrong.
-            let is_wrong = name.contains("DISABLED_") && ensure_reference_passes(references, &case).is_err();
+            let is_wrong =
+                name.contains("DISABLED_") && ensure_reference_passes(references, &case).is_err();
             cases.extend((!is_wrong).then_some(case));
         }
         if cases.is_empty() {

@@ -8,6 +8,7 @@ use super::difference::Difference;
 use super::expression::in_plain_text;
 use super::session::transcript;
 use super::streams::{CaseAttempt, ComparedStream, Stream};
+use crate::c::abort::how_it_ended;
 use crate::model::{
     CaseOutcome, DiffExample, Explanation, Mismatch, Points, Run, RunExhibit, Verdict,
 };
@@ -61,7 +62,7 @@ pub fn explain(
         };
         outcome.reason = Explanation::from(status).then(summaries);
     } else {
-        outcome.reason = Explanation::public(format!("Your program {}.", run.ending));
+        outcome.reason = Explanation::public(format!("Your program {}.", how_it_ended(run)));
         outcome.earned_for = summaries;
     }
     let has_wrong_values = outputs.iter().any(|it| it.credit().is_some());
@@ -115,7 +116,7 @@ fn summary(output: &ComparedStream, detail: Detail) -> Option<String> {
             "It gets {right} of {}{place} right.",
             plural(asked, "value")
         ),
-        _ if right < asked => format!("Only some of the values{place} are right, and those count."),
+        _ if right < asked => format!("Only some of the values{place} are right."),
         _ if extra > 0 => format!("It prints what is asked for{place}, but not that alone."),
         _ => format!("What had to be worked out{place} is right, but the rest is not."),
     };
@@ -158,6 +159,13 @@ impl<'t> Shown<'t> {
                 actual: None,
             };
         };
+        if let Some(words) = mismatch.in_bytes() {
+            return DiffExample {
+                place: format!("{case}: {words}"),
+                expected: None,
+                actual: None,
+            };
+        }
         let number = mismatch.focus.unwrap_or(1);
         let whole = [
             lines(&mismatch.expected).nth(number - 1),
@@ -217,11 +225,7 @@ impl<'t> Shown<'t> {
     }
 }
 
-fn mismatch(
-    output: &ComparedStream,
-    difference: &Difference,
-    rules: &CompareRules,
-) -> Mismatch {
+fn mismatch(output: &ComparedStream, difference: &Difference, rules: &CompareRules) -> Mismatch {
     let [right, actual] = match &difference.compared {
         Some([right, actual]) => [right.as_slice(), actual],
         None => [output.expected, output.actual.unwrap_or_default()],

@@ -3,51 +3,20 @@
 use std::collections::BTreeSet;
 
 use super::judge::Judgement;
-use crate::c::tree::SyntaxTree;
-use crate::model::{Build, Case, Cause, Explanation, Finding, NamedFile, Run, Verdict};
+use crate::model::{Build, Case, Cause, Finding, Run, Verdict};
 
 /// The general findings of a program, each with the cases that show it. `runs` are those that were
 /// not skipped.
-pub fn general(
-    judgements: &[Judgement],
-    runs: &[(&Case, &Run)],
-    sources: &[NamedFile],
-) -> Vec<Finding> {
+pub fn general(judgements: &[Judgement], runs: &[(&Case, &Run)]) -> Vec<Finding> {
     let findings = general_causes(judgements, runs).into_iter().map(|cause| {
         // It takes several cases to show that the input is ignored, so no one case has that cause.
         let showing = judgements.iter().filter(|judgement| match cause {
             Cause::IgnoresInput => judgement.outcome.is_wrong(),
             _ => judgement.causes.contains(&cause),
         });
-        fitted(cause, sources).shown_by(showing.map(|judgement| judgement.outcome.label.origin()))
+        Finding::from(cause).shown_by(showing.map(|judgement| judgement.outcome.label.origin()))
     });
     findings.collect()
-}
-
-/// Without its sentences on loops, for a program that has none.
-fn fitted(cause: Cause, sources: &[NamedFile]) -> Finding {
-    let sentences = cause.advice().split_inclusive(". ").map(str::trim);
-    let kept = sentences.filter(|it| !it.contains("loop") || sources.iter().any(may_loop));
-    Finding {
-        advice: kept.fold(Explanation::default(), Explanation::then),
-        ..cause.into()
-    }
-}
-
-fn may_loop(source: &NamedFile) -> bool {
-    const LOOPS: [&str; 4] = [
-        "for_statement",
-        "while_statement",
-        "do_statement",
-        "goto_statement",
-    ];
-    let text = String::from_utf8_lossy(&source.bytes);
-    let Ok(tree) = SyntaxTree::parse(&text) else {
-        return true;
-    };
-    tree.root()
-        .descendants()
-        .any(|node| LOOPS.contains(&node.kind()))
 }
 
 fn general_causes(judgements: &[Judgement], runs: &[(&Case, &Run)]) -> BTreeSet<Cause> {
@@ -59,13 +28,17 @@ fn general_causes(judgements: &[Judgement], runs: &[(&Case, &Run)]) -> BTreeSet<
         .iter()
         .flat_map(|judgement| judgement.causes.iter().copied())
         .collect();
-    // One case can look like anything by chance, so a kind of error has to show on every wrong one.
+    // One case can look like anything by chance, so a kind of error has to show on every wrong one,
+    // and a pattern in the numbers on more than one.
     causes.retain(|cause| {
         !cause.describes_values()
             || wrong
                 .iter()
                 .all(|judgement| judgement.causes.contains(cause))
     });
+    if wrong.len() < 2 {
+        causes.retain(|cause| !matches!(cause, Cause::OffByOne | Cause::StuckAtZero));
+    }
     let answers: BTreeSet<_> = runs.iter().map(|(case, _)| &case.expected.stdout).collect();
     let never_varies = runs.iter().all(|(_, run)| {
         run.ending.is_exit() && (&run.stdout, &run.stderr) == (&runs[0].1.stdout, &runs[0].1.stderr)

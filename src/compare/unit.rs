@@ -3,6 +3,7 @@
 use regex::regex;
 
 use super::command;
+use crate::c::abort::how_it_ended;
 use crate::model::{
     Case, CaseOutcome, DiffExample, Digest, Exhibit, Explanation, Input, Run, RunExhibit, Secret,
     TestReport, Verdict,
@@ -70,7 +71,9 @@ pub fn outcome(rubric: &Rubric, case: &Case, run: &Run) -> Option<CaseOutcome> {
 pub fn reason(rubric: &Rubric, case: &Case, run: &Run) -> Explanation {
     match &run.test {
         Some(TestReport::Command(_)) => command::reason(case, run),
-        _ if !run.ending.is_exit() => Explanation::public(format!("Your code {}.", run.ending)),
+        _ if !run.ending.is_exit() => {
+            Explanation::public(format!("Your code {}.", how_it_ended(run)))
+        }
         Some(TestReport::MissingFunction(name)) if is_name(name) => {
             let needs = |what| {
                 format!(
@@ -90,9 +93,7 @@ pub fn reason(rubric: &Rubric, case: &Case, run: &Run) -> Explanation {
                 .into()
         }
         Some(_) => "An assertion of this test fails.".into(),
-        None => {
-            "Your code ended the program before the test was over. Look for a call of exit.".into()
-        }
+        None => "Your code ended the program before the test was over.".into(),
     }
 }
 

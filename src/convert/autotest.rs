@@ -25,20 +25,25 @@ pub fn read(course: &Course) -> Result<Option<Draft>> {
     };
     // Its paths start in its own folder.
     let mut files = course.files.clone();
-    for file in files.iter_mut().filter(|_| path.ends_with("autotest/tests.txt")) {
+    for file in files
+        .iter_mut()
+        .filter(|_| path.ends_with("autotest/tests.txt"))
+    {
         file.name = file.name.trim_start_matches("autotest/").to_owned();
     }
     let course = &Course { files, ..*course };
     let (global, tests) = parse(&text);
     let mut draft = Draft::default();
     for (label, parameters) in &tests {
-        for key in parameters
-            .keys()
-            .filter(|key| !key.starts_with('_') && !CARRIED.split_whitespace().contains(&key.as_str()))
-        {
+        for key in parameters.keys().filter(|key| {
+            !key.starts_with('_') && !CARRIED.split_whitespace().contains(&key.as_str())
+        }) {
             draft.leave(format!("`{key}` in {label}"));
         }
-        match parameters.iter().find(|(_, (words, _))| words.iter().any(|it| it.contains(UNKNOWN))) {
+        match parameters
+            .iter()
+            .find(|(_, (words, _))| words.iter().any(|it| it.contains(UNKNOWN)))
+        {
             Some((key, _)) => draft.leave(format!("the test {label}, as its `{key}` needs Python")),
             None => draft.tests.push(test(label, parameters, course)),
         }
@@ -88,8 +93,13 @@ fn value<'t>(rest: &mut &[&'t str]) -> (Vec<&'t str>, bool) {
         true => rest.iter().position(|it| *it == "]").map(|at| at + 1),
         false => (0..rest.len()).find(|&at| rest[at] == "\n" || rest.get(at + 1) == Some(&"=")),
     };
-    let words = rest.split_off(..end.unwrap_or(rest.len())).unwrap_or_default();
-    let words = words.iter().copied().filter(|it| !["[", "]", "\n", ","].contains(it));
+    let words = rest
+        .split_off(..end.unwrap_or(rest.len()))
+        .unwrap_or_default();
+    let words = words
+        .iter()
+        .copied()
+        .filter(|it| !["[", "]", "\n", ","].contains(it));
     let words = words.collect_vec();
     let is_list = is_bracketed || words.len() > 1;
     (words, is_list)
@@ -111,7 +121,9 @@ fn evaluated(word: &str, parameters: &Parameters) -> String {
         (None, brace) => brace[1..].to_owned(),
     };
     match prefix.contains('f') {
-        true => regex!(r"\{\{|\}\}|\{([^{}]*)\}").replace_all(&text, filled).into_owned(),
+        true => regex!(r"\{\{|\}\}|\{([^{}]*)\}")
+            .replace_all(&text, filled)
+            .into_owned(),
         false if prefix.contains('b') && found[2].contains("\\x") => UNKNOWN.to_owned(),
         false => text,
     }

@@ -82,7 +82,7 @@ impl Driver for BatchDriver<'_> {
             judgements = self.judge_all(&mut runs)?;
         }
         let ran = runs.iter().map(CaseRun::ran).collect_vec();
-        let general = findings::general(&judgements, &ran, program.sources);
+        let general = findings::general(&judgements, &ran);
         let outcomes = judgements.into_iter().map(|judgement| judgement.outcome);
         let cases: Vec<_> = outcomes.collect();
         let mistakes = self.mistakes.made_by(program, &runs, &self.judge)?;

@@ -120,8 +120,11 @@ impl Examiner<'_> {
     fn locate(&self, program: &Program, examination: &mut Examination) -> Result<()> {
         let searches = self.rubric.hints != Hints::Off;
         if !program.build.succeeded {
-            examination.located.errors =
-                crate::c::plain_errors::in_plain_words(&program.build, program.sources);
+            examination.located.errors = crate::c::plain_errors::in_plain_words(
+                &program.build,
+                program.sources,
+                &self.rubric.build.provided,
+            );
             if searches && examination.if_mended.is_none() {
                 self.try_mended(program, examination)?;
             }

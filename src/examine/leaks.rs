@@ -20,7 +20,12 @@ pub fn finding(suite: &Suite, program: &Program, runs: &[CaseRun]) -> Result<Opt
     let cases = (runs.iter().map(CaseRun::ran))
         .filter(|(_, run)| run.ending.is_exit() && run.was_built())
         // A test that fails may stop before it frees what it made.
-        .filter(|(_, run)| matches!(run.test, None | Some(TestReport::Passed | TestReport::Command(_))))
+        .filter(|(_, run)| {
+            matches!(
+                run.test,
+                None | Some(TestReport::Passed | TestReport::Command(_))
+            )
+        })
         .map(|(case, _)| case)
         .collect_vec();
     let all = cases.iter().zip(checks::leaks(program, &cases)?);

@@ -75,7 +75,7 @@ pub fn worse_than_earlier(
     (points > counted.points).then(|| {
         NoticeKind::WorseAttempt.notice(format!(
         "The last attempt is late, and earns {}. An earlier one earns {points}: to count it, give \
-         {path} as `file` in an override.",
+         {path} as the file of an override.",
         counted.points
     ))
     })

@@ -4,6 +4,7 @@ mod attempts;
 mod cases;
 mod criteria;
 mod entries;
+mod failings;
 pub mod hand;
 mod lateness;
 mod notices;

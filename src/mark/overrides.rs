@@ -9,7 +9,11 @@ use super::tally::Tally;
 use crate::model::*;
 
 /// The oldest first, so that the newest has the last word.
-pub struct Overrides<'a>(Vec<&'a Entry<Override>>);
+pub struct Overrides<'a> {
+    entries: Vec<&'a Entry<Override>>,
+    /// By id, the change that an entry made, where a bound cut it short.
+    cut_short: HashMap<&'a str, Score>,
+}
 
 impl<'a> Overrides<'a> {
     /// Those of one file keep the order in which they are written.
@@ -26,16 +30,15 @@ impl<'a> Overrides<'a> {
             *at = entry.at.max(*at);
             (*at, entry)
         });
-        Self(
-            timed
-                .sorted_by_key(|(at, _)| *at)
-                .map(|(_, entry)| entry)
-                .collect(),
-        )
+        let in_order = timed.sorted_by_key(|(at, _)| *at);
+        Self {
+            entries: in_order.map(|(_, entry)| entry).collect(),
+            cut_short: HashMap::new(),
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &'a Entry<Override>> + Clone {
-        self.0.iter().copied()
+        self.entries.iter().copied()
     }
 
     pub fn sets_score(&self) -> bool {
@@ -55,24 +58,23 @@ impl<'a> Overrides<'a> {
 
     /// Applies those that are `chosen`. One of them may give a mark to work that gave none.
     pub fn apply(
-        &self,
+        &mut self,
         chosen: fn(&Override) -> bool,
         result: &mut StudentResult,
         tally: &mut Tally,
     ) {
-        let chosen = self
-            .iter()
-            .map(|entry| &entry.says)
-            .filter(|says| chosen(says));
+        let chosen = self.entries.iter().filter(|entry| chosen(&entry.says));
         if chosen
             .clone()
-            .any(|says| supplies_mark(says, result.status))
+            .any(|entry| supplies_mark(&entry.says, result.status))
         {
             result.status = Status::Graded;
             result.group = None;
         }
-        for says in chosen.filter(|_| result.status != Status::NotGraded) {
-            change_mark(says, tally);
+        for entry in chosen.filter(|_| result.status != Status::NotGraded) {
+            if let Some(made) = change_mark(&entry.says, tally) {
+                self.cut_short.insert(&entry.id, made.rounded());
+            }
         }
     }
 
@@ -109,7 +111,13 @@ impl<'a> Overrides<'a> {
                         ..NoticeKind::Resubmitted.notice(text).about(&entry.id)
                     });
                 }
+                let is_change = says.effects().last().as_ref() == Some(&effect);
                 result.overrides.push(AppliedOverride {
+                    applied: self
+                        .cut_short
+                        .get(&*entry.id)
+                        .copied()
+                        .filter(|_| is_change),
                     effect,
                     reason,
                     written_for: written_for.clone(),
@@ -120,14 +128,16 @@ impl<'a> Overrides<'a> {
     }
 }
 
-fn change_mark(says: &Override, tally: &mut Tally) {
+/// Gives the change that was made, if that is less than was asked.
+fn change_mark(says: &Override, tally: &mut Tally) -> Option<Points> {
     let change = match (&says.adjust, &says.score) {
         (Some(adjust), _) => adjust.clone(),
         (None, Some(score)) => score.clone() - tally.total.clone(),
-        (None, None) => return,
+        (None, None) => return None,
     };
     let mut reason = says.reason.clone();
-    if tally.room_for(&change) != change {
+    let cut_short = Some(tally.room_for(&change)).filter(|made| *made != change);
+    if cut_short.is_some() {
         let bound = match change < Points::zero() {
             true => "below 0".to_owned(),
             false => format!("above {}", tally.ceiling),
@@ -138,6 +148,7 @@ fn change_mark(says: &Override, tally: &mut Tally) {
         );
     }
     tally.change("Changed by the TA", &change, &reason);
+    cut_short
 }
 
 fn supplies_mark(says: &Override, status: Status) -> bool {

@@ -15,7 +15,7 @@ use super::overrides::Overrides;
 use super::part::MarkedPart;
 use super::scheme::Scheme;
 use super::tally::Tally;
-use super::{lateness, notices};
+use super::{failings, lateness, notices};
 use crate::model::*;
 use crate::rubric::LateRules;
 
@@ -30,7 +30,7 @@ pub fn mark(record: &Record, scheme: &Scheme, entries: &Entries) -> Marksheet {
     let record = &*counted_attempt(record, scheme, entries);
     let group = group_of(record, scheme).map(|group| group.to_string());
     let by_hand = ByHand::new(&entries.hand, &scheme.manual, &record.id, group.as_deref());
-    let overrides = Overrides::of(entries, record, group.as_deref());
+    let mut overrides = Overrides::of(entries, record, group.as_deref());
 
     let (mut sheet, mut tally) = earned(record, scheme, &by_hand);
     by_hand.write_on(&mut sheet);
@@ -170,8 +170,9 @@ fn gather(record: &Record, scheme: &Scheme, parts: Vec<MarkedPart>) -> Marksheet
         observed: parts.iter().find_map(|part| part.located.observed()),
         fails_when: parts.iter().find_map(|part| {
             let when = part.located.fails_when.as_ref()?.open(Clearance::STAFF);
-            Some(part.located.titled(&when.claim))
+            Some(part.located.titled(&when.claim()))
         }),
+        failings: failings::of(record, scheme),
         parts: part_results(&parts, scheme),
         files: record
             .files()

@@ -79,17 +79,13 @@ causes! {
     MemoryLeak "memory-leak" Fault
         "Your program does not free all the memory that it allocates, or leaves a file open."
     Crashes "crashes" Ending
-        "Your program crashes before it finishes. Check array indexes, pointers, and the & in \
-         calls of scanf."
+        "Your program crashes before it finishes."
     DoesNotFinish "does-not-finish" Ending
-        "Your program does not finish in time. Check that every loop can end, also when the \
-         input runs out, and take out any call of sleep."
+        "Your program does not finish in time."
     EndlessOutput "endless-output" Ending
-        "Your program prints, or writes to files, far more than is asked for. Take out \
-         debugging output, and check that every loop that prints can end."
+        "Your program prints, or writes to files, far more than is asked for."
     TooMuchMemory "too-much-memory" Ending
-        "Your program needs more memory than the lab allows. Look for a huge array, or an \
-         allocation in a loop."
+        "Your program needs more memory than the lab allows."
     MalformedMove "malformed-move" Play
         "Your program answers with something that is not a move. Print one line a turn, with \
          only the move's numbers and spaces between them. Debugging text goes to stderr."
@@ -101,7 +97,7 @@ causes! {
          the last line of input gives."
     ThrowsWonGames "throws-won-games" Play
         "Your program loses games that it could have been sure to win. Try the marked position \
-         with `labgrade solve`, and see why your search misses the move."
+         with \"labgrade solve\", and see why your search misses the move."
     GivesPointsAway "gives-points-away" Play
         "Your program ends with fewer points than it could have been sure of. Count the \
          opponent's best replies, and the bonus at the end."
@@ -115,19 +111,15 @@ causes! {
         "Your program reads standard input, where nothing is typed. This lab's input is in a \
          file."
     NoOutput "no-output" Values
-        "Where it fails, your program prints nothing. Check that it finds its input, and that \
-         every path leads to a printf."
+        "Where it fails, your program prints nothing."
     EchoesInput "echoes-input" Values
         "Your program prints its input back unchanged."
     IgnoresInput "ignores-input" Values
-        "Your program prints the same thing whatever the input is. Check how it reads the \
-         input."
+        "Your program prints the same thing on every case."
     StopsEarly "stops-early" Values
-        "What your program prints is right, but some of the answer is missing. Check that each \
-         part is printed. Check where your loops start and end."
+        "What your program prints is right, but some of the answer is missing."
     ExtraValues "extra-values" Values
-        "Your program prints the right values, and also some that do not belong. Check where \
-         its loops start and end."
+        "Your program prints the right values, and also some that do not belong."
     WrongShape "wrong-shape" Values
         "Your picture differs from the lab's. Compare them row by row: the symbols, and the \
          spaces too."
@@ -137,22 +129,17 @@ causes! {
     WrongOrder "wrong-order" Values
         "Your program prints the right values in the wrong order."
     Rounding "rounding" Values
-        "Your numbers are close, but lose their fraction or differ in the last digit. Look for \
-         a division of integers, or a type that is too small."
+        "Your wrong numbers are close, but lose their fraction or differ in the last digit."
     StuckAtZero "stuck-at-zero" Values
-        "Every wrong number in your output is 0. Check what your result starts as, and whether \
-         it is always updated."
+        "Every wrong number in your output is 0."
     OffByOne "off-by-one" Values
-        "Every wrong number in your output is wrong by exactly one. Check how you round, and \
-         what each count starts at. Check where your loops start and end."
+        "Every wrong number in your output is wrong by exactly one."
     WrongExitStatus "wrong-exit-status" Behaviour
-        "Your program ends with the wrong exit status. Check what main returns, on every path."
+        "Your program ends with the wrong exit status."
     StrayBytes "stray-bytes" Format
-        "Your output holds bytes that are not text. A loop may be printing a string's closing \
-         '\\0', or EOF, as a character. Colour codes count too."
+        "Your output holds bytes that are not text, such as '\\0' or a colour code."
     ExtraText "extra-text" Format
-        "Your program prints text that was not asked for, such as a prompt or a debugging line. \
-         Print only what the lab shows."
+        "Your program prints text that was not asked for. Print only what the lab shows."
     Wording "wording" Format
         "The words around your values differ from the lab's. Copy them exactly."
     LineOrder "line-order" Format

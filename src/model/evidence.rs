@@ -150,8 +150,8 @@ fn signal_in_words(signal: i32) -> &'static str {
     match signal {
         libc::SIGSEGV => "a segmentation fault (SIGSEGV), from using memory that is not its own",
         libc::SIGBUS => "a bus error (SIGBUS), from using memory that is not its own",
-        libc::SIGFPE => "an arithmetic error (SIGFPE), usually a division by zero",
-        libc::SIGABRT => "it was aborted (SIGABRT), by an assert or after damaging its memory",
+        libc::SIGFPE => "an arithmetic error (SIGFPE)",
+        libc::SIGABRT => "it was aborted (SIGABRT)",
         libc::SIGILL => "an illegal instruction (SIGILL)",
         libc::SIGTRAP => "a trap (SIGTRAP)",
         libc::SIGPIPE => "it wrote to a closed pipe (SIGPIPE)",

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::evidence::Input;
 use crate::games::replay::Replay;
+use crate::text::{is_binary, plural};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Exhibit {
@@ -50,4 +51,30 @@ pub struct Mismatch {
     /// The line of `actual`, from 0, that stands against it.
     #[serde(default)]
     pub actual_line: usize,
+}
+
+impl Mismatch {
+    /// In place of a diff, where the expected output is not text.
+    pub fn in_bytes(&self) -> Option<String> {
+        let Self {
+            expected, actual, ..
+        } = self;
+        let at = expected
+            .iter()
+            .zip(actual)
+            .take_while(|(a, b)| a == b)
+            .count();
+        let sizes = format!(
+            "Expected {}; you wrote {}.",
+            plural(expected.len(), "byte"),
+            actual.len()
+        );
+        is_binary(expected).then(|| match expected.get(at).zip(actual.get(at)) {
+            Some((right, wrong)) => format!(
+                "{sizes} The first that differs is at offset {at}: it should be {right}, and is {wrong}."
+            ),
+            None if at == 0 => sizes,
+            None => format!("{sizes} The first {at} are the same."),
+        })
+    }
 }

@@ -69,8 +69,36 @@ pub struct Observed {
 /// The inputs that a program fails on, as far as trying fresh ones showed.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct FailsWhen {
-    /// One sentence, the same for programs that fail on the same inputs.
-    pub claim: String,
+    /// In the pattern's names. `None` if it failed on every input.
+    pub when: Option<String>,
+    /// Whether it was right on every other input.
+    pub is_whole: bool,
+    /// A slow run was not given the lab's whole time, so it is not known to fail.
+    pub was_slow: bool,
     /// What was tried.
     pub evidence: String,
+}
+
+impl FailsWhen {
+    /// The same for programs that fail on the same inputs.
+    pub fn condition(&self) -> Option<String> {
+        let more = if self.is_whole {
+            ""
+        } else {
+            ", and on some other inputs"
+        };
+        Some(format!("{}{more}", self.when.as_ref()?))
+    }
+
+    pub fn claim(&self) -> String {
+        let slow = if self.was_slow {
+            " or is very slow"
+        } else {
+            ""
+        };
+        match self.condition() {
+            Some(condition) => format!("It fails{slow} when {condition}."),
+            None => format!("It fails{slow} on every input that we tried."),
+        }
+    }
 }

@@ -123,6 +123,9 @@ pub struct StudentResult {
     pub observed: Option<Observed>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fails_when: Option<String>,
+    /// How it failed, for the class's summary: its group, and each rule or check that it breaks.
+    #[serde(skip)]
+    pub failings: Vec<Failing>,
     /// Only in a lab of several parts.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<PartResult>,
@@ -201,12 +204,23 @@ impl PublishedMark {
     }
 }
 
+/// One way in which a program fails. Programs that fail in the same way have the same `title`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Failing {
+    pub title: String,
+    /// The findings that it is named after.
+    pub findings: Vec<String>,
+}
+
 /// The TA's word on one student.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AppliedOverride {
     /// In words, such as "+5 marks" or "comment".
     pub effect: String,
     pub reason: String,
+    /// What it changed the mark by, where a bound made that less than it asks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub applied: Option<Score>,
     /// The `source_digest` that the student had when the override was written.
     pub written_for: Option<String>,
 }

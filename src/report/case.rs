@@ -11,9 +11,12 @@ use crate::games::replay_view::ReplayView;
 use crate::model::{
     CaseReport, Clearance, Disclosure, Exhibit, Origin, Report, RunExhibit, Score, Verdict,
 };
+use crate::text::plural;
 
 const IN_PLACE_OF_HIDDEN: &str =
     "Hidden cases are not shown, so here is another input that it fails on.";
+/// More cases than this of which the same is said are counted, and not named.
+const MOST_NAMED: usize = 3;
 const INPUT_LINES: usize = 200;
 const INPUT_FILES: usize = 10;
 const STDERR_LINES: usize = 20;
@@ -33,6 +36,8 @@ pub struct Heading {
     pub verdict: Verdict,
     /// What it earned, of how much. A fresh input is not marked.
     marks: Option<(Score, Score)>,
+    /// How many more cases it stands for.
+    others: usize,
 }
 
 #[derive(Debug)]
@@ -45,11 +50,12 @@ pub struct ShownCase {
     pub is_more_of_the_same: bool,
 }
 
+/// One case, or several of which all the same is said.
 #[derive(Debug)]
 pub struct Listed {
     pub heading: Heading,
     reason: String,
-    /// Whether the case before it has the same reason.
+    /// Whether the entry before it has the same reason.
     is_repeat: bool,
 }
 
@@ -84,6 +90,7 @@ impl Heading {
             name: safe::name(case.name.read(clearance)),
             verdict: case.verdict,
             marks: Some((case.score, case.max_score)),
+            others: 0,
         }
     }
 
@@ -93,6 +100,7 @@ impl Heading {
 
     pub fn marks(&self) -> String {
         match self.marks {
+            Some((score, most)) if self.others > 0 => format!("{score} of {most} each"),
             Some((score, most)) => format!("{score} of {most}"),
             None => "not marked".to_owned(),
         }
@@ -170,6 +178,7 @@ impl Cases {
             all.show_fresh(report, disclosure);
         }
         all.put_in_order();
+        all.list_alike_together();
         all
     }
 
@@ -206,6 +215,7 @@ impl Cases {
                 name: safe::name(&outcome.label.name),
                 verdict: outcome.verdict,
                 marks: None,
+                others: 0,
             };
             let reason = safe::prose(outcome.reason.read(Some(clearance)));
             if let Some(exhibit) = &outcome.exhibit {
@@ -230,13 +240,39 @@ impl Cases {
     }
 
     fn list(&mut self, heading: Heading, reason: String) {
-        let is_repeat =
-            !reason.is_empty() && self.listed.last().is_some_and(|last| last.reason == reason);
         self.listed.push(Listed {
             heading,
             reason,
-            is_repeat,
+            is_repeat: false,
         });
+    }
+
+    fn list_alike_together(&mut self) {
+        let said = |it: &Listed| (it.heading.verdict, it.heading.marks, it.reason.clone());
+        let mut counts = self.listed.iter().map(said).counts();
+        self.listed
+            .retain_mut(|case| match counts.remove(&said(case)) {
+                Some(count) if count > MOST_NAMED => {
+                    case.heading.others = count - 1;
+                    case.heading.name += &format!(" and {} more", count - 1);
+                    true
+                }
+                Some(count) => counts.insert(said(case), count).is_none(),
+                None => false,
+            });
+        for place in 1..self.listed.len() {
+            let reason = &self.listed[place].reason;
+            self.listed[place].is_repeat =
+                !reason.is_empty() && *reason == self.listed[place - 1].reason;
+        }
+    }
+
+    /// By name, while there are few.
+    pub fn passed_in_words(&self) -> String {
+        match self.passed.len() {
+            count if count > 2 * MOST_NAMED => plural(count, "case"),
+            _ => self.passed.join(", "),
+        }
     }
 }
 
@@ -279,15 +315,18 @@ impl RunView {
             .iter()
             .take(INPUT_FILES)
             .map(|file| Excerpt::new(&file.name, &file.bytes, INPUT_LINES));
-        let outputs = run.mismatches.iter().filter_map(|mismatch| {
-            Some(OutputDiff {
-                place: match &mismatch.file {
-                    Some(file) => Some(format!("In the file {}", safe::name(file))),
-                    None => mismatch.is_stderr.then(|| "On standard error".to_owned()),
-                },
-                diff: Diff::new(mismatch)?,
-            })
-        });
+        let (mut outputs, mut hints) = (Vec::new(), Vec::new());
+        for mismatch in &run.mismatches {
+            let place = match &mismatch.file {
+                Some(file) => Some(format!("In the file {}", safe::name(file))),
+                None => mismatch.is_stderr.then(|| "On standard error".to_owned()),
+            };
+            match mismatch.in_bytes() {
+                Some(words) => hints.push(place.into_iter().chain([words]).join(": ")),
+                None => outputs.extend(Diff::new(mismatch).map(|diff| OutputDiff { place, diff })),
+            }
+        }
+        hints.extend(safe::paragraphs(&run.hints));
         Self {
             inputs: command
                 .into_iter()
@@ -295,9 +334,9 @@ impl RunView {
                 .chain(stdin)
                 .chain(files)
                 .collect(),
-            outputs: outputs.collect(),
+            outputs,
             stderr: Excerpt::unless_empty("stderr", &run.stderr, STDERR_LINES),
-            hints: safe::paragraphs(&run.hints),
+            hints,
         }
     }
 }

@@ -7,7 +7,8 @@ use itertools::Itertools;
 
 use super::safe;
 use super::words::in_words;
-use crate::model::{Points, Results, Score, Status, StudentResult, Verdict};
+use crate::model::{BY_OUTPUT, Points, Results, Score, Status, StudentResult, Verdict};
+use crate::text::some_of;
 
 const CHANGED_LINES: usize = 6;
 
@@ -21,6 +22,15 @@ pub struct Cohort<'a, K = &'a str> {
 }
 
 impl Cohort<'_> {
+    /// The groups by which overrides name these students, where the title does not show them.
+    pub fn for_overrides(&self) -> Option<String> {
+        let groups = self.students.iter().filter_map(|it| it.group.as_deref());
+        let groups =
+            groups.filter(|it| it.starts_with(BY_OUTPUT) && self.key.starts_with("fails when"));
+        let groups = groups.unique().collect_vec();
+        (!groups.is_empty()).then(|| some_of(groups.iter(), IN_VIEW))
+    }
+
     /// In a cohort of like changes, the first lines that one student's change takes out and puts
     /// in.
     pub fn changed_lines(&self, student: &StudentResult) -> Vec<String> {
@@ -80,15 +90,8 @@ impl<'a> ClassStatistics<'a> {
         counted.join(", ")
     }
 
-    /// Largest first. Among those in view, wrong answers come before slips of format.
     pub fn groups(&self) -> Vec<Cohort<'a>> {
-        let mut groups = self.cohorts(|student| student.group.as_deref());
-        let in_view = groups.len().min(IN_VIEW);
-        groups[..in_view].sort_by_key(|group| {
-            let mut verdicts = group.students.iter().map(|it| worst_verdict(it));
-            verdicts.all(|verdict| verdict == Some(Verdict::WrongFormat))
-        });
-        groups
+        self.cohorts(|student| student.failings.iter().map(|it| it.title.as_str()))
     }
 
     /// Those who are one change from right, by what the change is.
@@ -126,14 +129,18 @@ impl<'a> ClassStatistics<'a> {
         cohorts
     }
 
-    /// What a group's name means, a paragraph for each finding in it.
-    pub fn explain(&self, group: &str) -> Vec<String> {
-        let mut meanings: Vec<_> = group
-            .split('+')
-            .filter_map(|name| self.results.findings.get(name))
+    /// What a group's title means, a paragraph for each finding in it.
+    pub fn explain(&self, group: &Cohort) -> Vec<String> {
+        let mut failings = group.students.iter().flat_map(|it| &it.failings);
+        let names = failings
+            .find(|it| it.title == group.key)
+            .into_iter()
+            .flat_map(|it| &it.findings);
+        let mut meanings = names
+            .filter_map(|it| self.results.findings.get(it))
             .cloned()
-            .collect();
-        if meanings.is_empty() && group.starts_with("output-") {
+            .collect_vec();
+        if meanings.is_empty() && group.key.contains(BY_OUTPUT) {
             meanings.push("No known mistake accounts for this output.".to_owned());
         }
         safe::paragraphs(&meanings)

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use askama::Template;
+use itertools::Itertools;
 
 use super::class::{ClassStatistics, Cohort, IN_VIEW};
 use super::diff::{Span, contrast};
@@ -78,7 +79,8 @@ impl<'a> ClassPage<'a> {
             .students
             .iter()
             .filter(|student| student.status == Status::Graded);
-        for case in graded.flat_map(|student| &student.cases) {
+        let cases = graded.flat_map(|student| &student.cases);
+        for case in cases.filter(|case| case.verdict != Verdict::Skipped) {
             let place = *places.entry((&case.name, case.hidden)).or_insert_with(|| {
                 rates.push(PassRate {
                     name: &case.name,
@@ -138,6 +140,21 @@ fn example_lines(example: &DiffExample) -> Vec<(&'static str, Vec<Span>)> {
         (expected, actual) => [whole(expected), whole(actual)],
     };
     ["expected", "actual"].into_iter().zip(sides).collect()
+}
+
+/// How many programs ran, if that is the same for each case.
+fn ran_each(rates: &[PassRate]) -> Option<usize> {
+    rates.iter().map(|it| it.ran).all_equal_value().ok()
+}
+
+/// The titles of its groups, for the page's script.
+fn groups_of(student: &StudentResult) -> String {
+    let titles: Vec<_> = student
+        .failings
+        .iter()
+        .map(|it| escape(&it.title))
+        .collect();
+    titles.join("\t")
 }
 
 fn cases_passed(student: &StudentResult) -> String {

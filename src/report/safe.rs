@@ -51,6 +51,8 @@ pub fn line(bytes: &[u8]) -> String {
     shown
 }
 
+const MOST_ZEROS: usize = 4;
+
 /// The first lines of a file.
 #[derive(Debug)]
 pub struct Excerpt {
@@ -62,6 +64,14 @@ pub struct Excerpt {
 
 impl Excerpt {
     pub fn new(label: &str, bytes: &[u8], most_lines: usize) -> Self {
+        // A stray '\0' in short text is worth seeing.
+        if bytes.iter().filter(|&&it| it == 0).count() > MOST_ZEROS {
+            return Self {
+                label: name(label),
+                lines: vec![format!("({} bytes that are not text)", bytes.len())],
+                total: 1,
+            };
+        }
         let shown = lines(bytes)
             .take(most_lines)
             .map(|text| line(text.strip_suffix(b"\n").unwrap_or(text)));

@@ -34,7 +34,7 @@ pub struct Message {
 }
 
 /// A line that a report quotes and links to.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Quote {
     pub file: String,
     pub line: u32,

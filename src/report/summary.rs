@@ -7,7 +7,7 @@ use super::safe;
 use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG, paint};
 use super::text_page::{TextPage, pad, widest};
 use super::words::{full_name, in_words};
-use crate::model::{BY_OUTPUT, PublishedMarks, Results, Score, Status, StudentResult};
+use crate::model::{BY_OUTPUT, PublishedMarks, Results, Score, Status, StudentResult, Verdict};
 use crate::text::{plural, some_of};
 
 /// Up to this size, a class is listed student by student.
@@ -122,12 +122,22 @@ fn write_students(sheet: &mut TextPage, results: &Results) {
 /// In a few words, what a student's mark comes from.
 pub fn remarks(student: &StudentResult, max_score: Score) -> String {
     let mut remarks: Vec<_> = status_remark(student).into_iter().collect();
+    let parts = student
+        .parts
+        .iter()
+        .filter(|_| student.status == Status::Graded);
+    let unrun = parts.filter(|part| part.status != Status::Graded);
+    let unrun =
+        unrun.map(|part| format!("{} in {}", in_words(part.status), safe::name(&part.name)));
+    let unrun: Vec<_> = unrun.collect();
     // A wrong answer that no finding explains matters more than the slips that they do.
     let is_unexplained = (student.group.as_ref())
         .is_some_and(|group| student.findings.is_empty() || group.contains(BY_OUTPUT));
     if remarks.is_empty() && is_unexplained {
-        remarks.extend(worst_verdict(student).map(in_words));
+        let verdict = worst_verdict(student).filter(|&it| it != Verdict::Skipped);
+        remarks.extend(verdict.map(in_words));
     }
+    remarks.extend(unrun);
     remarks.extend(student.findings.iter().map(|finding| safe::name(finding)));
     remarks.extend(
         student

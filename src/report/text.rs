@@ -9,7 +9,6 @@ use super::source::Quote;
 use super::style::{BAD, GOOD, STRONG, paint};
 use super::text_page::{TextPage, pad, widest};
 use super::view::{ReportView, item_marks};
-use crate::text::some_of;
 
 const LOG_LINES: usize = 30;
 const INPUT_LINES: usize = 20;
@@ -185,7 +184,7 @@ fn write_cases(sheet: &mut TextPage, cases: &Cases) {
     }
     if !cases.passed.is_empty() {
         write_heading(sheet, "Passed");
-        sheet.paragraph("  ", &some_of(cases.passed.iter(), 30));
+        sheet.paragraph("  ", &cases.passed_in_words());
     }
 }
 
@@ -246,6 +245,19 @@ fn write_run<'a>(
 
 fn write_diff(sheet: &mut TextPage, diff: &Diff, differences: usize, is_input_cut: bool) {
     let (before, rest) = diff.rows.split_at(diff.focus);
+    let mut chosen: Vec<&DiffRow> = Vec::new();
+    for row in rest.iter().filter(|row| row.kind != RowKind::Same) {
+        if chosen.len() < differences && !chosen.iter().any(|earlier| row.repeats(earlier)) {
+            chosen.push(row);
+        }
+    }
+    // A slip above the focus costs less, but it costs.
+    let slip = before
+        .iter()
+        .find(|row| row.kind != RowKind::Same && !chosen.iter().any(|other| row.repeats(other)));
+    if let Some(row) = slip.filter(|_| differences > 1) {
+        write_row(sheet, row);
+    }
     // The lines before say how far the program got, and which part of a long input it was at.
     if is_input_cut || rest[0].kind != RowKind::Changed {
         let correct = before
@@ -262,18 +274,7 @@ fn write_diff(sheet: &mut TextPage, diff: &Diff, differences: usize, is_input_cu
             );
         }
     }
-    let mut written: Vec<&DiffRow> = Vec::new();
-    for row in rest.iter().filter(|row| row.kind != RowKind::Same) {
-        if written.len() < differences && !written.iter().any(|earlier| row.repeats(earlier)) {
-            write_row(sheet, row);
-            written.push(row);
-        }
-    }
-    // A slip above the focus costs less, but it costs.
-    let slip = before
-        .iter()
-        .find(|row| row.kind != RowKind::Same && !written.iter().any(|other| row.repeats(other)));
-    if let Some(row) = slip.filter(|_| differences > 1) {
+    for row in chosen {
         write_row(sheet, row);
     }
     sheet.paragraph("  ", diff.extent.as_deref().unwrap_or_default());

@@ -59,7 +59,10 @@ impl ReportView {
     fn new(report: &Report, reveal: Reveal, reader: Audience) -> Self {
         let disclosure = report.disclosure(reveal);
         let open = report.located.iter().filter(|it| it.is_open_to(reader));
-        let suspects = open.clone().flat_map(|located| &located.suspects).collect_vec();
+        let suspects = open
+            .clone()
+            .flat_map(|located| &located.suspects)
+            .collect_vec();
         let sources = source::annotated(report, &suspects);
         let findings = report.findings.iter().map(|finding| FindingView {
             name: safe::name(finding.name.as_str()),
@@ -94,7 +97,9 @@ impl ReportView {
             located: (report.located.iter())
                 .flat_map(|located| Section::all_of(located, &sources, disclosure, reader))
                 .collect(),
-            observed: open.filter_map(|it| ObservedView::new(it, report, &sources, disclosure)).collect(),
+            observed: open
+                .filter_map(|it| ObservedView::new(it, report, &sources, disclosure))
+                .collect(),
             cases: Cases::new(report, disclosure),
             log: Excerpt::unless_empty("Compiler messages", log.as_bytes(), LOG_LINES),
             sources,

@@ -42,9 +42,13 @@ pub fn set_up(runner: &Runner, folder: &Path, input: &Input) -> Result<()> {
         kind: JobKind::Tool,
     };
     match runner.sandbox.run(&job, &[])? {
-        JobOutcome::Finished(done) if done.ending != Ending::Exited(0) && !done.stderr.is_empty() => {
+        JobOutcome::Finished(done)
+            if done.ending != Ending::Exited(0) && !done.stderr.is_empty() =>
+        {
             let said = escape_lines(done.stderr.trim_ascii());
-            Err(Error::grader(format!("the .pre script of a case failed: {said}")))
+            Err(Error::grader(format!(
+                "the .pre script of a case failed: {said}"
+            )))
         }
         JobOutcome::Finished(done) if done.ending.is_exit() => Ok(()),
         _ => Err(Error::grader("the .pre script of a case did not finish")),

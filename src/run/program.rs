@@ -132,13 +132,7 @@ impl<'a> Program<'a> {
     /// Likewise, with other text in its files.
     pub fn rebuilt_from(&self, sources: &'a [NamedFile], variant: Variant) -> Result<Self> {
         let plan = Some(self.plan()?.clone());
-        let rebuilt = Self::build(
-            self.runner,
-            self.executables.rules,
-            sources,
-            variant,
-            plan,
-        )?;
+        let rebuilt = Self::build(self.runner, self.executables.rules, sources, variant, plan)?;
         match rebuilt.build.succeeded {
             true => Ok(rebuilt),
             false => Err(not_rebuilt(&rebuilt.build.log)),

@@ -101,36 +101,41 @@ fn gradescope(output: &str) -> Vec<ReportedTest> {
         return Vec::new();
     };
     let read = |test: &Value| {
-            let text = |key: &str| test[key].as_str().unwrap_or_default().to_owned();
-            let number = |key: &str| {
-                test[key]
-                    .as_f64()
-                    .map(|it| Points::decimal(it.clamp(0.0, 1e9)))
-            };
-            let max_score = number("max_score");
-            let by_status = max_score.clone().unwrap_or(Points::one())
-                * Points::whole((text("status") == "passed").into());
-            ReportedTest {
-                name: [text("name"), text("number"), "score".to_owned()]
-                    .into_iter()
-                    .find(|it| !it.is_empty())
-                    .unwrap_or_default(),
-                score: number("score").unwrap_or(by_status),
-                is_skipped: max_score.as_ref().is_some_and(Points::is_zero),
-                max_score,
-                is_hidden: !["", "visible"].contains(&&*text("visibility")),
-                message: text("output"),
-                key: String::new(),
-            }
+        let text = |key: &str| test[key].as_str().unwrap_or_default().to_owned();
+        let number = |key: &str| {
+            test[key]
+                .as_f64()
+                .map(|it| Points::decimal(it.clamp(0.0, 1e9)))
         };
+        let max_score = number("max_score");
+        let by_status = max_score.clone().unwrap_or(Points::one())
+            * Points::whole((text("status") == "passed").into());
+        ReportedTest {
+            name: [text("name"), text("number"), "score".to_owned()]
+                .into_iter()
+                .find(|it| !it.is_empty())
+                .unwrap_or_default(),
+            score: number("score").unwrap_or(by_status),
+            is_skipped: max_score.as_ref().is_some_and(Points::is_zero),
+            max_score,
+            is_hidden: !["", "visible"].contains(&&*text("visibility")),
+            message: text("output"),
+            key: String::new(),
+        }
+    };
     let listed = whole["tests"].as_array().into_iter().flatten();
     let mut tests = told_apart(listed.map(read).collect());
     // A score for the whole stands in place of the tests' sum.
     if whole["score"].is_number() {
-        let mut total = ReportedTest { key: ReportedTest::TOTAL.to_owned(), ..read(&whole) };
+        let mut total = ReportedTest {
+            key: ReportedTest::TOTAL.to_owned(),
+            ..read(&whole)
+        };
         let sum: Points = tests.iter().map(|it| it.score.clone()).sum();
         total.is_skipped = !tests.is_empty() && total.score.rounded() == sum.rounded();
-        tests.iter_mut().for_each(|it| it.is_skipped |= !total.is_skipped);
+        tests
+            .iter_mut()
+            .for_each(|it| it.is_skipped |= !total.is_skipped);
         tests.push(total);
     }
     tests

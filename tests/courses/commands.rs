@@ -148,14 +148,16 @@ fn a_failure_that_the_reference_never_shows_holds_the_mark() {
         scripted("gradescope", "sum=0", "sum=$((sum + !ok))", total),
     ] {
         desk.try_grading();
-        desk.tells("ann", "Mark: 12 of 12").tells("bo", "Not graded yet");
+        desk.tells("ann", "Mark: 12 of 12")
+            .tells("bo", "Not graded yet");
     }
 }
 
 #[test]
 fn a_pre_script_that_fails_is_never_the_students_fault() {
     let desk = lab("[cases]\ndir = 'cases'");
-    desk.write("lab/cases/p.pre", "touch tests-out/made\n").hand_in("ann", RIGHT);
+    desk.write("lab/cases/p.pre", "touch tests-out/made\n")
+        .hand_in("ann", RIGHT);
     desk.gives(&[("ann", 12.0)]);
     desk.write("lab/cases/p.pre", "cp no-such-file here\n");
     desk.try_grading().says("the .pre script of a case failed");

@@ -153,7 +153,9 @@ fn tests_of_one_name_are_cases_apart() {
         TEST_SUITE(\"a\") { TEST_CASE(\"[sum] *\") { CHECK(sum(4, 0) == 4); } }\n\
         TEST_SUITE(\"b\") { TEST_CASE(\"[sum] *\") { CHECK(sum(4, 1) == 5); } }\n";
     for (ending, tests) in [("c", cmocka), ("cpp", doctest)] {
-        let desk = lab(&format!("file = 'sum.{ending}'\n[[cases]]\nunit = 'tests.{ending}'"));
+        let desk = lab(&format!(
+            "file = 'sum.{ending}'\n[[cases]]\nunit = 'tests.{ending}'"
+        ));
         desk.write(&format!("lab/tests.{ending}"), tests)
             .write(&format!("class/ann/sum.{ending}"), ADDS)
             .write(&format!("class/bo/sum.{ending}"), SUBTRACTS)

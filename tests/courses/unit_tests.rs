@@ -114,6 +114,7 @@ fn a_check_that_only_counts_is_refused() {
                  void test_one(void) { assert(sum(4, 0) == 4); CHECK(sum(4, 1) == 5); }\n\
                  int main(void) { test_one(); return 0; }\n";
     let desk = lab("[[cases]]\nunit = 'tests.c'");
-    desk.write("lab/tests.c", tests).write("class/bo/sum.c", SUBTRACTS);
+    desk.write("lab/tests.c", tests)
+        .write("class/bo/sum.c", SUBTRACTS);
     desk.try_grading().says("CHECK only counts a failure");
 }

@@ -168,7 +168,9 @@ impl Framework {
         });
         let escaped: String = escaped.collect();
         let args = if test.is_empty() { self.list } else { self.run };
-        args.iter().map(|arg| arg.replace("{#}", test).replace("{}", &escaped)).collect()
+        args.iter()
+            .map(|arg| arg.replace("{#}", test).replace("{}", &escaped))
+            .collect()
     }
 
     /// Each test's name, and what it is chosen by.
@@ -186,10 +188,13 @@ impl Framework {
             }
         }
         let is_by_place = self.run.iter().any(|it| it.contains("{#}"));
-        let chosen = tests.into_iter().zip(1..).map(|(name, place)| match is_by_place {
-            true => (name, format!("{place}")),
-            false => (name.clone(), name),
-        });
+        let chosen = tests
+            .into_iter()
+            .zip(1..)
+            .map(|(name, place)| match is_by_place {
+                true => (name, format!("{place}")),
+                false => (name.clone(), name),
+            });
         chosen.collect()
     }
 

@@ -15,6 +15,8 @@ const MOST_NODES: usize = 12_000;
 /// A program that calls one of these would spend its trials asleep.
 const SLEEPS: [&str; 3] = ["sleep", "usleep", "nanosleep"];
 
+const READS: [&str; 6] = ["scanf", "getchar", "gets", "fgets", "getline", "fscanf"];
+
 /// A statement whose runs are counted.
 #[derive(Debug, Clone)]
 pub struct CountedStatement {
@@ -27,9 +29,9 @@ pub struct CountedStatement {
     pub(super) is_function_body: bool,
 }
 
-/// A call that may print.
+/// A call that may print, or one that reads.
 #[derive(Debug, Clone)]
-pub struct Print {
+pub struct CallSite {
     pub file: usize,
     pub line: u32,
     pub(super) range: Range<usize>,
@@ -43,7 +45,8 @@ pub struct Catalogue {
     /// The cheapest first.
     pub edits: Vec<Edit>,
     pub statements: Vec<CountedStatement>,
-    pub prints: Vec<Print>,
+    pub prints: Vec<CallSite>,
+    reads: Vec<CallSite>,
     /// Only a file that has statements has its text here.
     pub(super) texts: Vec<Option<String>>,
 }
@@ -103,6 +106,18 @@ impl Catalogue {
             .map(|patch| patch.range.end)
             .fold(end, usize::max);
         patched(text, start..end, patches).trim().to_owned()
+    }
+
+    /// The read that follows a print, or the start. Source order says so only within one function.
+    pub fn read_after(&self, print: Option<usize>) -> Option<&CallSite> {
+        let print = print.and_then(|it| self.prints.get(it));
+        let mut bodies = self.statements.iter().filter(|it| it.is_function_body);
+        bodies.find(|body| {
+            let mut calls = self.reads.iter().chain(print);
+            calls.all(|it| it.file == body.file && body.range.contains(&it.range.start))
+        })?;
+        let start = print.map_or(0, |it| it.range.end);
+        self.reads.iter().find(|it| it.range.start >= start)
     }
 
     /// A few words on what an edit does, the same for like edits to different programs.
@@ -321,13 +336,15 @@ impl<'a> CatalogueBuilder<'a, '_> {
 
     fn call(&mut self, node: Node<'a>) {
         calls::propose(&mut self.at, node);
+        let site = CallSite {
+            file: self.at.file,
+            line: node.line(),
+            range: node.range(),
+        };
         if calls::prints(node) {
-            let print = Print {
-                file: self.at.file,
-                line: node.line(),
-                range: node.range(),
-            };
-            self.catalogue.prints.push(print);
+            self.catalogue.prints.push(site);
+        } else if callee(node).is_some_and(|name| READS.contains(&name)) {
+            self.catalogue.reads.push(site);
         }
     }
 }

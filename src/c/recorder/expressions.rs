@@ -52,9 +52,10 @@ impl<'a> Rewriter<'a> {
             ("pointer_expression", &[inner]) if operator == "&" => {
                 self.expression(inner, Use::Place)
             }
-            ("identifier" | "subscript_expression" | "field_expression" | "pointer_expression", _) => {
-                self.access(node, usage)
-            }
+            (
+                "identifier" | "subscript_expression" | "field_expression" | "pointer_expression",
+                _,
+            ) => self.access(node, usage),
             ("assignment_expression" | "update_expression", &[target, ..]) => {
                 self.assignment(node, target, operator == "=")
             }
@@ -147,7 +148,9 @@ impl<'a> Rewriter<'a> {
         let name = callee.text();
         let is_variable = self.variable(name).is_some();
         if callee.kind() == "identifier" && !is_variable && self.names.is_macro(name) {
-            let words = arguments.descendants().filter(|it| it.kind() == "identifier");
+            let words = arguments
+                .descendants()
+                .filter(|it| it.kind() == "identifier");
             return words.for_each(|word| self.peek(word.text(), Role::Read));
         }
         let inside = |it: &mut Self| {
@@ -204,5 +207,6 @@ impl<'a> Rewriter<'a> {
 }
 
 fn is_followed(node: Node) -> bool {
-    node.parent().is_some_and(|it| it.kind() == "field_expression")
+    node.parent()
+        .is_some_and(|it| it.kind() == "field_expression")
 }

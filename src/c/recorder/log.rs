@@ -18,20 +18,47 @@ pub enum Stop {
 
 #[derive(Debug, Clone, Copy)]
 pub enum Event<'a> {
-    Enter { site: usize, base: usize },
+    Enter {
+        site: usize,
+        base: usize,
+    },
     Leave,
     /// Variables from the place `live` on have gone out of scope.
-    Step { site: usize, live: usize },
+    Step {
+        site: usize,
+        live: usize,
+    },
     /// The change that follows it has the variable's size and its first bytes.
-    Declare { variable: usize, address: u64, place: usize, layout: [u64; 3] },
-    Change { place: usize, offset: usize, size: u64, bytes: &'a [u8] },
-    Note { probe: usize, value: u64, kind: u8, size: usize, text: &'a [u8] },
+    Declare {
+        variable: usize,
+        address: u64,
+        place: usize,
+        layout: [u64; 3],
+    },
+    Change {
+        place: usize,
+        offset: usize,
+        size: u64,
+        bytes: &'a [u8],
+    },
+    Note {
+        probe: usize,
+        value: u64,
+        kind: u8,
+        size: usize,
+        text: &'a [u8],
+    },
     Decide(bool),
     Printed(usize),
-    Block { address: u64, size: u64 },
+    Block {
+        address: u64,
+        size: u64,
+    },
     Freed(u64),
     /// All before it only says what was live when the half began.
-    CaughtUp { printed: usize },
+    CaughtUp {
+        printed: usize,
+    },
 }
 
 pub struct Log<'a> {
@@ -87,20 +114,40 @@ fn next_event<'a>(rest: &mut &'a [u8]) -> Option<Event<'a>> {
     let bytes = &rest.split_off(..size.next_multiple_of(8))?[..size];
     let number = first as usize;
     Some(match packed as u16 {
-        0 => Event::Enter { site: id, base: number },
+        0 => Event::Enter {
+            site: id,
+            base: number,
+        },
         1 => Event::Leave,
-        2 => Event::Step { site: id, live: number },
+        2 => Event::Step {
+            site: id,
+            live: number,
+        },
         3 => Event::Declare {
             variable: id,
             address: first,
             place: usize::from(second as u16),
             layout: words(bytes).collect::<Vec<_>>().try_into().ok()?,
         },
-        4 => Event::Change { place: id, offset: number, size: second, bytes },
-        5 => Event::Note { probe: id, value: first, kind: second as u8, size: (second >> 8) as usize, text: bytes },
+        4 => Event::Change {
+            place: id,
+            offset: number,
+            size: second,
+            bytes,
+        },
+        5 => Event::Note {
+            probe: id,
+            value: first,
+            kind: second as u8,
+            size: (second >> 8) as usize,
+            text: bytes,
+        },
         6 => Event::Decide(first != 0),
         7 => Event::Printed(number),
-        8 => Event::Block { address: first, size: second },
+        8 => Event::Block {
+            address: first,
+            size: second,
+        },
         9 => Event::Freed(first),
         10 => Event::CaughtUp { printed: number },
         _ => return None,

@@ -133,7 +133,9 @@ impl Cell {
             return self.string(start, length);
         }
         let end = start.saturating_add(length);
-        let offsets = (start..end.min(self.bytes.len())).step_by(self.item).collect_vec();
+        let offsets = (start..end.min(self.bytes.len()))
+            .step_by(self.item)
+            .collect_vec();
         let set = offsets.iter().rposition(|&at| !self.is_unset(at));
         let Some(last) = set else {
             return NOT_SET.to_owned();
@@ -230,7 +232,9 @@ impl<'a> Memory<'a> {
             };
         }
         match self.blocks.get(&address) {
-            Some(Block { freed: Some(line), .. }) => format!("a block that line {line} freed"),
+            Some(Block {
+                freed: Some(line), ..
+            }) => format!("a block that line {line} freed"),
             Some(Block { size, .. }) => format!("a block of {}", plural(*size as usize, "byte")),
             None if address == 0 => "NULL".to_owned(),
             None => "an address".to_owned(),
@@ -239,8 +243,14 @@ impl<'a> Memory<'a> {
 
     /// The string at an address. `fetched` is what the runtime found there.
     pub fn string(&self, address: u64, fetched: &[u8]) -> Option<String> {
-        let is_freed = self.blocks.get(&address).is_some_and(|it| it.freed.is_some());
-        let length = fetched.iter().take_while(|it| ![0, 0xfe].contains(it)).count();
+        let is_freed = self
+            .blocks
+            .get(&address)
+            .is_some_and(|it| it.freed.is_some());
+        let length = fetched
+            .iter()
+            .take_while(|it| ![0, 0xfe].contains(it))
+            .count();
         let text = quoted(&fetched[..length]);
         match fetched.get(length) {
             _ if fetched.is_empty() || is_freed => None,

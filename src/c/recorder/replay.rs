@@ -130,13 +130,23 @@ impl Replay<'_> {
             Event::Enter { site, base } => self.enter(site, base)?,
             Event::Leave => self.leave()?,
             Event::Step { site, live } => self.step(site, live)?,
-            Event::Declare { variable, address, place, layout } => {
+            Event::Declare {
+                variable,
+                address,
+                place,
+                layout,
+            } => {
                 outline.variables.get(variable)?;
                 self.memory.cells.resize_with(place, || None);
                 (self.memory.cells).push(Some(Cell::new(variable, address, layout)));
                 self.declared = Some(place);
             }
-            Event::Change { place, offset, size, bytes } => {
+            Event::Change {
+                place,
+                offset,
+                size,
+                bytes,
+            } => {
                 let cell = self.memory.cells.get_mut(place)?.as_mut()?;
                 let start = outline.variables[cell.variable].start;
                 if self.declared.take() == Some(place) {
@@ -146,10 +156,20 @@ impl Replay<'_> {
                     cell.change(offset, bytes, witness);
                 }
             }
-            Event::Note { probe, value, kind, size, text } => {
+            Event::Note {
+                probe,
+                value,
+                kind,
+                size,
+                text,
+            } => {
                 let bytes = value.to_le_bytes();
                 let scalar = Kind::from_code(kind).zip(bytes.get(..size));
-                self.note(probe, scalar.and_then(|(kind, it)| Scalar::new(kind, it)), text)?;
+                self.note(
+                    probe,
+                    scalar.and_then(|(kind, it)| Scalar::new(kind, it)),
+                    text,
+                )?;
             }
             Event::Decide(holds) => self.recording.steps[witness?].holds = Some(holds),
             Event::Printed(length) => {
@@ -184,7 +204,11 @@ impl Replay<'_> {
             call: self.recording.calls.len(),
             ..Step::default()
         });
-        self.frames.push(Frame { base, step, loops: Vec::new() });
+        self.frames.push(Frame {
+            base,
+            step,
+            loops: Vec::new(),
+        });
         self.recording.calls.push(Call {
             entry: step,
             exit: None,
@@ -225,21 +249,32 @@ impl Replay<'_> {
             frame.loops.push((site, turns));
         }
         let call = last.call;
-        self.frames.last_mut()?.step = self.push(Step { site, call, turns, ..Step::default() });
+        self.frames.last_mut()?.step = self.push(Step {
+            site,
+            call,
+            turns,
+            ..Step::default()
+        });
         place.peeks.iter().try_for_each(|&it| self.peek(it))
     }
 
     /// The place of a variable that the current function can name.
     fn place_of(&self, variable: usize) -> Option<usize> {
         let mut places = self.in_view();
-        places.find(|&it| self.memory.cell(it).is_some_and(|it| it.variable == variable))
+        places.find(|&it| {
+            self.memory
+                .cell(it)
+                .is_some_and(|it| it.variable == variable)
+        })
     }
 
     /// The current frame's places, the innermost first, and then the globals'.
     fn in_view(&self) -> impl Iterator<Item = usize> + use<> {
         let end = self.memory.cells.len();
         let base = |frame: Option<&Frame>| frame.map_or(end, |it| it.base.min(end));
-        (base(self.frames.last())..end).rev().chain(0..base(self.frames.first()))
+        (base(self.frames.last())..end)
+            .rev()
+            .chain(0..base(self.frames.first()))
     }
 
     fn add(&mut self, note: Note) -> Option<()> {
@@ -269,7 +304,10 @@ impl Replay<'_> {
 
     fn note(&mut self, number: usize, scalar: Option<Scalar>, fetched: &[u8]) -> Option<()> {
         let probe = self.recording.outline.probes.get(number)?;
-        let (place, witness) = (probe.variable.and_then(|it| self.place_of(it)), self.witness());
+        let (place, witness) = (
+            probe.variable.and_then(|it| self.place_of(it)),
+            self.witness(),
+        );
         if probe.role == Role::Write {
             if let Some(place) = place {
                 self.memory.cells[place].as_mut()?.assign(witness);
@@ -280,11 +318,13 @@ impl Replay<'_> {
         let is_read = matches!(probe.role, Role::Read | Role::Base);
         let is_unset = is_read
             && scalar.is_some_and(|it| it.is_pattern() && cell.is_none_or(|it| it.is_unset(0)));
-        let text = scalar.map(|scalar| match is_unset && (cell.is_some() || !scalar.is_byte()) {
-            true => NOT_SET.to_owned(),
-            false => (self.memory.string(scalar.bits, fetched))
-                .unwrap_or_else(|| self.memory.scalar_in_words(scalar)),
-        });
+        let text = scalar.map(
+            |scalar| match is_unset && (cell.is_some() || !scalar.is_byte()) {
+                true => NOT_SET.to_owned(),
+                false => (self.memory.string(scalar.bits, fetched))
+                    .unwrap_or_else(|| self.memory.scalar_in_words(scalar)),
+            },
+        );
         let pointer = scalar.filter(|it| it.kind == Kind::Pointer && probe.role == Role::Base);
         let array = pointer.and_then(|it| self.memory.array_at(it.bits));
         // A library may have changed it since the step began.
@@ -313,7 +353,9 @@ impl Replay<'_> {
         let name = |place: &usize| Some(&variables[self.memory.cell(*place)?.variable].name);
         let places = self.in_view().unique_by(name).take(MOST_VARIABLES_SHOWN);
         let mut places = places.sorted().collect_vec();
-        let pointers = places.iter().filter_map(|&it| self.memory.cell(it)?.pointer());
+        let pointers = places
+            .iter()
+            .filter_map(|&it| self.memory.cell(it)?.pointer());
         let targets: Vec<_> = pointers.filter_map(|it| self.memory.target(it)).collect();
         for target in targets {
             if !places.contains(&target) {

@@ -62,7 +62,7 @@ impl fmt::Display for Construct {
             Self::Recursion => f.write_str("recursion"),
             Self::Globals => f.write_str("a global variable"),
             Self::Arrays => f.write_str("an array"),
-            Self::Keyword(word) => write!(f, "`{word}`"),
+            Self::Keyword(word) => write!(f, "the keyword {word}"),
             Self::Operator(operator) => write!(f, "the operator {operator}"),
         }
     }

@@ -27,24 +27,33 @@ impl<'s> FieldInputs<'s> {
         let Recipe::Pattern { input, args, .. } = source.recipe else {
             return Ok(None);
         };
-        let of_args = args.named_fields("the argument").into_iter().map(|it| NamedField {
-            field: super::source::argument_field(it.field),
-            name: match it.name.starts_with("the ") && it.name != "the argument" {
-                true => format!("{} of the arguments", it.name),
-                false => it.name,
-            },
-            ..it
-        });
+        let of_args = args
+            .named_fields("the argument")
+            .into_iter()
+            .map(|it| NamedField {
+                field: super::source::argument_field(it.field),
+                name: match it.name.starts_with("the ") && it.name != "the argument" {
+                    true => format!("{} of the arguments", it.name),
+                    false => it.name,
+                },
+                ..it
+            });
         let mut all = Self {
             source,
-            fields: input.named_fields("the input").into_iter().chain(of_args).collect(),
+            fields: input
+                .named_fields("the input")
+                .into_iter()
+                .chain(of_args)
+                .collect(),
             cases: Vec::new(),
             values: Vec::new(),
             constants: source.constants.whole_numbers().collect(),
         };
         let mut seen = HashSet::new();
         for number in 0..count * DRAWS_FOR_EACH {
-            let drawn = source.draw(number)?.filter(|it| it.input.size() <= LONGEST_INPUT);
+            let drawn = source
+                .draw(number)?
+                .filter(|it| it.input.size() <= LONGEST_INPUT);
             if let Some(drawn) = drawn.filter(|it| seen.insert(Digest::of(&it.input))) {
                 all.cases.push(source.set.case(drawn.input));
                 all.values.push(drawn.columns);

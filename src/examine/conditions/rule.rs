@@ -18,12 +18,18 @@ pub struct Rule {
 /// One that holds on no input that passed, and on at least half of those that failed. One that
 /// holds on all of them is taken first, and then the plainest.
 pub fn fitting(properties: &[Property], failed: Inputs, passed: Inputs) -> Option<Rule> {
-    let useful: Vec<_> = properties.iter().filter(|it| it.holds & failed != 0).collect();
+    let useful: Vec<_> = properties
+        .iter()
+        .filter(|it| it.holds & failed != 0)
+        .collect();
     let singles = useful.iter().map(|&it| (it.holds, it.cost, it, None));
     let pairs = useful.iter().enumerate().flat_map(|(place, &a)| {
         useful[place + 1..].iter().flat_map(move |&b| {
             let cost = a.cost + b.cost + JOINING;
-            [(a.holds & b.holds, cost, a, Some(("and", b))), (a.holds | b.holds, cost, a, Some(("or", b)))]
+            [
+                (a.holds & b.holds, cost, a, Some(("and", b))),
+                (a.holds | b.holds, cost, a, Some(("or", b))),
+            ]
         })
     });
     let sound = singles.chain(pairs).filter(|&(holds, cost, ..)| {

@@ -48,17 +48,30 @@ struct Tally {
 
 impl Conditions {
     /// `None` for a lab with no pattern.
-    pub fn of<'c>(inputs: &FreshInputs, cases: impl Iterator<Item = &'c Case>) -> Result<Option<Self>> {
+    pub fn of<'c>(
+        inputs: &FreshInputs,
+        cases: impl Iterator<Item = &'c Case>,
+    ) -> Result<Option<Self>> {
         let Some(mut drawn) = inputs.with_fields(FRESH_INPUTS)? else {
             return Ok(None);
         };
         let readable = cases.filter_map(|it| Some((it.input.clone(), drawn.read(&it.input)?)));
-        let (marked, values): (Vec<_>, Vec<_>) = readable.take(Inputs::BITS as usize - FRESH_INPUTS).unzip();
+        let (marked, values): (Vec<_>, Vec<_>) =
+            readable.take(Inputs::BITS as usize - FRESH_INPUTS).unzip();
         drawn.values.extend(values);
         Ok(Some(Self {
-            properties: properties(&drawn.fields, &drawn.values, drawn.cases.len(), &drawn.constants),
+            properties: properties(
+                &drawn.fields,
+                &drawn.values,
+                drawn.cases.len(),
+                &drawn.constants,
+            ),
             is_one_value: matches!(&drawn.fields[..], [only] if !only.is_list),
-            fresh: drawn.cases.into_iter().map(|it| (it, OnceLock::new())).collect(),
+            fresh: drawn
+                .cases
+                .into_iter()
+                .map(|it| (it, OnceLock::new()))
+                .collect(),
             marked,
         }))
     }
@@ -111,7 +124,11 @@ impl Conditions {
             }
             let next = fitting(&self.properties, tally.failed, tally.passed);
             if let Some(rule) = rule.filter(|it| Some(it) == next.as_ref()) {
-                let fewest = if self.is_one_value { 1 } else { FEWEST_CONFIRMATIONS };
+                let fewest = if self.is_one_value {
+                    1
+                } else {
+                    FEWEST_CONFIRMATIONS
+                };
                 return Ok(tally.when(&rule, fewest));
             }
             rule = next;
@@ -132,14 +149,6 @@ impl Tally {
         self.slow += usize::from(trial == Trial::Slow);
     }
 
-    /// A slow run was not given the lab's whole time, so it is not known to fail.
-    fn fails(&self) -> &'static str {
-        match self.slow {
-            0 => "It fails",
-            _ => "It fails or is very slow",
-        }
-    }
-
     fn fresh(&self, among: Inputs) -> u32 {
         (among & self.asked).count_ones()
     }
@@ -147,25 +156,33 @@ impl Tally {
     fn always(&self) -> Option<FailsWhen> {
         let count = self.fresh(self.failed);
         (count >= FEWEST_CONFIRMATIONS).then(|| FailsWhen {
-            claim: format!("{} on every input that we tried.", self.fails()),
+            when: None,
+            is_whole: true,
+            was_slow: self.slow > 0,
             evidence: format!("Those were the lab's cases, and {count} fresh inputs."),
         })
     }
 
     fn when(&self, rule: &Rule, fewest: u32) -> Option<FailsWhen> {
         let such = self.fresh(self.failed & rule.holds);
-        let (missed, right) = (self.fresh(self.failed & !rule.holds), self.fresh(self.passed));
+        let (missed, right) = (
+            self.fresh(self.failed & !rule.holds),
+            self.fresh(self.passed),
+        );
         let evidence = match (such, missed) {
             (1, 0) => format!("It was right on all {right} other fresh inputs that we tried."),
-            (_, 0) => format!("That held on all {such} such fresh inputs that we tried, and it was right on the {right} others."),
-            _ => format!("That held on all {such} such fresh inputs that we tried, and it was right on {right} of the {} others.", right + missed),
-        };
-        let more = match self.failed & !rule.holds == 0 {
-            true => "",
-            false => ", and on some other inputs",
+            (_, 0) => format!(
+                "That held on all {such} such fresh inputs that we tried, and it was right on the {right} others."
+            ),
+            _ => format!(
+                "That held on all {such} such fresh inputs that we tried, and it was right on {right} of the {} others.",
+                right + missed
+            ),
         };
         (such >= fewest && right > 1 && (such > 1 || missed == 0)).then(|| FailsWhen {
-            claim: format!("{} when {}{more}.", self.fails(), rule.words),
+            when: Some(rule.words.clone()),
+            is_whole: self.failed & !rule.holds == 0,
+            was_slow: self.slow > 0,
             evidence,
         })
     }

@@ -5,12 +5,15 @@ use super::search_cases::SearchCases;
 use crate::c::mutants::Catalogue;
 use crate::error::Result;
 use crate::model::{
-    CaseOutcome, Clearance, Ending, Exhibit, Location, Mismatch, NamedFile, Suspect, Verdict,
+    Case, CaseOutcome, Clearance, Ending, Exhibit, Location, Mismatch, NamedFile, Read, Suspect,
+    Verdict,
 };
 use crate::run::mutants::{MutantBinary, MutantLimits, MutantRun};
 
 /// A loop is blamed once one run of it has gone round this often without ending.
 const ENDLESS_TURNS: u64 = 10_000;
+/// So many bytes show that an output goes on as another does.
+const SIGN_LENGTH: usize = 8;
 /// How gcc and clang warn of a number that is used as an address.
 const NUMBER_AS_POINTER: [&str; 2] = [
     "makes pointer from integer",
@@ -32,7 +35,8 @@ fn suspect(catalogue: &Catalogue, file: usize, line: u32, advice: &str) -> Suspe
 pub fn endless_loop(catalogue: &Catalogue, cases: &SearchCases) -> Option<Suspect> {
     let stuck = cases.failed().find(|sample| {
         let ending = sample.trial.run.ending;
-        sample.is_marked && matches!(ending, Ending::CpuLimit | Ending::OutputLimit)
+        matches!(sample.marked, Some(Verdict::Timeout | Verdict::OutputLimit))
+            && matches!(ending, Ending::CpuLimit | Ending::OutputLimit)
     })?;
     let hits = &stuck.trial.hits;
     let loops = catalogue
@@ -49,8 +53,7 @@ pub fn endless_loop(catalogue: &Catalogue, cases: &SearchCases) -> Option<Suspec
     let (_, endless) = loops
         .filter(|(turns, _)| *turns >= ENDLESS_TURNS)
         .max_by_key(|(turns, _)| *turns)?;
-    let advice = "This loop goes round and round, and your program does not get past it in time. \
-                  Look at what should end it.";
+    let advice = "Your program was still going round this loop when we stopped it.";
     Some(suspect(catalogue, endless.file, endless.line, advice))
 }
 
@@ -98,9 +101,39 @@ pub fn slip(
             work: 0,
         },
     )?;
+    if let Some((prompt, printed)) = missing_prompt(case, mismatch) {
+        let real = lab.real_run(case)?;
+        let is_next = |it: &Read| (it.printed as usize, it.taken) == (printed, prompt.taken);
+        let before = trial.prints.iter().rfind(|it| it.length <= printed);
+        let read = catalogue.read_after(before.map(|it| it.print));
+        let advice = "The lab prints a prompt before this line reads its input.";
+        let read = read.filter(|_| real.trace.reads.iter().any(is_next));
+        return Ok(read.map(|read| suspect(catalogue, read.file, read.line, advice)));
+    }
     let print = printer_of(&trial, mismatch).and_then(|print| catalogue.prints.get(print));
     let advice = "Your output first differs from the lab's in what this line prints.";
     Ok(print.map(|print| suspect(catalogue, print.file, print.line, advice)))
+}
+
+/// The reference's read whose prompt the output first differs by lacking, and where that starts.
+fn missing_prompt(case: &Case, mismatch: &Mismatch) -> Option<(Read, usize)> {
+    let (expected, actual) = (&case.expected.stdout, &mismatch.actual);
+    let at = expected
+        .iter()
+        .zip(actual)
+        .take_while(|(a, b)| a == b)
+        .count();
+    let read = *case
+        .expected
+        .reads
+        .iter()
+        .find(|it| it.printed as usize > at)?;
+    let after = expected.get(read.printed as usize..)?;
+    let next = &after[..after.len().min(SIGN_LENGTH)];
+    // The prompt may begin as what follows it does.
+    let start =
+        (at.saturating_sub(SIGN_LENGTH)..=at).rfind(|&it| actual[it..].starts_with(next))?;
+    Some((read, start))
 }
 
 fn in_stdout(outcome: &CaseOutcome) -> Option<&Mismatch> {

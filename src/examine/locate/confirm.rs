@@ -1,10 +1,12 @@
 //! Showing that some edits work: the edited files are built as the rubric says, and run in full.
 
 use super::context::{SearchContext, is_right};
-use crate::error::Result;
+use crate::error::{Result, if_possible};
+use crate::examine::faults::faults;
+use crate::examine::leaks;
 use crate::examine::retries::Retries;
-use crate::model::{Case, Effect, NamedFile, Run, Verdict};
-use crate::run::{Program, run_all};
+use crate::model::{Case, Effect, Finding, NamedFile, Run, Verdict};
+use crate::run::{CaseRun, Program, checks, run_all};
 
 /// `None` unless every value is right, on the lab's cases and on fresh ones.
 pub fn confirm(lab: SearchContext, files: &[NamedFile]) -> Result<Option<Effect>> {
@@ -27,13 +29,30 @@ pub fn confirm(lab: SearchContext, files: &[NamedFile]) -> Result<Option<Effect>
             return Ok(None);
         }
     }
-    Ok((!is_lucky(lab, &program)?).then_some(effect))
+    let mut runs = run_all(&program, lab.ran.iter().map(|&(case, _)| case))?;
+    // An edit may only move an unset variable to where the pattern happens to suit it.
+    let judge = &|case: &Case, run: &Run| lab.references.judge_one(lab.judge, case, run);
+    Retries {
+        program: &program,
+        judge,
+    }
+    .with_other_fills(&mut runs)?;
+    if runs.iter().any(|it| it.unlucky.is_some()) {
+        return Ok(None);
+    }
+    let is_clean = if_possible(breaks_nothing(lab, &program, &runs))?.unwrap_or(false);
+    Ok(is_clean.then_some(effect))
 }
 
-/// An edit may only move an unset variable to where the pattern happens to suit it.
-fn is_lucky(lab: SearchContext, program: &Program) -> Result<bool> {
-    let mut runs = run_all(program, lab.ran.iter().map(|&(case, _)| case))?;
-    let judge = &|case: &Case, run: &Run| lab.references.judge_one(lab.judge, case, run);
-    Retries { program, judge }.with_other_fills(&mut runs)?;
-    Ok(runs.iter().any(|it| it.unlucky.is_some()))
+/// Whether it passes the lab's checks and rules, but for what the student's own program fails at
+/// the same line.
+fn breaks_nothing(lab: SearchContext, program: &Program, runs: &[CaseRun]) -> Result<bool> {
+    let mut found = checks::broken_rules(program)?;
+    found.extend(faults(program, runs, true)?);
+    found.extend(leaks::finding(lab.suite, program, runs)?);
+    let is_old = |new: &Finding| {
+        let mut old = lab.findings.iter();
+        old.any(|old| (&old.name, &old.location) == (&new.name, &new.location))
+    };
+    Ok(found.iter().all(is_old))
 }

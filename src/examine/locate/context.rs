@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use crate::cases::{FreshInputs, ReferencePrograms};
+use crate::cases::{FreshInputs, ReferencePrograms, Suite};
 use crate::compare::BatchJudge;
 use crate::error::Result;
 use crate::examine::conditions::Conditions;
 use crate::model::{
-    Case, CaseOutcome, Expected, Input, NamedFile, Run, SmallestFailure, Verdict, WrongFile,
+    Case, CaseOutcome, Expected, Finding, Input, NamedFile, Run, SmallestFailure, Verdict,
+    WrongFile,
 };
 use crate::run::{Program, Repeat};
 
@@ -33,7 +34,10 @@ struct MadeInputs<'a> {
 pub struct SearchContext<'a, 'd> {
     /// The student's, as it was marked.
     pub program: &'d Program<'d>,
+    /// From all of its cases.
+    pub findings: &'d [Finding],
     pub references: &'a ReferencePrograms<'a>,
+    pub suite: &'a Suite,
     pub judge: &'d BatchJudge<'a>,
     /// The cases that may be used, each with how the program did on it, the smallest first.
     pub ran: &'d [(&'a Case, &'d CaseOutcome)],
@@ -120,12 +124,21 @@ impl<'a, 'd> SearchContext<'a, 'd> {
 
     /// `None` in a lab with no pattern.
     pub fn conditions(&self) -> Result<Option<(&'d FreshInputs<'a>, &'d Conditions)>> {
-        let Some(MadeInputs { inputs: Some(inputs), conditions, .. }) = self.made()? else {
+        let Some(MadeInputs {
+            inputs: Some(inputs),
+            conditions,
+            ..
+        }) = self.made()?
+        else {
             return Ok(None);
         };
         let cases = self.ran.iter().map(|&(case, _)| case);
         let conditions = conditions.get_or_init(|| Conditions::of(inputs, cases));
-        Ok(conditions.as_ref().map_err(Clone::clone)?.as_ref().map(|it| (inputs, it)))
+        Ok(conditions
+            .as_ref()
+            .map_err(Clone::clone)?
+            .as_ref()
+            .map(|it| (inputs, it)))
     }
 
     /// A program that hangs would take its whole time on every try, so it gets little, and few.

@@ -8,7 +8,7 @@ use super::context::{SearchContext, is_right};
 use crate::error::{Result, if_possible};
 use crate::examine::conditions::Trial;
 use crate::examine::observe::{Example, observe};
-use crate::model::{Case, CaseOutcome, FailsWhen, Finding, Observation, Secret, Verdict};
+use crate::model::{Case, CaseOutcome, FailsWhen, Observation, Secret, Verdict};
 use crate::run::Repeat;
 
 /// A run on a fresh input gets this part of the lab's time.
@@ -29,7 +29,9 @@ impl SearchContext<'_, '_> {
             let run = self.program.run(&case.input, limits, Repeat::First)?;
             Ok(match run.ending.is_timeout() {
                 true => Trial::Slow,
-                false => trial(is_right(self.references.verdict_on(self.judge, case, &run)?)),
+                false => trial(is_right(
+                    self.references.verdict_on(self.judge, case, &run)?,
+                )),
             })
         })
     }
@@ -39,17 +41,26 @@ impl SearchContext<'_, '_> {
     pub fn observation(
         &self,
         fresh: Option<(&Case, &CaseOutcome)>,
-        findings: &[Finding],
     ) -> Result<Result<Observation, String>> {
         let wrong = self.ran.iter().copied().filter(|(_, it)| it.is_wrong());
         let (hidden, mut public): (Vec<_>, Vec<_>) = wrong.partition(|(it, _)| it.hidden);
         public.sort_by_key(|(_, outcome)| Reverse(outcome.verdict == Verdict::Crash));
         let cases = |all: Vec<_>| all.into_iter().map(|it| (it, true));
-        let examples = cases(public).chain(fresh.map(|it| (it, false))).chain(cases(hidden));
+        let examples = cases(public)
+            .chain(fresh.map(|it| (it, false)))
+            .chain(cases(hidden));
         let mut why = String::new();
         for ((case, outcome), is_case) in examples.take(MOST_RECORDINGS) {
             let run = &*self.real_run(case)?;
-            match if_possible(observe(self.program, &Example { case, outcome, run, findings }))? {
+            match if_possible(observe(
+                self.program,
+                &Example {
+                    case,
+                    outcome,
+                    run,
+                    findings: self.findings,
+                },
+            ))? {
                 Ok((files, account)) => {
                     return Ok(Ok(Observation {
                         case: is_case.then(|| case.name.clone()),

@@ -11,7 +11,8 @@ use crate::cases::{ReferencePrograms, Suite};
 use crate::compare::BatchJudge;
 use crate::error::{Error, Result, if_possible};
 use crate::model::{
-    Case, CaseOutcome, Category, Effect, Examination, Finding, Hints, Located, Secret, Suspect, Verdict,
+    Case, CaseOutcome, Category, Effect, Examination, Finding, Hints, Located, Secret, Suspect,
+    Verdict,
 };
 use crate::rubric::Feature;
 use crate::run::Program;
@@ -96,7 +97,9 @@ impl<'a> Locator<'a> {
         ran.sort_by_key(|(case, _)| case.input.size());
         let mut lab = SearchContext {
             program,
+            findings,
             references: self.references,
+            suite: self.suite,
             judge,
             ran: &ran,
             extras: None,
@@ -127,7 +130,7 @@ impl<'a> Locator<'a> {
         let fresh = fresh.transpose()?;
         if is_asked_for && lab.failed().next().is_some() {
             let example = fresh.as_ref().map(|(outcome, case)| (case, outcome));
-            match lab.observation(example, findings)? {
+            match lab.observation(example)? {
                 Ok(observation) => located.observation = Some(observation),
                 Err(why) => located.not_recorded = Some(Secret::new(why)),
             }

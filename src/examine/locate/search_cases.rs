@@ -42,8 +42,8 @@ impl MutantOutcome {
 /// A case, and what the program does on it as it is.
 pub struct SearchCase<'c> {
     pub case: &'c Case,
-    /// Whether it is one of the lab's own cases, and not a fresh one.
-    pub is_marked: bool,
+    /// That of its real run, if it is one of the lab's own cases.
+    pub marked: Option<Verdict>,
     pub trial: MutantRun,
     pub outcome: MutantOutcome,
 }
@@ -199,7 +199,7 @@ impl<'a, 'd> SearchCases<'a, 'd> {
         if is_faithful {
             self.samples.push(SearchCase {
                 case,
-                is_marked: real.is_some(),
+                marked: real,
                 trial,
                 outcome,
             });

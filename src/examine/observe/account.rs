@@ -41,7 +41,10 @@ pub struct Told {
 pub fn tell(run: &Recording, moment: &Moment) -> Option<Told> {
     let last = run.steps.len() - 1;
     let is_in_own_code = run.calls[run.steps[last].call].exit.is_none();
-    let has_own_main = run.calls.iter().any(|it| run.site(it.entry).function == "main");
+    let has_own_main = run
+        .calls
+        .iter()
+        .any(|it| run.site(it.entry).function == "main");
     match moment {
         Moment::Output(departure) => {
             let mut steps = run.steps.iter();
@@ -64,15 +67,23 @@ pub fn tell(run: &Recording, moment: &Moment) -> Option<Told> {
         Moment::Unfinished if is_in_own_code => endless_loop(run)
             .or_else(|| recursion(run))
             .or_else(|| Some(stopped(run, "it was here when we stopped it".to_owned()))),
-        Moment::End(ending) if has_own_main => {
-            Some(at_step(run, last, run.reads(last).collect(), format!("here it {ending}")))
-        }
+        Moment::End(ending) if has_own_main => Some(at_step(
+            run,
+            last,
+            run.reads(last).collect(),
+            format!("here it {ending}"),
+        )),
         _ => calls(run, usize::MAX),
     }
 }
 
 fn printed(run: &Recording, step: usize, departure: &Departure) -> Told {
-    let Departure { span, found, wanted, .. } = departure;
+    let Departure {
+        span,
+        found,
+        wanted,
+        ..
+    } = departure;
     let own = &run.steps[step].printed;
     let is_whole = own.start <= span.start && span.end <= own.end;
     let part = if is_whole { "" } else { "part of " };
@@ -82,13 +93,19 @@ fn printed(run: &Recording, step: usize, departure: &Departure) -> Told {
     let is_printed = |note: &&Note| {
         let number = |text: &str| text.parse::<f64>().ok();
         let text = note.text.as_deref().unwrap_or_default();
-        text == found || number(text).zip(number(found)).is_some_and(|(a, b)| (a - b).abs() < 0.051)
+        text == found
+            || number(text)
+                .zip(number(found))
+                .is_some_and(|(a, b)| (a - b).abs() < 0.051)
     };
     let told = at_step(run, step, notes.clone(), words.clone());
     if notes.iter().any(|it| is_printed(it) && it.source.is_some()) {
         notes.retain(is_printed);
         let focus = told.lines.last().cloned();
-        let lines = lead_up(run, step, &notes).into_iter().chain(focus).collect();
+        let lines = lead_up(run, step, &notes)
+            .into_iter()
+            .chain(focus)
+            .collect();
         return Told { lines, ..told };
     }
     told
@@ -112,7 +129,11 @@ fn stopped(run: &Recording, words: String) -> Told {
 fn at_step(run: &Recording, step: usize, notes: Vec<&Note>, words: String) -> Told {
     let mut lines = lead_up(run, step, &notes);
     lines.push(run.line(step, joined(run.list(notes.iter().copied()), "; ", words)));
-    Told { focus: step, lines, values: run.values(step, notes.into_iter()) }
+    Told {
+        focus: step,
+        lines,
+        values: run.values(step, notes.into_iter()),
+    }
 }
 
 /// Where a step's values came from, and the conditions that decided that.
@@ -130,16 +151,29 @@ fn lead_up(run: &Recording, focus: usize, notes: &[&Note]) -> Vec<ObservedLine> 
 
 /// The steps that set these values, each in words.
 fn sources(run: &Recording, focus: usize, notes: &[&Note]) -> Vec<(usize, String)> {
-    let steps = notes.iter().filter_map(|it| it.source).filter(|&it| it != focus);
+    let steps = notes
+        .iter()
+        .filter_map(|it| it.source)
+        .filter(|&it| it != focus);
     let steps = steps.unique().take(MOST_SOURCES);
     let told = steps.map(|step| {
-        let set = notes.iter().filter(|it| it.source == Some(step)).collect_vec();
+        let set = notes
+            .iter()
+            .filter(|it| it.source == Some(step))
+            .collect_vec();
         if run.site(step).kind == SiteKind::Entry || run.role(set[0]) == Role::Call {
             return (step, run.describe(step));
         }
-        let values = set.iter().map(|it| format!("{} becomes {}", run.name(it), it.text.as_deref().unwrap_or_default()));
+        let values = set.iter().map(|it| {
+            format!(
+                "{} becomes {}",
+                run.name(it),
+                it.text.as_deref().unwrap_or_default()
+            )
+        });
         // What an array held before a library filled it says nothing.
-        let is_filled = |it: &&Note| it.room.is_some() && set.iter().any(|own| run.name(own) == run.name(it));
+        let is_filled =
+            |it: &&Note| it.room.is_some() && set.iter().any(|own| run.name(own) == run.name(it));
         let read = run.list(run.reads(step).filter(|it| !is_filled(it)));
         (step, joined(read, "; ", listed(values)))
     });
@@ -147,37 +181,65 @@ fn sources(run: &Recording, focus: usize, notes: &[&Note]) -> Vec<(usize, String
 }
 
 /// The last conditions before a step that had a say in what it prints, the nearest first.
-fn decisions(run: &Recording, focus: usize, notes: &[&Note], sources: &[(usize, String)]) -> Vec<usize> {
+fn decisions(
+    run: &Recording,
+    focus: usize,
+    notes: &[&Note],
+    sources: &[(usize, String)],
+) -> Vec<usize> {
     let sites = &run.outline.sites;
-    let variables = notes.iter().filter_map(|it| run.outline.probes[it.probe].variable);
+    let variables = notes
+        .iter()
+        .filter_map(|it| run.outline.probes[it.probe].variable);
     let variables = variables.collect_vec();
-    let earlier = (0..focus).rev().filter(|&it| run.steps[it].holds.is_some() || run.site(it).kind == SiteKind::Switch);
+    let earlier = (0..focus)
+        .rev()
+        .filter(|&it| run.steps[it].holds.is_some() || run.site(it).kind == SiteKind::Switch);
     let bearing = earlier.unique_by(|&it| run.steps[it].site).filter(|&step| {
         let guards = &run.site(step).guards;
         let mut guarded = sites[guards.clone()].iter();
         let is_in_call = |(it, _): &(usize, String)| guards.contains(&run.steps[*it].site);
         guards.contains(&run.steps[focus].site)
             || sources.iter().any(is_in_call)
-            || guarded.any(|it| it.prints && variables.is_empty() || it.writes.iter().any(|it| variables.contains(it)))
+            || guarded.any(|it| {
+                it.prints && variables.is_empty()
+                    || it.writes.iter().any(|it| variables.contains(it))
+            })
     });
-    bearing.take(if sources.len() < MOST_SOURCES { MOST_DECISIONS } else { 1 }).collect()
+    bearing
+        .take(if sources.len() < MOST_SOURCES {
+            MOST_DECISIONS
+        } else {
+            1
+        })
+        .collect()
 }
 
 fn unset(run: &Recording) -> Option<Told> {
     let mut steps = run.steps.iter().enumerate();
-    let (step, note) = steps.find_map(|(step, it)| Some((step, it.notes.iter().find(|it| it.is_unset)?)))?;
+    let (step, note) =
+        steps.find_map(|(step, it)| Some((step, it.notes.iter().find(|it| it.is_unset)?)))?;
     let name = run.name(note);
-    let variable = run.outline.probes[note.probe].variable.map(|it| &run.outline.variables[it]);
+    let variable = run.outline.probes[note.probe]
+        .variable
+        .map(|it| &run.outline.variables[it]);
     let declared = variable.map(|it| ObservedLine {
         file: it.file,
         line: it.line,
         words: format!("{name} starts with no value"),
     });
     let others = run.list(run.reads(step).filter(|it| run.name(it) != name));
-    let words = joined(others, "; ", format!("this reads {name}, which has not been given a value"));
+    let words = joined(
+        others,
+        "; ",
+        format!("this reads {name}, which has not been given a value"),
+    );
     Some(Told {
         focus: step,
-        lines: declared.into_iter().chain([run.line(step, words)]).collect(),
+        lines: declared
+            .into_iter()
+            .chain([run.line(step, words)])
+            .collect(),
         values: run.values(step, run.reads(step).chain([note])),
     })
 }
@@ -185,7 +247,8 @@ fn unset(run: &Recording) -> Option<Told> {
 /// The outermost loop that kept turning while the end of the run was recorded.
 fn endless_loop(run: &Recording) -> Option<Told> {
     let last = run.steps.len() - 1;
-    let tests = (last / 2..=last).filter(|&it| run.site(it).kind == SiteKind::Loop && run.steps[it].holds.is_some());
+    let tests = (last / 2..=last)
+        .filter(|&it| run.site(it).kind == SiteKind::Loop && run.steps[it].holds.is_some());
     let loops = tests.into_group_map_by(|&it| (run.steps[it].call, run.steps[it].site));
     let is_open = |turns: &Vec<usize>| {
         let mut numbers = turns.iter().map(|&it| run.steps[it].turns);
@@ -195,11 +258,14 @@ fn endless_loop(run: &Recording) -> Option<Told> {
             && numbers.by_ref().tuple_windows().all(|(a, b)| b == a + 1)
     };
     let open = loops.into_iter().filter(|(_, turns)| is_open(turns));
-    let (_, turns) = open.max_by_key(|(_, turns)| turns.last().map(|&it| (run.steps[it].turns, it)))?;
+    let (_, turns) =
+        open.max_by_key(|(_, turns)| turns.last().map(|&it| (run.steps[it].turns, it)))?;
     let focus = *turns.last()?;
     let movements = run.reads(focus).map(|note| {
         let name = run.name(note);
-        let values = turns.iter().filter_map(|&it| run.reads(it).find(|it| run.name(it) == name)?.text.clone());
+        let values = turns
+            .iter()
+            .filter_map(|&it| run.reads(it).find(|it| run.name(it) == name)?.text.clone());
         let values = values.collect_vec();
         match (values.iter().all_equal(), run.role(note)) {
             (true, Role::Call) => format!("{name} gives {} each time", values[0]),
@@ -212,7 +278,9 @@ fn endless_loop(run: &Recording) -> Option<Told> {
         some => format!("this loop was still going when we stopped it; in its last turns, {some}"),
     };
     // A loop with no variable in its condition can end only from inside.
-    let inside = (turns[turns.len() - 2]..focus).rfind(|&it| run.site(it).kind == SiteKind::Branch && run.steps[it].call == run.steps[focus].call);
+    let inside = (turns[turns.len() - 2]..focus).rfind(|&it| {
+        run.site(it).kind == SiteKind::Branch && run.steps[it].call == run.steps[focus].call
+    });
     let inside = inside.filter(|_| run.reads(focus).next().is_none());
     let lines = inside.map(|it| run.line(it, run.describe(it))).into_iter();
     Some(Told {
@@ -223,16 +291,30 @@ fn endless_loop(run: &Recording) -> Option<Told> {
 }
 
 fn recursion(run: &Recording) -> Option<Told> {
-    let open = run.calls.iter().filter(|it| it.exit.is_none()).collect_vec();
+    let open = run
+        .calls
+        .iter()
+        .filter(|it| it.exit.is_none())
+        .collect_vec();
     let [.., caller, innermost] = open[..] else {
         return None;
     };
     let function = &run.site(innermost.entry).function;
-    let own = open.iter().filter(|it| run.site(it.entry).function == *function).collect_vec();
-    let focus = (0..innermost.entry).rfind(|&it| run.calls[run.steps[it].call].entry == caller.entry)?;
-    let last = own.iter().filter(|it| !run.steps[it.entry].notes.is_empty()).tail(LAST_VALUES);
+    let own = open
+        .iter()
+        .filter(|it| run.site(it.entry).function == *function)
+        .collect_vec();
+    let focus =
+        (0..innermost.entry).rfind(|&it| run.calls[run.steps[it].call].entry == caller.entry)?;
+    let last = own
+        .iter()
+        .filter(|it| !run.steps[it.entry].notes.is_empty())
+        .tail(LAST_VALUES);
     let last = listed(last.map(|it| run.call_of(it.entry)));
-    let words = format!("when we stopped it, {} of {function} had not returned", plural(own.len(), "call"));
+    let words = format!(
+        "when we stopped it, {} of {function} had not returned",
+        plural(own.len(), "call")
+    );
     (own.len() > LAST_VALUES).then(|| Told {
         focus,
         lines: vec![run.line(focus, joined(words, "; the last were ", last))],
@@ -242,22 +324,40 @@ fn recursion(run: &Recording) -> Option<Told> {
 
 /// The last calls that the lab's own code made before it had printed more than `mark` bytes.
 fn calls(run: &Recording, mark: usize) -> Option<Told> {
-    let outermost = run.calls.iter().filter(|it| it.depth == 1 && run.steps[it.entry].printed.start <= mark);
-    let ended = outermost.filter_map(|it| Some((it.entry, it.exit?))).collect_vec();
+    let outermost = run
+        .calls
+        .iter()
+        .filter(|it| it.depth == 1 && run.steps[it.entry].printed.start <= mark);
+    let ended = outermost
+        .filter_map(|it| Some((it.entry, it.exit?)))
+        .collect_vec();
     // Those after the last result only tidy up.
-    let end = ended.iter().rposition(|&(_, exit)| run.result(exit).is_some());
+    let end = ended
+        .iter()
+        .rposition(|&(_, exit)| run.result(exit).is_some());
     let end = end.or(ended.len().checked_sub(1))?;
     let shown = &ended[(end + 1).saturating_sub(MOST_CALLS)..=end];
     let lines = shown.iter().map(|&(entry, exit)| match run.result(exit) {
         Some(result) => {
             let words = format!("{} returns {result}", run.call_of(entry));
-            run.line(exit, joined(words, "; ", elements_read(run, entry..exit + 1)))
+            run.line(
+                exit,
+                joined(words, "; ", elements_read(run, entry..exit + 1)),
+            )
         }
         None => run.line(entry, format!("{} is called", run.call_of(entry))),
     });
     let (entry, exit) = ended[end];
-    let focus = if run.result(exit).is_some() { exit } else { entry };
-    Some(Told { focus, lines: lines.collect(), values: run.values(focus, run.reads(focus)) })
+    let focus = if run.result(exit).is_some() {
+        exit
+    } else {
+        entry
+    };
+    Some(Told {
+        focus,
+        lines: lines.collect(),
+        values: run.values(focus, run.reads(focus)),
+    })
 }
 
 /// Only the caller knows how long an array is, so this says what the function found in it.
@@ -265,10 +365,24 @@ fn elements_read(run: &Recording, steps: std::ops::Range<usize>) -> String {
     let notes = steps.flat_map(|it| run.reads(it));
     let elements = notes.filter(|it| run.role(it) == Role::Read && run.name(it).ends_with(']'));
     let by_name = elements.into_group_map_by(|it| run.name(it));
-    let Some((name, notes)) = by_name.into_iter().max_by_key(|(name, notes)| (notes.len(), *name)) else {
+    let Some((name, notes)) = by_name
+        .into_iter()
+        .max_by_key(|(name, notes)| (notes.len(), *name))
+    else {
         return String::new();
     };
-    let values = notes.iter().filter_map(|it| it.text.as_deref()).dedup().collect_vec();
-    let more = if values.len() > MOST_ELEMENTS { ", …" } else { "" };
-    format!("on the way, {name} is {}{more}", values.iter().take(MOST_ELEMENTS).join(", "))
+    let values = notes
+        .iter()
+        .filter_map(|it| it.text.as_deref())
+        .dedup()
+        .collect_vec();
+    let more = if values.len() > MOST_ELEMENTS {
+        ", …"
+    } else {
+        ""
+    };
+    format!(
+        "on the way, {name} is {}{more}",
+        values.iter().take(MOST_ELEMENTS).join(", ")
+    )
 }

@@ -25,13 +25,16 @@ pub struct Departure {
 impl Departure {
     /// `printed` is the output as the program wrote it. `None` if the place cannot be found there.
     pub fn of(mismatch: &Mismatch, printed: &[u8]) -> Option<Self> {
-        let Mismatch { expected, actual, .. } = mismatch;
+        let Mismatch {
+            expected, actual, ..
+        } = mismatch;
         let (theirs, ours) = match is_binary(expected) {
             true => first_bytes(expected, 0, actual, 0)?,
             false => {
                 let line = mismatch.focus.unwrap_or(1) - 1;
                 let starts = [(expected, line), (actual, mismatch.actual_line)];
-                let [theirs, ours] = starts.map(|(text, it)| lines(text).take(it).map(<[u8]>::len).sum());
+                let [theirs, ours] =
+                    starts.map(|(text, it)| lines(text).take(it).map(<[u8]>::len).sum());
                 first_tokens(expected, theirs, actual, ours)
                     .or_else(|| first_bytes(expected, theirs, actual, ours))?
             }
@@ -40,7 +43,9 @@ impl Departure {
         let same = pairs.take_while(|(a, b)| a == b).count();
         let at = ours.start + same.min(ours.len().saturating_sub(1));
         // Prompts may have been left out of the comparison.
-        let line = actual[ours.start..].split_inclusive(|&it| it == b'\n').next();
+        let line = actual[ours.start..]
+            .split_inclusive(|&it| it == b'\n')
+            .next();
         let start = match printed.strip_suffix(&actual[ours.start..]) {
             Some(before) => before.len(),
             None => only_place(printed, line?)?,
@@ -79,13 +84,18 @@ type Spans = (Range<usize>, Range<usize>);
 fn first_bytes(expected: &[u8], theirs: usize, actual: &[u8], ours: usize) -> Option<Spans> {
     let pairs = expected[theirs..].iter().zip(&actual[ours..]);
     let same = pairs.take_while(|(a, b)| a == b).count();
-    let spans = (token_at(expected, theirs + same), token_at(actual, ours + same));
+    let spans = (
+        token_at(expected, theirs + same),
+        token_at(actual, ours + same),
+    );
     (!spans.0.is_empty() || !spans.1.is_empty()).then_some(spans)
 }
 
 /// A word or a number that starts here, or else one byte.
 fn token_at(text: &[u8], at: usize) -> Range<usize> {
-    let token = tokens(text, at).next().filter(|it| it.start == at && !is_binary(text));
+    let token = tokens(text, at)
+        .next()
+        .filter(|it| it.start == at && !is_binary(text));
     token.unwrap_or(at..text.len().min(at + 1))
 }
 
@@ -106,10 +116,16 @@ fn first_tokens(expected: &[u8], theirs: usize, actual: &[u8], ours: usize) -> O
         number.map_or(word.into_owned(), |it| it.to_string())
     };
     let same = old.iter().zip(&new);
-    let same = same.take_while(|(a, b)| plain(expected, a) == plain(actual, b)).count();
+    let same = same
+        .take_while(|(a, b)| plain(expected, a) == plain(actual, b))
+        .count();
     let [old, new] = [&old[same..], &new[same..]].map(|it| &it[..it.len().min(MOST_TOKENS)]);
     let numbers = |text: &[u8], all: &[Range<usize>]| {
-        Vec::from_iter(all.iter().filter(|&it| is_number(&text[it.clone()])).cloned())
+        Vec::from_iter(
+            all.iter()
+                .filter(|&it| is_number(&text[it.clone()]))
+                .cloned(),
+        )
     };
     let (wanted, found) = (numbers(expected, old), numbers(actual, new));
     let mut pairs = wanted.iter().zip(&found);
@@ -129,7 +145,10 @@ fn first_tokens(expected: &[u8], theirs: usize, actual: &[u8], ours: usize) -> O
             None => token_at(text, end),
         }
     };
-    Some((span(sides[0], old, change.old_range()), span(sides[1], new, change.new_range())))
+    Some((
+        span(sides[0], old, change.old_range()),
+        span(sides[1], new, change.new_range()),
+    ))
 }
 
 #[cfg(test)]
@@ -156,7 +175,13 @@ mod tests {
         for (expected, actual, at, found, wanted) in [
             ("Sum: 12\n", "Total: 13\n", 8, "13", "12"),
             ("1.50 2\n", "1.5 3\n", 4, "3", "2"),
-            ("7 is not prime\n", "7 is prime\n", 5, "\"prime\"", "\"not\""),
+            (
+                "7 is not prime\n",
+                "7 is prime\n",
+                5,
+                "\"prime\"",
+                "\"not\"",
+            ),
             ("1 2 3\n", "1 2\n", 3, "a line break", "3"),
             ("yes\n", "", 0, "nothing more", "\"yes\""),
             ("  *\n", " *\n", 1, "\"*\"", "a space"),

@@ -13,7 +13,11 @@ const MOST_VALUES: usize = 5;
 impl Recording<'_> {
     pub(super) fn line(&self, step: usize, words: String) -> ObservedLine {
         let site = self.site(step);
-        ObservedLine { file: site.file, line: site.line, words }
+        ObservedLine {
+            file: site.file,
+            line: site.line,
+            words,
+        }
     }
 
     pub(super) fn name(&self, note: &Note) -> &str {
@@ -55,14 +59,18 @@ impl Recording<'_> {
 
     pub(super) fn result(&self, step: usize) -> Option<&str> {
         let mut notes = self.steps[step].notes.iter();
-        notes.find(|it| self.role(it) == Role::Result)?.text.as_deref()
+        notes
+            .find(|it| self.role(it) == Role::Result)?
+            .text
+            .as_deref()
     }
 
     /// "max(a = 1, b = 2)", for the call that a step is in.
     pub(super) fn call_of(&self, step: usize) -> String {
         let entry = self.calls[self.steps[step].call].entry;
         let given = self.steps[entry].notes.iter();
-        let mut given = given.filter_map(|it| Some(format!("{} = {}", self.name(it), it.text.as_ref()?)));
+        let mut given =
+            given.filter_map(|it| Some(format!("{} = {}", self.name(it), it.text.as_ref()?)));
         format!("{}({})", self.site(entry).function, given.join(", "))
     }
 
@@ -74,17 +82,26 @@ impl Recording<'_> {
             (SiteKind::Loop, Some(true)) => "the loop goes on".to_owned(),
             (SiteKind::Loop, Some(false)) if !self.is_whole => "the loop ends".to_owned(),
             (SiteKind::Loop, Some(false)) if it.turns == 0 => "the loop does not run".to_owned(),
-            (SiteKind::Loop, Some(false)) => format!("the loop ends, after {}", plural(it.turns, "turn")),
+            (SiteKind::Loop, Some(false)) => {
+                format!("the loop ends, after {}", plural(it.turns, "turn"))
+            }
             (_, Some(holds)) => format!("the condition is {holds}"),
-            (_, None) => self.result(step).map_or(String::new(), |it| format!("it returns {it}")),
+            (_, None) => self
+                .result(step)
+                .map_or(String::new(), |it| format!("it returns {it}")),
         };
         joined(self.list(self.reads(step)), ", so ", outcome)
     }
 
     /// The variables that a step read, or else the plain ones that were in view.
-    pub(super) fn values<'n>(&self, step: usize, notes: impl Iterator<Item = &'n Note>) -> BTreeMap<String, String> {
+    pub(super) fn values<'n>(
+        &self,
+        step: usize,
+        notes: impl Iterator<Item = &'n Note>,
+    ) -> BTreeMap<String, String> {
         let notes = notes.filter(|it| self.role(it) != Role::Call);
-        let read = notes.filter_map(|it| Some((self.name(it).to_owned(), it.text.as_deref()?.to_owned())));
+        let read =
+            notes.filter_map(|it| Some((self.name(it).to_owned(), it.text.as_deref()?.to_owned())));
         let read: BTreeMap<_, _> = read.collect();
         if !read.is_empty() {
             return read;

@@ -45,7 +45,12 @@ pub fn observe(program: &Program, example: &Example) -> Result<(Vec<String>, Acc
     if outline.sites.is_empty() || !example.run.was_built() {
         return Err(Error::cannot_look("none of its code is plain C"));
     }
-    let recorder = Recorder { program, example, files: &files, outline: &outline };
+    let recorder = Recorder {
+        program,
+        example,
+        files: &files,
+        outline: &outline,
+    };
     let account = match if_possible(recorder.up_to_fault())?.unwrap_or_default() {
         Some(account) => account,
         None => recorder.as_marked()?,
@@ -59,7 +64,10 @@ impl Recorder<'_> {
         let mut findings = self.example.findings.iter();
         let is_seen = findings.any(|it| {
             it.location.is_some()
-                && matches!(it.cause(), Some(Cause::MemoryError | Cause::UndefinedBehaviour))
+                && matches!(
+                    it.cause(),
+                    Some(Cause::MemoryError | Cause::UndefinedBehaviour)
+                )
         });
         if !is_seen {
             return Ok(None);
@@ -68,14 +76,23 @@ impl Recorder<'_> {
         let recording = self.recording(&run)?;
         let moment = match (recording.stop, sanitizer::what_happened(&run.stderr)) {
             (None, Some(what)) => Moment::Fault(what),
-            (Some(Stop::TooDeep), _) if self.example.outcome.verdict == Verdict::Crash => Moment::Unfinished,
+            (Some(Stop::TooDeep), _) if self.example.outcome.verdict == Verdict::Crash => {
+                Moment::Unfinished
+            }
             _ => return Ok(None),
         };
-        Ok(self.account(&recording, &moment, &run.stdout, &self.example.case.expected.stdout))
+        Ok(self.account(
+            &recording,
+            &moment,
+            &run.stdout,
+            &self.example.case.expected.stdout,
+        ))
     }
 
     fn as_marked(&self) -> Result<Account> {
-        let Example { case, run: real, .. } = self.example;
+        let Example {
+            case, run: real, ..
+        } = self.example;
         let mismatch = self.mismatch();
         let file = mismatch.and_then(|it| it.file.as_deref());
         let printed = watched(real, file);
@@ -95,7 +112,9 @@ impl Recorder<'_> {
             _ if !agrees && !case.input.is_self_judged() => None,
             (Some(it), _) if it.at < output.len() || has_ended_alike => Some(Moment::Output(it)),
             (_, Some(Stop::TooDeep)) if !real.ending.is_exit() => Some(Moment::Unfinished),
-            _ if is_endless => (recording.stop.is_some() || !run.ending.is_exit()).then_some(Moment::Unfinished),
+            _ if is_endless => {
+                (recording.stop.is_some() || !run.ending.is_exit()).then_some(Moment::Unfinished)
+            }
             (_, None) if run.ending == real.ending => Some(Moment::End(real.ending)),
             _ => None,
         };
@@ -105,9 +124,14 @@ impl Recorder<'_> {
             Some(name) => NamedFile::find(&case.expected.files, name).unwrap_or_default(),
             None => &case.expected.stdout,
         };
-        let moments = reads_unset.then_some(Moment::Unset).into_iter().chain(moment);
+        let moments = reads_unset
+            .then_some(Moment::Unset)
+            .into_iter()
+            .chain(moment);
         let mut accounts = moments.filter_map(|it| self.account(&recording, &it, output, expected));
-        (accounts.next()).ok_or_else(|| Error::cannot_look("it goes another way, or on for too long, when it is recorded"))
+        (accounts.next()).ok_or_else(|| {
+            Error::cannot_look("it goes another way, or on for too long, when it is recorded")
+        })
     }
 
     /// The wrong output of a run that ended. With a checker, the expected one is only an example.
@@ -123,7 +147,8 @@ impl Recorder<'_> {
     fn run(&self, variant: Variant, mark: Option<usize>, file: Option<&str>) -> Result<Run> {
         let mut input = self.example.case.input.clone();
         input.files.push(NamedFile::new(LOG, empty_log(mark, file)));
-        let mut limits = sanitizer::with_overhead(self.program.runner.limits_for(self.example.case));
+        let mut limits =
+            sanitizer::with_overhead(self.program.runner.limits_for(self.example.case));
         limits.disk += 2 * LOG_SIZE;
         limits.time *= SLOWDOWN;
         let program = self.program.rebuilt_from(self.files, variant)?;
@@ -132,10 +157,17 @@ impl Recorder<'_> {
 
     fn recording(&self, run: &Run) -> Result<Recording<'_>> {
         let log = NamedFile::find(&run.files, LOG).unwrap_or_default();
-        Recording::read(self.outline, log).ok_or_else(|| Error::cannot_look("none of its lines was recorded"))
+        Recording::read(self.outline, log)
+            .ok_or_else(|| Error::cannot_look("none of its lines was recorded"))
     }
 
-    fn account(&self, recording: &Recording, moment: &Moment, output: &[u8], expected: &[u8]) -> Option<Account> {
+    fn account(
+        &self,
+        recording: &Recording,
+        moment: &Moment,
+        output: &[u8],
+        expected: &[u8],
+    ) -> Option<Account> {
         let told = tell(recording, moment)?;
         let is_judged = self.example.case.input.is_self_judged();
         Some(Account {
@@ -151,7 +183,9 @@ impl Recorder<'_> {
 }
 
 fn watched<'r>(run: &'r Run, file: Option<&str>) -> &'r [u8] {
-    file.map_or(&run.stdout, |name| NamedFile::find(&run.files, name).unwrap_or_default())
+    file.map_or(&run.stdout, |name| {
+        NamedFile::find(&run.files, name).unwrap_or_default()
+    })
 }
 
 fn in_brief(input: &Input) -> Option<String> {

@@ -25,7 +25,9 @@ pub fn walk(run: &Recording, told: &Told, output: &[u8], expected: &[u8]) -> Wal
     };
     let before = text(0..run.steps[first].printed.start);
     let skipped = lines(before).count().saturating_sub(LINES_BEFORE);
-    let shown = lines(text(0..run.steps[end - 1].printed.end)).count().saturating_sub(skipped);
+    let shown = lines(text(0..run.steps[end - 1].printed.end))
+        .count()
+        .saturating_sub(skipped);
     let excerpt = |text: &[u8], count| {
         let bytes: Vec<_> = lines(text).skip(skipped).take(count).collect();
         shorten(&escape_lines(bytes.concat()), LONGEST_OUTPUT)
@@ -36,7 +38,9 @@ pub fn walk(run: &Recording, told: &Told, output: &[u8], expected: &[u8]) -> Wal
         let now = variables(run, step);
         let gone = in_view.keys().filter(|it| !now.contains_key(*it));
         let gone = gone.map(|name: &String| (name.clone(), None));
-        let changed = now.iter().filter(|(name, it)| in_view.get(*name) != Some(*it));
+        let changed = now
+            .iter()
+            .filter(|(name, it)| in_view.get(*name) != Some(*it));
         let changed = changed.map(|(name, it)| (name.clone(), Some(it.to_string())));
         let changes = gone.chain(changed).collect();
         in_view = now;

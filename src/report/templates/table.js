@@ -30,7 +30,8 @@ function fold(text) {
 
 function readRow(row) {
   const cells = [...row.cells].map((cell) => cell.textContent);
-  return { row, cells, words: fold(`${cells[0]} ${cells[3]} ${row.dataset.group ?? ""}`) };
+  const groups = row.dataset.groups ?? "";
+  return { row, cells, groups: groups.split("\t"), words: fold(`${cells[0]} ${cells[3]} ${groups}`) };
 }
 
 // A student without a mark sorts below every mark.
@@ -43,9 +44,9 @@ function byFigure(a, b) {
 }
 
 function matching() {
-  const terms = fold(view.words).split(/\s+/);
+  const terms = fold(view.words).split(/[\s,;]+/);
   return students
-    .filter(({ row }) => view.group === null || row.dataset.group === view.group)
+    .filter(({ groups }) => view.group === null || groups.includes(view.group))
     .filter(({ words }) => terms.every((term) => words.includes(term)));
 }
 

@@ -209,7 +209,10 @@ fn summary(mend: &Mend, is_part: bool) -> String {
         Effect::Compiles => "compiling, warnings aside",
     };
     match is_part {
-        true => format!("This part is {changes} from {}.", effect.replace("every case", "all of its cases")),
+        true => format!(
+            "This part is {changes} from {}.",
+            effect.replace("every case", "all of its cases")
+        ),
         false => format!("Your program is {changes} from {effect}."),
     }
 }

@@ -27,13 +27,21 @@ pub struct ObservedView {
 }
 
 impl ObservedView {
-    pub fn new(located: &Located, report: &Report, sources: &[SourceView], disclosure: Disclosure) -> Option<Self> {
-        let fails_when = located.fails_when.as_ref().zip(disclosure.of_detail(Origin::Hidden));
+    pub fn new(
+        located: &Located,
+        report: &Report,
+        sources: &[SourceView],
+        disclosure: Disclosure,
+    ) -> Option<Self> {
+        let fails_when = located
+            .fails_when
+            .as_ref()
+            .zip(disclosure.of_detail(Origin::Hidden));
         let mut view = Self {
             heading: safe::name(&located.titled(HEADING)),
             fails_when: fails_when.map(|(when, clearance)| {
-                let FailsWhen { claim, evidence } = when.open(clearance);
-                safe::prose(&format!("{claim} {evidence}"))
+                let when = when.open(clearance);
+                safe::prose(&format!("{} {}", when.claim(), when.evidence))
             }),
             lead: None,
             lines: Vec::new(),
@@ -45,14 +53,23 @@ impl ObservedView {
         (view.fails_when.is_some() || view.lead.is_some()).then_some(view)
     }
 
-    fn tell(&mut self, observation: &Observation, report: &Report, sources: &[SourceView], disclosure: Disclosure) -> Option<()> {
+    fn tell(
+        &mut self,
+        observation: &Observation,
+        report: &Report,
+        sources: &[SourceView],
+        disclosure: Disclosure,
+    ) -> Option<()> {
         let (clearance, name) = match &observation.case {
             Some(name) => {
                 let (place, case) = report.cases.iter().find_position(|it| it.is_named(name))?;
                 let clearance = disclosure.of_case(place, case.origin)?;
                 (clearance, case.name.read(Some(clearance)))
             }
-            None => (disclosure.of_detail(Origin::Hidden)?, "the fresh input below"),
+            None => (
+                disclosure.of_detail(Origin::Hidden)?,
+                "the fresh input below",
+            ),
         };
         let account = observation.account.open(clearance);
         self.lead = Some(safe::prose(&match &account.input {
@@ -61,10 +78,18 @@ impl ObservedView {
         }));
         let quote = |it: &ObservedLine| {
             let file = observation.files.get(it.file).cloned().unwrap_or_default();
-            Quote::new(&Location { file, line: it.line }, sources)
+            Quote::new(
+                &Location {
+                    file,
+                    line: it.line,
+                },
+                sources,
+            )
         };
         let lines = account.lines.iter();
-        self.lines = lines.map(|it| (quote(it), safe::prose(&it.words))).collect();
+        self.lines = lines
+            .map(|it| (quote(it), safe::prose(&it.words)))
+            .collect();
         self.walk = Some(walk_json(&account.walk, &observation.files, sources));
         Some(())
     }
@@ -97,10 +122,21 @@ impl ObservedView {
 fn walk_json(walk: &Walk, files: &[String], sources: &[SourceView]) -> String {
     let files = files.iter().enumerate().map(|(file, name)| {
         let name = safe::name(name);
-        let places = walk.steps.iter().map(|it| &it.place).filter(|it| it.file == file);
+        let places = walk
+            .steps
+            .iter()
+            .map(|it| &it.place)
+            .filter(|it| it.file == file);
         let visited = places.map(|it| it.line).unique().collect_vec();
-        let lines = sources.iter().filter(|it| it.name == name).flat_map(|it| &it.lines);
-        let near = lines.filter(|line| visited.iter().any(|it| it.abs_diff(line.number as u32) <= LINES_AROUND));
+        let lines = sources
+            .iter()
+            .filter(|it| it.name == name)
+            .flat_map(|it| &it.lines);
+        let near = lines.filter(|line| {
+            visited
+                .iter()
+                .any(|it| it.abs_diff(line.number as u32) <= LINES_AROUND)
+        });
         json!({ "name": name, "lines": near.map(|it| (it.number, &it.text)).collect_vec() })
     });
     json!({ "files": files.collect_vec(), "walk": walk }).to_string()

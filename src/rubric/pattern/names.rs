@@ -3,7 +3,9 @@
 use super::domain::DomainKind;
 use super::form::{FieldValue, Pattern, Piece};
 
-const ORDINALS: [&str; 8] = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"];
+const ORDINALS: [&str; 8] = [
+    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth",
+];
 
 /// One field that is drawn.
 #[derive(Debug, Clone)]
@@ -31,10 +33,14 @@ impl Pattern {
                 let (kind, choices) = match &field.value {
                     FieldValue::Named(_) => continue,
                     FieldValue::Choice(choices) => (DomainKind::Choice, choices.clone()),
-                    FieldValue::Characters(..) | FieldValue::Class(_) => (DomainKind::Character, Vec::new()),
+                    FieldValue::Characters(..) | FieldValue::Class(_) => {
+                        (DomainKind::Character, Vec::new())
+                    }
                     &FieldValue::Numbers { decimals, .. }
                     | &FieldValue::Ranges { decimals, .. }
-                    | &FieldValue::Between { decimals, .. } => (DomainKind::Number { decimals }, Vec::new()),
+                    | &FieldValue::Between { decimals, .. } => {
+                        (DomainKind::Number { decimals }, Vec::new())
+                    }
                 };
                 fields.push(NamedField {
                     field: (line, piece),
@@ -46,7 +52,11 @@ impl Pattern {
             }
         }
         let nouns: Vec<_> = fields.iter().map(NamedField::noun).collect();
-        for (place, field) in fields.iter_mut().enumerate().filter(|(_, it)| it.name.is_empty()) {
+        for (place, field) in fields
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, it)| it.name.is_empty())
+        {
             let noun = nouns[place];
             let count = |among: &[&str]| among.iter().filter(|&&it| it == noun).count();
             field.name = match ORDINALS.get(count(&nouns[..place])) {

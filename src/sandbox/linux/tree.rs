@@ -119,9 +119,11 @@ impl Tree {
             for task in &process.tasks {
                 let status = read(task.join("status"));
                 let id = field(&status, "Pid:").and_then(|it| it.parse().ok());
-                let is_stopped = (self.tracer.as_ref().zip(id)).is_some_and(|(it, id)| it.stopped.contains(&id));
+                let is_stopped =
+                    (self.tracer.as_ref().zip(id)).is_some_and(|(it, id)| it.stopped.contains(&id));
                 usage.is_busy |= !is_stopped
-                    && !field(&status, "State:").is_some_and(|state| ["S", "T", "Z"].contains(&state));
+                    && !field(&status, "State:")
+                        .is_some_and(|state| ["S", "T", "Z"].contains(&state));
                 usage.awaits_input &= !usage.is_busy && is_reading_stdin(task);
                 usage.awake +=
                     Duration::from_nanos(numbers(&read(task.join("schedstat"))).take(2).sum());
