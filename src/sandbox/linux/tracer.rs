@@ -172,7 +172,8 @@ impl Tracer {
             return is_traced_here(target) || group_of(target) == self.leader;
         }
         let is_member = |&task: &pid_t| -group_of(task) == target && is_traced_here(task);
-        target < -1 && self.living.iter().any(is_member)
+        // A child that was just forked can lead a group before `wait` has told of it.
+        target < -1 && (is_member(&target.saturating_neg()) || self.living.iter().any(is_member))
     }
 
     /// Readdresses a signal for a stranger to a process that cannot exist. Any other call that
