@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::references::ReferencePrograms;
 use crate::build::Variant;
-use crate::c::mutants::{Catalogue, EditKind};
+use crate::c::mutants::{Catalogue, EditKind, Wanted};
 use crate::compare::BatchJudge;
 use crate::error::{Error, Result};
 use crate::model::{Case, Digest, Ending, Expected, Run, Verdict};
@@ -92,7 +92,7 @@ impl<'a> ReferenceMutants<'a> {
         let solution = solution.ok_or(Error::cannot_look(
             "that needs a `reference` of your own, in C",
         ))?;
-        let catalogue = catalogue(solution, &[])?;
+        let catalogue = catalogue(solution, &Wanted::default())?;
         let all = catalogue.edits.iter().enumerate();
         let mut edits: Vec<usize> = all
             .filter(|(_, edit)| KINDS.contains(&edit.kind) && edit.cost <= MOST_COST)

@@ -1,6 +1,6 @@
 //! The cases in a report, and which of them a reader is shown in full.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
@@ -17,6 +17,8 @@ const IN_PLACE_OF_HIDDEN: &str =
     "Hidden cases are not shown, so here is another input that it fails on.";
 /// More cases than this of which the same is said are counted, and not named.
 const MOST_NAMED: usize = 3;
+/// In text, which cannot be folded, so many cases with one verdict are shown in full.
+const MOST_WRITTEN: usize = 3;
 const INPUT_LINES: usize = 200;
 const INPUT_FILES: usize = 10;
 const STDERR_LINES: usize = 20;
@@ -28,9 +30,11 @@ pub struct Cases {
     /// The others that have something to be said.
     pub listed: Vec<Listed>,
     pub passed: Vec<String>,
+    /// Whether its reader asked for every case.
+    is_complete: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Heading {
     pub name: String,
     pub verdict: Verdict,
@@ -51,7 +55,7 @@ pub struct ShownCase {
 }
 
 /// One case, or several of which all the same is said.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Listed {
     pub heading: Heading,
     reason: String,
@@ -158,6 +162,7 @@ impl Cases {
             shown: Vec::new(),
             listed: Vec::new(),
             passed: Vec::new(),
+            is_complete: disclosure.of_quote(Origin::Hidden).is_some(),
         };
         for (place, case) in report.cases.iter().enumerate().filter(|_| has_run) {
             let clearance = disclosure.of_case(place, case.origin);
@@ -178,7 +183,7 @@ impl Cases {
             all.show_fresh(report, disclosure);
         }
         all.put_in_order();
-        all.list_alike_together();
+        list_alike_together(&mut all.listed);
         all
     }
 
@@ -247,24 +252,24 @@ impl Cases {
         });
     }
 
-    fn list_alike_together(&mut self) {
-        let said = |it: &Listed| (it.heading.verdict, it.heading.marks, it.reason.clone());
-        let mut counts = self.listed.iter().map(said).counts();
-        self.listed
-            .retain_mut(|case| match counts.remove(&said(case)) {
-                Some(count) if count > MOST_NAMED => {
-                    case.heading.others = count - 1;
-                    case.heading.name += &format!(" and {} more", count - 1);
-                    true
-                }
-                Some(count) => counts.insert(said(case), count).is_none(),
-                None => false,
-            });
-        for place in 1..self.listed.len() {
-            let reason = &self.listed[place].reason;
-            self.listed[place].is_repeat =
-                !reason.is_empty() && *reason == self.listed[place - 1].reason;
-        }
+    /// Those to write in full, and those to list.
+    pub fn for_text(&self) -> (Vec<&ShownCase>, Vec<Listed>) {
+        let mut counts = BTreeMap::new();
+        let (written, others): (Vec<_>, Vec<_>) = self.shown.iter().partition(|case| {
+            let count = counts.entry(case.heading.verdict).or_insert(0);
+            *count += 1;
+            let is_fresh = case.heading.marks.is_none();
+            self.is_complete || is_fresh || case.replay().is_some() || *count <= MOST_WRITTEN
+        });
+        let others = others.into_iter().map(|case| Listed {
+            heading: case.heading.clone(),
+            reason: case.reason.clone(),
+            is_repeat: false,
+        });
+        let mut listed = others.collect();
+        list_alike_together(&mut listed);
+        listed.extend(self.listed.iter().cloned());
+        (written, listed)
     }
 
     /// By name, while there are few.
@@ -273,6 +278,24 @@ impl Cases {
             count if count > 2 * MOST_NAMED => plural(count, "case"),
             _ => self.passed.join(", "),
         }
+    }
+}
+
+fn list_alike_together(listed: &mut Vec<Listed>) {
+    let said = |it: &Listed| (it.heading.verdict, it.heading.marks, it.reason.clone());
+    let mut counts = listed.iter().map(said).counts();
+    listed.retain_mut(|case| match counts.remove(&said(case)) {
+        Some(count) if count > MOST_NAMED => {
+            case.heading.others = count - 1;
+            case.heading.name += &format!(" and {} more", count - 1);
+            true
+        }
+        Some(count) => counts.insert(said(case), count).is_none(),
+        None => false,
+    });
+    for place in 1..listed.len() {
+        let reason = &listed[place].reason;
+        listed[place].is_repeat = !reason.is_empty() && *reason == listed[place - 1].reason;
     }
 }
 

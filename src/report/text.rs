@@ -121,7 +121,9 @@ fn write_items(sheet: &mut TextPage, view: &ReportView) {
 
 fn write_cases(sheet: &mut TextPage, cases: &Cases) {
     let mut seen = AlreadySaid::default();
-    for case in &cases.shown {
+    let (written, listed) = cases.for_text();
+    let mut reason = "";
+    for case in written {
         let (heading, is_brief) = (&case.heading, case.is_more_of_the_same);
         write_heading(
             sheet,
@@ -132,7 +134,9 @@ fn write_cases(sheet: &mut TextPage, cases: &Cases) {
                 heading.marks()
             ),
         );
-        sheet.paragraph("  ", &case.reason);
+        if std::mem::replace(&mut reason, &case.reason) != case.reason {
+            sheet.paragraph("  ", reason);
+        }
         match &case.exhibit {
             ExhibitView::Run(run) => {
                 write_run(
@@ -151,7 +155,7 @@ fn write_cases(sheet: &mut TextPage, cases: &Cases) {
             }
         }
     }
-    if !cases.listed.is_empty() {
+    if !listed.is_empty() {
         write_heading(
             sheet,
             if cases.shown.is_empty() {
@@ -161,15 +165,14 @@ fn write_cases(sheet: &mut TextPage, cases: &Cases) {
             },
         );
     }
-    let width = |column: fn(&Heading) -> String| {
-        widest(cases.listed.iter().map(|case| column(&case.heading)))
-    };
+    let width =
+        |column: fn(&Heading) -> String| widest(listed.iter().map(|case| column(&case.heading)));
     let (names, verdicts, marks) = (
         width(|heading| heading.name.clone()),
         width(Heading::verdict_in_words),
         width(Heading::marks),
     );
-    for case in &cases.listed {
+    for case in &listed {
         let (name, verdict) = (
             pad(&case.heading.name, names),
             case.heading.verdict_in_words(),

@@ -15,7 +15,7 @@ use crate::build::{EXECUTABLE, Variant};
 use crate::c::harness::HarnessFile;
 use crate::c::harness::report::{REPORT, read_report};
 use crate::c::harness::workarounds::LinkWorkarounds;
-use crate::c::mutants::{Catalogue, Combined};
+use crate::c::mutants::{Catalogue, Combined, Wanted};
 use crate::c::shim::Conditions;
 use crate::error::{Error, Result};
 use crate::model::{Build, Ending, Input, Limits, NamedFile, Run, Trace};
@@ -88,8 +88,8 @@ pub struct PrintCall {
 }
 
 /// The edits of a program's own files. See [`Catalogue::of`].
-pub fn catalogue(program: &Program, phrases: &[String]) -> Result<Catalogue> {
-    let catalogue = Catalogue::of(program.own(), phrases).filter(|it| !it.statements.is_empty());
+pub fn catalogue(program: &Program, wanted: &Wanted) -> Result<Catalogue> {
+    let catalogue = Catalogue::of(program.own(), wanted).filter(|it| !it.statements.is_empty());
     catalogue.ok_or_else(|| {
         Error::cannot_look("its source is too long, is not plain C, or sleeps or starts threads")
     })

@@ -9,6 +9,7 @@ use super::edit::Patch;
 use super::facts::{Type, callee, operator};
 use super::kind::EditKind;
 use super::proposer::{Proposer, as_value, converter_of, exchange, tight};
+use super::wanted;
 use crate::c::tree::Node;
 
 const MOST_ARGUMENTS: usize = 8;
@@ -187,6 +188,7 @@ fn printing<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
     if conversions.last().is_some_and(|it| it.argument.is_none()) {
         supply_argument(at, call);
     }
+    wanted::messages(at, call, format);
     let words = inside.strip_suffix("\\n").unwrap_or(inside);
     let newline = &inside[words.len()..];
     let formats = [
@@ -199,14 +201,6 @@ fn printing<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
         let others = at.facts.strings.iter().filter(|other| !other.contains('%'));
         for other in others.take(MOST_TEXTS) {
             at.replace(EditKind::Printing, 4, format, *other);
-        }
-        for phrase in at.phrases.iter().take(MOST_TEXTS) {
-            at.replace(
-                EditKind::Phrase,
-                5,
-                format,
-                format!("\"{phrase}{newline}\""),
-            );
         }
     } else {
         let bare: Vec<_> = CONVERSION

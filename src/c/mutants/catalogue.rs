@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::edit::{Edit, Patch, patched};
 use super::facts::{Facts, Variable, callee, declared};
 use super::proposer::Proposer;
+use super::wanted::Wanted;
 use super::{calls, declarations, operands, operators, repeats, statements};
 use crate::c::tree::{Node, SyntaxTree};
 use crate::model::{FileKind, NamedFile};
@@ -52,9 +53,8 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
-    /// `phrases` are lines that it should print, as they are written in a C string. Functions
-    /// that cannot be parsed are left as they are. A program that is too large has no catalogue.
-    pub fn of(files: &[NamedFile], phrases: &[String]) -> Option<Self> {
+    /// Functions that cannot be parsed are left as they are. A program that is too large has none.
+    pub fn of(files: &[NamedFile], wanted: &Wanted) -> Option<Self> {
         let mut catalogue = Catalogue {
             files: files.to_vec(),
             ..Self::default()
@@ -72,7 +72,7 @@ impl Catalogue {
             if nodes > MOST_NODES || sleeps(&tree) {
                 return None;
             }
-            catalogue.add_file(&tree, phrases);
+            catalogue.add_file(&tree, wanted);
         }
         catalogue.edits.sort_by_key(|edit| edit.cost);
         Some(catalogue)
@@ -132,14 +132,14 @@ impl Catalogue {
         }
     }
 
-    fn add_file(&mut self, tree: &SyntaxTree, phrases: &[String]) {
+    fn add_file(&mut self, tree: &SyntaxTree, wanted: &Wanted) {
         let text = tree.text();
         let facts = Facts::of(tree);
         let first_statement = self.statements.len();
         let at = Proposer {
             text,
             facts: &facts,
-            phrases,
+            wanted,
             scope: Vec::new(),
             file: self.texts.len(),
             statement: 0,
@@ -317,7 +317,7 @@ impl<'a> CatalogueBuilder<'a, '_> {
             | "string_literal"
             | "concatenated_string" => return,
             "call_expression" => self.call(node),
-            "identifier" if self.at.facts.macros.contains_key(node.text()) => {
+            "identifier" if self.at.facts.number_macros.contains_key(node.text()) => {
                 self.macro_uses.push(node);
             }
             _ => {}

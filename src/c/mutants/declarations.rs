@@ -57,23 +57,28 @@ fn reader_of<'a>(name: Node<'a>, declaration: Node<'a>) -> Option<Node<'a>> {
 
 /// Another number for each macro, wherever it is one of these expressions.
 pub fn macro_values<'a>(at: &mut Proposer<'a>, uses: &[Node<'a>]) {
-    for (name, body) in &at.facts.macros {
+    for (name, body) in &at.facts.number_macros {
         let digits = body.text().trim_end();
         let range = body.range().start..body.range().start + digits.len();
-        for (other, cost) in digits.trim().parse().map(near).unwrap_or_default() {
+        let slips = digits.trim().parse().map(near).unwrap_or_default();
+        let slips = slips
+            .into_iter()
+            .map(|(it, cost)| (EditKind::Constant, cost, it.to_string()));
+        let figures = at.wanted.numbers_for(digits).into_iter();
+        for (kind, cost, other) in slips.chain(figures.map(|it| (EditKind::Figure, 3, it))) {
             let switches: Vec<_> = (uses.iter().filter(|node| node.text() == *name))
                 .map(|node| Switch {
                     site: EditSite::Value {
                         start: node.range().start,
                         end: node.range().end,
                     },
-                    code: other.to_string(),
+                    code: other.clone(),
                     skips_through: None,
                 })
                 .collect();
             if !switches.is_empty() {
-                let patch = Patch::new(range.clone(), other.to_string());
-                at.propose(EditKind::Constant, cost + 1, vec![patch], switches);
+                let patch = Patch::new(range.clone(), other);
+                at.propose(kind, cost + 1, vec![patch], switches);
             }
         }
     }

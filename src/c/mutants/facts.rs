@@ -1,6 +1,7 @@
 //! As much about a file's names and types as it takes to propose edits that compile.
 
 use std::collections::BTreeMap;
+use std::str::FromStr;
 
 use crate::c::tree::{Node, SyntaxTree};
 
@@ -82,6 +83,8 @@ pub struct Facts<'a> {
     pub fields: BTreeMap<&'a str, Type<'a>>,
     /// The bodies of the macros that are a whole number.
     pub macros: BTreeMap<&'a str, Node<'a>>,
+    /// Likewise for any number.
+    pub number_macros: BTreeMap<&'a str, Node<'a>>,
     /// The distinct literals of each kind, in the file's order.
     pub numbers: Vec<&'a str>,
     pub characters: Vec<&'a str>,
@@ -95,7 +98,10 @@ impl<'a> Facts<'a> {
             match node.kind() {
                 "function_definition" => facts.functions.extend(declared(node)),
                 "field_declaration" => facts.fields.extend(declared(node)),
-                "preproc_def" => facts.macros.extend(whole_macro(node)),
+                "preproc_def" => {
+                    facts.macros.extend(macro_of::<i32>(node));
+                    facts.number_macros.extend(macro_of::<f64>(node));
+                }
                 "number_literal" => add_once(&mut facts.numbers, node.text()),
                 "char_literal" => add_once(&mut facts.characters, node.text()),
                 "string_literal" => add_once(&mut facts.strings, node.text()),
@@ -185,9 +191,9 @@ pub fn callee<'a>(node: Node<'a>) -> Option<&'a str> {
     Some(node.field("function")?.text())
 }
 
-fn whole_macro<'a>(definition: Node<'a>) -> Option<(&'a str, Node<'a>)> {
+fn macro_of<T: FromStr>(definition: Node<'_>) -> Option<(&str, Node<'_>)> {
     let body = definition.field("value")?;
-    body.text().trim().parse::<i32>().ok()?;
+    body.text().trim().parse::<T>().ok()?;
     Some((definition.field("name")?.text(), body))
 }
 

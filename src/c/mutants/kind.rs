@@ -19,7 +19,13 @@ macro_rules! kinds {
     };
 }
 
-// The new text of a `Phrase` comes from an expected output.
+impl EditKind {
+    /// Whether its new text may come from an expected output.
+    pub fn quotes_a_case(self) -> bool {
+        matches!(self, Self::Phrase | Self::Figure | Self::SpecialCase)
+    }
+}
+
 kinds! {
     Comparison "a comparison"
         "Look at the comparisons on this line."
@@ -30,6 +36,8 @@ kinds! {
     OffByOne "off by one"
         "Look for a value on this line that is one too large or too small."
     Constant "a constant"
+        "Look at the constants on this line."
+    Figure "a constant"
         "Look at the constants on this line."
     Variable "the wrong variable"
         "Look at which variables this line uses."
@@ -61,6 +69,8 @@ kinds! {
         "Look at where this line stands among the statements and braces."
     ExtraStatement "a statement too many"
         "Look at whether all of this line should be there."
+    SpecialCase "a missing special case"
+        "Look for inputs that need handling of their own, once this line has read them."
     MissingBefore "a missing statement"
         "Look for a step that is missing just before this line."
     MissingAfter "a missing statement"

@@ -1,7 +1,7 @@
 //! The small changes that beginners' programs turn out to need, and one source that holds them all.
 //!
-//! A new sort of change is a function in `operators`, `operands`, `calls`, `statements` or
-//! `declarations` that proposes it. Each proposal has a cost: the rarer the mistake, the higher.
+//! A new sort of change is a function in `operators`, `operands`, `calls`, `statements`,
+//! `declarations` or `wanted` that proposes it. Each proposal has a cost: the rarer the mistake, the higher.
 
 mod calls;
 mod catalogue;
@@ -15,11 +15,13 @@ mod operators;
 mod proposer;
 mod repeats;
 mod statements;
+mod wanted;
 
 pub use catalogue::{Catalogue, CountedStatement};
 pub use combined::{Combined, SiteChoice};
 pub use edit::Edit;
 pub use kind::EditKind;
+pub use wanted::{Correction, Wanted};
 
 #[cfg(test)]
 mod tests;

@@ -78,6 +78,9 @@ fn constant<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
             }
         }
     }
+    for other in at.wanted.numbers_for(text) {
+        at.replace(EditKind::Figure, 4, node, other);
+    }
     if is_start {
         // The start of a search for the least or the greatest.
         at.replace(kind, 4, node, "2147483647");

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::edit::{Edit, EditSite, Patch, Switch, patched};
 use super::facts::{Facts, Type, Variable, is_arithmetic, is_logical, operator};
 use super::kind::EditKind;
+use super::wanted::Wanted;
 use crate::c::tree::Node;
 
 /// Each switch is compiled, so a longer one is not worth its time.
@@ -15,8 +16,7 @@ const MOST_VARIABLES: usize = 14;
 pub struct Proposer<'a> {
     pub text: &'a str,
     pub facts: &'a Facts<'a>,
-    /// Lines that the program is expected to print.
-    pub phrases: &'a [String],
+    pub wanted: &'a Wanted,
     /// The innermost last.
     pub scope: Vec<Variable<'a>>,
     pub file: usize,

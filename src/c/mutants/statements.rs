@@ -5,6 +5,7 @@ use super::edit::Patch;
 use super::facts::{Variable, callee, declared};
 use super::kind::EditKind;
 use super::proposer::{Proposer, after, before, exchange, instead_of};
+use super::wanted;
 use crate::c::tree::Node;
 
 /// How many variables a missing statement may be about.
@@ -32,6 +33,9 @@ pub fn propose<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
     }
     drop_it(at, node);
     add_around(at, node);
+    if is_in_block(node) {
+        wanted::special_cases(at, node);
+    }
     match node.kind() {
         "if_statement" => branch(at, node),
         "while_statement" if is_movable(node) => keyword(at, node, "while", &["if"]),

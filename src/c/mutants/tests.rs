@@ -30,7 +30,7 @@ fn catalogue_of(text: &str) -> Option<Catalogue> {
         name: "a.c".to_owned(),
         bytes: text.into(),
     };
-    Catalogue::of(&[file], &[])
+    Catalogue::of(&[file], &super::Wanted::default())
 }
 
 #[test]

@@ -4,6 +4,7 @@ use super::confirm::confirm;
 use super::context::{ExtraInputs, SearchContext};
 use super::search::{EditSearch, MOST_EDITS};
 use super::search_cases::{SearchCases, is_too_long};
+use super::wanted::wanted;
 use super::{clues, mend};
 use crate::build::Variant;
 use crate::c::mutants::{Catalogue, Edit, EditKind};
@@ -22,8 +23,6 @@ use crate::run::mutants::{BUILD_WORK, CpuBudget, EDIT_WORK, MILLISECOND, MutantB
 const WORK: CpuBudget = 1_700 * MILLISECOND;
 /// How many edited programs are built for real, besides those that change declarations.
 const MOST_CONFIRMATIONS: usize = 5;
-const MOST_PHRASES: usize = 8;
-const LONGEST_PHRASE: usize = 60;
 
 /// Which cases a search may draw on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -108,13 +107,22 @@ impl<'a> Locator<'a> {
             lab.extras = Some(&self.extras);
         }
         let is_asked_for = self.references.rubric.hints != Hints::Off;
+        let is_to_be_explained = is_asked_for && lab.failed().next().is_some();
+        let smallest = lab.smallest_failing()?;
+        let fails_when = is_to_be_explained
+            .then(|| lab.fails_when())
+            .transpose()?
+            .flatten();
         let searched = (self.references.rubric.shape.supports(Feature::Mutants)).and_then(|()| {
             if !is_asked_for {
                 return Ok(Located::default());
             }
             let mut search = FaultSearch {
                 lab,
-                catalogue: &catalogue(program, &phrases(lab))?,
+                catalogue: &catalogue(
+                    program,
+                    &wanted(lab, fails_when.as_ref(), smallest.as_ref()),
+                )?,
                 most_edits: if is_explained { 1 } else { MOST_EDITS },
                 confirmations_left: MOST_CONFIRMATIONS,
             };
@@ -124,22 +132,21 @@ impl<'a> Locator<'a> {
             not_searched: Some(Secret::new(why)),
             ..Located::default()
         });
-        let smallest = lab.smallest_failing()?;
         let fresh = lab.fresh_failure(smallest.as_ref())?;
         let fresh = fresh.map(|case| Ok::<_, Error>((outcome_on(lab, case.clone())?, case)));
         let fresh = fresh.transpose()?;
-        if is_asked_for && lab.failed().next().is_some() {
+        if is_to_be_explained {
             let example = fresh.as_ref().map(|(outcome, case)| (case, outcome));
             match lab.observation(example)? {
                 Ok(observation) => located.observation = Some(observation),
                 Err(why) => located.not_recorded = Some(Secret::new(why)),
             }
-            located.fails_when = lab.fails_when()?.map(Secret::new);
         }
         let smallest = smallest
             .filter(|_| is_asked_for)
             .map(|case| lab.failure_on(case));
         Ok(Located {
+            fails_when: fails_when.map(Secret::new),
             fresh: fresh.map(|(outcome, _)| Secret::new(outcome)),
             smallest: smallest.transpose()?.flatten().map(Secret::new),
             origin: ran
@@ -308,23 +315,4 @@ fn worth_trying(catalogue: &Catalogue, cases: &SearchCases) -> Vec<usize> {
         .take(affordable as usize)
         .map(|(_, place)| place)
         .collect()
-}
-
-/// The lines of words that the cases expect, which a program may have wrong or misplaced.
-fn phrases(lab: SearchContext) -> Vec<String> {
-    let mut phrases: Vec<String> = Vec::new();
-    let outputs = lab
-        .ran
-        .iter()
-        .filter_map(|(case, _)| str::from_utf8(&case.expected.stdout).ok());
-    for line in outputs.flat_map(|output| output.lines().take(MOST_PHRASES)) {
-        let is_plain = line.len() <= LONGEST_PHRASE
-            && line.contains(char::is_alphabetic)
-            && !line
-                .contains(|c: char| c.is_ascii_digit() || c.is_control() || "\"\\%".contains(c));
-        if is_plain && phrases.len() < MOST_PHRASES && !phrases.iter().any(|known| known == line) {
-            phrases.push(line.to_owned());
-        }
-    }
-    phrases
 }

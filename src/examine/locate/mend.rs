@@ -2,7 +2,7 @@
 
 use similar::TextDiff;
 
-use crate::c::mutants::{Catalogue, Edit, EditKind};
+use crate::c::mutants::{Catalogue, Edit};
 use crate::model::{Effect, Location, Mend, NamedFile, Secret, Suspect};
 
 /// The lines of edits that work.
@@ -33,7 +33,7 @@ pub fn of_edits(catalogue: &Catalogue, edits: &[&Edit], effect: Effect, has_hidd
         changes: edits.len(),
         gist: Secret::new(gists.join("; ")),
         diff: Secret::new(diff(&catalogue.files, &catalogue.edited(edits))),
-        quotes_hidden: has_hidden && edits.iter().any(|edit| edit.kind == EditKind::Phrase),
+        quotes_hidden: has_hidden && edits.iter().any(|edit| edit.kind.quotes_a_case()),
     }
 }
 

@@ -15,6 +15,7 @@ mod locator;
 mod mend;
 mod search;
 mod search_cases;
+mod wanted;
 
 pub use compile::mend_build;
 pub use locator::{Locator, Query, SearchScope};

@@ -28,17 +28,7 @@ impl Departure {
         let Mismatch {
             expected, actual, ..
         } = mismatch;
-        let (theirs, ours) = match is_binary(expected) {
-            true => first_bytes(expected, 0, actual, 0)?,
-            false => {
-                let line = mismatch.focus.unwrap_or(1) - 1;
-                let starts = [(expected, line), (actual, mismatch.actual_line)];
-                let [theirs, ours] =
-                    starts.map(|(text, it)| lines(text).take(it).map(<[u8]>::len).sum());
-                first_tokens(expected, theirs, actual, ours)
-                    .or_else(|| first_bytes(expected, theirs, actual, ours))?
-            }
-        };
+        let (theirs, ours) = first_difference(mismatch)?;
         let pairs = expected[theirs.clone()].iter().zip(&actual[ours.clone()]);
         let same = pairs.take_while(|(a, b)| a == b).count();
         let at = ours.start + same.min(ours.len().saturating_sub(1));
@@ -57,6 +47,21 @@ impl Departure {
             wanted: in_words(&expected[theirs], is_binary(expected)),
         })
     }
+}
+
+/// The first value or words that differ: in the expected output, and in the program's.
+pub fn first_difference(mismatch: &Mismatch) -> Option<Spans> {
+    let Mismatch {
+        expected, actual, ..
+    } = mismatch;
+    if is_binary(expected) {
+        return first_bytes(expected, 0, actual, 0);
+    }
+    let line = mismatch.focus.unwrap_or(1) - 1;
+    let starts = [(expected, line), (actual, mismatch.actual_line)];
+    let [theirs, ours] = starts.map(|(text, it)| lines(text).take(it).map(<[u8]>::len).sum());
+    first_tokens(expected, theirs, actual, ours)
+        .or_else(|| first_bytes(expected, theirs, actual, ours))
 }
 
 fn only_place(text: &[u8], part: &[u8]) -> Option<usize> {

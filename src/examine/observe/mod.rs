@@ -9,4 +9,5 @@ mod phrases;
 mod run;
 mod walk;
 
+pub use departure::first_difference;
 pub use run::{Example, observe};
