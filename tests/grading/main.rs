@@ -8,6 +8,7 @@ mod builds;
 mod comparing;
 mod compilers;
 mod entries;
+mod explaining;
 mod findings;
 mod guide;
 mod hand_marks;

@@ -338,3 +338,34 @@ fn a_tournament_leads_from_its_cross_table_to_a_replay_on_a_phone() {
     );
     assert_inert_and_narrow(browser);
 }
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_recorded_run_opens_at_the_wrong_value_and_steps_by_keyboard_on_a_phone() {
+    let desk = adding_lab();
+    hand_in(&desk, "ann", DOUBLED);
+    desk.grade("lab.toml", "class", &[]);
+    let browser = &mut Chromium::start();
+    set_width(browser, 360);
+    browser.open(&desk.path("out/students/ann/report.html"));
+    let words = browser.text_of(".walk .words");
+    assert!(
+        words.starts_with("Line 5") && words.contains("84, where 42"),
+        "{words}"
+    );
+    assert_eq!(browser.text_of(".walk .actual").trim(), "Total: 84");
+    assert_eq!(browser.text_of(".walk .expected").trim(), "Total: 42");
+    assert!(browser.text_of(".walk dl").contains("42"));
+
+    browser.call(
+        "Input.dispatchKeyEvent",
+        json!({"type": "keyDown", "key": "ArrowLeft"}),
+    );
+    assert!(browser.text_of(".walk .words").starts_with("Line 4"));
+    assert_eq!(browser.text_of(".walk .actual").trim(), "");
+    assert_eq!(
+        browser.evaluate("document.documentElement.scrollWidth"),
+        360
+    );
+    assert_quiet(browser);
+}

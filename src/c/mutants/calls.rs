@@ -190,7 +190,6 @@ fn printing<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
     }
     wanted::messages(at, call, format);
     let words = inside.strip_suffix("\\n").unwrap_or(inside);
-    let newline = &inside[words.len()..];
     let formats = [
         (3, inside.replace("/n", "\\n")),
         (4, format!("{words}\\n")),
