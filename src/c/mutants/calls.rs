@@ -83,6 +83,17 @@ pub fn conversions(call: Node) -> Vec<Conversion> {
         .collect()
 }
 
+/// The numbers that a statement reads with `scanf`.
+pub fn numbers_read<'a>(at: &Proposer<'a>, statement: Node<'a>) -> Vec<&'a str> {
+    let calls = statement.children().into_iter().filter(|it| reads(*it));
+    let addresses = calls.flat_map(conversions).filter_map(|it| it.argument);
+    let targets = addresses
+        .filter(|it| operator(*it) == "&")
+        .filter_map(|it| it.field("argument"));
+    let numbers = targets.filter(|it| at.type_of(*it).is_some_and(Type::is_number));
+    numbers.map(Node::text).take(MOST_ARGUMENTS / 2).collect()
+}
+
 pub fn propose<'a>(at: &mut Proposer<'a>, call: Node<'a>) {
     let arguments = arguments(call);
     let arguments = &arguments[..arguments.len().min(MOST_ARGUMENTS)];
@@ -184,6 +195,7 @@ fn printing<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
     let conversions = conversions(call);
     for conversion in &conversions {
         reconvert(at, call, format, conversion);
+        leave_out(at, call, conversion);
     }
     if conversions.last().is_some_and(|it| it.argument.is_none()) {
         supply_argument(at, call);
@@ -195,6 +207,9 @@ fn printing<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
         (4, format!("{words}\\n")),
         (4, format!("{words} ")),
         (4, words.to_owned()),
+        (4, inside.trim().to_owned()),
+        (5, inside.replace(' ', "\\n")),
+        (5, inside.replace("\\n", " ")),
     ];
     if conversions.is_empty() {
         let others = at.facts.strings.iter().filter(|other| !other.contains('%'));
@@ -215,6 +230,20 @@ fn printing<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
         at.replace(EditKind::Printing, cost, format, format!("\"{other}\""));
     }
     Some(())
+}
+
+/// A value that should not be printed, with the space before it.
+fn leave_out<'a>(at: &mut Proposer<'a>, call: Node<'a>, conversion: &Conversion<'a>) {
+    let start = at.text[..conversion.width.start - 1]
+        .trim_end_matches(' ')
+        .len();
+    let mut patches = vec![Patch::new(start..conversion.letters.end, "")];
+    let arguments = arguments(call);
+    let pair = arguments
+        .windows(2)
+        .find(|it| Some(it[1]) == conversion.argument);
+    patches.extend(pair.map(|it| Patch::new(it[0].range().end..it[1].range().end, "")));
+    at.within(EditKind::Printing, 6, call, patches);
 }
 
 /// A variable for the last conversion of `printf`, which has none.

@@ -7,7 +7,7 @@ use super::edit::{Edit, Patch, patched};
 use super::facts::{Facts, Variable, callee, declared};
 use super::proposer::Proposer;
 use super::wanted::Wanted;
-use super::{calls, declarations, operands, operators, repeats, statements};
+use super::{blocks, calls, declarations, operands, operators, repeats, statements};
 use crate::c::tree::{Node, SyntaxTree};
 use crate::model::{FileKind, NamedFile};
 
@@ -245,7 +245,7 @@ impl<'a> CatalogueBuilder<'a, '_> {
     fn visit(&mut self, node: Node<'a>) {
         match node.kind() {
             "declaration" => self.declaration(node),
-            _ if statements::is_plain_statement(node) => self.statement(node),
+            _ if blocks::is_plain_statement(node) => self.statement(node),
             "case_statement" | "labeled_statement" | "else_clause" => self.parts_of(node),
             kind if kind.starts_with("preproc_") => {}
             _ => self.expression(node),
@@ -272,7 +272,7 @@ impl<'a> CatalogueBuilder<'a, '_> {
             file: self.at.file,
             line: node.line(),
             repeated_by: parent
-                .filter(|parent| statements::is_loop(*parent))
+                .filter(|parent| blocks::is_loop(*parent))
                 .map(|_| outer),
             range: node.range(),
             is_function_body: parent.is_some_and(|parent| parent.kind() == "function_definition"),

@@ -8,17 +8,38 @@ use super::operands::near;
 use super::proposer::{Proposer, after};
 use crate::c::tree::Node;
 
-/// A start value for each number that has none. Without one it holds zero.
+/// A start value for each number and each array that has none.
 pub fn start_values<'a>(at: &mut Proposer<'a>, declaration: Node<'a>) {
-    for name in declaration.fields("declarator") {
-        let is_number = Type::declared(declaration, name).is_some_and(Type::is_number);
-        if name.kind() != "identifier" || !is_number || reader_of(name, declaration).is_some() {
+    for declarator in declaration.fields("declarator") {
+        let Some(name) = declarator.declared_name() else {
             continue;
-        }
-        for (cost, value) in [(3, "1"), (5, "2147483647"), (5, "-2147483647")] {
-            let patch = Patch::insert(name.range().end, format!(" = {value}"));
-            let switch = after(declaration, format!("{} = {value};", name.text()));
-            at.propose(EditKind::StartValue, cost, vec![patch], vec![switch]);
+        };
+        let mut start = |cost, value: &str, code: String| {
+            let patch = Patch::insert(declarator.range().end, format!(" = {value}"));
+            at.propose(
+                EditKind::StartValue,
+                cost,
+                vec![patch],
+                vec![after(declaration, code)],
+            );
+        };
+        let text = name.text();
+        if declarator.kind() == "array_declarator" {
+            start(
+                4,
+                "{0}",
+                format!("__builtin_memset({text}, 0, sizeof {text});"),
+            );
+        } else if declarator == name
+            && Type::declared(declaration, name).is_some_and(Type::is_number)
+        {
+            let values: &[_] = match reader_of(name, declaration) {
+                Some(_) => &[(6, "0")],
+                None => &[(1, "0"), (3, "1"), (5, "2147483647"), (5, "-2147483647")],
+            };
+            for &(cost, value) in values {
+                start(cost, value, format!("{text} = {value};"));
+            }
         }
     }
 }

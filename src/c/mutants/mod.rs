@@ -1,8 +1,9 @@
 //! The small changes that beginners' programs turn out to need, and one source that holds them all.
 //!
 //! A new sort of change is a function in `operators`, `operands`, `calls`, `statements`,
-//! `declarations` or `wanted` that proposes it. Each proposal has a cost: the rarer the mistake, the higher.
+//! `missing`, `declarations` or `wanted` that proposes it. Each proposal has a cost: the rarer the mistake, the higher.
 
+mod blocks;
 mod calls;
 mod catalogue;
 mod combined;
@@ -10,6 +11,7 @@ mod declarations;
 mod edit;
 mod facts;
 mod kind;
+mod missing;
 mod operands;
 mod operators;
 mod proposer;

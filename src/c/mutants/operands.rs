@@ -127,6 +127,9 @@ pub fn near(value: i64) -> Vec<(i64, u32)> {
     if value >= 10 {
         others.extend([(value * 10, 5), (value / 10, 5)]);
     }
+    if value > 1 {
+        others.push((value * 100, 7));
+    }
     others
 }
 

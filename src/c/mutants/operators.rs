@@ -112,6 +112,11 @@ fn binary<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
     if matches!(operator(node), "-" | "/" | "%") {
         at.within(EditKind::Order, 4, host, exchange(left, right));
     }
+    if operator(node) == "/" && at.is_whole(host) {
+        let mut patches = exchange(left, right);
+        patches.push(Patch::new(node.field("operator")?.range(), "%"));
+        at.within(EditKind::Arithmetic, 7, host, patches);
+    }
     if operator(node) == "^" && right.text() == "2" {
         at.retype(
             EditKind::Arithmetic,
@@ -242,10 +247,13 @@ fn assignment<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
         let token = node.field("operator")?.range();
         at.within(EditKind::Comparison, 1, node, vec![Patch::new(token, "==")]);
     }
-    if is_tested && is_comparison(right) {
+    let mut leftmost = std::iter::successors(Some(right), |it| {
+        it.field("left").filter(|_| is_logical(*it))
+    });
+    if let Some(test) = leftmost.find(|it| is_tested && is_comparison(*it)) {
         // `c = getchar() != EOF`
         let open = Patch::insert(node.range().start, "(");
-        let close = Patch::insert(right.field("left")?.range().end, ")");
+        let close = Patch::insert(test.field("left")?.range().end, ")");
         at.within(EditKind::Condition, 1, node, vec![open, close]);
     }
     let is_variable = right.kind() == "identifier" && !at.facts.macros.contains_key(right.text());

@@ -1,43 +1,23 @@
-//! Edits that add, drop, move or regroup whole statements.
+//! Edits that drop, move or regroup whole statements.
 
+use super::blocks::{is_in_block, is_in_loop, is_plain_statement, neighbour};
 use super::calls::prints;
 use super::edit::Patch;
-use super::facts::{Variable, callee, declared};
+use super::facts::{callee, declared, operator};
 use super::kind::EditKind;
 use super::proposer::{Proposer, after, before, exchange, instead_of};
-use super::wanted;
+use super::{missing, wanted};
 use crate::c::tree::Node;
-
-/// How many variables a missing statement may be about.
-const MOST_VARIABLES: usize = 8;
-
-pub fn is_loop(node: Node) -> bool {
-    matches!(
-        node.kind(),
-        "for_statement" | "while_statement" | "do_statement"
-    )
-}
-
-/// Whether it can be put in braces without changing what it means.
-pub fn is_plain_statement(node: Node) -> bool {
-    node.kind().ends_with("_statement")
-        && !matches!(
-            node.kind(),
-            "case_statement" | "labeled_statement" | "attributed_statement"
-        )
-}
 
 pub fn propose<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
     if node.kind() == "compound_statement" {
         return;
     }
     drop_it(at, node);
-    add_around(at, node);
-    if is_in_block(node) {
-        wanted::special_cases(at, node);
-    }
+    missing::propose(at, node);
     match node.kind() {
         "if_statement" => branch(at, node),
+        "for_statement" => reverse(at, node),
         "while_statement" if is_movable(node) => keyword(at, node, "while", &["if"]),
         "break_statement" => keyword(at, node, "break", &["continue", "return 0"]),
         "continue_statement" => keyword(at, node, "continue", &["break"]),
@@ -50,19 +30,6 @@ pub fn propose<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
     }
 }
 
-fn is_in_block(node: Node) -> bool {
-    node.parent()
-        .is_some_and(|parent| matches!(parent.kind(), "compound_statement" | "case_statement"))
-}
-
-/// The statement so many places on in the same block.
-fn neighbour(node: Node, step: isize) -> Option<Node> {
-    let siblings = node.parent().filter(|_| is_in_block(node))?.children();
-    let place = siblings.iter().position(|sibling| *sibling == node)?;
-    let other = *siblings.get(place.checked_add_signed(step)?)?;
-    is_plain_statement(other).then_some(other)
-}
-
 /// What a loop repeats, or what an `if` ends with.
 fn last_body(node: Node) -> Option<Node> {
     match node.kind() {
@@ -73,10 +40,6 @@ fn last_body(node: Node) -> Option<Node> {
         },
         _ => None,
     }
-}
-
-fn is_in_loop(node: Node) -> bool {
-    std::iter::successors(node.parent(), |inner| inner.parent()).any(is_loop)
 }
 
 fn removal(node: Node) -> Patch {
@@ -100,78 +63,33 @@ fn drop_it<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
     }
 }
 
-/// The statements that are most often missing, each with its cost.
-fn missing_statements<'a>(at: &Proposer<'a>, node: Node<'a>) -> Vec<(u32, String)> {
-    let mut missing = vec![
-        (6, "printf(\"\\n\");".to_owned()),
-        (7, "return 0;".to_owned()),
-    ];
-    if is_in_loop(node)
-        || node
-            .parent()
-            .is_some_and(|parent| parent.kind() == "case_statement")
-    {
-        missing.push((4, "break;".to_owned()));
-    }
-    if node.text().contains("scanf") {
-        missing.push((6, "getchar();".to_owned()));
-    }
-    let variables: Vec<Variable> = (at.variables().into_iter())
-        .filter(|variable| !variable.is_constant)
-        .take(MOST_VARIABLES)
-        .collect();
-    for Variable { name, of, .. } in &variables {
-        if of.is_number() {
-            missing.extend([(5, format!("{name} = 0;")), (6, format!("{name} = 1;"))]);
-        }
-        if of.is_whole() {
-            missing.extend([(6, format!("{name}++;")), (7, format!("{name}--;"))]);
-        }
-        if of.is_string() && is_loop(node) {
-            let ends = variables.iter().filter(|end| end.of.is_whole());
-            missing.extend(ends.map(|end| (5, format!("{name}[{}] = '\\0';", end.name))));
-        }
-    }
-    missing
-}
-
-fn add_around<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
-    let is_first = is_in_block(node) && neighbour(node, -1).is_none();
-    let goes_on = !matches!(
-        node.kind(),
-        "return_statement" | "break_statement" | "continue_statement"
+/// A counting loop that runs the other way.
+fn reverse<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
+    let (start, test, step) = (
+        node.field("initializer")?,
+        node.field("condition")?,
+        node.field("update")?,
     );
-    let is_else_if = node.kind() == "if_statement" && !is_in_block(node);
-    for (cost, code) in missing_statements(at, node) {
-        if is_first && code.contains('=') {
-            let patch = Patch::insert(node.range().start, format!("{code} "));
-            at.propose(
-                EditKind::MissingBefore,
-                cost,
-                vec![patch],
-                vec![before(node, &code)],
-            );
-        }
-        if goes_on && !is_else_if {
-            at.propose(
-                EditKind::MissingAfter,
-                cost,
-                appended(node, &code),
-                vec![after(node, &code)],
-            );
-        }
+    let first = start
+        .field("right")
+        .or_else(|| start.field("declarator")?.field("value"))?;
+    let (counter, bound) = (test.field("left")?.text(), test.field("right")?.text());
+    let (last, until, way) = match operator(test) {
+        "<" => (format!("{bound} - 1"), ">=", "--"),
+        "<=" => (bound.to_owned(), ">=", "--"),
+        ">" => (format!("{bound} + 1"), "<=", "++"),
+        ">=" => (bound.to_owned(), "<=", "++"),
+        _ => return None,
+    };
+    let patches = vec![
+        Patch::new(first.range(), last),
+        Patch::new(test.range(), format!("{counter} {until} {}", first.text())),
+        Patch::new(step.range(), format!("{counter}{way}")),
+    ];
+    if step.kind() == "update_expression" {
+        at.rewrite(EditKind::Direction, 5, node, node, patches);
     }
-}
-
-/// Puts code behind a statement, with braces around both where it stood alone.
-fn appended(node: Node, code: &str) -> Vec<Patch> {
-    if is_in_block(node) {
-        return vec![Patch::insert(node.range().end, format!(" {code}"))];
-    }
-    vec![
-        Patch::insert(node.range().end, format!(" {code} }}")),
-        Patch::insert(node.range().start, "{ "),
-    ]
+    Some(())
 }
 
 fn keyword<'a>(at: &mut Proposer<'a>, node: Node<'a>, word: &str, others: &[&str]) -> Option<()> {
@@ -189,6 +107,7 @@ fn keyword<'a>(at: &mut Proposer<'a>, node: Node<'a>, word: &str, others: &[&str
 fn branch<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
     let body = node.field("consequence")?;
     let Some(otherwise) = node.field("alternative") else {
+        wanted::other_messages(at, node);
         let test = node.range().start..body.range().start;
         at.rewrite(
             EditKind::Condition,

@@ -4,14 +4,13 @@
 use itertools::Itertools;
 use regex::regex;
 
-use super::calls::{conversions, reads};
+use super::calls::{conversions, numbers_read, prints};
 use super::edit::Patch;
-use super::facts::operator;
 use super::kind::EditKind;
 use super::proposer::{Proposer, after};
 use crate::c::tree::Node;
 
-const MOST_READ: usize = 4;
+const MOST_MESSAGES: usize = 3;
 
 /// What the cases show of the output that a program should give.
 #[derive(Debug, Default)]
@@ -101,51 +100,66 @@ pub fn messages<'a>(at: &mut Proposer<'a>, call: Node<'a>, format: Node<'a>) {
             at.replace(EditKind::Phrase, 5, format, format!("\"{text}{end}\""));
         }
     }
+    let others = call
+        .descendants()
+        .filter(|it| it.kind() == "string_literal" && *it != format);
+    for (other, line) in others
+        .collect_vec()
+        .into_iter()
+        .cartesian_product(&at.wanted.lines)
+    {
+        at.replace(EditKind::Phrase, 5, other, format!("\"{}\"", escaped(line)));
+    }
     for (wrong, right) in &at.wanted.words {
         let other = own.replacen(&escaped(wrong), &escaped(right), 1);
         at.replace(EditKind::Phrase, 4, format, other);
     }
 }
 
-/// After a statement that reads numbers: their sign, and an answer for some of them.
-pub fn special_cases<'a>(at: &mut Proposer<'a>, statement: Node<'a>) {
-    let calls = statement.children().into_iter().filter(|it| reads(*it));
-    let addresses = calls.flat_map(conversions).filter_map(|it| it.argument);
-    let targets = addresses
-        .filter(|it| operator(*it) == "&")
-        .filter_map(|it| it.field("argument"));
-    let numbers = targets.filter(|it| at.type_of(*it).is_some_and(|of| of.is_number()));
-    let names = numbers.map(Node::text).take(MOST_READ).collect_vec();
-    let mut missing = Vec::new();
-    missing.extend(
-        names
-            .iter()
-            .map(|it| (7, format!("if ({it} < 0) {it} = -{it};"))),
-    );
-    if let Some(answer) = &at.wanted.special_answer {
-        let edges = names
-            .iter()
-            .cartesian_product(["== 0", "== 1", "== 2", "< 0", "<= 0", "<= 1"]);
-        let ties = names
-            .iter()
-            .array_combinations()
-            .map(|[a, b]| format!("{a} == {b}"));
-        let tests = edges
-            .map(|(name, test)| format!("{name} {test}"))
-            .chain(ties);
-        let answer = escaped(answer);
-        missing.extend(tests.map(|it| {
-            (
-                9,
-                format!("if ({it}) {{ printf(\"{answer}\"); return 0; }}"),
-            )
-        }));
+/// An `else` that prints one of the lab's messages, for an `if` that prints.
+pub fn other_messages<'a>(at: &mut Proposer<'a>, branch: Node<'a>) {
+    if !branch.descendants().any(prints) {
+        return;
     }
-    for (cost, code) in missing {
+    let lines = at
+        .wanted
+        .lines
+        .iter()
+        .filter(|it| !it.contains(|c: char| c.is_ascii_digit()));
+    for (line, end) in lines.take(MOST_MESSAGES).cartesian_product(["\\n", ""]) {
+        let code = format!(" else printf(\"{}{end}\");", escaped(line));
+        at.rewrite(
+            EditKind::SpecialCase,
+            6,
+            branch,
+            branch,
+            vec![Patch::insert(branch.range().end, code)],
+        );
+    }
+}
+
+/// After a statement that reads numbers, an answer of their own for some of them.
+pub fn special_answers<'a>(at: &mut Proposer<'a>, statement: Node<'a>) {
+    let Some(answer) = at.wanted.special_answer.as_deref().map(escaped) else {
+        return;
+    };
+    let names = numbers_read(at, statement);
+    let edges = names
+        .iter()
+        .cartesian_product(["== 0", "== 1", "== 2", "< 0", "<= 0", "<= 1"]);
+    let ties = names
+        .iter()
+        .array_combinations()
+        .map(|[a, b]| format!("{a} == {b}"));
+    for test in edges
+        .map(|(name, test)| format!("{name} {test}"))
+        .chain(ties)
+    {
+        let code = format!("if ({test}) {{ printf(\"{answer}\"); return 0; }}");
         let patch = Patch::insert(statement.range().end, format!(" {code}"));
         at.propose(
             EditKind::SpecialCase,
-            cost,
+            9,
             vec![patch],
             vec![after(statement, code)],
         );

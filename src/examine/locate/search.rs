@@ -142,11 +142,11 @@ impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
     }
 
     /// Whether a winner may be right by chance: it mends a single sample, it is not one of the
-    /// commonest mistakes, and it takes several edits or has a rival elsewhere in the program.
+    /// commonest mistakes, and it takes several edits or has a rival as likely elsewhere in the program.
     pub fn may_be_chance(&self, winner: &Candidate, winners: &[Candidate]) -> bool {
         let has_rival = winners
             .iter()
-            .any(|other| !winner.is_near(other, self.catalogue));
+            .any(|other| other.cost <= winner.cost + 1 && !winner.is_near(other, self.catalogue));
         self.cases.has_one_failure() && winner.cost > 1 && (has_rival || winner.edits.len() > 1)
     }
 
