@@ -38,6 +38,7 @@ fn general_causes(judgements: &[Judgement], runs: &[(&Case, &Run)]) -> BTreeSet<
     });
     if wrong.len() < 2 {
         causes.retain(|cause| !matches!(cause, Cause::OffByOne | Cause::StuckAtZero));
+        causes.retain(|cause| *cause != Cause::EchoesInput || runs.len() == 1);
     }
     let answers: BTreeSet<_> = runs.iter().map(|(case, _)| &case.expected.stdout).collect();
     let never_varies = runs.iter().all(|(_, run)| {

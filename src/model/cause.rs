@@ -165,7 +165,7 @@ causes! {
     TrailingSpaces "trailing-spaces" Format
         "Some of your lines end with a space or another invisible character."
     MissingLastNewline "missing-last-newline" Format
-        "Your last line does not end with a newline. End it with \\n, like the others."
+        "Your last line does not end with a newline. End it with \\n."
     ExtraLastNewline "extra-last-newline" Format
         "Your output ends with a newline, and the lab's does not."
     OneChangeAway "one-change-away" Remark

@@ -45,12 +45,17 @@ fn report(view: &ReportView) -> String {
         sheet.paragraph("  ", note);
     }
     write_comments(&mut sheet, view);
-    write_findings(&mut sheet, view);
+    if view.leads_with_findings() {
+        write_findings(&mut sheet, view);
+    }
     for section in &view.located {
         section.write(&mut sheet, write_excerpt);
     }
     for section in &view.observed {
         section.write(&mut sheet);
+    }
+    if !view.leads_with_findings() {
+        write_findings(&mut sheet, view);
     }
     write_items(&mut sheet, view);
     write_cases(&mut sheet, &view.cases);

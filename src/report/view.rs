@@ -12,7 +12,7 @@ use super::case::{Cases, ExhibitView};
 use super::diff::RowKind;
 use super::safe::{self, Excerpt};
 use super::source::{self, Quote, SourceView};
-use crate::model::{Audience, Digest, MarkItem, Marksheet, Report, Reveal, Score};
+use crate::model::{Audience, Category, Digest, MarkItem, Marksheet, Report, Reveal, Score};
 
 const LOG_LINES: usize = 200;
 
@@ -41,6 +41,7 @@ pub struct ReportView {
 #[derive(Debug)]
 pub(super) struct FindingView {
     pub name: String,
+    is_of_format: bool,
     pub advice: String,
     pub quote: Option<Quote>,
 }
@@ -66,6 +67,7 @@ impl ReportView {
         let sources = source::annotated(report, &suspects);
         let findings = report.findings.iter().map(|finding| FindingView {
             name: safe::name(finding.name.as_str()),
+            is_of_format: finding.category() == Category::Format,
             advice: safe::prose(finding.advice.read(disclosure.of_quote(finding.origin))),
             quote: finding
                 .location
@@ -150,8 +152,15 @@ impl ReportView {
         self.score.is_some_and(|score| score < self.max_score)
     }
 
+    /// Slips of format wait until a wrong value has been explained.
+    pub(super) fn leads_with_findings(&self) -> bool {
+        self.observed.is_empty() || !self.findings.iter().all(|it| it.is_of_format)
+    }
+
     pub(super) fn findings_heading(&self) -> &'static str {
-        if self.has_lost_marks() {
+        if !self.leads_with_findings() {
+            "Then the format"
+        } else if self.has_lost_marks() {
             "What went wrong"
         } else {
             "Worth a look"

@@ -60,7 +60,11 @@ pub fn first_difference(mismatch: &Mismatch) -> Option<Spans> {
     let line = mismatch.focus.unwrap_or(1) - 1;
     let starts = [(expected, line), (actual, mismatch.actual_line)];
     let [theirs, ours] = starts.map(|(text, it)| lines(text).take(it).map(<[u8]>::len).sum());
+    // In a picture, a space is as much a value as a symbol.
+    let wanted = lines(&expected[theirs..]).next().unwrap_or_default();
+    let is_picture = !wanted.iter().any(u8::is_ascii_alphanumeric) && wanted.contains(&b' ');
     first_tokens(expected, theirs, actual, ours)
+        .filter(|_| !is_picture)
         .or_else(|| first_bytes(expected, theirs, actual, ours))
 }
 
@@ -189,6 +193,7 @@ mod tests {
             ),
             ("1 2 3\n", "1 2\n", 3, "a line break", "3"),
             ("yes\n", "", 0, "nothing more", "\"yes\""),
+            ("  *\n", "***\n", 0, "\"*\"", "a space"),
             ("  *\n", " *\n", 1, "\"*\"", "a space"),
         ] {
             let it = departure(expected, actual, 0).unwrap();

@@ -64,11 +64,14 @@ impl ObservedView {
             Some(name) => {
                 let (place, case) = report.cases.iter().find_position(|it| it.is_named(name))?;
                 let clearance = disclosure.of_case(place, case.origin)?;
-                (clearance, case.name.read(Some(clearance)))
+                (
+                    clearance,
+                    format!("case {}", case.name.read(Some(clearance))),
+                )
             }
             None => (
                 disclosure.of_detail(Origin::Hidden)?,
-                "the fresh input below",
+                "the fresh input below".to_owned(),
             ),
         };
         let account = observation.account.open(clearance);
