@@ -86,7 +86,20 @@ impl<'t> Flow<'t> {
                     self.note_block(target, node.field("right"));
                 }
             }
-            "pointer_expression" if operator == "&" => self.store(node.children()[0]),
+            "pointer_expression" if operator == "&" => {
+                let target = node.children()[0];
+                let is_own_call = |it: &Node| {
+                    self.callee_of(node)
+                        .is_some_and(|name| name_of(*it) == Some(name))
+                };
+                if self.unset.contains(target.text())
+                    && self.functions.iter().any(is_own_call)
+                    && self.is_read_by_callee(node) == Some(true)
+                {
+                    self.risk = UnsetRisk::Variables;
+                }
+                self.store(target);
+            }
             "binary_expression" if ["&&", "||"].contains(&operator) => {
                 self.visit_field(node, "left");
                 self.either(node.field("right"), None);
@@ -221,12 +234,16 @@ impl<'t> Flow<'t> {
         }
     }
 
-    /// It looks one call deep.
-    fn is_read_by_callee(&self, argument: Node<'t>) -> Option<bool> {
+    fn callee_of(&self, argument: Node<'t>) -> Option<&'t str> {
         let list = argument
             .parent()
             .filter(|it| it.kind() == "argument_list")?;
-        let called = list.parent()?.field("function")?.text();
+        Some(list.parent()?.field("function")?.text())
+    }
+
+    /// It looks one call deep.
+    fn is_read_by_callee(&self, argument: Node<'t>) -> Option<bool> {
+        let (called, list) = (self.callee_of(argument)?, argument.parent()?);
         let place = list
             .children()
             .iter()
@@ -239,8 +256,10 @@ impl<'t> Flow<'t> {
             .field("declarator")?
             .descendants()
             .find(|it| it.kind() == "parameter_list")?;
+        let parameter = name_of(*parameters.children().get(place)?)?;
         let mut flow = Flow {
-            untouched: [name_of(*parameters.children().get(place)?)?].into(),
+            untouched: [parameter].into(),
+            records: [parameter].into(),
             ..Flow::default()
         };
         flow.visit(callee.field("body")?);
@@ -336,6 +355,16 @@ mod tests {
                 "char s[9]; h(s); } int h(char t[]) { t[0] = 1; return t[0];",
                 Parts,
             ),
+            (
+                "struct top t; h(&t); } void h(struct top *t) { if (c > t->most) t->most = c;",
+                Variables,
+            ),
+            (
+                "struct top t; h(&t); } void h(struct top *t) { t->most = 0; t->most++;",
+                Parts,
+            ),
+            ("int n; h(&n); } void h(int *n) { *n += 1;", Variables),
+            ("int n; h(&n); } void h(int *n) { scanf(\"%d\", n);", Inputs),
             ("this is not C", Variables),
         ] {
             let file = NamedFile::new("a.c", &*format!("int g(int c) {{ {body} }}"));

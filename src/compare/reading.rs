@@ -118,6 +118,7 @@ impl<'a> OutputReader<'a> {
                     TokenRole::Fixed if self.knows_own_text && self.spares_answers => false,
                     _ if is_answer => true,
                     TokenRole::Fixed if self.knows_own_text => false,
+                    TokenRole::Given if self.stands_alone_under_label(at) => !is_aside,
                     TokenRole::Echo | TokenRole::Given if reading == Leniency::WithoutEchoes => {
                         !(has_foreign_word || has_mark) || !text.tokens[at].is_word_or_number()
                     }
@@ -140,6 +141,18 @@ impl<'a> OutputReader<'a> {
             self.actual.is(at, TokenKind::Number)
                 && self.actual.tokens[at].role == TokenRole::Computed
         })
+    }
+
+    /// Between two of the lab's labels, even a number that never changes is an answer.
+    fn stands_alone_under_label(&self, at: usize) -> bool {
+        let text = self.actual;
+        let is_label =
+            |at| text.is(at, TokenKind::Word) && self.lab.vocabulary.text.contains(&text.key(at));
+        at >= 2
+            && text.is_mark(at - 1)
+            && is_label(at - 2)
+            && is_label(at + 1)
+            && !text.starts_line(at + 1)
     }
 
     fn is_answer(&self, at: usize) -> bool {

@@ -2,7 +2,7 @@
 //! nothing.
 
 use super::Examiner;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, if_possible};
 use crate::model::{CaseOutcome, Ending, Examination, FileKind, Input, NamedFile};
 use crate::rubric::{Reference, is_pattern};
 use crate::run::{Program, Repeat};
@@ -57,7 +57,8 @@ impl Examiner<'_> {
                 )));
             }
         }
-        let mut outcomes = self.driver.glance(&program)?;
+        // A student who handed this in would be held, and not marked.
+        let mut outcomes = if_possible(self.driver.glance(&program))?.unwrap_or_default();
         outcomes
             .iter_mut()
             .for_each(|it| (it.exhibit, it.example) = (None, None));

@@ -108,9 +108,9 @@ pub fn by_luck(lucky: CaseOutcome, unlucky: CaseOutcome) -> CaseOutcome {
         true => {
             (lucky.reason).then("It does worse if memory that it never set holds other values.")
         }
-        false => {
-            Explanation::from("It is right only by luck, as it reads memory that it never set.")
-        }
+        false => Explanation::from(
+            "It reads memory that it never set. It was right on one of our runs, by luck, and did this on another.",
+        ),
     };
     CaseOutcome {
         verdict: unlucky.verdict.max(Verdict::WrongAnswer),

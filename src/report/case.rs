@@ -259,7 +259,9 @@ impl Cases {
             let count = counts.entry(case.heading.verdict).or_insert(0);
             *count += 1;
             let is_fresh = case.heading.marks.is_none();
-            self.is_complete || is_fresh || case.replay().is_some() || *count <= MOST_WRITTEN
+            // Each game and each unit test has something of its own to show.
+            let is_diff = matches!(&case.exhibit, ExhibitView::Run(run) if !run.outputs.is_empty());
+            self.is_complete || is_fresh || !is_diff || *count <= MOST_WRITTEN
         });
         let others = others.into_iter().map(|case| Listed {
             heading: case.heading.clone(),

@@ -12,6 +12,7 @@ mod languages;
 mod may_run;
 pub mod mutants;
 mod program;
+mod repeat;
 mod test_results;
 mod tool;
 mod validator;
@@ -30,7 +31,8 @@ use crate::sandbox::{Containment, Finished, Job, JobOutcome, Sandbox};
 
 pub use self::case_folder::case_folder;
 pub use self::cases::{CaseRun, run_all};
-pub use self::program::{KEPT_OF_STDERR, Program, Repeat};
+pub use self::program::{KEPT_OF_STDERR, Program};
+pub use self::repeat::Repeat;
 pub use self::tool::Tool;
 
 /// All that it takes to exercise programs under one rubric.

@@ -14,7 +14,7 @@ use super::case_folder::{case_folder, written_files};
 use super::command::Project;
 use super::executables::{Executable, Executables};
 use super::harness::select_test;
-use super::{Runner, Tool};
+use super::{Repeat, Runner, Tool};
 use crate::build::{BuildPlan, LEAK_REPORT, Variant};
 use crate::c::harness::report;
 use crate::c::recorder::{LOG, LOG_SIZE};
@@ -30,48 +30,8 @@ use crate::sandbox::{Job, JobKind, PROGRAM_NAME, ProgramOptions};
 /// How much is kept of output that did not end by itself. The rest would depend on timing, and fill
 /// the disk.
 const KEPT_OF_ENDLESS_OUTPUT: usize = 64 << 10;
-const MOST_OUTPUT_BY_LINE: u64 = 1 << 20;
 const LONGEST_REPORT: u64 = 64 << 10;
 pub const KEPT_OF_STDERR: usize = 4 << 10;
-
-/// Tells runs on one input apart.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-pub enum Repeat {
-    First,
-    /// A second run, under the same conditions.
-    Again,
-    /// With another clock and process id.
-    Later,
-    /// As [`Repeat::Later`], by so many more seconds, from 1 to 8.
-    LaterBy(u8),
-    /// With this in memory that is never set, for [`Variant::Refilled`].
-    Filled(Fill),
-    /// As near to a run outside labgrade as is safe: the real clock and process id, the usual
-    /// buffers, and a `/tmp`.
-    Unpinned,
-    /// Unpinned, to see what the sandbox refuses. Only its trace counts.
-    Observed,
-}
-
-impl Repeat {
-    pub(super) fn conditions(self, variant: Variant, limits: Limits) -> Conditions {
-        Conditions {
-            epoch: match self {
-                Self::Later => 1,
-                Self::LaterBy(seconds) => 1 + seconds,
-                _ => 0,
-            },
-            fill: match self {
-                Self::Filled(fill) => fill,
-                _ => variant.fill(),
-            },
-            unpinned: matches!(self, Self::Unpinned | Self::Observed),
-            observed: self == Self::Observed,
-            prints_much: limits.output > MOST_OUTPUT_BY_LINE,
-            ..Conditions::default()
-        }
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 struct CacheEntry {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::common::{Desk, Marks};
-use crate::{extend_rubric, lab};
+use crate::{RIGHT, extend_rubric, lab};
 
 /// Prints how many digits a number has, and a price for them.
 const SOLUTION: &str = r#"#include <stdio.h>
@@ -75,10 +75,7 @@ fn a_wrong_value_is_told_with_its_line_its_variables_and_its_condition() {
         ann["observed"],
         json!({"file": "digits.c", "line": 9, "values": {"count": "0"}})
     );
-    assert!(
-        ann["fails_when"].as_str().unwrap().ends_with(" is 0"),
-        "{ann:#}"
-    );
+    assert_eq!(ann["fails_when"], "It fails when n is 0.");
     assert_says(
         &desk,
         "ann",
@@ -88,7 +85,7 @@ fn a_wrong_value_is_told_with_its_line_its_variables_and_its_condition() {
             "prints 0, where 1 was expected",
         ],
     );
-    assert!(desk.read("out/index.html").contains(" is 0"));
+    assert!(desk.read("out/index.html").contains("fails when n is 0"));
     assert_eq!(marks.student("right")["observed"], Value::Null);
 
     let first = desk.report("ann");
@@ -190,4 +187,32 @@ fn a_single_case_is_not_fitted_with_a_constant() {
     let marks = desk.grade("rubric.toml", "class", &[]);
     assert_eq!(marks.student("ann")["faults"], Value::Null);
     assert_eq!(marks.student("ann")["observed"]["line"], 6);
+}
+
+#[test]
+fn a_changed_line_never_quotes_a_hidden_number() {
+    let body = |secret| format!("if (a == {secret}) b = 0; {RIGHT}");
+    let desk = lab(&[("ann", &body(4241))]);
+    desk.write("tests/3.in", "4242 8\n")
+        .write("tests/3.out", "Total: 4242\nAverage: 2121.00\n");
+    desk.write("tests/4.in", "4242 9\n")
+        .write("tests/4.out", "Total: 4242\nAverage: 2121.00\n");
+    extend_rubric(&desk, "hints = \"change\"", "");
+    let marks = desk.grade("rubric.toml", "class", &[]);
+    assert!(change(&marks, "ann").contains("4242"));
+    assert!(desk.report("ann").contains("sum.c:6"));
+    assert!(!desk.read("out/students/ann/report.html").contains("4242"));
+}
+
+#[test]
+fn a_constant_under_one_label_does_not_pass_the_next_value_on_to_it() {
+    let desk = lab(&[("ann", r#"printf("Low: 77777 High: %d\n", a + 1);"#)]);
+    for (name, a, b) in [("1", 1, 2), ("2", 40, 7), ("10", -6, 1)] {
+        desk.write(&format!("tests/{name}.in"), format!("{} {b}\n", a * 3));
+        desk.write(
+            &format!("tests/{name}.out"),
+            format!("Low: {} High: {}\n", a * 3 + 1, b * 5),
+        );
+    }
+    assert_eq!(desk.grade("rubric.toml", "class", &[]).score("ann"), 0.0);
 }

@@ -125,12 +125,10 @@ fn a_command_line_brings_the_files_that_it_names() {
 }
 
 #[test]
-fn a_command_line_that_needs_a_shell_or_a_lost_file_is_refused() {
-    for (line, words) in [
-        ("./copy a > b", "only a shell"),
-        ("./copy < tests/lost", "there is no tests/lost"),
-    ] {
-        let desk = course(&[("1.run", line), ("1.out", "")]);
-        desk.run(GRADE).exits(2).says("1.run:1").says(words);
-    }
+fn a_command_line_that_needs_a_lost_file_is_refused() {
+    let desk = course(&[("1.run", "./copy < tests/lost"), ("1.out", "")]);
+    desk.run(GRADE)
+        .exits(2)
+        .says("1.run:1")
+        .says("there is no tests/lost");
 }

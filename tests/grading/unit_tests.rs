@@ -62,7 +62,7 @@ fn each_test_stands_or_falls_alone() {
     );
     assert!(desk.report("crashes").contains("text.c:4"));
     assert!(desk.report("lacks").contains("needs greeting"));
-    assert!(desk.report("exits").contains("call of exit"));
+    assert!(desk.report("exits").contains("ended the program before"));
 }
 
 const WRONG: &[&str] = &[

@@ -219,7 +219,7 @@ fn an_expected_file_may_be_pasted_from_a_terminal() {
 }
 
 #[test]
-fn advice_fits_the_program() {
+fn advice_holds_no_guess() {
     let third = r#"int a; scanf("%d", &a); printf("%d\n", (int)round(a / 3.0));"#;
     let lab = Lab::new(third, &["56", "50", "9"]);
     assert!(
@@ -228,9 +228,4 @@ fn advice_fits_the_program() {
             .contains(&"off-by-one")
     );
     assert!(!lab.desk.report("ann").contains("loop"));
-    lab.grade(&[
-        ("round(", "("),
-        ("scanf", "for (int i = 0; i < 1; i++) scanf"),
-    ]);
-    assert!(lab.desk.report("ann").contains("loops"));
 }

@@ -110,8 +110,8 @@ impl HarnessFile {
             let code = regex!(r"(?-u)#\s*include.*").replace_all(&file.bytes, b"");
             has_way_to_fail(&String::from_utf8_lossy(&code))
         };
-        let mut headers = provided.iter().filter(|file| file.is_header());
-        if !reports_otherwise && !can_fail(&file) && !headers.any(can_fail) {
+        let mut helpers = provided.iter().filter(|file| file.is_code());
+        if !reports_otherwise && !can_fail(&file) && !helpers.any(can_fail) {
             return Err(Unfit {
                 problem: "nothing in this file can make a test fail".to_owned(),
                 fix: "a test passes if it returns; check with `assert` or Unity, or call exit(1)",

@@ -9,7 +9,6 @@ use super::edit::Patch;
 use super::facts::{Type, callee, operator};
 use super::kind::EditKind;
 use super::proposer::{Proposer, as_value, converter_of, exchange, tight};
-use super::wanted;
 use crate::c::tree::Node;
 
 const MOST_ARGUMENTS: usize = 8;
@@ -200,7 +199,6 @@ fn printing<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
     if conversions.last().is_some_and(|it| it.argument.is_none()) {
         supply_argument(at, call);
     }
-    wanted::messages(at, call, format);
     let words = inside.strip_suffix("\\n").unwrap_or(inside);
     let formats = [
         (3, inside.replace("/n", "\\n")),

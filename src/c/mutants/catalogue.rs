@@ -7,7 +7,7 @@ use super::edit::{Edit, Patch, patched};
 use super::facts::{Facts, Variable, callee, declared};
 use super::proposer::Proposer;
 use super::wanted::Wanted;
-use super::{blocks, calls, declarations, operands, operators, repeats, statements};
+use super::{blocks, calls, declarations, messages, operands, operators, repeats, statements};
 use crate::c::tree::{Node, SyntaxTree};
 use crate::model::{FileKind, NamedFile};
 
@@ -118,6 +118,16 @@ impl Catalogue {
         })?;
         let start = print.map_or(0, |it| it.range.end);
         self.reads.iter().find(|it| it.range.start >= start)
+    }
+
+    /// The numbers of several digits that an edit writes, and that its file did not have.
+    pub fn new_numbers<'e>(&self, edit: &'e Edit) -> Vec<&'e str> {
+        let text = self.texts[edit.file].as_deref().unwrap_or_default();
+        let is_apart = |it: char| !it.is_ascii_digit();
+        let written = edit.patches.iter().flat_map(|it| it.text.split(is_apart));
+        written
+            .filter(|it| it.len() > 1 && text.split(is_apart).all(|old| old != *it))
+            .collect()
     }
 
     /// A few words on what an edit does, the same for like edits to different programs.
@@ -342,6 +352,7 @@ impl<'a> CatalogueBuilder<'a, '_> {
             range: node.range(),
         };
         if calls::prints(node) {
+            messages::reword(&mut self.at, node);
             self.catalogue.prints.push(site);
         } else if callee(node).is_some_and(|name| READS.contains(&name)) {
             self.catalogue.reads.push(site);

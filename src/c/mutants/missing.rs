@@ -7,8 +7,8 @@ use super::calls::numbers_read;
 use super::edit::Patch;
 use super::facts::{Type, Variable, declared, operator};
 use super::kind::EditKind;
+use super::messages;
 use super::proposer::{Proposer, after, before};
-use super::wanted;
 use crate::c::tree::Node;
 
 /// How many variables a missing statement may be about.
@@ -17,7 +17,7 @@ const MOST_VARIABLES: usize = 8;
 pub fn propose<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
     add_around(at, node);
     if is_in_block(node) {
-        wanted::special_answers(at, node);
+        messages::special_answers(at, node);
         base_cases(at, node);
     }
 }

@@ -1,7 +1,7 @@
 //! The small changes that beginners' programs turn out to need, and one source that holds them all.
 //!
 //! A new sort of change is a function in `operators`, `operands`, `calls`, `statements`,
-//! `missing`, `declarations` or `wanted` that proposes it. Each proposal has a cost: the rarer the mistake, the higher.
+//! `missing`, `declarations` or `messages` that proposes it. Each proposal has a cost: the rarer the mistake, the higher.
 
 mod blocks;
 mod calls;
@@ -11,6 +11,7 @@ mod declarations;
 mod edit;
 mod facts;
 mod kind;
+mod messages;
 mod missing;
 mod operands;
 mod operators;

@@ -6,7 +6,7 @@ use super::edit::Patch;
 use super::facts::{callee, declared, operator};
 use super::kind::EditKind;
 use super::proposer::{Proposer, after, before, exchange, instead_of};
-use super::{missing, wanted};
+use super::{messages, missing};
 use crate::c::tree::Node;
 
 pub fn propose<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
@@ -107,7 +107,7 @@ fn keyword<'a>(at: &mut Proposer<'a>, node: Node<'a>, word: &str, others: &[&str
 fn branch<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
     let body = node.field("consequence")?;
     let Some(otherwise) = node.field("alternative") else {
-        wanted::other_messages(at, node);
+        messages::other_messages(at, node);
         let test = node.range().start..body.range().start;
         at.rewrite(
             EditKind::Condition,

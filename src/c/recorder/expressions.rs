@@ -3,8 +3,8 @@
 
 use itertools::Itertools;
 
-use super::instrument::Rewriter;
 use super::outline::{Probe, Role};
+use super::rewriter::Rewriter;
 use crate::c::tree::Node;
 
 const LONGEST_PROBE: usize = 48;
@@ -103,8 +103,12 @@ impl<'a> Rewriter<'a> {
             _ if is_array => return self.peek(node.text(), role),
             Use::Base if may_be_row => None,
             Use::Value | Use::Base => Some("LABGRADE_NOTE"),
-            // A member may be a bit-field, which has no address.
-            Use::Updated if variable.is_some() || node.kind() != "field_expression" => {
+            // A bit-field has no address.
+            Use::Updated
+                if node
+                    .field("field")
+                    .is_none_or(|it| !self.names.is_bit_field(it.text())) =>
+            {
                 Some("LABGRADE_PLACE")
             }
             _ => None,

@@ -8,10 +8,10 @@ use itertools::Itertools;
 use super::expressions::Use;
 use super::names::{Names, layers, rank};
 use super::outline::{Outline, Role, Site, SiteKind, Start, Variable};
+use super::rewriter::Rewriter;
 use crate::c::tree::{Node, SyntaxTree};
 use crate::model::{FileKind, NamedFile};
 
-const PRELUDE: &str = include_str!("prelude.h");
 const OUTPUT_FUNCTIONS: [&str; 9] = [
     "printf", "puts", "putchar", "fprintf", "fputs", "fputc", "putc", "fwrite", "write",
 ];
@@ -59,41 +59,7 @@ pub fn instrument(own: &[NamedFile], provided: &[NamedFile]) -> (Vec<NamedFile>,
     (files, outline)
 }
 
-/// Goes through one file in order, keeping track of what is in scope.
-pub(super) struct Rewriter<'a> {
-    pub names: &'a Names,
-    pub outline: &'a mut Outline,
-    file: usize,
-    /// Those at one place come out in the order in which they were made.
-    insertions: Vec<(usize, String)>,
-    globals: Vec<usize>,
-    /// A variable's place here is its slot in the frame.
-    locals: Vec<usize>,
-    function: &'a str,
-    has_result: bool,
-}
-
 impl<'a> Rewriter<'a> {
-    pub fn insert(&mut self, at: usize, text: impl Into<String>) {
-        self.insertions.push((at, text.into()));
-    }
-
-    pub fn variable(&self, name: &str) -> Option<usize> {
-        let mut in_scope = self.globals.iter().chain(&self.locals).copied();
-        in_scope.rfind(|&it| self.outline.variables[it].name == name)
-    }
-
-    fn finish(mut self, text: &str) -> String {
-        self.insertions.sort_by_key(|(at, _)| *at);
-        let mut result = format!("{PRELUDE}#line 1\n");
-        let mut copied = 0;
-        for (at, insertion) in &self.insertions {
-            result.extend([&text[copied..*at], insertion]);
-            copied = *at;
-        }
-        result + &text[copied..]
-    }
-
     fn top_level(&mut self, parent: Node<'a>) {
         for node in parent.children() {
             match node.kind() {

@@ -10,6 +10,7 @@ mod memory;
 mod names;
 mod outline;
 mod replay;
+mod rewriter;
 mod value;
 
 pub use instrument::instrument;

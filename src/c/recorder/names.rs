@@ -15,6 +15,7 @@ pub struct Names {
     /// By `struct point` or a typedef's name: each member, with its rank.
     members: BTreeMap<String, Vec<(String, usize)>>,
     array_members: BTreeSet<String>,
+    bit_fields: BTreeSet<String>,
 }
 
 impl Names {
@@ -30,6 +31,10 @@ impl Names {
                 }
                 "type_definition" => self.learn_typedef(node),
                 "field_declaration" => {
+                    if node.text().contains(':') {
+                        let names = node.fields("declarator").into_iter();
+                        self.bit_fields.extend(names.map(|it| it.text().to_owned()));
+                    }
                     let arrays = node.fields("declarator").into_iter();
                     let arrays = arrays.filter(|it| rank(*it) > 0);
                     let names = arrays.filter_map(Node::declared_name);
@@ -68,6 +73,10 @@ impl Names {
 
     pub fn defines_macro(&self, name: &str) -> bool {
         self.macros.contains(name)
+    }
+
+    pub fn is_bit_field(&self, name: &str) -> bool {
+        self.bit_fields.contains(name)
     }
 
     pub fn is_array_member(&self, name: &str) -> bool {

@@ -46,6 +46,7 @@ pub struct Note {
     /// `None` for a type that is not shown.
     pub text: Option<Rc<str>>,
     pub is_unset: bool,
+    pub is_pointer: bool,
     /// The step that set the variable, or in which the called function returned.
     pub source: Option<usize>,
     /// The size of the array that it is, or points to the start of.
@@ -297,6 +298,7 @@ impl Replay<'_> {
             probe,
             text,
             is_unset: false,
+            is_pointer: cell.pointer().is_some(),
             source: cell.set_at.filter(|_| cell.is_watched_whole()),
             room: self.memory.room(place),
         })
@@ -340,6 +342,7 @@ impl Replay<'_> {
             probe: number,
             text: text.map(Rc::from),
             is_unset,
+            is_pointer: scalar.is_some_and(|it| it.kind == Kind::Pointer),
             source,
             room: array.and_then(|it| self.memory.room(it)),
         })

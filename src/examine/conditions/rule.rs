@@ -13,6 +13,9 @@ const PLAINEST: u32 = 3;
 pub struct Rule {
     pub words: String,
     pub holds: Inputs,
+    /// Each half of an "or" without the other, or else all that it holds on.
+    pub sides: Vec<Inputs>,
+    pub is_pair: bool,
 }
 
 /// One that holds on no input that passed, and on at least half of those that failed. One that
@@ -47,7 +50,16 @@ pub fn fitting(properties: &[Property], failed: Inputs, passed: Inputs) -> Optio
         Some((joiner, second)) => format!("{} {joiner} {}", first.words, second.words),
         None => first.words.clone(),
     };
-    Some(Rule { words, holds })
+    let sides = match second {
+        Some(("or", second)) => vec![first.holds & !second.holds, second.holds & !first.holds],
+        _ => vec![holds],
+    };
+    Some(Rule {
+        words,
+        holds,
+        sides,
+        is_pair: second.is_some(),
+    })
 }
 
 #[cfg(test)]

@@ -17,11 +17,15 @@ const CONFIRMATIONS: usize = 20;
 const FEWEST_CONFIRMATIONS: u32 = 5;
 const MOST_TRIALS: u32 = 120;
 const MOST_SLOW_TRIALS: usize = 16;
+/// Of output, which takes long to judge.
+const MOST_BYTES: usize = 600 << 10;
 
 /// How a program did on one input.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Trial {
     Right,
+    /// Only its format is off.
+    Slip,
     Wrong,
     /// It had not ended after far longer than the reference takes.
     Slow,
@@ -44,6 +48,8 @@ struct Tally {
     failed: Inputs,
     passed: Inputs,
     slow: usize,
+    has_slips: bool,
+    bytes: usize,
 }
 
 impl Conditions {
@@ -92,14 +98,15 @@ impl Conditions {
             let unasked = among & !tally.asked;
             let places = (0..self.fresh.len()).filter(|&it| unasked >> it & 1 == 1);
             for place in places.take(most) {
+                if tally.is_spent() {
+                    break;
+                }
                 let (drawn, case) = &self.fresh[place];
                 let case = case.get_or_init(|| inputs.answered(drawn.clone()));
                 tally.asked |= Inputs::ONE << place;
                 if let Some(case) = case.as_ref().map_err(Clone::clone)? {
+                    tally.bytes += case.expected.size();
                     tally.add(place, trial(case)?);
-                }
-                if tally.slow >= MOST_SLOW_TRIALS {
-                    break;
                 }
             }
             Ok(())
@@ -109,16 +116,18 @@ impl Conditions {
             ask(&mut tally, Inputs::MAX, CONFIRMATIONS)?;
         }
         if tally.passed == 0 {
-            let is_never_right = marked.iter().all(|(_, trial)| *trial != Trial::Right);
+            let is_never_right = marked.iter().all(|(_, trial)| *trial == Trial::Wrong);
             return Ok(tally.always().filter(|_| is_never_right));
         }
         let mut rule = fitting(&self.properties, tally.failed, tally.passed);
-        while tally.asked.count_ones() < MOST_TRIALS && tally.slow < MOST_SLOW_TRIALS {
+        while tally.asked.count_ones() < MOST_TRIALS && !tally.is_spent() {
             let before = tally.asked;
             match &rule {
                 Some(rule) => {
                     ask(&mut tally, !rule.holds, CONFIRMATIONS)?;
-                    ask(&mut tally, rule.holds, CONFIRMATIONS)?;
+                    for &side in &rule.sides {
+                        ask(&mut tally, side, CONFIRMATIONS)?;
+                    }
                 }
                 None => ask(&mut tally, Inputs::MAX, FIRST_TRIALS)?,
             }
@@ -143,10 +152,15 @@ impl Conditions {
 impl Tally {
     fn add(&mut self, place: usize, trial: Trial) {
         match trial {
-            Trial::Right => self.passed |= Inputs::ONE << place,
+            Trial::Right | Trial::Slip => self.passed |= Inputs::ONE << place,
             Trial::Wrong | Trial::Slow => self.failed |= Inputs::ONE << place,
         }
         self.slow += usize::from(trial == Trial::Slow);
+        self.has_slips |= trial == Trial::Slip;
+    }
+
+    fn is_spent(&self) -> bool {
+        self.slow >= MOST_SLOW_TRIALS || self.bytes >= MOST_BYTES
     }
 
     fn fresh(&self, among: Inputs) -> u32 {
@@ -169,21 +183,36 @@ impl Tally {
             self.fresh(self.failed & !rule.holds),
             self.fresh(self.passed),
         );
+        let was_right = if self.has_slips {
+            "its values were right"
+        } else {
+            "it was right"
+        };
         let evidence = match (such, missed) {
-            (1, 0) => format!("It was right on all {right} other fresh inputs that we tried."),
+            (1, 0) => {
+                format!("We tried {right} other fresh inputs, and {was_right} on all of them.")
+            }
             (_, 0) => format!(
-                "That held on all {such} such fresh inputs that we tried, and it was right on the {right} others."
+                "That held on all {such} such fresh inputs that we tried, and {was_right} on the {right} others."
             ),
             _ => format!(
-                "That held on all {such} such fresh inputs that we tried, and it was right on {right} of the {} others.",
+                "That held on all {such} such fresh inputs that we tried, and {was_right} on {right} of the {} others.",
                 right + missed
             ),
         };
-        (such >= fewest && right > 1 && (such > 1 || missed == 0)).then(|| FailsWhen {
-            when: Some(rule.words.clone()),
-            is_whole: self.failed & !rule.holds == 0,
-            was_slow: self.slow > 0,
-            evidence,
-        })
+        let is_confirmed = |side: &Inputs| self.fresh(self.failed & side) >= fewest;
+        // With few inputs left over, two properties can be bent around any of them.
+        let fewest_right = if rule.is_pair {
+            2 * FEWEST_CONFIRMATIONS
+        } else {
+            2
+        };
+        (rule.sides.iter().all(is_confirmed) && right >= fewest_right && (such > 1 || missed == 0))
+            .then(|| FailsWhen {
+                when: Some(rule.words.clone()),
+                is_whole: self.failed & !rule.holds == 0,
+                was_slow: self.slow > 0,
+                evidence,
+            })
     }
 }

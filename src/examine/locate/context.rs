@@ -17,6 +17,8 @@ const FRESH_CASES: usize = 24;
 const MORE_FRESH_CASES: usize = 100;
 /// How many runs that meet a limit are spent on making an input smaller.
 const MOST_SLOW_RUNS: usize = 3;
+/// How much output is judged for that.
+const MOST_BYTES: usize = 400 << 10;
 
 /// Inputs beyond the cases. They are made for the first program that fails, and serve all.
 #[derive(Default)]
@@ -86,8 +88,11 @@ impl<'a, 'd> SearchContext<'a, 'd> {
         let Some(made) = self.made()? else {
             return Ok(None);
         };
-        let mut slow_runs = 0;
-        let mut fails = |case: &Case| self.fails_soon(case, &mut slow_runs);
+        let (mut slow_runs, mut bytes) = (0, 0);
+        let mut fails = |case: &Case| {
+            bytes += case.expected.size();
+            Ok(bytes <= MOST_BYTES && self.fails_soon(case, &mut slow_runs)?)
+        };
         Ok(match &made.inputs {
             Some(inputs) => Some(inputs.smallest_failing(start, &mut fails)?),
             None if made.fresh.is_empty() => None,

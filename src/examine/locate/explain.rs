@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::context::{SearchContext, is_right};
+use super::context::SearchContext;
 use crate::error::{Result, if_possible};
 use crate::examine::conditions::Trial;
 use crate::examine::observe::{Example, observe};
@@ -20,18 +20,22 @@ impl SearchContext<'_, '_> {
         let Some((inputs, conditions)) = self.conditions()? else {
             return Ok(None);
         };
-        let trial = |is_right| if is_right { Trial::Right } else { Trial::Wrong };
-        let marked = self.ran.iter();
-        let marked = marked.map(|(case, outcome)| (&case.input, trial(!outcome.is_wrong())));
+        let trial = |verdict| match verdict {
+            Verdict::Pass => Trial::Right,
+            Verdict::WrongFormat => Trial::Slip,
+            _ => Trial::Wrong,
+        };
+        let marked = self
+            .ran
+            .iter()
+            .map(|(case, outcome)| (&case.input, trial(outcome.verdict)));
         conditions.find(inputs, &marked.collect_vec(), |case| {
             let mut limits = self.references.runner.limits_for(case);
             limits.time /= SHARE_OF_TIME;
             let run = self.program.run(&case.input, limits, Repeat::First)?;
             Ok(match run.ending.is_timeout() {
                 true => Trial::Slow,
-                false => trial(is_right(
-                    self.references.verdict_on(self.judge, case, &run)?,
-                )),
+                false => trial(self.references.verdict_on(self.judge, case, &run)?),
             })
         })
     }

@@ -252,14 +252,15 @@ impl FaultSearch<'_, '_> {
             .iter()
             .any(|edit| matches!(edit.kind, EditKind::Phrase | EditKind::Unlabelled));
         let effect = effect.filter(|&effect| effect == Effect::PassesEveryCase || !rewords);
+        let hidden = self
+            .lab
+            .ran
+            .iter()
+            .filter(|(_, outcome)| outcome.label.hidden);
+        let hidden: Vec<_> = hidden.map(|&(case, _)| case).collect();
         Ok(effect.map(|effect| Located {
             suspects: mend::suspects(self.catalogue, edits),
-            mend: Some(mend::of_edits(
-                self.catalogue,
-                edits,
-                effect,
-                self.lab.has_hidden_cases(),
-            )),
+            mend: Some(mend::of_edits(self.catalogue, edits, effect, &hidden)),
             ..Located::default()
         }))
     }

@@ -3,7 +3,7 @@
 use similar::TextDiff;
 
 use crate::c::mutants::{Catalogue, Edit};
-use crate::model::{Effect, Location, Mend, NamedFile, Secret, Suspect};
+use crate::model::{Case, Effect, Location, Mend, NamedFile, Secret, Suspect};
 
 /// The lines of edits that work.
 pub fn suspects(catalogue: &Catalogue, edits: &[&Edit]) -> Vec<Suspect> {
@@ -26,14 +26,37 @@ pub fn suspects(catalogue: &Catalogue, edits: &[&Edit]) -> Vec<Suspect> {
     suspects
 }
 
-pub fn of_edits(catalogue: &Catalogue, edits: &[&Edit], effect: Effect, has_hidden: bool) -> Mend {
+pub fn of_edits(catalogue: &Catalogue, edits: &[&Edit], effect: Effect, hidden: &[&Case]) -> Mend {
     let gists: Vec<_> = edits.iter().map(|edit| catalogue.gist(edit)).collect();
+    let mut numbers = edits.iter().flat_map(|edit| catalogue.new_numbers(edit));
+    let is_in_hidden = |number: &str| {
+        let texts = hidden
+            .iter()
+            .map(|it| [&it.input.stdin, &it.expected.stdout]);
+        let files = hidden
+            .iter()
+            .flat_map(|it| it.input.files.iter().chain(&it.expected.files));
+        let args = hidden
+            .iter()
+            .flat_map(|it| &it.input.args)
+            .map(String::as_bytes);
+        let mut all = texts
+            .flatten()
+            .chain(files.map(|it| &it.bytes))
+            .map(Vec::as_slice)
+            .chain(args);
+        all.any(|text| {
+            text.split(|it| !it.is_ascii_digit())
+                .any(|it| it == number.as_bytes())
+        })
+    };
+    let is_worked_out = edits.iter().any(|edit| edit.kind.quotes_a_case());
     Mend {
         effect,
         changes: edits.len(),
         gist: Secret::new(gists.join("; ")),
         diff: Secret::new(diff(&catalogue.files, &catalogue.edited(edits))),
-        quotes_hidden: has_hidden && edits.iter().any(|edit| edit.kind.quotes_a_case()),
+        quotes_hidden: is_worked_out && !hidden.is_empty() || numbers.any(is_in_hidden),
     }
 }
 

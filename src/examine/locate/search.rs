@@ -133,6 +133,18 @@ impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
         } else {
             self.one_more_edit(size)?
         };
+        // Another variable or order may only put a statement out of action.
+        let edits = &self.catalogue.edits;
+        let dropped = winners
+            .iter()
+            .map(|it| &edits[it.edits[0]])
+            .filter(|it| it.kind == EditKind::ExtraStatement);
+        let dropped: Vec<_> = dropped.map(|it| &it.statements).collect();
+        winners.retain(|it| {
+            let edit = &edits[it.edits[0]];
+            !matches!(edit.kind, EditKind::Variable | EditKind::Order)
+                || !dropped.contains(&&edit.statements)
+        });
         // A wrong comparison can often be made up for by shifting a value, but it is the fault.
         winners.sort_by_key(|winner| {
             let kind = self.catalogue.edits[winner.edits[0]].kind;

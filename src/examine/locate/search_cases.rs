@@ -221,7 +221,8 @@ impl<'a, 'd> SearchCases<'a, 'd> {
             return Ok(*outcome);
         }
         let has_checker = self.lab.references.rubric.compare.checker.is_some();
-        self.spend(JUDGING_WORK + BYTE_WORK * run.stdout.len() as CpuBudget);
+        let written: usize = run.files.iter().map(|it| it.bytes.len()).sum();
+        self.spend(JUDGING_WORK + BYTE_WORK * (run.stdout.len() + written) as CpuBudget);
         self.spend(if has_checker { START_WORK } else { 0 });
         let verdict = self.lab.references.verdict_on(self.lab.judge, case, run)?;
         let score = if is_right(verdict) {

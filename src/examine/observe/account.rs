@@ -165,11 +165,17 @@ fn sources(run: &Recording, focus: usize, notes: &[&Note]) -> Vec<(usize, String
             return (step, run.describe(step));
         }
         let values = set.iter().map(|it| {
-            format!(
-                "{} becomes {}",
-                run.name(it),
-                it.text.as_deref().unwrap_or_default()
-            )
+            // What a pointer points to may have been changed or freed since.
+            let variable = run.outline.probes[it.probe].variable;
+            let mut then = run.steps[step].variables.iter();
+            let then = then.find(|(own, _)| it.is_pointer && Some(*own) == variable);
+            match then
+                .map(|(_, text)| text)
+                .or(it.text.as_ref().filter(|_| !it.is_pointer))
+            {
+                Some(text) => format!("{} becomes {text}", run.name(it)),
+                None => format!("{} is set", run.name(it)),
+            }
         });
         // What an array held before a library filled it says nothing.
         let is_filled =

@@ -115,6 +115,8 @@ impl Recorder<'_> {
             _ if is_endless => {
                 (recording.stop.is_some() || !run.ending.is_exit()).then_some(Moment::Unfinished)
             }
+            // The run that was marked met other contents in memory.
+            _ if self.example.outcome.ended_badly && real.ending == Ending::Exited(0) => None,
             (_, None) if run.ending == real.ending => Some(Moment::End(real.ending)),
             _ => None,
         };

@@ -11,7 +11,7 @@ use libc::*;
 use rustix::fs::{AtFlags, CWD, Timespec, Timestamps};
 
 use super::files::handle;
-use super::observer::SystemCall;
+use super::system_call::SystemCall;
 
 /// The `libc` crate does not name it everywhere.
 const FCHMODAT2: c_long = 452;

@@ -6,6 +6,7 @@ mod calls;
 mod files;
 mod namespaces;
 mod observer;
+mod system_call;
 mod tracer;
 mod tree;
 

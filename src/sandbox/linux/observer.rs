@@ -11,6 +11,7 @@ use libc::*;
 use rustix::fs::Access;
 
 use super::calls::{SHARING, SIGNALLING};
+use super::system_call::SystemCall;
 use crate::model::Refusal;
 use crate::sandbox::{Job, Observation, shell};
 
@@ -18,13 +19,6 @@ use crate::sandbox::{Job, Observation, shell};
 const MOST_CALLS: u32 = 20_000;
 const MOST_REFUSALS: usize = 4;
 const LONGEST_TEXT: usize = 1024;
-
-/// A system call that a task has begun.
-pub struct SystemCall {
-    pub task: pid_t,
-    pub number: c_long,
-    pub arguments: [u64; 6],
-}
 
 pub struct Observer {
     pub seen: Observation,

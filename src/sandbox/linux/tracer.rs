@@ -13,7 +13,8 @@ use rustix::process::{Pid, getpgid};
 
 use super::attributes;
 use super::calls::SIGNALLING;
-use super::observer::{Observer, SystemCall};
+use super::observer::Observer;
+use super::system_call::SystemCall;
 use crate::model::Ending;
 use crate::sandbox::Job;
 
