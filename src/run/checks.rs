@@ -9,7 +9,8 @@ use itertools::Itertools;
 
 use super::Runner;
 use super::executables::Executable;
-use super::program::{Program, Repeat};
+use super::program::Program;
+use super::repeat::Repeat;
 use crate::build::{BuildPlan, LEAK_REPORT, Leak, LeakKind, TOOL_LIMITS, Variant};
 use crate::c::includes::included_names;
 use crate::c::rules::{self, Expanded};

@@ -19,7 +19,7 @@ use crate::build::{BuildPlan, LEAK_REPORT, Variant};
 use crate::c::harness::report;
 use crate::c::recorder::{LOG, LOG_SIZE};
 use crate::c::sanitizer;
-use crate::c::shim::{Conditions, Fill, read_trace};
+use crate::c::shim::{Conditions, read_trace};
 use crate::c::symbols::Requirements;
 use crate::error::{Error, IoContext, Result, bail};
 use crate::model::{Build, Digest, Ending, Input, Limits, Location, NamedFile, Refusal, Run};
