@@ -91,7 +91,13 @@ impl<'a> ClassStatistics<'a> {
     }
 
     pub fn groups(&self) -> Vec<Cohort<'a>> {
-        self.cohorts(|student| student.failings.iter().map(|it| it.title.as_str()))
+        let mut groups =
+            self.cohorts(|student| student.failings.iter().map(|it| it.title.as_str()));
+        groups.sort_by_key(|group| {
+            let is_slip = worst_verdict(group.students[0]) == Some(Verdict::WrongFormat);
+            (Reverse(group.students.len()), is_slip)
+        });
+        groups
     }
 
     /// Those who are one change from right, by what the change is.

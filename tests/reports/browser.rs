@@ -172,11 +172,11 @@ fn a_groups_heading_shows_just_that_group_and_a_search_ignores_accents() {
         assert_eq!(filter(browser, words), json!([found]));
     }
 
-    // All three have the finding. The wrong answer comes first, though its group is the smaller.
+    // All three have the finding. The larger group comes first.
     assert_eq!(filter(browser, "misspelt").as_array().unwrap().len(), 3);
     let remarks = browser.evaluate("document.querySelector('#roll').rows[3].cells[3].innerText");
     assert!(remarks.as_str().unwrap().starts_with("wrong answer, "));
-    browser.evaluate("document.querySelectorAll('.group h3 button')[1].click()");
+    browser.evaluate("document.querySelectorAll('.group h3 button')[0].click()");
     assert_eq!(
         visible(browser),
         json!(["Zoë O’Neil (a)", "Łukasz Søby (b)"])
