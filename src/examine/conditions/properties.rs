@@ -254,10 +254,11 @@ impl Properties<'_> {
             all.iter().any(|&it| it < 0.0)
         });
         add(2, format!("one of {names} is 0"), &|all| all.contains(&0.0));
-        add(2, format!("{names} are all negative"), &|all| {
+        let every = if fields.len() == 2 { "both" } else { "all" };
+        add(2, format!("{names} are {every} negative"), &|all| {
             all.iter().all(|&it| it < 0.0)
         });
-        add(3, format!("{names} are all positive"), &|all| {
+        add(3, format!("{names} are {every} positive"), &|all| {
             all.iter().all(|&it| it > 0.0)
         });
         if fields.len() < 3 {
@@ -454,7 +455,10 @@ impl Properties<'_> {
             self.of_items(field, 2, names, |it| test(&(it as u8)));
         }
         for character in self.characters(field) {
-            let names = [format!("a '{character}'"), format!("'{character}'s")];
+            let names = [
+                format!("the character '{character}'"),
+                format!("'{character}'s"),
+            ];
             self.of_items(field, 4, [&names[0], &names[1]], |it| {
                 it == character as i64
             });

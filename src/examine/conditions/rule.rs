@@ -9,13 +9,15 @@ const JOINING: u32 = 2;
 /// A rule has to fit one more failure for each point of cost above this, or chance would offer one.
 const PLAINEST: u32 = 3;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Rule {
     pub words: String,
     pub holds: Inputs,
     /// Each half of an "or" without the other, or else all that it holds on.
     pub sides: Vec<Inputs>,
     pub is_pair: bool,
+    /// Where it holds and another rule as plain does not, as between two thresholds.
+    pub fringe: Inputs,
 }
 
 /// One that holds on no input that passed, and on at least half of those that failed. One that
@@ -41,7 +43,7 @@ pub fn fitting(properties: &[Property], failed: Inputs, passed: Inputs) -> Optio
             && 2 * explained >= failed.count_ones()
             && explained > cost.saturating_sub(PLAINEST)
     });
-    let (holds, _, first, second) = sound.min_by_key(|&(holds, cost, ..)| {
+    let (holds, cost, first, second) = sound.clone().min_by_key(|&(holds, cost, ..)| {
         let missed = (failed & !holds).count_ones();
         let share = 20 * missed / failed.count_ones();
         (missed > 0, cost + share, Reverse(holds.count_ones()))
@@ -50,6 +52,8 @@ pub fn fitting(properties: &[Property], failed: Inputs, passed: Inputs) -> Optio
         Some((joiner, second)) => format!("{} {joiner} {}", first.words, second.words),
         None => first.words.clone(),
     };
+    let rivals = sound.filter(|it| it.1 == cost && it.0 & failed == holds & failed);
+    let fringe = holds & !rivals.fold(holds, |shared, it| shared & it.0);
     let sides = match second {
         Some(("or", second)) => vec![first.holds & !second.holds, second.holds & !first.holds],
         _ => vec![holds],
@@ -58,6 +62,7 @@ pub fn fitting(properties: &[Property], failed: Inputs, passed: Inputs) -> Optio
         words,
         holds,
         sides,
+        fringe,
         is_pair: second.is_some(),
     })
 }

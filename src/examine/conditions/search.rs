@@ -125,6 +125,7 @@ impl Conditions {
             match &rule {
                 Some(rule) => {
                     ask(&mut tally, !rule.holds, CONFIRMATIONS)?;
+                    ask(&mut tally, rule.fringe, CONFIRMATIONS / 2)?;
                     for &side in &rule.sides {
                         ask(&mut tally, side, CONFIRMATIONS)?;
                     }
@@ -132,7 +133,9 @@ impl Conditions {
                 None => ask(&mut tally, Inputs::MAX, FIRST_TRIALS)?,
             }
             let next = fitting(&self.properties, tally.failed, tally.passed);
-            if let Some(rule) = rule.filter(|it| Some(it) == next.as_ref()) {
+            if let Some(rule) =
+                rule.filter(|it| next.as_ref().is_some_and(|next| next.holds == it.holds))
+            {
                 let fewest = if self.is_one_value {
                     1
                 } else {

@@ -1,6 +1,7 @@
 //! What can be said of a failing program besides its line: when it fails, and what it did.
 
 use std::cmp::Reverse;
+use std::time::Duration;
 
 use itertools::Itertools;
 
@@ -13,6 +14,8 @@ use crate::run::Repeat;
 
 /// A run on a fresh input gets this part of the lab's time.
 const SHARE_OF_TIME: u32 = 40;
+/// Merely starting a program can take a few milliseconds.
+const LEAST_TIME: Duration = Duration::from_millis(25);
 const MOST_RECORDINGS: usize = 2;
 
 impl SearchContext<'_, '_> {
@@ -31,7 +34,7 @@ impl SearchContext<'_, '_> {
             .map(|(case, outcome)| (&case.input, trial(outcome.verdict)));
         conditions.find(inputs, &marked.collect_vec(), |case| {
             let mut limits = self.references.runner.limits_for(case);
-            limits.time /= SHARE_OF_TIME;
+            limits.time = (limits.time / SHARE_OF_TIME).max(LEAST_TIME.min(limits.time));
             let run = self.program.run(&case.input, limits, Repeat::First)?;
             Ok(match run.ending.is_timeout() {
                 true => Trial::Slow,
