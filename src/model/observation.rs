@@ -25,6 +25,9 @@ pub struct Account {
     /// Each variable there, with its value.
     pub values: BTreeMap<String, String>,
     pub walk: Walk,
+    /// The variables that were read before they had a value. They only steer the search.
+    #[serde(skip)]
+    pub unset: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

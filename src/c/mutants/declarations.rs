@@ -14,14 +14,14 @@ pub fn start_values<'a>(at: &mut Proposer<'a>, declaration: Node<'a>) {
         let Some(name) = declarator.declared_name() else {
             continue;
         };
+        let is_unset = at.wanted.unset.iter().any(|it| it == name.text());
         let mut start = |cost, value: &str, code: String| {
             let patch = Patch::insert(declarator.range().end, format!(" = {value}"));
-            at.propose(
-                EditKind::StartValue,
-                cost,
-                vec![patch],
-                vec![after(declaration, code)],
-            );
+            let (kind, cost) = match value {
+                "0" | "{0}" if is_unset => (EditKind::NoStartValue, 1),
+                _ => (EditKind::StartValue, cost),
+            };
+            at.propose(kind, cost, vec![patch], vec![after(declaration, code)]);
         };
         let text = name.text();
         if declarator.kind() == "array_declarator" {

@@ -59,6 +59,8 @@ kinds! {
         "Look at the words that this line prints."
     StartValue "a start value"
         "Look at what the variables on this line start as."
+    NoStartValue "a variable with no start value"
+        "Look at what the variables on this line start as."
     Type "a type that is too small"
         "Look at the types on this line, and whether they can hold every value."
     Size "an array that is too small"

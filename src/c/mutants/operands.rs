@@ -198,10 +198,14 @@ fn off_by_one<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
     if !binds_tightly || !at.is_whole(node) {
         return None;
     }
-    for step in [" + 1", " - 1"] {
+    for (step, more) in [(" + 1", 0), (" - 1", 0), (" + 2", 5), (" - 2", 5)] {
         at.within(
-            EditKind::OffByOne,
-            cost,
+            if more == 0 {
+                EditKind::OffByOne
+            } else {
+                EditKind::Arithmetic
+            },
+            cost + more,
             node,
             vec![Patch::insert(node.range().end, step)],
         );

@@ -21,7 +21,7 @@ pub fn propose<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
         "while_statement" if is_movable(node) => keyword(at, node, "while", &["if"]),
         "break_statement" => keyword(at, node, "break", &["continue", "return 0"]),
         "continue_statement" => keyword(at, node, "continue", &["break"]),
-        "expression_statement" => lost_result(at, node),
+        "expression_statement" => lost_result(at, node).or_else(|| other_step(at, node)),
         _ => None,
     };
     move_across_braces(at, node);
@@ -128,6 +128,19 @@ fn branch<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
             node,
             vec![Patch::new(word, "")],
         );
+    }
+    Some(())
+}
+
+/// `n--` where a digit should be dropped, or a half.
+fn other_step<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
+    let step = *node
+        .children()
+        .first()
+        .filter(|it| operator(**it) == "--")?;
+    let name = step.field("argument").filter(|it| at.is_whole(*it))?.text();
+    for by in [10, 2] {
+        at.replace(EditKind::Arithmetic, 6, step, format!("{name} /= {by}"));
     }
     Some(())
 }

@@ -12,6 +12,8 @@ pub struct Wanted {
     pub corrections: Vec<Correction>,
     /// The one output of all the inputs that it fails on, where a plain condition marks those out.
     pub special_answer: Option<String>,
+    /// The variables that it was seen to read before they had a value.
+    pub unset: Vec<String>,
 }
 
 /// What turns a wrong number into the right one, in more than one case.

@@ -10,8 +10,14 @@ use super::value::{Kind, Scalar, quoted};
 use crate::text::plural;
 
 pub const NOT_SET: &str = "not set";
+const NOT_ENDED: &str = " with no '\\0' after it";
 const MOST_ITEMS: usize = 12;
 const MOST_ROWS: usize = 4;
+
+/// For a value in words.
+pub fn is_partly_unset(text: &str) -> bool {
+    text == NOT_SET || text.ends_with(NOT_ENDED)
+}
 
 /// One live variable.
 pub struct Cell {
@@ -123,7 +129,7 @@ impl Cell {
         let text = quoted(self.bytes.get(start..end).unwrap_or_default());
         match end - start {
             0 if self.is_unset(start) => NOT_SET.to_owned(),
-            _ if end - start == length || self.is_unset(end) => text + " with no '\\0' after it",
+            _ if end - start == length || self.is_unset(end) => text + NOT_ENDED,
             _ => text,
         }
     }
@@ -255,7 +261,7 @@ impl<'a> Memory<'a> {
         match fetched.get(length) {
             _ if fetched.is_empty() || is_freed => None,
             Some(0xfe) if length == 0 => None,
-            Some(0xfe) => Some(text + " with no '\\0' after it"),
+            Some(0xfe) => Some(text + NOT_ENDED),
             _ => Some(text),
         }
     }

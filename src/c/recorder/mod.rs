@@ -15,6 +15,7 @@ mod value;
 
 pub use instrument::instrument;
 pub use log::{LOG, LOG_SIZE, Stop, empty_log};
+pub use memory::is_partly_unset;
 pub use outline::{Outline, Role, SiteKind};
 pub use replay::{Note, Recording};
 pub use value::quoted;

@@ -113,6 +113,17 @@ impl<'a> Locator<'a> {
             .then(|| lab.fails_when())
             .transpose()?
             .flatten();
+        let fresh = lab.fresh_failure(smallest.as_ref())?;
+        let fresh = fresh.map(|case| Ok::<_, Error>((outcome_on(lab, case.clone())?, case)));
+        let fresh = fresh.transpose()?;
+        let example = fresh.as_ref().map(|(outcome, case)| (case, outcome));
+        let recorded = is_to_be_explained
+            .then(|| lab.observation(example))
+            .transpose()?;
+        let (observation, not_recorded) = match recorded {
+            Some(Ok(observation)) => (Some(observation), None),
+            other => (None, other.and_then(Result::err)),
+        };
         let searched = (self.references.rubric.shape.supports(Feature::Mutants)).and_then(|()| {
             if !is_asked_for {
                 return Ok(Located::default());
@@ -121,31 +132,28 @@ impl<'a> Locator<'a> {
                 lab,
                 catalogue: &catalogue(
                     program,
-                    &wanted(lab, fails_when.as_ref(), smallest.as_ref()),
+                    &wanted(
+                        lab,
+                        fails_when.as_ref(),
+                        smallest.as_ref(),
+                        observation.as_ref(),
+                    ),
                 )?,
                 most_edits: if is_explained { 1 } else { MOST_EDITS },
                 confirmations_left: MOST_CONFIRMATIONS,
             };
             search.run()
         });
-        let mut located = if_possible(searched)?.unwrap_or_else(|why| Located {
+        let located = if_possible(searched)?.unwrap_or_else(|why| Located {
             not_searched: Some(Secret::new(why)),
             ..Located::default()
         });
-        let fresh = lab.fresh_failure(smallest.as_ref())?;
-        let fresh = fresh.map(|case| Ok::<_, Error>((outcome_on(lab, case.clone())?, case)));
-        let fresh = fresh.transpose()?;
-        if is_to_be_explained {
-            let example = fresh.as_ref().map(|(outcome, case)| (case, outcome));
-            match lab.observation(example)? {
-                Ok(observation) => located.observation = Some(observation),
-                Err(why) => located.not_recorded = Some(Secret::new(why)),
-            }
-        }
         let smallest = smallest
             .filter(|_| is_asked_for)
             .map(|case| lab.failure_on(case));
         Ok(Located {
+            observation,
+            not_recorded: not_recorded.map(Secret::new),
             fails_when: fails_when.map(Secret::new),
             fresh: fresh.map(|(outcome, _)| Secret::new(outcome)),
             smallest: smallest.transpose()?.flatten().map(Secret::new),
@@ -176,6 +184,9 @@ impl FaultSearch<'_, '_> {
         }
         let mut cases = SearchCases::new(self.lab, &bare, WORK - bare.work)?;
         if cases.failed().count() == 0 {
+            if let Some(located) = self.with_start_values(&[])? {
+                return Ok(located);
+            }
             return Ok(self.other_declarations()?.unwrap_or_default());
         }
         let edits = worth_trying(self.catalogue, &cases);
@@ -194,6 +205,7 @@ impl FaultSearch<'_, '_> {
     }
 
     fn search(&mut self, search: &mut EditSearch) -> Result<Option<Located>> {
+        let mut refused = Vec::new();
         for size in 1..=self.most_edits {
             let winners = search.of_size(size)?;
             tracing::debug!(
@@ -202,9 +214,20 @@ impl FaultSearch<'_, '_> {
                 search.cases.work_left,
                 "tried edits"
             );
-            for winner in winners.iter().take(self.confirmations_left) {
+            for winner in &winners {
+                // More edits seldom make up for one that has been refused.
+                let is_refused = |it: &usize| refused.contains(it);
+                if self.confirmations_left == 0 || winner.edits.iter().any(is_refused) {
+                    continue;
+                }
                 self.confirmations_left -= 1;
-                if let Some(mut located) = self.if_confirmed(&winner.of(self.catalogue))? {
+                refused.extend(winner.edits.first());
+                let edits = winner.of(self.catalogue);
+                let confirmed = match self.if_confirmed(&edits)? {
+                    None => self.with_start_values(&edits)?,
+                    some => some,
+                };
+                if let Some(mut located) = confirmed {
                     if search.may_be_chance(winner, &winners) {
                         located.suspects.clear();
                     }
@@ -221,6 +244,19 @@ impl FaultSearch<'_, '_> {
             }
         }
         Ok(None)
+    }
+
+    /// Trials find only one pattern in unset memory, so a program can pass them and still need
+    /// start values.
+    fn with_start_values(&self, edits: &[&Edit]) -> Result<Option<Located>> {
+        let starts = self.catalogue.edits.iter().filter(|edit| {
+            edit.kind == EditKind::NoStartValue && edits.iter().all(|other| other.goes_with(edit))
+        });
+        let all: Vec<_> = edits.iter().copied().chain(starts).collect();
+        match (edits.len() + 1..=self.most_edits).contains(&all.len()) {
+            true => self.if_confirmed(&all),
+            false => Ok(None),
+        }
     }
 
     /// Each takes a build and a real run, so none is tried on a program that hangs.

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::context::SearchContext;
 use crate::c::mutants::{Correction, Wanted};
 use crate::examine::observe::first_difference;
-use crate::model::{Case, CaseOutcome, Clearance, Exhibit, FailsWhen, Mismatch};
+use crate::model::{Case, CaseOutcome, Clearance, Exhibit, FailsWhen, Mismatch, Observation};
 use crate::text::lines;
 
 const MOST_LINES: usize = 8;
@@ -19,6 +19,7 @@ pub fn wanted(
     lab: SearchContext,
     fails_when: Option<&FailsWhen>,
     smallest: Option<&Case>,
+    observation: Option<&Observation>,
 ) -> Wanted {
     let failed = lab.ran.iter().filter(|(_, outcome)| outcome.is_wrong());
     let mismatches = failed
@@ -58,6 +59,9 @@ pub fn wanted(
             .unique()
             .take(MOST_PAIRS)
             .collect(),
+        unset: observation.map_or(Vec::new(), |it| {
+            it.account.open(Clearance::STAFF).unset.clone()
+        }),
         corrections: corrections(&numbers),
         special_answer: (failing.map(answer).all_equal_value().ok().flatten())
             .filter(|_| is_marked_out)

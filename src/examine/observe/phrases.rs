@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::c::recorder::{Note, Recording, Role, SiteKind};
+use crate::c::recorder::{Note, Recording, Role, SiteKind, is_partly_unset};
 use crate::model::ObservedLine;
 use crate::text::{listed, plural};
 
@@ -91,6 +91,15 @@ impl Recording<'_> {
                 .map_or(String::new(), |it| format!("it returns {it}")),
         };
         joined(self.list(self.reads(step)), ", so ", outcome)
+    }
+
+    /// Those of which some part was read before it had a value.
+    pub(super) fn unset_names(&self) -> Vec<String> {
+        let notes = self.steps.iter().flat_map(|it| &it.notes);
+        let unset =
+            notes.filter(|it| it.is_unset || it.text.as_deref().is_some_and(is_partly_unset));
+        let names = unset.filter_map(|it| self.name(it).split(['[', '.']).next());
+        names.unique().map(str::to_owned).collect()
     }
 
     /// The variables that a step read, or else the plain ones that were in view.

@@ -179,6 +179,7 @@ impl Recorder<'_> {
                 false => walk(recording, &told, output, expected),
             },
             values: told.values,
+            unset: recording.unset_names(),
             lines: told.lines,
         })
     }
