@@ -21,8 +21,7 @@ use crate::rubric::LateRules;
 
 const NO_MARK: &str =
     "This submission has no mark yet: a TA has to look at it. That is not a zero.";
-const OTHER_REASON: &str = "Some of your answers are wrong, for another reason than those named \
-                            below. Look at those answers first.";
+const OTHER_REASON: &str = "Some of your answers have wrong values. Mend those before the format.";
 
 pub fn mark(record: &Record, scheme: &Scheme, entries: &Entries) -> Marksheet {
     let worse_attempt =
@@ -65,7 +64,7 @@ pub fn mark(record: &Record, scheme: &Scheme, entries: &Entries) -> Marksheet {
     notices::sort_out(&mut sheet.result, scheme, &overrides);
     let mut findings = sheet.report.findings.iter();
     if matches!(sheet.group, Some(Group::Output(_)))
-        && findings.any(|it| it.category() != Category::Remark)
+        && findings.any(|it| it.category() == Category::Format)
     {
         sheet.report.notes.push(OTHER_REASON.to_owned());
     }

@@ -136,7 +136,7 @@ fn other_function<'a>(at: &mut Proposer<'a>, call: Node<'a>, arguments: &[Node<'
 }
 
 /// The letters with which `scanf` reads a type.
-fn letters_for(of: Type) -> Option<&'static str> {
+pub fn letters_for(of: Type) -> Option<&'static str> {
     Some(match of.base {
         "int" => "d",
         "float" => "f",
@@ -151,6 +151,15 @@ fn letters_for(of: Type) -> Option<&'static str> {
 fn reading<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
     let format = format_of(call)?;
     let conversions = conversions(call);
+    if let Some((letters, targets)) = format.text().split_once(",&") {
+        let other = format!("{letters}\", &{}", targets.trim_end_matches('"'));
+        at.within(
+            EditKind::Reading,
+            1,
+            call,
+            vec![Patch::new(format.range(), other)],
+        );
+    }
     let mut addresses = Vec::new();
     let mut letters = Vec::new();
     for conversion in &conversions {
@@ -210,6 +219,23 @@ fn printing<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
         (5, inside.replace("\\n", " ")),
     ];
     if conversions.is_empty() {
+        // A variable's name in place of its value.
+        let named = at
+            .variables()
+            .into_iter()
+            .find(|it| it.name == words.trim());
+        if let Some((name, letters)) = named.and_then(|it| Some((it.name, letters_for(it.of)?))) {
+            let other = format!(
+                "\"{}\", {name}",
+                inside.replacen(name, &format!("%{letters}"), 1)
+            );
+            at.within(
+                EditKind::Printing,
+                2,
+                call,
+                vec![Patch::new(format.range(), other)],
+            );
+        }
         let others = at.facts.strings.iter().filter(|other| !other.contains('%'));
         for other in others.take(MOST_TEXTS) {
             at.replace(EditKind::Printing, 4, format, *other);

@@ -6,7 +6,7 @@ use regex::regex;
 use super::calls::{conversions, format_of, numbers_read, prints};
 use super::edit::Patch;
 use super::kind::EditKind;
-use super::proposer::{Proposer, after};
+use super::proposer::{Proposer, after, before};
 use crate::c::tree::Node;
 
 const MOST_MESSAGES: usize = 3;
@@ -64,18 +64,42 @@ pub fn reword<'a>(at: &mut Proposer<'a>, call: Node<'a>) {
     }
 }
 
-/// An `else` that prints one of the lab's messages, for an `if` that prints.
-pub fn other_messages<'a>(at: &mut Proposer<'a>, branch: Node<'a>) {
-    if !branch.descendants().any(prints) {
-        return;
-    }
+/// Statements that print those of the lab's lines that hold no value.
+fn plain_prints(at: &Proposer) -> Vec<String> {
     let lines = at
         .wanted
         .lines
         .iter()
         .filter(|it| !it.contains(|c: char| c.is_ascii_digit()));
-    for (line, end) in lines.take(MOST_MESSAGES).cartesian_product(["\\n", ""]) {
-        let code = format!(" else printf(\"{}{end}\");", escaped(line));
+    let ended = lines.take(MOST_MESSAGES).cartesian_product(["\\n", ""]);
+    ended
+        .map(|(line, end)| format!("printf(\"{}{end}\");", escaped(line)))
+        .collect()
+}
+
+/// A message for a way out that prints none.
+pub fn before_return<'a>(at: &mut Proposer<'a>, statement: Node<'a>) {
+    if statement.kind() != "return_statement" {
+        return;
+    }
+    for print in plain_prints(at) {
+        let patch = Patch::insert(statement.range().start, format!("{print} "));
+        at.propose(
+            EditKind::SpecialCase,
+            6,
+            vec![patch],
+            vec![before(statement, print)],
+        );
+    }
+}
+
+/// An `else` that prints one of the lab's messages, for an `if` that prints.
+pub fn other_messages<'a>(at: &mut Proposer<'a>, branch: Node<'a>) {
+    if !branch.descendants().any(prints) {
+        return;
+    }
+    for print in plain_prints(at) {
+        let code = format!(" else {print}");
         at.rewrite(
             EditKind::SpecialCase,
             6,

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::blocks::{is_in_block, is_in_loop, is_loop, neighbour};
-use super::calls::numbers_read;
+use super::calls::{letters_for, numbers_read};
 use super::edit::Patch;
 use super::facts::{Type, Variable, declared, operator};
 use super::kind::EditKind;
@@ -18,6 +18,7 @@ pub fn propose<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
     add_around(at, node);
     if is_in_block(node) {
         messages::special_answers(at, node);
+        messages::before_return(at, node);
         base_cases(at, node);
     }
 }
@@ -88,6 +89,7 @@ fn missing_statements<'a>(at: &Proposer<'a>, node: Node<'a>) -> Vec<(u32, String
         .filter(|variable| !variable.is_constant)
         .take(MOST_VARIABLES)
         .collect();
+    let may_read = node.text().starts_with("scanf") || neighbour(node, -1).is_none();
     let is_last = neighbour(node, 1).is_none_or(|it| it.kind() == "return_statement");
     for Variable { name, of, .. } in &variables {
         let formats: &[_] = match of {
@@ -102,6 +104,9 @@ fn missing_statements<'a>(at: &Proposer<'a>, node: Node<'a>) -> Vec<(u32, String
                 .iter()
                 .map(|it| (6, format!("printf(\"%{it}\\n\", {name});"))),
         );
+        if let Some(letters) = letters_for(*of).filter(|_| may_read) {
+            missing.push((7, format!("scanf(\"%{letters}\", &{name});")));
+        }
         if of.is_number() {
             missing.extend([(5, format!("{name} = 0;")), (6, format!("{name} = 1;"))]);
         }
@@ -124,7 +129,7 @@ fn add_around<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
     );
     let is_else_if = node.kind() == "if_statement" && !is_in_block(node);
     for (cost, code) in missing_statements(at, node) {
-        if is_first && code.contains('=') {
+        if is_first && code.contains(['=', '&']) {
             let patch = Patch::insert(node.range().start, format!("{code} "));
             at.propose(
                 EditKind::MissingBefore,

@@ -98,6 +98,14 @@ fn constant<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
     for other in at.variables() {
         if other.of.is_whole() && is_whole {
             at.replace(EditKind::Variable, 4, node, other.name);
+            for step in ["+", "-"].iter().filter(|_| is_comparison(parent)) {
+                at.replace(
+                    EditKind::Variable,
+                    7,
+                    node,
+                    format!("({} {step} 1)", other.name),
+                );
+            }
         } else if other.of.is_number() && (is_start || is_comparison(parent)) {
             at.retype(EditKind::Variable, 5, node, other.name);
         } else if is_start

@@ -235,6 +235,15 @@ fn assignment<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
     let left = node.field("left")?;
     let right = node.field("right")?;
     if operator(node) != "=" {
+        let (token, sign) = (
+            node.field("operator")?.range(),
+            operator(node).trim_end_matches('='),
+        );
+        let of = at.type_of(left).filter(|_| matches!(sign, "%" | "/"))?;
+        for other in at.variables().iter().filter(|it| it.of == of) {
+            let patch = Patch::new(token.clone(), format!("= {} {sign}", other.name));
+            at.within(EditKind::Variable, 6, node, vec![patch]);
+        }
         return None;
     }
     let outermost = std::iter::successors(Some(node), |inner| {
