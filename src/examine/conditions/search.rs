@@ -210,7 +210,9 @@ impl Tally {
         } else {
             2
         };
-        (rule.sides.iter().all(is_confirmed) && right >= fewest_right && (such > 1 || missed == 0))
+        (rule.sides.iter().all(is_confirmed)
+            && right >= fewest_right.max(missed)
+            && (such > 1 || missed == 0))
             .then(|| FailsWhen {
                 when: Some(rule.words.clone()),
                 is_whole: self.failed & !rule.holds == 0,

@@ -96,7 +96,10 @@ impl Recorder<'_> {
         let mismatch = self.mismatch();
         let file = mismatch.and_then(|it| it.file.as_deref());
         let printed = watched(real, file);
-        let departure = mismatch.and_then(|it| Departure::of(it, printed));
+        let departure = mismatch.and_then(|it| {
+            let first = Departure::of(it, printed)?;
+            Some(self.past_prompt(it, &first).unwrap_or(first))
+        });
         let run = self.run(Variant::Recorded, departure.as_ref().map(|it| it.at), file)?;
         let recording = self.recording(&run)?;
         let output = watched(&run, file);
@@ -134,6 +137,26 @@ impl Recorder<'_> {
         (accounts.next()).ok_or_else(|| {
             Error::cannot_look("it goes another way, or on for too long, when it is recorded")
         })
+    }
+
+    /// A prompt that the lab lacks is a slip of format, even if it holds a number.
+    fn past_prompt(&self, mismatch: &Mismatch, first: &Departure) -> Option<Departure> {
+        let Example { case, run, .. } = self.example;
+        let length = |reads: &[Read]| reads.first().map_or(0, |it| it.printed as usize);
+        let prompt = length(&run.trace.reads);
+        let is_in_prompt = mismatch.file.is_none() && first.at < prompt;
+        let rest = Mismatch {
+            actual: run.stdout.get(prompt..).filter(|_| is_in_prompt)?.to_vec(),
+            expected: case
+                .expected
+                .stdout
+                .get(length(&case.expected.reads)..)?
+                .to_vec(),
+            focus: None,
+            actual_line: 0,
+            ..mismatch.clone()
+        };
+        Departure::of(&rest, &run.stdout)
     }
 
     /// The wrong output of a run that ended. With a checker, the expected one is only an example.
