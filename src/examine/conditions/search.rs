@@ -18,7 +18,7 @@ const FEWEST_CONFIRMATIONS: u32 = 5;
 const MOST_TRIALS: u32 = 120;
 const MOST_SLOW_TRIALS: usize = 16;
 /// Of output, which takes long to judge.
-const MOST_BYTES: usize = 600 << 10;
+const MOST_BYTES: usize = 400 << 10;
 
 /// How a program did on one input.
 #[derive(Clone, Copy, PartialEq)]

@@ -18,7 +18,7 @@ const MORE_FRESH_CASES: usize = 100;
 /// How many runs that meet a limit are spent on making an input smaller.
 const MOST_SLOW_RUNS: usize = 3;
 /// How much output is judged for that.
-const MOST_BYTES: usize = 400 << 10;
+const MOST_BYTES: usize = 200 << 10;
 
 /// Inputs beyond the cases. They are made for the first program that fails, and serve all.
 #[derive(Default)]

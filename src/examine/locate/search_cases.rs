@@ -21,7 +21,7 @@ const SPARE_STEPS: u64 = 3_000;
 const LONGEST_ANSWER: usize = 64 << 10;
 /// Judging costs this much for an output, and this much more for each byte of it.
 const JUDGING_WORK: CpuBudget = 40_000;
-const BYTE_WORK: CpuBudget = 150;
+const BYTE_WORK: CpuBudget = 600;
 
 /// How a program did on one case.
 #[derive(Debug, Clone, Copy)]
