@@ -33,7 +33,7 @@ pub struct ReviewSession {
     pub entries: Entries,
     pub roll: StudentList,
     pub last_change: Instant,
-    /// While it is set, the published files are in flux, and are left alone.
+    /// While it is set, files that are in flux are left alone, and not waited for.
     pub is_publishing: bool,
     pub publishing_failure: Option<String>,
     /// Why the overrides or a spreadsheet cannot be read. What they last said stands meanwhile.
@@ -123,7 +123,8 @@ impl ReviewSession {
 
     /// Reads again whatever has changed on disk.
     pub fn catch_up(&mut self) -> Result<()> {
-        let published = match self.is_publishing {
+        // Another command may publish while this session waits for its turn to.
+        let published = match self.is_publishing && Journal::is_pending(&self.folder) {
             true => self.last_seen.published.clone(),
             false => published_stamps(&self.folder),
         };

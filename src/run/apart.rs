@@ -66,7 +66,12 @@ impl RunsApart {
         let start = Instant::now();
         let run =
             runner.fairly(|| self.attempt(runner, executable, harness, input, env.clone()))?;
-        let slow = Some(start.elapsed()).filter(|it| *it > SLOW);
+        let took = match run.ending.is_timeout() {
+            // How late a hang was noticed depends on the machine.
+            true => runner.rules.limits.time,
+            false => start.elapsed(),
+        };
+        let slow = Some(took).filter(|it| *it > SLOW);
         self.runs.lock().insert(key, run.clone());
         Ok((run, slow.map_or(USUAL_WORK, |it| it.as_nanos() as u64 / 4)))
     }

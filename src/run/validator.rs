@@ -66,8 +66,12 @@ impl Tool {
         let validation = self.validation(&folder, &own)?;
         let first_to_end = exchange.turns.iter().find(|(_, words)| words.is_empty());
         // What a program does once it was rejected, and its input has ended, is not why it failed.
-        if !validation.is_accepted && first_to_end.is_some_and(|(speaker, _)| *speaker == 1) {
+        let was_rejected_first =
+            !validation.is_accepted && first_to_end.is_some_and(|(speaker, _)| *speaker == 1);
+        if was_rejected_first && finished.ending != Ending::Exited(0) {
             finished.ending = Ending::Exited(0);
+            // Nor is what a sanitizer says of it.
+            finished.stderr.clear();
         }
         let heard = exchange
             .turns

@@ -18,6 +18,7 @@ mod stored;
 
 pub use self::entries::{EntryFiles, entry_paths, missing_files, with_known_dates};
 pub use self::exports::write_export;
+pub use self::journal::Journal;
 pub use self::layout::{
     CLASS_PAGE, GENERATED_TESTS, GRADES, OVERRIDES, RESULTS, ReportPaths, STUDENTS, is_own_place,
 };

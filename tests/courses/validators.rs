@@ -71,6 +71,7 @@ int main(int count, char **words) {
     let marks = desk.gives(&[("ann", 12.0), ("bo", 0.0), ("cy", 0.0)]);
     assert_eq!(marks.verdicts("bo"), ["wrong-answer"; 3]);
     assert_eq!(marks.verdicts("cy"), ["timeout"; 3]);
+    assert!(!desk.report("bo").contains("crashes"));
     assert_eq!(marks.student("bo")["faults"][0]["line"], 10);
     desk.tells("bo", "judge: 1 1000 you: -499 judge: higher");
 }

@@ -201,6 +201,8 @@ fn a_changed_line_never_quotes_a_hidden_number() {
     let marks = desk.grade("rubric.toml", "class", &[]);
     assert!(change(&marks, "ann").contains("4242"));
     assert!(desk.report("ann").contains("sum.c:6"));
+    assert!(!desk.report("ann").contains("a == 4242"));
+    desk.grade("rubric.toml", "class", &["--reveal", "none"]);
     assert!(!desk.read("out/students/ann/report.html").contains("4242"));
 }
 
