@@ -208,7 +208,11 @@ impl<'a, 'd> SearchCases<'a, 'd> {
     }
 
     fn judge(&mut self, case: &Case, key: Digest, run: &Run) -> Result<MutantOutcome> {
-        if let Some(verdict) = run.ending.verdict() {
+        // A conversation has no expected output to come close to.
+        let rejected = (run.conversation.as_ref())
+            .filter(|it| !it.validation.is_accepted)
+            .map(|_| Verdict::WrongAnswer);
+        if let Some(verdict) = run.ending.verdict().or(rejected) {
             return Ok(MutantOutcome {
                 verdict,
                 score: 0.0,
