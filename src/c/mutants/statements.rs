@@ -3,7 +3,7 @@
 use super::blocks::{is_in_block, is_in_loop, is_plain_statement, neighbour};
 use super::calls::prints;
 use super::edit::Patch;
-use super::facts::{callee, declared, operator};
+use super::facts::{callee, declared, is_comparison, operator};
 use super::kind::EditKind;
 use super::proposer::{Proposer, after, before, exchange, instead_of};
 use super::{messages, missing};
@@ -17,7 +17,7 @@ pub fn propose<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
     missing::propose(at, node);
     match node.kind() {
         "if_statement" => branch(at, node),
-        "for_statement" => reverse(at, node),
+        "for_statement" => step_for_test(at, node).or_else(|| reverse(at, node)),
         "while_statement" if is_movable(node) => keyword(at, node, "while", &["if"]),
         "break_statement" => keyword(at, node, "break", &["continue", "return 0"]),
         "continue_statement" => keyword(at, node, "continue", &["break"]),
@@ -61,6 +61,14 @@ fn drop_it<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
             vec![instead_of(node, node, "")],
         );
     }
+}
+
+/// `for (i = 0; i++; i < n)`
+fn step_for_test<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
+    let test = node.field("update").filter(|it| is_comparison(*it))?;
+    let patches = exchange(node.field("condition")?, test);
+    at.rewrite(EditKind::Condition, 1, node, node, patches);
+    Some(())
 }
 
 /// A counting loop that runs the other way.

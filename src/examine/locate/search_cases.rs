@@ -157,7 +157,7 @@ impl<'a, 'd> SearchCases<'a, 'd> {
         Ok(outcomes)
     }
 
-    /// A case is left out where the trial does not go as the real run did.
+    /// A case is left out where the trial fails in a way that the real run did not.
     fn add(
         &mut self,
         bare: &MutantBinary,
@@ -194,7 +194,8 @@ impl<'a, 'd> SearchCases<'a, 'd> {
         let never_ended = real.is_some_and(|real| real >= Verdict::Crash);
         let is_faithful = match trial.run.ending {
             Ending::CpuLimit => never_ended,
-            _ => real.is_none_or(|real| is_right(real) == outcome.is_right()),
+            // One that is right only by luck has to stay right, and so rules out edits.
+            _ => outcome.is_right() || real.is_none_or(|real| !is_right(real)),
         };
         if is_faithful {
             self.samples.push(SearchCase {
