@@ -82,7 +82,8 @@ impl Retries<'_> {
                     controls.push(run(fill)?);
                 }
                 controls.retain(|it| !it.ending.is_timeout() && !it.behaves_like(&other));
-                if controls.is_empty() || !self.repeats(self.program, kept)? {
+                let is_the_cause = !controls.is_empty() || self.differs_with_zeros(kept)?;
+                if !is_the_cause || !self.repeats(self.program, kept)? {
                     continue;
                 }
                 kept.reads_unset = true;
@@ -93,6 +94,17 @@ impl Retries<'_> {
             }
         }
         refilled.save()
+    }
+
+    /// That build has the frames of the first, so only the fill tells their runs apart.
+    fn differs_with_zeros(&self, kept: &CaseRun) -> Result<bool> {
+        let Ok(zeroed) = if_possible(self.program.rebuilt(Variant::Zeroed))? else {
+            return Ok(false);
+        };
+        let limits = self.program.runner.limits_for(kept.case);
+        let run = zeroed.run(&kept.case.input, limits, Repeat::First)?;
+        zeroed.save()?;
+        Ok(!run.ending.is_timeout() && !run.behaves_like(&kept.run))
     }
 
     fn repeats(&self, program: &Program, kept: &CaseRun) -> Result<bool> {

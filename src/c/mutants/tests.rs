@@ -19,6 +19,7 @@ int main(void) {
         if (0 < i < 5 && word[i] == 'a') sum += list[i]; else if (!sum) break;
         switch (i) { case 1: p.x = twice(i); default: p.y++; }
     }
+    for (i = 0; i++; i < 3) sum--;
     mean = sum + p.x / 2;
     printf("Mean: %d\n", mean);
     return 0;
@@ -51,6 +52,7 @@ fn the_usual_slips_are_among_the_edits() {
         "0 < i && i < 5",
         "p.x = twice(i); break;",
         "p.x++;",
+        "for (i = 0; i < 3; i++) sum--;",
         "mean = (sum + p.x) / 2;",
         "mean = sum + (double)p.x / 2;",
         "\"Mean: %f\\n\"",
