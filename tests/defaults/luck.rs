@@ -2,6 +2,7 @@
 
 use std::os::unix::fs::PermissionsExt;
 
+use crate::common::Desk;
 use crate::{RIGHT, lab, program};
 
 #[test]
@@ -30,6 +31,34 @@ fn a_pass_that_needs_unset_memory_is_marked_like_a_crash() {
     assert!(desk.report("least").contains("used uninitialized"));
     // Wider types would only give the pattern a luckier value.
     assert!(!desk.report("least").contains("Look at the types"));
+}
+
+#[test]
+fn a_word_that_was_never_read_is_no_palindrome_by_luck() {
+    let desk = Desk::new();
+    let rubric = "name = 'word'\nfile = 'word.c'\n[cases]\ndir = 'cases'\n";
+    desk.write("rubric.toml", rubric);
+    for (name, word, answer) in [("a", "noon", "yes"), ("b", "sun", "no"), ("c", "", "yes")] {
+        desk.write(&format!("cases/{name}.in"), word)
+            .write(&format!("cases/{name}.out"), format!("{answer}\n"));
+    }
+    desk.write(
+        "class/ann/word.c",
+        r#"#include <stdio.h>
+int size_of(char *word) { int size = 0; while (word[size]) size++; return size; }
+int main(void) {
+    char word[80];
+    int size, mirrored;
+    scanf("%79s", word);
+    size = size_of(word);
+    for (int i = 0; i < size; i++) mirrored = word[i] == word[size - 1 - i];
+    puts(mirrored == 1 ? "yes" : "no");
+}
+"#,
+    );
+    let marks = desk.grade("rubric.toml", "class", &[]);
+    assert_eq!(marks.verdicts("ann"), ["pass", "pass", "wrong-answer"]);
+    assert_eq!(marks.findings("ann")[0], "uninitialised-memory");
 }
 
 #[test]
