@@ -12,8 +12,8 @@ use crate::cases::{ReferencePrograms, Suite};
 use crate::compare::BatchJudge;
 use crate::error::{Error, Result, if_possible};
 use crate::model::{
-    Case, CaseOutcome, Category, Effect, Examination, Finding, Hints, Located, Secret, Suspect,
-    Verdict,
+    Case, CaseOutcome, Category, Cause, Effect, Examination, Finding, Hints, Located, Secret,
+    Suspect, Verdict,
 };
 use crate::rubric::Feature;
 use crate::run::Program;
@@ -265,10 +265,13 @@ impl FaultSearch<'_, '_> {
             .lab
             .failed()
             .any(|(_, verdict)| verdict == Verdict::Timeout);
-        self.catalogue
-            .edits
-            .iter()
-            .filter(move |edit| edit.needs_own_build() && !hangs)
+        let has = |cause| self.lab.findings.iter().any(|it| it.cause() == Some(cause));
+        // Other sizes move memory that was never set, which then passes by luck.
+        let only_reads_unset = has(Cause::UninitialisedMemory) && !has(Cause::MemoryError);
+        self.catalogue.edits.iter().filter(move |edit| {
+            let resizes = matches!(edit.kind, EditKind::Size | EditKind::Type);
+            edit.needs_own_build() && !hangs && !(resizes && only_reads_unset)
+        })
     }
 
     fn other_declarations(&self) -> Result<Option<Located>> {
