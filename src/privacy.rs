@@ -5,6 +5,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::path::Path;
 
 use rustix::fs::Mode;
+use walkdir::WalkDir;
 
 const SETGID: u32 = 0o2000;
 const STICKY: u32 = 0o1000;
@@ -33,6 +34,34 @@ pub fn close(path: &Path) {
     }
     if mode != found.mode() {
         let _ = fs::set_permissions(path, Permissions::from_mode(mode));
+    }
+}
+
+/// Where `folder` is a group's, lets the group change it and all that this user owns at `places`.
+pub fn share(folder: &Path, places: impl Iterator<Item = std::path::PathBuf>) {
+    let Some(group) = sharing_group(folder) else {
+        return;
+    };
+    // Says whether it had to be opened.
+    let open = |path: &Path| {
+        let found = path
+            .symlink_metadata()
+            .ok()
+            .filter(|it| !it.is_symlink() && it.mode() & STICKY == 0)?;
+        let wanted = if found.is_dir() {
+            SETGID | 0o070
+        } else {
+            0o060
+        };
+        (found.mode() & wanted != wanted || found.gid() != group).then_some(())?;
+        chown(path, None, Some(group)).ok()?;
+        fs::set_permissions(path, Permissions::from_mode(found.mode() | wanted)).ok()
+    };
+    open(folder);
+    for place in places.filter(|place| open(place).is_some()) {
+        for entry in WalkDir::new(place).into_iter().flatten() {
+            open(entry.path());
+        }
     }
 }
 

@@ -52,7 +52,8 @@ impl Cache {
         let path = folders.entries.join(key.to_string());
         let write = || {
             let body = postcard::to_stdvec(value).map_err(std::io::Error::other)?;
-            let mut file = tempfile::NamedTempFile::new_in(&folders.unfinished)?;
+            let mut file = tempfile::Builder::new()
+                .make_in(&folders.unfinished, |path| fs::File::create_new(path))?;
             file.write_all(seal(key, &body).as_bytes())?;
             file.write_all(&body)?;
             Ok(file.persist(&path).map(drop)?)

@@ -157,6 +157,14 @@ fn is_keyword(word: &str) -> bool {
         || matches!(word, "struct" | "union" | "enum" | "typedef")
 }
 
+/// The comments and directives before the first line of code, where people sign their work.
+pub fn head_of<'t, 'a>(tokens: &'t [Lexeme<'a>]) -> &'t [Lexeme<'a>] {
+    let head = tokens
+        .iter()
+        .take_while(|it| matches!(it.kind, LexemeKind::Comment | LexemeKind::Directive));
+    &tokens[..head.count()]
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{
-    check, doctor, expect, export, generate, grade, gradescope, init, merge, play, print,
+    check, doctor, expect, export, generate, grade, gradescope, init, join, merge, play, print,
     print_raw, regrade, review, schema, settle, show, similar, solve, status, tournament, verify,
 };
 use crate::console::{start_debug_log, tell};
@@ -43,6 +43,7 @@ enum Command {
     Review(review::Args),
     Regrade(regrade::Args),
     Similar(similar::Args),
+    Join(join::Args),
     Settle(settle::Args),
     Export(export::Args),
     Check(check::Args),
@@ -105,6 +106,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Solve(args) => solve::run(args),
         Command::Play(args) => play::run(args),
         Command::Tournament(args) => tournament::run(args),
+        Command::Join(args) => join::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Doctor(_) => doctor::run(),
         Command::Settle(args) => settle::run(args),

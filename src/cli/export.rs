@@ -82,6 +82,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     for warning in &results.warnings {
         tell(format_args!("warning: {}", escape(warning)));
     }
+    for (student, notice) in results.disputes() {
+        tell(escape(format!(
+            "No mark for {}. {}",
+            student.id, notice.text
+        )));
+    }
     let request = ExportRequest {
         results: &results,
         lms: args.to,

@@ -101,7 +101,7 @@ impl Args {
             submissions: submissions.clone().into(),
             ..Options::default()
         };
-        grade::read_class(rubric, &options, &[], &self.out).map(Some)
+        grade::read_class(rubric, &options, &Default::default(), &self.out).map(Some)
     }
 
     fn containment_of_students(&self, submissions: &Path) -> Result<Containment> {

@@ -120,7 +120,6 @@ impl Flags {
         if self.dry_run {
             return print(listing(grading.class()?));
         }
-        grading.ensure_markers_agree()?;
         self.machine.start_jobs()?;
         let graded = grading.run(need)?;
         let status = announce(&graded)?;
@@ -134,6 +133,17 @@ impl Flags {
             let who = plural(unmarked, "student");
             tell(format_args!(
                 "Still to mark by hand: {who}. Run `labgrade review {out}`."
+            ));
+        }
+        let disputed = graded
+            .results
+            .disputes()
+            .unique_by(|(student, _)| &student.id)
+            .count();
+        if disputed > 0 {
+            let who = plural(disputed, "student");
+            tell(format_args!(
+                "Entries disagree on {who}. Choose between them in `labgrade review {out}`, or correct one file."
             ));
         }
         let held = graded

@@ -9,6 +9,7 @@ mod generate;
 mod grade;
 mod gradescope;
 mod init;
+mod join;
 mod labs;
 mod machine;
 mod merge;

@@ -10,6 +10,8 @@ use crate::games::results::Tournament;
 use crate::games::standings::Standings;
 use crate::games::tournament::{self, RoundRobin};
 use crate::grade;
+use crate::intake::Picks;
+use crate::model::NoticeKind;
 use crate::model::Shard;
 use crate::rubric::RubricReader;
 use crate::run::Runner;
@@ -71,7 +73,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
         ..Options::default()
     };
     let overrides = grade::read_overrides(&rubric, &options, &args.out, &[])?;
-    let class = grade::read_class(&rubric, &options, &overrides, &args.out)?;
+    let class = grade::read_class(&rubric, &options, &Picks::among(&overrides), &args.out)?;
+    for student in &class.submissions {
+        if let Some(unfit) = student
+            .attention
+            .iter()
+            .find(|it| it.kind == NoticeKind::ChosenFile)
+        {
+            bail!("{}: {}", student.id, unfit.text);
+        }
+    }
     args.machine.start_jobs()?;
     let secrets = [args.submissions.as_path(), &args.out];
     let containment = grade::containment(args.machine.no_containment, &secrets)?;

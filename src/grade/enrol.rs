@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::intake::{self, Sources, Submission};
-use crate::model::{Files, Notice, NoticeKind, PartRecord, Record, Work};
+use crate::model::{Files, Notice, NoticeKind, OtherFile, PartRecord, Record, Work};
 use crate::store::{RecordIndex, Records};
 
 pub fn enrol(
@@ -33,6 +33,12 @@ pub fn unexamined(submission: &Submission) -> Result<Record> {
         })
     });
     let earlier = submission.earlier.iter().map(unexamined);
+    let others = submission.other_files.iter().map(|file| {
+        Ok(OtherFile {
+            path: file.path.clone(),
+            text: file.text.as_ref().map(|it| it.load()).transpose()?,
+        })
+    });
     Ok(Record {
         id: submission.id.clone(),
         name: submission.name.clone(),
@@ -44,6 +50,8 @@ pub fn unexamined(submission: &Submission) -> Result<Record> {
         attention: submission.attention.clone(),
         parts: parts.collect::<Result<_>>()?,
         earlier: earlier.collect::<Result<_>>()?,
+        other_files: others.collect::<Result<_>>()?,
+        uploads: submission.uploads.clone(),
     })
 }
 

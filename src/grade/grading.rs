@@ -8,11 +8,10 @@ use super::examining::{HiddenTests, MachineNeed, PartExamination};
 use super::inputs::{circumstances, class_digest, members, read_class, read_overrides};
 use super::places::ensure_apart;
 use super::publish::{job, publish};
-use super::refresh::{ensure_markers_agree, picks_differ};
 use crate::catalogue;
 use crate::error::{Error, Result};
-use crate::intake::Class;
-use crate::mark::{Entries, Scheme};
+use crate::intake::{Class, Picks};
+use crate::mark::Scheme;
 use crate::model::{Entry, Member, PublishedMarks, Results};
 use crate::rubric::{LabFolder, Rubric, RubricReader};
 use crate::sandbox::Containment;
@@ -24,7 +23,8 @@ pub struct Grading {
     options: Options,
     out: PathBuf,
     entries: Vec<Entry>,
-    standing: Entries,
+    /// Those that `class` was read with.
+    picks: Picks,
     /// `None` where the download is gone, and the folder's records stand for it.
     class: Option<Class>,
 }
@@ -39,10 +39,10 @@ impl Grading {
     pub fn of_download(rubric: Rubric, options: Options, out: &Path) -> Result<Self> {
         ensure_flags_fit(&rubric, &options)?;
         let known = State::read_if_sound(out)?.map_or(Vec::new(), |state| state.entries);
-        let overrides = read_overrides(&rubric, &options, out, &known)?;
-        let class = read_class(&rubric, &options, &overrides, out)?;
+        let picks = Picks::among(&read_overrides(&rubric, &options, out, &known)?);
+        let class = read_class(&rubric, &options, &picks, out)?;
         let mut grading = Self::new(rubric, options, out, &members(&class), &known)?;
-        grading.class = Some(class);
+        (grading.class, grading.picks) = (Some(class), picks);
         Ok(grading)
     }
 
@@ -75,9 +75,13 @@ impl Grading {
             known,
         };
         let rules = rubric.all_manual();
-        let entries = [files.all(&rules, class)?, read_log(out, &rubric.name)?].concat();
+        let entries = all_entries(
+            &files.all(&rules, class)?,
+            &read_log(out, &rubric.name)?,
+            known,
+        );
         Ok(Self {
-            standing: Entries::new(&with_known_dates(entries.clone(), known), &rules, class),
+            picks: Picks::default(),
             entries,
             rubric,
             options,
@@ -87,16 +91,12 @@ impl Grading {
     }
 
     /// Whether a folder's marks came from this rubric and these tests, as they are now.
-    pub(super) fn is_same_as(&self, state: &State) -> bool {
+    pub fn is_same_as(&self, state: &State) -> bool {
         let mut parts = self.rubric.programs().iter().zip(&state.labs);
         self.rubric.digest == state.rubric_digest
             && parts.all(|(part, lab)| {
                 self.hidden_tests(part, &state.class).lab_digest(part) == lab.basis.lab
             })
-    }
-
-    pub fn ensure_markers_agree(&self) -> Result<()> {
-        ensure_markers_agree(&self.standing)
     }
 
     pub fn class(&self) -> Result<&Class> {
@@ -113,7 +113,17 @@ impl Grading {
         let mut entries = self.entries.clone();
         let earlier = match &before {
             Some(before) => {
-                entries = with_known_dates(entries, &before.entries);
+                // Markers may have saved and published while this run waited for the folder.
+                let from_files = entries
+                    .iter()
+                    .filter(|it| !it.is_logged())
+                    .cloned()
+                    .collect::<Vec<_>>();
+                entries = all_entries(
+                    &from_files,
+                    &read_log(&self.out, &self.rubric.name)?,
+                    &before.entries,
+                );
                 (before.options.shard == self.options.shard).then(|| before.marks.clone())
             }
             None => self.open_first_release(&output, &mut entries)?,
@@ -140,6 +150,9 @@ impl Grading {
             scheme: Scheme::new(&self.rubric, labs.iter().map(|lab| &lab.cases[..])),
             entries,
             marks: earlier.clone().unwrap_or_default(),
+            picks: before
+                .filter(|_| self.class.is_none())
+                .map_or(self.picks.clone(), |it| it.picks),
             labs,
             class,
             index,
@@ -209,9 +222,7 @@ impl Grading {
             .programs()
             .iter()
             .map(|part| part.wanted.join(" and "));
-        let changed = if picks_differ(&self.standing, &before.standing()) {
-            "a new choice of files"
-        } else if !wanted.eq(before.scheme.parts.iter().map(|part| part.wanted.clone())) {
+        let changed = if !wanted.eq(before.scheme.parts.iter().map(|part| part.wanted.clone())) {
             "a change of the files that the lab asks for"
         } else if self.rubric.attempts != before.scheme.attempts {
             "a change of which attempt counts"

@@ -9,18 +9,13 @@ use crate::intake::{self, Class, Picks, Sources, Submission};
 use crate::mark::Entries;
 use crate::model::{Digest, Entry, Member, Override, joint_digest};
 use crate::rubric::Rubric;
-use crate::store::{EntryFiles, Options, read_log, with_known_dates};
+use crate::store::{EntryFiles, Options, all_entries, read_log};
 
 /// Holds a folder for each lab that is graded without `--out`.
 pub const DEFAULT_OUT: &str = "graded";
 
 /// `out` and the tests may lie among the submissions, and are no part of them.
-pub fn read_class(
-    rubric: &Rubric,
-    options: &Options,
-    overrides: &[Entry<Override>],
-    out: &Path,
-) -> Result<Class> {
+pub fn read_class(rubric: &Rubric, options: &Options, picks: &Picks, out: &Path) -> Result<Class> {
     if is_same_folder(out, &options.submissions) {
         bail!("--out is the folder of submissions, which is never written to. Give another.");
     }
@@ -33,7 +28,7 @@ pub fn read_class(
     intake::read(&intake::Request {
         path: &options.submissions,
         parts: &parts(rubric),
-        picks: &Picks::among(overrides),
+        picks,
         attempts: rubric.attempts,
         roster: options.roster.as_deref(),
         teams: options.teams.as_deref(),
@@ -54,8 +49,8 @@ pub fn read_overrides(
         ceiling: rubric.ceiling(),
         known,
     };
-    let entries = [files.overrides()?, read_log(out, &rubric.name)?].concat();
-    Ok(Entries::new(&with_known_dates(entries, known), &[], &[]).overrides)
+    let entries = all_entries(&files.overrides()?, &read_log(out, &rubric.name)?, known);
+    Ok(Entries::new(&entries, &[], &[]).overrides)
 }
 
 pub fn parts(rubric: &Rubric) -> Vec<intake::WantedPart> {
@@ -93,7 +88,7 @@ pub fn class_digest(class: &Class) -> Digest {
 pub fn circumstances(class: &Class) -> Digest {
     let students = class.submissions.iter().map(|it| {
         let notices = it.attention.iter().map(|notice| &notice.id).collect_vec();
-        (&it.team, it.handed_in, it.extended_to, notices)
+        (&it.team, it.handed_in, it.extended_to, notices, &it.uploads)
     });
     Digest::of(&(class_digest(class), students.collect_vec()))
 }

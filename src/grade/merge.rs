@@ -48,9 +48,17 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Graded> {
             let record = Records::of(folder).read(name)?;
             merged.index.insert(id.clone(), records.write(&record)?);
         }
-        copy_log(folder, out)?;
+        let logged = all_entries(&[], &read_log(folder, &state.scheme.name)?, &state.entries);
+        add_to_log(out, &state.scheme.name, logged)?;
     }
     // Each shard has noted what its own students' work was when an entry was written.
+    merged.entries.extend(
+        earlier
+            .iter()
+            .flat_map(|it| &it.entries)
+            .filter(|it| it.is_logged())
+            .cloned(),
+    );
     merged.entries = merged.current_entries(out)?;
     for state in shards.iter().chain(&earlier) {
         merged.entries = with_known_dates(merged.entries, &state.entries);

@@ -18,9 +18,9 @@ pub fn follow_rubric(folder: &Path) -> Result<()> {
         return Ok(());
     };
     let path = &*state.options.rubric;
-    if !path.exists() && !catalogue::is_built_in(path) {
+    if !is_readable(path) && !catalogue::is_built_in(path) {
         tell(format_args!(
-            "The rubric is not at {}, so the marks are by the rubric as it last was.",
+            "The rubric cannot be read at {}, so the marks are by the rubric as it last was.",
             path.display()
         ));
         return Ok(());
@@ -28,7 +28,6 @@ pub fn follow_rubric(folder: &Path) -> Result<()> {
     let rubric = catalogue::load(path, RubricReader::Ta)?;
     let grading = Grading::of_records(rubric, state.options.clone(), folder)?;
     if !grading.is_same_as(&state) {
-        grading.ensure_markers_agree()?;
         let results = grading.run(MachineNeed::Never)?.results;
         tell("The rubric has changed, so the marks and reports were brought up to date.");
         tell(report::changes(&state.marks, &results).trim_end());
@@ -36,17 +35,30 @@ pub fn follow_rubric(folder: &Path) -> Result<()> {
     ensure_class_is_as_graded(&state, folder)
 }
 
+/// What another marker made may be theirs alone.
+fn is_readable(path: &Path) -> bool {
+    let inside = walkdir::WalkDir::new(path).into_iter();
+    inside.map(|it| it.ok()).all(|it| {
+        it.is_some_and(|it| {
+            rustix::fs::access(it.path(), rustix::fs::Access::READ_OK).is_ok()
+                || it.path_is_symlink()
+        })
+    })
+}
+
 /// A download that is gone says nothing against the marks.
 fn ensure_class_is_as_graded(state: &State, folder: &Path) -> Result<()> {
     let options = &state.options;
     let inputs = [&options.roster, &options.teams].into_iter().flatten();
     if state.class.circumstances.is_none()
-        || !inputs.chain([&options.submissions]).all(|it| it.exists())
+        || !inputs
+            .chain([&options.submissions, &options.rubric])
+            .all(|it| is_readable(it) || catalogue::is_built_in(it))
     {
         return Ok(());
     }
     let rubric = catalogue::load(&options.rubric, RubricReader::Ta)?;
-    let class = read_class(&rubric, options, &state.standing().overrides, folder)?;
+    let class = read_class(&rubric, options, &state.picks, folder)?;
     if Some(circumstances(&class)) != state.class.circumstances {
         bail!(
             "the download, the roster or the teams have changed since they were graded. Run `labgrade regrade {}` first.",

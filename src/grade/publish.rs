@@ -6,9 +6,10 @@ use std::path::Path;
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::noting::{Seen, note_present, note_work_seen};
 use super::warnings::{WarningFacts, warnings};
 use crate::error::{IoContext, Result};
-use crate::mark::{Entries, Overrides, mark};
+use crate::mark::{Entries, mark};
 use crate::model::*;
 use crate::report::{self, ReportView};
 use crate::store::{
@@ -31,62 +32,31 @@ pub fn job(lab: &str) -> String {
 
 /// The state's `marks` are those from before, which say what work the TA last saw.
 pub fn publish(output: &OutputFolder, mut state: State) -> Result<Results> {
-    note_work_seen(&mut state);
+    note_work_seen(&mut state.entries, &state.class.members, &state.marks);
     let reveal = state.options.reveal;
-    let (results, sources) = mark_all(&output.root, &state, |sheet| {
+    let (results, seen) = mark_all(&output.root, &state, |sheet| {
         stage_reports(output, sheet, reveal)
     })?;
-    let mut applied = sources.into_iter().into_group_map();
     state.marks = (results
         .students
         .iter()
         .map(|it| (it.id.clone(), PublishedMark::of(it))))
     .collect();
-    for entry in &mut state.entries {
-        let students = applied.remove(&entry.id).unwrap_or_default();
-        for id in students.iter().chain(entry.says.student()) {
-            if let Some(mark) = state.marks.get(id) {
-                entry
-                    .saw
-                    .entry(id.clone())
-                    .or_insert(mark.source_digest.clone());
-            }
-        }
-    }
+    note_present(
+        &mut state.entries,
+        &state.class.members,
+        &seen,
+        results.max_score,
+    );
     state.stage(output)?;
     let json = serde_json::to_string_pretty(&results).map_err(std::io::Error::other);
     output.stage(RESULTS, (json.writing(&output.root)? + "\n").as_bytes())?;
     output.stage(GRADES, &report::gradebook::grades_csv(&results))?;
-    stage_class_page(output, &results)?;
+    stage_class_page(output, &results, Some(&state))?;
     output.commit()?;
     Records::of(&output.root).keep_only(&state.index);
     tracing::debug!("published {} students", results.students.len());
     Ok(results)
-}
-
-/// A new entry in a file is about the work that was last published. A choice of files is not,
-/// since it changes the work by itself.
-fn note_work_seen(state: &mut State) {
-    for entry in state.entries.iter_mut().filter(|it| it.saw.is_empty()) {
-        let team = match &entry.says {
-            Decision::Override(says) if !says.files.is_empty() => continue,
-            Decision::Override(says) => says.team.as_ref(),
-            _ => None,
-        };
-        let members = team.iter().flat_map(|&team| {
-            state
-                .class
-                .members
-                .iter()
-                .filter(move |it| it.team.as_ref() == Some(team))
-        });
-        for id in members.map(|it| &it.id).chain(entry.says.student()) {
-            let source = state.marks.get(id).and_then(|it| it.source_digest.clone());
-            entry
-                .saw
-                .extend(source.map(|source| (id.clone(), Some(source))));
-        }
-    }
 }
 
 /// The results as they were last published.
@@ -94,34 +64,32 @@ pub fn results_of(folder: &Path, state: &State) -> Result<Results> {
     Ok(mark_all(folder, state, |_| Ok(()))?.0)
 }
 
-/// Also gives the id of each override with that of each student whom it is for.
 fn mark_all(
     folder: &Path,
     state: &State,
     each: impl Fn(&Marksheet) -> Result<()> + Sync,
-) -> Result<(Results, Vec<(String, String)>)> {
+) -> Result<(Results, BTreeMap<String, Seen>)> {
     let (records, entries) = (Records::of(folder), state.standing());
     let published = state.index.par_iter().map(|(id, &name)| {
         let record = records.read(name)?;
         let sheet = mark(&record, &state.scheme, &entries);
         each(&sheet)?;
-        let group = sheet.group.as_ref().map(Group::to_string);
-        let overrides = Overrides::of(&entries, &record, group.as_deref());
-        let applied = overrides
-            .iter()
-            .map(|it| (it.id.clone(), id.clone()))
-            .collect_vec();
+        let seen = Seen {
+            source: sheet.result.source_digest.clone(),
+            uploads: record.uploads.clone(),
+            group: sheet.group.as_ref().map(Group::to_string),
+        };
         Ok((
             Published {
                 facts: WarningFacts::of(&record, &sheet),
                 findings: sheet.meanings,
                 result: sheet.result,
             },
-            applied,
+            (id.clone(), seen),
         ))
     });
-    let (published, applied): (_, Vec<_>) = published.collect::<Result<(Vec<_>, _)>>()?;
-    Ok((results(state, &entries, published), applied.concat()))
+    let (published, seen) = published.collect::<Result<(Vec<_>, _)>>()?;
+    Ok((results(state, &entries, published), seen))
 }
 
 /// Writes the class page again, and leaves all else as it is.
@@ -135,12 +103,12 @@ pub fn republish_class_page(folder: &Path) -> Result<()> {
     let output = OutputFolder::open(folder, &job(&results()?.lab))?;
     output.keep_all();
     // Another run may have published while this one waited for the folder.
-    stage_class_page(&output, &results()?)?;
+    stage_class_page(&output, &results()?, State::read(folder)?.as_ref())?;
     output.commit()
 }
 
-fn stage_class_page(output: &OutputFolder, results: &Results) -> Result<()> {
-    let similarity = SimilarityLink::of(&output.root).page();
+fn stage_class_page(output: &OutputFolder, results: &Results, state: Option<&State>) -> Result<()> {
+    let similarity = SimilarityLink::of(&output.root).link(state)?;
     output.stage(
         CLASS_PAGE,
         report::class_page(results, similarity).as_bytes(),
@@ -199,10 +167,7 @@ fn results(state: &State, entries: &Entries, published: Vec<Published>) -> Resul
 
 pub fn provenance(state: &State) -> Provenance {
     let deadline = state.scheme.late.deadline.as_ref().map(ToString::to_string);
-    let typed = state
-        .entries
-        .iter()
-        .filter(|it| it.typed_in != TypedIn::Page);
+    let typed = state.entries.iter().filter(|it| !it.is_logged());
     let options = Digest::of(&(
         typed.map(|it| &it.id).collect_vec(),
         deadline,

@@ -4,14 +4,10 @@ use std::path::Path;
 
 use super::publish::{job, publish, results_of};
 use crate::console::tell;
-use crate::error::{Error, Result, bail};
-use crate::intake::Picks;
-use crate::mark::Entries;
+use crate::error::Result;
 use crate::model::Results;
 use crate::report;
 use crate::store::{OutputFolder, State, read_first_release};
-
-const MOST_DISPUTES: usize = 20;
 
 /// What has to be up to date in a folder.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,7 +23,6 @@ pub fn refresh(folder: &Path, current: Current) -> Result<Results> {
         return read_first_release(folder);
     };
     let entries = state.fold(&state.current_entries(folder)?);
-    ensure_markers_agree(&entries)?;
     let has_old_reports = current == Current::Reports && state.is_migrated;
     if entries.digest == state.standing().digest && !has_old_reports {
         let results = results_of(folder, &state)?;
@@ -52,34 +47,6 @@ pub fn republish(folder: &Path, state: State) -> Result<Results> {
     let output = OutputFolder::open(folder, &job(&state.scheme.name))?;
     // Another command may have published while this one waited for the folder.
     let mut state = State::read(folder)?.unwrap_or(state);
-    let entries = state.current_entries(folder)?;
-    if picks_differ(&state.fold(&entries), &state.standing()) {
-        bail!(
-            "the overrides choose other files than those that were graded. Run `labgrade regrade \
-             {}` first.",
-            folder.display()
-        );
-    }
-    state.entries = entries;
+    state.entries = state.current_entries(folder)?;
     publish(&output, state)
-}
-
-pub fn picks_differ(one: &Entries, other: &Entries) -> bool {
-    Picks::among(&one.overrides) != Picks::among(&other.overrides)
-}
-
-pub fn ensure_markers_agree(entries: &Entries) -> Result<()> {
-    let disputes = &entries.hand.disputes;
-    if disputes.is_empty() {
-        return Ok(());
-    }
-    let mut message = "markers disagree.\n".to_owned();
-    for dispute in disputes.iter().take(MOST_DISPUTES) {
-        message += &format!("  {}\n", dispute.message);
-    }
-    if disputes.len() > MOST_DISPUTES {
-        message += &format!("  And {} more.\n", disputes.len() - MOST_DISPUTES);
-    }
-    message += "Correct one spreadsheet, or choose between them in `labgrade review`.";
-    Err(Error::input(message))
 }

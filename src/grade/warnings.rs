@@ -66,7 +66,12 @@ pub fn warnings(
         ));
     }
     warnings.extend_from_slice(&entries.hand.warnings);
-    for entry in entries.overrides.iter().map(|entry| &entry.says) {
+    // One that was made for somebody stays with them.
+    let unplaced = entries
+        .overrides
+        .iter()
+        .filter(|it| it.saw.is_empty() || it.says.student.is_some());
+    for entry in unplaced.map(|entry| &entry.says) {
         warnings.extend(unknown_student(entry, state, students));
         warnings.extend(unknown_team(entry, state, students));
         warnings.extend(empty_group(entry, facts));

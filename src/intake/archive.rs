@@ -55,8 +55,7 @@ pub fn read_file(
     if !is_code && may_hide_code && Format::of(&mut io::Cursor::new(&bytes))?.is_some() {
         return read_inner_archive(listing, path, size, &mut &bytes[..]);
     }
-    let is_kept =
-        listing.wanted.is_project() && !text::is_binary(&bytes) && size <= MOST_TEXT_BYTES;
+    let is_kept = !text::is_binary(&bytes) && size <= MOST_TEXT_BYTES;
     if !(is_code || is_metadata || is_kept || may_hide_code && mentions_main(&bytes)) {
         return Ok(Content::Other);
     }
@@ -161,7 +160,7 @@ fn gunzip(
     let size = bytes.len() as u64;
     listing.budget.spend(size, 1)?;
     let path = format!("{prefix}{}", names::stem(name));
-    listing.add_file(path, |listing, path| {
+    listing.add_file(path, size, |listing, path| {
         read_file(listing, path, size, &mut &bytes[..])
     })
 }
@@ -192,7 +191,7 @@ fn unzip(listing: &mut Listing, input: &mut dyn Seekable, prefix: &str) -> Resul
         zip = ZipArchive::new(reader).map_err(unreadable)?;
     }
     for file in read_index(listing, &zip, prefix)? {
-        listing.add_file(file.path, |listing, path| {
+        listing.add_file(file.path, file.size, |listing, path| {
             if file.is_encrypted {
                 return Err(ReadStop::Unusable("it is encrypted with a password".into()));
             }
@@ -246,7 +245,7 @@ fn read_index(
         } else if entry.is_symlink() {
             listing.add_special(path);
         } else {
-            if listing.reads(&path) && entry.size() <= listing::most_bytes(&path) {
+            if listing.needs(&path) && entry.size() <= listing::most_bytes(&path) {
                 listing.budget.spend(entry.size(), 0)?;
             }
             files.push(ZipEntry {
@@ -298,7 +297,7 @@ fn untar(listing: &mut Listing, input: &mut dyn Read, prefix: &str) -> Result<()
         let link = entry.link_name_bytes().filter(|_| kind.is_hard_link());
         let original = link.and_then(|name| places.get(&path_of(prefix, &lossless(&name))?));
         if kind.is_file() {
-            listing.add_file(path.clone(), |listing, path| {
+            listing.add_file(path.clone(), size, |listing, path| {
                 read_file(listing, path, size, &mut entry)
             })?;
         } else if let Some(source) = original.and_then(|&place| listing.entries[place].code()) {

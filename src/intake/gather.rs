@@ -12,11 +12,12 @@ use super::source::Sources;
 use super::student::Student;
 use super::submission::{Attempt, HandedInWork, Submission};
 use super::work::Chooser;
-use crate::error::Result;
 use crate::model::{AttemptRule, Digest, HandedIn, IgnoredEntry, Notice, NoticeKind, folder_name};
 use crate::table::Field;
 use crate::text;
 
+/// A record keeps so many bytes of the files that are not graded, and names the rest.
+const MOST_OTHER_TEXT: usize = 2 << 20;
 const NOT_ASKED_FOR: &str = "not a file that the lab asks for";
 
 pub struct Gatherer<'a> {
@@ -46,20 +47,28 @@ impl<'a> Gatherer<'a> {
         entries.filter(move |entry| !self.graded.contains(&entry.path))
     }
 
-    pub fn submission(&mut self, student: &Student, picks: &[String]) -> Result<Submission> {
+    pub fn submission(&mut self, student: &Student, picks: &[String]) -> Submission {
         let counted: Vec<_> = student
             .counted
             .iter()
             .map(|&at| &self.hand_ins[at])
             .collect();
         if counted.iter().all(|hand_in| hand_in.lost.is_some()) {
-            return Ok(self.assemble(student, self.without_uploads(student, &counted)));
+            let mut attempt = self.without_uploads(student, &counted);
+            let text = "An override picks a file, and there is no submission.";
+            attempt
+                .attention
+                .extend(picks.first().map(|_| NoticeKind::ChosenFile.notice(text)));
+            return self.assemble(student, attempt);
         }
         let uploads = pooled(&counted);
         let picked = picks
             .iter()
-            .map(|pick| picks::find(pick, &uploads, self.chooser.parts, &student.person.id))
-            .collect::<Result<Vec<_>>>()?;
+            .map(|pick| picks::find(pick, &uploads, self.chooser.parts))
+            .collect::<Result<Vec<_>, _>>();
+        // A choice that no longer fits concerns this student alone.
+        let unfit = picked.as_ref().err().map(ToString::to_string);
+        let picked = picked.unwrap_or_default();
         let attempts = Attempts::new(&uploads);
         let current = attempts.current(&picked);
         let mut earlier = Vec::new();
@@ -69,7 +78,7 @@ impl<'a> Gatherer<'a> {
                 earlier.push(match self.rule {
                     AttemptRule::Best => self.choose(student, &uploads, &[]),
                     AttemptRule::Last => {
-                        self.assemble(student, self.chooser.attempt(&uploads, &[]))
+                        self.with_files(student, self.chooser.attempt(&uploads, &[]), &uploads)
                     }
                 });
             }
@@ -82,6 +91,14 @@ impl<'a> Gatherer<'a> {
             if submission.works.iter().any(|it| it.sources().is_some()) {
                 submission.attention.extend(disagreement(&counted));
             }
+        }
+        submission
+            .attention
+            .extend(unfit.map(|why| NoticeKind::ChosenFile.notice(why)));
+        let texts = uploads.iter().filter_map(|it| it.entry.text());
+        let digest = Digest::of(&texts.map(|it| it.digest).collect::<BTreeSet<_>>()).short();
+        for attempt in earlier.iter_mut().chain([&mut submission]) {
+            attempt.uploads = Some(digest.clone());
         }
         submission.earlier = earlier;
 
@@ -99,7 +116,7 @@ impl<'a> Gatherer<'a> {
                 self.passed_over.entry(path).or_insert(ignored);
             }
         }
-        Ok(submission)
+        submission
     }
 
     fn without_uploads(&self, student: &Student, counted: &[&HandIn]) -> Attempt {
@@ -133,9 +150,20 @@ impl<'a> Gatherer<'a> {
                 self.passed_over.insert(&upload.entry.path, ignored);
             }
         }
+        self.with_files(student, attempt, uploads)
+    }
+
+    fn with_files(&self, student: &Student, attempt: Attempt, uploads: &[&Upload]) -> Submission {
+        let sources = attempt.works.iter().filter_map(HandedInWork::sources);
+        let graded: BTreeSet<_> = sources.flat_map(Sources::paths).collect();
+        let others = uploads.iter().filter(|it| !graded.contains(&it.entry.path));
+        let mut room = MOST_OTHER_TEXT;
         let code = uploads.iter().filter_map(|upload| upload.as_handed_in());
         Submission {
             code: Sources(code.collect()),
+            other_files: others
+                .filter_map(|it| it.as_other_file(&mut room))
+                .collect(),
             ..self.assemble(student, attempt)
         }
     }
@@ -162,6 +190,8 @@ impl<'a> Gatherer<'a> {
             attention: attention.into_iter().unique().collect(),
             code: Sources::default(),
             other_code: Sources::default(),
+            other_files: Vec::new(),
+            uploads: None,
             earlier: Vec::new(),
         }
     }

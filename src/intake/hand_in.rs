@@ -9,7 +9,7 @@ use super::names;
 use super::program::HandedInFile;
 use super::source::ProgramFile;
 use super::wanted::Wanted;
-use crate::model::{HandedIn, IgnoredEntry, Notice, base_name};
+use crate::model::{HandedIn, IgnoredEntry, Notice, OtherFile, base_name};
 use crate::table::Person;
 use crate::text;
 
@@ -80,11 +80,29 @@ impl<'a> Upload<'a> {
 
     /// As it stands, whether or not it is part of a program.
     pub fn as_handed_in(&self) -> Option<ProgramFile> {
+        self.entry.code().and(self.as_text())
+    }
+
+    /// For a marker to read. Its text is kept if there is `room`, which that uses up.
+    pub fn as_other_file(&self, room: &mut usize) -> Option<OtherFile<ProgramFile>> {
+        let text = self.as_text().filter(|it| it.source.size <= *room);
+        *room -= text.as_ref().map_or(0, |it| it.source.size);
+        let is_file = matches!(
+            self.entry.content,
+            Content::Code(_) | Content::Text(_) | Content::Other
+        );
+        is_file.then(|| OtherFile {
+            path: self.entry.path.clone(),
+            text,
+        })
+    }
+
+    fn as_text(&self) -> Option<ProgramFile> {
         Some(ProgramFile {
             path: self.entry.path.clone(),
             name: format!("{}{}", self.shelf, self.own_path),
             own_name: self.own_path.clone(),
-            source: self.entry.code()?.clone(),
+            source: self.entry.text()?.clone(),
         })
     }
 

@@ -8,7 +8,7 @@ use crate::error::Error;
 
 pub const MB: u64 = 1 << 20;
 pub const MOST_SOURCE_BYTES: u64 = 4 * MB;
-/// For a file of a project that is not code.
+/// For a file that is not code.
 pub const MOST_TEXT_BYTES: u64 = MB;
 const WHOLE_DOWNLOAD: Amount = Amount {
     bytes: 8192 * MB,
@@ -19,6 +19,8 @@ pub const INNER_ARCHIVE: Amount = Amount {
     bytes: 256 * MB,
     entries: 50_000,
 };
+/// For files that only a marker reads: in the download, and in an archive within it.
+const MOST_EXTRA_BYTES: [u64; 2] = [4096 * MB, 16 * MB];
 const MOST_NESTED_ARCHIVES: usize = 5;
 
 /// Why the reading of an entry ended early.
@@ -78,6 +80,7 @@ pub fn too_many_entries(most: u64) -> String {
 pub struct Budget {
     whole: Amount,
     inner: Amount,
+    extra: [u64; 2],
     /// How many archives within the download are open.
     depth: usize,
 }
@@ -95,6 +98,17 @@ impl Budget {
                 "cannot read the submissions: {reason}. Grade the class in parts."
             )))
         })
+    }
+
+    /// Past this limit such a file is only named, which costs nobody a mark.
+    pub fn affords_extra(&mut self, bytes: u64) -> bool {
+        let spent = self.extra.map(|it| it + bytes);
+        let levels = if self.is_in_inner_archive() { 2 } else { 1 };
+        let fits = (0..levels).all(|level| spent[level] <= MOST_EXTRA_BYTES[level]);
+        if fits {
+            self.extra = spent;
+        }
+        fits
     }
 
     /// The most entries that the archive being read may hold.
@@ -118,6 +132,7 @@ impl Budget {
         }
         if self.depth == 0 {
             self.inner = Amount::default();
+            self.extra[1] = 0;
         }
         self.depth += 1;
         Ok(())

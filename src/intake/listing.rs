@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::limits::{Budget, INNER_ARCHIVE, MOST_SOURCE_BYTES, ReadStop};
+use super::limits::{Budget, INNER_ARCHIVE, MOST_SOURCE_BYTES, MOST_TEXT_BYTES, ReadStop};
 use super::lms::{self, ItemRole};
 use super::names;
 use super::source::{Spool, SpooledFile};
@@ -27,7 +27,7 @@ pub enum Content {
     Code(SpooledFile),
     /// What an LMS says about the submissions.
     Metadata(SpooledFile),
-    /// Other text, in a lab that takes whole projects.
+    /// Other text: part of a project, or for a marker to read.
     Text(SpooledFile),
     /// A file that holds no code.
     Other,
@@ -41,6 +41,13 @@ impl ListedFile {
     pub fn code(&self) -> Option<&SpooledFile> {
         match &self.content {
             Content::Code(source) => Some(source),
+            _ => None,
+        }
+    }
+
+    pub fn text(&self) -> Option<&SpooledFile> {
+        match &self.content {
+            Content::Code(text) | Content::Text(text) => Some(text),
             _ => None,
         }
     }
@@ -96,19 +103,22 @@ impl<'a> Listing<'a> {
         }
     }
 
-    /// Adds a file, by `read` if its contents matter. What goes wrong is recorded against it.
+    /// Adds a file, by `read` if its contents matter or it is small. What goes wrong is recorded against it.
     pub fn add_file(
         &mut self,
         path: String,
+        size: u64,
         read: impl FnOnce(&mut Self, &str) -> Result<Content, ReadStop>,
     ) -> Result<(), ReadStop> {
-        if !self.reads(&path) {
+        let is_needed = self.needs(&path);
+        if !is_needed && (size > MOST_TEXT_BYTES || !self.budget.affords_extra(size)) {
             self.add(path, Content::Other);
             return Ok(());
         }
         let before = self.entries.len();
         let content = match read(self, &path) {
             Ok(content) => content,
+            Err(ReadStop::Unusable(_)) if !is_needed => Content::Other,
             Err(ReadStop::Unusable(reason)) => Content::Unusable(reason),
             Err(ReadStop::OverLimit(reason)) if !self.budget.is_in_inner_archive() => {
                 Content::Unusable(reason)
@@ -141,8 +151,8 @@ impl<'a> Listing<'a> {
         true
     }
 
-    /// Whether the contents of a file matter.
-    pub fn reads(&self, path: &str) -> bool {
+    /// Whether the contents of a file matter to a mark.
+    pub fn needs(&self, path: &str) -> bool {
         self.wanted.is_project() || self.may_hold_code(path)
     }
 

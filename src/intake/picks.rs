@@ -1,19 +1,20 @@
-//! The files that the TA chose or accepted, in the overrides file.
+//! The files that the TA chose or accepted in an override.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use super::hand_in::Upload;
 use super::names::{self, listed};
 use super::parts::Parts;
 use super::student::Student;
 use crate::error::{Error, Result};
-use crate::model::{Entry, Override};
+use crate::model::{Entry, Member, Override};
 use crate::text;
 
 /// Each is a path as reported, or the end of one. `PART: PATH` says which part it is for.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Picks {
     pub by_student: BTreeMap<String, Vec<String>>,
     pub by_team: BTreeMap<String, Vec<String>>,
@@ -47,19 +48,26 @@ impl Picks {
         own.or(shared).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn ensure_all_have_work(&self, class: &[Student]) -> Result<()> {
-        let with_work = class.iter().filter(|student| !student.counted.is_empty());
-        let ids: BTreeSet<_> = with_work.clone().map(|it| &it.person.id).collect();
-        let teams: BTreeSet<_> = with_work.filter_map(|it| it.team.as_ref()).collect();
-        let student = self.by_student.keys().find(|id| !ids.contains(id));
-        let team = self.by_team.keys().find(|team| !teams.contains(team));
-        match student.or(team) {
-            Some(who) => Err(Error::input(format!(
-                "the overrides pick a file for {}, who has no submission",
-                text::escape(who)
-            ))),
-            None => Ok(()),
-        }
+    /// The students for whom `other` chooses differently.
+    pub fn differing(&self, other: &Self, class: &[Member]) -> BTreeSet<String> {
+        let is_changed = |it: &&Member| {
+            self.by_student.get(&it.id) != other.by_student.get(&it.id)
+                || it
+                    .team
+                    .iter()
+                    .any(|team| self.by_team.get(team) != other.by_team.get(team))
+        };
+        let changed = class.iter().filter(is_changed).collect_vec();
+        let shares_work = |it: &&Member| {
+            changed
+                .iter()
+                .any(|one| one.id == it.id || one.team.is_some() && one.team == it.team)
+        };
+        class
+            .iter()
+            .filter(shares_work)
+            .map(|it| it.id.clone())
+            .collect()
     }
 }
 
@@ -76,7 +84,7 @@ pub struct Picked<'a> {
     pub parts: Vec<usize>,
 }
 
-pub fn find<'a>(pick: &str, uploads: &'a [Upload], parts: &Parts, id: &str) -> Result<Picked<'a>> {
+pub fn find<'a>(pick: &str, uploads: &'a [Upload], parts: &Parts) -> Result<Picked<'a>> {
     let (part, path) = pick
         .split_once(':')
         .and_then(|(part, path)| Some((parts.named(part)?, path.trim())))
@@ -95,7 +103,16 @@ pub fn find<'a>(pick: &str, uploads: &'a [Upload], parts: &Parts, id: &str) -> R
         .ok());
     let problem = match upload {
         Some(&upload) => {
-            let parts = part.map_or_else(|| parts.owners(&upload.own_path), |part| vec![part]);
+            let mut owners = part.map_or_else(|| parts.owners(&upload.own_path), |part| vec![part]);
+            if owners.is_empty() {
+                let served = files
+                    .iter()
+                    .flat_map(|it| parts.owners(&it.own_path))
+                    .collect_vec();
+                let lacking = (0..parts.each.len()).filter(|part| !served.contains(part));
+                owners.extend(lacking.exactly_one().ok());
+            }
+            let parts = owners;
             if !parts.is_empty() {
                 return Ok(Picked { upload, parts });
             }
@@ -110,9 +127,8 @@ pub fn find<'a>(pick: &str, uploads: &'a [Upload], parts: &Parts, id: &str) -> R
         None => format!("fits several files. {}", choices(&files)),
     };
     Err(Error::input(format!(
-        "the overrides pick `{}` for {}, which {problem}",
-        text::escape(&path),
-        text::escape(id)
+        "An override picks `{}`, which {problem}",
+        text::escape(&path)
     )))
 }
 

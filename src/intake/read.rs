@@ -66,7 +66,6 @@ pub fn read(request: &Request) -> Result<Class> {
         ));
     }
     let students = enrol(&lists, &mut hand_ins, level.vendor, &mut warnings)?;
-    picks.ensure_all_have_work(&students)?;
     let chooser = Chooser {
         parts: &parts,
         how_to_choose: "Pick one with `file` in the overrides file.",
@@ -75,7 +74,7 @@ pub fn read(request: &Request) -> Result<Class> {
     let mut submissions = students
         .iter()
         .map(|student| gatherer.submission(student, picks.of(student, &students)))
-        .collect::<Result<Vec<_>>>()?;
+        .collect::<Vec<_>>();
     warnings.extend(warnings::lookalikes(&submissions));
     doubts::note_untimed(&mut submissions, level.vendor);
     doubts::note_lookalikes(&mut submissions, &unowned);
@@ -108,7 +107,7 @@ pub fn read_own(paths: &[PathBuf], parts: &[WantedPart]) -> Result<Submission> {
         parts: &parts,
         how_to_choose: "Hand in only one.",
     };
-    Gatherer::new(chooser, AttemptRule::Last, &[hand_in]).submission(&student, &[])
+    Ok(Gatherer::new(chooser, AttemptRule::Last, &[hand_in]).submission(&student, &[]))
 }
 
 fn no_submissions(path: &Path, wanted: &Wanted, ignored: &[IgnoredEntry]) -> Error {

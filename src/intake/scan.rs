@@ -130,7 +130,8 @@ fn add_file(
         listing.add_special(path);
         return Ok(());
     }
-    listing.add_file(path, |listing, path| {
+    let size = fs::metadata(file).map_or(0, |it| it.len());
+    listing.add_file(path, size, |listing, path| {
         let mut file = File::open(file)?;
         archive::read_file(listing, path, file.metadata()?.len(), &mut file)
     })

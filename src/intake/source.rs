@@ -165,15 +165,16 @@ impl Sources {
     /// Named as the compiler should see them. A name is a relative path without `..`, and has a
     /// folder only where the student's program is spread over several.
     pub fn load(&self) -> Result<Vec<NamedFile>> {
-        self.0
-            .iter()
-            .map(|file| {
-                Ok(NamedFile {
-                    name: file.name.clone(),
-                    bytes: file.source.load()?,
-                })
-            })
-            .collect()
+        self.0.iter().map(ProgramFile::load).collect()
+    }
+}
+
+impl ProgramFile {
+    pub fn load(&self) -> Result<NamedFile> {
+        Ok(NamedFile {
+            name: self.name.clone(),
+            bytes: self.source.load()?,
+        })
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::source::Sources;
-use crate::model::{self, HandedIn, IntakeRecord, Notice};
+use super::source::{ProgramFile, Sources};
+use crate::model::{self, HandedIn, IntakeRecord, Notice, OtherFile};
 
 #[derive(Debug)]
 pub struct Class {
@@ -35,6 +35,10 @@ pub struct Submission {
     pub code: Sources,
     /// The code of other attempts, which the TA may still pick from.
     pub other_code: Sources,
+    /// What this attempt holds besides the files that are graded.
+    pub other_files: Vec<OtherFile<ProgramFile>>,
+    /// Changes with any text that was handed in, in any attempt.
+    pub uploads: Option<String>,
     /// The earlier attempts that hold code, the oldest first.
     pub earlier: Vec<Submission>,
 }

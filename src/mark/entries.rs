@@ -1,11 +1,14 @@
 //! What stands of all that the TA has decided. The output folder gathers the entries, and `mark`
 //! applies them.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
+use super::disputes::disputed_overrides;
 use super::hand::{HandMarks, fold, standing};
 use crate::error::nearest;
-use crate::model::{Decision, Digest, Entry, ManualRule, Member, Notice, NoticeKind, Override};
+use crate::model::*;
 
 #[derive(Debug, Clone, Default)]
 pub struct Entries {
@@ -13,6 +16,10 @@ pub struct Entries {
     pub overrides: Vec<Entry<Override>>,
     /// The overrides that name nobody, each with the student whom it is likeliest to be for.
     pub strays: Vec<(String, Notice)>,
+    /// Those among the overrides.
+    pub disputes: Vec<Dispute>,
+    /// The students whose choice of files has yet to be graded.
+    pub awaiting_files: BTreeSet<String>,
     pub hand: HandMarks,
     /// Changes whenever a mark or a report could.
     pub digest: Option<Digest>,
@@ -25,13 +32,13 @@ impl Entries {
             Decision::Override(says) => Some(entry.saying(says.clone())),
             _ => None,
         });
-        let content = standing.iter().map(|it| (&it.id, &it.by, &it.says));
+        let overrides = overrides.collect_vec();
+        let content = (standing.iter()).map(|it| (&it.id, &it.by, &it.says, &it.released));
         Self {
-            strays: overrides
-                .clone()
-                .filter_map(|it| stray(&it, class))
-                .collect(),
-            overrides: overrides.collect(),
+            strays: overrides.iter().filter_map(|it| stray(it, class)).collect(),
+            disputes: disputed_overrides(&overrides),
+            awaiting_files: BTreeSet::new(),
+            overrides,
             hand: fold(all, &standing, rules, class),
             digest: Some(Digest::of(&content.collect_vec())),
         }

@@ -2,7 +2,9 @@
 
 mod attempts;
 mod cases;
+mod changes;
 mod criteria;
+mod disputes;
 mod entries;
 mod failings;
 pub mod hand;
@@ -16,8 +18,8 @@ mod tally;
 
 pub use self::attempts::may_prefer_earlier;
 pub use self::cases::Costs;
+pub use self::disputes::OverrideTopic;
 pub use self::entries::{Entries, meant_student};
-pub use self::overrides::Overrides;
 pub use self::part::mark_automatically;
 pub use self::scheme::{PartScheme, Scheme};
 pub use self::student::{counted_attempt, mark};

@@ -9,7 +9,16 @@ use crate::model::*;
 /// Those that follow from how the program did.
 pub fn about_work(record: &Record, sheet: &Marksheet) -> impl Iterator<Item = Notice> + use<> {
     let near_miss = near_miss(&sheet.result, record, sheet.report.max_score);
-    near_miss.into_iter().chain(format_in_doubt(record, sheet))
+    let about_files = near_miss.or_else(|| misnamed(record));
+    about_files
+        .into_iter()
+        .chain(format_in_doubt(record, sheet))
+}
+
+fn misnamed(record: &Record) -> Option<Notice> {
+    let mut works = record.parts.iter().map(|part| &part.work);
+    let text = "A file has the wrong name, and earns nothing unless you accept it.";
+    (works.any(|work| matches!(work, Work::Misnamed(_)))).then(|| NoticeKind::Misnamed.notice(text))
 }
 
 /// For work that would earn much, were it not for its name or a slip of syntax.
@@ -47,7 +56,7 @@ pub fn sort_out(result: &mut StudentResult, scheme: &Scheme, overrides: &Overrid
     let has_full_marks = result.score >= Some(scheme.full_marks().rounded());
     for notice in &mut result.notices {
         notice.holds_mark &= match notice.kind {
-            NoticeKind::Resubmitted => true,
+            NoticeKind::Resubmitted | NoticeKind::Rescaled | NoticeKind::Regrouped => true,
             _ if overrides.sets_score() => false,
             NoticeKind::LateWithoutTime => scheme.late.has_price(),
             NoticeKind::LmsExtension => scheme.late.has_price() && result.late_days > 0,

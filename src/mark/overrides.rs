@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
+use super::changes::Present;
 use super::entries::Entries;
 use super::tally::Tally;
 use crate::model::*;
@@ -11,6 +12,8 @@ use crate::model::*;
 /// The oldest first, so that the newest has the last word.
 pub struct Overrides<'a> {
     entries: Vec<&'a Entry<Override>>,
+    /// The entries that they are about do nothing meanwhile.
+    pub disputes: Vec<&'a Dispute>,
     /// By id, the change that an entry made, where a bound cut it short.
     cut_short: HashMap<&'a str, Score>,
 }
@@ -22,7 +25,12 @@ impl<'a> Overrides<'a> {
         let own = entries
             .overrides
             .iter()
-            .filter(|it| it.says.applies_to(record, group));
+            .filter(|it| it.applies_to(&record.id, record.team.as_deref(), group))
+            .collect_vec();
+        let mut disputes = entries.disputes.iter().collect_vec();
+        disputes.retain(|dispute| own.iter().any(|it| dispute.has_side(&it.id)));
+        let own =
+            (own.into_iter()).filter(|entry| !disputes.iter().any(|it| it.has_side(&entry.id)));
         let timed = own.map(|entry| {
             let at = latest
                 .entry((entry.typed_in, &entry.by))
@@ -33,6 +41,7 @@ impl<'a> Overrides<'a> {
         let in_order = timed.sorted_by_key(|(at, _)| *at);
         Self {
             entries: in_order.map(|(_, entry)| entry).collect(),
+            disputes,
             cut_short: HashMap::new(),
         }
     }
@@ -79,7 +88,12 @@ impl<'a> Overrides<'a> {
     }
 
     /// Lists them in the result, and gives what the student is told apart from changes of marks.
-    pub fn write_on(&self, result: &mut StudentResult) -> Vec<String> {
+    pub fn write_on(
+        &self,
+        now: &Present,
+        full_marks: Score,
+        result: &mut StudentResult,
+    ) -> Vec<String> {
         let mut notes = Vec::new();
         for entry in self.iter() {
             let says = &entry.says;
@@ -93,24 +107,17 @@ impl<'a> Overrides<'a> {
                     .chain(granted)
                     .map(|it| format!("From the TA: {it}")),
             );
-            // An extension expects a resubmission.
-            let saw = entry
-                .written_for(&result.id)
-                .filter(|_| says.extension_days.is_none());
+            // An extension expects a resubmission, and a choice of files changes the work by itself.
+            let saw = entry.written_for(&result.id);
+            let saw = saw.filter(|_| says.extension_days.is_none() && says.files.is_empty());
             let written_for = saw.unwrap_or(&result.source_digest).clone();
+            result
+                .notices
+                .extend(doubts(entry, &written_for, now, full_marks));
             let changes = says.effects().map(|effect| (effect, says.reason.clone()));
             for (effect, reason) in
                 changes.chain(says.comment.clone().map(|it| ("comment".to_owned(), it)))
             {
-                if written_for != result.source_digest {
-                    let text = format!(
-                        "Has resubmitted since this override was written: {effect} ({reason})"
-                    );
-                    result.notices.push(Notice {
-                        holds_mark: says.effects().next().is_some(),
-                        ..NoticeKind::Resubmitted.notice(text).about(&entry.id)
-                    });
-                }
                 let is_change = says.effects().last().as_ref() == Some(&effect);
                 result.overrides.push(AppliedOverride {
                     applied: self
@@ -126,6 +133,47 @@ impl<'a> Overrides<'a> {
         }
         notes
     }
+}
+
+/// What has changed under an override.
+fn doubts(
+    entry: &Entry<Override>,
+    seen: &Option<String>,
+    now: &Present,
+    full_marks: Score,
+) -> Vec<Notice> {
+    let says = &entry.says;
+    let what = match says.effects().join(", ") {
+        none if none.is_empty() => format!("comment ({})", says.comment.iter().join("")),
+        effects => format!("{effects} ({})", says.reason),
+    };
+    let since = &format!("this override was written: {what}");
+    let work = now
+        .other_work(entry, seen, since)
+        .filter(|_| says.extension_days.is_none());
+    let people = match (&says.group, &says.team) {
+        (Some(group), _) if work.is_none() => now.other_group(entry, group, since),
+        (None, Some(_)) => now.other_team(entry, since),
+        _ => None,
+    };
+    let scale = entry
+        .context
+        .out_of
+        .filter(|&then| then != full_marks && says.changes_mark());
+    let scale = scale.map(|then| {
+        let text = format!("The lab is out of {full_marks}, and was out of {then} when {since}");
+        NoticeKind::Rescaled
+            .notice(text)
+            .about(&format!("{}/{full_marks}", entry.id))
+    });
+    let all = [work.map(|it| it.about(&entry.id)), people, scale]
+        .into_iter()
+        .flatten();
+    all.map(|notice| Notice {
+        holds_mark: notice.holds_mark && says.effects().next().is_some(),
+        ..notice
+    })
+    .collect()
 }
 
 /// Gives the change that was made, if that is less than was asked.

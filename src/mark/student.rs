@@ -8,6 +8,7 @@ use itertools::Itertools;
 use jiff::Span;
 
 use super::attempts::{self, Earnings};
+use super::changes::Present;
 use super::criteria::Evidence;
 use super::entries::Entries;
 use super::hand::ByHand;
@@ -21,6 +22,8 @@ use crate::rubric::LateRules;
 
 const NO_MARK: &str =
     "This submission has no mark yet: a TA has to look at it. That is not a zero.";
+const FILES_AWAITED: &str =
+    "The choice of files has yet to be graded. `labgrade regrade` does that, from the download.";
 const OTHER_REASON: &str = "Some of your answers have wrong values. Mend those before the format.";
 
 pub fn mark(record: &Record, scheme: &Scheme, entries: &Entries) -> Marksheet {
@@ -32,16 +35,38 @@ pub fn mark(record: &Record, scheme: &Scheme, entries: &Entries) -> Marksheet {
     let mut overrides = Overrides::of(entries, record, group.as_deref());
 
     let (mut sheet, mut tally) = earned(record, scheme, &by_hand);
-    by_hand.write_on(&mut sheet);
+    let now = Present {
+        id: &record.id,
+        source: sheet.result.source_digest.clone(),
+        uploads: record.uploads.as_ref(),
+        group: group.as_deref(),
+        team: entries.hand.team_of(&record.id),
+    };
+    by_hand.write_on(&now, &mut sheet);
     overrides.apply(|it| it.group.is_some(), &mut sheet.result, &mut tally);
     charge_lateness(record, &scheme.late, &overrides, &mut sheet, &mut tally);
     overrides.apply(|it| it.group.is_none(), &mut sheet.result, &mut tally);
     sheet
         .report
         .notes
-        .extend(overrides.write_on(&mut sheet.result));
+        .extend(overrides.write_on(&now, sheet.report.max_score, &mut sheet.result));
+    sheet
+        .disputes
+        .extend(overrides.disputes.iter().copied().cloned());
+    sheet
+        .result
+        .notices
+        .extend(sheet.disputes.iter().map(Dispute::notice));
 
-    if sheet.result.status == Status::NotGraded {
+    if entries.awaiting_files.contains(&record.id) {
+        sheet.result.status = Status::NotGraded;
+        sheet
+            .result
+            .notices
+            .push(NoticeKind::NotGraded.notice(FILES_AWAITED));
+        sheet.report.notes.push(NO_MARK.to_owned());
+    } else if sheet.result.status == Status::NotGraded || !overrides.disputes.is_empty() {
+        sheet.result.status = Status::NotGraded;
         let failures = record.parts.iter().filter_map(PartRecord::failure);
         sheet
             .result
@@ -60,7 +85,7 @@ pub fn mark(record: &Record, scheme: &Scheme, entries: &Entries) -> Marksheet {
         .result
         .notices
         .extend(strays.map(|(_, notice)| notice.clone()));
-    by_hand.settle(&mut sheet.result);
+    by_hand.settle(&now, &mut sheet.result);
     notices::sort_out(&mut sheet.result, scheme, &overrides);
     let mut findings = sheet.report.findings.iter();
     if matches!(sheet.group, Some(Group::Output(_)))
@@ -204,6 +229,9 @@ fn gather(record: &Record, scheme: &Scheme, parts: Vec<MarkedPart>) -> Marksheet
         notes: shared.chain(record.notes.clone()).collect(),
         ..Report::default()
     };
+    report
+        .other_files
+        .extend(record.other_files.iter().filter_map(|it| it.text.clone()));
     for part in parts {
         if let Some(build) = part.build {
             report.build.get_or_insert_with(Build::success).join(build);
@@ -217,9 +245,16 @@ fn gather(record: &Record, scheme: &Scheme, parts: Vec<MarkedPart>) -> Marksheet
         report.located.push(part.located);
         report.sources.extend(part.sources);
     }
+    // A comment finds its file by name.
+    for file in &mut report.other_files {
+        if report.sources.iter().any(|source| source.name == file.name) {
+            file.name += " (not graded)";
+        }
+    }
     Marksheet {
         result,
         group,
+        disputes: Vec::new(),
         facts: facts(record),
         meanings,
         report,

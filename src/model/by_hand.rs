@@ -57,6 +57,23 @@ pub struct Member {
 }
 
 impl ManualRule {
+    /// One that is out of 0 holds only penalties, and needs no marking where there are none.
+    pub fn is_penalty(&self) -> bool {
+        self.points == Score(0)
+    }
+
+    /// The marks that it can give. A penalty is bounded by what the student has earned.
+    pub fn range(&self) -> std::ops::RangeInclusive<Score> {
+        Score(if self.is_penalty() { i64::MIN / 4 } else { 0 })..=self.points
+    }
+
+    pub fn range_in_words(&self) -> String {
+        match self.is_penalty() {
+            true => "of 0 or less".to_owned(),
+            false => format!("from 0 to {}", self.points),
+        }
+    }
+
     pub fn total<'a>(rules: impl IntoIterator<Item = &'a Self>) -> Points {
         rules.into_iter().map(|rule| rule.points.into()).sum()
     }

@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::by_hand::Remark;
+use super::code_line::CodeLine;
 use super::digest::Digest;
 use super::overriding::Override;
 use super::points::Score;
@@ -27,11 +28,35 @@ pub struct Entry<T = Decision> {
     /// By student, the digest of the work that its author saw.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub saw: BTreeMap<String, Option<String>>,
+    #[serde(default, skip_serializing_if = "Context::is_empty")]
+    pub context: Context,
+    /// The overrides that its author saw, and meant it to stand beside. Release 0.2 did not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub knew: Option<Vec<String>>,
+    /// The students for whom a later entry has taken its place. It stands for the others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub released: Vec<String>,
     #[serde(default)]
     pub typed_in: TypedIn,
     /// The file and line that it was read from.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub place: String,
+}
+
+/// How things stood when a decision was made. A file does not say, so the folder notes it when it
+/// first publishes the entry.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Context {
+    /// The ids of all whose work it was, sorted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<Vec<String>>,
+    /// Changes with anything that they hand in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uploads: Option<String>,
+    /// The lab's full marks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub out_of: Option<Score>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -43,6 +68,8 @@ pub enum TypedIn {
     GivenFile,
     /// The output folder's `overrides.toml`.
     OwnFile,
+    /// A file of another copy of the folder. Joining put its entries in the log.
+    Copy,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -58,7 +85,7 @@ pub enum Decision {
     Split(BTreeMap<String, Vec<String>>),
     /// Nothing takes the place of what it replaces.
     Remove,
-    /// These entries are as if they had never been made.
+    /// These entries are as if they had never been made. Undoing an undo is a redo.
     Undo(Vec<String>),
 }
 
@@ -67,7 +94,7 @@ pub enum Decision {
 pub struct Mark {
     pub student: String,
     pub criterion: String,
-    /// Before the remarks' costs. `None` is all of the criterion's points.
+    /// Before the remarks' costs. `None` is all of `out_of`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub points: Option<Score>,
     /// What the criterion was worth then.
@@ -88,15 +115,6 @@ pub struct GivenRemark {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct CodeLine {
-    pub file: String,
-    /// Counted from 1.
-    pub number: u32,
-    /// Its text, by which it is found again in a resubmission.
-    pub code: String,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Note {
     pub student: String,
     pub text: String,
@@ -113,7 +131,7 @@ pub struct RemarkEdit {
     pub in_rubric: Option<Score>,
 }
 
-/// For whoever is in the group, now or later.
+/// For those who were in the group, and whoever comes into it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct GroupRemark {
     pub group: String,
@@ -136,6 +154,9 @@ impl<T> Entry<T> {
             by: self.by.clone(),
             says,
             saw: self.saw.clone(),
+            context: self.context.clone(),
+            knew: self.knew.clone(),
+            released: self.released.clone(),
             typed_in: self.typed_in,
             replaces: self.replaces.clone(),
             place: self.place.clone(),
@@ -150,40 +171,106 @@ impl<T> Entry<T> {
         }
     }
 
+    /// Whether the marking log holds it.
+    pub fn is_logged(&self) -> bool {
+        matches!(self.typed_in, TypedIn::Page | TypedIn::Copy)
+    }
+
+    /// Whether its author had `other` before them. A file's author has all of that file.
+    pub fn had_seen<U>(&self, other: &Entry<U>) -> bool {
+        let file = |place| str::rsplit_once(place, ':').map(|(file, _)| file);
+        match (self.typed_in, &self.knew) {
+            (TypedIn::Page, Some(knew)) => knew.contains(&other.id),
+            (TypedIn::Page, None) => other.at <= self.at,
+            _ => self.typed_in == other.typed_in && file(&self.place) == file(&other.place),
+        }
+    }
+
+    /// Those whose work it is about and for whom it stands, given the student that it names.
+    pub fn people<'a>(&'a self, named: Option<&'a String>) -> impl Iterator<Item = &'a String> {
+        let team = self.context.team.iter().flatten();
+        let alone = named.filter(|_| self.context.team.is_none());
+        team.chain(alone).filter(|id| !self.released.contains(id))
+    }
+
+    /// Whether what was said of the group `named` holds for this student, who is now in `group`.
+    pub fn reaches_member(&self, named: &str, student: &str, group: Option<&str>) -> bool {
+        let was_member = self.saw.contains_key(student);
+        group == Some(named) || was_member && !self.released.iter().any(|id| id == student)
+    }
+
     /// The digest of this student's work that its author saw, if that has been noted.
     pub fn written_for(&self, student: &str) -> Option<&Option<String>> {
         self.saw.get(student)
     }
 }
 
-impl CodeLine {
-    /// What is kept of a line's text.
-    pub fn code_of(text: &str) -> String {
-        crate::text::shorten(text.trim(), 200)
+impl Context {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Takes from `other` what it lacks.
+    pub fn fill_from(&mut self, other: Self) {
+        self.team = self.team.take().or(other.team);
+        self.uploads = self.uploads.take().or(other.uploads);
+        self.out_of = self.out_of.or(other.out_of);
+    }
+}
+
+impl Entry<Override> {
+    pub fn applies_to(&self, student: &str, team: Option<&str>, group: Option<&str>) -> bool {
+        match &self.says {
+            Override {
+                group: Some(named), ..
+            } => self.reaches_member(named, student, group),
+            Override {
+                team: Some(named), ..
+            } => team == Some(named) || self.people(None).any(|id| id == student),
+            says => says.student.as_deref() == Some(student),
+        }
     }
 }
 
 impl Entry {
-    /// Its time is set once the file is known to hold it.
-    pub fn in_file(content: Digest, says: Decision, path: &Path, line: usize) -> Self {
+    pub fn new(id: String, at: Timestamp, by: &str, says: Decision) -> Self {
         Self {
-            id: content.to_string()[..16].to_owned(),
-            at: Timestamp::UNIX_EPOCH,
-            by: path
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned(),
+            id,
+            at,
+            by: by.to_owned(),
             says,
             replaces: Vec::new(),
             saw: BTreeMap::new(),
+            context: Context::default(),
+            knew: None,
+            released: Vec::new(),
+            typed_in: TypedIn::Page,
+            place: String::new(),
+        }
+    }
+
+    /// Its time is set once the file is known to hold it.
+    pub fn in_file(content: Digest, says: Decision, path: &Path, line: usize) -> Self {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let id = content.to_string()[..16].to_owned();
+        Self {
             typed_in: TypedIn::GivenFile,
             place: format!("{}:{line}", path.display()),
+            ..Self::new(id, Timestamp::UNIX_EPOCH, &name, says)
         }
     }
 }
 
 impl Decision {
+    /// The group that it names, if it names one.
+    pub fn group(&self) -> Option<&String> {
+        match self {
+            Self::GroupRemark(given) => Some(&given.group),
+            Self::Override(entry) => entry.group.as_ref(),
+            _ => None,
+        }
+    }
+
     /// The student whom it names, if it names one.
     pub fn student(&self) -> Option<&String> {
         match self {

@@ -3,6 +3,7 @@
 
 use super::by_hand::Comment;
 use super::disclosure::{Clearance, Disclosure, Explanation, Origin, Reveal, Secret};
+use super::dispute::Dispute;
 use super::evidence::{Build, NamedFile};
 use super::exhibit::Exhibit;
 use super::finding::Finding;
@@ -18,6 +19,7 @@ pub struct Marksheet {
     pub result: StudentResult,
     /// The group that overrides go by. `result` has none once the TA has given a missing mark.
     pub group: Option<Group>,
+    pub disputes: Vec<Dispute>,
     /// Labelled facts on how the work was examined, for staff.
     pub facts: Vec<(&'static str, String)>,
     /// By name, what each of its findings means.
@@ -43,6 +45,8 @@ pub struct Report {
     /// One for each part.
     pub located: Vec<Located>,
     pub sources: Vec<NamedFile>,
+    /// The text that was handed in and not built, such as a README.
+    pub other_files: Vec<NamedFile>,
     pub build: Option<Build>,
     pub cases: Vec<CaseReport>,
 }
@@ -77,6 +81,11 @@ pub struct CaseReport {
 }
 
 impl Report {
+    /// All that can be read and commented on.
+    pub fn files(&self) -> impl Iterator<Item = &NamedFile> {
+        self.sources.iter().chain(&self.other_files)
+    }
+
     pub fn disclosure(&self, reveal: Reveal) -> Disclosure {
         let cases = self.cases.iter().enumerate();
         let failed = cases.filter(|(_, case)| case.origin == Origin::Hidden && case.has_failed());

@@ -24,8 +24,16 @@ pub enum NoticeKind {
     Dispute,
     /// The work has changed since a mark or an override was given
     Resubmitted,
-    /// A criterion's points have changed since it was marked
+    /// The points of a criterion or of the lab have changed since a mark was given
     Rescaled,
+    /// The student's team or group has changed since a mark or an override was given
+    Regrouped,
+    /// A mark or a remark is for something that the rubric no longer has
+    Stranded,
+    /// A file that was chosen for the student cannot be used
+    ChosenFile,
+    /// A file has another name than the lab asks for
+    Misnamed,
     /// The LMS does not say when it was handed in, and it may be late
     LateWithoutTime,
     /// The LMS has it as a draft
@@ -88,6 +96,8 @@ impl NoticeKind {
                     | Self::NotOnRoster
                     | Self::EarlierAttempt
                     | Self::WouldScore
+                    | Self::Misnamed
+                    | Self::Stranded
                     | Self::Uncontained
             ),
         }

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::points::Points;
-use super::record::Record;
 use crate::text::plural;
 
 const MOST_EXTENSION_DAYS: f64 = 3660.0;
@@ -44,10 +43,24 @@ impl Override {
         [&self.student, &self.team, &self.group]
     }
 
-    pub fn applies_to(&self, record: &Record, group: Option<&str>) -> bool {
-        self.student.as_ref() == Some(&record.id)
-            || self.team.is_some() && self.team == record.team
-            || group.is_some() && self.group.as_deref() == group
+    pub fn changes_mark(&self) -> bool {
+        self.adjust.is_some() || self.score.is_some()
+    }
+
+    /// What is left of it once `later` has taken its place in all that both speak of.
+    pub fn without(mut self, later: &Self) -> Option<Self> {
+        if later.changes_mark() {
+            (self.adjust, self.score) = (None, None);
+        }
+        if !later.files.is_empty() {
+            self.files.clear();
+        }
+        self.extension_days = self
+            .extension_days
+            .filter(|_| later.extension_days.is_none());
+        self.comment = self.comment.filter(|_| later.comment.is_none());
+        let does_something = self.effects().next().is_some() || self.comment.is_some();
+        does_something.then_some(self)
     }
 
     /// A day that is begun counts.

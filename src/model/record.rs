@@ -39,6 +39,21 @@ pub struct Record {
     /// A record for each earlier attempt, the oldest first. One is examined only if it may count.
     #[serde(default)]
     pub earlier: Vec<Record>,
+    /// What else this attempt holds.
+    #[serde(default)]
+    pub other_files: Vec<OtherFile>,
+    /// Changes with any text that was handed in, in any attempt.
+    #[serde(default)]
+    pub uploads: Option<String>,
+}
+
+/// A file that was handed in and is not graded.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct OtherFile<T = NamedFile> {
+    /// Where it is in the download.
+    pub path: String,
+    /// `None` if it is not text, or is too large to keep.
+    pub text: Option<T>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -123,7 +138,7 @@ impl Record {
     }
 
     /// This attempt, and then the earlier ones.
-    pub fn attempts(&self) -> impl Iterator<Item = &Self> {
+    pub fn attempts(&self) -> impl Iterator<Item = &Self> + Clone {
         std::iter::once(self).chain(&self.earlier)
     }
 

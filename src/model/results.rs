@@ -43,6 +43,14 @@ impl Results {
     pub fn all_have_marks(&self) -> bool {
         let mut students = self.students.iter();
         students.all(|student| student.score.or(student.score_so_far).is_some())
+            && self.disputes().next().is_none()
+    }
+
+    /// Those that leave a student without a mark.
+    pub fn disputes(&self) -> impl Iterator<Item = (&StudentResult, &Notice)> {
+        let unmarked = self.students.iter().filter(|it| it.score.is_none());
+        let notices = unmarked.flat_map(|it| it.notices.iter().map(move |notice| (it, notice)));
+        notices.filter(|(_, notice)| notice.kind == NoticeKind::Dispute)
     }
 
     pub fn student(&self, id: &str) -> Option<&StudentResult> {
@@ -193,6 +201,8 @@ pub type PublishedMarks = BTreeMap<String, PublishedMark>;
 pub struct PublishedMark {
     pub score: Option<Score>,
     pub source_digest: Option<String>,
+    #[serde(default)]
+    pub group: Option<String>,
 }
 
 impl PublishedMark {
@@ -200,8 +210,17 @@ impl PublishedMark {
         Self {
             score: student.score,
             source_digest: student.source_digest.clone(),
+            group: student.group.clone(),
         }
     }
+}
+
+/// A search for copies, as the class page links to it.
+#[derive(Debug, Clone)]
+pub struct SearchLink {
+    pub page: String,
+    /// When it was made, and how many students have handed in work since, if that is known.
+    pub searched: Option<(jiff::civil::Date, usize)>,
 }
 
 /// One way in which a program fails. Programs that fail in the same way have the same `title`.

@@ -12,7 +12,7 @@ use super::safe;
 use super::summary::remarks;
 use super::words::full_name;
 use crate::model::{
-    DiffExample, Digest, Results, Score, Status, StudentResult, Verdict, folder_name,
+    DiffExample, Digest, Results, Score, SearchLink, Status, StudentResult, Verdict, folder_name,
 };
 use crate::text::{escape, plural};
 
@@ -26,8 +26,7 @@ const NAMES: usize = 4;
 struct ClassPage<'a> {
     results: &'a Results,
     class: ClassStatistics<'a>,
-    /// The path of the search for copies, if there is one.
-    similarity: Option<String>,
+    similarity: Option<SearchLink>,
     /// Lets only our script run. It hashes every submission, so no submission can hold it.
     nonce: Digest,
 }
@@ -46,7 +45,7 @@ struct PassRate<'a> {
     ran: usize,
 }
 
-pub fn class_page(results: &Results, similarity: Option<String>) -> String {
+pub fn class_page(results: &Results, similarity: Option<SearchLink>) -> String {
     render(&ClassPage {
         results,
         class: ClassStatistics::new(results),

@@ -25,6 +25,15 @@ pub fn prose(text: &str) -> String {
     cut(&text.trim().replace('\n', " "), PROSE_LENGTH)
 }
 
+/// A marker's words, with their line breaks.
+pub fn written(text: &str) -> String {
+    let lines: Vec<_> = shorten(text.trim(), PROSE_LENGTH)
+        .lines()
+        .map(|it| escape(it.replace('\t', "    ")))
+        .collect();
+    lines.join("\n")
+}
+
 pub fn paragraphs(texts: &[String]) -> Vec<String> {
     texts.iter().map(|text| prose(text)).collect()
 }
@@ -35,18 +44,23 @@ pub fn line(bytes: &[u8]) -> String {
     let end = (LINE_LENGTH..=LINE_LENGTH + 3)
         .find(|&at| !is_continuation(at))
         .unwrap_or(LINE_LENGTH);
-    let mut shown = String::new();
-    for (index, field) in bytes[..end.min(bytes.len())]
-        .split(|&byte| byte == b'\t')
-        .enumerate()
-    {
-        if index > 0 {
-            shown.push_str(&"    "[shown.chars().count() % 4..]);
-        }
-        shown.push_str(&escape(field));
-    }
+    let mut shown = whole_line(&bytes[..end.min(bytes.len())]);
     if bytes.len() > end {
         shown.push_str(&format!("… (cut: the line has {} bytes)", bytes.len()));
+    }
+    shown
+}
+
+/// As [`line`], however long it is.
+pub fn whole_line(bytes: &[u8]) -> String {
+    let (mut shown, mut width) = (String::new(), 0);
+    for (index, field) in bytes.split(|&byte| byte == b'\t').enumerate() {
+        if index > 0 {
+            shown.push_str(&"    "[width % 4..]);
+        }
+        let field = escape(field);
+        width = field.chars().count();
+        shown.push_str(&field);
     }
     shown
 }

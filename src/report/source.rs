@@ -63,14 +63,24 @@ impl Quote {
     }
 }
 
+/// How much of a student's files is shown.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    /// The start of the program, and whatever has a message.
+    Report,
+    Whole,
+}
+
 /// `suspects` are those that the reader may see.
-pub fn annotated(report: &Report, suspects: &[&Suspect]) -> Vec<SourceView> {
-    report
-        .sources
-        .iter()
-        .take(FILES)
-        .map(|file| annotate(file, messages(report, suspects, &file.name)))
-        .collect()
+pub fn annotated(report: &Report, suspects: &[&Suspect], extent: Extent) -> Vec<SourceView> {
+    let files = report.files().enumerate().filter_map(|(place, file)| {
+        let messages = messages(report, suspects, &file.name);
+        let is_shown = extent == Extent::Whole
+            || place < FILES.min(report.sources.len())
+            || !messages.is_empty();
+        is_shown.then(|| annotate(file, messages, extent))
+    });
+    files.collect()
 }
 
 fn messages(report: &Report, suspects: &[&Suspect], file: &str) -> BTreeMap<usize, Vec<Message>> {
@@ -108,7 +118,11 @@ fn messages(report: &Report, suspects: &[&Suspect], file: &str) -> BTreeMap<usiz
         if let Some(location) = location.filter(|location| location.file == file) {
             let message = Message {
                 kind,
-                text: safe::prose(text),
+                text: if kind == "TA" {
+                    safe::written(text)
+                } else {
+                    safe::prose(text)
+                },
             };
             let messages = by_line.entry(location.line as usize).or_default();
             if !messages.contains(&message) {
@@ -119,7 +133,11 @@ fn messages(report: &Report, suspects: &[&Suspect], file: &str) -> BTreeMap<usiz
     by_line
 }
 
-fn annotate(file: &NamedFile, mut messages: BTreeMap<usize, Vec<Message>>) -> SourceView {
+fn annotate(
+    file: &NamedFile,
+    mut messages: BTreeMap<usize, Vec<Message>>,
+    extent: Extent,
+) -> SourceView {
     let name = safe::name(&file.name);
     let Some(decoded) = decode(&file.bytes) else {
         return SourceView {
@@ -131,10 +149,13 @@ fn annotate(file: &NamedFile, mut messages: BTreeMap<usize, Vec<Message>>) -> So
     let mut lines = Vec::new();
     for (text, number) in decoded.text.lines().zip(1..) {
         let messages = messages.remove(&number).unwrap_or_default();
-        if number <= LINES || !messages.is_empty() {
+        if extent == Extent::Whole || number <= LINES || !messages.is_empty() {
             lines.push(SourceLine {
                 number,
-                text: safe::line(text.as_bytes()),
+                text: match extent {
+                    Extent::Report => safe::line(text.as_bytes()),
+                    Extent::Whole => safe::whole_line(text.as_bytes()),
+                },
                 messages,
             });
         }

@@ -11,7 +11,7 @@ use self::observed::ObservedView;
 use super::case::{Cases, ExhibitView};
 use super::diff::RowKind;
 use super::safe::{self, Excerpt};
-use super::source::{self, Quote, SourceView};
+use super::source::{self, Extent, Quote, SourceView};
 use crate::model::{Audience, Category, Digest, MarkItem, Marksheet, Report, Reveal, Score};
 
 const LOG_LINES: usize = 200;
@@ -64,7 +64,7 @@ impl ReportView {
             .clone()
             .flat_map(|located| &located.suspects)
             .collect_vec();
-        let sources = source::annotated(report, &suspects);
+        let sources = source::annotated(report, &suspects, Extent::Report);
         let findings = report.findings.iter().map(|finding| FindingView {
             name: safe::name(finding.name.as_str()),
             is_of_format: finding.category() == Category::Format,
@@ -75,7 +75,7 @@ impl ReportView {
                 .map(|location| Quote::new(location, &sources)),
         });
         let comments = report.comments.iter().map(|comment| CommentView {
-            text: safe::prose(&comment.text),
+            text: safe::written(&comment.text),
             quote: (comment.location.as_ref()).map(|location| Quote::new(location, &sources)),
         });
         let items = report.items.iter().map(|item| MarkItem {
@@ -130,8 +130,10 @@ impl ReportView {
         super::page::render(&self.as_cases())
     }
 
-    pub fn sources(&self) -> &[SourceView] {
-        &self.sources
+    /// Every line of every file, for the review page.
+    pub fn all_files(report: &Report) -> Vec<SourceView> {
+        let suspects = report.located.iter().flat_map(|it| &it.suspects);
+        source::annotated(report, &suspects.collect_vec(), Extent::Whole)
     }
 
     /// Each with its heading.

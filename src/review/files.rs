@@ -3,12 +3,12 @@
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::highlight::{HighlightSpan, highlight};
 use super::session::SharedSession;
 use crate::error::{Error, Result};
 use crate::grade::Grading;
-use crate::text::escape_lines;
+use crate::report::safe;
 
-const MOST_FILES: usize = 200;
 const PREVIEW_LINES: usize = 200;
 
 #[derive(Serialize)]
@@ -23,16 +23,18 @@ struct FileItem {
     /// As an override spells it.
     path: String,
     is_graded: bool,
+    /// The part that it was graded for, or was taken to be misnamed for.
+    part: Option<String>,
     /// Its first lines.
-    start: String,
+    start: Vec<Vec<HighlightSpan>>,
 }
 
-/// Records hold only the files that were graded, so this reads the download.
+/// Only the download has the files of every attempt under their own paths.
 pub fn handed_in(session: &SharedSession, id: &str) -> Result<HandedInFiles> {
     let session = session.lock();
     let graded = session.student(id)?.sheet.result.files;
     let parts = session.state.scheme.parts.iter();
-    let parts = parts.filter_map(|part| part.name.clone()).collect();
+    let parts: Vec<_> = parts.filter_map(|part| part.name.clone()).collect();
     let folder = session.folder.clone();
     let options = session.state.options.clone();
     drop(session);
@@ -45,14 +47,19 @@ pub fn handed_in(session: &SharedSession, id: &str) -> Result<HandedInFiles> {
     for sources in [&submission.code, &submission.other_code] {
         for (path, file) in sources.paths().into_iter().zip(sources.load()?) {
             let lines = crate::text::lines(&file.bytes).take(PREVIEW_LINES);
-            let start = String::from_utf8_lossy(&lines.collect_vec().concat()).into_owned();
+            let lines = lines
+                .map(|line| safe::line(line.trim_ascii_end()))
+                .collect_vec();
+            let mut works = submission.works.iter().zip(&parts);
+            let part =
+                works.find(|(work, _)| work.sources().is_some_and(|it| it.paths().contains(&path)));
             files.push(FileItem {
                 is_graded: graded.contains(&path),
-                start: escape_lines(start.replace('\t', "    ").replace('\r', "")),
+                part: part.map(|(_, name)| name.clone()),
+                start: highlight(&lines.iter().map(String::as_str).collect_vec()),
                 path,
             });
         }
     }
-    files.truncate(MOST_FILES);
     Ok(HandedInFiles { files, parts })
 }

@@ -30,11 +30,17 @@ impl Guard {
     pub fn admit<'a>(&self, head: &'a RequestHead) -> Result<&'a str, Response> {
         let host = match head.values("host")[..] {
             [host] if is_own(host) => host,
-            _ => return Err(Response::forbidden("This page is for this machine only.")),
+            _ => {
+                return Err(Response::forbidden(
+                    "This page is for this machine only. Reach it through `ssh -L`, and not a proxy.",
+                ));
+            }
         };
         let own_origin = format!("http://{host}");
         if head.values("origin").iter().any(|it| *it != own_origin) {
-            return Err(Response::forbidden("Another site may not use this page."));
+            return Err(Response::forbidden(
+                "The request came from another address than the page's own. Open the address that `labgrade review` printed, through `ssh -L` and not a proxy.",
+            ));
         }
         let steps = head
             .path

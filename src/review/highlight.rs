@@ -12,13 +12,27 @@ pub struct HighlightSpan {
     text: String,
 }
 
+impl HighlightSpan {
+    pub fn plain(text: &str) -> Self {
+        let text = text.to_owned();
+        Self { kind: "", text }
+    }
+}
+
 /// The spans of each line. A comment may run over several.
 pub fn highlight(lines: &[&str]) -> Vec<Vec<HighlightSpan>> {
     let source = lines.join("\n");
     let mut spans = vec![Vec::new()];
     let mut end = 0;
-    for token in lexer::tokens(&source) {
-        if let Some(kind) = class_of(token.kind) {
+    let tokens = lexer::tokens(&source);
+    let head = lexer::head_of(&tokens).len();
+    for (place, token) in tokens.into_iter().enumerate() {
+        let is_header = place < head && token.kind == LexemeKind::Comment;
+        if let Some(kind) = if is_header {
+            Some("header")
+        } else {
+            class_of(token.kind)
+        } {
             add(&mut spans, "", &source[end..token.start]);
             add(&mut spans, kind, token.text);
             end = token.start + token.text.len();

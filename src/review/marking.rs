@@ -1,18 +1,15 @@
-//! Commands about one student's work: remarks, points and comments.
+//! Commands about one student's work: remarks, points, comments and the last word in a dispute.
 
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::session::{Draft, OpenStudent, ReviewSession};
+use super::draft::Draft;
+use super::remarks::words;
+use super::session::{OpenStudent, ReviewSession};
 use crate::error::{Error, Result, bail};
+use crate::mark::OverrideTopic;
 use crate::mark::hand::*;
-use crate::model::{
-    CodeLine, Decision, GivenRemark, Mark, Note, Remark, RemarkEdit, Score, Settled, Status,
-};
-use crate::text::decode;
-
-/// A report shows no more of a comment.
-const MOST_LETTERS: usize = 1500;
+use crate::model::*;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -35,15 +32,19 @@ pub enum MarkingRequest {
     Points(Vec<(String, Option<Score>)>),
     /// Every criterion is marked as it stands.
     Accept,
-    /// Settles a dispute between marks.
+    /// Settles a dispute for this side, or with `adds_up` for all of them.
     Keep {
         change: String,
+        #[serde(default)]
+        adds_up: bool,
     },
     Comment {
         text: String,
         at: Option<Cursor>,
         replaces: Option<String>,
     },
+    /// Takes back a comment or an override.
+    Remove(String),
     Settle {
         notice: String,
     },
@@ -52,7 +53,7 @@ pub enum MarkingRequest {
 /// A line on the screen.
 #[derive(Deserialize)]
 pub struct Cursor {
-    /// Its place among the student's sources.
+    /// Its place among the student's files.
     file: usize,
     line: u32,
 }
@@ -64,9 +65,28 @@ pub struct Marking<'a> {
     seen: &'a [String],
 }
 
-/// What an unmarked criterion starts from: all of its points, unless there is nothing to read.
-pub fn starting_points(student: &OpenStudent) -> Option<Score> {
-    student.sheet.report.sources.is_empty().then_some(Score(0))
+impl OpenStudent {
+    /// Whether a TA has yet to say which files count, or they have yet to be graded.
+    pub fn awaits_work(&self, session: &ReviewSession) -> bool {
+        let result = &self.sheet.result;
+        let mut works = self.record.parts.iter().map(|part| &part.work);
+        let mut open = result.notices.iter().filter(|it| !it.settled);
+        session.entries.awaiting_files.contains(&result.id)
+            || result.files.is_empty() && open.any(|it| it.kind == NoticeKind::FilesLeftOut)
+            || result.score.is_none() && works.any(|work| matches!(work, Work::Undecided(_)))
+    }
+
+    /// What an unmarked criterion starts from: all of its points, unless its program is not there.
+    pub fn starting_points(&self, rule: &ManualRule, session: &ReviewSession) -> Option<Score> {
+        let owner = rule.name.split_once('/').map(|(part, _)| part);
+        let record =
+            crate::mark::counted_attempt(&self.record, &session.state.scheme, &session.entries);
+        let parts = record.parts.iter().zip(&session.state.scheme.parts);
+        let mut own =
+            parts.filter(|(_, scheme)| owner.is_none() || scheme.name.as_deref() == owner);
+        own.all(|(part, _)| part.work.sources().is_none())
+            .then_some(Score(0))
+    }
 }
 
 impl<'a> Marking<'a> {
@@ -80,6 +100,9 @@ impl<'a> Marking<'a> {
     }
 
     pub fn drafts(&self, request: MarkingRequest) -> Result<Vec<Draft>> {
+        if !self.seen.contains(&self.student.work_seen()) {
+            bail!("This student's work has just changed. Look at it first.");
+        }
         Ok(match request {
             MarkingRequest::Give { remark, at } => {
                 vec![self.give(self.session.remark(&remark)?, at)?]
@@ -103,11 +126,12 @@ impl<'a> Marking<'a> {
                 drafts.collect::<Result<_>>()?
             }
             MarkingRequest::Accept => self.accept()?,
-            MarkingRequest::Keep { change } => vec![self.keep(&change)?],
+            MarkingRequest::Keep { change, adds_up } => vec![self.keep(&change, adds_up)?],
             MarkingRequest::Comment { text, at, replaces } => {
                 vec![self.comment(&text, at, replaces)?]
             }
-            MarkingRequest::Settle { notice } => vec![self.settle(notice)],
+            MarkingRequest::Remove(change) => vec![self.remove(change)],
+            MarkingRequest::Settle { notice } => vec![self.settle(notice)?],
         })
     }
 
@@ -120,7 +144,7 @@ impl<'a> Marking<'a> {
             remark: remark.clone(),
             line: at.map(|at| self.line(&at)).transpose()?,
         });
-        Ok(replacing(scored, Decision::Mark(mark)))
+        Ok(replacing(scored, mark))
     }
 
     fn take(&self, remark: &Remark) -> Result<Draft> {
@@ -128,89 +152,154 @@ impl<'a> Marking<'a> {
         let mut mark = self.as_it_stands(scored);
         mark.remarks.retain(|given| given.remark.id != remark.id);
         let mut held = scored.remarks.iter();
-        if held.any(|held| held.remark.id == remark.id && held.is_from_group) {
+        if held.any(|held| held.remark.id == remark.id && !held.from_group.is_empty()) {
             mark.spared.push(remark.id.clone());
         }
-        Ok(replacing(scored, Decision::Mark(mark)))
+        Ok(replacing(scored, mark))
     }
 
     fn set(&self, criterion: &str, points: Option<Score>) -> Result<Draft> {
         let scored = self.criterion(criterion)?;
-        let most = scored.rule.points;
         let Some(points) = points else {
-            return Ok(replacing(scored, Decision::Remove));
+            let marks = scored.marks.iter().map(|mark| mark.id.clone());
+            return Ok(Draft::removing(marks, Some(self.team())));
         };
-        if !(Score(0)..=most).contains(&points) {
-            bail!("{criterion} is from 0 to {most}.");
+        if !scored.rule.range().contains(&points) {
+            bail!(
+                "{criterion} takes a number {}.",
+                scored.rule.range_in_words()
+            );
         }
         // Kept as the points before the remarks, so that a change of their costs still counts.
         let costs: i64 = scored.remarks.iter().map(|held| held.remark.cost.0).sum();
         let mark = Mark {
-            points: Some(Score(points.0 + costs)).filter(|&start| start != most),
+            points: Some(Score(points.0 + costs)),
             ..self.as_it_stands(scored)
         };
-        Ok(replacing(scored, Decision::Mark(mark)))
+        Ok(replacing(scored, mark))
     }
 
-    /// A mark that was given before a resubmission is confirmed for the new work.
+    /// A mark under which something has changed is confirmed for how things are now.
     fn accept(&self) -> Result<Vec<Draft>> {
         let result = &self.student.sheet.result;
+        if self.student.awaits_work(self.session) {
+            return Ok(Vec::new());
+        }
         let mut drafts = Vec::new();
-        for listed in &result.hand_marks {
-            let scored = self.agreed(&listed.name)?;
+        for rule in &self.session.state.scheme.manual {
+            let scored = self.agreed(&rule.name)?;
             let is_due = match scored.mark {
-                Some(_) => listed.written_for != result.source_digest,
-                None => result.status != Status::NoSubmission,
+                Some(mark) => result
+                    .notices
+                    .iter()
+                    .any(|it| !it.settled && scored.is_confirmed_by_marking(mark, it)),
+                None => result.status != Status::NoSubmission && !rule.is_penalty(),
             };
             if is_due {
-                drafts.push(replacing(scored, Decision::Mark(self.as_it_stands(scored))));
+                drafts.push(replacing(scored, self.as_it_stands(scored)));
             }
         }
         Ok(drafts)
     }
 
-    fn keep(&self, change: &str) -> Result<Draft> {
-        let mut marks = self.by_hand.criteria.iter().flat_map(|it| &it.marks);
-        let kept = marks.find(|mark| mark.id == change);
-        let kept = kept.ok_or_else(|| Error::input("That mark has been changed meanwhile."))?;
-        let mark = kept.says.clone();
-        Ok(replacing(
-            self.criterion(&mark.criterion)?,
-            Decision::Mark(mark),
-        ))
+    fn keep(&self, change: &str, adds_up: bool) -> Result<Draft> {
+        let changed = || Error::input("That has been changed meanwhile. Look at it again.");
+        let mut disputes = self.student.sheet.disputes.iter();
+        let dispute = disputes
+            .find(|it| it.has_side(change))
+            .ok_or_else(changed)?;
+        let sides = dispute
+            .sides
+            .iter()
+            .map(|it| it.change.clone())
+            .collect_vec();
+        let kept = self.session.history.iter().find(|it| it.id == change);
+        let kept = kept
+            .filter(|_| sides.iter().all(|id| self.seen.contains(id)))
+            .ok_or_else(changed)?;
+        let mut draft = match &kept.says {
+            Decision::Mark(mark) => {
+                let student = self.student.record.id.clone();
+                Decision::Mark(Mark {
+                    student,
+                    ..mark.clone()
+                })
+                .into()
+            }
+            Decision::Override(says) => {
+                let topic = OverrideTopic::ALL
+                    .into_iter()
+                    .find(|it| it.name() == dispute.topic);
+                let part = topic.and_then(|it| it.part_of(says)).ok_or_else(changed)?;
+                Draft::restating(kept, Decision::Override(part))
+            }
+            says => says.clone().into(),
+        };
+        if !(adds_up && dispute.can_add_up) {
+            draft.replaces = sides;
+        }
+        draft.knew = self
+            .session
+            .overrides_of(self.student)
+            .map(|it| it.id.clone())
+            .collect();
+        Ok(draft)
     }
 
     fn comment(&self, text: &str, at: Option<Cursor>, replaces: Option<String>) -> Result<Draft> {
-        let note = Note {
+        let mut note = Note {
             student: self.student.record.id.clone(),
             text: words(text)?,
             line: at.map(|at| self.line(&at)).transpose()?,
         };
-        Ok(Draft {
-            says: Decision::Comment(note),
-            replaces: replaces.into_iter().collect_vec(),
-        })
-    }
-
-    fn settle(&self, notice: String) -> Draft {
-        let settled = Settled {
-            student: self.student.record.id.clone(),
-            notice,
-        };
-        Decision::Settled(settled).into()
-    }
-
-    /// Nobody replaces a mark that they have not seen.
-    fn criterion(&self, name: &str) -> Result<&Scored<'a>> {
-        let scored = self.by_hand.criterion(name);
-        let scored = scored.ok_or_else(|| no_criterion(name))?;
-        match scored.marks.iter().find(|it| !self.seen.contains(&it.id)) {
-            Some(unseen) => Err(Error::input(format!(
-                "{} has just marked {name} here. Look at that first.",
-                unseen.by
-            ))),
-            None => Ok(scored),
+        // One whose line is gone goes on quoting it.
+        let old = self
+            .session
+            .history
+            .iter()
+            .find(|it| Some(&it.id) == replaces.as_ref());
+        if let Some(Decision::Comment(old)) = old.map(|it| &it.says) {
+            note.line = note.line.or(old.line.clone());
         }
+        Ok(Draft::new(Decision::Comment(note), replaces))
+    }
+
+    /// An override goes for everybody, unless this student has left its team or group.
+    fn remove(&self, change: String) -> Draft {
+        let OpenStudent { record, group, .. } = self.student;
+        let is_named = self.session.overrides_of(self.student).any(|it| {
+            let own = [&Some(record.id.clone()), &record.team, group];
+            let mut both = it.says.subjects().into_iter().zip(own);
+            it.id == change && both.any(|(named, own)| named.is_some() && named == own)
+        });
+        Draft::removing([change], (!is_named).then(|| self.team()))
+    }
+
+    fn settle(&self, notice: String) -> Result<Draft> {
+        let mut notices = self.student.sheet.result.notices.iter();
+        if !notices.any(|it| it.id == notice && it.kind.can_be_settled()) {
+            bail!("There is no such notice to settle here.");
+        }
+        let student = self.student.record.id.clone();
+        Ok(Decision::Settled(Settled { student, notice }).into())
+    }
+
+    /// Nobody replaces a mark that they have not seen, or marks work that is not there to see.
+    fn criterion(&self, name: &str) -> Result<&Scored<'a>> {
+        if self.student.awaits_work(self.session) {
+            bail!("There is no work to mark yet. Choose the files first, with f.");
+        }
+        let rule = self.session.rule(name)?;
+        let scored = self.by_hand.criterion(name);
+        let scored = scored.ok_or_else(|| Error::input("The rubric has changed."))?;
+        if let Some(unseen) = scored.marks.iter().find(|it| !self.seen.contains(&it.id)) {
+            let points = self.session.entries.hand.points_of(&unseen.says, rule);
+            bail!(
+                "{} has just marked {name} here: {points}. If you still mean yours, give it again.",
+                unseen.by
+            );
+        }
+        Ok(scored)
     }
 
     fn agreed(&self, name: &str) -> Result<&Scored<'a>> {
@@ -225,83 +314,31 @@ impl<'a> Marking<'a> {
 
     fn as_it_stands(&self, scored: &Scored) -> Mark {
         let old = scored.mark.map(|mark| &mark.says);
+        let start = || self.student.starting_points(scored.rule, self.session);
         Mark {
             student: self.student.record.id.clone(),
             criterion: scored.rule.name.clone(),
-            points: old.map_or(starting_points(self.student), |old| old.points),
+            points: old.map_or_else(start, |old| old.points.or(Some(old.out_of))),
             out_of: scored.rule.points,
             remarks: old.map_or(Vec::new(), |old| old.remarks.clone()),
             spared: old.map_or(Vec::new(), |old| old.spared.clone()),
         }
     }
 
+    fn team(&self) -> Vec<String> {
+        self.session.entries.hand.team_of(&self.student.record.id)
+    }
+
     fn line(&self, at: &Cursor) -> Result<CodeLine> {
-        let line = self
-            .student
-            .sheet
-            .report
-            .sources
-            .get(at.file)
-            .and_then(|file| {
-                let text = decode(&file.bytes)?.text;
-                let code = text.lines().nth((at.line as usize).checked_sub(1)?)?;
-                Some(CodeLine {
-                    file: file.name.clone(),
-                    number: at.line,
-                    code: CodeLine::code_of(code),
-                })
-            });
+        let file = self.student.sheet.report.files().nth(at.file);
+        let line = file.and_then(|file| CodeLine::at(file, at.line));
         line.ok_or_else(|| Error::input("The student's work has no such line."))
     }
 }
 
-impl ReviewSession {
-    pub fn remark(&self, id: &str) -> Result<&Remark> {
-        let remark = self.entries.hand.remark(id);
-        remark.ok_or_else(|| Error::input("That remark is no longer there."))
-    }
-
-    pub fn new_remark(&self, criterion: &str, text: &str, cost: Score) -> Result<Remark> {
-        let mut rules = self.state.scheme.manual.iter();
-        let rule = rules.find(|rule| rule.name == criterion);
-        let most = rule.ok_or_else(|| no_criterion(criterion))?.points;
-        if !(Score(0)..=most).contains(&cost) {
-            bail!("A remark costs from 0 to {most}.");
-        }
-        Ok(Remark::new(criterion, &words(text)?, cost))
-    }
-
-    /// Makes `remark` the one with its id.
-    pub fn wording(&self, remark: Remark) -> Draft {
-        let rules = self.state.scheme.manual.iter();
-        let written = (rules.flat_map(|rule| &rule.remarks)).find(|it| it.id == remark.id);
-        let earlier = self.entries.hand.wordings.iter();
-        let earlier = earlier.filter(|old| old.says.remark.id == remark.id);
-        Draft {
-            replaces: earlier.map(|change| change.id.clone()).collect(),
-            says: Decision::Remark(RemarkEdit {
-                in_rubric: written.map(|written| written.cost),
-                remark,
-            }),
-        }
-    }
-}
-
-fn replacing(scored: &Scored, says: Decision) -> Draft {
-    let replaces = scored.marks.iter().map(|mark| mark.id.clone()).collect();
-    Draft { says, replaces }
-}
-
-fn words(text: &str) -> Result<String> {
-    match text.trim() {
-        "" => Err(Error::input("Write something first.")),
-        long if long.chars().count() > MOST_LETTERS => Err(Error::input(format!(
-            "That is over {MOST_LETTERS} letters. Make two comments of it."
-        ))),
-        text => Ok(text.to_owned()),
-    }
-}
-
-fn no_criterion(name: &str) -> Error {
-    Error::input(format!("The rubric has no criterion \"{name}\"."))
+fn replacing(scored: &Scored, mark: Mark) -> Draft {
+    Draft::new(
+        Decision::Mark(mark),
+        scored.marks.iter().map(|old| old.id.clone()),
+    )
 }

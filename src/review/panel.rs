@@ -1,43 +1,13 @@
-//! One student as the page shows them: their work, which seldom changes, and the panel of marks.
+//! The marks of one student, and all that was said of them, as the page shows them.
 
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::highlight::{HighlightSpan, highlight};
-use super::marking::starting_points;
 use super::session::{OpenStudent, ReviewSession};
-use crate::mark::hand::{Scored, locate};
+use crate::mark::hand::{ByHand, Scored};
 use crate::model::*;
-use crate::report::{ReportView, SourceView, safe};
+use crate::report::safe;
 use crate::text::escape;
-
-#[derive(Serialize)]
-pub struct WorkPanel {
-    key: String,
-    files: Vec<FilePanel>,
-    /// Markup from the report's own templates, which escape all that a student wrote.
-    findings: String,
-    cases: String,
-    cases_failed: usize,
-    cases_run: usize,
-    /// By which the student could be recognised, for hiding.
-    names: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct FilePanel {
-    name: String,
-    lines: Vec<FileLine>,
-    note: Option<String>,
-}
-
-#[derive(Serialize)]
-struct FileLine {
-    number: usize,
-    spans: Vec<HighlightSpan>,
-    /// Each with its kind.
-    messages: Vec<(&'static str, String)>,
-}
 
 #[derive(Serialize)]
 pub struct Panel {
@@ -55,7 +25,11 @@ pub struct Panel {
     remarks: Vec<RemarkView>,
     comments: Vec<CommentPanel>,
     overrides: Vec<OverrideView>,
-    /// The ids of the marks in this panel.
+    disputes: Vec<Dispute>,
+    carriable: Vec<Carriable>,
+    /// Whether marking has to wait for a choice of files.
+    awaits_work: bool,
+    /// The ids of the work and of the entries in this panel.
     seen: Vec<String>,
 }
 
@@ -63,6 +37,8 @@ pub struct Panel {
 struct NoticeView {
     id: String,
     reason: String,
+    /// Stands for the reason while names are hidden.
+    meaning: String,
     kind: NoticeKind,
     can_settle: bool,
 }
@@ -82,22 +58,23 @@ struct CriterionView {
     max_score: Score,
     /// `None` until it is marked.
     by: Option<String>,
-    /// Only while markers disagree.
-    sides: Vec<DisputeSide>,
+    is_open: bool,
+    is_disputed: bool,
 }
 
+/// Marks or a remark that can be carried over to what the rubric has now.
 #[derive(Serialize)]
-struct DisputeSide {
-    change: String,
-    by: String,
-    points: Score,
-    remarks: Vec<String>,
+#[serde(rename_all = "kebab-case")]
+enum Carriable {
+    Criterion { name: String, out_of: Score },
+    Remark(Remark),
 }
 
 #[derive(Serialize)]
 struct RemarkView {
     #[serde(flatten)]
     remark: Remark,
+    key: Option<usize>,
     is_held: bool,
     /// Whether the student's group has it.
     is_groups: bool,
@@ -126,56 +103,23 @@ struct CodePlace {
     line: u32,
 }
 
-pub fn work(session: &ReviewSession, student: &OpenStudent) -> WorkPanel {
-    // The page draws the comments itself, since they can be edited.
-    let mut sheet = student.sheet.clone();
-    sheet.report.comments.clear();
-    let view = ReportView::for_ta(&sheet);
-    let cases = student.sheet.result.cases.iter();
-    let run = cases.filter(|case| case.verdict != Verdict::Skipped);
-    WorkPanel {
-        key: session.work_key(student),
-        files: view.sources().iter().map(file).collect(),
-        findings: view.findings_html(),
-        cases: view.cases_html(),
-        cases_failed: run.clone().filter(|it| it.verdict != Verdict::Pass).count(),
-        cases_run: run.count(),
-        names: names(session, &student.record),
-    }
-}
-
-fn file(source: &SourceView) -> FilePanel {
-    let spans = highlight(&source.lines.iter().map(|line| &*line.text).collect_vec());
-    let lines = source
-        .lines
-        .iter()
-        .zip(spans)
-        .map(|(line, spans)| FileLine {
-            number: line.number,
-            spans,
-            messages: (line.messages.iter().map(|it| (it.kind, it.text.clone()))).collect(),
-        });
-    FilePanel {
-        name: source.name.clone(),
-        lines: lines.collect(),
-        note: source.note.clone(),
-    }
-}
-
-fn names(session: &ReviewSession, record: &Record) -> Vec<String> {
-    let hand = &session.entries.hand;
-    let class = session.state.class.members.iter();
-    let team = class.filter(|member| hand.work_of(&member.id) == hand.work_of(&record.id));
-    let names = team.flat_map(|it| [&it.id, &it.name].into_iter().chain(it.lms.values()));
-    names.chain(&record.team).cloned().collect()
-}
-
 pub fn panel(session: &ReviewSession, student: &OpenStudent) -> Panel {
     let OpenStudent { record, sheet, .. } = student;
     let result = &sheet.result;
     let by_hand = session.by_hand(student);
     let criteria = by_hand.criteria.iter();
-    let marks = criteria.clone().flat_map(|scored| &scored.marks);
+    let marks = criteria
+        .clone()
+        .flat_map(|scored| &scored.marks)
+        .map(|it| &it.id);
+    let sides = sheet
+        .disputes
+        .iter()
+        .flat_map(|it| &it.sides)
+        .map(|it| &it.change);
+    let seen = marks
+        .chain(sides)
+        .chain(session.overrides_of(student).map(|it| &it.id));
     Panel {
         id: result.id.clone(),
         status: result.status,
@@ -186,7 +130,10 @@ pub fn panel(session: &ReviewSession, student: &OpenStudent) -> Panel {
         notes: record.notes.iter().map(escape).collect(),
         attention: notices(student),
         items: items(sheet),
-        seen: marks.map(|mark| mark.id.clone()).collect(),
+        seen: seen.cloned().chain([student.work_seen()]).collect(),
+        disputes: sheet.disputes.clone(),
+        carriable: carriable(&by_hand),
+        awaits_work: student.awaits_work(session),
         criteria: (criteria.map(|scored| criterion(session, student, scored))).collect(),
         remarks: remarks(session, student, &by_hand.criteria),
         comments: comments(session, student),
@@ -195,10 +142,16 @@ pub fn panel(session: &ReviewSession, student: &OpenStudent) -> Panel {
 }
 
 fn notices(student: &OpenStudent) -> Vec<NoticeView> {
-    let open = student.sheet.result.notices.iter().filter(|it| !it.settled);
+    let open = student
+        .sheet
+        .result
+        .notices
+        .iter()
+        .filter(|it| !it.settled && it.kind != NoticeKind::Dispute);
     open.map(|it| NoticeView {
         id: it.id.clone(),
         reason: safe::prose(&it.text),
+        meaning: it.kind.meaning(),
         kind: it.kind,
         can_settle: it.kind.can_be_settled(),
     })
@@ -225,42 +178,61 @@ fn items(sheet: &Marksheet) -> Vec<MarkLine> {
 }
 
 fn criterion(session: &ReviewSession, student: &OpenStudent, scored: &Scored) -> CriterionView {
-    let disputed = scored.marks.iter().filter(|_| scored.dispute.is_some());
-    let unread = starting_points(student).filter(|_| scored.mark.is_none());
+    let unread = scored
+        .mark
+        .is_none()
+        .then(|| student.starting_points(scored.rule, session));
     CriterionView {
         name: scored.rule.name.clone(),
-        points: unread.unwrap_or(scored.points),
+        points: unread.flatten().unwrap_or(scored.points).min(scored.points),
         max_score: scored.rule.points,
         by: scored.mark.map(|mark| mark.by.clone()),
-        sides: disputed
-            .map(|mark| side(session, mark, scored.rule))
-            .collect(),
+        is_open: scored.is_open(),
+        is_disputed: scored.dispute.is_some(),
     }
 }
 
-fn side(session: &ReviewSession, mark: &Entry<Mark>, rule: &ManualRule) -> DisputeSide {
-    let remarks = mark.says.remarks.iter();
-    DisputeSide {
-        change: mark.id.clone(),
-        by: mark.by.clone(),
-        points: session.entries.hand.points_of(&mark.says, rule.points),
-        remarks: remarks.map(|given| given.remark.text.clone()).collect(),
-    }
+fn carriable(by_hand: &ByHand) -> Vec<Carriable> {
+    let rescaled = by_hand
+        .criteria
+        .iter()
+        .filter_map(|it| it.mark.filter(|mark| mark.says.out_of != it.rule.points));
+    let marks = by_hand
+        .stranded()
+        .chain(rescaled)
+        .unique_by(|it| &it.says.criterion);
+    let criteria = marks.map(|it| Carriable::Criterion {
+        name: it.says.criterion.clone(),
+        out_of: it.says.out_of,
+    });
+    let held = by_hand.criteria.iter().flat_map(|it| &it.remarks);
+    let retired = held.filter(|it| it.known.key.is_none());
+    criteria
+        .chain(retired.map(|it| Carriable::Remark(it.remark.clone())))
+        .collect()
 }
 
+/// One that has left the rubric is shown only to those who have it.
 fn remarks(session: &ReviewSession, student: &OpenStudent, criteria: &[Scored]) -> Vec<RemarkView> {
     let hand = &session.entries.hand;
-    let views = hand.remarks.iter().map(|remark| {
+    let views = hand.remarks.iter().filter_map(|known| {
+        let remark = &known.remark;
         let mut held = criteria.iter().flat_map(|scored| &scored.remarks);
         let held = held.find(|held| held.remark.id == remark.id);
-        let mut to_groups = hand.group_remarks.iter().map(|change| &change.says);
-        RemarkView {
+        (known.key.is_some() || held.is_some()).then(|| RemarkView {
             remark: remark.clone(),
+            key: known.key,
             is_held: held.is_some(),
-            is_groups: to_groups
-                .any(|it| it.remark.id == remark.id && Some(&it.group) == student.group.as_ref()),
+            is_groups: hand.group_remarks.iter().any(|it| {
+                it.says.remark.id == remark.id
+                    && it.reaches_member(
+                        &it.says.group,
+                        &student.record.id,
+                        student.group.as_deref(),
+                    )
+            }),
             at: spot(held.and_then(|held| held.line), student),
-        }
+        })
     });
     views.collect()
 }
@@ -277,13 +249,8 @@ fn comments(session: &ReviewSession, student: &OpenStudent) -> Vec<CommentPanel>
     views.collect()
 }
 
-fn overrides(
-    session: &ReviewSession,
-    OpenStudent { record, group, .. }: &OpenStudent,
-) -> Vec<OverrideView> {
-    let all = session.entries.overrides.iter();
-    let own = all
-        .filter(|it| it.typed_in == TypedIn::Page && it.says.applies_to(record, group.as_deref()));
+fn overrides(session: &ReviewSession, student: &OpenStudent) -> Vec<OverrideView> {
+    let own = session.overrides_of(student);
     let views = own.map(|change| OverrideView {
         change: change.id.clone(),
         by: change.by.clone(),
@@ -293,16 +260,19 @@ fn overrides(
             .chain(change.says.team.iter().map(|_| "for the team".to_owned()))
             .chain(change.says.group.iter().map(|_| "for the group".to_owned()))
             .join(" "),
-        reason: change.says.reason.clone(),
+        reason: [&change.says.reason]
+            .into_iter()
+            .chain(&change.says.comment)
+            .join(" "),
     });
     views.collect()
 }
 
 fn spot(line: Option<&CodeLine>, student: &OpenStudent) -> Option<CodePlace> {
-    let sources = &student.sheet.report.sources;
-    let location = locate(line?, sources)?;
+    let report = &student.sheet.report;
+    let location = line?.locate(report.files())?;
     Some(CodePlace {
-        file: sources.iter().position(|it| it.name == location.file)?,
+        file: report.files().position(|it| it.name == location.file)?,
         line: location.line,
     })
 }

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::commands::{Done, PageCommand};
 use super::files;
 use super::http::Response;
-use super::panel::{self, Panel, WorkPanel};
+use super::panel::{self, Panel};
 use super::session::{ReviewSession, SharedSession};
 use super::student_list::StudentRow;
+use super::work::{WorkPanel, work};
 use crate::error::Result;
 use crate::model::Score;
 use crate::report;
@@ -18,7 +19,7 @@ macro_rules! page_files {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("page/", $name)))),*] };
 }
 
-const PAGE_FILES: [(&str, &str); 12] = page_files!(
+const PAGE_FILES: [(&str, &str); 13] = page_files!(
     "index.html",
     "review.css",
     "actions.js",
@@ -27,6 +28,7 @@ const PAGE_FILES: [(&str, &str); 12] = page_files!(
     "forms.js",
     "main.js",
     "names.js",
+    "notices.js",
     "panel.js",
     "roll.js",
     "session.js",
@@ -37,7 +39,9 @@ const PAGE_FILES: [(&str, &str); 12] = page_files!(
 #[derive(Deserialize)]
 struct Question {
     command: Option<PageCommand>,
-    /// The ids of the marks that were on the screen.
+    /// The same for a command that is sent again, because its answer was lost.
+    request: Option<String>,
+    /// The ids of the work and of the entries that were on the screen.
     #[serde(default)]
     seen: Vec<String>,
     show: Option<String>,
@@ -62,6 +66,8 @@ struct ApiAnswer<'a> {
     /// Whether the reports have yet to catch up with the log.
     is_behind: bool,
     troubles: Vec<&'a str>,
+    /// They name the entries that fit nobody, or nothing in the rubric.
+    strays: &'a [String],
     version: u64,
     /// Whether `rows` is the whole class, and not only those that have changed.
     is_whole: bool,
@@ -112,9 +118,17 @@ fn page_file(name: &str) -> Result<Response, Response> {
 
 fn answer(question: Question, session: &mut ReviewSession) -> Result<Response> {
     session.catch_up()?;
-    let outcome = question
-        .command
-        .map(|it| it.carry_out(session, &question.seen));
+    let is_repeat = question
+        .request
+        .as_ref()
+        .is_some_and(|it| session.has_carried_out(it));
+    let outcome = question.command.map(|command| match is_repeat {
+        true => Ok(Done::default()),
+        false => command.carry_out(session, &question.seen),
+    });
+    if let (Some(Ok(_)), Some(request)) = (&outcome, question.request) {
+        session.note_carried_out(request);
+    }
     let (done, refused) = match outcome.transpose() {
         Ok(done) => (done, None),
         Err(refusal) => (None, Some(refusal.to_string())),
@@ -137,12 +151,13 @@ fn answer(question: Question, session: &mut ReviewSession) -> Result<Response> {
         has_criteria: !session.state.scheme.manual.is_empty(),
         is_behind: session.is_behind(),
         troubles: session.troubles(),
+        strays: &session.entries.hand.warnings,
         version: session.roll.version,
         is_whole,
         rows,
         panel: student
             .as_ref()
             .map(|student| panel::panel(session, student)),
-        work: unseen.map(|student| panel::work(session, student)),
+        work: unseen.map(|student| work(session, student)),
     }))
 }

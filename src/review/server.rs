@@ -73,6 +73,11 @@ impl Server {
     fn converse(&self, mut stream: &TcpStream) -> io::Result<()> {
         stream.set_nodelay(true)?;
         stream.set_write_timeout(Some(PATIENCE))?;
+        // A browser connects ahead of time, and would show an answer to a request that it never made.
+        stream.set_read_timeout(Some(PATIENCE))?;
+        if stream.peek(&mut [0])? == 0 {
+            return Ok(());
+        }
         let mut incoming = Timed {
             stream,
             deadline: Instant::now() + PATIENCE,

@@ -1,21 +1,23 @@
 //! One marker's view of an output folder. The files are the truth: other markers and other commands
 //! change them too, so the session looks at them again before each answer.
 
-use std::collections::BTreeMap;
-use std::fs;
+use std::collections::VecDeque;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::{Instant, SystemTime};
 
+use itertools::Itertools;
 use jiff::Timestamp;
 use parking_lot::{Mutex, MutexGuard};
 
+use super::draft::Draft;
 use super::guard::random_digits;
 use super::student_list::StudentList;
 use crate::error::{Error, Result};
 use crate::grade::remembered_state;
-use crate::mark::hand::ByHand;
+use crate::mark::hand::{ByHand, is_same_marker};
 use crate::mark::{Entries, mark};
-use crate::model::{Decision, Digest, Entry, Marksheet, Record, TypedIn};
+use crate::model::{Digest, Entry, Marksheet, Override, Record};
 use crate::store::*;
 
 pub struct SharedSession(Mutex<ReviewSession>);
@@ -28,7 +30,9 @@ pub struct ReviewSession {
     /// What stood then.
     pub published: Entries,
     from_files: Vec<Entry>,
-    pub log: Vec<Entry>,
+    log: Vec<Entry>,
+    /// Those of the files and of the log, whether or not they stand.
+    pub history: Vec<Entry>,
     /// As they are now, which may be ahead of the state's.
     pub entries: Entries,
     pub roll: StudentList,
@@ -36,6 +40,8 @@ pub struct ReviewSession {
     /// While it is set, files that are in flux are left alone, and not waited for.
     pub is_publishing: bool,
     pub publishing_failure: Option<String>,
+    /// Why the files that were chosen have not been graded.
+    pub picks_failure: Option<String>,
     /// Why the overrides or a spreadsheet cannot be read. What they last said stands meanwhile.
     file_failure: Option<String>,
     writer: LogWriter,
@@ -43,6 +49,8 @@ pub struct ReviewSession {
     run: String,
     changes_made: usize,
     last_seen: FileStamps,
+    /// The page's ids for the last requests that were carried out.
+    carried_out: VecDeque<String>,
 }
 
 /// One student, as the page is about to show or change them.
@@ -51,12 +59,6 @@ pub struct OpenStudent {
     pub sheet: Marksheet,
     /// The one that remarks and overrides go by.
     pub group: Option<String>,
-}
-
-/// A statement, and the ids of the changes that it takes the place of.
-pub struct Draft {
-    pub says: Decision,
-    pub replaces: Vec<String>,
 }
 
 /// Enough about files to tell that one has changed.
@@ -68,6 +70,13 @@ struct FileStamps {
 }
 
 type Stamp = (PathBuf, Option<(u64, SystemTime)>);
+
+impl OpenStudent {
+    /// It changes with what there is to read. The page sends it back with each change.
+    pub fn work_seen(&self) -> String {
+        Digest::of(&(&self.sheet.result.source_digest, &self.record.uploads)).short()
+    }
+}
 
 impl SharedSession {
     pub fn new(session: ReviewSession) -> Self {
@@ -98,15 +107,18 @@ impl ReviewSession {
             from_files: state
                 .entries
                 .iter()
-                .filter(|it| it.typed_in != TypedIn::Page)
+                .filter(|it| !it.is_logged())
                 .cloned()
                 .collect(),
             log: Vec::new(),
+            history: Vec::new(),
+            carried_out: VecDeque::new(),
             entries: Entries::default(),
             roll: StudentList::default(),
             last_change: Instant::now(),
             is_publishing: false,
             publishing_failure: None,
+            picks_failure: None,
             file_failure: None,
             writer: LogWriter::new(folder, &state.scheme.name, &file_name),
             run,
@@ -152,10 +164,12 @@ impl ReviewSession {
                 self.from_files = entries;
             }
         }
-        let all = [&self.from_files[..], &self.log].concat();
-        self.entries = self.state.fold(&with_known_dates(all, &self.state.entries));
+        self.history = all_entries(&self.from_files, &self.log, &self.state.entries);
+        self.entries = self.state.fold(&self.history);
         let marked = |id: &str| self.student(id).map(|student| student.sheet);
-        self.roll = self.roll.updated(&self.state, &self.entries, marked)?;
+        self.roll = self
+            .roll
+            .updated(&self.state, &self.entries, &self.marker, marked)?;
         self.last_seen = now;
         Ok(())
     }
@@ -165,42 +179,43 @@ impl ReviewSession {
         if drafts.is_empty() {
             return Ok(());
         }
-        // Undo goes by time, so a step must not seem older than one that came before it.
-        let own = self.log.iter().filter(|change| change.by == self.marker);
-        let earliest = own.map(|change| change.at).max();
-        let earliest = earliest.and_then(|last| last.checked_add(TICK).ok());
+        // Undo and overrides go by time, so a step must not seem older than one that came before it.
+        let met = drafts
+            .iter()
+            .flat_map(|it| it.replaces.iter().chain(&it.knew));
+        let met: std::collections::HashSet<_> = met.collect();
+        let before = self
+            .history
+            .iter()
+            .filter(|it| is_same_marker(&it.by, &self.marker) || met.contains(&it.id));
+        let earliest = before
+            .map(|it| it.at)
+            .max()
+            .and_then(|last| last.checked_add(TICK).ok());
         let at = earliest.unwrap_or_default().max(Timestamp::now());
-        let mut changes = Vec::new();
-        for Draft { says, replaces } in drafts {
-            self.changes_made += 1;
-            changes.push(Entry {
-                id: format!("{}-{}", self.run, self.changes_made),
-                at,
-                by: self.marker.clone(),
-                saw: self.work_seen(&says)?,
-                says,
-                replaces,
-                typed_in: TypedIn::Page,
-                place: String::new(),
-            });
-        }
+        let ids = (self.changes_made + 1..).map(|number| format!("{}-{number:06}", self.run));
+        let changes: Vec<_> = drafts
+            .into_iter()
+            .zip(ids)
+            .map(|(draft, id)| draft.into_entry(id, at, self))
+            .try_collect()?;
+        self.changes_made += changes.len();
         self.writer.append(&changes)?;
         self.last_change = Instant::now();
-        self.catch_up()
+        // The changes are safe, whatever else is wrong with the folder. The next answer says what.
+        if let Err(error) = self.catch_up() {
+            self.file_failure = Some(error.to_string());
+        }
+        Ok(())
     }
 
-    /// By student, the work that a decision is about. A choice of files changes that by itself.
-    fn work_seen(&self, says: &Decision) -> Result<BTreeMap<String, Option<String>>> {
-        let is_pick = matches!(says, Decision::Override(it) if !it.files.is_empty());
-        let student = says
-            .student()
-            .filter(|_| !is_pick)
-            .map(|id| self.student(id))
-            .transpose()?;
-        Ok(student
-            .into_iter()
-            .map(|it| (it.record.id, it.sheet.result.source_digest))
-            .collect())
+    pub fn has_carried_out(&self, request: &String) -> bool {
+        self.carried_out.contains(request)
+    }
+
+    pub fn note_carried_out(&mut self, request: String) {
+        self.carried_out.push_front(request);
+        self.carried_out.truncate(REQUESTS_KEPT);
     }
 
     pub fn has(&self, id: &str) -> bool {
@@ -226,10 +241,25 @@ impl ReviewSession {
         ByHand::new(&self.entries.hand, rules, &student.record.id, group)
     }
 
+    /// Those that stand for the student, whether or not they are disputed.
+    pub fn overrides_of<'a>(
+        &'a self,
+        student: &'a OpenStudent,
+    ) -> impl Iterator<Item = &'a Entry<Override>> {
+        let OpenStudent { record, group, .. } = student;
+        let all = self.entries.overrides.iter();
+        all.filter(|it| it.applies_to(&record.id, record.team.as_deref(), group.as_deref()))
+    }
+
     /// It changes with the student's source, findings or cases.
     pub fn work_key(&self, student: &OpenStudent) -> String {
         let record = self.state.index.get(&student.record.id);
-        Digest::of(&(record, self.state.rubric_digest)).short()
+        Digest::of(&(
+            record,
+            self.state.rubric_digest,
+            &student.sheet.result.files,
+        ))
+        .short()
     }
 
     pub fn is_behind(&self) -> bool {
@@ -238,25 +268,17 @@ impl ReviewSession {
 
     /// What is wrong with the folder as a whole.
     pub fn troubles(&self) -> Vec<&str> {
-        let hand = &self.entries.hand;
-        let disputes = hand.disputes.iter().filter(|it| it.work.is_none());
-        let failure = self
+        let failures = self
             .file_failure
-            .as_ref()
-            .or(self.publishing_failure.as_ref());
-        let troubles = failure.into_iter().chain(disputes.map(|it| &it.message));
-        troubles.map(String::as_str).collect()
+            .iter()
+            .chain(&self.publishing_failure)
+            .chain(&self.picks_failure);
+        failures.map(String::as_str).unique().collect()
     }
 }
 
+const REQUESTS_KEPT: usize = 256;
 const TICK: jiff::SignedDuration = jiff::SignedDuration::from_micros(1);
-
-impl From<Decision> for Draft {
-    fn from(says: Decision) -> Self {
-        let replaces = Vec::new();
-        Self { says, replaces }
-    }
-}
 
 fn published_stamps(folder: &Path) -> Vec<Stamp> {
     stamps(vec![State::path(folder)])
@@ -264,7 +286,9 @@ fn published_stamps(folder: &Path) -> Vec<Stamp> {
 
 fn stamps(paths: Vec<PathBuf>) -> Vec<Stamp> {
     let stamps = paths.into_iter().map(|path| {
-        let stamp = fs::metadata(&path).and_then(|file| Ok((file.len(), file.modified()?)));
+        // NFS answers `stat` from its cache, but asks the server when a file is opened.
+        let found = File::open(&path).and_then(|file| file.metadata());
+        let stamp = found.and_then(|file| Ok((file.len(), file.modified()?)));
         (path, stamp.ok())
     });
     stamps.collect()

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::mark::Entries;
-use crate::mark::hand::{ByHand, HandMarks};
+use crate::mark::hand::{ByHand, HandMarks, is_same_marker};
 use crate::model::{Digest, Marksheet, Score};
 use crate::store::State;
 use crate::text::escape;
@@ -61,6 +61,7 @@ impl StudentList {
         &self,
         state: &State,
         entries: &Entries,
+        marker: &str,
         mark: impl Fn(&str) -> Result<Marksheet> + Sync,
     ) -> Result<Self> {
         let version = self.version + 1;
@@ -69,7 +70,7 @@ impl StudentList {
             let old = self.rows.get(id);
             let row = match old.filter(|row| row.basis == inputs.basis(id, row.group.as_deref())) {
                 Some(row) => row.clone(),
-                None => inputs.row(&mark(id)?, version),
+                None => inputs.row(&mark(id)?, marker, version),
             };
             Ok((id.clone(), row))
         });
@@ -99,11 +100,16 @@ impl<'a> RowInputs<'a> {
     fn new(state: &'a State, entries: &'a Entries) -> Self {
         let deadline = state.scheme.late.deadline.as_ref().map(ToString::to_string);
         let hand = &entries.hand;
-        let overrides = entries
-            .overrides
+        let doubtful = hand
+            .remarks
             .iter()
-            .map(|it| (&it.id, &it.says))
-            .collect_vec();
+            .filter(|it| it.key.is_none() || it.dispute.is_some());
+        let decided = (
+            &entries.overrides,
+            &hand.group_remarks,
+            &entries.awaiting_files,
+            doubtful.collect_vec(),
+        );
         Self {
             state,
             hand,
@@ -113,18 +119,18 @@ impl<'a> RowInputs<'a> {
                 .collect::<BTreeSet<_>>()
                 .into_iter()
                 .collect(),
-            shared: Digest::of(&(state.rubric_digest, deadline, overrides, &hand.markers)),
+            shared: Digest::of(&(state.rubric_digest, deadline, decided, &hand.markers)),
         }
     }
 
     fn basis(&self, id: &str, group: Option<&str>) -> Digest {
         let by_hand = ByHand::new(self.hand, &self.state.scheme.manual, id, group);
-        let points = by_hand.criteria.iter().map(|it| it.mark.map(|_| it.points));
+        let points = by_hand.criteria.iter().map(|it| it.points);
         let own = (self.state.index.get(id), self.hand.said_of(id));
         Digest::of(&(self.shared, own, points.collect_vec()))
     }
 
-    fn row(&self, sheet: &Marksheet, version: u64) -> StudentRow {
+    fn row(&self, sheet: &Marksheet, marker: &str, version: u64) -> StudentRow {
         let result = &sheet.result;
         let group = sheet.group.as_ref().map(ToString::to_string);
         let lacks_a_mark = result.hand_marks.iter().any(|mark| mark.score.is_none());
@@ -137,7 +143,14 @@ impl<'a> RowInputs<'a> {
             score: result.score,
             is_unmarked: lacks_a_mark && result.score.is_none(),
             needs_attention: !result.attention.is_empty(),
-            marker: self.marker_of(&result.id).cloned(),
+            marker: self.marker_of(&result.id).map(|it| {
+                if is_same_marker(it, marker) {
+                    marker
+                } else {
+                    it
+                }
+                .to_owned()
+            }),
             version,
             basis: self.basis(&result.id, group.as_deref()),
             group,

@@ -267,6 +267,11 @@ impl FindingKeys {
 }
 
 impl RubricKeys {
+    pub fn has_extra_credit(&self) -> bool {
+        self.sets()
+            .any(|set| set.extra.as_ref().is_some_and(|extra| **extra))
+    }
+
     /// Those that a price turns on, each with that price.
     pub fn priced_checks(&self) -> impl Iterator<Item = (Check, &At<f64>)> {
         self.findings.iter().filter_map(|(name, keys)| {

@@ -24,7 +24,7 @@ impl Validator {
                 let problem = "this could not head a column of marks in a spreadsheet";
                 return Err(self.file.fault(&keys.name, problem, "choose another name"));
             }
-            let points = self.points(&Some(keys.points.clone()), 0.01, MOST_POINTS)?;
+            let points = self.points(&Some(keys.points.clone()), 0.0, MOST_POINTS)?;
             rules.push(ManualRule {
                 remarks: self.remarks(keys)?,
                 points: points.unwrap_or(Points::zero()).rounded(),
@@ -55,7 +55,13 @@ impl Validator {
                 let fix = "give each remark a `text` of its own";
                 return Err(self.file.fault(&keys.text, "this says nothing new", fix));
             }
-            let cost = self.points(&keys.cost, 0.0, *criterion.points)?;
+            let is_penalty = *criterion.points == 0.0;
+            let most = if is_penalty {
+                MOST_POINTS
+            } else {
+                *criterion.points
+            };
+            let cost = self.points(&keys.cost, 0.0, most)?;
             let cost = cost.unwrap_or(Points::zero()).rounded();
             remarks.push(Remark::new(&criterion.name, text, cost));
         }

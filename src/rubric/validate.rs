@@ -125,7 +125,9 @@ impl Validator {
         let shape = LabShape::of(&keys);
         shape.ensure_supports_keys(&keys, &self.file)?;
         let parts = self.parts(&keys, catalogue)?;
-        let points = match self.points(&keys.points, 0.01, MOST_POINTS)? {
+        // A lab or a part may be all bonus.
+        let least = if keys.has_extra_credit() { 0.0 } else { 0.01 };
+        let points = match self.points(&keys.points, least, MOST_POINTS)? {
             _ if !parts.is_empty() => self.points_of_parts(&keys, &parts)?,
             points => points.unwrap_or(Points::whole(100)),
         };

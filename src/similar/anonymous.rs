@@ -59,28 +59,56 @@ fn is_separator(c: char) -> bool {
 /// Made for one pair, and applied to all that its page quotes.
 pub struct Mask<'a> {
     /// For comments, since a copy may still bear the name of a third student.
-    pub class: &'a NameWords,
-    /// For code, where a classmate called Max must not hide every `max`.
+    class: NameWords,
+    /// For strings, which mostly hold the lab's own words.
     pair: NameWords,
+    /// Those that both have, below the head of a file.
     shared_comments: HashSet<&'a str>,
+    headers: Vec<&'a str>,
 }
 
 impl<'a> Mask<'a> {
-    pub fn new(class: &'a NameWords, pair: [&Author; 2], sides: &[Vec<&'a SourceText>; 2]) -> Self {
+    pub fn new(class: &NameWords, pair: [&Author; 2], sides: &[Vec<&'a SourceText>; 2]) -> Self {
+        let (mut headers, mut in_code) = (Vec::new(), HashSet::new());
         let [own, other] = sides.each_ref().map(|files| {
-            let tokens = files.iter().flat_map(|file| lexer::tokens(&file.text));
-            let comments = tokens.filter(|token| token.kind == LexemeKind::Comment);
-            comments.map(|token| token.text).collect::<HashSet<_>>()
+            let mut comments = HashSet::new();
+            for tokens in files.iter().map(|file| lexer::tokens(&file.text)) {
+                let head = lexer::head_of(&tokens).len();
+                for (place, token) in tokens.iter().enumerate() {
+                    match token.kind {
+                        LexemeKind::Comment if place < head => headers.push(token.text),
+                        LexemeKind::Comment => comments.extend([token.text]),
+                        LexemeKind::Directive if token.text.contains("define") => {
+                            in_code.extend(
+                                token.text.split_whitespace().nth(1).map(str::to_lowercase),
+                            );
+                        }
+                        LexemeKind::Name => in_code.extend([token.text.to_lowercase()]),
+                        _ => {}
+                    }
+                }
+            }
+            comments
         });
+        // To black out `max` would spoil the code, and tell that one of the two is Max.
         Self {
-            class,
-            pair: NameWords::of(pair),
+            class: NameWords(&class.0 - &in_code),
+            pair: NameWords(&NameWords::of(pair).0 - &in_code),
             shared_comments: &own & &other,
+            headers,
         }
     }
 
-    /// With the same number of lines. A comment that only one has is no evidence, and may name
-    /// its writer in any way, so all of it goes.
+    /// A word or a comment that the page quotes.
+    pub fn quoted(&self, text: &str) -> String {
+        match self.headers.iter().any(|header| header.contains(text)) {
+            true => HIDDEN_COMMENT.to_owned(),
+            false => self.class.hide_in(text),
+        }
+    }
+
+    /// With the same number of lines. A comment at the head of a file, or one that only one has,
+    /// may name its writer in any way, so all of it goes.
     pub fn source(&self, source: &str) -> String {
         let mut masked = String::new();
         let mut end = 0;
@@ -93,6 +121,12 @@ impl<'a> Mask<'a> {
                 }
                 LexemeKind::Comment => {
                     masked += HIDDEN_COMMENT;
+                    masked.extend(token.text.matches('\n'));
+                }
+                LexemeKind::Directive
+                    if token.text.contains("include") && token.text.contains('"') =>
+                {
+                    masked += &format!("#include \"{HIDDEN_NAME}\"");
                     masked.extend(token.text.matches('\n'));
                 }
                 LexemeKind::Text | LexemeKind::Directive | LexemeKind::Name => {

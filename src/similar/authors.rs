@@ -3,13 +3,15 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::model::{Author, LeftOut, SourceText, WrongOutput};
 use crate::error::{Result, bail};
 use crate::intake::{self, Picks, Sources};
 use crate::mark::counted_attempt;
 use crate::model::{
-    AttemptRule, CaseOutcome, Clearance, Digest, Exhibit, IgnoredEntry, NamedFile, Record, Verdict,
-    Work,
+    AttemptRule, CaseOutcome, Clearance, Digest, Exhibit, FileKind, IgnoredEntry, NamedFile,
+    Record, Verdict, Work,
 };
 use crate::store::{RESULTS, Records, State, read_first_release};
 use crate::text;
@@ -58,11 +60,30 @@ impl Authors {
             skip: download.skip,
         })?;
         let mut class = Self::default();
-        let mut read = HashSet::new();
+        let mut all_read = HashSet::new();
         for submission in download.submissions {
-            read.extend(submission.code.paths());
+            let mut read: HashSet<_> = submission.code.paths().into_iter().collect();
             let files = class.listings(&submission.code)?;
+            let mut other_attempts = Vec::new();
+            for code in submission
+                .earlier
+                .iter()
+                .map(|it| &it.code)
+                .chain([&submission.other_code])
+            {
+                let files = code.load()?.into_iter().zip(code.paths());
+                let unread = files.filter(|(_, path)| !read.contains(path)).collect_vec();
+                other_attempts.push(
+                    unread
+                        .iter()
+                        .filter_map(|(file, path)| class.listing(file, path))
+                        .collect(),
+                );
+                read.extend(unread.into_iter().map(|(_, path)| path));
+            }
+            all_read.extend(read);
             class.all.push(Author {
+                other_attempts,
                 id: submission.id,
                 name: submission.name,
                 team: submission.team,
@@ -75,7 +96,7 @@ impl Authors {
                 .record
                 .ignored
                 .iter()
-                .filter(|entry| !read.contains(&entry.path)),
+                .filter(|entry| !all_read.contains(&entry.path)),
         );
         Ok(class)
     }
@@ -83,11 +104,33 @@ impl Authors {
     pub fn of_records(folder: &Path, state: &State) -> Result<Self> {
         let records = Records::of(folder);
         let (mut class, entries) = (Self::default(), state.standing());
+        let mut read = HashSet::new();
         for &name in state.index.values() {
-            let record =
-                counted_attempt(&records.read(name)?, &state.scheme, &entries).into_owned();
-            let mut files = Vec::new();
-            for part in &record.parts {
+            let whole = records.read(name)?;
+            let record = counted_attempt(&whole, &state.scheme, &entries).into_owned();
+            let mut other_attempts = Vec::new();
+            for attempt in whole.attempts() {
+                read.extend(attempt.files().flat_map(|it| it.paths.clone()));
+                other_attempts.push(class.graded_files(attempt));
+                let others = attempt
+                    .other_files
+                    .iter()
+                    .filter_map(|it| Some((it.text.as_ref()?, &it.path)));
+                let code = others
+                    .filter(|(file, _)| FileKind::of(&file.name) != FileKind::Other)
+                    .collect_vec();
+                other_attempts.push(
+                    code.iter()
+                        .filter_map(|(file, path)| class.listing(file, path))
+                        .collect(),
+                );
+                read.extend(code.into_iter().map(|(_, path)| path.clone()));
+            }
+            for part in record
+                .parts
+                .iter()
+                .filter(|_| other_attempts.iter().all(Vec::is_empty))
+            {
                 if let Work::Undecided(why) = &part.work {
                     class.left_out.push(LeftOut {
                         what: record.id.clone(),
@@ -95,21 +138,8 @@ impl Authors {
                     });
                 }
             }
-            for (program, part) in record.files().zip(1..) {
-                for (file, path) in program.sources.iter().zip(&program.paths) {
-                    // A folder keeps each part's files together.
-                    let folder = if record.parts.len() > 1 {
-                        format!("part {part}/")
-                    } else {
-                        String::new()
-                    };
-                    let listing = class.listing(file, path);
-                    files.extend(listing.map(|it| SourceText {
-                        name: folder + &it.name,
-                        ..it
-                    }));
-                }
-            }
+            let files = class.graded_files(&record);
+            other_attempts.retain(|other| *other != files && !other.is_empty());
             class.all.push(Author {
                 wrong_outputs: wrong_outputs(&record),
                 id: record.id,
@@ -117,10 +147,36 @@ impl Authors {
                 team: record.team,
                 earlier: None,
                 files,
+                other_attempts,
             });
         }
-        class.leave_out(state.class.intake.ignored.iter());
+        class.leave_out(
+            state
+                .class
+                .intake
+                .ignored
+                .iter()
+                .filter(|it| !read.contains(&it.path)),
+        );
         Ok(class)
+    }
+
+    fn graded_files(&mut self, attempt: &Record) -> Vec<SourceText> {
+        let mut files = Vec::new();
+        for (program, part) in attempt.files().zip(1..) {
+            // A folder keeps each part's files together.
+            let folder = match attempt.parts.len() {
+                1 => String::new(),
+                _ => format!("part {part}/"),
+            };
+            for (file, path) in program.sources.iter().zip(&program.paths) {
+                files.extend(self.listing(file, path).map(|it| SourceText {
+                    name: format!("{folder}{}", it.name),
+                    ..it
+                }));
+            }
+        }
+        files
     }
 
     /// Adds an earlier class, whose name then stands before its ids and paths.

@@ -23,14 +23,14 @@ pub struct Flagger {
 
 impl Flagger {
     /// `students` says, for each program, how many students of this class handed it in, where a
-    /// team counts once.
-    pub fn new(indexes: &Indexes, students: &[usize], matches: &[Match]) -> Self {
+    /// team counts once. `people` is their number in all.
+    pub fn new(indexes: &Indexes, students: &[usize], people: usize, matches: &[Match]) -> Self {
         let current = (0..students.len())
             .filter(|&program| students[program] > 0 && indexes.own_steps[program] > 0);
         let class: usize = current.clone().map(|program| students[program]).sum();
         let is_telling = (0..students.len()).map(|program| {
             // What most of a class hands in unchanged was handed out, or is the one way to do it.
-            let is_everyones = students[program] > (class / 2).max(4);
+            let is_everyones = students[program] > (class.min(people) / 2).max(4);
             !is_everyones
                 && indexes.own_steps[program] >= FEWEST_STEPS
                 && indexes[TraitView::Structure].total(program) >= LEAST_WEIGHT

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::grade::publish::republish_class_page;
-use crate::store::{RESULTS, STUDENTS, SimilarityLink};
+use crate::store::{RESULTS, STUDENTS, SimilarityLink, State};
 
 fn is_graded(folder: &Path) -> bool {
     folder.join(RESULTS).is_file() && folder.join(STUDENTS).is_dir()
@@ -30,7 +30,12 @@ pub fn ensure_not_for_students(out: &Path) -> Result<()> {
 }
 
 /// Changes the class page, and no other file that the folder shows.
-pub fn add(graded: &Path, out: &Path) -> Result<()> {
-    SimilarityLink::of(graded).point_to(out)?;
+pub fn add(
+    graded: &Path,
+    out: &Path,
+    date: jiff::civil::Date,
+    searched: Option<&State>,
+) -> Result<()> {
+    SimilarityLink::of(graded).point_to(out, date, searched)?;
     republish_class_page(graded)
 }

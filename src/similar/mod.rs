@@ -6,6 +6,7 @@
 
 mod anonymous;
 mod authors;
+mod braces;
 mod flag;
 mod hash;
 mod index;

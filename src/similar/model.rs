@@ -13,15 +13,17 @@ pub struct Author {
     /// The name of the earlier class that they were in; `None` for this one.
     pub earlier: Option<String>,
     pub files: Vec<SourceText>,
+    /// The files of each attempt that does not count, and those that are not graded.
+    pub other_attempts: Vec<Vec<SourceText>>,
     pub wrong_outputs: Vec<WrongOutput>,
 }
 
 impl Author {
-    /// Whether the two are teammates, or one student, who may be taking the course again.
+    /// Whether the two are teammates, or the same.
     pub fn may_share_with(&self, other: &Self) -> bool {
         let are_teammates =
             self.team.is_some() && self.team == other.team && self.earlier == other.earlier;
-        are_teammates || self.id == other.id
+        are_teammates || self.id == other.id && self.earlier == other.earlier
     }
 
     /// Their id, after their class's name if that is an earlier one.
@@ -90,6 +92,8 @@ pub struct Ranking {
     pub pairs: Vec<AuthorPair>,
     /// Authors whom flagged pairs connect, in the order of their best pairs.
     pub clusters: Vec<Vec<usize>>,
+    /// For each program that several handed in to the letter, its authors.
+    pub identical: Vec<Vec<usize>>,
     pub baseline: Baseline,
     /// The authors who wrote nothing that could be compared.
     pub without_code: Vec<usize>,
@@ -106,6 +110,8 @@ pub enum Names {
 #[derive(Debug)]
 pub struct PairEvidence {
     pub sides: [Vec<MarkedFile>; 2],
+    /// On each side, whether this is the work that counts for the student.
+    pub counts: [bool; 2],
     pub passages: Vec<Passage>,
     pub oddities: Vec<Oddity>,
     /// The share of their structure that is the same, from 0 to 1.

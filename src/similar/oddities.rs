@@ -13,7 +13,7 @@ const SHORTEST_WORD: usize = 5;
 const LONGEST_WORD: usize = 30;
 const FEWEST_COMMENT_WORDS: usize = 4;
 /// The most oddities of one kind that are given for a pair.
-const MOST_OF_A_KIND: usize = 5;
+pub const MOST_OF_A_KIND: usize = 5;
 
 /// The words and comments of some files.
 #[derive(Default)]

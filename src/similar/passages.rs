@@ -1,6 +1,6 @@
-//! Finds the passages that two programs share, as sets of lines.
+//! Finds the passages that two programs share, as sets of lines, function by function.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use itertools::Itertools;
 
@@ -17,8 +17,6 @@ const FEWEST_STEPS: usize = 3;
 const NEAR: u32 = 3;
 /// An item that recurs is tried in only so many places.
 const MOST_PLACES: usize = 32;
-/// A pair's page shows no more passages than this.
-const MOST_PASSAGES: usize = 200;
 
 /// A statement or a token.
 #[derive(Clone, Copy)]
@@ -63,42 +61,43 @@ impl PassageDraft {
 /// Says which passage each line is in, and returns how many there are. They are numbered in the
 /// order of the first program. Lines that `sources` has as the starter's stay so.
 pub fn mark(readings: &[ParsedProgram; 2], sources: &mut [Vec<LineSource>; 2]) -> usize {
-    let steps = [0, 1].map(|side| {
-        let steps = readings[side].steps.iter().map(|step| PassageItem {
-            hash: step.shape,
-            line: step.line,
-        });
-        own_items(steps, &sources[side])
+    let items = |item: &dyn Fn(&ParsedProgram) -> Vec<(u64, u32)>| {
+        [0, 1].map(|side| by_function(&readings[side], item(&readings[side]), &sources[side]))
+    };
+    let steps = items(&|it| {
+        it.steps
+            .iter()
+            .map(|step| (step.shape, step.line))
+            .collect()
     });
-    let words = [0, 1].map(|side| {
-        let words = readings[side].words.iter().map(|word| PassageItem {
-            hash: word.form,
-            line: word.line,
-        });
-        own_items(words, &sources[side])
+    let words = items(&|it| it.words.iter().map(|word| (word.form, word.line)).collect());
+    let exact = items(&|it| {
+        it.words
+            .iter()
+            .map(|word| (word.exact, word.line))
+            .collect()
     });
     let mut drafts = Vec::new();
-    for tile in tiles(&steps, 1) {
-        add(
-            &mut drafts,
-            PassageDraft {
-                lines: lines(&steps, &tile),
-                steps: tile.length,
-                has_run: false,
-            },
+    for functions in counterparts(&steps, &words, &exact) {
+        let mut found = Vec::new();
+        for (all, shortest) in [(&steps, 1), (&words, SHORTEST_RUN)] {
+            let own =
+                [0, 1].map(|side| all[side].get(&functions[side]).cloned().unwrap_or_default());
+            for tile in tiles(&own, shortest) {
+                let draft = PassageDraft {
+                    lines: lines(&own, &tile),
+                    steps: if shortest == 1 { tile.length } else { 0 },
+                    has_run: shortest > 1,
+                };
+                add(&mut found, draft);
+            }
+        }
+        drafts.extend(
+            found
+                .into_iter()
+                .filter(|it| it.has_run || it.steps >= FEWEST_STEPS),
         );
     }
-    for tile in tiles(&words, SHORTEST_RUN) {
-        add(
-            &mut drafts,
-            PassageDraft {
-                lines: lines(&words, &tile),
-                steps: 0,
-                has_run: true,
-            },
-        );
-    }
-    drafts.retain(|draft| draft.has_run || draft.steps >= FEWEST_STEPS);
 
     // Where passages overlap, the one that was found first keeps the lines.
     let mut taken = [BTreeSet::new(), BTreeSet::new()];
@@ -125,10 +124,77 @@ pub fn mark(readings: &[ParsedProgram; 2], sources: &mut [Vec<LineSource>; 2]) -
     drafts.len()
 }
 
-fn own_items(items: impl Iterator<Item = PassageItem>, sources: &[LineSource]) -> Vec<PassageItem> {
-    items
-        .filter(|item| sources[item.line as usize] == LineSource::Own)
-        .collect()
+/// By function, the items on its lines that are not the starter's.
+type ByFunction = BTreeMap<u32, Vec<PassageItem>>;
+
+fn by_function(
+    reading: &ParsedProgram,
+    items: Vec<(u64, u32)>,
+    sources: &[LineSource],
+) -> ByFunction {
+    let mut functions = ByFunction::new();
+    for (hash, line) in items
+        .into_iter()
+        .filter(|&(_, line)| sources[line as usize] == LineSource::Own)
+    {
+        let function = functions.entry(reading.functions[line as usize]);
+        function.or_default().push(PassageItem { hash, line });
+    }
+    functions
+}
+
+/// The functions to compare. First come those that are each other's best match. One that is left
+/// over, as when it was cut out of another, then goes with whichever is most like it.
+fn counterparts(
+    steps: &[ByFunction; 2],
+    words: &[ByFunction; 2],
+    exact: &[ByFunction; 2],
+) -> Vec<[u32; 2]> {
+    let mut likeness = HashMap::<[u32; 2], f32>::new();
+    let mut sizes = [HashMap::<u32, f32>::new(), HashMap::new()];
+    for (items, run, weight) in [(steps, 1, 8.0), (words, 8, 1.0), (exact, 3, 1.0)] {
+        let mut holders = BTreeMap::<u64, [Vec<u32>; 2]>::new();
+        for (side, functions) in items.iter().enumerate() {
+            for (&function, own) in functions {
+                for hash in of_runs(&own.iter().map(|it| it.hash).collect_vec(), run).unique() {
+                    holders.entry(hash).or_default()[side].push(function);
+                    *sizes[side].entry(function).or_default() += weight;
+                }
+            }
+        }
+        for [left, right] in holders
+            .values()
+            .filter(|it| it[0].len().max(it[1].len()) <= MOST_PLACES)
+        {
+            for (&a, &b) in itertools::iproduct!(left, right) {
+                *likeness.entry([a, b]).or_default() += weight;
+            }
+        }
+    }
+    let shares = likeness
+        .into_iter()
+        .map(|([a, b], shared)| (shared / (sizes[0][&a] + sizes[1][&b]), [a, b]));
+    let best_first = shares
+        .sorted_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)))
+        .collect_vec();
+    let mut taken = [BTreeSet::new(), BTreeSet::new()];
+    let mut pairs = Vec::new();
+    for fewest_free in [2, 1] {
+        for &(_, pair) in &best_first {
+            if (0..2)
+                .filter(|&side| !taken[side].contains(&pair[side]))
+                .count()
+                >= fewest_free
+            {
+                taken
+                    .iter_mut()
+                    .zip(pair)
+                    .for_each(|(taken, function)| taken.extend([function]));
+                pairs.push(pair);
+            }
+        }
+    }
+    pairs
 }
 
 fn lines(items: &[Vec<PassageItem>; 2], tile: &Tile) -> [BTreeSet<u32>; 2] {
@@ -153,8 +219,7 @@ fn add(drafts: &mut Vec<PassageDraft>, new: PassageDraft) {
             }
             drafts[first].absorb(new);
         }
-        None if drafts.len() < MOST_PASSAGES => drafts.push(new),
-        None => {}
+        None => drafts.push(new),
     }
 }
 

@@ -30,7 +30,8 @@ pub fn programs(authors: &[Author]) -> Vec<ComparedProgram<'_>> {
     let mut programs: Vec<ComparedProgram> = Vec::new();
     let mut places = HashMap::new();
     for (index, author) in authors.iter().enumerate() {
-        for files in divided(&author.files) {
+        let attempts = [&author.files].into_iter().chain(&author.other_attempts);
+        for files in attempts.flat_map(|files| divided(files)) {
             let place = *places.entry(texts(&files)).or_insert(programs.len());
             match programs.get_mut(place) {
                 Some(known) if known.authors.last() == Some(&index) => {}
@@ -45,13 +46,25 @@ pub fn programs(authors: &[Author]) -> Vec<ComparedProgram<'_>> {
     programs
 }
 
-/// A program's files under the names that one of its authors gave them.
-pub fn files_of<'a>(author: &'a Author, program: &ComparedProgram<'a>) -> Vec<&'a SourceText> {
+/// A program's files under the names that one of its authors gave them, and whether it is the
+/// work that counts for them.
+pub fn files_of<'a>(
+    author: &'a Author,
+    program: &ComparedProgram<'a>,
+) -> (Vec<&'a SourceText>, bool) {
     let wanted = texts(&program.files);
-    let own = divided(&author.files)
-        .into_iter()
-        .find(|files| texts(files) == wanted);
-    own.unwrap_or_else(|| program.files.clone())
+    let among = |files| {
+        divided(files)
+            .into_iter()
+            .find(|files| texts(files) == wanted)
+    };
+    match among(&author.files) {
+        Some(own) => (own, true),
+        None => {
+            let own = author.other_attempts.iter().find_map(|files| among(files));
+            (own.unwrap_or_else(|| program.files.clone()), false)
+        }
+    }
 }
 
 fn texts<'a>(files: &[&'a SourceText]) -> Vec<&'a str> {

@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::flag::Flagger;
 use super::model::{Author, AuthorPair, Ranking};
 use super::program::ComparedProgram;
@@ -28,7 +30,14 @@ pub fn rank(authors: &[Author], programs: &[ComparedProgram], indexes: &Indexes)
             .flat_map(|a| programs[b].authors.iter().map(move |b| [*a, *b]));
         students[a] + students[b] > 0 && pairs.any(|pair| may_pair(authors, pair))
     });
-    let flagger = Flagger::new(indexes, &students, &matches);
+    let current = authors
+        .iter()
+        .filter(|it| it.earlier.is_none() && !it.files.is_empty());
+    let people = current
+        .map(|it| it.team.as_ref().ok_or(&it.id))
+        .collect::<HashSet<_>>()
+        .len();
+    let flagger = Flagger::new(indexes, &students, people, &matches);
 
     let mut pairs = Vec::new();
     for found in &matches {
@@ -43,7 +52,15 @@ pub fn rank(authors: &[Author], programs: &[ComparedProgram], indexes: &Indexes)
         pairs.extend(
             author_pairs(authors, sides, is_flagged)
                 .into_iter()
-                .map(|authors| in_order(AuthorPair { authors, ..pair })),
+                .map(|[a, b]| {
+                    // One id in two years may be one student, who is taking the course again.
+                    let is_flagged = is_flagged && authors[a].id != authors[b].id;
+                    in_order(AuthorPair {
+                        authors: [a, b],
+                        is_flagged,
+                        ..pair
+                    })
+                }),
         );
     }
     // Two students are as alike as their most telling two programs.
@@ -62,7 +79,11 @@ pub fn rank(authors: &[Author], programs: &[ComparedProgram], indexes: &Indexes)
     {
         is_compared[author] = true;
     }
+    let handed_in = compared.iter().map(|&program| &programs[program].authors);
+    let identical =
+        handed_in.filter(|all| all.iter().any(|&other| may_pair(authors, [all[0], other])));
     Ranking {
+        identical: identical.unique().cloned().collect(),
         clusters: clusters(authors.len(), &pairs),
         pairs,
         baseline: flagger.baseline,

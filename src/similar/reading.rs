@@ -1,5 +1,6 @@
 //! One program as the search sees it: its tokens, and the statements of its normal form.
 
+use super::braces::balanced;
 use super::hash::{mix, of_text};
 use super::model::SourceText;
 use super::normal::normalise;
@@ -13,6 +14,8 @@ pub struct ParsedProgram {
     pub steps: Vec<StructureStep>,
     /// In all of the files. Lines are counted from 0 through them, one file after another.
     pub line_count: usize,
+    /// For each line, the number of its function. What lies between two goes with the second.
+    pub functions: Vec<u32>,
 }
 
 /// A token that is not a comment, hashed in three ways.
@@ -34,14 +37,17 @@ impl ParsedProgram {
         let mut files = Vec::new();
         let mut words = Vec::new();
         let mut line_count = 0;
+        let mut functions = Vec::new();
         for listing in listings {
-            let file = SketchFile {
+            let mut file = SketchFile {
                 tokens: lexer::tokens(&listing.text),
                 first_line: line_count as u32,
             };
             add_words(&listing.text, &file, &mut words);
-            files.push(file);
+            file.tokens = balanced(&listing.text, file.tokens);
             line_count += listing.text.lines().count();
+            add_functions(&file, line_count, &mut functions);
+            files.push(file);
         }
         let mut sketch = sketch::read(&files);
         normalise(&mut sketch);
@@ -49,8 +55,33 @@ impl ParsedProgram {
             words,
             steps: structure::steps(&sketch),
             line_count,
+            functions,
         }
     }
+}
+
+fn add_functions(file: &SketchFile, line_count: usize, functions: &mut Vec<u32>) {
+    let mut end_at = |line: usize| {
+        let number = functions.last().map_or(0, |last| last + 1);
+        functions.resize(line.min(line_count).max(functions.len()), number);
+    };
+    // The braces of a namespace or a class hold functions, so only those after `)` count.
+    let (mut depth, mut has_parameters) = (0usize, false);
+    for token in &file.tokens {
+        match token.text {
+            "{" if depth > 0 || has_parameters => depth += 1,
+            "}" if depth > 0 => {
+                depth -= 1;
+                if depth == 0 {
+                    end_at((file.first_line + token.line + 1) as usize);
+                }
+            }
+            _ => {}
+        }
+        has_parameters =
+            token.text == ")" || has_parameters && ![";", "{", "}"].contains(&token.text);
+    }
+    end_at(line_count);
 }
 
 fn add_words(text: &str, file: &SketchFile, words: &mut Vec<Word>) {

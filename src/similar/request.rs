@@ -78,10 +78,11 @@ impl SimilarRequest {
         tracing::debug!("published");
 
         let graded = state
+            .as_ref()
             .map(|_| self.source.as_path())
             .or(link::folder_around(&out));
         if let Some(graded) = graded {
-            link::add(graded, &out)?;
+            link::add(graded, &out, survey.date, state.as_ref())?;
         }
         Ok(survey.summary(&out))
     }

@@ -51,7 +51,8 @@ impl<'a> Search<'a> {
     pub fn evidence(&self, pair: &AuthorPair, names: Names) -> PairEvidence {
         let authors = pair.authors.map(|author| &self.authors[author]);
         let programs = pair.programs.map(|program| &self.programs[program]);
-        let files = [0, 1].map(|side| program::files_of(authors[side], programs[side]));
+        let [a, b] = [0, 1].map(|side| program::files_of(authors[side], programs[side]));
+        let (files, counts) = ([a.0, b.0], [a.1, b.1]);
         let readings = files.each_ref().map(|files| ParsedProgram::of(files));
         let mut sources = readings
             .each_ref()
@@ -69,9 +70,9 @@ impl<'a> Search<'a> {
         let mut oddities = customs.oddities(authors, programs);
         if let Some(mask) = &mask {
             for oddity in &mut oddities {
-                oddity.text = mask.class.hide_in(&oddity.text);
+                oddity.text = mask.quoted(&oddity.text);
                 if let OddityKind::Spelling { usual } = &mut oddity.kind {
-                    *usual = mask.class.hide_in(usual);
+                    *usual = mask.quoted(usual);
                 }
             }
         }
@@ -81,6 +82,7 @@ impl<'a> Search<'a> {
         PairEvidence {
             passages: passages.collect(),
             sides: [0, 1].map(|side| marked_files(&files[side], &sources[side], mask.as_ref())),
+            counts,
             oddities,
             structure: found.structure_share(),
             text: found.text,

@@ -1,12 +1,13 @@
 //! Gathering what the TA has entered for a folder's students, wherever it was typed.
 
-use std::collections::HashMap;
-use std::fs;
+use std::collections::{HashMap, HashSet};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use jiff::Timestamp;
 
-use super::layout::OVERRIDES;
+use super::layout::{OVERRIDES, PRIVATE, STATE};
 use super::options::Options;
 use super::overrides::read_overrides;
 use super::spreadsheet::read_marks;
@@ -20,51 +21,92 @@ pub struct EntryFiles<'a> {
     /// The highest mark that an override may give.
     pub ceiling: Points,
     /// The entries as they were last published. They stand in for a file that is gone, as it is
-    /// from a folder that was copied to another machine.
+    /// from a folder that was copied to another machine, and they are not checked again.
     pub known: &'a [Entry],
 }
 
 impl EntryFiles<'_> {
     /// These come before the class can be read, since they choose among its files.
     pub fn overrides(&self) -> Result<Vec<Entry>> {
-        let mut entries = self.read_each(&self.options.overrides, |path| {
-            read_overrides(path, &self.ceiling)
-        })?;
-        let own = self.folder.join(OVERRIDES);
-        if own.exists() {
-            let own = dated(read_overrides(&own, &self.ceiling)?, &own).into_iter();
-            entries.extend(own.map(|entry| Entry {
-                typed_in: TypedIn::OwnFile,
-                ..entry
-            }));
-        }
-        Ok(entries)
+        let own = Some(self.folder.join(OVERRIDES)).filter(|path| path.exists());
+        let given = self
+            .options
+            .overrides
+            .iter()
+            .map(|path| (&**path, TypedIn::GivenFile));
+        let files = given.chain(own.as_deref().map(|path| (path, TypedIn::OwnFile)));
+        let read = |path: &Path, known: &[Entry]| read_overrides(path, &self.ceiling, known);
+        files
+            .map(|(path, kind)| self.entries_of(path, kind, read))
+            .flatten_ok()
+            .collect()
     }
 
     pub fn all(&self, rules: &[ManualRule], class: &[Member]) -> Result<Vec<Entry>> {
-        let sheets = self.read_each(&self.options.marks, |path| read_marks(path, rules, class))?;
-        Ok([self.overrides()?, sheets].concat())
+        let read = |path: &Path, known: &[Entry]| read_marks(path, rules, class, known);
+        let sheets = self.options.marks.iter();
+        let sheets = sheets.map(|path| self.entries_of(path, TypedIn::GivenFile, read));
+        [self.overrides()]
+            .into_iter()
+            .chain(sheets)
+            .flatten_ok()
+            .collect()
     }
 
-    fn read_each(
+    fn entries_of(
         &self,
-        paths: &[super::options::StoredPath],
-        read: impl Fn(&Path) -> Result<Vec<Entry>>,
+        path: &Path,
+        typed_in: TypedIn,
+        read: impl Fn(&Path, &[Entry]) -> Result<Vec<Entry>>,
     ) -> Result<Vec<Entry>> {
-        let mut entries = Vec::new();
-        for path in paths {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let last = self
-                .known
-                .iter()
-                .filter(|it| it.typed_in == TypedIn::GivenFile && it.by == name);
-            match last.clone().next().filter(|_| !path.exists()) {
-                Some(_) => entries.extend(last.cloned()),
-                None => entries.extend(dated(read(path)?, path)),
-            }
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let known = self
+            .known
+            .iter()
+            .filter(|it| it.typed_in == typed_in && it.by == name);
+        let known = known.cloned().collect_vec();
+        if !path.exists() && !known.is_empty() || self.is_another_markers(path) {
+            return Ok(known);
         }
-        Ok(entries)
+        let at = saved_at(path)
+            .unwrap_or(Timestamp::MAX)
+            .min(Timestamp::now());
+        let entries = read(path, &known)?.into_iter();
+        Ok(entries
+            .map(|entry| Entry {
+                at,
+                typed_in,
+                ..entry
+            })
+            .collect())
     }
+
+    /// Whether this user may not read a file, and the folder has read it since it last changed.
+    fn is_another_markers(&self, path: &Path) -> bool {
+        let published = saved_at(&self.folder.join(PRIVATE).join(STATE));
+        File::open(path).is_err() && saved_at(path).is_some_and(|at| Some(at) <= published)
+    }
+}
+
+fn saved_at(path: &Path) -> Option<Timestamp> {
+    fs::metadata(path)
+        .and_then(|file| file.modified())
+        .ok()?
+        .try_into()
+        .ok()
+}
+
+/// All that the files and the log hold. What was once in the log counts even if a careless copy
+/// has cut it short.
+pub fn all_entries(from_files: &[Entry], log: &[Entry], known: &[Entry]) -> Vec<Entry> {
+    let logged: HashSet<_> = log.iter().map(|it| &it.id).collect();
+    let lost = known
+        .iter()
+        .filter(|it| it.is_logged() && !logged.contains(&it.id));
+    with_known_dates(
+        from_files.iter().chain(log).chain(lost).cloned().collect(),
+        known,
+    )
 }
 
 /// The paths of every file that [`EntryFiles`] may read.
@@ -84,16 +126,9 @@ pub fn with_known_dates(mut entries: Vec<Entry>, known: &[Entry]) -> Vec<Entry> 
         if let Some(old) = known.get(&entry.id) {
             entry.at = old.at;
             entry.saw.extend(old.saw.clone());
+            entry.context.fill_from(old.context.clone());
         }
     }
-    entries
-}
-
-fn dated(mut entries: Vec<Entry>, path: &Path) -> Vec<Entry> {
-    let saved = fs::metadata(path).and_then(|file| file.modified());
-    let saved = saved.ok().and_then(|time| Timestamp::try_from(time).ok());
-    let at = saved.unwrap_or(Timestamp::MAX).min(Timestamp::now());
-    entries.iter_mut().for_each(|entry| entry.at = at);
     entries
 }
 

@@ -12,13 +12,16 @@ pub const OVERRIDES: &str = "overrides.toml";
 pub const GENERATED_TESTS: &str = "tests";
 /// The only part that students are given.
 pub const STUDENTS: &str = "students";
-const DETAILS: &str = "details";
+pub const DETAILS: &str = "details";
 /// Where a student's report goes that someone edited by hand, when a new one takes its place.
 pub const EDITED: &str = "edited";
 /// The log of what was done in the review page. It is the one part that cannot be made again.
 pub const MARKING: &str = "marking";
 /// labgrade's own files.
 pub const PRIVATE: &str = ".labgrade";
+
+/// In [`PRIVATE`].
+pub const STATE: &str = "state";
 
 /// Whether a path is that of a file about one student.
 pub fn is_report(path: &str) -> bool {

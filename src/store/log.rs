@@ -1,18 +1,20 @@
 //! The marking log: all that markers did in the review page, a line of JSON for each change.
 //!
 //! Each run of the page adds to a file of its own. So no two writers share a file, even on a
-//! network drive, and copies of a folder are joined by copying the files.
+//! network drive, and joining copies of a folder only ever adds a file.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::layout::MARKING;
 use crate::error::{Error, IoContext, Result, bail};
 use crate::files::write_file;
-use crate::model::Entry;
+use crate::model::{Digest, Entry, TypedIn};
 use crate::text::{self, is_clutter};
 
 const FORMAT: u32 = 2;
@@ -56,16 +58,18 @@ pub fn read_log(folder: &Path, lab: &str) -> Result<Vec<Entry>> {
     Ok(changes)
 }
 
-/// Adds the files of one folder's log to another's, where that has less of them.
-pub fn copy_log(from: &Path, to: &Path) -> Result<()> {
-    for path in log_files(from)? {
-        let bytes = text::read_bytes(&path, MOST_MB)?;
-        let copy = to.join(MARKING).join(path.file_name().unwrap_or_default());
-        if !fs::read(&copy).is_ok_and(|there| there.len() >= bytes.len()) {
-            write_file(&copy, &bytes)?;
-        }
+/// Writes those of `entries` that the folder's log lacks to a new file of it. Gives their number.
+pub fn add_to_log(folder: &Path, lab: &str, entries: Vec<Entry>) -> Result<usize> {
+    let mut logged: HashSet<_> = read_log(folder, lab)?.into_iter().map(|it| it.id).collect();
+    let new = entries
+        .into_iter()
+        .filter(|it| logged.insert(it.id.clone()))
+        .collect_vec();
+    if !new.is_empty() {
+        let name = format!("joined-{}", Digest::of(&new).short());
+        LogWriter::new(folder, lab, &name).append(&new)?;
     }
-    Ok(())
+    Ok(new.len())
 }
 
 fn parse(path: &Path, text: &str, lab: &str) -> Result<Vec<Entry>> {
@@ -80,7 +84,10 @@ fn parse(path: &Path, text: &str, lab: &str) -> Result<Vec<Entry>> {
             }),
             _ if line.trim().is_empty() => continue,
             _ => read_entry(line, format).map(|change| {
-                let place = format!("{MARKING}/{name}:{number}");
+                let place = match change.typed_in {
+                    TypedIn::Copy => change.place.clone(),
+                    _ => format!("{MARKING}/{name}:{number}"),
+                };
                 changes.push(Entry { place, ..change });
                 Ok(())
             }),
@@ -153,7 +160,10 @@ impl LogWriter {
     /// Writes the file anew if it is not as it was left: not there yet, cut short by a full disk,
     /// or replaced by an older copy of itself.
     fn restore(&self) -> Result<()> {
-        if fs::metadata(&self.path).is_ok_and(|file| file.len() == self.written.len() as u64) {
+        if File::open(&self.path)
+            .and_then(|file| file.metadata())
+            .is_ok_and(|file| file.len() == self.written.len() as u64)
+        {
             return Ok(());
         }
         write_file(&self.path, self.written.as_bytes())?;
@@ -182,20 +192,17 @@ mod tests {
     use crate::model::{Decision, Note};
 
     fn comment(text: &str) -> Entry {
-        Entry {
-            id: text.to_owned(),
-            at: jiff::Timestamp::UNIX_EPOCH,
-            saw: Default::default(),
-            typed_in: Default::default(),
-            by: "ann".to_owned(),
-            says: Decision::Comment(Note {
-                student: "ben".to_owned(),
-                text: text.to_owned(),
-                line: None,
-            }),
-            replaces: Vec::new(),
-            place: String::new(),
-        }
+        let note = Note {
+            student: "ben".to_owned(),
+            text: text.to_owned(),
+            line: None,
+        };
+        Entry::new(
+            text.to_owned(),
+            jiff::Timestamp::UNIX_EPOCH,
+            "ann",
+            Decision::Comment(note),
+        )
     }
 
     #[test]

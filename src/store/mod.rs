@@ -16,13 +16,13 @@ mod spreadsheet;
 mod state;
 mod stored;
 
-pub use self::entries::{EntryFiles, entry_paths, missing_files, with_known_dates};
+pub use self::entries::{EntryFiles, all_entries, entry_paths, missing_files, with_known_dates};
 pub use self::exports::write_export;
 pub use self::journal::Journal;
 pub use self::layout::{
     CLASS_PAGE, GENERATED_TESTS, GRADES, OVERRIDES, RESULTS, ReportPaths, STUDENTS, is_own_place,
 };
-pub use self::log::{LogWriter, copy_log, log_files, read_log};
+pub use self::log::{LogWriter, add_to_log, log_files, read_log};
 pub use self::migrate::date_by_results;
 pub use self::options::{Options, StoredPath};
 pub use self::output::{OutputFolder, holds_other};

@@ -13,7 +13,9 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::journal::{Journal, fingerprint, is_within, staging};
-use super::layout::{EDITED, GENERATED_TESTS, MARKING, OVERRIDES, PRIVATE, RESULTS, STUDENTS};
+use super::layout::{
+    DETAILS, EDITED, GENERATED_TESTS, MARKING, OVERRIDES, PRIVATE, RESULTS, STUDENTS,
+};
 use crate::build::Cache;
 use crate::console::tell;
 use crate::error::{Error, IoContext, Result, bail};
@@ -55,8 +57,17 @@ struct Staged {
     number: Option<usize>,
 }
 
+/// Lets the group into what this user's editor or an earlier release made without labgrade's umask.
+fn open_to_markers(root: &Path) {
+    let names = [PRIVATE, MARKING, OVERRIDES, STUDENTS, DETAILS];
+    privacy::share(root, names.iter().map(|name| root.join(name)));
+}
+
 /// Finishes any publishing that was interrupted, or waits for one that is under way.
 pub fn settle(root: &Path) -> Result<()> {
+    if root.join(PRIVATE).exists() {
+        open_to_markers(root);
+    }
     if Journal::is_pending(root) {
         let _lock = lock(root)?;
         Journal::finish_pending(root)?;
@@ -69,12 +80,19 @@ fn lock(root: &Path) -> Result<File> {
     let private = root.join(PRIVATE);
     fs::create_dir_all(&private).writing(root)?;
     let lock = File::create(private.join("lock")).writing(root)?;
-    if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
-        let shown = root.display();
-        tell(format_args!(
-            "Waiting for another labgrade that is using {shown}"
-        ));
-        lock.lock().writing(root)?;
+    let shown = root.display();
+    match lock.try_lock() {
+        Ok(()) => {}
+        Err(fs::TryLockError::WouldBlock) => {
+            tell(format_args!(
+                "Waiting for another labgrade that is using {shown}"
+            ));
+            lock.lock().writing(root)?;
+        }
+        Err(fs::TryLockError::Error(error)) => bail!(
+            "cannot lock {shown}: {error}. Without a lock, two runs could spoil each other's files. \
+             Use a folder on a file system that has locks."
+        ),
     }
     Ok(lock)
 }
@@ -268,8 +286,10 @@ fn close(root: &Path, earlier: &Manifest) {
     if entries.all(|it| !it.path().is_dir() || ours.contains(&*it.file_name().to_string_lossy())) {
         privacy::close(root);
     }
-    ours.iter()
-        .for_each(|name| privacy::close(&root.join(name)));
+    for path in ours.iter().map(|name| root.join(name)) {
+        privacy::close(&path);
+    }
+    privacy::share(root, ours.iter().map(|name| root.join(name)));
 }
 
 fn has_results(root: &Path) -> bool {

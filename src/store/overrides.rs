@@ -20,15 +20,26 @@ struct FileKeys<T> {
     overrides: Vec<At<T>>,
 }
 
-/// In the order written. `ceiling` is the highest mark that an override may give.
-pub fn read_overrides(path: &Path, ceiling: &Points) -> Result<Vec<Entry>> {
+/// In the order written. `ceiling` is the highest mark that an override may give. One that is
+/// `known` fitted the rubric when it was written, and stands.
+pub fn read_overrides(path: &Path, ceiling: &Points, known: &[Entry]) -> Result<Vec<Entry>> {
     let file = TomlFile {
         path: path.to_owned(),
         text: text::read_text(path, 8)?,
     };
     let overrides = file.parse::<FileKeys<Override>>()?.overrides;
+    let (mut line, mut counted) = (1, 0);
+    let placed = overrides.iter().map(|entry| {
+        let start = entry.span().start.max(counted);
+        line += file.text[counted..start].matches('\n').count();
+        counted = start;
+        (line, Override::clone(entry))
+    });
+    let entries = as_entries(path, placed);
     for (place, entry) in overrides.iter().enumerate() {
-        if let Some(fault) = entry.fault(ceiling) {
+        if let Some(fault) = entry.fault(ceiling)
+            && known.iter().all(|it| it.id != entries[place].id)
+        {
             let tables = file.parse::<FileKeys<BTreeMap<String, At<IgnoredAny>>>>()?;
             let value = fault.key.and_then(|key| tables.overrides[place].get(key));
             return Err(file.fault_at(
@@ -38,14 +49,7 @@ pub fn read_overrides(path: &Path, ceiling: &Points) -> Result<Vec<Entry>> {
             ));
         }
     }
-    let (mut line, mut counted) = (1, 0);
-    let placed = overrides.iter().map(|entry| {
-        let start = entry.span().start.max(counted);
-        line += file.text[counted..start].matches('\n').count();
-        counted = start;
-        (line, Override::clone(entry))
-    });
-    Ok(as_entries(path, placed))
+    Ok(entries)
 }
 
 /// An id comes from what the override says, so it stays when others are added around it.

@@ -14,11 +14,27 @@ const COMMENT_HEADINGS: [&str; 2] = ["comment", "comments"];
 /// What people write in a cell that they have not marked.
 const BLANKS: [&str; 4] = ["", "-", "–", "—"];
 
-pub fn read_marks(path: &Path, rules: &[ManualRule], class: &[Member]) -> Result<Vec<Entry>> {
+/// `known` is what the file last said. A cell that has not changed keeps the meaning that it had,
+/// whatever has become of its criterion or its student.
+pub fn read_marks(
+    path: &Path,
+    rules: &[ManualRule],
+    class: &[Member],
+    known: &[Entry],
+) -> Result<Vec<Entry>> {
     let table = Table::read(path)?;
+    let marks = known.iter().filter_map(|entry| match &entry.says {
+        Decision::Mark(mark) => Some(mark),
+        _ => None,
+    });
+    let former = marks.clone().unique_by(|it| (&it.criterion, it.out_of));
+    let former = former.map(|it| as_it_was(it)).collect_vec();
     let sheet = Spreadsheet {
         path,
-        criteria: criteria_columns(&table, rules)?,
+        criteria: criteria_columns(&table, rules, &former)?,
+        known: marks
+            .map(|it| ((&*it.student, &*it.criterion), it))
+            .collect(),
         comments: table.column_headed(&COMMENT_HEADINGS),
         table: &table,
     };
@@ -35,7 +51,11 @@ pub fn read_marks(path: &Path, rules: &[ManualRule], class: &[Member]) -> Result
         match student {
             _ if sheet.is_blank(row) => {}
             Some(student) => changes.extend(sheet.changes(row, &student.id)?),
-            None => return Err(unknown_student(&table, row, class)),
+            None => {
+                let id = former_student(&table, row, class, known);
+                let id = id.ok_or_else(|| unknown_student(&table, row, class))?;
+                changes.extend(sheet.changes(row, id)?);
+            }
         }
     }
     Ok(changes)
@@ -47,6 +67,8 @@ struct Spreadsheet<'a> {
     /// By column.
     criteria: BTreeMap<usize, &'a ManualRule>,
     comments: Option<usize>,
+    /// By student and criterion.
+    known: BTreeMap<(&'a str, &'a str), &'a Mark>,
 }
 
 impl Spreadsheet<'_> {
@@ -63,6 +85,9 @@ impl Spreadsheet<'_> {
         let mut entries = Vec::new();
         for (&column, rule) in &self.criteria {
             if let Some(cell) = self.filled(row, column) {
+                let known = self.known.get(&(student, &*rule.name));
+                let known = known.filter(|it| points_in(cell, it.out_of) == it.points);
+                let rule = &known.map_or((*rule).clone(), |it| as_it_was(it));
                 let points = Some(self.points(row, cell, rule)?);
                 let content = (0u8, student, &rule.name, points, rule.points, None::<()>);
                 let mark = Mark {
@@ -102,16 +127,47 @@ impl Spreadsheet<'_> {
     fn points(&self, row: usize, cell: &str, rule: &ManualRule) -> Result<Score> {
         let ManualRule { name, points, .. } = rule;
         let problem = match points_in(cell, *points) {
-            Some(given) if (Score(0)..=*points).contains(&given) => return Ok(given),
+            Some(given) if rule.range().contains(&given) => return Ok(given),
             Some(_) => format!("{cell} is out of range for {name}"),
             None => format!("\"{cell}\" is not a mark for {name}"),
         };
         let fix = format!(
-            "write a number from 0 to {points}, which is what the rubric's [[manual]] gives \
-             {name}; or leave the cell empty"
+            "write a number {}, which is what the rubric's [[manual]] gives \
+             {name}; or leave the cell empty",
+            rule.range_in_words()
         );
         Err(self.table.fault(row, &problem, &fix))
     }
+}
+
+fn as_it_was(mark: &Mark) -> ManualRule {
+    ManualRule {
+        name: mark.criterion.clone(),
+        points: mark.out_of,
+        remarks: Vec::new(),
+    }
+}
+
+/// One who has left the class since the row was read.
+fn former_student<'a>(
+    table: &Table,
+    row: usize,
+    class: &[Member],
+    known: &'a [Entry],
+) -> Option<&'a String> {
+    let line = format!(":{}", table.line_of(row));
+    let gone = known
+        .iter()
+        .filter_map(|it| Some((it.says.student()?, &it.place)));
+    let mut gone = gone.filter(|(id, _)| class.iter().all(|member| member.id != **id));
+    let by_id = gone
+        .clone()
+        .find(|(id, _)| table.people[row].ids().any(|own| own == *id));
+    Some(
+        by_id
+            .or_else(|| gone.find(|(_, place)| place.ends_with(&line)))?
+            .0,
+    )
 }
 
 /// "7.5", "7,5" or "7.5/10".
@@ -123,19 +179,27 @@ fn points_in(cell: &str, most: Score) -> Option<Score> {
 }
 
 fn number(text: &str) -> Option<Score> {
-    let text = text.trim().trim_start_matches('\'').replace(',', ".");
+    let text = text
+        .trim()
+        .trim_start_matches('\'')
+        .replace(',', ".")
+        .replace('−', "-");
     let number = text.parse().ok().filter(|it: &f64| it.is_finite())?;
-    Some(Points::decimal(number).rounded())
+    Some(Points::decimal(number.clamp(-1e9, 1e9)).rounded())
 }
 
 fn criteria_columns<'a>(
     table: &Table,
     rules: &'a [ManualRule],
+    former: &'a [ManualRule],
 ) -> Result<BTreeMap<usize, &'a ManualRule>> {
     let mut columns = BTreeMap::new();
     let mut others = Vec::new();
     for (column, heading) in table.headings().into_iter().enumerate() {
-        let fitting: Vec<_> = rules.iter().filter(|rule| heads(heading, rule)).collect();
+        let mut fitting: Vec<_> = rules.iter().filter(|rule| heads(heading, rule)).collect();
+        if fitting.is_empty() {
+            fitting.extend(former.iter().find(|rule| heads(heading, rule)));
+        }
         let exact = fitting.iter().find(|rule| rule.name == heading);
         match (exact, &fitting[..]) {
             (Some(&rule), _) | (None, &[rule]) => drop(columns.insert(column, rule)),

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::entries::{EntryFiles, with_known_dates};
-use super::layout::PRIVATE;
+use super::entries::{EntryFiles, all_entries};
+use super::layout::{PRIVATE, STATE};
 use super::log::read_log;
 use super::options::{Options, StoredPath};
 use super::output::{OutputFolder, settle};
@@ -15,10 +15,9 @@ use super::records::RecordIndex;
 use super::results::read_first_release;
 use super::stored::{decode, encode, is_from_later_release};
 use crate::error::{IoContext, Result};
+use crate::intake::Picks;
 use crate::mark::{Entries, Scheme};
 use crate::model::{Digest, Entry, IntakeRecord, LabRecord, Member, PublishedMarks};
-
-const FILE_NAME: &str = "state";
 
 /// A new field needs `#[serde(default)]`.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -29,6 +28,9 @@ pub struct State {
     /// As they were when the marks were published.
     pub entries: Vec<Entry>,
     pub marks: PublishedMarks,
+    /// The choices of files that the records were made with.
+    #[serde(default)]
+    pub picks: Picks,
     /// One for each program that the lab asks for.
     pub labs: Vec<LabRecord>,
     pub class: ClassRecord,
@@ -63,7 +65,7 @@ struct Saved<S> {
 
 impl State {
     pub fn path(folder: &Path) -> PathBuf {
-        folder.join(PRIVATE).join(FILE_NAME)
+        folder.join(PRIVATE).join(STATE)
     }
 
     /// `None` for a folder that is new, or was written before there were records.
@@ -85,6 +87,9 @@ impl State {
             let log = read_log(folder, lab).unwrap_or_default();
             super::migrate::state(saved, log, read_first_release(folder).ok().as_ref());
         })?;
+        if saved.state.is_migrated {
+            saved.state.picks = Picks::among(&saved.state.standing().overrides);
+        }
         let here = folder.canonicalize().reading(folder)?;
         if *saved.folder != here {
             saved.state.options.follow_move(&saved.folder, &here);
@@ -102,11 +107,12 @@ impl State {
 
     /// The entries of the folder as they are now.
     pub fn current_entries(&self, folder: &Path) -> Result<Vec<Entry>> {
-        let entries = [
-            self.file_entries(folder)?,
-            read_log(folder, &self.scheme.name)?,
-        ];
-        Ok(with_known_dates(entries.concat(), &self.entries))
+        let log = read_log(folder, &self.scheme.name)?;
+        Ok(all_entries(
+            &self.file_entries(folder)?,
+            &log,
+            &self.entries,
+        ))
     }
 
     pub fn file_entries(&self, folder: &Path) -> Result<Vec<Entry>> {
@@ -120,7 +126,10 @@ impl State {
     }
 
     pub fn fold(&self, entries: &[Entry]) -> Entries {
-        Entries::new(entries, &self.scheme.manual, &self.class.members)
+        let class = &self.class.members;
+        let mut standing = Entries::new(entries, &self.scheme.manual, class);
+        standing.awaiting_files = Picks::among(&standing.overrides).differing(&self.picks, class);
+        standing
     }
 
     /// What stood when the marks were published.
@@ -133,6 +142,6 @@ impl State {
             folder: output.root.canonicalize().reading(&output.root)?.into(),
             state: self,
         };
-        output.stage(&format!("{PRIVATE}/{FILE_NAME}"), &encode(&saved))
+        output.stage(&format!("{PRIVATE}/{STATE}"), &encode(&saved))
     }
 }

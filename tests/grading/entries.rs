@@ -33,18 +33,18 @@ fn a_floor_raises_what_the_program_earned_and_leaves_hand_marks_and_caps_their_s
 }
 
 #[test]
-fn every_file_of_overrides_counts_and_the_newest_word_stands() {
+fn every_file_of_overrides_counts_and_two_that_disagree_give_no_mark() {
     let desk = lab(&[("ann", RIGHT), ("ben", RIGHT)]);
     overrides(&desk, "old.toml", &["student = 'ann'\nscore = 3"]);
     desk.grade("rubric.toml", "class", &["--overrides", "old.toml"]);
     let own = ["student = 'ann'\nscore = 8", "student = 'ben'\nadjust = -1"];
     overrides(&desk, "out/overrides.toml", &own);
-    let marks = desk.grade("rubric.toml", "class", &[]);
-    assert_eq!([marks.score("ann"), marks.score("ben")], [8.0, 11.0]);
-
-    // Saving a file again does not make its old entries new.
-    desk.write("old.toml", desk.read("old.toml") + "# saved again\n");
-    assert_eq!(desk.grade("rubric.toml", "class", &[]).score("ann"), 8.0);
+    desk.run(GRADE)
+        .exits(1)
+        .says("old.toml:1")
+        .says("overrides.toml:1");
+    assert_eq!(desk.marks("out").status("ann"), "not-graded");
+    assert_eq!(desk.marks("out").score("ben"), 11.0);
     fs::remove_file(desk.path("out/overrides.toml")).unwrap();
     assert_eq!(desk.grade("rubric.toml", "class", &[]).score("ann"), 3.0);
     let forgotten = desk.grade("rubric.toml", "class", &["--forget", "old.toml"]);

@@ -82,12 +82,12 @@ fn a_wrong_spreadsheet_is_refused_at_its_line() {
         let refusal = grade_with(&desk, &[sheet]).exits(2);
         refusal.says(&format!("ta1.csv:{line}")).says(words);
     }
-    let disagreeing = ["id,style\nann,3\n", "id,style\nben,1\nann,2\n"];
-    let refusal = grade_with(&desk, &disagreeing).exits(2);
-    refusal.says("ta1.csv:2").says("ta2.csv:3");
-    let refusal = grade_with(&desk, &["id,style\nann,3\nann,2\n"]).exits(2);
-    refusal.says("ta1.csv:2").says("ta1.csv:3");
     assert!(!desk.path("out/results.json").exists());
+    let disagreeing = ["id,style\nann,3\n", "id,style\nben,1\nann,2\n"];
+    let dispute = grade_with(&desk, &disagreeing).exits(1);
+    dispute.says("ta1.csv:2").says("ta2.csv:3");
+    let dispute = grade_with(&desk, &["id,style\nann,3\nann,2\n"]).exits(1);
+    dispute.says("ta1.csv:2").says("ta1.csv:3");
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn a_team_is_marked_once_and_an_absentee_not_at_all() {
     assert_eq!(marks.status("dev"), "no-submission");
 
     desk.edit("ta.csv", "blue", "ann");
-    let refusal = desk.run(&["regrade", "out"]).exits(2);
+    let refusal = desk.run(&["regrade", "out"]).exits(1);
     refusal.says("ta.csv:2").says("ta.csv:3");
 }
 

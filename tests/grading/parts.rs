@@ -109,3 +109,18 @@ fn a_wrong_rubric_of_parts_names_its_line() {
             .says(fix);
     }
 }
+
+#[test]
+fn a_part_may_be_all_bonus() {
+    let desk = crate::lab(&[("ann", crate::RIGHT), ("ben", crate::RIGHT)]);
+    let bonus = "name = 'more'\nfile = 'more.c'\npoints = 0\ncases = { dir = 'tests', extra = true, points = 3 }";
+    desk.write("more.toml", bonus)
+        .write(
+            "both.toml",
+            "name = 'both'\npart = [{ rubric = 'rubric.toml' }, { rubric = 'more.toml' }]",
+        )
+        .write("class/ann/more.c", crate::program(crate::RIGHT));
+    let marks = desk.grade("both.toml", "class", &[]);
+    assert_eq!(marks.0["max_score"], 12);
+    assert_eq!([marks.score("ann"), marks.score("ben")], [15.0, 12.0]);
+}

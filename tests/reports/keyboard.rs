@@ -44,6 +44,21 @@ impl Chromium {
         self.until("document.body.ariaBusy === 'false'");
     }
 
+    /// With the mouse, `times` in quick succession.
+    pub fn click(&mut self, selector: &str, times: u32) {
+        let middle = "(box => [box.x + box.width / 2, box.y + box.height / 2])";
+        let at = self.evaluate(&format!(
+            "{middle}(document.querySelector({selector:?}).getBoundingClientRect())"
+        ));
+        for count in 1..=times {
+            for kind in ["mousePressed", "mouseReleased"] {
+                let event = json!({"type": kind, "x": at[0], "y": at[1], "button": "left", "clickCount": count});
+                self.call("Input.dispatchMouseEvent", event);
+            }
+        }
+        self.until("document.body.ariaBusy === 'false'");
+    }
+
     #[track_caller]
     pub fn until(&mut self, condition: &str) {
         self.evaluate(&format!("({UNTIL})(() => {condition})"));

@@ -6,12 +6,18 @@ mod chromium;
 mod common;
 mod hostile;
 mod keyboard;
+mod marking;
 mod reading;
 mod reveal;
+mod review_changes;
+mod review_dialogs;
+mod review_markers;
+mod review_model;
 mod review_page;
 mod review_server;
 mod served;
 mod snapshots;
+mod two_users;
 
 use common::Desk;
 

@@ -1,7 +1,7 @@
 //! The review page in a real browser: `cargo test --test reports -- --ignored`.
 
 use crate::chromium::Chromium;
-use crate::review_server::{exported, marked_class};
+use crate::marking::{exported, marked_class};
 use crate::served::Served;
 use crate::{ADDER, RIGHT};
 

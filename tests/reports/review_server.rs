@@ -2,80 +2,12 @@
 
 use std::fs;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::common::{Desk, repo};
+use crate::common::repo;
+use crate::marking::*;
 use crate::served::Served;
-use crate::{ADDER, MISSPELT, RIGHT, adding_lab, hand_in};
-
-const STYLE: &str = r#"
-[[manual]]
-name = "style"
-points = 10
-remarks = [{ text = "Unclear names", cost = 2 }, { text = "No comments", cost = 3 }]
-"#;
-
-/// Graded into `out`, with style still to mark. Ann and Dev have 30, and Ben and Cho 27.
-pub fn marked_class() -> Desk {
-    let desk = adding_lab();
-    desk.write("lab.toml", desk.read("lab.toml") + STYLE);
-    for (id, print) in [
-        ("ann", RIGHT),
-        ("ben", MISSPELT),
-        ("cho", MISSPELT),
-        ("dev", RIGHT),
-    ] {
-        hand_in(&desk, id, print);
-    }
-    desk.grade("lab.toml", "class", &[]);
-    desk
-}
-
-/// The rows of a gradebook, as "ID,MARK".
-pub fn exported(desk: &Desk, folder: &str) -> Vec<String> {
-    let export = ["export", folder, "--to", "blackboard", "--out", "book.csv"];
-    desk.run(&export).exits(0);
-    let book = desk.read("book.csv").replace('"', "");
-    book.lines().skip(1).map(str::to_owned).collect()
-}
-
-fn panel(server: &Served, id: &str) -> Value {
-    server.ask(json!({ "show": id }))["panel"].take()
-}
-
-fn remark(server: &Served, index: usize) -> Value {
-    panel(server, "ann")["remarks"][index]["id"].take()
-}
-
-#[track_caller]
-fn order(server: &Served, command: Value) {
-    assert_eq!(
-        server.ask(json!({ "command": command }))["refused"],
-        Value::Null
-    );
-}
-
-/// Looks at the student first, as the page does.
-#[track_caller]
-fn mark(server: &Served, id: &str, request: Value) {
-    let command = json!({ "student": { "id": id, "request": request } });
-    let answer = server.ask(json!({ "command": command, "seen": panel(server, id)["seen"] }));
-    assert_eq!(answer["refused"], Value::Null);
-}
-
-fn points(points: u32) -> Value {
-    json!({ "points": [["style", points]] })
-}
-
-fn copy_folder(desk: &Desk, from: &str, to: &str) {
-    for file in walkdir::WalkDir::new(desk.path(from)) {
-        let path = file.unwrap().into_path();
-        let relative = path.strip_prefix(desk.path(from)).unwrap().display();
-        if path.is_file() {
-            desk.write(&format!("{to}/{relative}"), fs::read(&path).unwrap());
-        }
-    }
-}
+use crate::{ADDER, RIGHT};
 
 #[test]
 fn only_the_page_itself_is_let_in() {
@@ -123,6 +55,14 @@ fn only_the_page_itself_is_let_in() {
 }
 
 #[test]
+fn a_connection_that_asks_nothing_is_told_nothing() {
+    let desk = marked_class();
+    let server = Served::start(&desk, "out", "mei");
+    let stream = std::net::TcpStream::connect(&server.host).unwrap();
+    assert_eq!(std::io::read_to_string(stream).unwrap(), "");
+}
+
+#[test]
 fn a_remark_goes_to_a_group_and_its_cost_changes_for_all_who_have_it() {
     let desk = marked_class();
     let server = Served::start(&desk, "out", "mei");
@@ -140,7 +80,7 @@ fn a_remark_goes_to_a_group_and_its_cost_changes_for_all_who_have_it() {
 
     order(
         &server,
-        json!({"reword": {"id": id, "text": "Name things", "cost": 0.5}}),
+        json!({"reword": {"id": id, "text": {"was": "Unclear names", "now": "Name things"}, "cost": {"was": 2, "now": 0.5}}}),
     );
     server.await_reports();
     assert!(desk.report("ben").contains("Name things (-0.5)"));
@@ -171,57 +111,6 @@ fn nobody_replaces_a_mark_that_they_have_not_seen() {
     assert_eq!(exported(&desk, "out"), ["ann,39"]);
     mark(&raj, "ann", points(2));
     assert_eq!(exported(&desk, "out"), ["ann,32"]);
-}
-
-#[test]
-fn copies_are_joined_by_copying_their_logs_and_a_disagreement_stops_the_export() {
-    let desk = marked_class();
-    copy_folder(&desk, "out", "laptop");
-    let mei = Served::start(&desk, "out", "mei");
-    let raj = Served::start(&desk, "laptop", "raj");
-    for (server, id, given) in [
-        (&mei, "ann", 9),
-        (&raj, "ben", 8),
-        (&mei, "cho", 7),
-        (&raj, "cho", 6),
-    ] {
-        mark(server, id, points(given));
-    }
-    mark(
-        &raj,
-        "ann",
-        json!({ "comment": { "text": "From the laptop." } }),
-    );
-    copy_folder(&desk, "laptop/marking", "out/marking");
-    let export = desk.run(&["export", "out", "--to", "blackboard", "--out", "book.csv"]);
-    export
-        .exits(2)
-        .says("cho has 7 (mei, in marking/")
-        .says("cho has 6 (raj, in marking/");
-
-    let sides = panel(&mei, "cho")["criteria"][0]["sides"].take();
-    mark(
-        &mei,
-        "cho",
-        json!({ "keep": { "change": sides[1]["change"] } }),
-    );
-    copy_folder(&desk, "out/marking", "laptop/marking");
-    for folder in ["out", "laptop"] {
-        assert_eq!(exported(&desk, folder), ["ann,39", "ben,35", "cho,33"]);
-    }
-    assert!(desk.report("ann").contains("From the laptop."));
-}
-
-#[test]
-fn the_page_may_correct_a_spreadsheet_but_not_the_other_way_round() {
-    let desk = marked_class();
-    desk.write("ta.csv", "id,style\nann,5\n");
-    desk.run(&["regrade", "out", "--marks", "ta.csv"]).exits(0);
-    mark(&Served::start(&desk, "out", "mei"), "ann", points(8));
-    assert_eq!(exported(&desk, "out"), ["ann,38"]);
-    desk.edit("ta.csv", "5", "6");
-    let refusal = desk.run(&["regrade", "out"]).exits(2);
-    refusal.says("ta.csv:2").says("mei, in marking/");
 }
 
 #[test]

@@ -4,7 +4,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -22,7 +22,10 @@ pub struct Served {
 
 impl Served {
     pub fn start(desk: &Desk, folder: &str, marker: &str) -> Self {
-        let mut command = desk.command(&["review", folder, "--as", marker]);
+        Self::of(desk.command(&["review", folder, "--as", marker]))
+    }
+
+    pub fn of(mut command: Command) -> Self {
         let piped = command.stdout(Stdio::piped()).stderr(Stdio::null());
         let mut process = piped.spawn().unwrap();
         let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();

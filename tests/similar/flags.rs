@@ -160,3 +160,43 @@ fn hundreds_of_copies_make_one_cluster_and_few_rows() {
     assert!(rows(&desk, "out").len() < 20 * (700 + HONEST.len()));
     assert_eq!(fs::read_dir(desk.path("out/pairs")).unwrap().count(), 3);
 }
+
+#[test]
+fn identical_work_is_named_whatever_its_braces_its_attempt_or_its_year() {
+    let desk = Desk::new();
+    let put = |id: &str, day: u8, source: &str| {
+        desk.write(
+            &format!("class/Lab_{id}_attempt_2025-03-0{day}-10-00-00_risk.c"),
+            source,
+        );
+    };
+    for id in crate::HONEST {
+        put(id, 1, &risk(id));
+    }
+    let unclosed = risk("lou").replacen("\n}\n", "\n", 1);
+    put("uma", 1, &unclosed);
+    put("vic", 1, &unclosed);
+    put("vic", 2, "");
+    put("wes", 1, "int main(void) { puts(\"soon\"); return 1; }");
+    put("xia", 1, "int main(void) { puts(\"soon\"); return 1; }");
+    desk.write("2024/ada/risk.c", risk("ada"))
+        .write("2024/old/risk.c", "int main() {}");
+    search(&desk, &["--earlier", "2024"]).says("ada = 2024/ada");
+    assert_eq!(flagged(&desk), ["uma+vic"]);
+    assert!(desk.read("out/index.html").contains("<li>wes, xia</li>"));
+
+    let lab = "name = 'lab'\nfile = 'risk.c'\nattempts = 'best'\nhints = 'off'\ncases = { dir = 't' }\nrun = { time = 0.5 }";
+    desk.write("lab.toml", lab)
+        .write("t/1.in", "")
+        .write("t/1.out", "7\n");
+    desk.run(&["grade", "lab.toml", "class", "--out", "graded"])
+        .exits(0);
+    desk.run(&["similar", "graded"]).exits(0).says("uma = vic");
+    assert!(desk.read("graded/index.html").contains("searched on 20"));
+    put("yan", 3, "int main() {}");
+    desk.run(&["regrade", "graded"]).exits(0);
+    assert!(
+        desk.read("graded/index.html")
+            .contains("lacks new work by 1 student")
+    );
+}

@@ -123,3 +123,39 @@ fn a_wrong_call_is_refused_with_the_fix() {
             .says(words);
     }
 }
+
+#[test]
+fn passages_line_up_function_by_function_in_any_order() {
+    let function = |name: &str, step: &str| {
+        let lines =
+            (2..8).map(|number| format!("    {}\n", step.replace('N', &number.to_string())));
+        format!(
+            "int {name}(int a, int max) {{\n{}    return a + max;\n}}\n",
+            lines.collect::<String>()
+        )
+    };
+    let one = function("one", "a = a * N + max;");
+    let two = function("two", "a = a * 1N + max;");
+    let three = function("three", "while (a > N) a /= max;");
+    let main = "// Max Planck\nint main(void) { printf(\"Max: %d\", one(1, 2) + two(3, 4) + three(5, 6)); }\n";
+    let desk = honest_class();
+    desk.write(
+        "class/max/lab.c",
+        format!("// By Quirin Zoller\n{one}{two}{three}{main}"),
+    )
+    .write(
+        "class/zed/lab.c",
+        format!("// By Quirin Zoller\n{three}{two}{one}{main}"),
+    );
+    search(&desk, &["--hide-names"]);
+    let page = desk.read("out/pairs/1.html");
+    for (number, a, b) in [
+        (1, "2 to 10", "20 to 28"),
+        (2, "11 to 19", "11 to 19"),
+        (3, "20 to 28", "2 to 10"),
+    ] {
+        let row = format!("lines {a}</a></td><td><a href=\"#b{number}\">lines {b}<");
+        assert!(page.contains(&row), "{row} in {page}");
+    }
+    assert!(page.contains("int max") && !page.contains("Zoller"));
+}

@@ -4,24 +4,31 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::model::{Entry, GroupRemark, Mark, Note, Remark, RemarkEdit, Score, Settled};
+use crate::model::*;
 
 #[derive(Debug, Clone, Default)]
 pub struct HandMarks {
-    /// As they read now: the rubric's, and then the markers' own, the oldest first.
-    pub remarks: Vec<Remark>,
+    /// The rubric's, then the markers' own, the oldest first, and then the retired ones.
+    pub remarks: Vec<KnownRemark>,
     pub wordings: Vec<Entry<RemarkEdit>>,
     pub group_remarks: Vec<Entry<GroupRemark>>,
-
     /// By the id of the student, or of the first member of the team.
     pub works: BTreeMap<String, WorkMarks>,
-    /// For each member of a team, the id of its first.
-    pub first_members: BTreeMap<String, String>,
+    /// For each member of a team, the ids of all of them, sorted.
+    pub teams: BTreeMap<String, Vec<String>>,
     /// By student, the marker who is to mark them.
     pub markers: BTreeMap<String, String>,
-    pub disputes: Vec<Dispute>,
     /// They name the entries that no longer fit the class or the rubric.
     pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct KnownRemark {
+    /// As it reads now.
+    pub remark: Remark,
+    /// Its place among the page's keys. One that has left the rubric has none.
+    pub key: Option<usize>,
+    pub dispute: Option<Dispute>,
 }
 
 /// All that was said of the work of one student, or one team.
@@ -33,21 +40,16 @@ pub struct WorkMarks {
     pub settled: Vec<Entry<Settled>>,
 }
 
-/// Markers who disagree. Nothing is exported until one of them has the last word.
-#[derive(Debug, Clone)]
-pub struct Dispute {
-    /// The key in `works`, or `None` if it is about the cost of a remark.
-    pub work: Option<String>,
-    /// The name of the criterion, or the id of the remark.
-    pub about: String,
-    /// It names each place.
-    pub message: String,
-}
-
 impl HandMarks {
     /// A team is marked once, for all its members.
     pub fn work_of<'a>(&'a self, student: &'a str) -> &'a str {
-        self.first_members.get(student).map_or(student, |id| id)
+        self.teams.get(student).map_or(student, |team| &team[0])
+    }
+
+    /// One who works alone is a team of one.
+    pub fn team_of(&self, student: &str) -> Vec<String> {
+        let team = self.teams.get(student).cloned();
+        team.unwrap_or_else(|| vec![student.to_owned()])
     }
 
     pub fn said_of(&self, student: &str) -> Option<&WorkMarks> {
@@ -55,24 +57,23 @@ impl HandMarks {
     }
 
     pub fn remark(&self, id: &str) -> Option<&Remark> {
-        self.remarks.iter().find(|remark| remark.id == id)
+        let mut remarks = self.remarks.iter().map(|known| &known.remark);
+        remarks.find(|remark| remark.id == id)
     }
 
     /// What a mark comes to by itself, with its remarks at today's costs.
-    pub fn points_of(&self, mark: &Mark, most: Score) -> Score {
+    pub fn points_of(&self, mark: &Mark, rule: &ManualRule) -> Score {
         let remarks = mark.remarks.iter();
         let remarks = remarks.filter_map(|given| self.remark(&given.remark.id));
-        less_costs(mark.points, most, remarks)
+        less_costs(mark.points.unwrap_or(mark.out_of), rule, remarks)
     }
 }
 
-/// `start` is `None` for all of the points.
 pub fn less_costs<'a>(
-    start: Option<Score>,
-    most: Score,
+    start: Score,
+    rule: &ManualRule,
     remarks: impl Iterator<Item = &'a Remark>,
 ) -> Score {
-    let start = start.unwrap_or(most).0;
-    let left = remarks.fold(start, |left, remark| left.saturating_sub(remark.cost.0));
-    Score(left.clamp(0, most.0))
+    let left = remarks.fold(start.0, |left, remark| left.saturating_sub(remark.cost.0));
+    Score(left).clamp(*rule.range().start(), rule.points)
 }

@@ -2,10 +2,11 @@
 
 mod fold;
 mod marks;
+mod remarks;
 mod standing;
 mod student;
 
 pub use self::fold::fold;
 pub use self::marks::HandMarks;
-pub use self::standing::{last_step, standing};
-pub use self::student::{ByHand, Scored, locate};
+pub use self::standing::{is_same_marker, last_step, last_undo, standing};
+pub use self::student::{ByHand, Scored};

@@ -1,8 +1,10 @@
 //! What the hand marks come to for one student.
 
-use super::marks::{Dispute, HandMarks, less_costs};
+use itertools::Itertools;
+
+use super::marks::{HandMarks, KnownRemark, less_costs};
+use crate::mark::changes::Present;
 use crate::model::*;
-use crate::text::decode;
 
 /// `mark` applies it, and the review page shows it.
 pub struct ByHand<'a> {
@@ -19,7 +21,7 @@ pub struct Scored<'a> {
     pub marks: Vec<&'a Entry<Mark>>,
     /// The one that counts. `None` until it is marked, and while markers disagree.
     pub mark: Option<&'a Entry<Mark>>,
-    pub dispute: Option<&'a Dispute>,
+    pub dispute: Option<Dispute>,
     pub remarks: Vec<HeldRemark<'a>>,
     /// Before it is marked, what it would come to.
     pub points: Score,
@@ -28,8 +30,10 @@ pub struct Scored<'a> {
 /// A remark that a student has.
 pub struct HeldRemark<'a> {
     pub remark: &'a Remark,
+    pub known: &'a KnownRemark,
     pub line: Option<&'a CodeLine>,
-    pub is_from_group: bool,
+    /// The entries that give it to the student's group, unless the student is spared.
+    pub from_group: Vec<&'a Entry<GroupRemark>>,
 }
 
 impl<'a> ByHand<'a> {
@@ -52,7 +56,7 @@ impl<'a> ByHand<'a> {
     }
 
     /// Adds the marks to the result, and the markers' words to the report.
-    pub fn write_on(&self, sheet: &mut Marksheet) {
+    pub fn write_on(&self, now: &Present, sheet: &mut Marksheet) {
         let has_earned = (self.criteria.iter()).any(|it| it.mark.is_some() && it.points > Score(0));
         if sheet.result.status == Status::NoSubmission && has_earned {
             sheet.result.status = Status::Graded;
@@ -60,34 +64,50 @@ impl<'a> ByHand<'a> {
         for scored in &self.criteria {
             let result = &mut sheet.result;
             let listed = scored.listed(result);
-            result.notices.extend(scored.doubts(&listed, result));
+            result.notices.extend(scored.doubts(&listed, now));
+            sheet.disputes.extend(scored.disputes().cloned());
             result.hand_marks.push(listed);
             for held in scored.remarks.iter().filter(|held| held.line.is_some()) {
-                let comment = placed(&priced(held.remark), held.line, &sheet.report.sources);
+                let comment = placed(&priced(held.remark), held.line, &sheet.report);
                 sheet.report.comments.push(comment);
             }
         }
         let said = self.hand.said_of(self.student);
+        let stranded = self.stranded().unique_by(|it| &it.says.criterion);
+        sheet
+            .result
+            .notices
+            .extend(stranded.map(|Entry { by, says, .. }| {
+                let name = &says.criterion;
+                let text = format!("{by} marked {name}, which the rubric no longer has.");
+                NoticeKind::Stranded.notice(text).about(name)
+            }));
         for note in said.iter().flat_map(|work| &work.comments) {
-            let comment = placed(
-                &note.says.text,
-                note.says.line.as_ref(),
-                &sheet.report.sources,
-            );
+            let comment = placed(&note.says.text, note.says.line.as_ref(), &sheet.report);
             sheet.report.comments.push(comment);
         }
         sheet.report.comments.sort_by_key(|it| it.location.clone());
     }
 
+    /// The marks for criteria that the rubric no longer has.
+    pub fn stranded(&self) -> impl Iterator<Item = &'a Entry<Mark>> {
+        let marks = self
+            .hand
+            .said_of(self.student)
+            .into_iter()
+            .flat_map(|work| &work.marks);
+        marks.filter(|mark| self.criterion(&mark.says.criterion).is_none())
+    }
+
     /// Whether a mark is still to come. Nobody has to mark what was not handed in.
     pub fn is_awaited(&self, status: Status) -> bool {
-        let mut unmarked = self.criteria.iter().filter(|it| it.mark.is_none());
+        let mut unmarked = self.criteria.iter().filter(|it| it.is_open());
         unmarked.any(|it| status != Status::NoSubmission || it.dispute.is_some())
     }
 
     /// Leaves the student without a mark, rather than with one that is too low.
     pub fn withhold(&self, so_far: Score, sheet: &mut Marksheet) {
-        let unmarked = self.criteria.iter().filter(|it| it.mark.is_none());
+        let unmarked = self.criteria.iter().filter(|it| it.is_open());
         let mut awaited = Vec::new();
         for ManualRule { name, points, .. } in unmarked.map(|scored| scored.rule) {
             awaited.push(format!("{name} (out of {points})"));
@@ -107,12 +127,12 @@ impl<'a> ByHand<'a> {
     }
 
     /// Marks the notices that a marker has dealt with. A resubmission opens them again.
-    pub fn settle(&self, result: &mut StudentResult) {
+    pub fn settle(&self, now: &Present, result: &mut StudentResult) {
         let said = self.hand.said_of(self.student);
         let settled = said.iter().flat_map(|work| &work.settled);
-        for entry in
-            settled.filter(|it| it.written_for(&it.says.student) == Some(&result.source_digest))
-        {
+        for entry in settled.filter(|it| {
+            it.written_for(&it.says.student) == Some(&now.source) && !now.has_new_uploads(it)
+        }) {
             for notice in result
                 .notices
                 .iter_mut()
@@ -129,20 +149,21 @@ impl<'a> Scored<'a> {
         let said = hand.said_of(student);
         let mut marks: Vec<_> = said.iter().flat_map(|work| &work.marks).collect();
         marks.retain(|mark| mark.says.criterion == rule.name);
-        let work = Some(hand.work_of(student));
-        let mut disputes = hand.disputes.iter();
-        let dispute = disputes.find(|it| it.work.as_deref() == work && it.about == rule.name);
+        let dispute = dispute_among(&marks, rule, hand);
         let fullest = marks.iter().max_by_key(|mark| mark.says.remarks.len());
         let mark = fullest.copied().filter(|_| dispute.is_none());
 
         let says = mark.map(|mark| &mark.says);
-        let remarks = hand.remarks.iter().filter(|it| it.criterion == rule.name);
+        let remarks = hand
+            .remarks
+            .iter()
+            .filter(|it| it.remark.criterion == rule.name);
         let remarks: Vec<_> = remarks
-            .filter_map(|remark| held(remark, says, group, hand))
+            .filter_map(|remark| held(remark, says, student, group, hand))
             .collect();
-        let start = says.and_then(|mark| mark.points);
+        let start = says.map_or(rule.points, |mark| mark.points.unwrap_or(mark.out_of));
         Self {
-            points: less_costs(start, rule.points, remarks.iter().map(|held| held.remark)),
+            points: less_costs(start, rule, remarks.iter().map(|held| held.remark)),
             rule,
             marks,
             mark,
@@ -151,12 +172,36 @@ impl<'a> Scored<'a> {
         }
     }
 
+    /// Whether a marker has yet to speak, or to have the last word.
+    pub fn is_open(&self) -> bool {
+        self.disputes().next().is_some() || self.mark.is_none() && !self.rule.is_penalty()
+    }
+
+    /// Whether giving `mark` again, as it stands, answers a notice.
+    pub fn is_confirmed_by_marking(&self, mark: &Entry<Mark>, notice: &Notice) -> bool {
+        let about = notice.id.split_once('/').map_or("", |(_, about)| about);
+        let name = &self.rule.name;
+        let mut to_group = self.remarks.iter().flat_map(|held| &held.from_group);
+        match notice.kind {
+            NoticeKind::Resubmitted => about == name || to_group.any(|it| it.id == about),
+            NoticeKind::Rescaled => about == format!("{name}/{}", self.rule.points),
+            NoticeKind::Regrouped => about.split('/').next() == Some(&mark.id),
+            _ => false,
+        }
+    }
+
+    /// On the mark, and on the remarks that it has.
+    fn disputes(&self) -> impl Iterator<Item = &Dispute> {
+        let on_remarks = self.remarks.iter().flat_map(|held| &held.known.dispute);
+        self.dispute.iter().chain(on_remarks)
+    }
+
     /// Why points were lost, for the student.
     pub fn reason(&self) -> String {
         let remarks = self.remarks.iter().map(|held| priced(held.remark));
         let mut sentences: Vec<_> = remarks.collect();
         let remarks = self.remarks.iter().map(|held| held.remark);
-        if self.points != less_costs(None, self.rule.points, remarks) {
+        if self.points != less_costs(self.rule.points, self.rule, remarks) {
             sentences.push("The TA gave this mark by hand.".to_owned());
         }
         sentences.join(" ")
@@ -170,7 +215,7 @@ impl<'a> Scored<'a> {
         };
         HandMark {
             name: self.rule.name.clone(),
-            score: self.mark.map(|_| self.points),
+            score: (!self.is_open()).then_some(self.points),
             max_score: self.rule.points,
             by: self.mark.map(|mark| mark.by.clone()),
             written_for: self.mark.and_then(saw),
@@ -178,49 +223,110 @@ impl<'a> Scored<'a> {
     }
 
     /// What a TA should know before this mark goes out.
-    fn doubts(&self, listed: &HandMark, result: &StudentResult) -> Vec<Notice> {
+    fn doubts(&self, listed: &HandMark, now: &Present) -> Vec<Notice> {
         let name = &self.rule.name;
         let mut doubts = Vec::new();
-        doubts.extend(
-            self.dispute
-                .map(|_| NoticeKind::Dispute.notice(format!("Markers disagree on {name}."))),
-        );
-        if let Some(Entry { by, says, .. }) = self.mark {
-            if listed.written_for != result.source_digest {
+        if let Some(mark @ Entry { by, says, .. }) = self.mark {
+            let since = &format!("{by} marked {name}.");
+            let work = || {
+                Some(
+                    now.other_work(mark, &listed.written_for, since)?
+                        .about(name),
+                )
+            };
+            doubts.extend(now.other_team(mark, since).or_else(work));
+            let (then, most) = (says.out_of, self.rule.points);
+            if then != most {
+                let text =
+                    format!("{by} marked {name} out of {then}, and it is now out of {most}.");
                 doubts.push(
-                    NoticeKind::Resubmitted
-                        .notice(format!("Has resubmitted since {by} marked {name}.")),
+                    NoticeKind::Rescaled
+                        .notice(text)
+                        .about(&format!("{name}/{most}")),
                 );
             }
-            let (then, now) = (says.out_of, self.rule.points);
-            if says.points.is_some() && then != now {
-                doubts.push(NoticeKind::Rescaled.notice(format!(
-                    "{by} marked {name} out of {then}, and it is now out of {now}."
-                )));
+        }
+        for held in &self.remarks {
+            let Remark { id, text, cost, .. } = held.remark;
+            if held.known.key.is_none() {
+                let text = format!(
+                    "Has the remark \"{text}\", which the rubric no longer has. It still counts."
+                );
+                doubts.push(NoticeKind::Stranded.notice(text).about(id));
+            }
+            // Marking the student again, with the remark on the screen, confirms it.
+            let is_confirmed = |given: &Entry<GroupRemark>| {
+                self.mark
+                    .is_some_and(|mark| mark.at > given.at && listed.written_for == now.source)
+            };
+            for &given in &held.from_group {
+                let since = &format!("{} gave the group the remark \"{text}\".", given.by);
+                let seen = given.written_for(now.id).unwrap_or(&now.source);
+                let doubt = match now.other_work(given, seen, since) {
+                    Some(notice) => Some(notice.about(&given.id)).filter(|_| !is_confirmed(given)),
+                    None => now.other_group(given, &given.says.group, since),
+                };
+                doubts.extend(doubt.map(|notice| Notice {
+                    holds_mark: notice.holds_mark && *cost > Score(0),
+                    ..notice
+                }));
             }
         }
         doubts
-            .into_iter()
-            .map(|notice| notice.about(name))
-            .collect()
     }
 }
 
+/// Marks agree if one of them can stand for all: the same points, and no remark lost.
+fn dispute_among(marks: &[&Entry<Mark>], rule: &ManualRule, hand: &HandMarks) -> Option<Dispute> {
+    let all = marks.iter().map(|mark| &mark.says);
+    let with_remarks = all.clone().filter(|mark| !mark.remarks.is_empty());
+    let agree = marks.len() < 2
+        || all
+            .map(|mark| (hand.points_of(mark, rule), &mark.spared))
+            .all_equal()
+            && with_remarks
+                .map(|mark| {
+                    mark.remarks
+                        .iter()
+                        .map(|it| &it.remark.id)
+                        .sorted()
+                        .collect_vec()
+                })
+                .all_equal();
+    let in_words = |mark: &Mark| {
+        let remarks = mark
+            .remarks
+            .iter()
+            .map(|it| format!(" with \"{}\"", it.remark.text));
+        let spared = mark.spared.iter().filter_map(|id| hand.remark(id));
+        let mut both = remarks.chain(spared.map(|it| format!(" without \"{}\"", it.text)));
+        format!("{}{}", hand.points_of(mark, rule), both.join(""))
+    };
+    (!agree).then(|| Dispute::new(rule.name.clone(), marks.iter().copied(), in_words))
+}
+
 fn held<'a>(
-    remark: &'a Remark,
+    known: &'a KnownRemark,
     mark: Option<&'a Mark>,
+    student: &str,
     group: Option<&str>,
-    hand: &HandMarks,
+    hand: &'a HandMarks,
 ) -> Option<HeldRemark<'a>> {
+    let remark = &known.remark;
     let mut own = mark.into_iter().flat_map(|mark| &mark.remarks);
     let own = own.find(|given| given.remark.id == remark.id);
-    let mut to_groups = hand.group_remarks.iter().map(|change| &change.says);
-    let is_from_group = to_groups.any(|it| it.remark.id == remark.id && Some(&*it.group) == group)
-        && !mark.is_some_and(|mark| mark.spared.contains(&remark.id));
-    (own.is_some() || is_from_group).then(|| HeldRemark {
+    let is_spared = mark.is_some_and(|mark| mark.spared.contains(&remark.id));
+    let from_group = hand.group_remarks.iter().filter(|it| {
+        !is_spared
+            && it.says.remark.id == remark.id
+            && it.reaches_member(&it.says.group, student, group)
+    });
+    let from_group = from_group.collect_vec();
+    (own.is_some() || !from_group.is_empty()).then(|| HeldRemark {
         remark,
+        known,
         line: own.and_then(|given| given.line.as_ref()),
-        is_from_group,
+        from_group,
     })
 }
 
@@ -234,24 +340,11 @@ fn priced(remark: &Remark) -> String {
     }
 }
 
-fn placed(text: &str, line: Option<&CodeLine>, sources: &[NamedFile]) -> Comment {
-    let location = line.and_then(|line| locate(line, sources));
+fn placed(text: &str, line: Option<&CodeLine>, report: &Report) -> Comment {
+    let location = line.and_then(|line| line.locate(report.files()));
     let text = match line.filter(|_| location.is_none()) {
         Some(gone) => format!("{text} (On a line of an earlier version: {})", gone.code),
         None => text.to_owned(),
     };
     Comment { text, location }
-}
-
-/// Where a line is now: the nearest that has the same text.
-pub fn locate(line: &CodeLine, sources: &[NamedFile]) -> Option<Location> {
-    let file = sources.iter().find(|file| file.name == line.file)?;
-    let text = decode(&file.bytes)?.text;
-    let numbered = text.lines().zip(1u32..);
-    let alike = numbered.filter(|(code, _)| CodeLine::code_of(code) == line.code);
-    let (_, number) = alike.min_by_key(|(_, number)| number.abs_diff(line.number))?;
-    Some(Location {
-        file: file.name.clone(),
-        line: number,
-    })
 }

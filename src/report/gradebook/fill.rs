@@ -70,6 +70,12 @@ pub fn fill(
         .filter(|&most| most > 0.0);
     let theirs = theirs.map(|most| Points::decimal(most).rounded());
     let most = match theirs {
+        Some(most) if ours == Score(0) => match scales {
+            true => bail!(
+                "the lab is all bonus, and a mark out of 0 cannot be scaled. Leave out --scale."
+            ),
+            false => most,
+        },
         Some(most) if most != ours && !scales => bail!(
             "the gradebook's column is out of {most}, and the marks are out of {ours}. Add --scale to \
              convert them, or change the points in the rubric or in {}.",
@@ -87,7 +93,10 @@ pub fn fill(
     let mut outcomes: BTreeMap<CellOutcome, Vec<_>> = BTreeMap::new();
     for (index, student) in results.students.iter().enumerate() {
         let Some(score) = student.score else { continue };
-        let mut score = (Points::from(score) * most.into() / ours.into()).rounded();
+        let mut score = match scales {
+            true => (Points::from(score) * most.into() / ours.into()).rounded(),
+            false => score,
+        };
         let row = pairing.rows.get(&index).copied();
         let mut standing = row
             .map(|row| lms.vendor.standing(table, row))

@@ -2,9 +2,9 @@
 
 import * as dialogs from "./dialogs.js";
 import { byId, el, kbd, say } from "./dom.js";
-import { closeForm, field, form, numberIn, numberInput, showDialog } from "./forms.js";
+import { field, form, numberIn, numberInput, showDialog } from "./forms.js";
 import { toggleNames } from "./names.js";
-import { REMARK_KEYS } from "./panel.js";
+import { keyOf } from "./panel.js";
 import { seek, seekListed } from "./roll.js";
 import { ask, currentRow, session } from "./session.js";
 import * as work from "./work.js";
@@ -15,7 +15,8 @@ const isAt = (one, other) => one?.file === other?.file && one?.line === other?.l
 /** A teammate is marked along with the student on the screen. */
 function nextToMark() {
   const { team } = currentRow();
-  return seekListed((row) => !session.lab.has_criteria || (row.is_unmarked && !(team && row.team === team)));
+  const next = (test) => seekListed((row) => test(row) && !(team && row.team === team));
+  return next((row) => !session.lab.has_criteria || row.is_unmarked) ?? next((row) => row.needs_attention);
 }
 
 function turnTo(id, otherwise) {
@@ -28,7 +29,9 @@ const withCriteria = (action) => (argument) =>
 export const actions = {
   async accept() {
     const next = nextToMark();
+    const { awaits_work } = session.panel;
     await ask(about("accept"), next);
+    if (awaits_work) return say("Passed over without a mark, since the files have yet to be chosen or graded.");
     if (next !== undefined) return;
     const left = [...session.rows.values()].filter((row) => row.is_unmarked).length;
     say(left > 0 ? `That was the last in this list. The class has ${left} to go.` : "Everyone is marked.");
@@ -37,8 +40,14 @@ export const actions = {
   nextToAttend: () => turnTo(seek((row) => row.needs_attention), "Nobody else needs your attention."),
   step: (step) => turnTo(seekListed(() => true, step), "Nobody else is in this list."),
   undo: () => ask("undo"),
-  remove: (change) => ask({ remove: change }),
-  keep: (change) => ask(about({ keep: { change } })),
+  redo: () => ask("redo"),
+  remove: (change) => ask(about({ remove: change })),
+  keep: (keep) => ask(about({ keep })),
+
+  carry(old = session.panel.carriable[0]) {
+    if (!old) return say("The rubric has not changed under this student's marks.");
+    return old.remark ? dialogs.carryRemark(old.remark) : dialogs.carryCriterion(old.criterion);
+  },
 
   /** With the cursor on another line, a remark moves there. */
   async toggle({ id, is_held, at: givenAt }) {
@@ -46,7 +55,6 @@ export const actions = {
     const isTaken = is_held && (!at || isAt(at, givenAt));
     await ask(about(isTaken ? { take: { remark: id } } : { give: { remark: id, at } }));
     work.hideCursor();
-    if (!document.querySelector("textarea")?.value) closeForm();
   },
 
   async settle(notice = session.panel.attention.find((open) => open.can_settle)?.id) {
@@ -102,7 +110,7 @@ const KEYS = {
     ["r", "write a new remark", actions.newRemark],
     ["e", "edit a remark, for everyone", actions.editRemark],
     ["g", "give a remark to the group", actions.groupRemark],
-    ["u", "undo", actions.undo],
+    ["u y", "undo, and redo", actions.undo, actions.redo],
   ],
   Reading: [
     ["j k", "next or previous line", () => work.moveCursor(1), () => work.moveCursor(-1)],
@@ -126,15 +134,19 @@ const KEYS = {
     ["o", "override the mark", actions.override],
     ["x", "give an extension", () => dialogs.override("extension_days")],
     ["f", "choose among the files", actions.files],
+    ["t", "carry marks to a changed rubric", actions.carry],
     ["?", "these keys", actions.help],
   ],
 };
 
 const SHOWN_AS = { ArrowRight: "→", ArrowLeft: "←", ArrowDown: "j", ArrowUp: "k", Escape: "Esc" };
 
+/** Those that may be held down, since they change nothing. */
+export const mayRepeat = (key) => ["j", "k", "]", "[", "l", "n", "→", "←"].includes(SHOWN_AS[key] ?? key);
+
 /** What a key does when no form is open, if anything. */
 export function actionOf(key) {
-  const remark = key.length === 1 && session.panel?.remarks[REMARK_KEYS.indexOf(key)];
+  const remark = session.panel?.remarks.find((known) => keyOf(known) === key);
   if (remark) return () => actions.toggle(remark);
   for (const [names, , ...effects] of Object.values(KEYS).flat()) {
     const effect = effects[names.split(" ").indexOf(SHOWN_AS[key] ?? key)];

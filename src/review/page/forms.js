@@ -1,7 +1,18 @@
 // The parts that every dialog is made of. A form stays open, with its text, until it is saved.
 
 import { button, byId, el, kbd } from "./dom.js";
-import { inTurn } from "./session.js";
+import { ask, inTurn, session } from "./session.js";
+
+/** By a form's key, the text that was typed into it and not saved. It outlasts a reload. */
+const drafts = JSON.parse(sessionStorage.getItem("drafts") ?? "{}");
+
+function keepDraft(key, fields) {
+  if (fields && Object.values(fields).some(Boolean)) drafts[key] = fields;
+  else delete drafts[key];
+  sessionStorage.setItem("drafts", JSON.stringify(drafts));
+}
+
+export const hasDrafts = () => Object.keys(drafts).length > 0;
 
 export const openForm = () => document.querySelector("form");
 
@@ -11,8 +22,19 @@ export function closeForm() {
   byId("work").focus({ preventScroll: true });
 }
 
-/** `save` gets the form's fields by name. If it throws, the form shows why. */
-export function form(children, verb, save) {
+/** Before anything else is done, a comment that is being written at a line is saved. */
+export async function finishComment() {
+  const form = openForm();
+  if (!form || form.closest("dialog")) return;
+  if (form.elements.text.value.trim()) await form.save();
+  else closeForm();
+}
+
+/**
+ * `save` gets the form's fields by name, and a function that sends a command. If it throws, the form
+ * shows why. With a `draft` name, text that is not saved is there again when the form is next opened.
+ */
+export function form(children, verb, save, draft) {
   const problem = el("p.problem", { role: "alert" });
   const buttons = el(
     "div.buttons",
@@ -21,14 +43,28 @@ export function form(children, verb, save) {
     button("quiet", closeForm, verb ? "Cancel " : "Close ", kbd("Esc")),
   );
   const element = el("form", { autocomplete: "off" }, ...children, problem, buttons);
+  const key = draft && `${session.panel.id} ${draft}`;
+  for (const [name, value] of Object.entries(drafts[key] ?? {})) {
+    if (element.elements[name]) Object.assign(element.elements[name], { value, isEdited: true });
+  }
+  element.oninput = ({ target }) => {
+    target.isEdited = true;
+    if (key && target.matches("textarea, .words")) keepDraft(key, { ...drafts[key], [target.name]: target.value });
+  };
+  // What a colleague does behind the form has not been seen, until a refusal has named it.
+  let seen = session.panel?.seen;
   element.save = async () => {
+    // A second click on Save finds the form gone.
+    if (!element.isConnected) return;
     if (!element.reportValidity()) throw new Error("");
     try {
-      await save?.(element.elements);
+      await save?.(element.elements, (command) => ask(command, undefined, seen));
     } catch (error) {
+      seen = session.panel?.seen;
       problem.textContent = error.message;
-      throw new Error("");
+      throw new Error(element.isConnected ? "" : error.message);
     }
+    if (key) keepDraft(key, null);
     if (element.isConnected) closeForm();
   };
   element.onsubmit = (event) => {
@@ -49,7 +85,7 @@ export function showDialog(title, content) {
 
 export const field = (label, control) => el("label.field", {}, el("span", {}, label), control);
 
-export const textInput = (name, value = "") => el("input", { name, value, required: true });
+export const textInput = (name, value = "") => el("input.words", { name, value, required: true });
 
 export const numberInput = (name, value = "", required = true) =>
   el("input.amount", { name, value, required, inputMode: "decimal" });

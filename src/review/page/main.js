@@ -1,9 +1,10 @@
 // Starts the page, draws each answer, and hands keys and clicks to their actions.
 
-import { actionOf, actions } from "./actions.js";
+import { actionOf, actions, mayRepeat } from "./actions.js";
 import { byId, say } from "./dom.js";
-import { closeForm, openForm, typeInto } from "./forms.js";
-import { namesAreHidden } from "./names.js";
+import { closeForm, finishComment, hasDrafts, openForm, typeInto } from "./forms.js";
+import { namesAreHidden, setAddress } from "./names.js";
+import { drawNotices } from "./notices.js";
 import { drawPanel } from "./panel.js";
 import { applyFilter, drawRoll, firstListed, seekListed } from "./roll.js";
 import { ask, busy, currentRow, inTurn, poll, session } from "./session.js";
@@ -11,16 +12,21 @@ import { drawHeading, drawNotes, drawWork, putCursor, showCases } from "./work.j
 
 const POLL_MS = 1500;
 
-/** For buttons. A click waits its turn, as a key does. */
+/** Does something in its turn, after saving a comment that is half written. */
+const act = (action) => inTurn(() => finishComment().then(action));
+
+/** For buttons. A click is for the student who was on the screen, and a double click is one. */
 const clicks = Object.fromEntries(
   Object.entries(actions).map(([name, action]) => [
     name,
     (argument) => {
+      const clicked = session.panel?.id;
       byId("work").focus({ preventScroll: true });
-      inTurn(() => action(argument instanceof Event ? undefined : argument));
+      act(() => session.panel?.id === clicked && action(argument instanceof Event ? undefined : argument));
     },
   ]),
 );
+document.addEventListener("click", (event) => event.detail > 1 && event.target.closest("button") && event.stopPropagation(), true);
 
 let drawn = "";
 
@@ -29,6 +35,7 @@ session.draw = (answer) => {
   byId("title").textContent = answer.title;
   byId("marker").textContent = answer.marker;
   byId("troubles").textContent = answer.troubles.join("\n");
+  byId("strays").textContent = namesAreHidden() ? "" : answer.strays.join("\n");
   drawRoll(answer);
   if (!session.panel) return;
   if (answer.work) drawWork();
@@ -36,10 +43,11 @@ session.draw = (answer) => {
   const shown = JSON.stringify([session.panel, currentRow(), session.work.key, namesAreHidden()]);
   if (shown === drawn) return;
   drawn = shown;
-  drawHeading(clicks);
+  drawHeading();
+  drawNotices(clicks);
   drawNotes(clicks);
   drawPanel(clicks);
-  history.replaceState(null, "", `#${currentRow().alias}`);
+  setAddress(`#${currentRow().alias}`);
 };
 
 /** What a key does where the focus is now. Nothing, if the browser's own way is right. */
@@ -52,9 +60,8 @@ function meaningOf(key) {
     return { Escape: closeForm, Enter: form.save, ...form.keys }[key];
   }
   if (focus.closest("#search, #filter")) return { Escape: leaveSearch, Enter: openFound }[key];
-  // A comment that is half written is not left behind.
-  if (form?.elements.text.value) return () => form.elements.text.focus();
-  return actionOf(key);
+  const action = actionOf(key);
+  return action && (() => finishComment().then(action));
 }
 
 function leaveSearch() {
@@ -66,19 +73,28 @@ function leaveSearch() {
 async function openFound() {
   const found = firstListed();
   if (found === undefined) return say("Nobody is in this list.");
+  await finishComment();
   await ask(null, found);
   leaveSearch();
 }
+
+let lastKey;
 
 document.addEventListener("keydown", (event) => {
   const { key } = event;
   const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
   if (isShortcut || event.isComposing || key === "Shift" || (key === "Enter" && event.shiftKey)) return;
-  // Holding Enter down must not mark a class.
-  if (key === "Enter" && event.repeat) return event.preventDefault();
+  // Holding a key down must not mark a class, or unmark it.
+  const isTyping = key !== "Enter" && document.activeElement.matches("input, textarea, select");
+  if (event.repeat && !isTyping && !mayRepeat(key)) return meaningOf(key) && event.preventDefault();
+  const follows = lastKey;
+  lastKey = key;
   if (busy()) {
     event.preventDefault();
-    if (!event.repeat) inTurn(() => typedAhead(key));
+    const shown = session.panel?.id;
+    // A second Enter cannot be meant for a student who has not been on the screen yet.
+    const isBlind = () => key === "Enter" && follows === "Enter" && session.panel?.id !== shown;
+    if (!event.repeat) inTurn(() => isBlind() || typedAhead(key));
     return;
   }
   const meaning = meaningOf(key);
@@ -96,9 +112,12 @@ function typedAhead(key) {
 
 byId("source").addEventListener("click", ({ target }) => {
   const line = target.closest(".line");
-  if (!line || !getSelection().isCollapsed || openForm()?.elements.text.value) return;
-  putCursor(line);
-  clicks.comment();
+  if (!line || !getSelection().isCollapsed) return;
+  act(() => {
+    if (!line.isConnected) return;
+    putCursor(line);
+    actions.comment();
+  });
 });
 byId("findings").addEventListener("click", (event) => {
   const link = event.target.closest("a");
@@ -109,9 +128,7 @@ byId("findings").addEventListener("click", (event) => {
 });
 byId("roll").addEventListener("click", ({ target }) => {
   const id = target.closest("li")?.studentId;
-  const unsaved = openForm()?.elements.text;
-  if (unsaved?.value) unsaved.focus();
-  else if (id !== undefined) inTurn(() => ask(null, id).then(closeForm));
+  if (id !== undefined) act(() => ask(null, id).then(closeForm));
 });
 byId("queue").addEventListener("click", () => {
   byId("filter").value = "attention";
@@ -134,4 +151,5 @@ inTurn(async () => {
   await ask(null, before?.id ?? seekListed((row) => row.is_unmarked) ?? firstListed());
   byId("work").focus();
 });
+window.addEventListener("beforeunload", (event) => hasDrafts() && openForm() && event.preventDefault());
 setInterval(poll, POLL_MS);

@@ -10,19 +10,54 @@ export function toggleNames() {
   isHidden = !isHidden;
   const address = new URL(location);
   address.search = isHidden ? "hide-names" : "";
-  history.replaceState(null, "", address);
+  setAddress(address);
+}
+
+/** Safari refuses to do this often, and a reload that starts elsewhere is no loss. */
+export function setAddress(address) {
+  try {
+    history.replaceState(null, "", address);
+  } catch (error) {
+    if (error.name !== "SecurityError") throw error;
+  }
 }
 
 export const nameOf = (row) => (isHidden ? `Student ${row.alias}` : row.name);
 
-/** Text from the work on the screen, with its author's names and ids blacked out. */
+const BLANK = "▒▒▒";
+
+function blankOut(text, words, flags, replacement) {
+  if (words.length === 0) return text;
+  const longestFirst = words.toSorted((a, b) => b.length - a.length);
+  const any = longestFirst.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("|");
+  return text.replace(new RegExp(`(?<![\\p{L}\\p{N}])(${any})(?![\\p{L}\\p{N}])`, flags), replacement);
+}
+
+/** A file is called by its place, unless it has the name that the lab asks for. */
+export function fileName(path) {
+  if (!isHidden || !session.work.paths.includes(path)) return path;
+  const place = session.work.files.findIndex(({ name }) => path.endsWith(name) || name.endsWith(`/${path}`));
+  return place < 0 ? "a file" : `file ${place + 1}`;
+}
+
+/** Text about the work on the screen, without what can only be its author's: paths, ids and full names. */
 export function veiled(text) {
   if (!isHidden) return text;
-  const names = session.work.names.flatMap((name) => [name, ...name.split(/[^\p{L}\p{N}]+/u)]);
-  const words = names.filter((word) => word.length > 1).sort((a, b) => b.length - a.length);
-  if (words.length === 0) return text;
-  const any = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("|");
-  return text.replace(new RegExp(`(?<![\\p{L}\\p{N}])(${any})(?![\\p{L}\\p{N}])`, "giu"), "▒▒▒");
+  const { names, paths } = session.work;
+  const telling = names.filter((name) => name.length > 3 && /\P{L}/u.test(name));
+  const pathless = blankOut(text, paths.filter((path) => /[./]/.test(path)), "gu", fileName);
+  return blankOut(pathless, telling, "giu", BLANK);
+}
+
+/** In a comment, single words of a name go too, unless the code uses them: `MAX` is no student. */
+export function veiledComment(text) {
+  if (!isHidden) return text;
+  const { work } = session;
+  const wordsOf = (texts) => texts.flatMap((text) => text.toLowerCase().split(/[^\p{L}\p{N}]+/u));
+  const spans = () => work.files.flatMap(({ lines, is_code }) => (is_code ? lines : [])).flatMap(({ spans }) => spans);
+  work.inCode ??= new Set(wordsOf(spans().flatMap(({ kind, text }) => (["", "directive"].includes(kind) ? [text] : []))));
+  const words = wordsOf(work.names).filter((word) => word.length > 1 && !work.inCode.has(word));
+  return blankOut(veiled(text), words, "giu", BLANK).replace(/\S+@\S+\.\S+|\w*\d{6,}\w*/g, BLANK);
 }
 
 export function veilWithin(element) {

@@ -1,11 +1,13 @@
 // The right of the page: the mark, the criteria with their remarks, and what else was said.
 
 import { button, byId, el, fill, kbd, signed } from "./dom.js";
-import { veiled } from "./names.js";
+import { namesAreHidden } from "./names.js";
 import { session } from "./session.js";
 
-/** In the order in which remarks were made, so that a new one moves no key. */
-export const REMARK_KEYS = "1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+const REMARK_KEYS = "1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+/** They go by the order in which remarks were made, so that a new or an undone one moves no key. */
+export const keyOf = ({ key }) => REMARK_KEYS[key];
 
 export function drawPanel(actions) {
   const { panel, lab } = session;
@@ -30,7 +32,7 @@ export function drawPanel(actions) {
 }
 
 function drawMark({ score, score_so_far, status, criteria }, most) {
-  const open = criteria.filter((criterion) => !criterion.by).map((criterion) => criterion.name);
+  const open = criteria.filter((criterion) => criterion.is_open).map((criterion) => criterion.name);
   const state = score_so_far === null ? status.replace("-", " ") : `so far; ${open.join(", ")} to mark`;
   return el(
     score === null ? "div.total.open" : "div.total",
@@ -40,8 +42,9 @@ function drawMark({ score, score_so_far, status, criteria }, most) {
   );
 }
 
-function drawCriterion({ name, points, max_score, by, sides }, actions) {
-  const remarks = session.panel.remarks.map((remark, index) => remark.criterion === name && drawRemark(remark, index, actions));
+function drawCriterion({ name, points, max_score, by, is_open, is_disputed }, actions) {
+  const remarks = session.panel.remarks.map((remark) => remark.criterion === name && drawRemark(remark, actions));
+  const state = is_disputed ? "disputed" : by ? `✓ ${by}` : is_open && "unmarked";
   return el(
     by ? "section.criterion.marked" : "section.criterion",
     {},
@@ -49,30 +52,25 @@ function drawCriterion({ name, points, max_score, by, sides }, actions) {
       "title",
       () => actions.points(name),
       el("h3", {}, name),
-      el("span.aside", {}, by ? `✓ ${by}` : "unmarked"),
-      el("span.figure", {}, el("b", {}, sides.length > 0 ? "?" : String(points)), ` / ${max_score}`),
+      el("span.aside", {}, state),
+      el("span.figure", {}, el("b", {}, is_disputed ? "?" : String(points)), max_score > 0 && ` / ${max_score}`),
     ),
-    sides.length > 0 ? sides.map((side) => drawSide(side, actions)) : remarks,
+    !is_disputed && remarks,
   );
 }
 
-function drawRemark(remark, index, actions) {
+function drawRemark(remark, actions) {
   const { text, cost, is_held, is_groups, at } = remark;
-  const details = [at && `line ${at.line}`, is_groups && "whole group"].filter(Boolean).join(", ");
+  const details = [at && `line ${at.line}`, is_groups && "whole group", remark.key === null && "not in the rubric"].filter(Boolean).join(", ");
   const element = button(
     "remark",
     () => actions.toggle(remark),
-    kbd(REMARK_KEYS[index] ?? " "),
+    kbd(keyOf(remark) ?? " "),
     el("span.words", {}, text, details && el("span.aside", {}, ` ${details}`)),
     el("span.figure", {}, cost > 0 ? signed(-cost) : ""),
   );
   element.ariaPressed = is_held;
   return element;
-}
-
-function drawSide({ change, by, points, remarks }, actions) {
-  const words = el("span.words", {}, `Keep ${by}'s`, el("span.aside", {}, ` ${remarks.join("; ")}`));
-  return button("remark.side", () => actions.keep(change), words, el("span.figure", {}, String(points)));
 }
 
 function drawSaid(actions) {
@@ -101,9 +99,11 @@ function drawSaid(actions) {
       ],
       button("quiet", actions.comment, kbd("c"), " Comment"),
       button("quiet", actions.override, kbd("o"), " Override"),
+      button("quiet", actions.files, kbd("f"), " Choose files"),
+      button("quiet", actions.redo, kbd("y"), " Redo"),
     ),
     comments.map(({ change, by, text, at }) => entry(change, by, at && `Line ${at.line}`, text)),
-    overrides.map((override) => entry(override.change, override.by, veiled(override.effect), override.reason)),
+    overrides.map((override) => entry(override.change, override.by, namesAreHidden() ? override.effect.replace(/accepted .*/, "accepted other files") : override.effect, override.reason)),
   );
 }
 

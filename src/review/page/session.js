@@ -21,6 +21,10 @@ export const currentRow = () => session.rows.get(session.panel?.id);
 const waiting = [];
 let isBusy = false;
 let questions = 0;
+/** The last command, if its answer never came. Sent again, it has the same id, and so happens once. */
+let unanswered = null;
+/** Whether the last command failed. Only another command's success says "Saved" again. */
+let isUnsaved = false;
 
 export const busy = () => isBusy;
 
@@ -45,35 +49,43 @@ export async function inTurn(task) {
 
 export async function post(path, body) {
   const response = await fetch(path, { method: "POST", body: JSON.stringify(body) }).catch(() => null);
-  if (!response || response.status === 403) throw new Error(STOPPED);
+  if (!response) throw new Error(STOPPED);
   if (!response.ok) throw new Error(await response.text());
   return response.json();
 }
 
-function question(command, show) {
+function question(command, show, seen = session.panel?.seen) {
   return {
     command,
     show,
+    seen,
     showing: session.panel?.id,
-    seen: session.panel?.seen,
     has_work: session.work?.key,
     since: session.lab?.version,
   };
 }
 
-/** Carries out a command, if there is one, and then shows a student. It throws if that was refused. */
-export async function ask(command, show) {
+/**
+ * Carries out a command, if there is one, and then shows a student. It throws if that was refused.
+ * `seen` is what the marker had before them, if not the panel as it is now.
+ */
+export async function ask(command, show, seen) {
   questions += 1;
-  if (command) showStatus("Saving…");
-  const answer = await post("ask", question(command, show)).catch((error) => {
-    showStatus("Not saved", true);
+  const asked = question(command, show, seen);
+  if (command) {
+    const words = JSON.stringify(command);
+    if (unanswered?.words !== words) unanswered = { words, id: crypto.getRandomValues(new Uint32Array(3)).join("-") };
+    asked.request = unanswered.id;
+    isUnsaved = true;
+    showStatus("Saving…");
+  }
+  const answer = await post("ask", asked).catch((error) => {
+    if (isUnsaved) showStatus("Not saved", true);
     throw error;
   });
+  if (command) [unanswered, isUnsaved] = [null, Boolean(answer.refused)];
   take(answer);
-  if (answer.refused) {
-    showStatus("Not saved", true);
-    throw new Error(answer.refused);
-  }
+  if (answer.refused) throw new Error(answer.refused);
   if (answer.done?.message) say(answer.done.message);
 }
 
@@ -83,7 +95,7 @@ export async function poll() {
   const before = questions;
   try {
     const answer = await post("ask", question());
-    if (questions === before) take(answer);
+    if (questions === before && !isBusy) take(answer);
   } catch (error) {
     byId("troubles").textContent = error.message;
   }
@@ -95,7 +107,8 @@ function take(answer) {
   session.lab = answer;
   session.panel = answer.panel;
   session.work = answer.work ?? session.work;
-  showStatus(answer.is_behind ? "Saved · updating reports" : "Saved");
+  if (isUnsaved) showStatus("Not saved", true);
+  else showStatus(answer.is_behind ? "Saved · updating reports" : "Saved");
   session.draw(answer);
 }
 

@@ -1,8 +1,11 @@
 // The middle of the page: a student's source with what was said at its lines, and their cases.
 
-import { button, byId, el, fill, kbd, plural } from "./dom.js";
-import { nameOf, namesAreHidden, veiled, veilWithin } from "./names.js";
+import { byId, el, fill, plural } from "./dom.js";
+import { fileName, nameOf, namesAreHidden, veiled, veiledComment, veilWithin } from "./names.js";
 import { currentRow, session } from "./session.js";
+
+/** Past so many lines, the browser lays out only those in view. */
+const LONG_FILE = 1000;
 
 /** Every line on the screen. Each knows its `spot`: the file's place and the line's number. */
 let lines = [];
@@ -19,30 +22,37 @@ export function drawWork() {
   byId("cases").innerHTML = work.cases;
   veilWithin(byId("findings"));
   veilWithin(byId("cases"));
-  fill(byId("source"), work.files.map(drawFile), work.files.length === 0 && el("p.aside", {}, "There is no source."));
+  const unshown = work.unshown.map((path) => el("p.aside", {}, `Not text, or too large to show: ${fileName(path)}`));
+  // A comment that was being written stays on the screen, and keeps its text.
+  const editor = byId("source").querySelector("form");
+  fill(byId("source"), editor, work.files.map(drawFile), unshown, work.files.length === 0 && el("p.aside", {}, "There is no source."));
   const verdict = work.cases_failed ? `${work.cases_failed} of ${work.cases_run} fail` : `all ${work.cases_run} pass`;
   byId("show-cases").textContent = `Cases: ${work.cases_run ? verdict : "none ran"}`;
   showCases(false);
   byId("work").scrollTop = 0;
 }
 
-function drawFile({ name, lines: own, note }, file) {
-  return el(
-    "section",
-    {},
-    el("h3", {}, veiled(name)),
-    el(
-      "div.source",
-      {},
-      own.flatMap((line) => drawLine(line, file)),
-    ),
-    note && el("p.aside", {}, note),
-  );
+function drawFile({ name, is_graded, is_code, lines: own, note }, file) {
+  const heading = el("h3", {}, fileName(name), !is_graded && el("span.aside", {}, " not built"));
+  const source = el(own.length > LONG_FILE ? "div.source.long" : "div.source", {});
+  for (const line of own) source.append(...drawLine(line, file));
+  // Prose cannot be told from a signature, so it stays shut while names are hidden.
+  const isShut = namesAreHidden() && !is_code;
+  const body = isShut ? el("details", {}, el("summary", {}, "Show this file, which may name its author"), source) : source;
+  return el("section", {}, heading, body, note && el("p.aside", {}, note));
+}
+
+/** While names are hidden, so are the comments at the top of a file. */
+export function drawSpans(spans) {
+  return spans.map(({ kind, text }) => {
+    if (kind === "header") return el("span.comment", {}, namesAreHidden() ? "▒▒▒▒▒▒" : text);
+    if (!kind) return text;
+    return el(`span.${kind}`, {}, kind === "comment" ? veiledComment(text) : kind === "numeral" ? text : veiled(text));
+  });
 }
 
 function drawLine({ number, spans, messages }, file) {
-  const isProse = (kind) => kind === "comment" || kind === "string";
-  const code = spans.map(({ kind, text }) => (kind ? el(`span.${kind}`, {}, isProse(kind) ? veiled(text) : text) : text));
+  const code = drawSpans(spans);
   const line = el(
     messages.length > 0 ? "div.line.flagged" : "div.line",
     { id: `source-${file}-${number}`, spot: { file, line: number } },
@@ -53,7 +63,7 @@ function drawLine({ number, spans, messages }, file) {
   return [line, ...messages.map(([kind, text]) => el(`p.message.${kind}`, {}, el("b", {}, `${kind}: `), veiled(text)))];
 }
 
-export function drawHeading(actions) {
+export function drawHeading() {
   const { panel } = session;
   const row = currentRow();
   const alike = [...session.rows.values()].filter((other) => other.group === row.group).length;
@@ -67,21 +77,6 @@ export function drawHeading(actions) {
   ];
   byId("student").textContent = nameOf(row);
   byId("about").textContent = facts.filter(Boolean).join(" · ");
-  const notices = panel.attention.map(({ id, kind, reason, can_settle }) =>
-    el(
-      "div.callout.caution",
-      {},
-      el("p", {}, veiled(reason)),
-      can_settle
-        ? [button("quiet", () => actions.settle(id), "Seen ", kbd("s")), button("quiet", () => actions.settleAll(kind), `Settle every ${kind}`)]
-        : [button("quiet", actions.files, "Choose files ", kbd("f")), button("quiet", actions.override, "Set the mark ", kbd("o"))],
-    ),
-  );
-  fill(
-    byId("notices"),
-    notices,
-    panel.notes.map((note) => el("p.callout", {}, veiled(note))),
-  );
 }
 
 /** Puts comments, and remarks that were given at a line, under their lines. */
@@ -124,6 +119,7 @@ export function putCursor(line) {
   place = lines.indexOf(line);
   cursorShows = true;
   line.classList.add("cursor");
+  line.closest("details")?.setAttribute("open", "");
   line.scrollIntoView({ block: "nearest" });
 }
 

@@ -47,6 +47,21 @@ impl Survey<'_> {
             ));
         }
         sheet.gap();
+        if !self.ranking.identical.is_empty() {
+            let sets = self.ranking.identical.iter().map(|authors| {
+                some_of(
+                    authors
+                        .iter()
+                        .map(|&it| safe::name(&self.authors[it].label())),
+                    MOST_NAMES,
+                )
+                .replace(", ", " = ")
+            });
+            sheet.paragraph(
+                "",
+                &format!("Identical work: {}.", some_of(sets, MOST_CLUSTERS)),
+            );
+        }
         if !self.left_out.is_empty() {
             let names = self.left_out.iter().map(|entry| safe::name(&entry.what));
             let names = some_of(names, MOST_NAMES);

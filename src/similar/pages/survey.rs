@@ -11,6 +11,7 @@ const RUNNERS_UP: usize = 10;
 
 pub struct Survey<'a> {
     pub title: String,
+    pub date: jiff::civil::Date,
     pub authors: &'a [Author],
     pub ranking: &'a Ranking,
     pub left_out: BTreeSet<&'a LeftOut>,
@@ -35,6 +36,9 @@ impl<'a> Survey<'a> {
     ) -> Self {
         let mut survey = Self {
             title,
+            date: jiff::Timestamp::now()
+                .to_zoned_datetime(jiff::tz::TimeZone::system())
+                .date(),
             authors,
             ranking,
             left_out: left_out.iter().collect(),
@@ -101,15 +105,32 @@ impl<'a> Survey<'a> {
         self.ranking.pairs.iter().filter(|pair| pair.is_flagged)
     }
 
-    /// With their lines in the ranking. Where everyone writes the same, to name a few would accuse.
+    /// With their lines in the ranking: the best few, and then the best of each other student who
+    /// scores enough for a flag. Where everyone writes the same, to name a few would accuse.
     pub fn runners_up(&self) -> impl Iterator<Item = (&'a AuthorPair, usize)> {
-        let most = if self.is_uniform() { 0 } else { RUNNERS_UP };
-        self.ranking
+        let (most, least) = match self.ranking.baseline {
+            Baseline::Uniform => (0, f32::INFINITY),
+            Baseline::Varied { threshold, .. } => (RUNNERS_UP, threshold),
+        };
+        let mut is_named = vec![false; self.authors.len()];
+        let unflagged = self
+            .ranking
             .pairs
             .iter()
             .zip(1..)
-            .filter(|(pair, _)| !pair.is_flagged)
-            .take(most)
+            .filter(|(pair, _)| !pair.is_flagged);
+        let listed = unflagged.enumerate().filter(move |(place, (pair, _))| {
+            let were_named = pair
+                .authors
+                .map(|author| std::mem::replace(&mut is_named[author], true));
+            *place < most || pair.score >= least && were_named != [true; 2]
+        });
+        listed.map(|(_, pair)| pair)
+    }
+
+    /// How many pairs only the table has.
+    pub fn unlisted(&self) -> usize {
+        self.ranking.pairs.len() - self.flagged().count() - self.runners_up().count()
     }
 
     pub fn lacks_pages(&self) -> bool {
