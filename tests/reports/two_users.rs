@@ -82,7 +82,7 @@ fn two_users_mark_one_folder_under_any_umask() {
         }
         for entry in walkdir::WalkDir::new(desk.path("course/out")) {
             let entry = entry.unwrap();
-            let mode = entry.metadata().unwrap().permissions().mode();
+            let mode = fs::metadata(entry.path()).unwrap().permissions().mode();
             assert_eq!(mode & 0o060, 0o060, "{}", entry.path().display());
         }
     }
