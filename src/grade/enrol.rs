@@ -87,7 +87,7 @@ fn vanished(earlier: &Record, record: &Record) -> Option<Notice> {
             .attention
             .iter()
             .any(|it| it.kind == NoticeKind::Vanished);
-    let text = "An earlier download had work by this student, and this one has none.";
+    let text = "This student had work when last graded, in the download or through a team, and now has none.";
     (had_work && is_absent(record)).then(|| NoticeKind::Vanished.notice(text))
 }
 

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use rustix::fs::{Access, access};
+
 use super::examining::MachineNeed;
 use super::grading::Grading;
 use super::inputs::{circumstances, read_class};
@@ -39,10 +41,7 @@ pub fn follow_rubric(folder: &Path) -> Result<()> {
 fn is_readable(path: &Path) -> bool {
     let inside = walkdir::WalkDir::new(path).into_iter();
     inside.map(|it| it.ok()).all(|it| {
-        it.is_some_and(|it| {
-            rustix::fs::access(it.path(), rustix::fs::Access::READ_OK).is_ok()
-                || it.path_is_symlink()
-        })
+        it.is_some_and(|it| access(it.path(), Access::READ_OK).is_ok() || it.path_is_symlink())
     })
 }
 

@@ -68,7 +68,7 @@ pub fn read(request: &Request) -> Result<Class> {
     let students = enrol(&lists, &mut hand_ins, level.vendor, &mut warnings)?;
     let chooser = Chooser {
         parts: &parts,
-        how_to_choose: "Pick one with `file` in the overrides file.",
+        how_to_choose: "Pick one in the marking page, or with `file` in the overrides file.",
     };
     let mut gatherer = Gatherer::new(chooser, request.attempts, &hand_ins);
     let mut submissions = students

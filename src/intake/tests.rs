@@ -7,7 +7,7 @@ use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::*;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::{AttemptRule, seeded};
 
 /// Reads a folder of files. Each is `PATH`, a program unlike any other, or `PATH=CONTENTS`.
@@ -155,12 +155,12 @@ fn a_pick_settles_a_choice_or_accepts_a_name() {
         outcome("*.c", &mains, &[("ann", "b.c")]),
         "ann: b.c<ann/b.c l.c<ann/l.c"
     );
-    for pick in [("ann", "isk.c"), ("bob", "risk.c")] {
-        assert!(matches!(
-            class("risk.c", &two, &[pick]),
-            Err(Error::Input(_))
-        ));
-    }
+    let unfit = class("risk.c", &two, &[("ann", "isk.c")]).unwrap();
+    assert!(
+        unfit.submissions[0].attention[0]
+            .text
+            .contains("An override picks `isk.c`")
+    );
 }
 
 #[test]

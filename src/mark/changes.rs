@@ -36,12 +36,16 @@ impl Present<'_> {
 
     /// Its id holds the team, so that settling one change does not settle the next.
     pub fn other_team<T>(&self, entry: &Entry<T>, since: &str) -> Option<Notice> {
-        entry
+        let then = entry
             .context
             .team
             .as_ref()
             .filter(|&team| *team != self.team)?;
-        let notice = NoticeKind::Regrouped.notice(format!("The team has changed since {since}"));
+        let notice = NoticeKind::Regrouped.notice(format!(
+            "The team has changed since {since} It was {}, and is {}.",
+            then.join(" and "),
+            self.team.join(" and ")
+        ));
         Some(notice.about(&format!("{}/{}", entry.id, Digest::of(&self.team).short())))
     }
 

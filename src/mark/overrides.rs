@@ -153,7 +153,7 @@ fn doubts(
         .filter(|_| says.extension_days.is_none());
     let people = match (&says.group, &says.team) {
         (Some(group), _) if work.is_none() => now.other_group(entry, group, since),
-        (None, Some(_)) => now.other_team(entry, since),
+        (None, Some(_)) => now.other_team(entry, &format!("{since}.")),
         _ => None,
     };
     let scale = entry

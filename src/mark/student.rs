@@ -22,8 +22,7 @@ use crate::rubric::LateRules;
 
 const NO_MARK: &str =
     "This submission has no mark yet: a TA has to look at it. That is not a zero.";
-const FILES_AWAITED: &str =
-    "The choice of files has yet to be graded. `labgrade regrade` does that, from the download.";
+const FILES_AWAITED: &str = "The choice of files has yet to be graded. `labgrade regrade` does that, from the download; if that has moved, give it with --submissions.";
 const OTHER_REASON: &str = "Some of your answers have wrong values. Mend those before the format.";
 
 pub fn mark(record: &Record, scheme: &Scheme, entries: &Entries) -> Marksheet {

@@ -23,7 +23,7 @@ pub struct Side {
     pub by: String,
     /// What it says.
     pub words: String,
-    #[serde(skip)]
+    /// Who said it and where.
     origin: String,
 }
 

@@ -7,7 +7,8 @@ use super::session::ReviewSession;
 use crate::error::Result;
 use crate::model::*;
 
-/// Each mark keeps its number, or with `scale` its share of the criterion's points.
+/// Each mark keeps its number, or with `scale` its share of the criterion's points. Remarks then
+/// come off at the costs that they have there.
 pub fn criterion(session: &ReviewSession, from: &str, to: &str, scale: bool) -> Result<Vec<Draft>> {
     let (hand, rule) = (&session.entries.hand, session.rule(to)?);
     let mut drafts = Vec::new();
@@ -21,7 +22,7 @@ pub fn criterion(session: &ReviewSession, from: &str, to: &str, scale: bool) -> 
         .collect_vec();
     let unknown = moved
         .iter()
-        .filter(|(_, new)| hand.remark(&new.id).is_none());
+        .filter(|(_, new)| hand.remark(&new.id) != Some(new));
     drafts.extend(unknown.map(|(_, new)| session.wording(new.clone())));
     let new_of = |id: &String| Some(moved.iter().find(|(old, _)| *old == id)?.1.clone());
 
@@ -29,12 +30,8 @@ pub fn criterion(session: &ReviewSession, from: &str, to: &str, scale: bool) -> 
         .filter(|it| it.says.criterion == from && (from != to || it.says.out_of != rule.points));
     for entry in due {
         let old = &entry.says;
-        let as_it_was = ManualRule {
-            points: old.out_of,
-            ..rule.clone()
-        };
-        let mut points = Points::from(hand.points_of(old, &as_it_was));
-        if scale && !as_it_was.is_penalty() {
+        let mut points = Points::from(old.points.unwrap_or(old.out_of));
+        if scale && old.out_of != Score(0) {
             points = points * rule.points.into() / old.out_of.into();
         }
         let remarks = old.remarks.iter().filter_map(|given| {
@@ -44,11 +41,10 @@ pub fn criterion(session: &ReviewSession, from: &str, to: &str, scale: bool) -> 
             })
         });
         let remarks = remarks.collect_vec();
-        let costs: i64 = remarks.iter().map(|it| it.remark.cost.0).sum();
         let mark = Mark {
             student: old.student.clone(),
             criterion: rule.name.clone(),
-            points: Some(Score(points.rounded().min(rule.points).0 + costs)),
+            points: Some(points.rounded()),
             out_of: rule.points,
             spared: old
                 .spared
@@ -118,6 +114,19 @@ fn counterpart(old: &Remark, rule: &ManualRule, session: &ReviewSession) -> Rema
             || it.text == old.text
             || Remark::new(&old.criterion, &it.text, it.cost).id == old.id
     });
-    same.cloned()
-        .unwrap_or_else(|| Remark::new(&rule.name, &old.text, old.cost))
+    // What a marker made of it in the page goes with it.
+    let is_edited = session
+        .entries
+        .hand
+        .wordings
+        .iter()
+        .any(|it| it.says.remark.id == old.id);
+    let new = Remark::new(&rule.name, &old.text, old.cost);
+    match same {
+        Some(same) if is_edited => Remark {
+            id: same.id.clone(),
+            ..new
+        },
+        same => same.cloned().unwrap_or(new),
+    }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::draft::Draft;
+use super::draft::{Done, Draft};
 use super::marking::{Marking, MarkingRequest};
 use super::remarks::Edit;
 use super::session::ReviewSession;
@@ -54,14 +54,6 @@ pub enum PageCommand {
     Redo,
 }
 
-/// What the page is told once a command's changes are on the disk.
-#[derive(Default, Serialize)]
-pub struct Done {
-    pub message: Option<String>,
-    /// The student to turn to.
-    pub student: Option<String>,
-}
-
 impl PageCommand {
     /// `seen` has the ids of the entries and of the work that were on the marker's screen.
     pub fn carry_out(self, session: &mut ReviewSession, seen: &[String]) -> Result<Done> {
@@ -77,7 +69,7 @@ impl PageCommand {
                 remark,
                 is_given,
             } => session.give_to_group(group, &remark, is_given)?,
-            Self::Override(entry) => vec![overriding::draft(session, entry, seen)?],
+            Self::Override(entry) => vec![overriding::draft(session, entry, seen, &mut done)?],
             Self::Carry { from, to, scale } => carry::criterion(session, &from, &to, scale)?,
             Self::CarryRemark { from, to } => carry::remark(session, &from, &to)?,
             Self::Split(markers) => vec![split(session, &markers)],

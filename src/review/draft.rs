@@ -1,11 +1,9 @@
-//! A decision on its way to the log, and what is written down with it.
+//! A decision on its way to the log, and what the page is told once it is there.
 
 use std::collections::BTreeMap;
 
-use jiff::Timestamp;
+use serde::Serialize;
 
-use super::session::ReviewSession;
-use crate::error::Result;
 use crate::model::{Context, Decision, Entry};
 
 pub struct Draft {
@@ -15,7 +13,7 @@ pub struct Draft {
     /// Those of the overrides that it is meant to stand beside.
     pub knew: Vec<String>,
     /// The people and the work that it is about, if they are not those on the screen.
-    about: Option<(BTreeMap<String, Option<String>>, Context)>,
+    pub about: Option<(BTreeMap<String, Option<String>>, Context)>,
 }
 
 impl Draft {
@@ -51,20 +49,6 @@ impl Draft {
             ..Self::new(Decision::Remove, changes)
         }
     }
-
-    pub fn into_entry(self, id: String, at: Timestamp, session: &ReviewSession) -> Result<Entry> {
-        let (saw, context) = match self.about {
-            Some(about) => about,
-            None => as_things_stand(&self.says, session)?,
-        };
-        Ok(Entry {
-            saw,
-            context,
-            knew: matches!(self.says, Decision::Override(_)).then_some(self.knew),
-            replaces: self.replaces,
-            ..Entry::new(id, at, &session.marker, self.says)
-        })
-    }
 }
 
 impl From<Decision> for Draft {
@@ -73,28 +57,10 @@ impl From<Decision> for Draft {
     }
 }
 
-fn as_things_stand(
-    says: &Decision,
-    session: &ReviewSession,
-) -> Result<(BTreeMap<String, Option<String>>, Context)> {
-    let (mut saw, mut context) = (BTreeMap::new(), Context::default());
-    let mut team = None;
-    if let Decision::Override(says) = says {
-        context.out_of = Some(session.state.scheme.full_marks().rounded());
-        team = says.team.as_ref();
-    }
-    let group = says.group();
-    for row in session.roll.rows() {
-        let is_named =
-            says.student() == Some(&row.id) || team.is_some() && row.team.as_ref() == team;
-        if is_named || group.is_some() && row.group.as_ref() == group {
-            let student = session.student(&row.id)?;
-            saw.insert(row.id.clone(), student.sheet.result.source_digest);
-            if is_named {
-                context.team = Some(session.entries.hand.team_of(&row.id));
-                context.uploads = student.record.uploads;
-            }
-        }
-    }
-    Ok((saw, context))
+/// What the page is told once a command's changes are on the disk.
+#[derive(Default, Serialize)]
+pub struct Done {
+    pub message: Option<String>,
+    /// The student to turn to.
+    pub student: Option<String>,
 }

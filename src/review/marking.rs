@@ -45,8 +45,9 @@ pub enum MarkingRequest {
     },
     /// Takes back a comment or an override.
     Remove(String),
+    /// All of the student's notices of one kind.
     Settle {
-        notice: String,
+        kind: NoticeKind,
     },
 }
 
@@ -131,12 +132,13 @@ impl<'a> Marking<'a> {
                 vec![self.comment(&text, at, replaces)?]
             }
             MarkingRequest::Remove(change) => vec![self.remove(change)],
-            MarkingRequest::Settle { notice } => vec![self.settle(notice)?],
+            MarkingRequest::Settle { kind } => self.settle(kind)?,
         })
     }
 
     fn give(&self, remark: &Remark, at: Option<Cursor>) -> Result<Draft> {
         let scored = self.agreed(&remark.criterion)?;
+        self.ensure_handed_in(scored)?;
         let mut mark = self.as_it_stands(scored);
         mark.spared.retain(|id| *id != remark.id);
         mark.remarks.retain(|given| given.remark.id != remark.id);
@@ -164,6 +166,7 @@ impl<'a> Marking<'a> {
             let marks = scored.marks.iter().map(|mark| mark.id.clone());
             return Ok(Draft::removing(marks, Some(self.team())));
         };
+        self.ensure_handed_in(scored)?;
         if !scored.rule.range().contains(&points) {
             bail!(
                 "{criterion} takes a number {}.",
@@ -275,13 +278,20 @@ impl<'a> Marking<'a> {
         Draft::removing([change], (!is_named).then(|| self.team()))
     }
 
-    fn settle(&self, notice: String) -> Result<Draft> {
-        let mut notices = self.student.sheet.result.notices.iter();
-        if !notices.any(|it| it.id == notice && it.kind.can_be_settled()) {
-            bail!("There is no such notice to settle here.");
+    fn settle(&self, kind: NoticeKind) -> Result<Vec<Draft>> {
+        if !kind.can_be_settled() {
+            bail!("This notice needs a decision, and not only a look.");
         }
-        let student = self.student.record.id.clone();
-        Ok(Decision::Settled(Settled { student, notice }).into())
+        let notices = self.student.sheet.result.notices.iter();
+        let drafts = notices
+            .filter(|it| it.kind == kind && !it.settled)
+            .map(|notice| {
+                Decision::Settled(Settled {
+                    student: self.student.record.id.clone(),
+                    notice: notice.id.clone(),
+                })
+            });
+        Ok(drafts.map(Draft::from).collect())
     }
 
     /// Nobody replaces a mark that they have not seen, or marks work that is not there to see.
@@ -300,6 +310,22 @@ impl<'a> Marking<'a> {
             );
         }
         Ok(scored)
+    }
+
+    fn ensure_handed_in(&self, scored: &Scored) -> Result<()> {
+        if scored.marks.is_empty()
+            && self
+                .student
+                .record
+                .parts
+                .iter()
+                .all(|it| matches!(it.work, Work::Absent))
+        {
+            bail!(
+                "Nothing was handed in, so there is nothing to mark. To give a mark all the same, press o."
+            );
+        }
+        Ok(())
     }
 
     fn agreed(&self, name: &str) -> Result<&Scored<'a>> {

@@ -13,11 +13,13 @@ mod panel;
 mod publisher;
 mod remarks;
 mod routes;
+mod saving;
 mod server;
 mod session;
 mod settling;
 mod student_list;
 mod undo;
+mod unsent;
 mod work;
 
 pub use self::server::Server;

@@ -2,14 +2,19 @@
 
 use itertools::Itertools;
 
-use super::draft::Draft;
+use super::draft::{Done, Draft};
 use super::session::ReviewSession;
 use crate::error::{Result, bail};
 use crate::mark::OverrideTopic;
 use crate::model::{Decision, Override};
 
 /// Adjustments add up. Of anything else a student has one, which this replaces.
-pub fn draft(session: &ReviewSession, mut entry: Override, seen: &[String]) -> Result<Draft> {
+pub fn draft(
+    session: &ReviewSession,
+    mut entry: Override,
+    seen: &[String],
+    done: &mut Done,
+) -> Result<Draft> {
     entry.reason = entry.reason.trim().to_owned();
     if let Some(fault) = entry.fault(&session.state.scheme.ceiling()) {
         bail!("Not saved, since {}: {}.", fault.problem, fault.fix);
@@ -50,6 +55,12 @@ pub fn draft(session: &ReviewSession, mut entry: Override, seen: &[String]) -> R
     let replaced = earlier
         .iter()
         .filter(|old| entry.adjust.is_none() && old.says.adjust.is_none());
+    let words = replaced
+        .clone()
+        .map(|old| format!("{}'s ({})", old.by, old.says.effects().join(", ")))
+        .join(" and ");
+    done.message =
+        (!words.is_empty()).then(|| format!("This replaces {words}. Press u to undo that."));
     let replaced = replaced.map(|old| old.id.clone()).collect_vec();
     let mut draft = Draft::new(Decision::Override(entry), replaced);
     draft.knew = earlier.iter().map(|old| old.id.clone()).collect();

@@ -4,13 +4,14 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::commands::{Done, PageCommand};
-use super::files;
+use super::commands::PageCommand;
+use super::draft::Done;
 use super::http::Response;
 use super::panel::{self, Panel};
 use super::session::{ReviewSession, SharedSession};
 use super::student_list::StudentRow;
 use super::work::{WorkPanel, work};
+use super::{files, unsent};
 use crate::error::Result;
 use crate::model::Score;
 use crate::report;
@@ -96,6 +97,11 @@ pub fn respond(
             let About { student } = parse(body)?;
             let files = files::handed_in(session, &student).map_err(Response::failed)?;
             Ok(Response::json(&files))
+        }
+        ("POST", "unsent") => {
+            let texts =
+                unsent::exchange(&session.lock(), parse(body)?).map_err(Response::failed)?;
+            Ok(Response::json(&texts))
         }
         _ => Err(Response::not_found()),
     }

@@ -10,12 +10,11 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use parking_lot::{Mutex, MutexGuard};
 
-use super::draft::Draft;
 use super::guard::random_digits;
 use super::student_list::StudentList;
 use crate::error::{Error, Result};
 use crate::grade::remembered_state;
-use crate::mark::hand::{ByHand, is_same_marker};
+use crate::mark::hand::ByHand;
 use crate::mark::{Entries, mark};
 use crate::model::{Digest, Entry, Marksheet, Override, Record};
 use crate::store::*;
@@ -43,11 +42,11 @@ pub struct ReviewSession {
     /// Why the files that were chosen have not been graded.
     pub picks_failure: Option<String>,
     /// Why the overrides or a spreadsheet cannot be read. What they last said stands meanwhile.
-    file_failure: Option<String>,
-    writer: LogWriter,
+    pub file_failure: Option<String>,
+    pub writer: LogWriter,
     /// Starts the id of each change of this run.
-    run: String,
-    changes_made: usize,
+    pub run: String,
+    pub changes_made: usize,
     last_seen: FileStamps,
     /// The page's ids for the last requests that were carried out.
     carried_out: VecDeque<String>,
@@ -174,41 +173,6 @@ impl ReviewSession {
         Ok(())
     }
 
-    /// When it returns, all of them are on the disk, as one step to undo.
-    pub fn save(&mut self, drafts: Vec<Draft>) -> Result<()> {
-        if drafts.is_empty() {
-            return Ok(());
-        }
-        // Undo and overrides go by time, so a step must not seem older than one that came before it.
-        let met = drafts
-            .iter()
-            .flat_map(|it| it.replaces.iter().chain(&it.knew));
-        let met: std::collections::HashSet<_> = met.collect();
-        let before = self
-            .history
-            .iter()
-            .filter(|it| is_same_marker(&it.by, &self.marker) || met.contains(&it.id));
-        let earliest = before
-            .map(|it| it.at)
-            .max()
-            .and_then(|last| last.checked_add(TICK).ok());
-        let at = earliest.unwrap_or_default().max(Timestamp::now());
-        let ids = (self.changes_made + 1..).map(|number| format!("{}-{number:06}", self.run));
-        let changes: Vec<_> = drafts
-            .into_iter()
-            .zip(ids)
-            .map(|(draft, id)| draft.into_entry(id, at, self))
-            .try_collect()?;
-        self.changes_made += changes.len();
-        self.writer.append(&changes)?;
-        self.last_change = Instant::now();
-        // The changes are safe, whatever else is wrong with the folder. The next answer says what.
-        if let Err(error) = self.catch_up() {
-            self.file_failure = Some(error.to_string());
-        }
-        Ok(())
-    }
-
     pub fn has_carried_out(&self, request: &String) -> bool {
         self.carried_out.contains(request)
     }
@@ -278,7 +242,6 @@ impl ReviewSession {
 }
 
 const REQUESTS_KEPT: usize = 256;
-const TICK: jiff::SignedDuration = jiff::SignedDuration::from_micros(1);
 
 fn published_stamps(folder: &Path) -> Vec<Stamp> {
     stamps(vec![State::path(folder)])

@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 
-use super::commands::Done;
-use super::draft::Draft;
+use super::draft::{Done, Draft};
 use super::session::ReviewSession;
 use crate::error::{Result, bail};
 use crate::mark::hand::{last_step, last_undo, standing};
@@ -22,7 +21,7 @@ pub fn undo(session: &ReviewSession, done: &mut Done) -> Result<Draft> {
             "Undone, but {} has changed it since, which stands.",
             later.by
         ),
-        None => format!("Undone: {}. Press y to redo it.", in_words(&last.says)),
+        None => format!("Undone: {}. Press y to redo it.", step_in_words(&step)),
     });
     done.student = student_of(last, session);
     Ok(Decision::Undo(ids).into())
@@ -33,7 +32,7 @@ pub fn redo(session: &ReviewSession, done: &mut Done) -> Result<Draft> {
         bail!("You have nothing to redo.");
     };
     if let Some(last) = step.last() {
-        done.message = Some(format!("Redone: {}.", in_words(&last.says)));
+        done.message = Some(format!("Redone: {}.", step_in_words(&step)));
         done.student = student_of(last, session);
     }
     Ok(Decision::Undo(vec![undo.id.clone()]).into())
@@ -51,12 +50,26 @@ fn student_of(change: &Entry, session: &ReviewSession) -> Option<String> {
         .cloned()
 }
 
+fn step_in_words(step: &[&Entry]) -> String {
+    let kinds = step.iter().map(|it| in_words(&it.says)).dedup_with_count();
+    kinds
+        .map(|(count, kind)| {
+            if count > 1 {
+                format!("{kind} and {} more", count - 1)
+            } else {
+                kind.to_owned()
+            }
+        })
+        .join(", ")
+}
+
 fn in_words(statement: &Decision) -> &'static str {
     match statement {
         Decision::Mark(_) => "a mark",
         Decision::Comment(_) => "a comment",
         Decision::Remark(_) => "an edit of a remark",
         Decision::GroupRemark(_) => "a remark to a group",
+        Decision::Override(it) if !it.files.is_empty() => "a choice of files",
         Decision::Override(_) => "an override",
         Decision::Settled(_) => "settling a notice",
         Decision::Split(_) => "splitting the class",

@@ -11,7 +11,7 @@ use super::layout::{OVERRIDES, PRIVATE, STATE};
 use super::options::Options;
 use super::overrides::read_overrides;
 use super::spreadsheet::read_marks;
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::model::{Entry, ManualRule, Member, Points, TypedIn};
 
 /// The files that a folder's entries are typed in, and what they are checked against.
@@ -67,6 +67,12 @@ impl EntryFiles<'_> {
         let known = known.cloned().collect_vec();
         if !path.exists() && !known.is_empty() || self.is_another_markers(path) {
             return Ok(known);
+        }
+        if File::open(path).is_err_and(|it| it.kind() == std::io::ErrorKind::PermissionDenied) {
+            bail!(
+                "{0} has changed, and you may not read it. Ask its owner to run `chmod g+r {0}`.",
+                path.display()
+            );
         }
         let at = saved_at(path)
             .unwrap_or(Timestamp::MAX)

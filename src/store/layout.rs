@@ -1,6 +1,6 @@
 //! Where things lie in an output folder.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::files::lies_in;
 use crate::model::folder_name;
@@ -44,6 +44,13 @@ pub fn is_own_place(path: &Path, folder: &Path) -> bool {
         PRIVATE,
     ];
     names.iter().any(|name| lies_in(path, &folder.join(name)))
+}
+
+pub fn unsent_text_path(folder: &Path, marker: &str) -> PathBuf {
+    folder
+        .join(PRIVATE)
+        .join("unsent")
+        .join(folder_name(&marker.to_lowercase()))
 }
 
 pub struct ReportPaths {

@@ -21,6 +21,7 @@ pub use self::exports::write_export;
 pub use self::journal::Journal;
 pub use self::layout::{
     CLASS_PAGE, GENERATED_TESTS, GRADES, OVERRIDES, RESULTS, ReportPaths, STUDENTS, is_own_place,
+    unsent_text_path,
 };
 pub use self::log::{LogWriter, add_to_log, log_files, read_log};
 pub use self::migrate::date_by_results;

@@ -41,7 +41,7 @@ fn points_and_overrides_change_with_no_download_and_no_compiler() {
         "out/overrides.toml",
         BONUS.replace("adjust = 1", "file = 'b.c'"),
     );
-    desk.run(&["regrade", "out"]).exits(2).says("--submissions");
+    desk.run(&["regrade", "out"]).exits(1).says("--submissions");
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn canvas() {
     assert_eq!(desk.marks("out").score("3145"), 5.0);
     desk.edit("out/overrides.toml", "a/twice.c", "c/twice.c")
         .run(&grade)
-        .exits(2)
+        .exits(1)
         .says("lab.zip/b/twice.c");
 }
 

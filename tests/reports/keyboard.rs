@@ -19,8 +19,13 @@ impl Chromium {
         self.until("document.body.ariaBusy === 'false'");
     }
 
-    /// Types without waiting between keys, and then waits for the page. `{Enter}` is a named key.
+    /// Types, and waits for the page after each named key, such as `{Enter}`, and at the end.
     pub fn press(&mut self, keys: &str) {
+        keys.split_inclusive('}').for_each(|keys| self.rush(keys));
+    }
+
+    /// Types without waiting between keys.
+    pub fn rush(&mut self, keys: &str) {
         let mut rest = keys;
         while let Some(first) = rest.chars().next() {
             let (key, after) = match rest.strip_prefix('{').and_then(|it| it.split_once('}')) {

@@ -92,7 +92,7 @@ fn marks_keep_their_numbers_in_a_changed_rubric_until_they_are_carried() {
         &server,
         json!({"carry": {"from": "style", "to": "style", "scale": true}}),
     );
-    assert_eq!(exported(&desk, "out"), ["ann,50", "ben,43", "cho,47"]);
+    assert_eq!(exported(&desk, "out"), ["ann,50", "ben,45", "cho,47"]);
 
     desk.edit("lab.toml", "\"style\"", "\"clarity\"");
     regrade(&desk)
@@ -106,7 +106,7 @@ fn marks_keep_their_numbers_in_a_changed_rubric_until_they_are_carried() {
         &server,
         json!({"carry": {"from": "style", "to": "clarity", "scale": true}}),
     );
-    assert_eq!(exported(&desk, "out"), ["ann,50", "ben,43", "cho,47"]);
+    assert_eq!(exported(&desk, "out"), ["ann,50", "ben,45", "cho,47"]);
 
     desk.edit("lab.toml", "Unclear names", "Poor names");
     regrade(&desk)
@@ -121,11 +121,15 @@ fn marks_keep_their_numbers_in_a_changed_rubric_until_they_are_carried() {
         &server,
         json!({"carry-remark": {"from": old, "to": remark(&server, 0)}}),
     );
-    assert_eq!(exported(&desk, "out"), ["ann,50", "ben,43", "cho,47"]);
+    assert_eq!(exported(&desk, "out"), ["ann,50", "ben,45", "cho,47"]);
     assert!(
         desk.report("ben").contains("Poor names (-2)") && !desk.report("ben").contains("Unclear")
     );
     assert_eq!(queued(&server, "ben"), [""; 0]);
+
+    // A correction under the old name is not passed over.
+    desk.edit("ta.csv", "cho,10", "cho,2");
+    assert_eq!(exported(&desk, "out"), ["ann,50", "ben,45"]);
 }
 
 #[test]

@@ -18,19 +18,25 @@ fn opened(desk: &Desk) -> (Served, Chromium) {
 #[ignore = "needs chromium"]
 fn a_slip_of_the_hand_loses_no_text_and_marks_nobody_unread() {
     let desk = marked_class();
-    let (_server, mut page) = opened(&desk);
+    let (server, mut page) = opened(&desk);
     let slow =
-        json!({"offline": false, "latency": 150, "downloadThroughput": -1, "uploadThroughput": -1});
+        json!({"offline": false, "latency": 400, "downloadThroughput": -1, "uploadThroughput": -1});
     page.call("Network.emulateNetworkConditions", slow);
     page.press(":3{Enter}cName these.");
     page.click(".foot .primary", 2);
     assert_eq!(page.text_of("#student"), "ben");
-    page.press("{Enter}{Enter}");
+    page.rush("{Enter}1{Enter}");
     assert_eq!(page.text_of("#student"), "cho");
     assert_eq!(exported(&desk, "out"), ["ann,40", "ben,37"]);
     assert!(desk.report("ann").contains("Name these."));
 
-    page.press("cHalf a thought{Escape}c");
+    page.press("cHalf a thought{Escape}");
+    assert!(page.text_of("#panel").contains("Unsaved comment"));
+    page.evaluate("new Promise((go) => setTimeout(go, 2000))");
+    let again = Served::start(&desk, "out", "mei");
+    page.review(&again.url);
+    drop(server);
+    page.press("c");
     assert_eq!(
         page.evaluate("document.querySelector('textarea').value"),
         "Half a thought"
@@ -99,7 +105,8 @@ fn an_open_dialog_overwrites_nothing_that_a_colleague_did_behind_it() {
     desk.write("ta.csv", "id,design\nben,6\n");
     desk.run(&["regrade", "out", "--marks", "ta.csv"]).exits(1);
     page.until("!document.querySelector('#queue').hidden");
-    page.press("ap7{Enter}s");
+    page.press("a");
+    page.press("p7{Enter}s");
     assert!(
         page.text_of(".dispute")
             .contains("Markers disagree on design")

@@ -55,7 +55,8 @@ struct Model {
 
 impl Model {
     fn live(&self, copy: usize, student: usize) -> Vec<usize> {
-        let (mut undone, mut replaced, mut live) = (BTreeSet::new(), BTreeSet::<usize>::new(), Vec::new());
+        let (mut undone, mut replaced, mut live) =
+            (BTreeSet::new(), BTreeSet::<usize>::new(), Vec::new());
         for &number in self.known[copy].iter().rev() {
             let decision = &self.decisions[number];
             if !undone.contains(&number) || replaced.contains(&number) {

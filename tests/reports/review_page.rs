@@ -15,7 +15,7 @@ fn two_markers_take_a_class_from_nothing_to_a_gradebook_through_a_crash() {
     assert_eq!(mei.text_of("#count"), "0 of 4 marked");
     assert_eq!(mei.text_of("#student"), "ann");
 
-    // A remark at a line and a comment at another; then, without a pause, the next student.
+    // A remark at a line and a comment at another; then the next student.
     mei.press(":3{Enter}1:4{Enter}cCheck what scanf returns.{Enter}{Enter}2");
     assert_eq!(mei.text_of("#student"), "ben");
     assert_eq!(mei.text_of("#count"), "2 of 4 marked");

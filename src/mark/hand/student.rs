@@ -73,15 +73,29 @@ impl<'a> ByHand<'a> {
             }
         }
         let said = self.hand.said_of(self.student);
-        let stranded = self.stranded().unique_by(|it| &it.says.criterion);
-        sheet
-            .result
-            .notices
-            .extend(stranded.map(|Entry { by, says, .. }| {
+        let stranded = self
+            .stranded()
+            .sorted_by_key(|it| it.at)
+            .rev()
+            .unique_by(|it| &it.says.criterion);
+        let last = self
+            .criteria
+            .iter()
+            .filter_map(|it| Some(it.mark?.at))
+            .max();
+        sheet.result.notices.extend(stranded.map(
+            |Entry {
+                 id, by, says, at, ..
+             }| {
                 let name = &says.criterion;
                 let text = format!("{by} marked {name}, which the rubric no longer has.");
-                NoticeKind::Stranded.notice(text).about(name)
-            }));
+                // One that came after the marks that count may be a correction of them.
+                Notice {
+                    holds_mark: last.is_some_and(|last| *at > last),
+                    ..NoticeKind::Stranded.notice(text).about(id)
+                }
+            },
+        ));
         for note in said.iter().flat_map(|work| &work.comments) {
             let comment = placed(&note.says.text, note.says.line.as_ref(), &sheet.report);
             sheet.report.comments.push(comment);
@@ -300,7 +314,14 @@ fn dispute_among(marks: &[&Entry<Mark>], rule: &ManualRule, hand: &HandMarks) ->
             .map(|it| format!(" with \"{}\"", it.remark.text));
         let spared = mark.spared.iter().filter_map(|id| hand.remark(id));
         let mut both = remarks.chain(spared.map(|it| format!(" without \"{}\"", it.text)));
-        format!("{}{}", hand.points_of(mark, rule), both.join(""))
+        let is_of_several = marks.iter().any(|it| it.says.student != mark.student);
+        let whose = is_of_several.then(|| format!(" for {}", mark.student));
+        format!(
+            "{}{}{}",
+            hand.points_of(mark, rule),
+            whose.unwrap_or_default(),
+            both.join("")
+        )
     };
     (!agree).then(|| Dispute::new(rule.name.clone(), marks.iter().copied(), in_words))
 }

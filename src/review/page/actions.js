@@ -57,17 +57,19 @@ export const actions = {
     work.hideCursor();
   },
 
-  async settle(notice = session.panel.attention.find((open) => open.can_settle)?.id) {
-    if (!notice) return say("There is no notice to settle here.");
-    await ask(about({ settle: { notice } }));
+  async settle(kind = session.panel.attention.find((open) => open.can_settle)?.kind) {
+    if (!kind) return say("There is no notice to settle here.");
+    await ask(about({ settle: { kind } }));
   },
 
   settleAll: (kind) => ask({ "settle-all": kind }),
 
   comment() {
-    const at = work.cursor();
+    actions.resumeComment({ at: work.cursor() });
+  },
+  resumeComment({ at }) {
     const own = session.panel.comments.find((old) => old.by === session.lab.marker && isAt(old.at, at));
-    dialogs.comment(at, own);
+    dialogs.comment(work.lineAt(at) ? at : null, own);
   },
   editComment: (comment) => dialogs.comment(comment.at, comment),
   points: withCriteria(dialogs.points),
@@ -143,6 +145,9 @@ const SHOWN_AS = { ArrowRight: "→", ArrowLeft: "←", ArrowDown: "j", ArrowUp:
 
 /** Those that may be held down, since they change nothing. */
 export const mayRepeat = (key) => ["j", "k", "]", "[", "l", "n", "→", "←"].includes(SHOWN_AS[key] ?? key);
+
+/** Those that decide something about the student at once. */
+export const decides = (key) => key === "s" || /^[0-9A-Z]$/.test(key);
 
 /** What a key does when no form is open, if anything. */
 export function actionOf(key) {

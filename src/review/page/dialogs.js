@@ -2,7 +2,7 @@
 
 import { button, el, fill, kbd, plural, say } from "./dom.js";
 import { closeForm, field, form, numberIn, numberInput, select, showDialog, textInput } from "./forms.js";
-import { namesAreHidden } from "./names.js";
+import { effectOf, namesAreHidden } from "./names.js";
 import { keyOf } from "./panel.js";
 import { ask, currentRow, inTurn, post, session } from "./session.js";
 import { cursor, drawSpans, hideCursor, lineAt } from "./work.js";
@@ -21,7 +21,7 @@ export function comment(at, old) {
     else if (text.value !== old?.text) await send(about({ comment: { text: text.value, at, replaces: old?.change } }, id));
     hideCursor();
   };
-  const editor = form([text], "Save", save, `comment ${at?.file} ${at?.line}`);
+  const editor = form([text], "Save", save, `comment ${JSON.stringify(at ? { file: at.file, line: at.line } : null)}`);
   if (!at) return showDialog("Comment on the whole", editor);
   lineAt(at).after(editor);
   editor.scrollIntoView({ block: "nearest" });
@@ -120,7 +120,9 @@ export function override(effect) {
     row.team && ["team", "The whole team"],
     row.group && ["group", `The group: ${plural(sizeOf(row.group), "student")} in ${row.group}`],
   ];
+  const standing = session.panel.overrides.map(({ by, effect }) => el("p.aside", {}, `Has already: ${effectOf(effect)} (${by})`));
   const fields = [
+    ...standing,
     field("Amount", numberInput("amount")),
     field("Reason, for the student", textInput("reason")),
     field("What", select("effect", effects, effect)),
@@ -145,7 +147,7 @@ export async function files() {
   const owners = all.map(
     ({ part: own }) => parts.length > 0 && select("part", [["", "its own part"], ...parts.map((part) => [`${part}: `, part])], `${own}: `),
   );
-  const nameOf = (path, index) => (namesAreHidden() ? `file ${index + 1}` : path);
+  const nameOf = (path, index) => (namesAreHidden() ? `file ${index + 1} ${path.match(/\d{4}-\d\d-\d\d-\d\d-\d\d/)?.[0] ?? ""}` : path);
   const choices = all.map(({ path }, index) => el("label.choice", {}, boxes[index], el("span", {}, nameOf(path, index)), owners[index]));
   const reason = field("Reason, for the student", textInput("reason", "This is the file that you meant."));
   const save = async ({ reason }, send) => {
@@ -164,7 +166,7 @@ export function carryCriterion({ name, out_of }) {
   const likeliest = criteria.find((it) => it.name === name) ?? criteria.find((it) => it.is_open) ?? criteria[0];
   const targets = criteria.map((it) => [it.name, `${it.name}, out of ${it.max_score}`]);
   const ways = [
-    ["scale", "In proportion: full marks stay full marks"],
+    ["scale", "In proportion, before remarks come off"],
     ["keep", "As the same numbers"],
   ];
   const fields = [field("To", select("to", targets, likeliest.name)), field("How", select("how", ways))];

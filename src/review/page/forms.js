@@ -1,18 +1,39 @@
 // The parts that every dialog is made of. A form stays open, with its text, until it is saved.
 
 import { button, byId, el, kbd } from "./dom.js";
-import { ask, inTurn, session } from "./session.js";
+import { ask, inTurn, post, session } from "./session.js";
 
-/** By a form's key, the text that was typed into it and not saved. It outlasts a reload. */
-const drafts = JSON.parse(sessionStorage.getItem("drafts") ?? "{}");
+/** By a form's key, the text that was typed into it and not saved. The server keeps a copy. */
+const drafts = {};
+let unsentDrafts = {};
 
 function keepDraft(key, fields) {
-  if (fields && Object.values(fields).some(Boolean)) drafts[key] = fields;
-  else delete drafts[key];
-  sessionStorage.setItem("drafts", JSON.stringify(drafts));
+  if (!fields && !drafts[key]) return;
+  drafts[key] = fields ?? {};
+  unsentDrafts[key] = drafts[key];
 }
 
-export const hasDrafts = () => Object.keys(drafts).length > 0;
+/** Without changes to send, it asks only at the start. */
+export async function syncDrafts(isStart) {
+  if (!isStart && !hasUnsentDrafts()) return;
+  const changes = unsentDrafts;
+  unsentDrafts = {};
+  try {
+    const kept = await post("unsent", changes);
+    if (isStart) Object.assign(drafts, kept);
+  } catch {
+    unsentDrafts = { ...changes, ...unsentDrafts };
+  }
+}
+
+export const hasUnsentDrafts = () => Object.keys(unsentDrafts).length > 0;
+
+/** The places of the comments on this student that were begun and not saved. */
+export function begunComments() {
+  const start = `${session.panel.id} comment `;
+  const begun = Object.keys(drafts).filter((key) => key.startsWith(start) && drafts[key].text);
+  return begun.map((key) => JSON.parse(key.slice(start.length)));
+}
 
 export const openForm = () => document.querySelector("form");
 
@@ -20,6 +41,9 @@ export function closeForm() {
   const form = openForm();
   (form?.closest("dialog") ?? form)?.remove();
   byId("work").focus({ preventScroll: true });
+  if (!form) return;
+  syncDrafts();
+  session.draw({ ...session.lab, is_whole: false, rows: [], work: null });
 }
 
 /** Before anything else is done, a comment that is being written at a line is saved. */

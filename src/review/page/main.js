@@ -1,8 +1,8 @@
 // Starts the page, draws each answer, and hands keys and clicks to their actions.
 
-import { actionOf, actions, mayRepeat } from "./actions.js";
+import { actionOf, actions, decides, mayRepeat } from "./actions.js";
 import { byId, say } from "./dom.js";
-import { closeForm, finishComment, hasDrafts, openForm, typeInto } from "./forms.js";
+import { begunComments, closeForm, finishComment, hasUnsentDrafts, openForm, syncDrafts, typeInto } from "./forms.js";
 import { namesAreHidden, setAddress } from "./names.js";
 import { drawNotices } from "./notices.js";
 import { drawPanel } from "./panel.js";
@@ -40,7 +40,7 @@ session.draw = (answer) => {
   if (!session.panel) return;
   if (answer.work) drawWork();
   // Drawing what has not changed would take the focus off a button.
-  const shown = JSON.stringify([session.panel, currentRow(), session.work.key, namesAreHidden()]);
+  const shown = JSON.stringify([session.panel, currentRow(), session.work.key, namesAreHidden(), begunComments()]);
   if (shown === drawn) return;
   drawn = shown;
   drawHeading();
@@ -78,8 +78,6 @@ async function openFound() {
   leaveSearch();
 }
 
-let lastKey;
-
 document.addEventListener("keydown", (event) => {
   const { key } = event;
   const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
@@ -87,14 +85,10 @@ document.addEventListener("keydown", (event) => {
   // Holding a key down must not mark a class, or unmark it.
   const isTyping = key !== "Enter" && document.activeElement.matches("input, textarea, select");
   if (event.repeat && !isTyping && !mayRepeat(key)) return meaningOf(key) && event.preventDefault();
-  const follows = lastKey;
-  lastKey = key;
   if (busy()) {
     event.preventDefault();
     const shown = session.panel?.id;
-    // A second Enter cannot be meant for a student who has not been on the screen yet.
-    const isBlind = () => key === "Enter" && follows === "Enter" && session.panel?.id !== shown;
-    if (!event.repeat) inTurn(() => isBlind() || typedAhead(key));
+    if (!event.repeat) inTurn(() => typedAhead(key, shown));
     return;
   }
   const meaning = meaningOf(key);
@@ -104,9 +98,14 @@ document.addEventListener("keydown", (event) => {
   inTurn(meaning);
 });
 
-function typedAhead(key) {
+/** `shown` is the student who was on the screen when the key was pressed. */
+function typedAhead(key, shown) {
   const meaning = meaningOf(key);
   const focus = document.activeElement;
+  const isDecision = key === "Enter" || (decides(key) && !openForm());
+  if (session.panel?.id !== shown && isDecision && !focus.closest("#search, #filter")) {
+    throw new Error("That key came before this student was on the screen, so it did nothing.");
+  }
   return meaning ? meaning() : focus.matches("input, textarea") && typeInto(focus, key);
 }
 
@@ -147,9 +146,10 @@ for (const tab of byId("tabs").querySelectorAll("button")) {
 
 inTurn(async () => {
   await ask();
+  await syncDrafts(true);
   const before = [...session.rows.values()].find((row) => `#${row.alias}` === location.hash);
   await ask(null, before?.id ?? seekListed((row) => row.is_unmarked) ?? firstListed());
   byId("work").focus();
 });
-window.addEventListener("beforeunload", (event) => hasDrafts() && openForm() && event.preventDefault());
-setInterval(poll, POLL_MS);
+window.addEventListener("beforeunload", (event) => hasUnsentDrafts() && event.preventDefault());
+setInterval(() => syncDrafts().then(poll), POLL_MS);

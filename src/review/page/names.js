@@ -53,11 +53,11 @@ export function veiled(text) {
 export function veiledComment(text) {
   if (!isHidden) return text;
   const { work } = session;
-  const wordsOf = (texts) => texts.flatMap((text) => text.toLowerCase().split(/[^\p{L}\p{N}]+/u));
   const spans = () => work.files.flatMap(({ lines, is_code }) => (is_code ? lines : [])).flatMap(({ spans }) => spans);
-  work.inCode ??= new Set(wordsOf(spans().flatMap(({ kind, text }) => (["", "directive"].includes(kind) ? [text] : []))));
-  const words = wordsOf(work.names).filter((word) => word.length > 1 && !work.inCode.has(word));
-  return blankOut(veiled(text), words, "giu", BLANK).replace(/\S+@\S+\.\S+|\w*\d{6,}\w*/g, BLANK);
+  work.inCode ??= new Set(spans().flatMap(({ kind, text }) => (["", "directive"].includes(kind) ? text.split(/\W+/) : [])));
+  const words = work.names.flatMap((name) => name.split(/[^\p{L}\p{N}]+/u)).filter((word) => word.length > 1);
+  const hide = (word) => (work.inCode.has(word) && !/^\p{Lu}\p{Ll}+$/u.test(word) ? word : BLANK);
+  return blankOut(veiled(text), words, "giu", hide).replace(/\S+@\S+\.\S+|\w*\d{6,}\w*/g, BLANK);
 }
 
 export function veilWithin(element) {
@@ -67,3 +67,5 @@ export function veilWithin(element) {
     if (!currentNode.parentElement.closest("style")) currentNode.data = veiled(currentNode.data);
   }
 }
+
+export const effectOf = (effect) => (isHidden ? effect.replace(/accepted .*/, "accepted other files") : effect);

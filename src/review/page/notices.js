@@ -6,22 +6,22 @@ import { session } from "./session.js";
 
 const ABOUT_FILES = ["not-graded", "would-score", "misnamed", "files-left-out", "worse-attempt", "chosen-file"];
 /** These quote only what markers wrote. Others may quote a path, a team or a classmate. */
-const NAMELESS = ["rescaled", "stranded", "regrouped", "would-score", "misnamed", "format"];
+const NAMELESS = ["rescaled", "stranded", "would-score", "misnamed", "format"];
 
 export function drawNotices(actions) {
   const { disputes, attention, carriable, notes } = session.panel;
   fill(
     byId("notices"),
     disputes.map((dispute) => drawDispute(dispute, actions)),
-    attention.map((notice) => drawNotice(notice, actions)),
+    [...Map.groupBy(attention, (notice) => notice.kind).values()].map((alike) => drawNotice(alike, actions)),
     carriable.map((old, index) => drawOffer(old, index, actions)),
     notes.map((note) => el("p.callout", {}, veiled(note))),
   );
 }
 
 function drawDispute({ topic, sides, can_add_up }, actions) {
-  const keep = ({ change, by, words }) =>
-    button("remark.side", () => actions.keep({ change }), el("b", {}, `Keep ${by}'s`), el("span.words", {}, veiled(words)));
+  const keep = ({ change, by, words, origin }) =>
+    button("remark.side", () => actions.keep({ change }), el("b", {}, `Keep ${by}'s`), el("span.words", {}, veiled(words), origin.startsWith("copy ") && el("span.aside", {}, " from a copy")));
   const addUp = () => actions.keep({ change: sides.at(-1).change, adds_up: true });
   return el(
     "section.callout.caution.dispute",
@@ -32,15 +32,17 @@ function drawDispute({ topic, sides, can_add_up }, actions) {
   );
 }
 
-function drawNotice({ id, kind, reason, meaning, can_settle }, actions) {
+/** Those of one kind are settled together. */
+function drawNotice(alike, actions) {
+  const [{ kind, meaning, can_settle }] = alike;
   const isPlain = !namesAreHidden() || NAMELESS.includes(kind);
   return el(
     "div.callout.caution",
     {},
-    el("p", {}, isPlain ? reason : `${meaning[0].toUpperCase()}${meaning.slice(1)}.`),
+    el("p", {}, isPlain ? alike.map(({ reason }) => reason).join("\n") : `${meaning[0].toUpperCase()}${meaning.slice(1)}.`),
     ABOUT_FILES.includes(kind) && button("quiet", actions.files, "Choose files ", kbd("f")),
     can_settle
-      ? [button("quiet", () => actions.settle(id), "Seen ", kbd("s")), button("quiet", () => actions.settleAll(kind), "Seen, for all")]
+      ? [button("quiet", () => actions.settle(kind), "Seen ", kbd("s")), button("quiet", () => actions.settleAll(kind), "Seen, for all")]
       : button("quiet", actions.override, "Set the mark ", kbd("o")),
   );
 }

@@ -1,7 +1,8 @@
 // The right of the page: the mark, the criteria with their remarks, and what else was said.
 
 import { button, byId, el, fill, kbd, signed } from "./dom.js";
-import { namesAreHidden } from "./names.js";
+import { begunComments } from "./forms.js";
+import { effectOf } from "./names.js";
 import { session } from "./session.js";
 
 const REMARK_KEYS = "1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -65,7 +66,7 @@ function drawRemark(remark, actions) {
   const element = button(
     "remark",
     () => actions.toggle(remark),
-    kbd(keyOf(remark) ?? " "),
+    keyOf(remark) && kbd(keyOf(remark)),
     el("span.words", {}, text, details && el("span.aside", {}, ` ${details}`)),
     el("span.figure", {}, cost > 0 ? signed(-cost) : ""),
   );
@@ -102,8 +103,9 @@ function drawSaid(actions) {
       button("quiet", actions.files, kbd("f"), " Choose files"),
       button("quiet", actions.redo, kbd("y"), " Redo"),
     ),
+    begunComments().map((at) => button("quiet.problem", () => actions.resumeComment({ at }), `Unsaved comment${at ? ` at line ${at.line}` : ""}…`)),
     comments.map(({ change, by, text, at }) => entry(change, by, at && `Line ${at.line}`, text)),
-    overrides.map((override) => entry(override.change, override.by, namesAreHidden() ? override.effect.replace(/accepted .*/, "accepted other files") : override.effect, override.reason)),
+    overrides.map((override) => entry(override.change, override.by, effectOf(override.effect), override.reason)),
   );
 }
 

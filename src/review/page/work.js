@@ -33,7 +33,7 @@ export function drawWork() {
 }
 
 function drawFile({ name, is_graded, is_code, lines: own, note }, file) {
-  const heading = el("h3", {}, fileName(name), !is_graded && el("span.aside", {}, " not built"));
+  const heading = el("h3", {}, fileName(name), !is_graded && is_code && el("span.aside", {}, " not graded"));
   const source = el(own.length > LONG_FILE ? "div.source.long" : "div.source", {});
   for (const line of own) source.append(...drawLine(line, file));
   // Prose cannot be told from a signature, so it stays shut while names are hidden.
