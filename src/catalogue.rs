@@ -55,6 +55,11 @@ pub fn built_in(name: &str) -> Result<LabFolder> {
         })
 }
 
+/// The rubric that a student would read, if this one's file held `text`.
+pub fn load_variant(rubric: &Rubric, text: String) -> Result<Rubric> {
+    rubric.with_text(text, CATALOGUE)
+}
+
 /// A bare name is always the built-in lab's, whatever lies in the working folder; `./risk` is a
 /// path.
 pub fn load(rubric: &Path, reader: RubricReader) -> Result<Rubric> {

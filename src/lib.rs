@@ -54,9 +54,13 @@ mod similar;
 
 mod games;
 
+mod term;
+
 mod review;
 
 mod gradescope;
+
+mod handout;
 
 mod cli;
 

@@ -8,15 +8,15 @@ use itertools::Itertools;
 use super::beside::{self, Additions};
 use crate::error::{Error, Result, bail};
 use crate::model::{Case, Digest, Input, NamedFile, TestCommand};
-use crate::rubric::{Rubric, RunRules};
+use crate::rubric::RunRules;
 use crate::text;
 
 /// Records how a folder of tests was generated.
 pub const MANIFEST: &str = "generated.json";
-const EXPECTED_FILES: &str = "expected/";
+pub(super) const EXPECTED_FILES: &str = "expected/";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum CaseFileKind {
+pub(super) enum CaseFileKind {
     Input,
     Args,
     Stdout,
@@ -27,7 +27,7 @@ enum CaseFileKind {
 }
 
 /// Each part with its extension beside other cases, and its name in a case's own folder.
-const PARTS: [(CaseFileKind, &str, &str); 9] = [
+pub(super) const PARTS: [(CaseFileKind, &str, &str); 9] = [
     (CaseFileKind::Input, "in", "stdin.txt"),
     (CaseFileKind::Args, "args", "args.txt"),
     (CaseFileKind::Stdout, "out", "expected.txt"),
@@ -306,67 +306,5 @@ fn natural_order(name: &str) -> Vec<Vec<u8>> {
         }
     };
     runs.map(|run| [&vec![b'0'; padding(run)], run].concat())
-        .collect()
-}
-
-/// The files that [`read`] makes this case from.
-pub fn write(case: &Case, rubric: &Rubric) -> Vec<NamedFile> {
-    let Case {
-        name,
-        input,
-        expected,
-        ..
-    } = case;
-    let in_folder = rubric.run.input.is_some() || !rubric.run.writes.is_empty();
-    let args = shlex::try_join(input.args.iter().map(String::as_str)).unwrap_or_default() + "\n";
-    let rules: Vec<_> = rubric.sets().iter().map(|set| &set.compare).collect();
-    let parts = [
-        (
-            CaseFileKind::Input,
-            rubric.run.input.is_none().then(|| input.stdin.clone()),
-        ),
-        (
-            CaseFileKind::Args,
-            (!input.args.is_empty()).then(|| args.into_bytes()),
-        ),
-        (CaseFileKind::Stdout, Some(expected.stdout.clone())),
-        (
-            CaseFileKind::Stderr,
-            (rules.iter().any(|it| it.stderr)).then(|| expected.stderr.clone()),
-        ),
-        (
-            CaseFileKind::Status,
-            (rules.iter().any(|it| it.exit_status))
-                .then(|| format!("{}\n", expected.status).into_bytes()),
-        ),
-    ];
-    let parts = parts.into_iter().filter_map(|(part, bytes)| {
-        let (_, extension, file) = PARTS.iter().find(|(known, ..)| *known == part)?;
-        Some((
-            if in_folder {
-                format!("/{file}")
-            } else {
-                format!(".{extension}")
-            },
-            bytes?,
-        ))
-    });
-    let inputs = input
-        .files
-        .iter()
-        .map(|file| (format!("/{}", file.name), file.bytes.clone()));
-    let written = expected.files.iter().map(|file| {
-        (
-            format!("/{EXPECTED_FILES}{}", file.name),
-            file.bytes.clone(),
-        )
-    });
-    parts
-        .chain(inputs)
-        .chain(written)
-        .map(|(suffix, bytes)| NamedFile {
-            name: format!("{name}{suffix}"),
-            bytes,
-        })
         .collect()
 }

@@ -22,6 +22,7 @@ mod ties;
 mod traits;
 mod unit;
 mod verify;
+mod written;
 
 pub use self::against::ClassProgram;
 pub use self::inputs::FreshInputs;
@@ -30,3 +31,4 @@ pub use self::stored::{StoredTests, generates_hidden, store_generated};
 pub use self::strength::{MissingCase, Strength, UntestedLine, strength};
 pub use self::suite::{Hidden, Suite};
 pub use self::verify::{LabCheck, ensure_undisputed, verify};
+pub use self::written::{answer_files, can_be_written, case_files};

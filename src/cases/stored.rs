@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use super::against::{ClassProgram, harden};
-use super::files::{self, MANIFEST};
+use super::files::MANIFEST;
 use super::generate::{generate_cases, generated_sets};
 use super::manifest::TestsManifest;
 use super::references::ReferencePrograms;
 use super::suite::{Hidden, Suite};
+use super::written::case_files;
 use crate::error::{IoContext, Result};
 use crate::files::write_new_folder;
 use crate::model::{Case, NamedFile, Origin};
@@ -54,7 +55,7 @@ impl StoredTests {
                 .map_err(std::io::Error::other)
                 .writing(Path::new(MANIFEST))?,
         };
-        let files = cases.iter().flat_map(|case| files::write(case, rubric));
+        let files = cases.iter().flat_map(|case| case_files(case, rubric));
         Ok(Self {
             cases: cases.len(),
             files: files.chain([manifest]).collect(),

@@ -7,8 +7,9 @@ use anstyle::{AnsiColor, Style};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{
-    check, doctor, expect, export, generate, grade, gradescope, init, join, merge, play, print,
-    print_raw, regrade, review, schema, settle, show, similar, solve, status, tournament, verify,
+    check, doctor, expect, export, generate, grade, gradescope, handout, init, join, merge, play,
+    print, print_raw, regrade, review, schema, settle, show, similar, solve, status, term,
+    tournament, verify,
 };
 use crate::console::{start_debug_log, tell};
 use crate::error::{IoContext, Result};
@@ -18,7 +19,7 @@ Examples:
   labgrade grade risk submissions/risk --out graded    grade a class
   labgrade show graded ann                             read one student's report
   labgrade check risk risk.c                           check your own program, as a student
-  labgrade init mylab                                  start a lab of your own
+  labgrade init mylab --from solution.c                start a lab from a model solution
 
 Exit status: 0 when the job is done, whatever the marks; 1 when a check fails or some student
 could not be graded; 2 when the call or an input is wrong.";
@@ -38,6 +39,7 @@ struct Cli {
 enum Command {
     Init(init::Args),
     Verify(verify::Args),
+    Handout(handout::Args),
     Grade(grade::Args),
     Show(show::Args),
     Review(review::Args),
@@ -46,6 +48,7 @@ enum Command {
     Join(join::Args),
     Settle(settle::Args),
     Export(export::Args),
+    Term(term::Args),
     Check(check::Args),
     Gen(generate::Args),
     Expect(expect::Args),
@@ -106,6 +109,8 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Solve(args) => solve::run(args),
         Command::Play(args) => play::run(args),
         Command::Tournament(args) => tournament::run(args),
+        Command::Handout(args) => handout::run(args),
+        Command::Term(args) => term::run(args),
         Command::Join(args) => join::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Doctor(_) => doctor::run(),

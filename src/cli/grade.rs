@@ -51,7 +51,10 @@ pub struct Flags {
     /// Who works together, in columns `id` and `team`: one submission counts for the team
     #[arg(long, value_name = "CSV")]
     teams: Option<PathBuf>,
-    /// Your comments and changes of marks, besides overrides.toml in the output folder. May repeat
+    /// When work was handed in: columns `id` and `time`; or `git`, for each clone's last commit
+    #[arg(long, value_name = "CSV|git")]
+    times: Option<PathBuf>,
+    /// Changes of marks, extensions and excusals, as TOML or CSV, besides overrides.toml in the output folder. May repeat
     #[arg(long, value_name = "FILE")]
     overrides: Vec<PathBuf>,
     /// Hand marks: columns `id`, one for each [[manual]] name, and `comment`. May repeat
@@ -63,7 +66,7 @@ pub struct Flags {
     /// Grade part K of N, counting from 1; `labgrade merge` joins the parts
     #[arg(long, value_name = "K/N", value_parser = machine::parse_shard)]
     shard: Option<Shard>,
-    /// Drop a file that the folder remembers, or one of: tests, roster, teams, deadline. May repeat
+    /// Drop a file that the folder remembers, or one of: tests, roster, teams, times, deadline. May repeat
     #[arg(long, value_name = "WHAT")]
     forget: Vec<PathBuf>,
     /// Only list who handed in what; run and write nothing
@@ -105,6 +108,7 @@ impl Flags {
             tests: place(&self.tests),
             roster: place(&self.roster),
             teams: place(&self.teams),
+            times: place(&self.times),
             overrides: places(&self.overrides),
             marks: places(&self.marks),
             reveal: self.reveal.unwrap_or(earlier.reveal),

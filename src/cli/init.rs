@@ -3,22 +3,24 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use super::init_solution::{self, Drafted};
 use super::output::{print, schema};
 use crate::console::tell;
 use crate::convert::{Converted, convert};
 use crate::error::{Error, Result};
-use crate::files::write_new_folder;
+use crate::files::{ensure_unused, write_new_folder};
 use crate::model::NamedFile;
-use crate::text::{escape, plural};
+use crate::text::{escape, escape_lines, plural};
 use crate::{catalogue, rubric};
 
 const STARTER: &str = "max3";
 /// A comment on the first line of the rubric points editors at it.
 const SCHEMA: &str = "rubric.schema.json";
 
-/// Start a new lab that grades at once, copy out a built-in one, or convert a course's tests
+/// Start a lab from a model solution, from a course's tests, or from a built-in one
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  labgrade init mylab --from solution.c
   labgrade init mylab
   labgrade init --from
   labgrade init myrisk --from risk
@@ -27,8 +29,8 @@ pub struct Args {
     /// A new or empty folder
     #[arg(required_unless_present = "from")]
     dir: Option<PathBuf>,
-    /// A folder that holds a course's tests, or a built-in lab; by default max3. With no name, list those
-    #[arg(long, value_name = "LAB|FOLDER")]
+    /// A model solution, a folder that holds a course's tests, or a built-in lab; by default max3. With no name, list those
+    #[arg(long, value_name = "PATH|LAB")]
     from: Option<Option<String>>,
 }
 
@@ -56,7 +58,16 @@ fn list() -> String {
 }
 
 fn copy(dir: PathBuf, lab: &str) -> Result<ExitCode> {
+    ensure_unused(&dir)?;
+    let mut drafted = None;
     let (mut files, summary) = match catalogue::built_in(lab) {
+        Err(_)
+            if Path::new(lab).extension().is_some() && !Path::new(lab).is_dir()
+                || Path::new(lab).is_file() =>
+        {
+            let draft = drafted.insert(init_solution::draft(Path::new(lab), &dir)?);
+            (std::mem::take(&mut draft.files), Vec::new())
+        }
         Err(_) if Path::new(lab).is_dir() => {
             let Converted {
                 layout,
@@ -95,6 +106,22 @@ fn copy(dir: PathBuf, lab: &str) -> Result<ExitCode> {
         },
     );
     let (rubric, class) = (rubric.display(), class.display());
+    if let Some(Drafted {
+        summary, to_write, ..
+    }) = drafted
+    {
+        print(summary)?;
+        tell(match &to_write {
+            Some(advice) => format!(
+                "Wrote {rubric}. {}\nThen:\n  labgrade verify {rubric}",
+                escape_lines(advice)
+            ),
+            None => format!(
+                "Wrote {rubric}. Check each GUESS in it against your handout. Next:\n  labgrade grade {rubric} {class}"
+            ),
+        });
+        return super::status(to_write.is_none());
+    }
     tell(format_args!(
         "Wrote {rubric}. Next:\n  labgrade verify {rubric}\n  labgrade grade {rubric} {class}"
     ));

@@ -8,7 +8,9 @@ mod export;
 mod generate;
 mod grade;
 mod gradescope;
+mod handout;
 mod init;
+mod init_solution;
 mod join;
 mod labs;
 mod machine;
@@ -21,6 +23,7 @@ mod settle;
 mod show;
 mod similar;
 mod solve;
+mod term;
 mod tournament;
 mod verify;
 

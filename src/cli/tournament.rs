@@ -10,7 +10,6 @@ use crate::games::results::Tournament;
 use crate::games::standings::Standings;
 use crate::games::tournament::{self, RoundRobin};
 use crate::grade;
-use crate::intake::Picks;
 use crate::model::NoticeKind;
 use crate::model::Shard;
 use crate::rubric::RubricReader;
@@ -72,8 +71,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         overrides: args.overrides.into_iter().map(Into::into).collect(),
         ..Options::default()
     };
-    let overrides = grade::read_overrides(&rubric, &options, &args.out, &[])?;
-    let class = grade::read_class(&rubric, &options, &Picks::among(&overrides), &args.out)?;
+    let (class, _) = grade::read_chosen_class(&rubric, &options, &args.out, &[])?;
     for student in &class.submissions {
         if let Some(unfit) = student
             .attention

@@ -66,6 +66,22 @@ pub fn run(args: Args) -> Result<ExitCode> {
     status(all_hold)
 }
 
+/// The line on how strong its cases are. Fails unless the lab would grade.
+pub fn strength_of_sound_lab(rubric: &Rubric) -> Result<String> {
+    let verified = verify(rubric, None)?;
+    if let Some(fault) = verified.claims.iter().flat_map(|it| &it.faults).next() {
+        return Err(Error::input(fault));
+    }
+    Ok(match &verified.strength {
+        Some(Ok(strength)) => describe_strength(strength)
+            .split_inclusive('\n')
+            .take(1)
+            .collect(),
+        Some(Err(why)) => note(&format!("the cases' strength was not measured: {why}")),
+        None => String::new(),
+    })
+}
+
 fn verify(rubric: &Rubric, tests: Option<&Path>) -> Result<Verified> {
     let runner = machine::own_runner(rubric)?;
     runner.toolchain.flags()?;

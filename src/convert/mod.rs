@@ -1,4 +1,4 @@
-//! Converting a course's tests, once, into a rubric and plain files.
+//! Converting a course's tests or a model solution, once, into a rubric and plain files.
 
 mod autotest;
 mod check50;
@@ -6,6 +6,7 @@ mod classroom;
 mod draft;
 mod kattis;
 mod pairs;
+pub mod solution;
 mod starter;
 mod vpl;
 

@@ -12,7 +12,12 @@ const LEAST_CLASS: usize = 5;
 pub fn doubt_about_lab(students: &[StudentResult]) -> Option<String> {
     let marked: Vec<_> = students
         .iter()
-        .filter(|student| !matches!(student.status, Status::NoSubmission | Status::NotGraded))
+        .filter(|student| {
+            !matches!(
+                student.status,
+                Status::NoSubmission | Status::NotGraded | Status::Excused
+            )
+        })
         .collect();
     let likeness = same_group(&marked).or_else(|| same_case(&marked))?;
     Some(format!(

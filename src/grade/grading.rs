@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::containment::containment;
 use super::enrol::enrol;
 use super::examining::{HiddenTests, MachineNeed, PartExamination};
-use super::inputs::{circumstances, class_digest, members, read_class, read_overrides};
+use super::inputs::{circumstances, class_digest, entry_files, members, read_chosen_class};
 use super::places::ensure_apart;
 use super::publish::{job, publish};
 use crate::catalogue;
@@ -39,8 +39,7 @@ impl Grading {
     pub fn of_download(rubric: Rubric, options: Options, out: &Path) -> Result<Self> {
         ensure_flags_fit(&rubric, &options)?;
         let known = State::read_if_sound(out)?.map_or(Vec::new(), |state| state.entries);
-        let picks = Picks::among(&read_overrides(&rubric, &options, out, &known)?);
-        let class = read_class(&rubric, &options, &picks, out)?;
+        let (class, picks) = read_chosen_class(&rubric, &options, out, &known)?;
         let mut grading = Self::new(rubric, options, out, &members(&class), &known)?;
         (grading.class, grading.picks) = (Some(class), picks);
         Ok(grading)
@@ -68,12 +67,7 @@ impl Grading {
         rubric.late.deadline = options.deadline.clone().or(rubric.late.deadline);
         rubric.ensure_lateness_can_count()?;
         ensure_apart(&rubric, &options, out)?;
-        let files = EntryFiles {
-            folder: out,
-            options: &options,
-            ceiling: rubric.ceiling(),
-            known,
-        };
+        let files = entry_files(&rubric, &options, out, known);
         let rules = rubric.all_manual();
         let entries = all_entries(
             &files.all(&rules, class)?,
@@ -230,6 +224,8 @@ impl Grading {
             "another roster"
         } else if self.options.teams != before.options.teams {
             "another list of teams"
+        } else if self.options.times != before.options.times {
+            "another list of times"
         } else if self.options.shard != before.options.shard {
             "another shard"
         } else {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::error::{Result, bail};
 use crate::intake::{self, Class, Picks, Sources, Submission};
 use crate::mark::Entries;
-use crate::model::{Digest, Entry, Member, Override, joint_digest};
+use crate::model::{Digest, Entry, Member, joint_digest};
 use crate::rubric::Rubric;
 use crate::store::{EntryFiles, Options, all_entries, read_log};
 
@@ -25,7 +25,7 @@ pub fn read_class(rubric: &Rubric, options: &Options, picks: &Picks, out: &Path)
         .filter(|folder| !is_same_folder(folder, &options.submissions))
         .map(Path::to_owned)
         .collect();
-    intake::read(&intake::Request {
+    let mut class = intake::read(&intake::Request {
         path: &options.submissions,
         parts: &parts(rubric),
         picks,
@@ -33,24 +33,53 @@ pub fn read_class(rubric: &Rubric, options: &Options, picks: &Picks, out: &Path)
         roster: options.roster.as_deref(),
         teams: options.teams.as_deref(),
         skip: &skip,
-    })
+    })?;
+    match &options.times {
+        Some(times) if times.is_git() => intake::times_from_git(&mut class, &options.submissions)?,
+        Some(sheet) => {
+            let members = members(&class);
+            intake::times_from_sheet(&mut class, &members, sheet)?;
+        }
+        None => {}
+    }
+    Ok(class)
 }
 
-/// The overrides that stand, before there is a class to check the other entries against.
-pub fn read_overrides(
+/// The class with the files that the overrides choose. A spreadsheet names students in ways that
+/// only the class explains, so one that chooses files takes a second reading.
+pub fn read_chosen_class(
     rubric: &Rubric,
     options: &Options,
     out: &Path,
     known: &[Entry],
-) -> Result<Vec<Entry<Override>>> {
-    let files = EntryFiles {
-        folder: out,
+) -> Result<(Class, Picks)> {
+    let files = entry_files(rubric, options, out, known);
+    let log = read_log(out, &rubric.name)?;
+    let picks_in = |class: Option<&[Member]>| -> Result<Picks> {
+        let entries = all_entries(&files.overrides(class)?, &log, known);
+        Ok(Picks::among(&Entries::new(&entries, &[], &[]).overrides))
+    };
+    let first = picks_in(None)?;
+    let class = read_class(rubric, options, &first, out)?;
+    match picks_in(Some(&members(&class)))? {
+        picks if picks == first => Ok((class, picks)),
+        picks => Ok((read_class(rubric, options, &picks, out)?, picks)),
+    }
+}
+
+pub fn entry_files<'a>(
+    rubric: &'a Rubric,
+    options: &'a Options,
+    folder: &'a Path,
+    known: &'a [Entry],
+) -> EntryFiles<'a> {
+    EntryFiles {
+        folder,
         options,
+        lab: [&rubric.name, &rubric.title],
         ceiling: rubric.ceiling(),
         known,
-    };
-    let entries = all_entries(&files.overrides()?, &read_log(out, &rubric.name)?, known);
-    Ok(Entries::new(&entries, &[], &[]).overrides)
+    }
 }
 
 pub fn parts(rubric: &Rubric) -> Vec<intake::WantedPart> {

@@ -82,6 +82,7 @@ fn ensure_shards_had_flags(shards: &Options, kept: &Options, out: &Path) -> Resu
     for (flag, theirs, kept) in [
         ("roster", &shards.roster, &kept.roster),
         ("teams", &shards.teams, &kept.teams),
+        ("times", &shards.times, &kept.times),
         ("tests", &shards.tests, &kept.tests),
     ] {
         if let (None, Some(path)) = (theirs, kept) {

@@ -23,7 +23,7 @@ pub use self::containment::containment;
 pub use self::doubt::doubt_about_lab;
 pub use self::examining::MachineNeed;
 pub use self::grading::{Graded, Grading, remembered_options, remembered_state};
-pub use self::inputs::{DEFAULT_OUT, read_class, read_overrides};
+pub use self::inputs::{DEFAULT_OUT, read_chosen_class, read_class};
 pub use self::join::join;
 pub use self::merge::merge;
 pub use self::own::{mark_own, read_own, self_test};

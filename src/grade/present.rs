@@ -48,7 +48,10 @@ fn is_readable(path: &Path) -> bool {
 /// A download that is gone says nothing against the marks.
 fn ensure_class_is_as_graded(state: &State, folder: &Path) -> Result<()> {
     let options = &state.options;
-    let inputs = [&options.roster, &options.teams].into_iter().flatten();
+    let inputs = [&options.roster, &options.teams, &options.times]
+        .into_iter()
+        .flatten()
+        .filter(|it| !it.is_git());
     if state.class.circumstances.is_none()
         || !inputs
             .chain([&options.submissions, &options.rubric])
@@ -60,7 +63,7 @@ fn ensure_class_is_as_graded(state: &State, folder: &Path) -> Result<()> {
     let class = read_class(&rubric, options, &state.picks, folder)?;
     if Some(circumstances(&class)) != state.class.circumstances {
         bail!(
-            "the download, the roster or the teams have changed since they were graded. Run `labgrade regrade {}` first.",
+            "the download, the roster, the teams or the times have changed since they were graded. Run `labgrade regrade {}` first.",
             folder.display()
         );
     }

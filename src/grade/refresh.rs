@@ -19,12 +19,14 @@ pub enum Current {
 
 /// The folder's results. If they are no longer those that it holds, it is published again first.
 pub fn refresh(folder: &Path, current: Current) -> Result<Results> {
-    let Some(state) = State::read(folder)? else {
+    let Some(mut state) = State::read(folder)? else {
         return read_first_release(folder);
     };
-    let entries = state.fold(&state.current_entries(folder)?);
+    let current_entries = state.current_entries(folder)?;
+    let entries = state.fold(&current_entries);
     let has_old_reports = current == Current::Reports && state.is_migrated;
     if entries.digest == state.standing().digest && !has_old_reports {
+        state.entries = current_entries;
         let results = results_of(folder, &state)?;
         let published = |id| state.marks.get(id).map(|mark| mark.score);
         if results

@@ -3,9 +3,9 @@
 use super::containment;
 use super::doubt::doubt_about_lab;
 use crate::error::nearest;
-use crate::mark::{Entries, meant_student};
+use crate::mark::{Entries, meant_student, unknown_cases};
 use crate::model::{Group, HandedIn, Marksheet, Override, Record, StudentResult, Work};
-use crate::store::{State, missing_files};
+use crate::store::{State, file_warnings};
 
 /// What the warnings need of a student, besides the result.
 pub struct WarningFacts {
@@ -34,7 +34,10 @@ pub fn warnings(
     let mut levels = state.labs.iter().map(|lab| &lab.containment);
     let mut warnings: Vec<_> = doubt_about_lab(students).into_iter().collect();
     warnings.extend(levels.find_map(|level| containment::warning(level)));
-    warnings.extend(missing_files(&state.options));
+    warnings.extend(file_warnings(
+        &state.options,
+        [&state.scheme.name, &state.scheme.title],
+    ));
     warnings.extend_from_slice(&state.class.warnings);
     for (lab, part) in state.labs.iter().zip(&state.scheme.parts) {
         let place = part
@@ -66,6 +69,7 @@ pub fn warnings(
         ));
     }
     warnings.extend_from_slice(&entries.hand.warnings);
+    warnings.extend(unknown_cases(&state.scheme, entries).map(|notice| notice.text));
     // One that was made for somebody stays with them.
     let unplaced = entries
         .overrides

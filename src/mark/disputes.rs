@@ -28,12 +28,14 @@ impl OverrideTopic {
         let mut part = whole.clone();
         part.comment = None;
         if self != Self::Mark {
-            (part.adjust, part.score) = (None, None);
+            (part.adjust, part.score, part.excused) = (None, None, false);
         }
         if self != Self::Files {
             part.files.clear();
         }
-        part.extension_days = part.extension_days.filter(|_| self == Self::Extension);
+        if self != Self::Extension {
+            (part.extension_days, part.deadline) = (None, None);
+        }
         let says_something = part.effects().next().is_some();
         says_something.then_some(part)
     }

@@ -1,7 +1,7 @@
 //! What stands of all that the TA has decided. The output folder gathers the entries, and `mark`
 //! applies them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
@@ -16,12 +16,18 @@ pub struct Entries {
     pub overrides: Vec<Entry<Override>>,
     /// The overrides that name nobody, each with the student whom it is likeliest to be for.
     pub strays: Vec<(String, Notice)>,
+    /// The overrides that credit a case to everyone, which are not among the others.
+    pub credits: Vec<Entry<Override>>,
+    /// By student, the mark that last went out.
+    pub sent: BTreeMap<String, SentMark>,
+    /// `None` unless the lab is in a term that has slip days.
+    pub slip_days: Option<BTreeMap<String, SlipDays>>,
     /// Those among the overrides.
     pub disputes: Vec<Dispute>,
     /// The students whose choice of files has yet to be graded.
     pub awaiting_files: BTreeSet<String>,
     pub hand: HandMarks,
-    /// Changes whenever a mark or a report could.
+    /// Changes whenever a mark or a report could. Sending them out changes neither.
     pub digest: Option<Digest>,
 }
 
@@ -32,13 +38,28 @@ impl Entries {
             Decision::Override(says) => Some(entry.saying(says.clone())),
             _ => None,
         });
-        let overrides = overrides.collect_vec();
-        let content = (standing.iter()).map(|it| (&it.id, &it.by, &it.says, &it.released));
+        let (credits, overrides): (Vec<_>, Vec<_>) =
+            overrides.partition(|it| it.says.case.is_some());
+        let (mut sent, mut slip_days) = (BTreeMap::new(), None);
+        for entry in &standing {
+            match &entry.says {
+                Decision::Sent(marks) => sent.extend(marks.clone()),
+                Decision::SlipDays(days) => slip_days = Some(days.clone()),
+                _ => {}
+            }
+        }
+        let content = (standing
+            .iter()
+            .filter(|it| !matches!(it.says, Decision::Sent(_))))
+        .map(|it| (&it.id, &it.by, &it.says, &it.released));
         Self {
             strays: overrides.iter().filter_map(|it| stray(it, class)).collect(),
             disputes: disputed_overrides(&overrides),
             awaiting_files: BTreeSet::new(),
             overrides,
+            credits,
+            sent,
+            slip_days,
             hand: fold(all, &standing, rules, class),
             digest: Some(Digest::of(&content.collect_vec())),
         }

@@ -34,10 +34,18 @@ pub fn penalty(days: u32, rules: &LateRules, earned: &Points) -> Option<Penalty>
         per_day = per_day + earned.clone() * percent.clone() / Points::whole(100);
         rates.push(format!("{percent}% of the {earned} earned"));
     }
-    (days > 0 && !rates.is_empty()).then(|| Penalty {
+    let mut penalty = Penalty {
         cost: per_day * Points::whole(days.into()),
         reason: format!("{late} late, at {} a day.", rates.join(" and ")),
-    })
+    };
+    if let Some(percent) = &rules.max_percent {
+        let most = earned.clone() * percent.clone() / Points::whole(100);
+        if penalty.cost > most {
+            penalty.cost = most;
+            penalty.reason += &format!(" Lateness takes at most {percent}%.");
+        }
+    }
+    (days > 0 && !rates.is_empty()).then_some(penalty)
 }
 
 const CLOCK: &str = "%Y-%m-%d at %H:%M:%S";
@@ -64,7 +72,9 @@ pub fn late_days(
 /// The later of the two. An LMS gives an extension to the minute, all of which counts.
 pub fn extended(deadline: ZonedDateTime, extension: HandedIn) -> ZonedDateTime {
     let extension = in_zone(extension, deadline.time_zone());
-    let ends = extension.map(|start| start.saturating_add(SignedDuration::from_secs(59)));
+    let ends = extension.map(|start| {
+        start.saturating_add(SignedDuration::from_secs(59 - i64::from(start.second())))
+    });
     ends.into_iter().fold(deadline, Ord::max)
 }
 

@@ -56,7 +56,11 @@ pub fn sort_out(result: &mut StudentResult, scheme: &Scheme, overrides: &Overrid
     let has_full_marks = result.score >= Some(scheme.full_marks().rounded());
     for notice in &mut result.notices {
         notice.holds_mark &= match notice.kind {
-            NoticeKind::Resubmitted | NoticeKind::Rescaled | NoticeKind::Regrouped => true,
+            _ if result.status == Status::Excused => false,
+            NoticeKind::Lowered
+            | NoticeKind::Resubmitted
+            | NoticeKind::Rescaled
+            | NoticeKind::Regrouped => true,
             _ if overrides.sets_score() => false,
             NoticeKind::LateWithoutTime => scheme.late.has_price(),
             NoticeKind::LmsExtension => scheme.late.has_price() && result.late_days > 0,

@@ -54,15 +54,21 @@ impl<'a> Overrides<'a> {
         self.iter().any(|entry| entry.says.score.is_some())
     }
 
-    /// The longer of the student's last and their team's last, in days.
-    pub fn extension(&self) -> u32 {
-        let all = self
+    /// Whether that is the last word on the mark.
+    pub fn excuses(&self) -> bool {
+        let last = self
+            .entries
             .iter()
-            .filter_map(|it| Some((it.says.team.is_some(), it.says.extension()?)));
-        all.collect::<HashMap<_, _>>()
+            .rfind(|it| it.says.excused || it.says.score.is_some());
+        last.is_some_and(|it| it.says.excused)
+    }
+
+    /// The student's last extension and their team's last, of which the longer counts.
+    pub fn extensions(&self) -> impl Iterator<Item = &'a Override> {
+        let all = self.iter().map(|it| &it.says).filter(|it| it.extends());
+        all.map(|it| (it.team.is_some(), it))
+            .collect::<HashMap<_, _>>()
             .into_values()
-            .max()
-            .unwrap_or(0)
     }
 
     /// Applies those that are `chosen`. One of them may give a mark to work that gave none.
@@ -109,7 +115,7 @@ impl<'a> Overrides<'a> {
             );
             // An extension expects a resubmission, and a choice of files changes the work by itself.
             let saw = entry.written_for(&result.id);
-            let saw = saw.filter(|_| says.extension_days.is_none() && says.files.is_empty());
+            let saw = saw.filter(|_| !says.extends() && says.files.is_empty());
             let written_for = saw.unwrap_or(&result.source_digest).clone();
             result
                 .notices
@@ -150,7 +156,7 @@ fn doubts(
     let since = &format!("this override was written: {what}");
     let work = now
         .other_work(entry, seen, since)
-        .filter(|_| says.extension_days.is_none());
+        .filter(|_| !says.extends() && !says.excused);
     let people = match (&says.group, &says.team) {
         (Some(group), _) if work.is_none() => now.other_group(entry, group, since),
         (None, Some(_)) => now.other_team(entry, &format!("{since}.")),
@@ -159,7 +165,7 @@ fn doubts(
     let scale = entry
         .context
         .out_of
-        .filter(|&then| then != full_marks && says.changes_mark());
+        .filter(|&then| then != full_marks && says.changes_mark() && !says.excused);
     let scale = scale.map(|then| {
         let text = format!("The lab is out of {full_marks}, and was out of {then} when {since}");
         NoticeKind::Rescaled
@@ -203,6 +209,6 @@ fn supplies_mark(says: &Override, status: Status) -> bool {
     match status {
         Status::NotGraded => says.score.is_some(),
         Status::NoSubmission => says.score.is_some() || says.adjust > Some(Points::zero()),
-        Status::Graded | Status::CompileError | Status::MissingFile => false,
+        Status::Graded | Status::CompileError | Status::MissingFile | Status::Excused => false,
     }
 }

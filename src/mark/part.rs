@@ -30,11 +30,17 @@ pub struct MarkedPart {
 }
 
 impl MarkedPart {
-    pub fn new(record: &PartRecord, scheme: &PartScheme, by_hand: &ByHand) -> Self {
+    pub fn new(
+        record: &PartRecord,
+        scheme: &PartScheme,
+        by_hand: &ByHand,
+        credits: &[Entry<Override>],
+    ) -> Self {
         let status = record.status();
         let examination = record.marked();
         let graded = examination.filter(|_| status == Status::Graded);
-        let cases = graded.map_or(Vec::new(), |graded| mark_cases(graded, scheme));
+        let mut cases = graded.map_or(Vec::new(), |graded| mark_cases(graded, scheme));
+        super::credits::credit(&mut cases, scheme, credits);
         let (results, details) = every_case(&cases, scheme).unzip();
         Self {
             status,
@@ -179,7 +185,7 @@ fn without_a_run(status: Status, scheme: &PartScheme, by_hand: &ByHand) -> Tally
             ),
         ),
         Status::NoSubmission => ("Submission", "Nothing was handed in.".to_owned()),
-        Status::Graded | Status::NotGraded => return tally,
+        Status::Graded | Status::NotGraded | Status::Excused => return tally,
     };
     tally.earn(label, Points::zero(), &scheme.marks_for_running(), reason);
     for criterion in scheme.criteria.iter().filter(|it| !it.needs_a_run()) {

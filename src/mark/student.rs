@@ -5,20 +5,19 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use jiff::Span;
 
 use super::attempts::{self, Earnings};
 use super::changes::Present;
 use super::criteria::Evidence;
 use super::entries::Entries;
 use super::hand::ByHand;
+use super::late_work::charge_lateness;
 use super::overrides::Overrides;
 use super::part::MarkedPart;
 use super::scheme::Scheme;
 use super::tally::Tally;
-use super::{failings, lateness, notices};
+use super::{credits, failings, notices, sent};
 use crate::model::*;
-use crate::rubric::LateRules;
 
 const NO_MARK: &str =
     "This submission has no mark yet: a TA has to look at it. That is not a zero.";
@@ -33,7 +32,7 @@ pub fn mark(record: &Record, scheme: &Scheme, entries: &Entries) -> Marksheet {
     let by_hand = ByHand::new(&entries.hand, &scheme.manual, &record.id, group.as_deref());
     let mut overrides = Overrides::of(entries, record, group.as_deref());
 
-    let (mut sheet, mut tally) = earned(record, scheme, &by_hand);
+    let (mut sheet, mut tally) = earned(record, scheme, &by_hand, entries);
     let now = Present {
         id: &record.id,
         source: sheet.result.source_digest.clone(),
@@ -43,7 +42,14 @@ pub fn mark(record: &Record, scheme: &Scheme, entries: &Entries) -> Marksheet {
     };
     by_hand.write_on(&now, &mut sheet);
     overrides.apply(|it| it.group.is_some(), &mut sheet.result, &mut tally);
-    charge_lateness(record, &scheme.late, &overrides, &mut sheet, &mut tally);
+    charge_lateness(
+        record,
+        &scheme.late,
+        &overrides,
+        entries,
+        &mut sheet,
+        &mut tally,
+    );
     overrides.apply(|it| it.group.is_none(), &mut sheet.result, &mut tally);
     sheet
         .report
@@ -57,7 +63,10 @@ pub fn mark(record: &Record, scheme: &Scheme, entries: &Entries) -> Marksheet {
         .notices
         .extend(sheet.disputes.iter().map(Dispute::notice));
 
-    if entries.awaiting_files.contains(&record.id) {
+    if overrides.excuses() && overrides.disputes.is_empty() {
+        (sheet.result.status, sheet.report.is_excused) = (Status::Excused, true);
+        tally.items.clear();
+    } else if entries.awaiting_files.contains(&record.id) {
         sheet.result.status = Status::NotGraded;
         sheet
             .result
@@ -84,6 +93,32 @@ pub fn mark(record: &Record, scheme: &Scheme, entries: &Entries) -> Marksheet {
         .result
         .notices
         .extend(strays.map(|(_, notice)| notice.clone()));
+    if sheet
+        .result
+        .cases
+        .iter()
+        .any(|it| it.verdict != Verdict::Skipped && it.score < it.max_score)
+    {
+        sheet
+            .result
+            .notices
+            .extend(credits::unknown_cases(scheme, entries));
+    }
+    sheet.report.notes.extend(
+        entries
+            .credits
+            .iter()
+            .filter_map(|it| Some(format!("From the TA: {}", it.says.comment.as_ref()?))),
+    );
+    sheet.result.items = tally
+        .items
+        .iter()
+        .map(|it| (it.label.clone(), it.score))
+        .collect();
+    (sheet.report.score, sheet.report.items) = (sheet.result.score, tally.items);
+    if let Some(sent) = entries.sent.get(&record.id) {
+        sent::compare_with(sent, &mut sheet);
+    }
     by_hand.settle(&now, &mut sheet.result);
     notices::sort_out(&mut sheet.result, scheme, &overrides);
     let mut findings = sheet.report.findings.iter();
@@ -92,7 +127,6 @@ pub fn mark(record: &Record, scheme: &Scheme, entries: &Entries) -> Marksheet {
     {
         sheet.report.notes.push(OTHER_REASON.to_owned());
     }
-    (sheet.report.score, sheet.report.items) = (sheet.result.score, tally.items);
     sheet
 }
 
@@ -109,11 +143,12 @@ pub fn counted_attempt<'a>(
 fn earns(attempt: &Record, scheme: &Scheme, entries: &Entries) -> Earnings {
     // Hand marks have no say, or marking one attempt could make another count.
     let none = ByHand::new(&entries.hand, &[], &attempt.id, None);
-    let (mut sheet, mut tally) = earned(attempt, scheme, &none);
+    let (mut sheet, mut tally) = earned(attempt, scheme, &none, entries);
     charge_lateness(
         attempt,
         &scheme.late,
         &Overrides::of(entries, attempt, None),
+        entries,
         &mut sheet,
         &mut tally,
     );
@@ -124,8 +159,13 @@ fn earns(attempt: &Record, scheme: &Scheme, entries: &Entries) -> Earnings {
 }
 
 /// What the parts of one attempt earn together.
-fn earned(record: &Record, scheme: &Scheme, by_hand: &ByHand) -> (Marksheet, Tally) {
-    let parts = mark_parts(record, scheme, by_hand);
+fn earned(
+    record: &Record,
+    scheme: &Scheme,
+    by_hand: &ByHand,
+    entries: &Entries,
+) -> (Marksheet, Tally) {
+    let parts = mark_parts(record, scheme, by_hand, entries);
     let mut tally = Tally::new(scheme.ceiling());
     for part in &parts {
         tally.total = tally.total + part.tally.total.clone();
@@ -137,7 +177,12 @@ fn earned(record: &Record, scheme: &Scheme, by_hand: &ByHand) -> (Marksheet, Tal
     (gather(record, scheme, parts), tally)
 }
 
-fn mark_parts(record: &Record, scheme: &Scheme, by_hand: &ByHand) -> Vec<MarkedPart> {
+fn mark_parts(
+    record: &Record,
+    scheme: &Scheme,
+    by_hand: &ByHand,
+    entries: &Entries,
+) -> Vec<MarkedPart> {
     let mut names = BTreeSet::new();
     let mut sources = record.files().flat_map(|files| &files.sources);
     let names_repeat = !sources.all(|file| names.insert(&file.name));
@@ -146,7 +191,7 @@ fn mark_parts(record: &Record, scheme: &Scheme, by_hand: &ByHand) -> Vec<MarkedP
         .iter()
         .zip(&scheme.parts)
         .map(|(part, scheme)| {
-            let mut marked = MarkedPart::new(part, scheme, by_hand);
+            let mut marked = MarkedPart::new(part, scheme, by_hand, &entries.credits);
             if let Some(name) = &scheme.name {
                 marked.label_with(name);
                 if names_repeat {
@@ -338,47 +383,4 @@ fn part_results(parts: &[MarkedPart], scheme: &Scheme) -> Vec<PartResult> {
             })
         });
     results.collect()
-}
-
-fn charge_lateness(
-    record: &Record,
-    rules: &LateRules,
-    overrides: &Overrides,
-    sheet: &mut Marksheet,
-    tally: &mut Tally,
-) {
-    if record.handed_in == HandedIn::MarkedLate {
-        let text = "The download marks this as late but gives no time, so nothing was taken off.";
-        sheet
-            .result
-            .notices
-            .push(NoticeKind::LateWithoutTime.notice(text));
-    }
-    let is_irrelevant = rules.deadline.is_none() && record.handed_in != HandedIn::MarkedLate;
-    if is_irrelevant || overrides.sets_score() {
-        sheet
-            .result
-            .notices
-            .retain(|it| it.kind != NoticeKind::LateWithoutTime);
-    }
-    let Some(deadline) = &rules.deadline else {
-        return;
-    };
-
-    let deadline = deadline.saturating_add(Span::new().days(overrides.extension()));
-    let deadline = lateness::extended(deadline, record.extended_to);
-    let days = lateness::late_days(&record.handed_in, &deadline, rules.grace).unwrap_or(0);
-    sheet.result.late_days = days;
-    if days > 0 {
-        let times = lateness::both_times(record.handed_in, &deadline);
-        sheet.report.notes.extend(times);
-    }
-    let has_earned = match sheet.result.status {
-        Status::Graded => true,
-        Status::NotGraded => false,
-        _ => !tally.total.is_zero(),
-    };
-    if let Some(penalty) = lateness::penalty(days, rules, &tally.total).filter(|_| has_earned) {
-        tally.change("Lateness", &-penalty.cost, &penalty.reason);
-    }
 }

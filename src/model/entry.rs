@@ -12,6 +12,7 @@ use super::code_line::CodeLine;
 use super::digest::Digest;
 use super::overriding::Override;
 use super::points::Score;
+use super::sent::{SentMark, SlipDays};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entry<T = Decision> {
@@ -70,6 +71,8 @@ pub enum TypedIn {
     OwnFile,
     /// A file of another copy of the folder. Joining put its entries in the log.
     Copy,
+    /// `export` or `term` put it in the log.
+    Command,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -83,6 +86,10 @@ pub enum Decision {
     Settled(Settled),
     /// By marker, the ids of their students.
     Split(BTreeMap<String, Vec<String>>),
+    /// By student, the marks that an export sent, where they differ from those sent before.
+    Sent(BTreeMap<String, SentMark>),
+    /// By student, for all who were late.
+    SlipDays(BTreeMap<String, SlipDays>),
     /// Nothing takes the place of what it replaces.
     Remove,
     /// These entries are as if they had never been made. Undoing an undo is a redo.
@@ -173,7 +180,10 @@ impl<T> Entry<T> {
 
     /// Whether the marking log holds it.
     pub fn is_logged(&self) -> bool {
-        matches!(self.typed_in, TypedIn::Page | TypedIn::Copy)
+        matches!(
+            self.typed_in,
+            TypedIn::Page | TypedIn::Copy | TypedIn::Command
+        )
     }
 
     /// Whether its author had `other` before them. A file's author has all of that file.

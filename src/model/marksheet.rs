@@ -34,6 +34,7 @@ pub struct Report {
     pub id: String,
     pub name: String,
     pub score: Option<Score>,
+    pub is_excused: bool,
     pub max_score: Score,
     /// The marks, line by line: each criterion, and each adjustment.
     pub items: Vec<MarkItem>,

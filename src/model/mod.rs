@@ -28,6 +28,8 @@ mod path;
 mod points;
 mod record;
 mod results;
+mod sent;
+mod time;
 mod validation;
 mod verdict;
 
@@ -59,6 +61,8 @@ pub use path::*;
 pub use points::*;
 pub use record::*;
 pub use results::*;
+pub use sent::*;
+pub use time::*;
 pub use validation::{Conversation, Validation};
 pub use verdict::*;
 

@@ -64,6 +64,10 @@ pub enum NoticeKind {
     Reopened,
     /// The work that was graded before is no longer in the download
     Vanished,
+    /// The mark is lower than the one that has gone out
+    Lowered,
+    /// The work's lateness has changed since slip days were worked out, so run `labgrade term` again
+    SlipDays,
     /// The gradebook has newer work or an extension, so download and grade again
     Outdated,
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::points::Points;
+use super::time::iso_deadline;
 use crate::text::plural;
 
 const MOST_EXTENSION_DAYS: f64 = 3660.0;
@@ -28,6 +29,14 @@ pub struct Override {
     pub files: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extension_days: Option<f64>,
+    /// The student's own, in ISO's order.
+    #[serde(deserialize_with = "date", skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub excused: bool,
+    /// Everyone whose program builds gets its marks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case: Option<String>,
 }
 
 /// Why an override cannot stand.
@@ -44,20 +53,24 @@ impl Override {
     }
 
     pub fn changes_mark(&self) -> bool {
-        self.adjust.is_some() || self.score.is_some()
+        self.adjust.is_some() || self.score.is_some() || self.excused
+    }
+
+    pub fn extends(&self) -> bool {
+        self.extension_days.is_some() || self.deadline.is_some()
     }
 
     /// What is left of it once `later` has taken its place in all that both speak of.
     pub fn without(mut self, later: &Self) -> Option<Self> {
         if later.changes_mark() {
-            (self.adjust, self.score) = (None, None);
+            (self.adjust, self.score, self.excused) = (None, None, false);
         }
         if !later.files.is_empty() {
             self.files.clear();
         }
-        self.extension_days = self
-            .extension_days
-            .filter(|_| later.extension_days.is_none());
+        if later.extends() {
+            (self.extension_days, self.deadline) = (None, None);
+        }
         self.comment = self.comment.filter(|_| later.comment.is_none());
         let does_something = self.effects().next().is_some() || self.comment.is_some();
         does_something.then_some(self)
@@ -76,6 +89,17 @@ impl Override {
         accepted
             .into_iter()
             .chain(days.map(|days| format!("an extension of {days}")))
+            .chain(
+                self.deadline
+                    .as_ref()
+                    .map(|date| format!("an extension until {date}")),
+            )
+            .chain(self.excused.then(|| "excused from this lab".to_owned()))
+            .chain(
+                self.case
+                    .as_ref()
+                    .map(|_| "the marks of one case, for everyone".to_owned()),
+            )
     }
 
     /// In words, all that it does but to comment.
@@ -110,21 +134,49 @@ impl Override {
                 });
             }
         }
+        if self
+            .deadline
+            .as_ref()
+            .is_some_and(|it| iso_deadline(it).is_none())
+        {
+            return Some(OverrideFault {
+                key: Some("deadline"),
+                problem: "this is not a date",
+                fix: "write it as in \"2025-03-09\" or \"2025-03-09 17:00\"".to_owned(),
+            });
+        }
         let is_change = self.effects().next().is_some();
-        let (problem, fix) = if self.subjects().into_iter().flatten().count() != 1 {
+        let subjects = self.subjects().into_iter().flatten().count();
+        let (problem, fix) = if self.case.is_some() && (subjects > 0 || self.effects().count() > 1)
+        {
+            (
+                "a `case` is credited to everyone, and does nothing else",
+                "give it only a `reason`; for one student, use `adjust`",
+            )
+        } else if subjects != 1 && self.case.is_none() {
             (
                 "an override is for one student, one team or one group",
                 "give it either `student` or `group`, or else `team`",
             )
         } else if self.concessions().next().is_some() && self.group.is_some() {
             (
-                "`file` and `extension_days` are for one student or team",
+                "`file`, `excused` and extensions are for one student or team",
                 "use `student` in place of `group`",
             )
         } else if self.adjust.is_some() && self.score.is_some() {
             (
                 "this override both sets and adjusts the mark",
                 "keep either `score` or `adjust`",
+            )
+        } else if self.excused && (self.adjust.is_some() || self.score.is_some()) {
+            (
+                "one who is excused has no mark",
+                "keep either `excused` or the change of the mark",
+            )
+        } else if self.extension_days.is_some() && self.deadline.is_some() {
+            (
+                "this override gives both a date and a number of days",
+                "keep either `deadline` or `extension_days`",
             )
         } else if is_change && self.reason.trim().is_empty() {
             (
@@ -134,7 +186,7 @@ impl Override {
         } else if !is_change && self.comment.is_none() {
             (
                 "this override does nothing",
-                "add `comment`, `adjust`, `score`, `file` or `extension_days`",
+                "add `comment`, `adjust`, `score`, `file`, `excused` or `extension_days`",
             )
         } else {
             return None;
@@ -162,6 +214,15 @@ fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D:
         Name::Text(name) => name,
         Name::Number(number) => Some(number.to_string()),
     })
+}
+
+/// In TOML it may be written without quotes.
+fn date<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    Ok(Some(match toml::Value::deserialize(deserializer)? {
+        toml::Value::String(text) => text,
+        toml::Value::Datetime(time) => time.to_string(),
+        other => other.to_string(),
+    }))
 }
 
 fn files<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {

@@ -13,6 +13,7 @@ use super::notice::{Notice, NoticeKind};
 use super::observation::Observed;
 use super::outcome::DiffExample;
 use super::points::Score;
+use super::sent::{Moved, SentMark};
 use super::verdict::{Status, Verdict};
 
 pub const RESULTS_FORMAT: u32 = 1;
@@ -42,13 +43,13 @@ impl Results {
     /// Whether labgrade has done its part for everyone. Hand marks may still be to come.
     pub fn all_have_marks(&self) -> bool {
         let mut students = self.students.iter();
-        students.all(|student| student.score.or(student.score_so_far).is_some())
+        students.all(|student| student.is_decided() || student.score_so_far.is_some())
             && self.disputes().next().is_none()
     }
 
     /// Those that leave a student without a mark.
     pub fn disputes(&self) -> impl Iterator<Item = (&StudentResult, &Notice)> {
-        let unmarked = self.students.iter().filter(|it| it.score.is_none());
+        let unmarked = self.students.iter().filter(|it| !it.is_decided());
         let notices = unmarked.flat_map(|it| it.notices.iter().map(move |notice| (it, notice)));
         notices.filter(|(_, notice)| notice.kind == NoticeKind::Dispute)
     }
@@ -110,9 +111,18 @@ pub struct StudentResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub team: Option<String>,
     pub status: Status,
-    /// `None` exactly when the status is `not-graded`.
+    /// `None` exactly when the status is `not-graded` or `excused`.
     pub score: Option<Score>,
     pub late_days: u32,
+    /// How many of those days the term's allowance has paid for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slip_days: Option<u32>,
+    /// Only where the mark is no longer the one that was exported.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moved: Option<Moved>,
+    /// The lines of the mark, by their labels.
+    #[serde(skip)]
+    pub items: Vec<(String, Score)>,
     pub findings: Vec<String>,
     pub group: Option<String>,
     pub cases: Vec<CaseResult>,
@@ -171,6 +181,29 @@ pub struct StudentResult {
     pub example: Option<DiffExample>,
 }
 
+impl StudentResult {
+    /// Whether they have a mark, or are excused.
+    pub fn is_decided(&self) -> bool {
+        self.score.is_some() || self.status == Status::Excused
+    }
+
+    pub fn as_sent(&self) -> SentMark {
+        SentMark {
+            score: self.score,
+            items: self.items.clone(),
+            source: self.source_digest.clone(),
+        }
+    }
+
+    /// The mark, or why there is none.
+    pub fn mark_in_words(&self) -> String {
+        self.score
+            .map_or(self.status.to_string().replace('-', " "), |it| {
+                it.to_string()
+            })
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CaseResult {
     pub name: String,
@@ -203,6 +236,8 @@ pub struct PublishedMark {
     pub source_digest: Option<String>,
     #[serde(default)]
     pub group: Option<String>,
+    #[serde(default)]
+    pub is_excused: bool,
 }
 
 impl PublishedMark {
@@ -211,6 +246,7 @@ impl PublishedMark {
             score: student.score,
             source_digest: student.source_digest.clone(),
             group: student.group.clone(),
+            is_excused: student.status == Status::Excused,
         }
     }
 }

@@ -13,6 +13,8 @@ pub enum Status {
     NoSubmission,
     #[default]
     NotGraded,
+    /// An override says that the lab does not count for the student.
+    Excused,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -21,5 +21,5 @@ pub mod zipped;
 pub use class_page::class_page;
 pub use page::STYLE;
 pub use source::SourceView;
-pub use summary::{changes, summary};
+pub use summary::{changes, moved, summary};
 pub use view::ReportView;

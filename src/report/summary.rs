@@ -86,6 +86,7 @@ pub fn summary(results: &Results, previous: Option<&PublishedMarks>) -> String {
     if let Some(previous) = previous {
         write_changes(&mut sheet, previous, results);
     }
+    write_moved(&mut sheet, results);
     sheet.gap();
     for warning in &results.warnings {
         sheet.paragraph(&paint(CAUTION.bold(), "warning: "), &safe::prose(warning));
@@ -206,12 +207,16 @@ fn write_figures(sheet: &mut TextPage, class: &ClassStatistics<'_>) {
 }
 
 fn write_changes(sheet: &mut TextPage, previous: &PublishedMarks, results: &Results) {
-    let mut marks = BTreeMap::<&str, [Option<Option<Score>>; 2]>::new();
+    let mut marks = BTreeMap::<&str, [Option<String>; 2]>::new();
     for (id, mark) in previous {
-        marks.entry(id).or_default()[0] = Some(mark.score);
+        marks.entry(id).or_default()[0] = Some(match mark.score {
+            Some(score) => score.to_string(),
+            None if mark.is_excused => "excused".to_owned(),
+            None => "not graded".to_owned(),
+        });
     }
     for student in &results.students {
-        marks.entry(&student.id).or_default()[1] = Some(student.score);
+        marks.entry(&student.id).or_default()[1] = Some(student.mark_in_words());
     }
     let changes: Vec<_> = marks
         .into_iter()
@@ -221,11 +226,7 @@ fn write_changes(sheet: &mut TextPage, previous: &PublishedMarks, results: &Resu
         sheet.heading("No mark has changed since the last run.");
     }
     let ids = widest(changes.iter().take(CHANGES).map(|(id, _)| safe::name(id)));
-    let show = |mark: &Option<Option<Score>>| match mark {
-        Some(Some(score)) => score.to_string(),
-        Some(None) => "not graded".to_owned(),
-        None => "not in the class".to_owned(),
-    };
+    let show = |mark: &Option<String>| mark.clone().unwrap_or("not in the class".to_owned());
     write_list(
         sheet,
         "Marks changed since the last run",
@@ -235,6 +236,39 @@ fn write_changes(sheet: &mut TextPage, previous: &PublishedMarks, results: &Resu
             (
                 format!("{}   ", pad(&safe::name(id), ids)),
                 format!("{} -> {}", show(before), show(after)),
+            )
+        },
+    );
+}
+
+pub fn moved(results: &Results) -> String {
+    let mut page = TextPage::default();
+    write_moved(&mut page, results);
+    page.finish()
+}
+
+/// Every one of them, since each has to be told.
+fn write_moved(sheet: &mut TextPage, results: &Results) {
+    let moved: Vec<_> = results
+        .students
+        .iter()
+        .filter_map(|it| Some((it, it.moved.as_ref()?)))
+        .collect();
+    let ids = widest(moved.iter().map(|(it, _)| safe::name(&it.id)));
+    write_list(
+        sheet,
+        "Marks changed since they went out",
+        &moved,
+        usize::MAX,
+        |(student, moved)| {
+            let from = moved.from.map_or("excused".to_owned(), |it| it.to_string());
+            (
+                format!("{}   ", pad(&safe::name(&student.id), ids)),
+                format!(
+                    "{from} -> {}: {}",
+                    student.mark_in_words(),
+                    safe::prose(&moved.why)
+                ),
             )
         },
     );

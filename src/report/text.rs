@@ -38,7 +38,7 @@ fn report(view: &ReportView) -> String {
     sheet.line(paint(STRONG, format!("{}: {}", view.title, view.student)));
     let mark = match view.score {
         Some(score) => format!("Mark: {score} of {}", view.max_score),
-        None => "Not graded yet".to_owned(),
+        None => view.no_mark.to_owned(),
     };
     sheet.line(paint(STRONG, mark));
     for note in &view.notes {

@@ -24,6 +24,8 @@ pub struct ReportView {
     pub(super) title: String,
     pub(super) student: String,
     pub(super) score: Option<Score>,
+    /// Stands for the mark where there is none.
+    pub(super) no_mark: &'static str,
     pub(super) max_score: Score,
     pub(super) items: Vec<MarkItem>,
     pub(super) notes: Vec<String>,
@@ -91,6 +93,11 @@ impl ReportView {
             title: safe::name(&report.title),
             student: super::words::name_and_id(&report.name, &report.id),
             score: report.score,
+            no_mark: if report.is_excused {
+                "Excused"
+            } else {
+                "Not graded yet"
+            },
             max_score: report.max_score,
             items: items.collect(),
             notes: safe::paragraphs(&report.notes),

@@ -196,7 +196,10 @@ impl<'a> Marking<'a> {
                     .notices
                     .iter()
                     .any(|it| !it.settled && scored.is_confirmed_by_marking(mark, it)),
-                None => result.status != Status::NoSubmission && !rule.is_penalty(),
+                None => {
+                    !matches!(result.status, Status::NoSubmission | Status::Excused)
+                        && !rule.is_penalty()
+                }
             };
             if is_due {
                 drafts.push(replacing(scored, self.as_it_stands(scored)));

@@ -108,6 +108,9 @@ impl<'a> RowInputs<'a> {
             &entries.overrides,
             &hand.group_remarks,
             &entries.awaiting_files,
+            &entries.credits,
+            &entries.sent,
+            &entries.slip_days,
             doubtful.collect_vec(),
         );
         Self {
@@ -141,7 +144,7 @@ impl<'a> RowInputs<'a> {
             alias: alias[..6].to_uppercase(),
             team: result.team.clone(),
             score: result.score,
-            is_unmarked: lacks_a_mark && result.score.is_none(),
+            is_unmarked: lacks_a_mark && !result.is_decided(),
             needs_attention: !result.attention.is_empty(),
             marker: self.marker_of(&result.id).map(|it| {
                 if is_same_marker(it, marker) {

@@ -46,6 +46,13 @@ impl Validator {
                 .file
                 .fault_at(span, "this lab's programs may not start threads", fix));
         }
+        let has_rate = keys.late.points_per_day.is_some() || keys.late.percent_per_day.is_some();
+        if let Some(at) = keys.late.max_percent.as_ref().filter(|_| !has_rate) {
+            let fix = "add `points_per_day` or `percent_per_day`";
+            return Err(self
+                .file
+                .fault(at, "there is no penalty by the day to limit", fix));
+        }
         for (keys, part) in keys.parts.iter().zip(rubric.parts()) {
             let has_own_lateness = part.late != Default::default() && part.late != rubric.late;
             if has_own_lateness || ![AttemptRule::Last, rubric.attempts].contains(&part.attempts) {

@@ -258,6 +258,8 @@ pub struct LateKeys {
     pub percent_per_day: TomlNumber,
     /// Work that is more than this many days late gets 0.
     pub zero_after_days: Option<At<u32>>,
+    /// The most that the days take off together, as a percentage of the mark earned.
+    pub max_percent: TomlNumber,
 }
 
 impl FindingKeys {

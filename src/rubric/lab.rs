@@ -357,6 +357,8 @@ pub struct LateRules {
     pub percent_per_day: Option<Points>,
     #[serde(default)]
     pub zero_after_days: Option<u32>,
+    #[serde(default)]
+    pub max_percent: Option<Points>,
 }
 
 impl LateRules {

@@ -50,6 +50,14 @@ impl Rubric {
     ) -> Result<Self> {
         Validator::open(folder, file_name, reader)?.validate(catalogue)
     }
+
+    /// The rubric that a student would read, if this one's file held `text`.
+    pub fn with_text(&self, text: String, catalogue: &BuiltInLabs) -> Result<Self> {
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        let mut validator = Validator::open(self.folder.clone(), &name, RubricReader::Student)?;
+        validator.file.text = text;
+        validator.validate(catalogue)
+    }
 }
 
 /// A deadline runs to the end of its last unit: `23:59` means 23:59:59.
@@ -439,6 +447,7 @@ impl Validator {
                 .points(&keys.points_per_day, 0.0, MOST_POINTS)?
                 .unwrap_or(Points::zero()),
             percent_per_day: self.points(&keys.percent_per_day, 0.0, 100.0)?,
+            max_percent: self.points(&keys.max_percent, 0.0, 100.0)?,
             zero_after_days: keys.zero_after_days.as_deref().copied(),
         })
     }

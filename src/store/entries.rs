@@ -9,6 +9,7 @@ use jiff::Timestamp;
 
 use super::layout::{OVERRIDES, PRIVATE, STATE};
 use super::options::Options;
+use super::override_sheet::{is_spreadsheet, labs_named, names_lab, read_override_sheet};
 use super::overrides::read_overrides;
 use super::spreadsheet::read_marks;
 use crate::error::{Result, bail};
@@ -18,6 +19,8 @@ use crate::model::{Entry, ManualRule, Member, Points, TypedIn};
 pub struct EntryFiles<'a> {
     pub folder: &'a Path,
     pub options: &'a Options,
+    /// Its name and its title.
+    pub lab: [&'a str; 2],
     /// The highest mark that an override may give.
     pub ceiling: Points,
     /// The entries as they were last published. They stand in for a file that is gone, as it is
@@ -26,8 +29,9 @@ pub struct EntryFiles<'a> {
 }
 
 impl EntryFiles<'_> {
-    /// These come before the class can be read, since they choose among its files.
-    pub fn overrides(&self) -> Result<Vec<Entry>> {
+    /// These choose among the class's files, so they are first read without it. A spreadsheet is
+    /// then passed over.
+    pub fn overrides(&self, class: Option<&[Member]>) -> Result<Vec<Entry>> {
         let own = Some(self.folder.join(OVERRIDES)).filter(|path| path.exists());
         let given = self
             .options
@@ -35,7 +39,11 @@ impl EntryFiles<'_> {
             .iter()
             .map(|path| (&**path, TypedIn::GivenFile));
         let files = given.chain(own.as_deref().map(|path| (path, TypedIn::OwnFile)));
-        let read = |path: &Path, known: &[Entry]| read_overrides(path, &self.ceiling, known);
+        let read = |path: &Path, known: &[Entry]| match class {
+            _ if !is_spreadsheet(path) => read_overrides(path, &self.ceiling, known),
+            Some(class) => read_override_sheet(path, self.lab, &self.ceiling, class, known),
+            None => Ok(known.to_vec()),
+        };
         files
             .map(|(path, kind)| self.entries_of(path, kind, read))
             .flatten_ok()
@@ -46,7 +54,7 @@ impl EntryFiles<'_> {
         let read = |path: &Path, known: &[Entry]| read_marks(path, rules, class, known);
         let sheets = self.options.marks.iter();
         let sheets = sheets.map(|path| self.entries_of(path, TypedIn::GivenFile, read));
-        [self.overrides()]
+        [self.overrides(Some(class))]
             .into_iter()
             .chain(sheets)
             .flatten_ok()
@@ -138,8 +146,25 @@ pub fn with_known_dates(mut entries: Vec<Entry>, known: &[Entry]) -> Vec<Entry> 
     entries
 }
 
+/// `lab` is its name and its title.
+pub fn file_warnings(options: &Options, lab: [&str; 2]) -> Vec<String> {
+    let sheets = options.overrides.iter().filter(|path| is_spreadsheet(path));
+    let unused = sheets.filter_map(|path| {
+        let labs = labs_named(path).ok().filter(|it| !it.is_empty())?;
+        labs.iter().all(|(cell, _)| !names_lab(cell, lab)).then(|| {
+            let named = crate::text::some_of(labs.iter().map(|(cell, _)| cell), 10);
+            format!(
+                "{} has rows for {named}, and none for this lab, {}.",
+                path.display(),
+                lab[0]
+            )
+        })
+    });
+    missing_files(options).chain(unused).collect()
+}
+
 /// A sentence for each file whose entries stand as they were last read.
-pub fn missing_files(options: &Options) -> impl Iterator<Item = String> {
+fn missing_files(options: &Options) -> impl Iterator<Item = String> {
     let given = options.overrides.iter().chain(&options.marks);
     given.filter(|path| !path.exists()).map(|path| {
         format!(

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::layout::MARKING;
 use crate::error::{Error, IoContext, Result, bail};
 use crate::files::write_file;
-use crate::model::{Digest, Entry, TypedIn};
+use crate::model::{Decision, Digest, Entry, TypedIn};
 use crate::text::{self, is_clutter};
 
 const FORMAT: u32 = 2;
@@ -70,6 +70,38 @@ pub fn add_to_log(folder: &Path, lab: &str, entries: Vec<Entry>) -> Result<usize
         LogWriter::new(folder, lab, &name).append(&new)?;
     }
     Ok(new.len())
+}
+
+/// Adds what a command has to remember, as a file of its own.
+pub fn log_command(
+    folder: &Path,
+    lab: &str,
+    by: &str,
+    says: Decision,
+    replaces: Vec<String>,
+) -> Result<()> {
+    // The last word stands, so it must not seem older than one from a machine with another clock.
+    let earlier = read_log(folder, lab)?
+        .into_iter()
+        .filter(|it| it.typed_in == TypedIn::Command);
+    let tick = jiff::SignedDuration::from_micros(1);
+    let at = earlier
+        .filter_map(|it| it.at.checked_add(tick).ok())
+        .fold(jiff::Timestamp::now(), Ord::max);
+    let id = Digest::of(&(at, &says)).to_string()[..16].to_owned();
+    let name = format!(
+        "{}-{}-{}",
+        at.strftime("%Y-%m-%d"),
+        by.replace(' ', "-"),
+        &id[..8]
+    );
+    let entry = Entry {
+        typed_in: TypedIn::Command,
+        replaces,
+        ..Entry::new(id, at, by, says)
+    };
+    crate::privacy::make_as_for(folder);
+    LogWriter::new(folder, lab, &name).append(&[entry])
 }
 
 fn parse(path: &Path, text: &str, lab: &str) -> Result<Vec<Entry>> {
@@ -188,8 +220,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::model::Note;
     use crate::model::seeded;
-    use crate::model::{Decision, Note};
 
     fn comment(text: &str) -> Entry {
         let note = Note {

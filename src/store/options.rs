@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 use crate::error::{IoContext, Result, bail};
 use crate::model::{Reveal, Shard};
 
+/// Given to `--times`, it stands for each clone's last commit.
+const GIT: &str = "git";
+
 /// A new field needs `#[serde(default)]`.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Options {
@@ -21,6 +24,9 @@ pub struct Options {
     pub roster: Option<StoredPath>,
     #[serde(default)]
     pub teams: Option<StoredPath>,
+    /// A spreadsheet, or [`GIT`].
+    #[serde(default)]
+    pub times: Option<StoredPath>,
     pub overrides: Vec<StoredPath>,
     #[serde(default)]
     pub marks: Vec<StoredPath>,
@@ -51,6 +57,7 @@ impl Options {
             tests: own.tests.or(earlier.tests),
             roster: own.roster.or(earlier.roster),
             teams: own.teams.or(earlier.teams),
+            times: own.times.or(earlier.times),
             overrides: both(earlier.overrides, own.overrides),
             marks: both(earlier.marks, own.marks),
             deadline: own.deadline.or(earlier.deadline),
@@ -64,13 +71,14 @@ impl Options {
             Some("tests") => self.tests = None,
             Some("roster") => self.roster = None,
             Some("teams") => self.teams = None,
+            Some("times") => self.times = None,
             Some("deadline") => self.deadline = None,
             _ => {
                 let path = std::path::absolute(what).reading(what)?;
                 let known = self.overrides.iter().chain(&self.marks);
                 if !known.clone().any(|it| **it == path) {
                     bail!(
-                        "the folder does not remember {}. Give tests, roster, teams, deadline or \
+                        "the folder does not remember {}. Give tests, roster, teams, times, deadline or \
                          one of its files: {}",
                         what.display(),
                         known.map(|it| it.display()).join(", ")
@@ -111,6 +119,7 @@ impl Options {
             .chain(&mut self.tests)
             .chain(&mut self.roster)
             .chain(&mut self.teams)
+            .chain(self.times.iter_mut().filter(|it| !it.is_git()))
             .chain(&mut self.overrides)
             .chain(&mut self.marks)
     }
@@ -133,6 +142,12 @@ fn moved(path: &Path, from: &Path, to: &Path) -> Option<PathBuf> {
         }
     }
     Some(moved)
+}
+
+impl StoredPath {
+    pub fn is_git(&self) -> bool {
+        self.0 == GIT
+    }
 }
 
 impl Deref for StoredPath {

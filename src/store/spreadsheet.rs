@@ -6,13 +6,13 @@ use std::path::Path;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::error::{Error, Result, nearest};
+use crate::error::{Result, nearest};
 use crate::model::{Decision, Digest, Entry, ManualRule, Mark, Member, Note, Points, Score};
-use crate::table::{Person, Table, heading_key, pair};
+use crate::table::{Table, former_student, heading_key, students_of_rows, unknown_student};
 
 const COMMENT_HEADINGS: [&str; 2] = ["comment", "comments"];
 /// What people write in a cell that they have not marked.
-const BLANKS: [&str; 4] = ["", "-", "–", "—"];
+pub(super) const BLANKS: [&str; 4] = ["", "-", "–", "—"];
 
 /// `known` is what the file last said. A cell that has not changed keeps the meaning that it had,
 /// whatever has become of its criterion or its student.
@@ -148,28 +148,6 @@ fn as_it_was(mark: &Mark) -> ManualRule {
     }
 }
 
-/// One who has left the class since the row was read.
-fn former_student<'a>(
-    table: &Table,
-    row: usize,
-    class: &[Member],
-    known: &'a [Entry],
-) -> Option<&'a String> {
-    let line = format!(":{}", table.line_of(row));
-    let gone = known
-        .iter()
-        .filter_map(|it| Some((it.says.student()?, &it.place)));
-    let mut gone = gone.filter(|(id, _)| class.iter().all(|member| member.id != **id));
-    let by_id = gone
-        .clone()
-        .find(|(id, _)| table.people[row].ids().any(|own| own == *id));
-    Some(
-        by_id
-            .or_else(|| gone.find(|(_, place)| place.ends_with(&line)))?
-            .0,
-    )
-}
-
 /// "7.5", "7,5" or "7.5/10".
 fn points_in(cell: &str, most: Score) -> Option<Score> {
     match cell.split_once('/') {
@@ -178,7 +156,7 @@ fn points_in(cell: &str, most: Score) -> Option<Score> {
     }
 }
 
-fn number(text: &str) -> Option<Score> {
+pub(super) fn number(text: &str) -> Option<Score> {
     let text = text
         .trim()
         .trim_start_matches('\'')
@@ -232,49 +210,6 @@ fn heads(heading: &str, rule: &ManualRule) -> bool {
     let own_name = rule.name.rsplit('/').next().unwrap_or_default();
     let mut names = [&rule.name, own_name].map(heading_key).into_iter();
     names.any(|name| heading == name || heading == name + &points)
-}
-
-/// A row may also name a team, and several rows one student.
-fn students_of_rows<'a>(table: &Table, class: &'a [Member]) -> Vec<Option<&'a Member>> {
-    let mut places = BTreeMap::new();
-    let mut people = Vec::new();
-    let mut person_of_row = Vec::new();
-    for person in &table.people {
-        let place = places.entry((&person.fields, &person.name));
-        person_of_row.push(*place.or_insert_with(|| {
-            people.push(person.clone());
-            people.len() - 1
-        }));
-    }
-    let students = (class.iter()).map(|member| Person::new(&member.id, &member.name, &member.lms));
-    let paired = pair(&students.collect_vec(), &people).rows.into_iter();
-    let paired: BTreeMap<_, _> = paired.map(|(at, person)| (person, &class[at])).collect();
-    let students = person_of_row.into_iter().map(|person| {
-        let student = paired.get(&person).copied();
-        student.or_else(|| member_of_team(&people[person], class))
-    });
-    students.collect()
-}
-
-fn member_of_team<'a>(row: &Person, class: &'a [Member]) -> Option<&'a Member> {
-    let team = heading_key(row.ids().next().unwrap_or(&row.name));
-    let mut class = class.iter();
-    class.find(|member| (member.team.as_deref()).is_some_and(|own| heading_key(own) == team))
-}
-
-fn unknown_student(table: &Table, row: usize, class: &[Member]) -> Error {
-    let person = &table.people[row];
-    let id = person.ids().next().unwrap_or(&person.name);
-    if let Some(member) = class.iter().find(|member| member.id == id) {
-        let problem = format!("in the class, \"{id}\" is {}", member.name);
-        let fix = "correct the row, or remove it if the student has another";
-        return table.fault(row, &problem, fix);
-    }
-    let fix = match nearest(id, class.iter().map(|member| member.id.as_str())) {
-        Some(near) => format!("did you mean `{near}`? The ids are in grades.csv"),
-        None => "the ids are in grades.csv; --roster adds those who handed nothing in".to_owned(),
-    };
-    table.fault(row, &format!("the class has no student \"{id}\""), &fix)
 }
 
 #[cfg(test)]

@@ -119,6 +119,7 @@ impl State {
         let files = EntryFiles {
             folder,
             options: &self.options,
+            lab: [&self.scheme.name, &self.scheme.title],
             ceiling: self.scheme.ceiling(),
             known: &self.entries,
         };

@@ -36,7 +36,21 @@ pub struct Table {
 
 impl Table {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(path, &text::read_bytes(path, MOST_MB)?)
+        let table = Self::parse(path, &text::read_bytes(path, MOST_MB)?)?;
+        if table.people.is_empty() {
+            bail!("{} lists no students below its header", path.display());
+        }
+        Ok(table)
+    }
+
+    /// For a list that may be empty. A row that names nobody is that of an empty [`Person`].
+    pub fn read_every_row(path: &Path) -> Result<Self> {
+        let mut table = Self::parse(path, &text::read_bytes(path, MOST_MB)?)?;
+        for row in std::mem::take(&mut table.other_rows) {
+            table.people.push(Person::default());
+            table.rows.push(row);
+        }
+        Ok(table)
     }
 
     fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
@@ -72,9 +86,6 @@ impl Table {
                 }
                 None => table.other_rows.push(row),
             }
-        }
-        if table.people.is_empty() {
-            bail!("{shown} lists no students below its header");
         }
         Ok(table)
     }

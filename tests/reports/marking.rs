@@ -34,7 +34,9 @@ pub fn marked_class() -> Desk {
 /// The rows of a gradebook, as "ID,MARK".
 pub fn exported(desk: &Desk, folder: &str) -> Vec<String> {
     let export = ["export", folder, "--to", "blackboard", "--out", "book.csv"];
-    desk.run(&export).exits(0);
+    // These exports only look, so a mark may fall after one.
+    desk.run(&[&export[..], &["--accept", "lowered"]].concat())
+        .exits(0);
     let book = desk.read("book.csv").replace('"', "");
     book.lines().skip(1).map(str::to_owned).collect()
 }
@@ -93,7 +95,10 @@ pub fn queued(server: &Served, id: &str) -> Vec<String> {
         .unwrap()
         .iter()
         .map(|it| it["kind"].as_str().unwrap());
-    kinds.map(str::to_owned).collect()
+    kinds
+        .filter(|kind| *kind != "lowered")
+        .map(str::to_owned)
+        .collect()
 }
 
 /// Settles the student's first dispute for the side that `by` took.

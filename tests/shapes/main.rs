@@ -5,4 +5,5 @@ mod common;
 
 mod disclosure;
 mod features;
+mod handouts;
 mod shape;

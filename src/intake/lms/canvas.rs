@@ -177,6 +177,10 @@ impl Gradebook for Canvas {
             || ["Integration ID", "Root Account"].contains(&table.headings()[column])
     }
 
+    fn excused_cell(&self) -> Option<&'static str> {
+        Some("EX")
+    }
+
     fn takes_feedback(&self) -> bool {
         true
     }

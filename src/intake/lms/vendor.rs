@@ -95,6 +95,11 @@ pub trait Gradebook: Sync {
         self.title_in(table.headings()[column]).is_none()
     }
 
+    /// What it imports as an excusal, if anything.
+    fn excused_cell(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Whether it imports a mark that is above the column's maximum.
     fn takes_extra_credit(&self) -> bool {
         true

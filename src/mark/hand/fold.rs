@@ -61,7 +61,11 @@ fn file_away(change: &Entry, hand: &mut HandMarks) {
                 hand.markers.extend(share);
             }
         }
-        Decision::Override(_) | Decision::Remove | Decision::Undo(_) => {}
+        Decision::Override(_)
+        | Decision::Sent(_)
+        | Decision::SlipDays(_)
+        | Decision::Remove
+        | Decision::Undo(_) => {}
     }
 }
 

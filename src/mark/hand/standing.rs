@@ -13,7 +13,9 @@ pub fn standing(entries: &[Entry]) -> Vec<Entry> {
     let undone = undone(entries);
     let once = entries.iter().unique_by(|it| &it.id);
     let mut made = (once.filter(|it| !undone.contains(it.id.as_str()))).collect_vec();
-    made.sort_by_key(|it| (it.typed_in == TypedIn::Page).then_some((it.at, &it.id)));
+    made.sort_by_key(|it| {
+        matches!(it.typed_in, TypedIn::Page | TypedIn::Command).then_some((it.at, &it.id))
+    });
     let replacers = replacers(&made, entries, &undone);
     let left = made.iter().filter_map(|&entry| {
         let later = replacers.get(&entry.id).into_iter().flatten();

@@ -16,14 +16,17 @@ pub struct Export {
     pub bytes: Vec<u8>,
     /// How many marks or reports it holds.
     pub count: usize,
+    /// The ids of those whose marks it gives.
+    pub sent: Vec<String>,
     pub warnings: Vec<String>,
 }
 
 impl Export {
-    pub(super) fn of_marks(bytes: Vec<u8>, count: usize, results: &Results, lms: Lms) -> Self {
+    pub(super) fn of_marks(bytes: Vec<u8>, sent: Vec<String>, results: &Results, lms: Lms) -> Self {
         let mut export = Self {
             bytes,
-            count,
+            count: sent.len(),
+            sent,
             warnings: lms
                 .gradebook
                 .advice()
@@ -32,8 +35,19 @@ impl Export {
                 .collect_vec(),
         };
         let students = results.students.iter();
-        let unmarked: Vec<_> = students.filter(|it| it.score.is_none()).collect();
+        let unmarked: Vec<_> = students.filter(|it| !it.is_decided()).collect();
         export.warn_of(&unmarked, "Not graded, so given no mark");
+        let excused = results
+            .students
+            .iter()
+            .filter(|it| it.status == Status::Excused);
+        if lms.gradebook.excused_cell().is_none() {
+            let what = format!(
+                "Excused, which {} cannot import, so enter that by hand",
+                lms.name
+            );
+            export.warn_of(&excused.collect_vec(), &what);
+        }
         export
     }
 
@@ -83,12 +97,20 @@ impl ExportRequest<'_> {
     /// The gate: the kinds of notice that keep this student's mark from leaving. `more` are those
     /// that the gradebook itself gives.
     pub(super) fn holds(&self, student: &StudentResult, more: &[Notice]) -> Vec<NoticeKind> {
-        let is_known = |kind| student.notices.iter().any(|it| it.kind == kind);
-        let more = more
-            .iter()
-            .map(|it| it.kind)
-            .filter(|&kind| !is_known(kind) && kind != NoticeKind::LmsExtension);
-        let kinds = student.held.iter().copied().chain(more);
-        kinds.filter(|kind| !self.accepted.contains(kind)).collect()
+        holding(student, more, self.accepted)
     }
+}
+
+pub(super) fn holding(
+    student: &StudentResult,
+    more: &[Notice],
+    accepted: &[NoticeKind],
+) -> Vec<NoticeKind> {
+    let is_known = |kind| student.notices.iter().any(|it| it.kind == kind);
+    let more = more
+        .iter()
+        .map(|it| it.kind)
+        .filter(|&kind| !is_known(kind) && kind != NoticeKind::LmsExtension);
+    let kinds = student.held.iter().copied().chain(more);
+    kinds.filter(|kind| !accepted.contains(kind)).collect()
 }

@@ -51,6 +51,7 @@ pub fn feedback(
     let mut export = Export {
         bytes: zip.finish()?,
         count,
+        sent: Vec::new(),
         warnings: Vec::new(),
     };
     let no_file = format!("No feedback, as they have no file in {}", lms.name);

@@ -89,9 +89,17 @@ pub fn fill(
     let (mut held, mut above) = (Vec::new(), Vec::new());
     let pairing = pair(results, table)?;
     let decimal_mark = if table.has_decimal_commas() { "," } else { "." };
-    let mut marks = BTreeMap::new();
+    let (mut marks, mut sent) = (BTreeMap::new(), Vec::new());
     let mut outcomes: BTreeMap<CellOutcome, Vec<_>> = BTreeMap::new();
     for (index, student) in results.students.iter().enumerate() {
+        let excusal = lms
+            .gradebook
+            .excused_cell()
+            .filter(|_| student.status == Status::Excused);
+        if let Some((cell, &row)) = excusal.zip(pairing.rows.get(&index)) {
+            marks.insert(row, cell.to_owned());
+            sent.push(student.id.clone());
+        }
         let Some(score) = student.score else { continue };
         let mut score = match scales {
             true => (Points::from(score) * most.into() / ours.into()).rounded(),
@@ -118,13 +126,14 @@ pub fn fill(
             outcome = CellOutcome::of(student, score, table.cell(row, column));
             if outcome.sets_cell() {
                 marks.insert(row, score.to_string().replace('.', decimal_mark));
+                sent.push(student.id.clone());
             }
         }
         outcomes.entry(outcome).or_default().push(student);
     }
 
     let bytes = table.with_column(column, &marks, |at| lms.gradebook.sends_back(table, at));
-    let mut export = Export::of_marks(bytes, marks.len(), results, lms);
+    let mut export = Export::of_marks(bytes, sent, results, lms);
     for (outcome, students) in outcomes {
         if let Some(warning) = outcome.warning() {
             export.warn_of(&students, warning);
@@ -169,7 +178,7 @@ fn pair(results: &Results, table: &Table) -> Result<Pairing> {
 
 /// Such a student is known only from a roster, and so is in any gradebook like that roster.
 fn has_nothing_to_show(student: &StudentResult) -> bool {
-    is_absentees_zero(student) || student.status == Status::NotGraded && student.files.is_empty()
+    is_absentees_zero(student) || student.score.is_none() && student.files.is_empty()
 }
 
 fn is_blank(cell: &str) -> bool {

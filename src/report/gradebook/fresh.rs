@@ -4,7 +4,7 @@ use super::cells::{text_cell, to_csv};
 use super::export::{AT_MAXIMUM, Export, ExportRequest, GIVEN_ZERO, is_absentees_zero};
 use crate::error::{Result, bail};
 use crate::intake::lms::GradebookRow;
-use crate::model::{Layout, Score, Status, StudentResult};
+use crate::model::{Layout, Status, StudentResult};
 use crate::table::Field;
 
 /// One row for each student who has a mark and an id that the LMS knows.
@@ -12,27 +12,33 @@ pub fn fresh(request: &ExportRequest, title: &str) -> Result<Export> {
     let ExportRequest { results, lms, .. } = *request;
     let (mut held, mut above) = (Vec::new(), Vec::new());
     let mut rows = vec![lms.gradebook.header(&text_cell(title))];
+    let mut sent = Vec::new();
     let mut unknown = Vec::new();
     let mut absent = Vec::new();
     for student in &results.students {
-        let Some(mut score) = student.score else {
-            continue;
-        };
         let kinds = request.holds(student, &[]);
-        if !kinds.is_empty() {
-            held.push((student, kinds));
-            continue;
-        }
-        if score > results.max_score && !lms.gradebook.takes_extra_credit() {
-            score = results.max_score;
-            above.push(student);
-        }
+        let cell = match (student.score, lms.gradebook.excused_cell()) {
+            (None, Some(cell)) if student.status == Status::Excused => cell.to_owned(),
+            (None, _) => continue,
+            _ if !kinds.is_empty() => {
+                held.push((student, kinds));
+                continue;
+            }
+            (Some(score), _)
+                if score > results.max_score && !lms.gradebook.takes_extra_credit() =>
+            {
+                above.push(student);
+                results.max_score.to_string()
+            }
+            (Some(score), _) => score.to_string(),
+        };
         match lms
             .gradebook
-            .row(&row(student, score, &results.intake.layout))
+            .row(&row(student, cell, &results.intake.layout))
         {
             Some(row) => {
                 rows.push(row);
+                sent.push(student.id.clone());
                 absent.extend(is_absentees_zero(student).then_some(student));
             }
             None => unknown.push(student),
@@ -47,7 +53,7 @@ pub fn fresh(request: &ExportRequest, title: &str) -> Result<Export> {
         );
     }
     let bytes = to_csv(lms.gradebook.quoting(), rows);
-    let mut export = Export::of_marks(bytes, count, results, lms);
+    let mut export = Export::of_marks(bytes, sent, results, lms);
     let left_out = format!("Left out, for want of an id that {} knows", lms.name);
     export.warn_of(&unknown, &left_out);
     export.warn_of(&absent, GIVEN_ZERO);
@@ -60,11 +66,11 @@ pub fn fresh(request: &ExportRequest, title: &str) -> Result<Export> {
     Ok(export)
 }
 
-fn row(student: &StudentResult, score: Score, layout: &Layout) -> GradebookRow {
+fn row(student: &StudentResult, score: String, layout: &Layout) -> GradebookRow {
     let fields = student.lms.iter();
     GradebookRow {
         name: text_cell(&student.name),
-        score: score.to_string(),
+        score,
         id: text_cell(&student.id),
         is_own_id: matches!(layout, Layout::ByHand { .. }) || has_id_from_list(student),
         fields: fields
@@ -75,5 +81,7 @@ fn row(student: &StudentResult, score: Score, layout: &Layout) -> GradebookRow {
 
 /// The download does not name an absentee, nor the members of a team that it names.
 fn has_id_from_list(student: &StudentResult) -> bool {
-    student.status == Status::NoSubmission || student.lms.contains_key(Field::TeamNumber.key())
+    student.status == Status::NoSubmission
+        || student.status == Status::Excused && student.files.is_empty()
+        || student.lms.contains_key(Field::TeamNumber.key())
 }

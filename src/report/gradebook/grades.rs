@@ -2,6 +2,7 @@
 
 use super::cells::{text_cell, to_csv};
 use crate::model::{Results, Score, StudentResult};
+use crate::table::Field;
 
 const HEADER: [&str; 8] = [
     "id",
@@ -16,9 +17,23 @@ const HEADER: [&str; 8] = [
 
 /// One row a student. A student who is not graded has an empty score.
 pub fn grades_csv(results: &Results) -> Vec<u8> {
-    let header = HEADER.map(String::from).to_vec();
+    // A class without them keeps the columns that it always had.
+    let more = [Field::Email, Field::Section].map(Field::key);
     let students = results.students.iter();
-    let rows = students.map(|student| row(student, results.max_score));
+    let has_more = students
+        .clone()
+        .any(|it| more.iter().any(|key| it.lms.contains_key(*key)));
+    let more = if has_more { &more[..] } else { &[] };
+    let header = HEADER.iter().chain(more).map(|it| it.to_string()).collect();
+    let rows = students.map(|student| {
+        let more = more
+            .iter()
+            .map(|key| text_cell(student.lms.get(*key).map_or("", |it| it)));
+        row(student, results.max_score)
+            .into_iter()
+            .chain(more)
+            .collect()
+    });
     to_csv(csv::QuoteStyle::Necessary, [header].into_iter().chain(rows))
 }
 

@@ -6,6 +6,7 @@ mod feedback;
 mod fill;
 mod fresh;
 mod grades;
+mod mail;
 
 pub use crate::intake::lms::Lms;
 pub use cells::{text_cell, to_csv};
@@ -14,3 +15,4 @@ pub use feedback::feedback;
 pub use fill::fill;
 pub use fresh::fresh;
 pub use grades::grades_csv;
+pub use mail::{is_address, mail};

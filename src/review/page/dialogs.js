@@ -114,6 +114,7 @@ export function override(effect) {
     ["adjust", "Add or take off points"],
     ["score", "Set the mark"],
     ["extension_days", "Extend the deadline, in days"],
+    ["excused", "Excuse from this lab"],
   ];
   const subjects = [
     ["student", "This student"],
@@ -123,15 +124,16 @@ export function override(effect) {
   const standing = session.panel.overrides.map(({ by, effect }) => el("p.aside", {}, `Has already: ${effectOf(effect)} (${by})`));
   const fields = [
     ...standing,
-    field("Amount", numberInput("amount")),
+    field("Amount", numberInput("amount", "", false)),
     field("Reason, for the student", textInput("reason")),
     field("What", select("effect", effects, effect)),
     field("For", select("subject", subjects.filter(Boolean), row.team ? "team" : "student")),
   ];
   const save = ({ amount, reason, effect, subject }, send) => {
     const number = effect.value === "extension_days" ? Math.max(0, Math.ceil(numberIn(amount))) : numberIn(amount);
+    if (effect.value !== "excused" && numberIn(amount) === null) throw new Error("Give an amount.");
     const who = { student: row.id, team: row.team, group: row.group }[subject.value];
-    return send({ override: { [subject.value]: who, [effect.value]: number, reason: reason.value } });
+    return send({ override: { [subject.value]: who, [effect.value]: effect.value === "excused" || number, reason: reason.value } });
   };
   showDialog(effect === "extension_days" ? "Extension" : "Override", form(fields, "Save", save, "override"));
 }

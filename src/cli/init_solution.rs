@@ -1,0 +1,204 @@
+//! `labgrade init --from solution.c`: drafts a lab, and tries each draft until one works.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::{labs, machine, verify};
+use crate::cases::{ReferencePrograms, case_files};
+use crate::convert::solution::{DraftPattern, EXAMPLES, Scale, Solution};
+use crate::error::{Error, IoContext, Result};
+use crate::files::write_new_folder;
+use crate::model::{Case, Digest, Expected, NamedFile, folder_name};
+use crate::report::safe::Excerpt;
+use crate::rubric::{Rubric, RubricReader};
+use crate::text::{escape, plural};
+
+const MOST_EXAMPLES: usize = 3;
+const LINES_SHOWN: usize = 8;
+
+pub struct Drafted {
+    pub files: Vec<NamedFile>,
+    /// What to show the TA.
+    pub summary: String,
+    /// What the TA has to do before the lab grades, if anything.
+    pub to_write: Option<String>,
+}
+
+pub fn draft(path: &Path, dir: &Path) -> Result<Drafted> {
+    let solution = Solution::read(path)?;
+    let whole = std::path::absolute(dir).reading(dir)?;
+    let name = &folder_name(
+        &whole
+            .file_name()
+            .map_or("lab".into(), |it| it.to_string_lossy()),
+    );
+    let (cases, mut summary) = written_cases(&solution, name).map_err(|why| match why {
+        Error::Input(why) => Error::input(format!(
+            "{} cannot be a lab's solution: {why}",
+            path.display()
+        )),
+        other => other,
+    })?;
+    let mut failure = None;
+    for pattern in [Scale::Full, Scale::Small]
+        .into_iter()
+        .filter_map(|it| solution.pattern(it))
+    {
+        let files = solution.lab(name, Some(&pattern), &cases);
+        match in_trial(&files, verify::strength_of_sound_lab) {
+            Ok(strength) => {
+                summary += &describe(&pattern, &solution, &strength);
+                return Ok(Drafted {
+                    files,
+                    summary,
+                    to_write: None,
+                });
+            }
+            Err(Error::Input(why)) => {
+                failure = failure.or(Some(format!(
+                    "the solution does not work on what was guessed: {why}"
+                )))
+            }
+            Err(other) => return Err(other),
+        }
+    }
+    let doubts = solution
+        .reads
+        .as_ref()
+        .map_or_else(Clone::clone, |it| it.doubts.join(" "));
+    let to_write = (!solution.reads_nothing()).then(|| {
+        format!(
+            "No pattern for its inputs could be drafted, since {}\nWrite one where the rubric says TO WRITE, or a `generator`, or put CASE.in files in a folder and name it as `dir` under [[cases]].",
+            failure.unwrap_or(doubts + ".").replace("..\n", ".\n")
+        )
+    });
+    Ok(Drafted {
+        files: solution.lab(name, None, &cases),
+        summary,
+        to_write,
+    })
+}
+
+fn in_trial<T>(files: &[NamedFile], test: impl FnOnce(&Rubric) -> Result<T>) -> Result<T> {
+    let folder = tempfile::tempdir().writing(&std::env::temp_dir())?;
+    write_new_folder(folder.path(), files.iter().cloned())?;
+    let outcome = labs::load(folder.path(), RubricReader::Ta).and_then(|rubric| test(&rubric));
+    outcome.map_err(|why| match why {
+        Error::Input(why) => {
+            Error::input(why.replace(&format!("{}/", folder.path().display()), ""))
+        }
+        other => other,
+    })
+}
+
+/// The samples and a few typical inputs, with the solution's answers. Also gives words on them.
+fn written_cases(solution: &Solution, name: &str) -> Result<(Vec<NamedFile>, String)> {
+    let stand_in = [NamedFile::new(format!("{EXAMPLES}/1.in"), "")];
+    in_trial(&solution.lab(name, None, &stand_in), |rubric| {
+        let runner = machine::own_runner(rubric)?;
+        let references = ReferencePrograms::new(rubric, &runner)?;
+        let answered = |input| -> Result<Option<Case>> {
+            let answer = references
+                .try_answer(&input)?
+                .filter(|it| it.flaw.is_none());
+            Ok(answer.map(|it| Case {
+                expected: Expected::from(&*it.run),
+                input,
+                ..Case::default()
+            }))
+        };
+        let typical: Vec<_> = solution
+            .typical_inputs()
+            .into_iter()
+            .map(answered)
+            .flatten_ok()
+            .try_collect()?;
+        let examples = typical
+            .iter()
+            .unique_by(|it| Digest::of(&it.expected))
+            .take(MOST_EXAMPLES);
+        let mut cases = examples.map(|it| (EXAMPLES, it.clone())).collect_vec();
+        let mut summary = cases
+            .first()
+            .map_or(String::new(), |(_, case)| show(case, rubric));
+
+        let args = typical
+            .first()
+            .map_or(String::new(), |it| it.input.args.join(" "));
+        let mut unanswered = Vec::new();
+        for sample in &solution.samples {
+            match answered(solution.input(sample.bytes.clone(), &args))? {
+                Some(case) => cases.push((Solution::folder_for(sample), case)),
+                None => unanswered.push(escape(&sample.name)),
+            }
+        }
+        if !solution.samples.is_empty() {
+            summary += &format!(
+                "Took {} from beside the solution.\n",
+                plural(solution.samples.len() - unanswered.len(), "sample input")
+            );
+        }
+        if !unanswered.is_empty() {
+            summary += &format!(
+                "Left out, since the solution fails on them: {}.\n",
+                unanswered.join(", ")
+            );
+        }
+        let numbered = cases
+            .into_iter()
+            .zip(1..)
+            .map(|((folder, case), number)| Case {
+                name: format!("{folder}/{number:02}"),
+                ..case
+            });
+        Ok((
+            numbered
+                .flat_map(|case| case_files(&case, rubric))
+                .collect(),
+            summary,
+        ))
+    })
+}
+
+fn show(case: &Case, rubric: &Rubric) -> String {
+    let args = case.input.args.join(" ");
+    let parts = [
+        ("arguments", args.as_bytes()),
+        ("input", case.input.main(rubric.run.input.as_deref())),
+        ("output", &case.expected.stdout),
+    ];
+    let excerpts = parts
+        .into_iter()
+        .filter_map(|(label, bytes)| Excerpt::unless_empty(label, bytes, LINES_SHOWN));
+    let mut text = "A public case:\n".to_owned();
+    for excerpt in excerpts {
+        let labels = [excerpt.label.as_str()]
+            .into_iter()
+            .chain(std::iter::repeat(""));
+        text.extend(
+            labels
+                .zip(&excerpt.lines)
+                .map(|(label, line)| format!("  {label:10}{line}\n")),
+        );
+    }
+    text
+}
+
+fn describe(pattern: &DraftPattern, solution: &Solution, strength: &str) -> String {
+    let lines = pattern
+        .args
+        .lines()
+        .chain(pattern.input.lines())
+        .map(|it| format!("  {}\n", escape(it)));
+    let doubts = solution
+        .reads
+        .iter()
+        .flat_map(|it| &it.doubts)
+        .map(|it| format!("{it}\n"));
+    format!(
+        "Hidden cases come from this pattern, which is a guess:\n{}{}{strength}",
+        lines.collect::<String>(),
+        doubts.collect::<String>()
+    )
+}

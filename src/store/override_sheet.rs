@@ -1,0 +1,265 @@
+//! Reading overrides from a spreadsheet, such as the faculty's list of extensions and excusals.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::overrides::as_entries;
+use super::spreadsheet::{BLANKS, number};
+use crate::error::{Result, nearest};
+use crate::model::{Entry, Member, Override, Points, Score};
+use crate::table::*;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Key {
+    Reason,
+    Lab,
+    Days,
+    Deadline,
+    Excused,
+    Score,
+    Adjust,
+    Comment,
+    File,
+    Team,
+    Group,
+    Case,
+}
+
+/// Each key, with what else its column may be headed.
+const HEADINGS: [(Key, &[&str]); 12] = [
+    (Key::Reason, &["reason"]),
+    (Key::Lab, &["lab", "labs", "assignment", "assessment"]),
+    (
+        Key::Days,
+        &["extension_days", "days", "extra days", "extension"],
+    ),
+    (
+        Key::Deadline,
+        &[
+            "deadline",
+            "new deadline",
+            "new date",
+            "new due date",
+            "due date",
+            "due",
+            "until",
+            "extended to",
+            "extension until",
+            "extension date",
+        ],
+    ),
+    (Key::Excused, &["excused", "excusal", "exempt"]),
+    (Key::Score, &["score"]),
+    (Key::Adjust, &["adjust"]),
+    (Key::Comment, &["comment"]),
+    (Key::File, &["file", "files"]),
+    (Key::Team, &["team"]),
+    (Key::Group, &["group"]),
+    (Key::Case, &["case"]),
+];
+const YES: [&str; 8] = ["yes", "y", "true", "1", "x", "ex", "excused", "exempt"];
+const NO: [&str; 4] = ["no", "n", "false", "0"];
+const USUAL_REASON: &str = "This is on the course's list of extensions and excusals.";
+
+impl Key {
+    fn column(self, table: &Table) -> Option<usize> {
+        let (_, headings) = HEADINGS.iter().find(|(key, _)| *key == self)?;
+        table.column_headed(headings)
+    }
+
+    fn cell(self, table: &Table, row: usize) -> Option<&str> {
+        Some(table.cell(row, self.column(table)?)).filter(|it| !BLANKS.contains(it))
+    }
+}
+
+pub fn is_spreadsheet(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    ["csv", "tsv", "xlsx", "xls", "ods"]
+        .iter()
+        .any(|it| ending == *it)
+}
+
+/// Whether a cell names the lab, by its name, its title or the number that one of them ends with.
+pub fn names_lab(cell: &str, lab: [&str; 2]) -> bool {
+    let plain = |text: &str| {
+        let key = heading_key(text);
+        let word = key.trim_end_matches(|c: char| c.is_ascii_digit());
+        (word.to_owned(), key[word.len()..].parse::<u32>().ok())
+    };
+    let (word, number) = plain(cell);
+    let titles = lab
+        .into_iter()
+        .flat_map(|it| [it, it.split(':').next().unwrap_or(it)]);
+    titles
+        .map(plain)
+        .any(|own| own.1 == number && (own.0 == word || word.is_empty() && number.is_some()))
+}
+
+/// Each lab that the list names, with its first line.
+pub fn labs_named(path: &Path) -> Result<Vec<(String, usize)>> {
+    let table = Table::read_every_row(path)?;
+    let table = &table;
+    let rows = 0..table.people.len();
+    let named = rows.flat_map(|row| labs_of(table, row).map(move |lab| (lab.to_owned(), row)));
+    Ok(named
+        .unique_by(|(lab, _)| lab.clone())
+        .map(|(lab, row)| (lab, table.line_of(row)))
+        .collect())
+}
+
+/// None, for a row that is for every lab.
+fn labs_of(table: &Table, row: usize) -> impl Iterator<Item = &str> {
+    let cell = Key::Lab.cell(table, row).unwrap_or_default();
+    let labs = cell.split([',', ';']).map(str::trim);
+    labs.filter(|lab| !BLANKS.contains(lab) && !["all", "*"].contains(&&*folded(lab)))
+}
+
+/// `ceiling` is the highest mark that an override may give. One that is `known` is not checked again.
+pub fn read_override_sheet(
+    path: &Path,
+    lab: [&str; 2],
+    ceiling: &Points,
+    class: &[Member],
+    known: &[Entry],
+) -> Result<Vec<Entry>> {
+    let table = Table::read_every_row(path)?;
+    ensure_headings_fit(&table)?;
+    let (mut overrides, mut rows) = (Vec::new(), Vec::new());
+    let dates = [Key::Deadline, Key::Days]
+        .map(|key| key.column(&table).map(|it| DateColumn::new(&table, it)));
+    for (row, member) in students_of_rows(&table, class).into_iter().enumerate() {
+        let labs = labs_of(&table, row).collect_vec();
+        if !labs.is_empty() && !labs.iter().any(|cell| names_lab(cell, lab)) {
+            continue;
+        }
+        let mut entry = read_row(&table, row, &dates)?;
+        let is_nobodys = table.people[row] == Person::default();
+        if is_nobodys {
+            let named = |key: Key| key.cell(&table, row).map(String::from);
+            (entry.team, entry.group, entry.case) =
+                (named(Key::Team), named(Key::Group), named(Key::Case));
+        }
+        if entry.effects().next().is_none() && entry.comment.is_none() {
+            continue;
+        }
+        match member {
+            _ if is_nobodys => {}
+            Some(member) if is_team_row(&table, row, member, class) => {
+                entry.team.clone_from(&member.team)
+            }
+            Some(member) => entry.student = Some(member.id.clone()),
+            None => {
+                let id = former_student(&table, row, class, known);
+                entry.student = Some(
+                    id.ok_or_else(|| unknown_student(&table, row, class))?
+                        .clone(),
+                );
+            }
+        }
+        overrides.push((table.line_of(row), entry));
+        rows.push(row);
+    }
+    let entries = as_entries(path, overrides.iter().cloned());
+    for (((_, says), entry), row) in overrides.iter().zip(&entries).zip(rows) {
+        if let Some(fault) = says
+            .fault(ceiling)
+            .filter(|_| known.iter().all(|it| it.id != entry.id))
+        {
+            return Err(table.fault(row, fault.problem, &fault.fix));
+        }
+    }
+    Ok(entries)
+}
+
+fn is_team_row(table: &Table, row: usize, member: &Member, class: &[Member]) -> bool {
+    let person = &table.people[row];
+    let is_own = person.ids().any(|id| folded(id) == folded(&member.id));
+    !is_own && member_of_team(person, class).is_some()
+}
+
+/// `dates` are the columns of deadlines and of extensions, which some lists fill with dates too.
+fn read_row(table: &Table, row: usize, dates: &[Option<DateColumn>; 2]) -> Result<Override> {
+    let cell = |key: Key| key.cell(table, row);
+    let numeric = |key| {
+        let read = |text: &str| {
+            let problem = format!("\"{text}\" is not a number");
+            number(text)
+                .ok_or_else(|| table.fault(row, &problem, "write one, or leave the cell empty"))
+        };
+        cell(key).map(read).transpose()
+    };
+    let date_in = |column: usize| dates[column].as_ref().map_or(Ok(None), |it| it.read(row));
+    let mut entry = Override {
+        reason: cell(Key::Reason).unwrap_or_default().to_owned(),
+        deadline: cell(Key::Deadline).map_or(Ok(None), |_| date_in(0))?,
+        score: numeric(Key::Score)?.map(Into::into),
+        adjust: numeric(Key::Adjust)?.map(Into::into),
+        comment: cell(Key::Comment).map(|it| it.replace("\r\n", "\n")),
+        files: cell(Key::File)
+            .into_iter()
+            .flat_map(|it| it.split([',', ';']))
+            .map(|it| it.trim().to_owned())
+            .collect(),
+        ..Override::default()
+    };
+    if let Some(text) = cell(Key::Days) {
+        let text = folded(text);
+        match number(text.trim_end_matches("days").trim_end_matches("day")) {
+            Some(days) => entry.extension_days = Some(days.as_f64()).filter(|_| days != Score(0)),
+            None if ["ex", "excused", "exempt"].contains(&&*text) => entry.excused = true,
+            None => entry.deadline = date_in(1)?,
+        }
+    }
+    match cell(Key::Excused).map(folded) {
+        Some(word) if YES.contains(&&*word) => entry.excused = true,
+        Some(word) if !NO.contains(&&*word) => {
+            return Err(table.fault(
+                row,
+                "this says neither yes nor no",
+                "under `excused`, write yes, or leave the cell empty",
+            ));
+        }
+        _ => {}
+    }
+    if entry.reason.is_empty()
+        && (entry.extends() || entry.excused)
+        && entry.adjust.is_none()
+        && entry.score.is_none()
+    {
+        entry.reason = USUAL_REASON.to_owned();
+    }
+    Ok(entry)
+}
+
+/// A column of the faculty's own is passed over, but not one that was meant for a key.
+fn ensure_headings_fit(table: &Table) -> Result<()> {
+    let known = HEADINGS
+        .iter()
+        .flat_map(|(_, it)| it.iter().copied())
+        .map(heading_key)
+        .collect_vec();
+    let headings = table.headings().into_iter().enumerate();
+    let others = headings
+        .filter(|(at, it)| !table.describes_students(*at) && !known.contains(&heading_key(it)));
+    let others = others.map(|(_, heading)| heading).collect_vec();
+    for key in HEADINGS
+        .iter()
+        .filter(|(key, _)| key.column(table).is_none())
+        .map(|(_, it)| it[0])
+    {
+        let near = nearest(key, others.iter().copied())
+            .filter(|it| strsim::damerau_levenshtein(key, &folded(it)) <= key.len() / 5);
+        if let Some(near) = near {
+            let fix = format!("did you mean `{key}`? If not, remove the column");
+            return Err(table.fault_in_header(&format!("an override has no key \"{near}\""), &fix));
+        }
+    }
+    if HEADINGS.iter().all(|(key, _)| {
+        [Key::Reason, Key::Lab, Key::Team, Key::Group].contains(key) || key.column(table).is_none()
+    }) {
+        let fix = "head one extension_days, deadline, excused, score, adjust, comment or file";
+        return Err(table.fault_in_header("no column holds a change", fix));
+    }
+    Ok(())
+}
