@@ -25,7 +25,7 @@ mod verify;
 mod written;
 
 pub use self::against::ClassProgram;
-pub use self::inputs::FreshInputs;
+pub use self::inputs::{Fairness, FreshInputs, Unfair};
 pub use self::references::ReferencePrograms;
 pub use self::stored::{StoredTests, generates_hidden, store_generated};
 pub use self::strength::{MissingCase, Strength, UntestedLine, strength};

@@ -5,11 +5,11 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::{labs, machine, verify};
-use crate::cases::{ReferencePrograms, case_files};
+use crate::cases::{Fairness, ReferencePrograms, Unfair, case_files};
 use crate::convert::solution::{DraftPattern, EXAMPLES, Scale, Solution};
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Error, IoContext, Result, bail};
 use crate::files::write_new_folder;
-use crate::model::{Case, Digest, Expected, NamedFile, folder_name};
+use crate::model::{Case, Digest, Expected, Input, NamedFile, folder_name};
 use crate::report::safe::Excerpt;
 use crate::rubric::{Rubric, RubricReader};
 use crate::text::{escape, plural};
@@ -41,12 +41,16 @@ pub fn draft(path: &Path, dir: &Path) -> Result<Drafted> {
         other => other,
     })?;
     let mut failure = None;
-    for pattern in [Scale::Full, Scale::Small]
-        .into_iter()
-        .filter_map(|it| solution.pattern(it))
-    {
+    for scale in [Scale::Full, Scale::Positive, Scale::Small] {
+        let Some(pattern) = solution.pattern(scale) else {
+            break;
+        };
         let files = solution.lab(name, Some(&pattern), &cases);
-        match in_trial(&files, verify::strength_of_sound_lab) {
+        let tried = in_trial(&files, |rubric| {
+            ensure_mostly_fair(rubric, solution.inputs(scale))?;
+            verify::strength_of_sound_lab(rubric)
+        });
+        match tried {
             Ok(strength) => {
                 summary += &describe(&pattern, &solution, &strength);
                 return Ok(Drafted {
@@ -80,6 +84,31 @@ pub fn draft(path: &Path, dir: &Path) -> Result<Drafted> {
     })
 }
 
+/// Making cases from a pattern that the solution often fails on would take minutes, so a few inputs
+/// are tried first.
+fn ensure_mostly_fair(rubric: &Rubric, inputs: Vec<Input>) -> Result<()> {
+    let runner = machine::own_runner(rubric)?;
+    let references = ReferencePrograms::new(rubric, &runner)?;
+    let fairness = Fairness::new(&references)?;
+    let mut spare = inputs.len() / 3;
+    for input in inputs {
+        let checked = fairness.check(Case {
+            input,
+            ..Case::default()
+        })?;
+        match checked.unfair {
+            None | Some(Unfair::Tie) => {}
+            Some(_) if spare > 0 && checked.answer.run.ending.is_exit() => spare -= 1,
+            Some(why) => bail!(
+                "{} on {}",
+                why.in_words(),
+                references.in_brief(&checked.case.input)
+            ),
+        }
+    }
+    Ok(())
+}
+
 fn in_trial<T>(files: &[NamedFile], test: impl FnOnce(&Rubric) -> Result<T>) -> Result<T> {
     let folder = tempfile::tempdir().writing(&std::env::temp_dir())?;
     write_new_folder(folder.path(), files.iter().cloned())?;
@@ -108,12 +137,23 @@ fn written_cases(solution: &Solution, name: &str) -> Result<(Vec<NamedFile>, Str
                 ..Case::default()
             }))
         };
-        let typical: Vec<_> = solution
-            .typical_inputs()
-            .into_iter()
-            .map(answered)
-            .flatten_ok()
-            .try_collect()?;
+        let mut typical = Vec::new();
+        for scale in [Scale::Typical, Scale::Small] {
+            // Each failure may be a time-out.
+            let mut spare = MOST_EXAMPLES;
+            for input in solution
+                .inputs(scale)
+                .into_iter()
+                .filter(|_| typical.is_empty())
+                .collect_vec()
+            {
+                match answered(input)? {
+                    Some(case) => typical.push(case),
+                    None if spare == 0 => break,
+                    None => spare -= 1,
+                }
+            }
+        }
         let examples = typical
             .iter()
             .unique_by(|it| Digest::of(&it.expected))

@@ -261,6 +261,12 @@ fn ensure_holds_no_secret(rubric: &Rubric, files: &[NamedFile], public: &[Case])
             _ => {}
         }
     }
+    let own_name = rubric
+        .path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
+    secrets.push(NamedFile::new(FILE_NAME, rubric.folder.read(&own_name)?));
     for dir in hidden_folders(rubric) {
         let is_public = |bytes: &[u8]| public.iter().any(|it| it.input.stdin == bytes);
         let hidden = rubric.folder.tree(dir)?.into_iter();
@@ -281,7 +287,7 @@ fn ensure_holds_no_secret(rubric: &Rubric, files: &[NamedFile], public: &[Case])
         .find(|it| !is_answer(it) && secrets.contains(&text::cleaned(it.bytes.clone())))
     {
         Some(file) => bail!(
-            "students would get {}, which is a solution, a generator or a hidden case of {}. Move it out of what is provided or public.",
+            "students would get {}, which is a solution, a generator, a hidden case or the text of {}. Move it out of what is provided or public.",
             file.name,
             rubric.path.display()
         ),

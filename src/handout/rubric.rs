@@ -3,7 +3,7 @@
 use toml::{Table, Value};
 
 use crate::model::Cause;
-use crate::rubric::{CaseSet, CaseSource, Rubric};
+use crate::rubric::{CaseSet, CaseSource, Rubric, inside};
 
 const OF_THE_LAB: [&str; 16] = [
     "format", "name", "title", "file", "points", "hints", "build", "run", "compare", "marks",
@@ -80,8 +80,13 @@ pub fn for_students(
     written
 }
 
+/// A written set keeps its folder's name, which its command lines may use.
 pub fn folder_of(set: &CaseSet) -> String {
-    format!("cases/{}", set.name)
+    let own = match &set.source {
+        CaseSource::Folder(dir) => inside(dir),
+        _ => None,
+    };
+    own.unwrap_or(format!("cases/{}", set.name))
 }
 
 /// Where a file of the lab lies in the handout. One from outside the lab's folder moves in.

@@ -90,7 +90,6 @@ fn steps(program: &PublicProgram) -> String {
     let (plain, others): (Vec<_>, Vec<_>) =
         cases.iter().partition(|it| needs_only_diff(it, rubric));
     lines.push(match &build.command {
-        _ if plain.is_empty() => format!("syntax \"{compiler}\" {flags}"),
         Some(it) => format!(
             "build {} {}",
             quoted(&it.program),
@@ -100,6 +99,7 @@ fn steps(program: &PublicProgram) -> String {
                 .map(|it| quoted(it))
                 .join(" ")
         ),
+        None if plain.is_empty() => format!("syntax \"{compiler}\" {flags}"),
         None => format!("compile \"{compiler}\" {flags}"),
     });
     for case in plain {

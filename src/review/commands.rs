@@ -34,7 +34,7 @@ pub enum PageCommand {
         remark: String,
         is_given: bool,
     },
-    Override(Override),
+    Override(Box<Override>),
     /// Moves the marks of a criterion that was renamed or rescaled to what the rubric has now.
     Carry {
         from: String,
@@ -69,7 +69,7 @@ impl PageCommand {
                 remark,
                 is_given,
             } => session.give_to_group(group, &remark, is_given)?,
-            Self::Override(entry) => vec![overriding::draft(session, entry, seen, &mut done)?],
+            Self::Override(entry) => vec![overriding::draft(session, *entry, seen, &mut done)?],
             Self::Carry { from, to, scale } => carry::criterion(session, &from, &to, scale)?,
             Self::CarryRemark { from, to } => carry::remark(session, &from, &to)?,
             Self::Split(markers) => vec![split(session, &markers)],

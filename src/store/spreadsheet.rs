@@ -28,7 +28,7 @@ pub fn read_marks(
         _ => None,
     });
     let former = marks.clone().unique_by(|it| (&it.criterion, it.out_of));
-    let former = former.map(|it| as_it_was(it)).collect_vec();
+    let former = former.map(as_it_was).collect_vec();
     let sheet = Spreadsheet {
         path,
         criteria: criteria_columns(&table, rules, &former)?,

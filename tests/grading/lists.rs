@@ -53,7 +53,7 @@ fn a_clones_settings_run_nothing_and_the_tas_own_repository_gives_no_time() {
     );
     commit(&desk, "class/ben", "2025-03-02T22:30:00Z");
     let run = desk.run(&[GRADE, &["--times", "git"]].concat());
-    run.exits(0).says("the student's own claim");
+    run.exits(0).says("A commit's date is the student's own");
     let marks = desk.marks("out");
     assert_eq!([marks.score("ann"), marks.score("ben")], [10.0, 12.0]);
     assert_eq!(marks.student("cho")["held"], json!(["late-without-time"]));

@@ -19,7 +19,7 @@ fn the_pattern_follows_what_the_solution_reads() {
         (
             r#"void fill(int *v, int count) { for (int i = 0; i < count; i++) scanf("%d", &v[i]); }
                int main(void) { int n, a[MOST]; scanf("%d", &n); fill(a, n); printf("%d\n", a[0] - a[n - 1]); }"#,
-            "{n = 1..30}\n{-100..100 * n}\n",
+            "{n = 1..29}\n{-100..100 * n}\n",
         ),
         (
             r#"int main(void) { int x, sum = 0; scanf("%d", &x); while (x != 0) { sum += x; scanf("%d", &x); } printf("%d\n", sum); }"#,
@@ -89,9 +89,7 @@ fn arguments_and_files_are_followed_too() {
     script
         .args(["handout/check.sh", "model/solution.c"])
         .current_dir(desk.root());
-    Finished::of(&mut script)
-        .exits(0)
-        .says("ok: cases/public/03");
+    Finished::of(&mut script).exits(0).says("ok: examples/03");
 }
 
 #[test]

@@ -110,7 +110,7 @@ impl Model {
                 );
                 self.note(copy, student, Said::Comment, Vec::new());
             }
-            6 if dice / 12 % 4 == 0 => {
+            6 if (dice / 12).is_multiple_of(4) => {
                 let entry = json!({ "student": id, "adjust": -0.01 * f64::from(1 + dice / 48 % 30), "reason": format!("<{next}>") });
                 let question =
                     json!({ "command": { "override": entry }, "seen": panel(server, id)["seen"] });

@@ -59,7 +59,7 @@ pub fn usage(root: Node, facts: &Facts, name: &str) -> Usage {
             let (left, right) = (node.field("left"), node.field("right"));
             let by_constant = right.and_then(|it| facts.constant(it));
             usage.is_natural |=
-                right.is_some_and(is_it) || left.is_some_and(is_it) && operator.starts_with('%');
+                right.is_some_and(is_it) || left.is_some_and(holds_it) && operator.starts_with('%');
             usage.is_split |= left.is_some_and(is_it)
                 && by_constant.is_some_and(|by| by > 2 || operator.ends_with('='));
         } else if node.kind() == "update_expression" {
@@ -76,8 +76,10 @@ pub fn usage(root: Node, facts: &Facts, name: &str) -> Usage {
                     .extend(literal(value).or(facts.constant(value).map(|it| it.to_string())));
             }
         } else if let Some(index) = node.field("index").or(node.field("size")) {
-            let is_read = index.kind() != "identifier" || index.text() == name;
-            usage.is_natural |= is_it(index) && is_read;
+            usage.is_natural |= index.kind() == "subscript_expression" && is_it(index);
+            usage.is_natural |= index.descendants().any(|it| {
+                it.text() == name && it.parent().is_some_and(|it| it.field("argument").is_none())
+            });
         }
     }
     usage.choices.retain(|it| {

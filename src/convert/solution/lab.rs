@@ -92,9 +92,9 @@ impl Solution {
         }
     }
 
-    /// Inputs that a person might have written, the most varied first.
-    pub fn typical_inputs(&self) -> Vec<Input> {
-        let Some(draft) = self.pattern(Scale::Typical) else {
+    /// A few inputs of a draft, the most varied first.
+    pub fn inputs(&self, scale: Scale) -> Vec<Input> {
+        let Some(draft) = self.pattern(scale) else {
             return self
                 .reads_nothing()
                 .then(|| self.input(Vec::new(), ""))

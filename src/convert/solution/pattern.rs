@@ -165,7 +165,7 @@ impl PatternWriter<'_> {
         let room = ReadStep::values(body).iter().filter_map(|it| it.room).min();
         let times = match (rounds, self.guesser.scale) {
             (Rounds::Counted(count), _) => self.formula(count),
-            (_, Scale::Full) => format!(
+            (_, Scale::Full | Scale::Positive) => format!(
                 "1..{}",
                 room.map_or(if single(body).is_some() { 20 } else { 8 }, |it| (it - 1)
                     .clamp(1, 50))

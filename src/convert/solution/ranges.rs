@@ -24,7 +24,8 @@ const PHRASES: [&str; 6] = [
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Scale {
     Full,
-    /// For a solution that fails on most inputs of the full one.
+    /// These two are for a solution that fails on many inputs of the one before.
+    Positive,
     Small,
     /// For examples.
     Typical,
@@ -101,8 +102,8 @@ impl Guesser<'_> {
             ),
             (_, Some(Some(room))) => (
                 1,
-                room.min(100),
-                format!("it counts a list, whose array holds {room}"),
+                (room - 1).clamp(1, 100),
+                format!("it counts a list, whose array holds {room}, of which one may be spare"),
             ),
             (_, Some(None)) => (1, 20, "it counts a list".to_owned()),
             _ if usage.is_limit && is_whole => (
@@ -159,8 +160,9 @@ impl Guesser<'_> {
         }
         let narrowed = match self.scale {
             Scale::Full => (low, high),
+            Scale::Positive => (1, high.min(30)),
             _ if role.counts.is_some() => (2 + i64::from(!role.is_nested), 4),
-            Scale::Small => (1, 9),
+            Scale::Small => (1, 6),
             Scale::Typical if usage.is_limit => (3, 8),
             Scale::Typical if usage.is_split => (100, high),
             Scale::Typical if usage.numbers.len() > 1 => (1, high),
@@ -180,7 +182,7 @@ impl Guesser<'_> {
             (false, Scale::Typical) => ".0",
             (false, _) => ".00",
         };
-        if self.scale == Scale::Small {
+        if matches!(self.scale, Scale::Positive | Scale::Small) {
             reason = "the solution failed on a wider range".to_owned();
         }
         Guess {
@@ -243,7 +245,7 @@ impl Guesser<'_> {
             },
             |it| it.clamp(1, LONGEST_TEXT),
         );
-        let longest = if self.scale == Scale::Full {
+        let longest = if matches!(self.scale, Scale::Full | Scale::Positive) {
             longest
         } else {
             longest.min(8)

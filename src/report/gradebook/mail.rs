@@ -12,7 +12,7 @@ use crate::text::escape;
 
 /// One address, with nothing in it that a header gives a meaning to.
 pub fn is_address(text: &str) -> bool {
-    regex!(r"^[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w.-]{1,255}$").is_match(text)
+    regex!(r"^[\w.!#$%&'*+/=?^`{|}~-]+@[\w.-]+$").is_match(text)
 }
 
 /// Hands `write` a file's name and a message for each student whose mark can leave. `reports` gives
