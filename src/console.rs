@@ -1,22 +1,80 @@
 //! What a command says on standard error while it works.
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+
+/// A log gets a line this often.
+const BETWEEN_LINES: Duration = Duration::from_secs(20);
 
 /// A message that cannot be shown is no reason to stop.
 pub fn tell(message: impl std::fmt::Display) {
     let _ = writeln!(anstream::stderr(), "{message}");
 }
 
-/// Shown only on a terminal.
-pub fn progress(steps: usize, verb: &'static str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} [{bar:32}] {pos}/{len}, {eta} left")
-        .expect("the template is valid");
-    ProgressBar::new(steps as u64)
-        .with_style(style.progress_chars("=> "))
-        .with_message(verb)
-        .with_finish(ProgressFinish::AndClear)
+/// A bar on a terminal, and elsewhere a line now and then. It ends when it is dropped.
+pub struct Progress {
+    bar: ProgressBar,
+    _is_alive: Sender<()>,
+}
+
+/// `steps` is 0 for work that is not counted.
+pub fn progress(steps: usize, verb: &'static str) -> Progress {
+    let is_logged = !std::io::stderr().is_terminal();
+    Progress::start(steps, verb, BETWEEN_LINES, move |line| {
+        if is_logged {
+            tell(line);
+        }
+    })
+}
+
+impl Progress {
+    fn start(
+        steps: usize,
+        verb: &'static str,
+        period: Duration,
+        log: impl Fn(String) + Send + 'static,
+    ) -> Self {
+        let template = match steps {
+            0 => "{msg}",
+            _ => "{msg} [{bar:32}] {pos}/{len}, {eta} left",
+        };
+        let style = ProgressStyle::with_template(template).expect("the template is valid");
+        let bar = ProgressBar::new(steps as u64)
+            .with_style(style.progress_chars("=> "))
+            .with_message(verb);
+        bar.tick();
+        let (is_alive, ended) = mpsc::channel();
+        let watched = bar.clone();
+        // Without the thread, only the lines are lost.
+        let _ = std::thread::Builder::new().spawn(move || {
+            while ended.recv_timeout(period) == Err(RecvTimeoutError::Timeout) {
+                log(match watched.position() {
+                    0 => format!("{verb}, for {} so far", HumanDuration(watched.elapsed())),
+                    done => {
+                        let left = HumanDuration(watched.eta());
+                        format!("{verb}: {done} of {steps}, about {left} left")
+                    }
+                });
+            }
+        });
+        Self {
+            bar,
+            _is_alive: is_alive,
+        }
+    }
+
+    pub fn step(&self) {
+        self.bar.inc(1);
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
 }
 
 /// Turns on what `tracing::debug!` says.
@@ -26,4 +84,22 @@ pub fn start_debug_log() {
         .with_timer(tracing_subscriber::fmt::time::uptime())
         .with_writer(std::io::stderr)
         .init();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_log_hears_how_far_the_work_is_until_it_ends() {
+        let (log, lines) = mpsc::channel();
+        let period = Duration::from_millis(1);
+        let progress = Progress::start(3, "Grading", period, move |it| log.send(it).unwrap());
+        assert!(lines.recv().unwrap().starts_with("Grading, for "));
+        progress.step();
+        let counted = lines.iter().find(|it| !it.starts_with("Grading, for "));
+        assert!(counted.unwrap().starts_with("Grading: 1 of 3, about "));
+        drop(progress);
+        assert!(lines.iter().all(|it| it.starts_with("Grading: 1 of 3")));
+    }
 }

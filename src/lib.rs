@@ -1,6 +1,9 @@
 //! Grades C lab submissions. The interface is the `labgrade` command; this library is its body.
 
 // In import order: a module uses only those above it.
+#[cfg(test)]
+mod fuzz;
+
 mod error;
 
 mod text;

@@ -55,7 +55,7 @@ impl Crate {
         sources.retain(|path, _| {
             !path
                 .iter()
-                .any(|name| ["tests", "lib", "main"].contains(&&**name))
+                .any(|name| ["tests", "fuzz", "lib", "main"].contains(&&**name))
         });
         let modules = sources
             .iter()

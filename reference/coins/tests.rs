@@ -4,9 +4,9 @@ use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::*;
+use crate::fuzz::seeded;
 use crate::games::game::{Bonus, pick};
 use crate::games::replay::Foul;
-use crate::model::seeded;
 
 const AIMS: [GameAim; 3] = [GameAim::Win, GameAim::Lead, GameAim::OwnPoints];
 

@@ -119,7 +119,7 @@ mod tests {
     use proptest::test_runner::Config;
 
     use super::*;
-    use crate::model::seeded;
+    use crate::fuzz::seeded;
 
     proptest! {
         #![proptest_config(Config { cases: 32, ..seeded() })]

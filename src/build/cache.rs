@@ -1,28 +1,35 @@
 //! Evidence on disk, keyed by the content of all that could change it.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{IoContext, Result};
-use crate::model::Digest;
+use crate::model::{Digest, NamedFile};
 
 /// The name of the entries' folder. Entries of another version are never read, only made again.
-const FORMAT: &str = "evidence-2";
+const FORMAT: &str = "evidence-3";
 
 /// The default store keeps nothing.
 #[derive(Debug, Clone, Default)]
 pub struct Cache {
-    folders: Option<Folders>,
+    folders: Option<Arc<Folders>>,
+    /// Starts the names of its entries. Empty for those that belong to no one program.
+    owner: String,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 struct Folders {
     entries: PathBuf,
     unfinished: PathBuf,
+    /// The names of the entries that this process has asked for.
+    used: Mutex<HashSet<String>>,
 }
 
 impl Cache {
@@ -31,16 +38,30 @@ impl Cache {
         let entries = parent.join(FORMAT);
         fs::create_dir_all(&entries).writing(&entries)?;
         Ok(Self {
-            folders: Some(Folders {
+            folders: Some(Arc::new(Folders {
                 entries,
                 unfinished: unfinished.to_owned(),
-            }),
+                used: Mutex::default(),
+            })),
+            owner: String::new(),
         })
+    }
+
+    /// The entries that are needed for as long as these sources are.
+    pub fn of(&self, sources: &[NamedFile]) -> Self {
+        Self {
+            folders: self.folders.clone(),
+            owner: Self::owner(sources),
+        }
+    }
+
+    pub fn owner(sources: &[NamedFile]) -> String {
+        Digest::of(&sources).short()
     }
 
     /// A damaged entry is as good as none.
     pub fn get<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
-        let bytes = fs::read(self.folders.as_ref()?.entries.join(key.to_string())).ok()?;
+        let bytes = fs::read(self.path(self.folders.as_ref()?, key)).ok()?;
         let (checksum, body) = bytes.split_first_chunk()?;
         (checksum == seal(key, body).as_bytes()).then(|| postcard::from_bytes(body).ok())?
     }
@@ -49,7 +70,7 @@ impl Cache {
         let Some(folders) = &self.folders else {
             return Ok(());
         };
-        let path = folders.entries.join(key.to_string());
+        let path = self.path(folders, key);
         let write = || {
             let body = postcard::to_stdvec(value).map_err(std::io::Error::other)?;
             let mut file = tempfile::Builder::new()
@@ -73,6 +94,48 @@ impl Cache {
         self.put(key, &value)?;
         Ok(value)
     }
+
+    /// Removes what this process has not used, but for the entries of those `owners` that it has
+    /// left alone. What cannot be removed costs some space, and no mark.
+    pub fn keep_only(&self, mut owners: HashSet<String>) {
+        let Some(folders) = &self.folders else {
+            return;
+        };
+        let used = folders.used.lock();
+        for name in used.iter() {
+            owners.remove(owner_in(name));
+        }
+        // A checker's word on a run has no owner, and may be needed by any of them.
+        if !owners.is_empty() {
+            owners.insert(String::new());
+        }
+        for (name, path) in listing(&folders.entries) {
+            if !used.contains(&name) && !owners.contains(owner_in(&name)) {
+                let _ = fs::remove_file(path);
+            }
+        }
+        for (name, path) in listing(&folders.entries.join("..")) {
+            if name.starts_with("evidence") && name != FORMAT {
+                let _ = fs::remove_dir_all(path);
+            }
+        }
+    }
+
+    fn path(&self, folders: &Folders, key: Digest) -> PathBuf {
+        let name = format!("{}_{key}", self.owner);
+        let path = folders.entries.join(&name);
+        folders.used.lock().insert(name);
+        path
+    }
+}
+
+fn owner_in(name: &str) -> &str {
+    name.split('_').next().unwrap_or_default()
+}
+
+fn listing(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|it| (it.file_name().to_string_lossy().into_owned(), it.path()))
 }
 
 /// Covers the key too, so that an entry under the wrong name is seen as damaged.

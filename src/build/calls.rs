@@ -210,7 +210,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::seeded;
+    use crate::fuzz::seeded;
 
     fn plan(calls: &[(&str, &str)]) -> Option<BuildPlan> {
         let logged = calls.iter().map(|(folder, line)| {

@@ -9,7 +9,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::cache::Cache;
-use super::capabilities::CompilerCapabilities;
+use super::capabilities::{CompilerCapabilities, ERROR_LIMIT};
 use super::compiler::Compiler;
 use super::plan::{BuildPlan, Invocation, Unit};
 use super::variant::{MATHS, Runtime, Variant};
@@ -94,7 +94,8 @@ impl Toolchain {
             self.flags_for(&rubrics, Variant::Plain)
         });
         self.object(Runtime::Shim)?;
-        Ok([flags?, vec![MATHS.to_owned()]].concat())
+        let flags = flags?.into_iter().filter(|it| it != ERROR_LIMIT);
+        Ok(flags.chain([MATHS.to_owned()]).collect())
     }
 
     /// Builds in a fresh folder, which then holds [`EXECUTABLE`] if the build succeeded.

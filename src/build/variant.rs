@@ -82,7 +82,14 @@ impl Variant {
             _ => &compiler.poisoning,
         };
         let own = self.own_flags();
-        let flags = dialect.chain(filling).chain(planned()).cloned();
+        // The others build only what has built before, or need every error to drop a mutant.
+        let is_first = matches!(self, Self::Plain | Self::Lenient);
+        let limit = compiler.error_limit.iter().filter(|_| is_first);
+        let flags = dialect
+            .chain(filling)
+            .chain(limit)
+            .chain(planned())
+            .cloned();
         flags
             .chain(own.split_whitespace().map(String::from))
             .collect()

@@ -170,7 +170,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::seeded;
+    use crate::fuzz::seeded;
 
     #[test]
     fn literals_and_comments_hide_what_is_in_them() {

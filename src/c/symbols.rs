@@ -1,11 +1,14 @@
-//! What a built program needs of the sandbox, going by the functions that it imports.
+//! Reading a built program: what it loads, and what it needs of the sandbox.
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::ops::Range;
 use std::path::Path;
 
+use object::Endianness;
 use object::elf::STT_GNU_IFUNC;
-use object::{Object, ObjectSymbol, SymbolFlags, SymbolKind};
+use object::read::elf::{ElfFile64, FileHeader};
+use object::{Object, ObjectSection, ObjectSegment, ObjectSymbol, SymbolFlags, SymbolKind};
 
 fn imported(executable: &[u8]) -> Option<BTreeSet<String>> {
     let object = object::File::parse(executable).ok()?;
@@ -14,6 +17,29 @@ fn imported(executable: &[u8]) -> Option<BTreeSet<String>> {
         .filter(ObjectSymbol::is_undefined)
         .filter_map(|symbol| symbol.name().ok());
     Some(names.map(String::from).collect())
+}
+
+/// All of an ELF file that a run can depend on, which leaves out the names in its source.
+pub fn loaded_image(executable: &[u8]) -> Option<Vec<u8>> {
+    /// Where the header says how far on the list of sections is.
+    const PLACE_OF_SECTIONS: Range<usize> = 40..48;
+    let file = ElfFile64::<Endianness>::parse(executable).ok()?;
+    let range = |(start, size): (u64, u64)| start as usize..start.saturating_add(size) as usize;
+    let mut masked = executable.to_vec();
+    // That is a hash of the whole file.
+    let build_id = file.section_by_name(".note.gnu.build-id");
+    if let Some(place) = build_id.and_then(|it| it.file_range()) {
+        masked
+            .get_mut(range(place))
+            .filter(|it| it.len() <= 64)?
+            .fill(0);
+    }
+    masked[PLACE_OF_SECTIONS].fill(0);
+    let loaded = file.segments().map(|it| range(it.file_range()).end).max()?;
+    let headers =
+        file.elf_header().e_phoff(file.endian()) as usize + size_of_val(file.elf_program_headers());
+    masked.truncate(loaded.max(headers));
+    Some(masked)
 }
 
 /// Whether it has code that the loader calls even before the shim.

@@ -235,11 +235,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 64,
-            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::fuzz::seeded())]
 
         #[test]
         fn every_node_of_any_text_lies_within_it(text in "[a-c0-9(){};=\"'é“ \n#*/]{0,80}") {

@@ -56,7 +56,7 @@ pub fn harden(
     let bar = progress(class.len(), "Testing");
     let hearings = class.par_iter().map(|entrant| {
         let witness = hear(references, &judge, entrant, &all, given);
-        bar.inc(1);
+        bar.step();
         witness
     });
     let witnesses: Vec<_> = hearings.collect::<Result<_>>()?;

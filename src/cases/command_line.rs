@@ -87,7 +87,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::seeded;
+    use crate::fuzz::{mangled, seeded};
 
     #[test]
     fn input_comes_from_a_file_or_a_pipe() {
@@ -115,6 +115,19 @@ mod tests {
 
     proptest! {
         #![proptest_config(seeded())]
+
+        #[test]
+        fn a_mangled_line_is_refused_or_names_a_program(line in mangled(&[
+            "./wgrep 'a b' \"c\\\"d\" tests/1.in < tests/2.in",
+            "echo -n 'one two' | ./wc -l",
+            "cat a.txt b.txt | ./sort",
+            "printf '1\\n2\\n' | ./sum",
+        ])) {
+            match parse(&line) {
+                Ok(command) => prop_assert!(command.args.len() < line.len()),
+                Err(why) => prop_assert!(!why.is_empty()),
+            }
+        }
 
         #[test]
         fn quoted_arguments_come_back_whole(args in prop::collection::vec("[ -~é]{0,6}", 0..4)) {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::{
     check, doctor, expect, export, generate, grade, gradescope, handout, init, join, merge, play,
@@ -16,17 +16,20 @@ use crate::error::{IoContext, Result};
 
 const EXAMPLES: &str = "\
 Examples:
-  labgrade grade risk submissions/risk --out graded    grade a class
-  labgrade show graded ann                             read one student's report
-  labgrade check risk risk.c                           check your own program, as a student
-  labgrade init mylab --from solution.c                start a lab from a model solution
+  labgrade init lab1 --from solution.c               start a lab from a model solution
+  labgrade grade lab1 download.zip --out graded      grade a class
+  labgrade show graded ann                           read one student's report
+  labgrade check handout main.c                      check your own program, as a student
 
 Exit status: 0 when the job is done, whatever the marks; 1 when a check fails or some student
 could not be graded; 2 when the call or an input is wrong.";
 
+/// Most labs have no use for these, so the help lists them apart.
+const FOR_GAMES: [&str; 3] = ["play", "solve", "tournament"];
+
 /// Grades C lab submissions, and explains every lost mark.
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES, max_term_width = 110)]
+#[command(version, max_term_width = 110)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -79,7 +82,8 @@ pub fn main() -> ExitCode {
     if let Some(status) = crate::sandbox::serve_if_supervisor() {
         return status;
     }
-    let cli = Cli::parse();
+    let matches = with_games_apart(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     if cli.verbose {
         start_debug_log();
     }
@@ -92,6 +96,18 @@ pub fn main() -> ExitCode {
         ));
         ExitCode::from(error.exit_status())
     })
+}
+
+fn with_games_apart(mut cli: clap::Command) -> clap::Command {
+    let mut help = "For labs that are games:\n".to_owned();
+    for name in FOR_GAMES {
+        cli = cli.mut_subcommand(name, |command| {
+            let about = command.get_about().cloned().unwrap_or_default();
+            help += &format!("  {name:<13}{about}\n");
+            command.hide(true)
+        });
+    }
+    cli.after_help(format!("{help}\n{EXAMPLES}"))
 }
 
 fn run(command: Command) -> Result<ExitCode> {
@@ -126,7 +142,7 @@ fn run(command: Command) -> Result<ExitCode> {
         }
         Command::Manual { dir } => {
             std::fs::create_dir_all(&dir).writing(&dir)?;
-            clap_mangen::generate_to(Cli::command(), &dir).writing(&dir)?;
+            clap_mangen::generate_to(Cli::command().after_help(EXAMPLES), &dir).writing(&dir)?;
             status(true)
         }
     }

@@ -95,9 +95,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     let played = round_robin.run(&|steps, verb| {
         let bar = crate::console::progress(steps, verb);
-        Box::new(move || bar.inc(1))
+        Box::new(move || bar.step())
     })?;
     tournament::publish(&output, &played)?;
+    output.cache.keep_only(Default::default());
     let status = announce(&played)?;
     tell(format_args!(
         "\nStandings and replays are in {0}. Start at {0}/index.html.",

@@ -163,3 +163,32 @@ fn around(text: &Text, tokens: Range<usize>) -> Range<usize> {
     let end = after.end - indent.min(after.len());
     start..line_start.map_or(end, |newline| after.start + newline + 1)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::fuzz::{mangled, seeded};
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_mangled_session_is_refused_at_a_line_or_parted(shown in mangled(&[
+            "How many? 2\nValue: 7\nValue: -1\nSum: 6\n",
+            "Name\n> Ann Lee\nHello, Ann Lee.\n>\nBye",
+        ])) {
+            let shown = shown.as_bytes();
+            match typed_lines(shown, &["Value: ".to_owned()]) {
+                Err(line) => prop_assert!((1..=lines(shown).count()).contains(&line)),
+                Ok(typed) => {
+                    if let Some(PrintedText { output, reads }) = without_typed(&typed, shown, |_| true) {
+                        prop_assert!(reads.iter().all(|it| it.printed as usize <= output.len()));
+                        prop_assert!(reads.iter().all(|it| it.taken as usize <= typed.len()));
+                    }
+                }
+            }
+        }
+    }
+}

@@ -8,6 +8,8 @@ mod kattis;
 mod pairs;
 pub mod solution;
 mod starter;
+#[cfg(test)]
+mod tests;
 mod vpl;
 
 use std::path::Path;

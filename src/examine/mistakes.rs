@@ -81,7 +81,7 @@ impl<'a> MistakeMatcher<'a> {
             .filter_map(|(case, run)| Some((str::from_utf8(case.input.main(main)).ok()?, run)))
             .collect();
         let key = Digest::of(&("diagnosis", program.digest, &seen));
-        let names: Vec<String> = self.references.runner.cache.get_or_make(key, || {
+        let names: Vec<String> = program.cache.get_or_make(key, || {
             let observations = seen.iter().map(|&(input, run)| ProbeRun { input, run });
             let names = lab.diagnose(&observations.collect_vec());
             Ok(names.into_iter().map(String::from).collect())

@@ -265,8 +265,9 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::fuzz::seeded;
     use crate::games::game::{Bonus, Setup, pick};
-    use crate::model::{Digest, seeded};
+    use crate::model::Digest;
     use crate::reference::coins::Coins;
 
     fn rules(goal: Goal, points: [i32; 6], solvable: usize) -> GameRules {

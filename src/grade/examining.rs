@@ -139,7 +139,9 @@ impl PartExamination<'_> {
                     driver,
                     basis: CacheKey { lab, machine },
                 };
+                let testing = progress(0, "Testing the lab");
                 let lab = examiner.lab_record()?;
+                drop(testing);
                 ensure_sound(self.rubric, &lab)?;
                 self.examine_all(&examiner, &due, index, earlier)?;
                 Ok(lab)
@@ -198,7 +200,7 @@ impl PartExamination<'_> {
             // Taken in turn, so that no core is left with a share of slow programs.
             let examined = round.iter().par_bridge().map(|due| {
                 let written = self.examine_once(examiner, due, index, earlier);
-                bar.inc(1);
+                bar.step();
                 written
             });
             let written = examined.collect::<Result<Vec<_>>>()?;

@@ -1,5 +1,6 @@
 //! One run of `grade` or `regrade`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::containment::containment;
@@ -8,6 +9,7 @@ use super::examining::{HiddenTests, MachineNeed, PartExamination};
 use super::inputs::{circumstances, class_digest, entry_files, members, read_chosen_class};
 use super::places::ensure_apart;
 use super::publish::{job, publish};
+use crate::build::Cache;
 use crate::catalogue;
 use crate::error::{Error, Result};
 use crate::intake::{Class, Picks};
@@ -138,6 +140,9 @@ impl Grading {
             let earlier = before.as_ref().and_then(|before| before.labs.get(part));
             labs.push(examining.run(&mut index, earlier)?);
         }
+        if before.as_ref().is_none_or(|before| before.index != index) {
+            drop_unneeded_runs(&output, &index)?;
+        }
         let state = State {
             options: self.options.clone().anchored(),
             rubric_digest: self.rubric.digest,
@@ -257,6 +262,17 @@ impl Grading {
             },
         }
     }
+}
+
+fn drop_unneeded_runs(output: &OutputFolder, index: &RecordIndex) -> Result<()> {
+    let (records, mut owners) = (Records::of(&output.root), HashSet::new());
+    for &name in index.values() {
+        let record = records.read(name)?;
+        let parts = record.attempts().flat_map(|it| &it.parts);
+        owners.extend(parts.filter_map(|it| Some(Cache::owner(&it.work.sources()?.sources))));
+    }
+    output.cache.keep_only(owners);
+    Ok(())
 }
 
 fn ensure_flags_fit(rubric: &Rubric, options: &Options) -> Result<()> {

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::noting::{Seen, note_present, note_work_seen};
 use super::warnings::{WarningFacts, warnings};
+use crate::console::progress;
 use crate::error::{IoContext, Result};
 use crate::mark::{Entries, mark};
 use crate::model::*;
@@ -34,9 +35,12 @@ pub fn job(lab: &str) -> String {
 pub fn publish(output: &OutputFolder, mut state: State) -> Result<Results> {
     note_work_seen(&mut state.entries, &state.class.members, &state.marks);
     let reveal = state.options.reveal;
+    let bar = progress(state.index.len(), "Writing reports");
     let (results, seen) = mark_all(&output.root, &state, |sheet| {
+        bar.step();
         stage_reports(output, sheet, reveal)
     })?;
+    drop(bar);
     state.marks = (results
         .students
         .iter()

@@ -8,7 +8,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::error::Result;
-use crate::model::{AttemptRule, seeded};
+use crate::fuzz::seeded;
+use crate::model::AttemptRule;
 
 /// Reads a folder of files. Each is `PATH`, a program unlike any other, or `PATH=CONTENTS`.
 fn class(wanted: &str, files: &[&str], picks: &[(&str, &str)]) -> Result<Class> {

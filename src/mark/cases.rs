@@ -140,7 +140,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::{CaseLabel, seeded};
+    use crate::fuzz::seeded;
+    use crate::model::CaseLabel;
 
     proptest! {
         #![proptest_config(seeded())]

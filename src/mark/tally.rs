@@ -56,7 +56,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::seeded;
+    use crate::fuzz::seeded;
 
     proptest! {
         #![proptest_config(seeded())]

@@ -65,14 +65,3 @@ pub use sent::*;
 pub use time::*;
 pub use validation::{Conversation, Validation};
 pub use verdict::*;
-
-/// Settings for property tests: quick, and the same cases on every run.
-#[cfg(test)]
-pub fn seeded() -> proptest::test_runner::Config {
-    proptest::test_runner::Config {
-        cases: 200,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(2005),
-        failure_persistence: None,
-        ..Default::default()
-    }
-}

@@ -112,7 +112,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::seeded;
+    use crate::fuzz::seeded;
     use crate::text::is_unprintable;
 
     proptest! {

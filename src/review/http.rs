@@ -140,3 +140,28 @@ impl Response {
         stream.write_all(&[head.as_bytes(), &self.body].concat())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::fuzz::{mangled, seeded};
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_mangled_request_is_refused_or_has_its_own_body(request in mangled(&[
+            "GET /student/ann?x=1 HTTP/1.1\r\nHost: 127.0.0.1:80\r\nCookie: a=b\r\n\r\n",
+            "POST /save HTTP/1.1\r\nHost: localhost\r\nContent-Length: 7\r\n\r\n{\"a\":1}",
+            "POST / HTTP/1.0\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n0\r\n\r\n",
+        ])) {
+            let mut stream = request.as_bytes();
+            match RequestHead::read(&mut stream).and_then(|head| head.body(&mut stream)) {
+                Ok(body) => prop_assert!(body.len() < request.len()),
+                Err(refusal) => prop_assert!(refusal.status.starts_with('4')),
+            }
+        }
+    }
+}

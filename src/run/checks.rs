@@ -133,7 +133,7 @@ pub fn leaks(program: &Program, cases: &[&Case]) -> Result<Vec<Vec<Leak>>> {
         .map(|&case| (&case.input, limits(case)))
         .collect();
     let key = Digest::of(&("leaks", program.digest, &runs));
-    let mut leaks: Vec<Vec<Leak>> = runner.cache.get_or_make(key, || {
+    let mut leaks: Vec<Vec<Leak>> = program.cache.get_or_make(key, || {
         let checked = program.rebuilt(Variant::LeakChecked)?;
         let losses = runs.iter().map(|&(input, limits)| {
             let run = checked.run(input, limits, Repeat::First)?;
@@ -161,7 +161,7 @@ pub fn leaks(program: &Program, cases: &[&Case]) -> Result<Vec<Vec<Leak>>> {
 /// The library functions that a program's own lines use, each with the first such line.
 pub fn functions_used(program: &Program) -> Result<BTreeMap<String, Option<Location>>> {
     let runner = program.runner;
-    runner
+    program
         .cache
         .get_or_make(Digest::of(&("functions", program.digest)), || {
             let plan = own_units(program)?;
@@ -226,7 +226,7 @@ fn broken_source_rules(program: &Program) -> Result<Vec<Finding>> {
         let why = format!("{} says that its lines are another file's", file.name);
         return Err(Error::cannot_look(why));
     }
-    runner
+    program
         .cache
         .get_or_make(Digest::of(&("rules", program.digest, wanted)), || {
             let plan = own_units(program)?;

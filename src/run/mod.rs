@@ -15,6 +15,7 @@ mod program;
 mod repeat;
 mod test_results;
 mod tool;
+mod twins;
 mod validator;
 
 use std::path::PathBuf;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 
 use parking_lot::RwLock;
 
+use self::twins::TwinRuns;
 use crate::build::{Cache, Toolchain};
 use crate::error::{Error, Result};
 use crate::model::{Case, Conversation, Input, Limits};
@@ -52,6 +54,7 @@ pub struct Runner {
     compares_stderr: bool,
     /// Every run shares it; one that is tried again has it alone.
     machine: RwLock<()>,
+    twins: TwinRuns,
 }
 
 impl Runner {
@@ -84,6 +87,7 @@ impl Runner {
             may_run: may_run::find(&rubric.run.may_run)?,
             compares_stderr: rubric.sets().iter().any(|set| set.compare.stderr),
             machine: RwLock::new(()),
+            twins: TwinRuns::default(),
         };
         let role = match rubric.compare.protocol {
             Protocol::Checker => "checker",

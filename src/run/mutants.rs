@@ -11,6 +11,7 @@ use super::apart::RunsApart;
 use super::case_folder::case_folder;
 use super::harness::HarnessBuild;
 use super::program::Program;
+use super::twins::image_of;
 use crate::build::{EXECUTABLE, Variant};
 use crate::c::harness::HarnessFile;
 use crate::c::harness::report::{REPORT, read_report};
@@ -18,7 +19,7 @@ use crate::c::harness::workarounds::LinkWorkarounds;
 use crate::c::mutants::{Catalogue, Combined, Wanted};
 use crate::c::shim::Conditions;
 use crate::error::{Error, Result};
-use crate::model::{Build, Ending, Input, Limits, NamedFile, Run, Trace};
+use crate::model::{Build, Digest, Ending, Input, Limits, NamedFile, Run, Trace};
 use crate::sandbox::scratch::Folder;
 use crate::sandbox::{Job, JobKind, JobOutcome, ProgramOptions};
 
@@ -52,6 +53,7 @@ pub struct MutantBinary<'a> {
     combined: Combined,
     statements: usize,
     folder: Folder,
+    image: Option<Digest>,
     /// Where its cases cannot share a process.
     apart: Option<RunsApart>,
 }
@@ -145,6 +147,7 @@ impl<'a> MutantBinary<'a> {
                     apart: is_apart.then(|| RunsApart::new(combined.files.clone())),
                     combined,
                     statements,
+                    image: image_of(&folder.join(EXECUTABLE)),
                     folder,
                 });
             }
@@ -240,7 +243,7 @@ impl<'a> MutantBinary<'a> {
             .collect();
         let plan = self.plan(sets, &written, bounds, watches);
         let limits = self.limits(bounds);
-        let finished = self.runner.fairly(|| {
+        let attempt = || {
             let folder = case_folder(self.runner, &given, input)?;
             let conditions = Conditions {
                 fill: Variant::Mutants.fill(),
@@ -261,7 +264,13 @@ impl<'a> MutantBinary<'a> {
                 JobOutcome::Finished(finished) => Some(finished),
                 JobOutcome::Stalled => None,
             })
-        })?;
+        };
+        let finished = self.runner.twins.get_or_run(
+            self.image,
+            &(input, Digest::of_bytes(&plan)),
+            || self.runner.fairly(attempt),
+            |_| true,
+        )?;
         let mut reports = Reports(&finished.stdout);
         let mut trials: Vec<_> = std::iter::from_fn(|| reports.trial(&written))
             .take(sets.len())

@@ -14,8 +14,9 @@ use super::case_folder::{case_folder, written_files};
 use super::command::Project;
 use super::executables::{Executable, Executables};
 use super::harness::select_test;
+use super::twins::image_of;
 use super::{Repeat, Runner, Tool};
-use crate::build::{BuildPlan, LEAK_REPORT, Variant};
+use crate::build::{BuildPlan, Cache, LEAK_REPORT, Variant};
 use crate::c::harness::report;
 use crate::c::recorder::{LOG, LOG_SIZE};
 use crate::c::sanitizer;
@@ -46,9 +47,13 @@ pub struct Program<'a> {
     pub sources: &'a [NamedFile],
     /// Its key in the cache.
     pub digest: Digest,
+    /// For all that is found out about it.
+    pub cache: Cache,
     pub build: Build,
     pub executables: Executables<'a>,
     runs: Mutex<Runs>,
+    /// By executable.
+    images: Mutex<BTreeMap<PathBuf, Option<Digest>>>,
 }
 
 struct Runs {
@@ -108,7 +113,8 @@ impl<'a> Program<'a> {
     ) -> Result<Self> {
         let mut executables = Executables::new(&runner.toolchain, rules, sources, variant, plan);
         let digest = executables.cache_key();
-        let cached = runner.cache.get::<CacheEntry>(digest);
+        let cache = runner.cache.of(sources);
+        let cached = cache.get::<CacheEntry>(digest);
         let unsaved = cached.is_none();
         let (build, by_key) = match cached {
             Some(entry) => {
@@ -121,9 +127,11 @@ impl<'a> Program<'a> {
             runner,
             sources,
             digest,
+            cache,
             build,
             executables,
             runs: Mutex::new(Runs { by_key, unsaved }),
+            images: Mutex::default(),
         })
     }
 
@@ -167,9 +175,15 @@ impl<'a> Program<'a> {
         if let Some(run) = self.runs().by_key.get(&key) {
             return Ok(run.clone());
         }
-        let run = Arc::new(self.runner.fairly(|| self.attempt(input, limits, repeat))?);
         // A refusal may be the machine's passing fault, so it is never stored.
-        if !run.trace.refusals.is_empty() {
+        let is_lasting = |run: &Run| run.trace.refusals.is_empty();
+        let run = Arc::new(self.runner.twins.get_or_run(
+            self.image_for(input)?,
+            &(key, self.executables.variant),
+            || self.runner.fairly(|| self.attempt(input, limits, repeat)),
+            is_lasting,
+        )?);
+        if !is_lasting(&run) {
             return Ok(run);
         }
         let mut runs = self.runs();
@@ -182,7 +196,7 @@ impl<'a> Program<'a> {
     pub fn save(&self) -> Result<()> {
         let mut runs = self.runs();
         if std::mem::take(&mut runs.unsaved) {
-            self.runner.cache.put(
+            self.cache.put(
                 self.digest,
                 &CacheEntry {
                     build: self.build.clone(),
@@ -363,11 +377,30 @@ impl<'a> Program<'a> {
         }))
     }
 
-    /// The validator that it talks with. Our own trial programs have none.
+    /// `None` where more than the code decides a run: a command sees the sources, and a check's
+    /// report names their lines.
+    fn image_for(&self, input: &Input) -> Result<Option<Digest>> {
+        let Executables { variant, .. } = self.executables;
+        let is_checked = self.executables.are_sanitized() || variant == Variant::LeakChecked;
+        if !self.is_labs() || input.command.is_some() || is_checked {
+            return Ok(None);
+        }
+        let Executable::At(path) = self.executables.for_input(input)? else {
+            return Ok(None);
+        };
+        let mut images = self.images.lock();
+        Ok(*images.entry(path).or_insert_with_key(|it| image_of(it)))
+    }
+
+    /// Whether it is built by the lab's rules, and is no helper or trial program.
+    fn is_labs(&self) -> bool {
+        std::ptr::eq(self.executables.rules, &self.runner.toolchain.rules)
+    }
+
+    /// The validator that it talks with.
     fn partner(&self, input: &Input) -> Option<&Tool> {
-        let is_labs = std::ptr::eq(self.executables.rules, &self.runner.toolchain.rules);
         let talks = self.runner.is_interactive
-            && is_labs
+            && self.is_labs()
             && !input.is_self_judged()
             && input.command.is_none();
         self.runner.checker.as_ref().filter(|_| talks)

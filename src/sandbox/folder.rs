@@ -57,6 +57,10 @@ pub fn require_room(folder: &Path) -> io::Result<u64> {
 
 /// Removes a folder that a program has used, whatever it left: closed folders, deep trees, links.
 pub fn remove_folder(path: &Path) -> io::Result<()> {
+    // Most programs leave nothing.
+    if fs::remove_dir(path).is_ok() {
+        return Ok(());
+    }
     if !fs::symlink_metadata(path)?.is_dir() {
         return fs::remove_file(path);
     }

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use super::model::{Author, Names, SourceText};
 use super::reading::ParsedProgram;
 use super::search::Search;
-use crate::model::seeded;
+use crate::fuzz::{mangled, seeded};
 
 fn listing(text: &str) -> SourceText {
     SourceText {
@@ -173,6 +173,18 @@ fn no_depth_or_growth_exhausts_the_stack_or_the_memory() {
 
 proptest! {
     #![proptest_config(seeded())]
+
+    #[test]
+    fn a_mangled_program_is_compared(text in mangled(&[
+        include_str!("../../rubrics/max3/solution.c"),
+        "#define AT(v, i) v[(i) % 9]\ntypedef struct node { int n; struct node *next; } node;\n\
+         int f(node *p, int v[]) { do { switch (p->n) { case 1: v[0] <<= 2 / 1; break; default: goto end; } } \
+         while ((p = p->next)); end: return p ? AT(v, -1) : 'x' + 0x1f % 3; }",
+        "template <class T> struct S : B<T> { S(T t) : n{t} {} T operator+(const S &o) const; };\n\
+         int main() { std::vector<int> v{1, 2}; for (auto &x : v) std::cout << [&](int y) { return x * y; }(2); }",
+    ])) {
+        search_with(&text);
+    }
 
     #[test]
     fn any_soup_of_tokens_is_compared(

@@ -220,8 +220,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::fuzz::{mangled, seeded};
     use crate::model::Note;
-    use crate::model::seeded;
 
     fn comment(text: &str) -> Entry {
         let note = Note {
@@ -253,6 +253,16 @@ mod tests {
 
     proptest! {
         #![proptest_config(seeded())]
+
+        #[test]
+        fn a_mangled_log_is_refused_by_name_or_read(log in mangled(&[
+            include_str!("../../tests/release-0.2/marking.jsonl"),
+        ])) {
+            match parse(Path::new("ann.jsonl"), &log, "sum") {
+                Ok(entries) => prop_assert!(entries.len() <= log.lines().count()),
+                Err(error) => prop_assert!(error.to_string().contains("ann.jsonl"), "{error}"),
+            }
+        }
 
         #[test]
         fn a_log_cut_anywhere_keeps_its_whole_lines(

@@ -149,7 +149,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::{HandedIn, iso_time, seeded};
+    use crate::fuzz::seeded;
+    use crate::model::{HandedIn, iso_time};
 
     #[test]
     fn a_date_that_is_not_plain_is_refused() {

@@ -275,7 +275,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::seeded;
+    use crate::fuzz::seeded;
     use crate::table::Field;
 
     fn parse(bytes: impl AsRef<[u8]>) -> Result<Table> {

@@ -18,6 +18,9 @@ const ROUNDS: usize = 5;
 const RISK: &str = r#"#include <stdio.h>
 #include <stdlib.h>
 
+/* No two programs compile alike, so none shares its runs. */
+int own = NUMBER;
+
 static void order(int *high, int *low) {
     if (*high < *low) { int was = *high; *high = *low; *low = was; }
 }
@@ -250,7 +253,7 @@ fn scale() {
     for students in [500, 5000] {
         let desk = Desk::new();
         for number in 0..students {
-            let source = source.replace("largest", &format!("largest_{number}"));
+            let source = format!("{source}int own = {number};");
             let source = if number % 10 == 0 {
                 source.replace("return 0;", flood)
             } else {

@@ -29,7 +29,7 @@ fn logging_lab() -> Lab {
     lab.case("one", "1")
         .case("two", "2")
         .student("ann", &source)
-        .student("bob", &format!("{source}/* bob */"));
+        .student("bob", &format!("{source}char name[] = \"bob\";"));
     lab
 }
 
@@ -66,6 +66,52 @@ fn only_what_can_change_a_run_makes_it_run_again() {
 }
 
 #[test]
+fn programs_that_differ_only_in_names_and_layout_share_their_runs() {
+    let lab = logging_lab();
+    let ann = lab.read("class/ann/a.c");
+    lab.student("bob", &format!("// Bob's\n{ann}\nint count = 1;"))
+        .student("cy", &format!("{ann}int a_much_longer_name = 1;"))
+        .student(
+            "dee",
+            &format!("{}int count = 1;", ann.replace("\"ok", "\"no")),
+        )
+        .write("log", "");
+    // With two threads, twins may run at once.
+    let mut grading = lab.grading(&["--no-containment"]);
+    Finished::of(grading.env("RAYON_NUM_THREADS", "1")).exits(0);
+    let (with_twin, marks) = (lab.read("log").matches("run").count(), lab.marks("out"));
+    let scores = ["ann", "bob", "cy", "dee"].map(|id| marks.score(id));
+    assert_eq!(scores, [100.0, 100.0, 100.0, 0.0]);
+
+    for gone in ["out", "class/cy"] {
+        fs::remove_dir_all(lab.path(gone)).unwrap();
+    }
+    assert_eq!(work(&lab).0[1], with_twin);
+}
+
+#[test]
+fn stored_runs_go_when_no_record_needs_them() {
+    let lab = logging_lab();
+    let stored = || tree(&lab.path("out/.labgrade/evidence-3")).len();
+    work(&lab);
+    let at_first = stored();
+    lab.write("out/.labgrade/evidence-2/stale", "");
+    for (file, from, to) in [
+        ("class/bob/a.c", "bob", "Bob"),
+        ("lab/rubric.toml", "-Wall", "-O1"),
+        ("class/bob/a.c", "Bob", "Rob"),
+    ] {
+        lab.edit(file, from, to);
+        work(&lab);
+        assert_eq!(stored(), at_first, "after {to}");
+    }
+    assert!(!lab.path("out/.labgrade/evidence-2").exists());
+    // Each still has the runs of the other case.
+    lab.edit("lab/tests/two.in", "2", "3");
+    assert_eq!(work(&lab).0[1], 2);
+}
+
+#[test]
 fn a_damaged_entry_is_made_again() {
     let lab = logging_lab();
     let (_, marks) = work(&lab);
@@ -75,7 +121,7 @@ fn a_damaged_entry_is_made_again() {
         |bytes| *bytes.last_mut().unwrap() ^= 1,
     ];
     for damage in damages {
-        for entry in tree(&lab.path("out/.labgrade/evidence-2"))
+        for entry in tree(&lab.path("out/.labgrade/evidence-3"))
             .iter()
             .filter(|path| path.is_file())
         {

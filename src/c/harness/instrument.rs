@@ -332,7 +332,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::seeded;
+    use crate::fuzz::seeded;
 
     #[test]
     fn only_functions_that_can_run_alone_are_tests() {

@@ -2,7 +2,7 @@
 
    A fork costs more than a whole run of a beginner's program. So all that a run can change (the
    data of the program and of the C library, the heap and the descriptors) is put back after each.
-   A run that damages more than that ends the process, and run/trials.rs starts another.
+   A run that damages more than that ends the process, and run/mutants.rs starts another.
 
    The plan comes on standard input and the reports go to standard output, in 64-bit words. */
 #define _GNU_SOURCE
@@ -109,9 +109,11 @@ static void exited(int status, void *unused) {
 }
 
 static void signalled(int number) {
-    static int is_flushing;
+    static unsigned signals;
+    /* One is the program's and one the flush's. With more, the trial has broken our own state. */
+    if (++signals > 2) KERNEL(exit_group, 1, 0, 0);
     if (number == SIGXFSZ) end_trial(OUT_OF_ROOM, 0);
-    if (!is_flushing++) libc_fflush(stdout);
+    if (signals == 1) libc_fflush(stdout);
     end_trial(SIGNALLED, number);
 }
 

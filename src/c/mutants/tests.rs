@@ -2,7 +2,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::c::tree::SyntaxTree;
-use crate::model::{NamedFile, seeded};
+use crate::fuzz::seeded;
+use crate::model::NamedFile;
 
 const PROGRAM: &str = r#"#include <stdio.h>
 #define MOST 10

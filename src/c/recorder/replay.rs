@@ -378,7 +378,8 @@ mod tests {
 
     use super::super::{LOG_SIZE, instrument};
     use super::*;
-    use crate::model::{NamedFile, seeded};
+    use crate::fuzz::seeded;
+    use crate::model::NamedFile;
 
     proptest! {
         #![proptest_config(seeded())]

@@ -7,7 +7,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::error::Result;
-use crate::model::{Finding, NamedFile, seeded};
+use crate::fuzz::seeded;
+use crate::model::{Finding, NamedFile};
 
 const NONE: [u32; 0] = [];
 

@@ -13,6 +13,7 @@ use super::inputs::{Fairness, InputSource};
 use super::mutants::ReferenceMutants;
 use super::references::ReferencePrograms;
 use crate::compare::BatchJudge;
+use crate::console::progress;
 use crate::error::{Result, if_possible};
 use crate::model::{Case, Origin};
 use crate::rubric::{CaseSet, CaseSource, Recipe, Rubric};
@@ -57,6 +58,7 @@ pub fn generate_cases(
     if sets.is_empty() {
         return Ok(generated);
     }
+    let _progress = progress(0, "Generating cases");
     let fairness = Fairness::new(references)?;
     let mut uncaught = Uncaught::default();
     if origin == Origin::Hidden {

@@ -8,6 +8,8 @@ use crate::model::{Case, Digest, Input};
 use crate::rubric::{FieldValues, NamedField, Recipe};
 
 const DRAWS_FOR_EACH: usize = 3;
+/// Where inputs are long, fewer are made.
+pub const MOST_BYTES_DRAWN: usize = 32 << 20;
 /// Each is run by every failing program.
 const LONGEST_INPUT: usize = 16 << 10;
 
@@ -49,16 +51,16 @@ impl<'s> FieldInputs<'s> {
             values: Vec::new(),
             constants: source.constants.whole_numbers().collect(),
         };
-        let mut seen = HashSet::new();
+        let (mut seen, mut bytes) = (HashSet::new(), 0);
         for number in 0..count * DRAWS_FOR_EACH {
-            let drawn = source
-                .draw(number)?
-                .filter(|it| it.input.size() <= LONGEST_INPUT);
+            let drawn = source.draw(number)?;
+            bytes += drawn.as_ref().map_or(0, |it| it.input.size());
+            let drawn = drawn.filter(|it| it.input.size() <= LONGEST_INPUT);
             if let Some(drawn) = drawn.filter(|it| seen.insert(Digest::of(&it.input))) {
                 all.cases.push(source.set.case(drawn.input));
                 all.values.push(drawn.columns);
             }
-            if all.cases.len() == count {
+            if all.cases.len() == count || bytes > MOST_BYTES_DRAWN {
                 break;
             }
         }

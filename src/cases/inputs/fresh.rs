@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::fair::Fairness;
-use super::fields::FieldInputs;
+use super::fields::{FieldInputs, MOST_BYTES_DRAWN};
 use super::source::InputSource;
 use crate::cases::references::ReferencePrograms;
 use crate::error::{Error, Result};
@@ -51,14 +51,16 @@ impl<'a> FreshInputs<'a> {
     pub fn fresh(&self, count: usize) -> Result<Vec<Case>> {
         let mut cases = Vec::new();
         let mut seen = HashSet::new();
+        let mut bytes = 0;
         for number in 0..count * DRAWS_FOR_EACH {
-            if cases.len() == count {
+            if cases.len() == count || bytes > MOST_BYTES_DRAWN {
                 break;
             }
             let source = &self.sources[number % self.sources.len()];
             if let Some(drawn) = source.draw(number)?
                 && seen.insert(Digest::of(&drawn.input))
             {
+                bytes += drawn.input.size();
                 cases.extend(self.fairness.case(source.set.case(drawn.input))?);
             }
         }

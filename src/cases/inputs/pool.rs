@@ -16,6 +16,8 @@ const MOST_FROM_PATTERN: usize = 600;
 const MOST_FROM_GENERATOR: usize = 128;
 /// Drawing stops once there are enough inputs, and they hold this much.
 const MOST_BYTES: usize = 1 << 20;
+/// As much as a folder of cases may hold.
+const MOST_BYTES_OF_SET: usize = 512 << 20;
 /// Draws repeat where few inputs are allowed, so a large set may take this many for each case.
 const MOST_FOR_EACH: usize = 8;
 const DRAWN_AT_ONCE: usize = 8;
@@ -42,6 +44,13 @@ pub fn draw_pool(source: &InputSource, cases: usize) -> Result<Vec<Drawn>> {
             if seen.insert(Digest::of(&drawn.input)) {
                 pool.push(drawn);
             }
+        }
+        if bytes > MOST_BYTES_OF_SET {
+            bail!(
+                "the inputs of \"{}\" come to over {} MB. Make them shorter, or lower its `count`.",
+                source.set.name,
+                MOST_BYTES_OF_SET >> 20
+            );
         }
     }
     if pool.len() == 1 && cases > 1 && matches!(source.recipe, Recipe::Program { .. }) {

@@ -3,7 +3,8 @@ use proptest::prelude::*;
 
 use super::helpers::{compare, compare_all, compare_under, share};
 use crate::compare::difference::Difference;
-use crate::model::{Cause, Points, seeded};
+use crate::fuzz::seeded;
+use crate::model::{Cause, Points};
 use crate::rubric::CompareRules;
 
 const SALES: [(&str, &str); 3] = [

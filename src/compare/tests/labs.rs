@@ -5,7 +5,8 @@ use proptest::prelude::*;
 
 use super::helpers::compare_all;
 use crate::compare::difference::Difference;
-use crate::model::{Points, seeded};
+use crate::fuzz::seeded;
+use crate::model::Points;
 use crate::rubric::CompareRules;
 
 const LABELS: [&str; 3] = ["Total", "Largest", "Result"];

@@ -7,7 +7,8 @@ use super::helpers::{compare_all, compare_under};
 use crate::compare::accept::{accepts, nearest};
 use crate::compare::expression::in_plain_text;
 use crate::compare::session::{transcript, typed_lines};
-use crate::model::{Read, seeded};
+use crate::fuzz::seeded;
+use crate::model::Read;
 use crate::rubric::{CompareRules, Ignore, Prompts, ShapeRules, Tolerance};
 
 const SPACE_AND_CASE: [Ignore; 6] = [

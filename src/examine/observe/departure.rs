@@ -165,7 +165,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::seeded;
+    use crate::fuzz::seeded;
 
     fn departure(expected: &str, actual: &str, line: usize) -> Option<Departure> {
         let mismatch = Mismatch {

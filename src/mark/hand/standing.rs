@@ -121,7 +121,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::seeded;
+    use crate::fuzz::seeded;
 
     fn change(id: usize, says: Decision, replaces: &[usize]) -> Entry {
         let at = Timestamp::from_second(id as i64).unwrap();

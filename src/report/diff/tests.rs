@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use unicode_width::UnicodeWidthStr;
 
 use super::*;
-use crate::model::seeded;
+use crate::fuzz::seeded;
 use crate::text::is_unprintable;
 
 fn diff_at(

@@ -3,6 +3,8 @@
 //! A folder of generated cases records a digest of these types, so a new variant goes last and a
 //! new field is left out where it is unused.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 use super::formula::Formula;
@@ -85,17 +87,15 @@ impl FieldValue {
 }
 
 impl Pattern {
-    /// Whether a count of lines or items depends on this name.
-    pub(super) fn counts_by(&self, name: &str) -> bool {
+    /// The names that a count of lines or items depends on.
+    pub(super) fn counters(&self) -> HashSet<&str> {
         let repeats = self.0.iter().filter_map(|line| line.repeat.as_ref());
         let pieces = self.0.iter().flat_map(|line| &line.pieces);
         let times = pieces.filter_map(|piece| match piece {
             Piece::Field(field) => field.times.as_ref(),
             Piece::Text(_) => None,
         });
-        repeats
-            .chain(times)
-            .any(|count| count.names().contains(&name))
+        repeats.chain(times).flat_map(FieldValue::names).collect()
     }
 }
 

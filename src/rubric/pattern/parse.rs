@@ -50,7 +50,8 @@ struct Parser {
     names: HashMap<String, Option<Extent>>,
     /// In the lines so far.
     most_values: i64,
-    longest_choice: usize,
+    /// For each name, the most bytes that it stands for.
+    lengths: HashMap<String, usize>,
 }
 
 impl Parser {
@@ -78,15 +79,12 @@ impl Parser {
                 .and_then(|from| from.split_once('}'))
                 .ok_or("a brace has no partner")?;
             let field = self.field(field)?;
-            if let FieldValue::Choice(choices) = &field.value {
-                self.longest_choice = choices
-                    .iter()
-                    .map(String::len)
-                    .fold(self.longest_choice, usize::max);
+            let (items, bytes) = (self.most(field.times.as_ref()), self.longest(&field.value));
+            values = values.saturating_add(items.saturating_mul(1 + worth(bytes)));
+            if let Some(name) = &field.name {
+                let longest = self.lengths.entry(name.clone()).or_default();
+                *longest = (bytes.saturating_add(1).saturating_mul(items as usize)).max(*longest);
             }
-            let is_text = matches!(field.value, FieldValue::Choice(_) | FieldValue::Named(_));
-            let each = 1 + worth(if is_text { self.longest_choice } else { 0 });
-            values = values.saturating_add(self.most(field.times.as_ref()).saturating_mul(each));
             self.note_name(&field, repeat.is_some());
             pieces.extend([Piece::Text(before.to_owned()), Piece::Field(field)]);
             rest = after;
@@ -177,6 +175,16 @@ impl Parser {
     fn most(&self, count: Option<&FieldValue>) -> i64 {
         let extent = count.and_then(|count| self.extent(count));
         extent.map_or(1, |extent| extent.high)
+    }
+
+    /// In bytes. A number is taken to have its usual length.
+    fn longest(&self, value: &FieldValue) -> usize {
+        match value {
+            FieldValue::Choice(choices) => choices.iter().map(String::len).max().unwrap_or(0),
+            FieldValue::Named(name) => self.lengths.get(name).copied().unwrap_or(0),
+            FieldValue::Characters(..) | FieldValue::Class(_) => 1,
+            _ => BYTES_A_VALUE / 2,
+        }
     }
 
     /// All that a value can be, if it is a number.

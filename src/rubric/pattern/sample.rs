@@ -3,7 +3,7 @@
 //! Every way of making an input is a [`ValueSource`] for the one walk here, so whatever a source
 //! answers, the input fits the pattern.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use super::domain::{Domain, DomainKind, Given};
@@ -96,6 +96,7 @@ impl Pattern {
     pub(super) fn sample(&self, source: &mut dyn ValueSource) -> Option<Sample> {
         let mut walk = PatternWalk {
             pattern: self,
+            counters: self.counters(),
             source,
             given: Given::new(),
             origins: BTreeMap::new(),
@@ -108,6 +109,7 @@ impl Pattern {
 
 struct PatternWalk<'a> {
     pattern: &'a Pattern,
+    counters: HashSet<&'a str>,
     source: &'a mut dyn ValueSource,
     given: Given<'a>,
     /// The pick that gave each name its value.
@@ -152,7 +154,7 @@ impl<'a> PatternWalk<'a> {
         SlotRole::Single {
             round,
             rounds,
-            counts: name.is_some_and(|name| self.pattern.counts_by(name)),
+            counts: name.is_some_and(|name| self.counters.contains(name.as_str())),
         }
     }
 

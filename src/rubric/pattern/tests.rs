@@ -4,7 +4,7 @@ use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::{Constants, Pattern};
-use crate::model::seeded;
+use crate::fuzz::{mangled, seeded};
 
 fn nth(pattern: &str, number: usize) -> String {
     let pattern = Pattern::parse(pattern).unwrap();
@@ -120,6 +120,7 @@ fn a_fault_names_its_line() {
         "{1..9",
         "{1..9 * -1..2}",
         "{repeat 9999} {1..9 * 9999}",
+        "{w = a..z * 100000} {w * 100000}",
         "{}",
         "{1..m-1}",
         "{w = a..z} {1..w}",
@@ -146,6 +147,27 @@ const PATTERN_LIKE: &str = concat!(
 
 proptest! {
     #![proptest_config(seeded())]
+
+    #[test]
+    fn a_mangled_pattern_is_refused_at_a_line_or_drawn(text in mangled(&[
+        "{n = 1..3} {{{up|down}}}\n{-1.5..2 * n}\n{repeat n} {a..c * 2}",
+        "{n = 2..5} {0..n-1} {-n..2*n+1} {n/2} {0.0..n} {7 * n-1}\n{w = [a-cX \\t] * 0..9} {w}",
+        "{n = 0..6}\n{1..n * n distinct}\n{-3..-1 or 1..9 * n sorted distinct} {0..9 * 2 descending}",
+    ]), number in 0..40usize) {
+        match Pattern::parse(&text) {
+            Err(fault) => prop_assert!((1..=text.lines().count()).contains(&fault.line)),
+            Ok(pattern) => {
+                pattern.named_fields("the input");
+                let drawn = pattern.draw(1, number, &Constants::new(["-7".to_owned()]));
+                if let Some(sample) = drawn.filter(|it| it.text.len() < 4096) {
+                    pattern.read(&sample.text);
+                    let values = sample.picks.len();
+                    let smallest = pattern.shrink(sample, 20, &mut |_| Ok(true)).unwrap();
+                    prop_assert!(smallest.picks.len() <= values);
+                }
+            }
+        }
+    }
 
     #[test]
     fn numbers_stay_in_range(a: i64, b: i64, seed: u64, number in 0..9usize) {
