@@ -28,8 +28,11 @@ pub struct Args {
     /// Where totals.csv and the page go
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Replace the slip days that a file of another name has given
+    #[arg(long)]
+    take_over: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    print(crate::term::run(&args.term, &args.out)?)
+    print(crate::term::run(&args.term, &args.out, args.take_over)?)
 }

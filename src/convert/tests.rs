@@ -6,9 +6,13 @@ use super::convert;
 use super::solution::{Scale, Solution};
 use crate::fuzz::{mangled, seeded};
 use crate::model::NamedFile;
-use crate::rubric::{FILE_NAME, Pattern};
+use crate::rubric::FILE_NAME;
 
-/// A refusal has to say where, and a rubric has to be TOML.
+fn has_toml_rubric(files: &[NamedFile]) -> bool {
+    NamedFile::find(files, FILE_NAME).is_some_and(|it| toml::from_slice::<toml::Table>(it).is_ok())
+}
+
+/// A refusal has to say where.
 fn converts(name: &str, text: &str) -> Result<(), TestCaseError> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join(name), text).unwrap();
@@ -19,8 +23,7 @@ fn converts(name: &str, text: &str) -> Result<(), TestCaseError> {
     }
     match convert(folder.path()) {
         Ok(lab) => {
-            let rubric = NamedFile::find(&lab.files, FILE_NAME).unwrap();
-            prop_assert!(toml::from_slice::<toml::Table>(rubric).is_ok());
+            prop_assert!(has_toml_rubric(&lab.files));
             let mut steps = lab.files.iter().flat_map(|it| it.name.split('/'));
             prop_assert!(steps.all(|it| it != ".."));
         }
@@ -78,7 +81,7 @@ proptest! {
     }
 
     #[test]
-    fn a_mangled_solution_is_refused_or_gives_a_pattern_that_parses(source in mangled(&[
+    fn a_mangled_solution_is_refused_or_gives_a_rubric(source in mangled(&[
         include_str!("../../rubrics/max3/solution.c"),
         "#define N 100\nint v[N];\nvoid take(int n) { for (int i = 0; i < n; i++) scanf(\"%d\", &v[i]); }\n\
          int main() { int n; double x; char s[20]; do scanf(\"%d\", &n); while (n < 1 || n > N - 1);\n\
@@ -89,9 +92,10 @@ proptest! {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("solution.c");
         fs::write(&path, source).unwrap();
-        let draft = Solution::read(&path).ok().and_then(|it| it.pattern(Scale::Positive));
-        for text in draft.iter().flat_map(|it| [&it.input, &it.args]) {
-            prop_assert!(Pattern::parse(text).is_ok(), "{text}");
+        if let Ok(solution) = Solution::read(&path) {
+            let files = solution.lab("lab", solution.pattern(Scale::Full).as_ref(), &[]);
+            prop_assert!(has_toml_rubric(&files));
+            prop_assert!(solution.inputs(Scale::Typical).iter().all(|it| it.size() < 1 << 20));
         }
     }
 }

@@ -39,7 +39,10 @@ pub fn refresh(folder: &Path, current: Current) -> Result<Results> {
     }
     let earlier = state.marks.clone();
     let results = republish(folder, state)?;
-    tell("The marks and reports were brought up to date.");
+    tell(format_args!(
+        "The marks and reports of {} were brought up to date.",
+        crate::text::escape(&results.lab)
+    ));
     tell(report::changes(&earlier, &results).trim_end());
     Ok(results)
 }

@@ -18,8 +18,8 @@ pub struct Entries {
     pub strays: Vec<(String, Notice)>,
     /// The overrides that credit a case to everyone, which are not among the others.
     pub credits: Vec<Entry<Override>>,
-    /// By student, the mark that last went out.
-    pub sent: BTreeMap<String, SentMark>,
+    /// By student, the id of the last export, and the mark that it sent.
+    pub sent: BTreeMap<String, (String, SentMark)>,
     /// `None` unless the lab is in a term that has slip days.
     pub slip_days: Option<BTreeMap<String, SlipDays>>,
     /// Those among the overrides.
@@ -43,7 +43,11 @@ impl Entries {
         let (mut sent, mut slip_days) = (BTreeMap::new(), None);
         for entry in &standing {
             match &entry.says {
-                Decision::Sent(marks) => sent.extend(marks.clone()),
+                Decision::Sent(marks) => sent.extend(
+                    marks
+                        .iter()
+                        .map(|(id, mark)| (id.clone(), (entry.id.clone(), mark.clone()))),
+                ),
                 Decision::SlipDays(days) => slip_days = Some(days.clone()),
                 _ => {}
             }

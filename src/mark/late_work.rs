@@ -36,6 +36,11 @@ pub fn charge_lateness(
         return;
     };
 
+    let mut new_dates = overrides
+        .extensions()
+        .filter_map(|it| it.deadline.as_deref());
+    let too_early = new_dates
+        .find(|date| iso_deadline(date).is_some_and(|it| lateness::is_before(it, deadline)));
     let extended = overrides.extensions().map(|it| {
         let by_days = deadline.saturating_add(Span::new().days(it.extension().unwrap_or(0)));
         lateness::extended(
@@ -53,6 +58,10 @@ pub fn charge_lateness(
     if days > 0 {
         let times = lateness::both_times(record.handed_in, &deadline);
         sheet.report.notes.extend(times);
+        sheet.result.notices.extend(too_early.map(|date| {
+            let text = format!("Is late, and has an extension until {date}, which is before the deadline. Correct the date.");
+            NoticeKind::EarlyExtension.notice(text).about(date)
+        }));
     }
     let days = days - spend_slip_days(record, entries, rules, sheet);
     let has_earned = match sheet.result.status {

@@ -86,6 +86,11 @@ fn in_zone(handed_in: HandedIn, zone: &TimeZone) -> Option<ZonedDateTime> {
     }
 }
 
+/// Whether it is on an earlier day.
+pub fn is_before(time: HandedIn, deadline: &ZonedDateTime) -> bool {
+    in_zone(time, deadline.time_zone()).is_some_and(|it| it.date() < deadline.date())
+}
+
 /// "2025-03-02 at 21:14:05", by the clock of the deadline's zone if there is one.
 pub fn in_words(handed_in: HandedIn, deadline: Option<&ZonedDateTime>) -> Option<String> {
     let time = match (handed_in, deadline) {

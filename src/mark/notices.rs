@@ -62,7 +62,7 @@ pub fn sort_out(result: &mut StudentResult, scheme: &Scheme, overrides: &Overrid
             | NoticeKind::Rescaled
             | NoticeKind::Regrouped => true,
             _ if overrides.sets_score() => false,
-            NoticeKind::LateWithoutTime => scheme.late.has_price(),
+            NoticeKind::LateWithoutTime | NoticeKind::EarlyExtension => scheme.late.has_price(),
             NoticeKind::LmsExtension => scheme.late.has_price() && result.late_days > 0,
             NoticeKind::Format => !is_adjusted,
             NoticeKind::FilesLeftOut => !has_full_marks,

@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use crate::model::{Marksheet, Moved, NoticeKind, Points, Score, SentMark};
 
-/// Says why the mark has moved, if it has. One that would fall gets a notice.
-pub fn compare_with(sent: &SentMark, sheet: &mut Marksheet) {
+/// Says why the mark has moved, if it has. One that would fall gets a notice, which is
+/// settled only against this `export`.
+pub fn compare_with(export: &str, sent: &SentMark, sheet: &mut Marksheet) {
     let result = &sheet.result;
     if sent.score == result.score && result.is_decided() {
         return;
@@ -57,7 +58,7 @@ pub fn compare_with(sent: &SentMark, sheet: &mut Marksheet) {
         let text = format!("Went out as {then}, and would fall to {now}: {why}.");
         NoticeKind::Lowered
             .notice(text)
-            .about(&format!("{then}/{now}"))
+            .about(&format!("{export}/{now}"))
     }));
     sheet.result.moved = Some(Moved {
         from: sent.score,

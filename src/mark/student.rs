@@ -116,8 +116,8 @@ pub fn mark(record: &Record, scheme: &Scheme, entries: &Entries) -> Marksheet {
         .map(|it| (it.label.clone(), it.score))
         .collect();
     (sheet.report.score, sheet.report.items) = (sheet.result.score, tally.items);
-    if let Some(sent) = entries.sent.get(&record.id) {
-        sent::compare_with(sent, &mut sheet);
+    if let Some((export, sent)) = entries.sent.get(&record.id) {
+        sent::compare_with(export, sent, &mut sheet);
     }
     by_hand.settle(&now, &mut sheet.result);
     notices::sort_out(&mut sheet.result, scheme, &overrides);

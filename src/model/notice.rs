@@ -70,6 +70,8 @@ pub enum NoticeKind {
     SlipDays,
     /// The gradebook has newer work or an extension, so download and grade again
     Outdated,
+    /// Late work has a new deadline that is before the lab's own
+    EarlyExtension,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -34,7 +34,7 @@ pub fn note_sent<'a>(
     let before = state.fold(&state.current_entries(folder)?).sent;
     let marks = students.map(|it| (it.id.clone(), it.as_sent()));
     let new: BTreeMap<_, _> = marks
-        .filter(|(id, mark)| before.get(id) != Some(mark))
+        .filter(|(id, mark)| before.get(id).is_none_or(|(_, sent)| sent != mark))
         .collect();
     if new.is_empty() {
         return Ok(());

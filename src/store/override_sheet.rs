@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use itertools::Itertools;
+use regex::regex;
 
 use super::overrides::as_entries;
 use super::spreadsheet::{BLANKS, number};
@@ -29,7 +30,18 @@ enum Key {
 /// Each key, with what else its column may be headed.
 const HEADINGS: [(Key, &[&str]); 12] = [
     (Key::Reason, &["reason"]),
-    (Key::Lab, &["lab", "labs", "assignment", "assessment"]),
+    (
+        Key::Lab,
+        &[
+            "lab",
+            "labs",
+            "lab name",
+            "lab number",
+            "assignment",
+            "assessment",
+            "homework",
+        ],
+    ),
     (
         Key::Days,
         &["extension_days", "days", "extra days", "extension"],
@@ -111,7 +123,7 @@ pub fn labs_named(path: &Path) -> Result<Vec<(String, usize)>> {
 /// None, for a row that is for every lab.
 fn labs_of(table: &Table, row: usize) -> impl Iterator<Item = &str> {
     let cell = Key::Lab.cell(table, row).unwrap_or_default();
-    let labs = cell.split([',', ';']).map(str::trim);
+    let labs = regex!(r"[,;&]| and ").split(cell).map(str::trim);
     labs.filter(|lab| !BLANKS.contains(lab) && !["all", "*"].contains(&&*folded(lab)))
 }
 
@@ -125,6 +137,7 @@ pub fn read_override_sheet(
 ) -> Result<Vec<Entry>> {
     let table = Table::read_every_row(path)?;
     ensure_headings_fit(&table)?;
+    ensure_no_labs_are_passed_over(&table, lab)?;
     let (mut overrides, mut rows) = (Vec::new(), Vec::new());
     let dates = [Key::Deadline, Key::Days]
         .map(|key| key.column(&table).map(|it| DateColumn::new(&table, it)));
@@ -141,6 +154,7 @@ pub fn read_override_sheet(
                 (named(Key::Team), named(Key::Group), named(Key::Case));
         }
         if entry.effects().next().is_none() && entry.comment.is_none() {
+            ensure_row_is_idle(&table, row)?;
             continue;
         }
         match member {
@@ -232,17 +246,69 @@ fn read_row(table: &Table, row: usize, dates: &[Option<DateColumn>; 2]) -> Resul
     Ok(entry)
 }
 
+/// Those of the faculty's own, with their headings.
+fn other_columns(table: &Table) -> Vec<(usize, &str)> {
+    let known = HEADINGS.iter().flat_map(|(_, it)| it.iter().copied());
+    let known = known.map(heading_key).collect_vec();
+    let headings = table.headings().into_iter().enumerate();
+    headings
+        .filter(|(at, it)| !table.describes_students(*at) && !known.contains(&heading_key(it)))
+        .collect()
+}
+
+fn filled_cells(table: &Table, column: usize) -> impl Iterator<Item = &str> + Clone {
+    let cells = (0..table.people.len()).map(move |row| table.cell(row, column));
+    cells.filter(|it| !BLANKS.contains(it))
+}
+
+/// Its rows would otherwise be taken to be for every lab.
+fn ensure_no_labs_are_passed_over(table: &Table, lab: [&str; 2]) -> Result<()> {
+    let may_hold_labs = |&(column, heading): &(usize, &str)| {
+        let mut cells = filled_cells(table, column);
+        let is_numbered = |cell: &str| regex!(r"^[\pL #_-]{0,12}[0-9]{1,2}[a-z]?$").is_match(cell);
+        cells.clone().next().is_some()
+            && (regex!(r"(?i)\b(labs?|assignments?|exercises?|projects?|tasks?)\b")
+                .is_match(heading)
+                || cells.clone().all(is_numbered)
+                || cells.any(|cell| number(cell).is_none() && names_lab(cell, lab)))
+    };
+    match other_columns(table).into_iter().find(may_hold_labs) {
+        Some((_, heading)) if Key::Lab.column(table).is_none() => Err(table.fault_in_header(
+            &format!("\"{heading}\" may say which lab a row is for"),
+            "if so, head it `lab`. If not, give it a key's name, or add an empty column `lab`",
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// A row that says nothing under any key may have its change under another heading.
+fn ensure_row_is_idle(table: &Table, row: usize) -> Result<()> {
+    let is_answered = [Key::Days, Key::Excused]
+        .iter()
+        .any(|it| it.cell(table, row).is_some());
+    let may_hold_change = |&(column, heading): &(usize, &str)| {
+        let cell = table.cell(row, column);
+        let is_for_a_few = filled_cells(table, column).count() < table.people.len();
+        !BLANKS.contains(&cell)
+            && (regex!(r"(?i)day|exten|deadline|\bdue|until|excus|exempt").is_match(heading)
+                || is_for_a_few && cell.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    match other_columns(table).into_iter().find(may_hold_change) {
+        Some((_, heading)) if !is_answered => Err(table.fault(
+            row,
+            &format!("this row changes nothing, since \"{heading}\" is no key of an override"),
+            "head that column extension_days, deadline or excused, or remove the row",
+        )),
+        _ => Ok(()),
+    }
+}
+
 /// A column of the faculty's own is passed over, but not one that was meant for a key.
 fn ensure_headings_fit(table: &Table) -> Result<()> {
-    let known = HEADINGS
-        .iter()
-        .flat_map(|(_, it)| it.iter().copied())
-        .map(heading_key)
+    let others = other_columns(table)
+        .into_iter()
+        .map(|(_, it)| it)
         .collect_vec();
-    let headings = table.headings().into_iter().enumerate();
-    let others = headings
-        .filter(|(at, it)| !table.describes_students(*at) && !known.contains(&heading_key(it)));
-    let others = others.map(|(_, heading)| heading).collect_vec();
     for key in HEADINGS
         .iter()
         .filter(|(key, _)| key.column(table).is_none())

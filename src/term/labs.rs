@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::file::TermFile;
 use super::page::{Student, Term};
-use super::slip_days;
+use super::slip_days::{self, Spender};
 use super::totals::{Standing, Weighting, total};
 use crate::error::{Result, bail};
 use crate::files::lies_in;
@@ -20,7 +20,8 @@ use crate::text::some_of;
 const JOB: &str = "a term's totals";
 
 /// Gives what to tell the TA.
-pub fn run(path: &Path, out: &Path) -> Result<String> {
+pub fn run(path: &Path, out: &Path, takes_over: bool) -> Result<String> {
+    let spender = Spender::new(path, takes_over);
     let file = TermFile::read(path)?;
     let mut states = Vec::new();
     for (folder, _) in &file.labs {
@@ -62,7 +63,12 @@ pub fn run(path: &Path, out: &Path) -> Result<String> {
             .iter()
             .map(|(&place, &id)| (id, file.slip_days - used[place]))
             .collect();
-        let spent = slip_days::spend(folder, state, Some(&left).filter(|_| file.slip_days > 0))?;
+        let spent = slip_days::spend(
+            &spender,
+            folder,
+            state,
+            Some(&left).filter(|_| file.slip_days > 0),
+        )?;
         let results = grade::refresh(folder, Current::Marks)?;
         let doubt = grade::doubt_about_lab(&results.students);
         for (place, own) in marks.iter_mut().enumerate() {

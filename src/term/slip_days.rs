@@ -3,14 +3,32 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::mark::{hand::standing, mark};
-use crate::model::{Decision, SlipDays, Status};
+use crate::model::{Decision, SlipDays, Status, folder_name};
 use crate::store::{Records, State, log_command};
+
+/// A term's file, as a lab's log names it.
+pub struct Spender {
+    name: String,
+    /// Whether it may replace what another file has given.
+    takes_over: bool,
+}
+
+impl Spender {
+    pub fn new(file: &Path, takes_over: bool) -> Self {
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        Self {
+            name: format!("term {}", folder_name(&stem)),
+            takes_over,
+        }
+    }
+}
 
 /// Each late student spends the fewest days that save the most. `left` has, by id, how many each
 /// one has; it is `None` in a term without slip days.
 pub fn spend(
+    spender: &Spender,
     folder: &Path,
     state: &State,
     left: Option<&BTreeMap<&str, u32>>,
@@ -61,14 +79,24 @@ pub fn spend(
     if now != before {
         let earlier = standing(&all)
             .into_iter()
-            .filter(|it| matches!(it.says, Decision::SlipDays(_)));
+            .filter(|it| matches!(it.says, Decision::SlipDays(_)))
+            .collect::<Vec<_>>();
+        let other = earlier.iter().find(|it| it.by != spender.name);
+        if let Some(other) = other.filter(|_| !spender.takes_over) {
+            bail!(
+                "this would change the marks in {}, whose slip days are from another file ({}). If \
+                 this file replaces that one, add --take-over. To try it out, use copies of the folders.",
+                folder.display(),
+                other.by
+            );
+        }
         let says = now.map_or(Decision::Remove, Decision::SlipDays);
         log_command(
             folder,
             &state.scheme.name,
-            "term",
+            &spender.name,
             says,
-            earlier.map(|it| it.id).collect(),
+            earlier.into_iter().map(|it| it.id).collect(),
         )?;
     }
     Ok(spent)

@@ -236,3 +236,27 @@ fn a_wrong_call_says_what_is_right() {
         .exits(0)
         .says("--reveal");
 }
+
+#[test]
+fn thousands_of_errors_are_cut_short_and_still_explained() {
+    let desk = lab(&[("ann", &"int x = ;\n".repeat(20_000))]);
+    let marks = desk.grade("rubric.toml", "class", &[]);
+    assert_eq!(marks.status("ann"), "compile-error");
+    assert!(desk.report("ann").contains("sum.c:6"));
+}
+
+#[test]
+fn a_pattern_may_chain_thousands_of_names() {
+    let desk = lab(&[]);
+    let links = (0..5000).map(|it| format!("{{n{} = n{it}}} ", it + 1));
+    let pattern = format!("{{n0 = 1..9}} {}", links.collect::<String>());
+    let cases = format!("reference = 'right.c'\n[cases]\npattern = '{pattern}'\ncount = 2");
+    desk.write("right.c", program(RIGHT))
+        .edit("rubric.toml", "[cases]\ndir = \"tests\"", &cases)
+        .run(&["gen", "rubric.toml", "--out", "hidden", "--seed", "1"])
+        .exits(0);
+    assert_eq!(
+        desk.read("hidden/hidden-01.in").split_whitespace().count(),
+        5001
+    );
+}

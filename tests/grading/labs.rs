@@ -70,7 +70,7 @@ fn risk_with_a_reference_in_c_gives_the_same_verdicts() {
     let rubric = desk.read("own/rubric.toml");
     desk.write(
         "own/rubric.toml",
-        rubric.split("\n[findings]").next().unwrap(),
+        "hints = 'off'\n".to_owned() + rubric.split("\n[findings]").next().unwrap(),
     );
     desk.run(&["gen", "risk", "--out", "hidden", "--seed", "3"])
         .exits(0);

@@ -108,3 +108,43 @@ fn the_facultys_list_goes_by_any_id_and_gives_only_this_labs_rows() {
         desk.run(GRADE).exits(2).says(&format!("list.csv:{line}"));
     }
 }
+
+#[test]
+fn a_column_that_may_hold_a_lab_or_a_change_is_not_passed_over() {
+    let desk = late_lab();
+    let grade = [GRADE, &["--overrides", "list.csv"]].concat();
+    for (list, words) in [
+        ("id,Which lab?,excused\nann,sorting,yes", "list.csv:1"),
+        ("id,Übung,days\nann,HW 2,1\nben,3,1", "list.csv:1"),
+        ("id,lab,Days granted,excused\nann,,2,", "list.csv:2"),
+        ("id,lab,Tage,excused\nben,,,yes\nann,,2,", "list.csv:3"),
+    ] {
+        desk.write("list.csv", list)
+            .run(&grade)
+            .exits(2)
+            .says(words);
+    }
+    desk.write(
+        "list.csv",
+        "id,Born,Notes,days\nann,2005,Ill,2\nben,2006,Asked,",
+    );
+    desk.run(&grade).exits(0);
+}
+
+#[test]
+fn a_new_deadline_in_the_wrong_year_holds_a_late_mark() {
+    let desk = late_lab();
+    desk.write(
+        "times.csv",
+        "id,time\nann,2025-03-04 12:00\nben,2025-03-01 12:00\n",
+    )
+    .write("list.csv", "id,deadline\nann,2024-03-05\nben,2024-03-05\n");
+    let flags = ["--times", "times.csv", "--overrides", "list.csv"];
+    let marks = desk.grade("rubric.toml", "class", &flags);
+    assert_eq!(marks.student("ann")["held"], json!(["early-extension"]));
+    assert!(
+        marks.student("ben")["held"]
+            .as_array()
+            .is_none_or(Vec::is_empty)
+    );
+}

@@ -35,6 +35,10 @@ fn a_later_change_lists_who_moves_and_a_fall_is_held() {
     export(&desk).says("12 -> 10");
     assert!(desk.read("book.csv").contains(r#""ann","10""#));
     assert!(!export(&desk).stderr.contains("since they went out"));
+    desk.write("out/overrides.toml", entries.replace("-2", "0"));
+    export(&desk).says("10 -> 12");
+    desk.write("out/overrides.toml", &entries);
+    export(&desk).says("Held back for lowered");
     desk.write(
         "out/overrides.toml",
         entries.replace(&case.to_string(), "'nothing'"),

@@ -136,3 +136,34 @@ fn the_records_and_hand_marks_of_release_0_2_give_the_same_marks_without_a_compi
     assert!(desk.read("graded/details/ben.txt").contains(hidden.trim()));
     assert!(!report("ben").contains(hidden.trim()));
 }
+
+#[test]
+fn the_term_of_release_0_3_gives_the_same_marks_and_totals_without_a_compiler() {
+    let desk = course("release-0.3");
+    let (then, totals) = (desk.marks("graded"), desk.read("totals/totals.csv"));
+    let run = |args: &[&str]| Finished::of(desk.command(args).env("PATH", "")).exits(0);
+    run(&["regrade", "graded"]);
+    run(&["term", "term.toml", "--out", "again"]);
+
+    let now = desk.marks("graded");
+    for student in then.students() {
+        let id = student["id"].as_str().unwrap();
+        for (field, value) in student.as_object().unwrap() {
+            assert_eq!(&now.student(id)[field], value, "{id}'s {field}");
+        }
+    }
+    assert_eq!(desk.read("again/totals.csv"), totals);
+    assert!(
+        desk.read("graded/students/ann/report.txt")
+            .contains("Name the largest.")
+    );
+    run(&[
+        "export",
+        "graded",
+        "--to",
+        "blackboard",
+        "--out",
+        "book.csv",
+    ])
+    .says("Held back for lowered");
+}

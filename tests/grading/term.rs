@@ -141,6 +141,11 @@ fn a_term_of_three_labs() {
     );
     assert_eq!(totals(&desk)[1], "ann,100,,100,0,");
     desk.edit("term.toml", "slip_days = 3", "");
+    desk.write("trial.toml", desk.read("term.toml"))
+        .run(&["term", "trial.toml", "--out", "trial"])
+        .exits(2)
+        .says("--take-over");
+    assert_eq!(desk.marks("graded/lab1").score("ben"), 100.0);
     totals(&desk);
     assert_eq!(desk.marks("graded/lab1").score("ben"), 80.0);
 }

@@ -286,9 +286,9 @@ fn gradescopes_export() {
     assert_eq!(
         rows,
         [
-            "007,Ann Lee,graded,4,5,1,,",
-            "8,Cy,graded,5,5,0,,",
-            "b@example.org,Bo É,graded,4,5,1,,"
+            "007,Ann Lee,graded,4,5,1,,,a@example.org,",
+            "8,Cy,graded,5,5,0,,,,",
+            "b@example.org,Bo É,graded,4,5,1,,,b@example.org,"
         ]
     );
 }

@@ -34,6 +34,7 @@ impl Chromium {
             };
             let (text, code) = match key {
                 "Enter" => ("\r", 13),
+                "Backspace" => ("", 8),
                 "Tab" => ("", 9),
                 " " => (" ", 32),
                 _ if key.chars().count() > 1 => ("", 0),

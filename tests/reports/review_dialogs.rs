@@ -129,6 +129,7 @@ fn lists_show_only_those_sought_and_the_queue_is_worked_through_with_enter() {
     page.press("{Escape}mMei, Raj{Enter}");
     assert_eq!(visible(&mut page), "ann,cho");
     page.press("m{Backspace}{Enter}");
+    assert_eq!(visible(&mut page), "ann,ben,cho,dev");
     for _ in 0..4 {
         page.press("{Enter}");
     }

@@ -9,7 +9,11 @@ fn grade(class: impl IntoIterator<Item = (impl AsRef<str>, String)>) -> Marks {
     for (id, source) in class {
         desk.write(&format!("class/{}/risk.c", id.as_ref()), source);
     }
-    desk.grade("risk", "class", &["--tests", "hidden"])
+    // Names and marks do not hang on the search for a line, which would take most of the time.
+    desk.run(&["init", "lab", "--from", "risk"]).exits(0);
+    let rubric = desk.read("lab/rubric.toml");
+    desk.write("lab/rubric.toml", format!("hints = 'off'\n{rubric}"))
+        .grade("lab", "class", &["--tests", "hidden"])
 }
 
 fn lab_names<'a>(marks: &'a Marks, id: &str) -> Vec<&'a str> {

@@ -181,10 +181,14 @@ impl Solution {
             });
             let run: String = input.chain(writes).collect();
             rubric.extend((!run.is_empty()).then(|| format!("\n[run]\n{run}")));
-            rubric.extend(reads.decimals.map(|places| {
-                let unit = format!("0.{}1", "0".repeat(places.min(4) as usize - 1));
-                format!("\n[compare]\n# GUESS: float and double round differently, so the last digit may differ.\ntolerance = {{ absolute = {unit}, relative = 0.00001 }}\n")
-            }));
+        }
+        rubric += "\n[compare]\n# GUESS: the handout does not show how a line or the output ends.\n\
+                   ignore = [\"trailing-spaces\", \"last-newline\"]\n";
+        if let Some(places) = self.reads.as_ref().ok().and_then(|it| it.decimals) {
+            let unit = format!("0.{}1", "0".repeat(places.min(4) as usize - 1));
+            rubric += &format!(
+                "# GUESS: float and double round differently, so the last digit may differ.\ntolerance = {{ absolute = {unit}, relative = 0.00001 }}\n"
+            );
         }
         if has(EXAMPLES) {
             rubric += &format!("\n[[cases]]\ndir = \"{EXAMPLES}\"\nhidden = false\n");

@@ -135,7 +135,7 @@ impl Guesser<'_> {
                 if is_small {
                     most + 2
                 } else {
-                    high.max(most + if most > 100 { most / 2 } else { 0 })
+                    high.max(most + if most >= 100 { most / 2 } else { 0 })
                 },
             );
             reason += ", and the solution's tests of it lie within this";
