@@ -1,10 +1,12 @@
 //! What a command says on standard error while it works.
 
 use std::io::{IsTerminal, Write};
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 
 /// A log gets a line this often.
 const BETWEEN_LINES: Duration = Duration::from_secs(20);
@@ -17,6 +19,8 @@ pub fn tell(message: impl std::fmt::Display) {
 /// A bar on a terminal, and elsewhere a line now and then. It ends when it is dropped.
 pub struct Progress {
     bar: ProgressBar,
+    /// The steps that are under way, the oldest first.
+    begun: Arc<Mutex<Vec<(String, Instant)>>>,
     _is_alive: Sender<()>,
 }
 
@@ -47,27 +51,49 @@ impl Progress {
             .with_message(verb);
         bar.tick();
         let (is_alive, ended) = mpsc::channel();
-        let watched = bar.clone();
+        let begun = Arc::<Mutex<Vec<(String, Instant)>>>::default();
+        let (watched, under_way) = (bar.clone(), begun.clone());
         // Without the thread, only the lines are lost.
         let _ = std::thread::Builder::new().spawn(move || {
             while ended.recv_timeout(period) == Err(RecvTimeoutError::Timeout) {
-                log(match watched.position() {
-                    0 => format!("{verb}, for {} so far", HumanDuration(watched.elapsed())),
-                    done => {
-                        let left = HumanDuration(watched.eta());
-                        format!("{verb}: {done} of {steps}, about {left} left")
+                let (done, spent) = (watched.position(), watched.elapsed());
+                let mut line = match done {
+                    0 => format!("{verb}, for {} so far", HumanDuration(spent)),
+                    _ => {
+                        let left =
+                            spent.mul_f64((steps as u64).saturating_sub(done) as f64 / done as f64);
+                        format!(
+                            "{verb}: {done} of {steps}, about {} left",
+                            HumanDuration(left)
+                        )
                     }
-                });
+                };
+                let oldest = under_way.lock().first().cloned();
+                if let Some((name, since)) = oldest.filter(|it| it.1.elapsed() >= period / 2) {
+                    line += &format!("; {name} has taken {}", HumanDuration(since.elapsed()));
+                }
+                log(line);
             }
         });
         Self {
             bar,
+            begun,
             _is_alive: is_alive,
         }
     }
 
     pub fn step(&self) {
         self.bar.inc(1);
+    }
+
+    /// A step that the log names if it is slow.
+    pub fn step_for<T>(&self, name: &str, work: impl FnOnce() -> T) -> T {
+        let own = (crate::text::escape(name), Instant::now());
+        self.begun.lock().push(own.clone());
+        let done = work();
+        self.begun.lock().retain(|it| *it != own);
+        self.step();
+        done
     }
 }
 
@@ -96,7 +122,8 @@ mod tests {
         let period = Duration::from_millis(1);
         let progress = Progress::start(3, "Grading", period, move |it| log.send(it).unwrap());
         assert!(lines.recv().unwrap().starts_with("Grading, for "));
-        progress.step();
+        let named = progress.step_for("ann", || lines.iter().find(|it| it.contains("; ")));
+        assert!(named.unwrap().contains("; ann has taken "));
         let counted = lines.iter().find(|it| !it.starts_with("Grading, for "));
         assert!(counted.unwrap().starts_with("Grading: 1 of 3, about "));
         drop(progress);

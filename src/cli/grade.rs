@@ -161,8 +161,12 @@ impl Flags {
                 .iter()
                 .sorted()
                 .map(|(kind, count)| format!("{kind} ({count})"));
+            let kind = held
+                .keys()
+                .exactly_one()
+                .map_or("KIND".to_owned(), ToString::to_string);
             tell(format_args!(
-                "`export` holds back the marks that hang on: {}. Let them stand with `labgrade settle {out} KIND`.",
+                "`export` holds back the marks that hang on: {}. Let them stand with `labgrade settle {out} {kind}`.",
                 kinds.format(", ")
             ));
         }

@@ -181,7 +181,7 @@ mod tests {
         ])) {
             let shown = shown.as_bytes();
             match typed_lines(shown, &["Value: ".to_owned()]) {
-                Err(line) => prop_assert!((1..=lines(shown).count()).contains(&line)),
+                Err(line) => prop_assert!((1..=lines(shown).count().max(1)).contains(&line)),
                 Ok(typed) => {
                     if let Some(PrintedText { output, reads }) = without_typed(&typed, shown, |_| true) {
                         prop_assert!(reads.iter().all(|it| it.printed as usize <= output.len()));

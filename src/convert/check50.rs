@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 use regex::regex;
-use yaml_rust2::{Yaml, YamlLoader};
+use yaml_rust2::Yaml;
 
 use super::autotest::literal;
 use super::draft::{Course, Draft, Test};
 use super::starter::{self, only_builds};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 #[derive(Default)]
 struct Step {
@@ -19,18 +19,9 @@ struct Step {
 }
 
 pub fn read(course: &Course) -> Result<Option<Draft>> {
-    let Some((path, text)) = course.text(&[".cs50.yml", ".cs50.yaml"])? else {
+    let Some((text, documents)) = course.yaml(&[".cs50.yml", ".cs50.yaml"])? else {
         return Ok(None);
     };
-    let documents = YamlLoader::load_from_str(&text).map_err(|error| {
-        Error::at_line(
-            &path,
-            &text,
-            error.marker().line(),
-            error.info(),
-            "mend the YAML",
-        )
-    })?;
     let mut draft = Draft::default();
     let checks = match documents
         .first()

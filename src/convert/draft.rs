@@ -5,8 +5,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 use toml::Value;
+use yaml_rust2::{Yaml, YamlLoader};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{NamedFile, base_name, folder_name};
 use crate::rubric::FILE_NAME;
 use crate::text;
@@ -38,6 +39,23 @@ impl Course<'_> {
         };
         let bytes = text::cleaned(text::read_bytes(&path, 16)?);
         Ok(Some((path, String::from_utf8_lossy(&bytes).into_owned())))
+    }
+
+    /// Likewise, the text and the documents of a YAML file.
+    pub fn yaml(&self, names: &[&str]) -> Result<Option<(String, Vec<Yaml>)>> {
+        let read = self.text(names)?.map(|(path, text)| {
+            let documents = YamlLoader::load_from_str(&text).map_err(|error| {
+                Error::at_line(
+                    &path,
+                    &text,
+                    error.marker().line(),
+                    error.info(),
+                    "mend the YAML",
+                )
+            })?;
+            Ok((text, documents))
+        });
+        read.transpose()
     }
 
     pub fn file(&self, name: &str) -> Option<&NamedFile> {

@@ -1,25 +1,16 @@
 //! A problem package in Kattis's format.
 
 use itertools::Itertools;
-use yaml_rust2::{Yaml, YamlLoader};
+use yaml_rust2::Yaml;
 
 use super::draft::{Course, Draft, Test};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::{FileKind, NamedFile};
 
 pub fn read(course: &Course) -> Result<Option<Draft>> {
-    let Some((path, text)) = course.text(&["problem.yaml"])? else {
+    let Some((_, documents)) = course.yaml(&["problem.yaml"])? else {
         return Ok(None);
     };
-    let documents = YamlLoader::load_from_str(&text).map_err(|error| {
-        Error::at_line(
-            &path,
-            &text,
-            error.marker().line(),
-            error.info(),
-            "mend the YAML",
-        )
-    })?;
     let problem = documents.first().unwrap_or(&Yaml::Null);
     let mut draft = Draft::default();
     for file in course

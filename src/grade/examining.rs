@@ -199,9 +199,9 @@ impl PartExamination<'_> {
         for round in due.chunk_by(|a, b| a.attempt == b.attempt) {
             // Taken in turn, so that no core is left with a share of slow programs.
             let examined = round.iter().par_bridge().map(|due| {
-                let written = self.examine_once(examiner, due, index, earlier);
-                bar.step();
-                written
+                bar.step_for(&due.students[0], || {
+                    self.examine_once(examiner, due, index, earlier)
+                })
             });
             let written = examined.collect::<Result<Vec<_>>>()?;
             index.extend(written.into_iter().flatten());

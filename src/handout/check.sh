@@ -1,6 +1,8 @@
 #!/bin/sh
 # Tries your program on the public cases, with a compiler and diff. On Windows, use Git Bash or WSL.
 # Run it in the folder that holds your work: sh PATH/TO/check.sh [YOUR FILES]
+# The lines that call these functions are filled in for each lab.
+# shellcheck disable=SC2317
 here=$(cd "$(dirname "$0")" && pwd)
 work=$(mktemp -d) || exit 2
 trap 'rm -rf "$work"' EXIT

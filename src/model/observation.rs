@@ -80,6 +80,9 @@ pub struct FailsWhen {
     pub was_slow: bool,
     /// What was tried.
     pub evidence: String,
+    /// Whether it spells out all of a hidden case's input.
+    #[serde(default)]
+    pub quotes_hidden: bool,
 }
 
 impl FailsWhen {

@@ -157,6 +157,7 @@ pub fn read_override_sheet(
             ensure_row_is_idle(&table, row)?;
             continue;
         }
+        ensure_granted(&table, row)?;
         match member {
             _ if is_nobodys => {}
             Some(member) if is_team_row(&table, row, member, class) => {
@@ -278,6 +279,28 @@ fn ensure_no_labs_are_passed_over(table: &Table, lab: [&str; 2]) -> Result<()> {
             "if so, head it `lab`. If not, give it a key's name, or add an empty column `lab`",
         )),
         _ => Ok(()),
+    }
+}
+
+/// A list of requests also holds those that were turned down.
+fn ensure_granted(table: &Table, row: usize) -> Result<()> {
+    let is_refusal = |&(column, heading): &(usize, &str)| {
+        let cell = folded(table.cell(row, column));
+        regex!(r"^(denied|rejected|declined|refused|pending|withdrawn|not (approved|granted))$")
+            .is_match(&cell)
+            || NO.contains(&&*cell)
+                && regex!(r"(?i)approv|grant|accept|status|decision").is_match(heading)
+    };
+    match other_columns(table).into_iter().find(is_refusal) {
+        Some((column, heading)) => Err(table.fault(
+            row,
+            &format!(
+                "this row would count, though \"{heading}\" says \"{}\"",
+                table.cell(row, column)
+            ),
+            "remove the row, or empty that cell",
+        )),
+        None => Ok(()),
     }
 }
 

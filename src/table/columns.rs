@@ -30,7 +30,10 @@ const HEADINGS: [(Column, &str); 10] = [
          matricnumber matriculationnumber rollno rollnumber",
     ),
     (Column::Field(Field::OrgDefinedId), "orgdefinedid"),
-    (Column::Field(Field::Email), "email emailaddress"),
+    (
+        Column::Field(Field::Email),
+        "email emailaddress studentemail",
+    ),
     (Column::Field(Field::GitHub), "github githubusername"),
     (Column::Field(Field::Section), "section sections"),
     (Column::Name, "name fullname student studentname"),

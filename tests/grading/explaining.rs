@@ -218,3 +218,19 @@ fn a_constant_under_one_label_does_not_pass_the_next_value_on_to_it() {
     }
     assert_eq!(desk.grade("rubric.toml", "class", &[]).score("ann"), 0.0);
 }
+
+#[test]
+fn a_condition_that_is_a_hidden_case_is_told_only_to_the_ta() {
+    let desk = digits_lab(&[(
+        "ann",
+        &[("    do {", "    if (n == 250) count++;\n    do {")],
+    )]);
+    desk.write("hidden/1.in", "250\n");
+    let marks = desk.grade("rubric.toml", "class", &["--tests", "hidden"]);
+    assert_eq!(
+        marks.student("ann")["fails_when"],
+        "It fails when n is 250."
+    );
+    assert!(!desk.report("ann").contains("is 250"));
+    assert!(desk.read("out/details/ann.txt").contains("when n is 250"));
+}

@@ -116,6 +116,7 @@ fn a_column_that_may_hold_a_lab_or_a_change_is_not_passed_over() {
     for (list, words) in [
         ("id,Which lab?,excused\nann,sorting,yes", "list.csv:1"),
         ("id,Übung,days\nann,HW 2,1\nben,3,1", "list.csv:1"),
+        ("id,days,Approved\nben,1,yes\nann,3,No", "list.csv:3"),
         ("id,lab,Days granted,excused\nann,,2,", "list.csv:2"),
         ("id,lab,Tage,excused\nben,,,yes\nann,,2,", "list.csv:3"),
     ] {

@@ -174,6 +174,7 @@ impl Tally {
         let count = self.fresh(self.failed);
         (count >= FEWEST_CONFIRMATIONS).then(|| FailsWhen {
             when: None,
+            quotes_hidden: false,
             is_whole: true,
             was_slow: self.slow > 0,
             evidence: format!("Those were the lab's cases, and {count} fresh inputs."),
@@ -215,6 +216,7 @@ impl Tally {
             && (such > 1 || missed == 0))
             .then(|| FailsWhen {
                 when: Some(rule.words.clone()),
+                quotes_hidden: false,
                 is_whole: self.failed & !rule.holds == 0,
                 was_slow: self.slow > 0,
                 evidence,

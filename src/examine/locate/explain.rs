@@ -32,7 +32,7 @@ impl SearchContext<'_, '_> {
             .ran
             .iter()
             .map(|(case, outcome)| (&case.input, trial(outcome.verdict)));
-        conditions.find(inputs, &marked.collect_vec(), |case| {
+        let found = conditions.find(inputs, &marked.collect_vec(), |case| {
             let mut limits = self.references.runner.limits_for(case);
             limits.time = (limits.time / SHARE_OF_TIME).max(LEAST_TIME.min(limits.time));
             let run = self.program.run(&case.input, limits, Repeat::First)?;
@@ -40,6 +40,26 @@ impl SearchContext<'_, '_> {
                 true => Trial::Slow,
                 false => trial(self.references.verdict_on(self.judge, case, &run)?),
             })
+        })?;
+        Ok(found.map(|found| FailsWhen {
+            quotes_hidden: found
+                .when
+                .as_ref()
+                .is_some_and(|it| self.is_hidden_value(it)),
+            ..found
+        }))
+    }
+
+    /// Whether a condition says that the input is one number, which is a hidden case. Everybody
+    /// should think of 0 and 1, so they give nothing away.
+    fn is_hidden_value(&self, condition: &str) -> bool {
+        let named = regex::regex!(r"\bis (-?[0-9.]*[0-9])").captures_iter(condition);
+        let named = named.filter_map(|it| it[1].parse::<f64>().ok());
+        let named = named.filter(|it| it.abs() > 1.0).collect_vec();
+        let mut hidden = self.ran.iter().filter(|(case, _)| case.hidden);
+        hidden.any(|(case, _)| {
+            let value = self.as_text(&case.input).trim().parse();
+            value.is_ok_and(|it| named.contains(&it))
         })
     }
 

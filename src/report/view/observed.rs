@@ -33,16 +33,14 @@ impl ObservedView {
         sources: &[SourceView],
         disclosure: Disclosure,
     ) -> Option<Self> {
-        let fails_when = located
-            .fails_when
-            .as_ref()
-            .zip(disclosure.of_detail(Origin::Hidden));
+        let fails_when = located.fails_when.as_ref().and_then(|when| {
+            let when = when.open(disclosure.of_detail(Origin::Hidden)?);
+            (!when.quotes_hidden || disclosure.of_quote(Origin::Hidden).is_some()).then_some(when)
+        });
         let mut view = Self {
             heading: safe::name(&located.titled(HEADING)),
-            fails_when: fails_when.map(|(when, clearance)| {
-                let when = when.open(clearance);
-                safe::prose(&format!("{} {}", when.claim(), when.evidence))
-            }),
+            fails_when: fails_when
+                .map(|when| safe::prose(&format!("{} {}", when.claim(), when.evidence))),
             lead: None,
             lines: Vec::new(),
             walk: None,
