@@ -80,6 +80,7 @@ fn half_marked(students: usize) -> (Desk, Served) {
         .step_by(2)
         .map(|student| format!("s{student}"))
     {
+        panel = server.ask(json!({ "show": id, "since": u32::MAX }))["panel"].take();
         let comment = json!({ "comment": { "text": "Why?", "at": { "file": 0, "line": 3 } } });
         for request in [
             comment,

@@ -22,9 +22,14 @@ impl SearchContext<'_, '_> {
             }
             Ok(None)
         };
-        match first_among(&mut smallest.into_iter().chain(self.fresh()?)) {
-            Ok(None) => first_among(&mut self.more_fresh()?.iter()),
-            found => found,
+        let mut found = first_among(&mut smallest.into_iter().chain(self.fresh()?))?;
+        // Shrinking takes many runs, so without hints it is left until it is needed.
+        if found.is_none() && smallest.is_none() {
+            found = first_among(&mut self.smallest_failing()?.iter())?;
+        }
+        match found {
+            None => first_among(&mut self.more_fresh()?.iter()),
+            found => Ok(found),
         }
     }
 

@@ -108,7 +108,10 @@ impl<'a> Locator<'a> {
         }
         let is_asked_for = self.references.rubric.hints != Hints::Off;
         let is_to_be_explained = is_asked_for && lab.failed().next().is_some();
-        let smallest = lab.smallest_failing()?;
+        let smallest = is_asked_for
+            .then(|| lab.smallest_failing())
+            .transpose()?
+            .flatten();
         let fails_when = is_to_be_explained
             .then(|| lab.fails_when())
             .transpose()?
@@ -148,9 +151,7 @@ impl<'a> Locator<'a> {
             not_searched: Some(Secret::new(why)),
             ..Located::default()
         });
-        let smallest = smallest
-            .filter(|_| is_asked_for)
-            .map(|case| lab.failure_on(case));
+        let smallest = smallest.map(|case| lab.failure_on(case));
         Ok(Located {
             observation,
             not_recorded: not_recorded.map(Secret::new),
