@@ -347,6 +347,9 @@ impl<'a> Program<'a> {
         if !self.executables.variant.reports_faults() && !self.runner.compares_stderr {
             finished.stderr.truncate(KEPT_OF_STDERR);
         }
+        // A program keeps its runs, and one that floods would otherwise hold a megabyte for each.
+        finished.stdout.shrink_to_fit();
+        finished.stderr.shrink_to_fit();
         let mut trace = read_trace(&finished.trace_page);
         trace.keep_reads_within(finished.stdout.len(), input.stdin.len());
         trace.refusals = finished.observation.unwrap_or_default().refusals;
