@@ -145,7 +145,8 @@ HOOK(int, timespec_get, struct timespec *out, int base) {
 /* Relatives compare ids, so where a program may have any, its id is the real one. */
 static pid_t shown_pid(void) {
     if (run.forks || run.unpinned) return (pid_t)KERNEL(getpid, 0, 0, 0);
-    return run.epoch ? 5150 + run.epoch : 4242;
+    /* Linux gives no process an id this high, so a call that takes it cannot reach a stranger. */
+    return run.epoch ? 5150515 + run.epoch : 4242424;
 }
 
 HOOK(pid_t, getpid, void) {
