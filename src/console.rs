@@ -27,11 +27,7 @@ pub struct Progress {
 /// `steps` is 0 for work that is not counted.
 pub fn progress(steps: usize, verb: &'static str) -> Progress {
     let is_logged = !std::io::stderr().is_terminal();
-    Progress::start(steps, verb, BETWEEN_LINES, move |line| {
-        if is_logged {
-            tell(line);
-        }
-    })
+    Progress::start(steps, verb, BETWEEN_LINES, is_logged.then_some(tell))
 }
 
 impl Progress {
@@ -39,7 +35,7 @@ impl Progress {
         steps: usize,
         verb: &'static str,
         period: Duration,
-        log: impl Fn(String) + Send + 'static,
+        log: Option<impl Fn(String) + Send + 'static>,
     ) -> Self {
         let template = match steps {
             0 => "{msg}",
@@ -53,6 +49,14 @@ impl Progress {
         let (is_alive, ended) = mpsc::channel();
         let begun = Arc::<Mutex<Vec<(String, Instant)>>>::default();
         let (watched, under_way) = (bar.clone(), begun.clone());
+        let progress = Self {
+            bar,
+            begun,
+            _is_alive: is_alive,
+        };
+        let Some(log) = log else {
+            return progress;
+        };
         // Without the thread, only the lines are lost.
         let _ = std::thread::Builder::new().spawn(move || {
             while ended.recv_timeout(period) == Err(RecvTimeoutError::Timeout) {
@@ -75,11 +79,7 @@ impl Progress {
                 log(line);
             }
         });
-        Self {
-            bar,
-            begun,
-            _is_alive: is_alive,
-        }
+        progress
     }
 
     pub fn step(&self) {
@@ -120,7 +120,7 @@ mod tests {
     fn a_log_hears_how_far_the_work_is_until_it_ends() {
         let (log, lines) = mpsc::channel();
         let period = Duration::from_millis(1);
-        let progress = Progress::start(3, "Grading", period, move |it| log.send(it).unwrap());
+        let progress = Progress::start(3, "Grading", period, Some(move |it| log.send(it).unwrap()));
         assert!(lines.recv().unwrap().starts_with("Grading, for "));
         let named = progress.step_for("ann", || lines.iter().find(|it| it.contains("; ")));
         assert!(named.unwrap().contains("; ann has taken "));

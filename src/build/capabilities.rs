@@ -13,7 +13,6 @@ const ZERO_VARIABLES: &str = "-ftrivial-auto-var-init=zero";
 /// Each function calls the shim's `__fentry__`, which fills its stack. Only on x86-64.
 pub const FILL_STACK: [&str; 2] = ["-fprofile", "-mfentry"];
 
-pub const ERROR_LIMIT: &str = "-fmax-errors=500";
 const PERMISSIVE: &str = "-fpermissive";
 const STANDARD: &str = "-std=gnu17";
 const CPP_STANDARD: &str = "-std=gnu++17";
@@ -46,8 +45,6 @@ pub struct CompilerCapabilities {
     pub poisoning: Vec<String>,
     /// Changes only how fast the build is.
     pub linker: Vec<String>,
-    /// gcc takes longer over each error than the last. clang stops by itself.
-    pub error_limit: Option<String>,
 }
 
 /// Whether a flag of the dialect would undo a planned one, or say the same twice.
@@ -81,7 +78,6 @@ impl CompilerCapabilities {
                 false => zeroing.clone(),
             },
             zeroing,
-            error_limit: (!compiler.is_clang()).then(|| ERROR_LIMIT.to_owned()),
             linker: probe.linker(&flags.iter().map(String::as_str).collect_vec())?,
         })
     }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::cache::Cache;
-use super::capabilities::{CompilerCapabilities, ERROR_LIMIT};
+use super::capabilities::CompilerCapabilities;
 use super::compiler::Compiler;
 use super::plan::{BuildPlan, Invocation, Unit};
 use super::variant::{MATHS, Runtime, Variant};
@@ -22,6 +22,9 @@ use crate::sandbox::{Job, JobKind, JobOutcome, Sandbox};
 
 /// The name of the built program within its folder. No source can have it.
 pub const EXECUTABLE: &str = ".program";
+
+/// gcc takes longer over each error than the last. clang stops by itself.
+const ERROR_LIMIT: &str = "-fmax-errors=500";
 
 /// As gcc and clang say it.
 const LINK_FAILED: [&str; 2] = ["ld returned", "linker command failed"];
@@ -85,17 +88,13 @@ impl Toolchain {
 
     /// The flags that give a marked build its meaning. Fails if the compiler cannot build at all.
     pub fn flags(&self) -> Result<Vec<String>> {
-        let rubrics = Invocation {
-            compiler: self.rules.compiler.clone(),
-            flags: self.rules.flags.clone(),
-        };
-        let flags = std::thread::scope(|scope| {
+        let capabilities = std::thread::scope(|scope| {
             scope.spawn(|| self.object(Runtime::Shim));
-            self.flags_for(&rubrics, Variant::Plain)
+            self.capabilities(&self.rules.compiler)
         });
         self.object(Runtime::Shim)?;
-        let flags = flags?.into_iter().filter(|it| it != ERROR_LIMIT);
-        Ok(flags.chain([MATHS.to_owned()]).collect())
+        let flags = Variant::Plain.flags(&*capabilities?, &self.rules.flags);
+        Ok([flags, vec![MATHS.to_owned()]].concat())
     }
 
     /// Builds in a fresh folder, which then holds [`EXECUTABLE`] if the build succeeded.
@@ -142,14 +141,11 @@ impl Toolchain {
         let linker = &self.capabilities(compiler)?.linker;
         let compiler = self.compiler_named(compiler)?;
         let maths = [MATHS.to_owned()];
-        let has = |start| args.iter().any(|arg| arg.starts_with(start));
-        if !has("-fsanitize=") || has("-fsanitize-undefined-trap") {
-            let has_maths = files.iter().any(|file| file.mentions("math.h"));
-            let quick = [args, linker, if has_maths { &maths } else { &[] }].concat();
-            let build = self.invoke(&compiler, folder, &quick)?;
-            if build.succeeded || !LINK_FAILED.iter().any(|sign| build.log.contains(sign)) {
-                return Ok(build);
-            }
+        let has_maths = files.iter().any(|file| file.mentions("math.h"));
+        let quick = [args, linker, if has_maths { &maths } else { &[] }].concat();
+        let build = self.invoke(&compiler, folder, &quick)?;
+        if build.succeeded || !LINK_FAILED.iter().any(|sign| build.log.contains(sign)) {
+            return Ok(build);
         }
         self.invoke(&compiler, folder, &[args, &maths].concat())
     }
@@ -180,7 +176,13 @@ impl Toolchain {
     }
 
     pub(super) fn flags_for(&self, call: &Invocation, variant: Variant) -> Result<Vec<String>> {
-        Ok(variant.flags(&*self.capabilities(&call.compiler)?, &call.flags))
+        let mut flags = variant.flags(&*self.capabilities(&call.compiler)?, &call.flags);
+        // The others build only what has built before, or need every error to drop a mutant.
+        let is_first = matches!(variant, Variant::Plain | Variant::Lenient);
+        if is_first && !self.compiler_named(&call.compiler)?.is_clang() {
+            flags.insert(0, ERROR_LIMIT.to_owned());
+        }
+        Ok(flags)
     }
 
     /// A student's Makefile may have written the name, so only a compiler's is looked up.

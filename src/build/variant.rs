@@ -60,6 +60,8 @@ pub enum Variant {
     /// It runs its mutants one after another.
     Mutants,
     TrappingMutants,
+    /// As `Mutants`, with zeros in memory that is never set.
+    ZeroedMutants,
     /// It has its mutants in it, and each run is one of them.
     Switched,
     /// It makes every call that the source makes, and says on which line.
@@ -82,14 +84,7 @@ impl Variant {
             _ => &compiler.poisoning,
         };
         let own = self.own_flags();
-        // The others build only what has built before, or need every error to drop a mutant.
-        let is_first = matches!(self, Self::Plain | Self::Lenient);
-        let limit = compiler.error_limit.iter().filter(|_| is_first);
-        let flags = dialect
-            .chain(filling)
-            .chain(limit)
-            .chain(planned())
-            .cloned();
+        let flags = dialect.chain(filling).chain(planned()).cloned();
         flags
             .chain(own.split_whitespace().map(String::from))
             .collect()
@@ -125,6 +120,7 @@ impl Variant {
     pub fn fill(self) -> Fill {
         match self {
             Self::Zeroed
+            | Self::ZeroedMutants
             | Self::Sanitized
             | Self::RaceChecked
             | Self::RecordedToFault
@@ -157,7 +153,7 @@ impl Variant {
             }
             Self::Trapping => format!("{TRAPS} -w"),
             Self::Switched => "-O0 -g0 -w -Dconst=".to_owned(),
-            Self::Mutants => FOR_MUTANTS.to_owned(),
+            Self::Mutants | Self::ZeroedMutants => FOR_MUTANTS.to_owned(),
             Self::TrappingMutants => format!("{TRAPS} {FOR_MUTANTS}"),
         }
     }
@@ -180,7 +176,9 @@ impl Runtime {
     /// array of gigabytes, the shim's variables would be out of reach.
     pub fn around(variant: Variant) -> (Self, Option<Self>) {
         match variant {
-            Variant::Mutants | Variant::TrappingMutants => (Self::MutantRunner, Some(Self::Shim)),
+            Variant::Mutants | Variant::TrappingMutants | Variant::ZeroedMutants => {
+                (Self::MutantRunner, Some(Self::Shim))
+            }
             Variant::Switched => (Self::Shim, Some(Self::Switches)),
             Variant::LeakChecked => (Self::Shim, Some(Self::LeakChecker)),
             Variant::Recorded | Variant::RecordedToFault => (Self::Shim, Some(Self::Recorder)),

@@ -17,8 +17,9 @@ use crate::error::{Error, Result};
 use crate::model::{Case, Digest, Ending, Expected, Run, Verdict};
 use crate::rubric::{CaseSet, Feature};
 use crate::run::mutants::{
-    CpuBudget, MILLISECOND, MutantBinary, MutantLimits, MutantRun, STEP_WORK, catalogue,
+    CpuBudget, MILLISECOND, MutantBinary, MutantLimits, STEP_WORK, catalogue,
 };
+use crate::run::{MutantRun, TrialProcess};
 
 /// Slips of logic. An edit of a format, a call or a type does what each compiler pleases, or shows
 /// only in rounding, on which correct programs differ too.
@@ -46,6 +47,9 @@ const MOST_WATCHED_OUTPUT: u64 = 1 << 20;
 /// For one pass over some inputs.
 const WORK_FOR_A_PASS: CpuBudget = 2000 * MILLISECOND;
 const WATCHED_AT_ONCE: usize = 16;
+const WATCHING_PROCESSES: usize = 4;
+/// How many inputs in a row share a process for their mutants.
+const INPUTS_FOR_A_PROCESS: usize = 16;
 
 /// The reference, built so that any of its edits can be switched on.
 pub struct ReferenceMutants<'a> {
@@ -128,13 +132,14 @@ impl<'a> ReferenceMutants<'a> {
 
     /// Those of the cases that the reference, built this way, passes in good time.
     pub fn watch_cases(&self, cases: &[&Case]) -> Result<Vec<Watched>> {
+        let process = TrialProcess::default();
         let watches = cases
-            .par_iter()
+            .iter()
             .filter(|case| case.input.setup.is_none() && self.binary(case).serves(&case.input))
             .map(|&case| {
-                let trial = self
-                    .binary(case)
-                    .watch(&case.input, watch_bounds(MOST_STEPS))?;
+                let trial =
+                    self.binary(case)
+                        .watch(&process, &case.input, watch_bounds(MOST_STEPS))?;
                 let judge = BatchJudge::new(self.references.rubric, [case].into_iter());
                 let passes = !self.fails(&judge, case, &trial.run)?;
                 Ok(passes.then(|| watched(case.clone(), trial)))
@@ -152,6 +157,7 @@ impl<'a> ReferenceMutants<'a> {
         cases.sort_by_key(|one| one.work());
         let (mut survivors, mut left_out) = (edits.to_vec(), 0);
         let mut work_left = WORK_FOR_A_PASS;
+        let process = TrialProcess::default();
         for one in cases {
             let Some(left) = work_left.checked_sub(one.work() * survivors.len() as CpuBudget)
             else {
@@ -159,7 +165,7 @@ impl<'a> ReferenceMutants<'a> {
                 continue;
             };
             work_left = left;
-            let caught = self.caught_by(one, &survivors)?;
+            let caught = self.caught_by(&process, one, &survivors)?;
             survivors.retain(|edit| !caught.contains(edit));
         }
         Ok((survivors, left_out))
@@ -169,11 +175,15 @@ impl<'a> ReferenceMutants<'a> {
     pub fn watch_all(&self, inputs: &[Case]) -> Result<Vec<WatchOutcome>> {
         let mut watches = Vec::new();
         let mut work = 0;
+        // Each input of a chunk goes to the process that its place gives it.
+        let processes: [TrialProcess; WATCHING_PROCESSES] = Default::default();
         for chunk in inputs.chunks(WATCHED_AT_ONCE) {
             if work > WORK_FOR_A_PASS {
                 break;
             }
-            let more = chunk.par_iter().map(|input| self.watch(input));
+            let shares = chunk.par_chunks(WATCHED_AT_ONCE / WATCHING_PROCESSES);
+            let more = (shares.zip(&processes))
+                .flat_map_iter(|(share, process)| share.iter().map(|it| self.watch(process, it)));
             for watch in more.collect::<Result<Vec<_>>>()? {
                 work += match &watch {
                     WatchOutcome::Finished(watched) => watched.work(),
@@ -197,9 +207,12 @@ impl<'a> ReferenceMutants<'a> {
             work_left -= if is_affordable { work } else { 0 };
             affordable.push((input, if is_affordable { edits } else { &[] }));
         }
-        let each = affordable.par_iter();
-        each.map(|(input, edits)| self.caught_by(input, edits))
-            .collect()
+        let shares = affordable.par_chunks(INPUTS_FOR_A_PROCESS);
+        let each = shares.flat_map_iter(|share| {
+            let process = TrialProcess::default();
+            (share.iter()).map(move |(input, edits)| self.caught_by(&process, input, edits))
+        });
+        each.collect()
     }
 
     fn binary(&self, case: &Case) -> &MutantBinary<'a> {
@@ -211,10 +224,10 @@ impl<'a> ReferenceMutants<'a> {
             .1
     }
 
-    fn watch(&self, case: &Case) -> Result<WatchOutcome> {
-        let trial = self
-            .binary(case)
-            .watch(&case.input, watch_bounds(MOST_STEPS_IN_POOL))?;
+    fn watch(&self, process: &TrialProcess, case: &Case) -> Result<WatchOutcome> {
+        let trial =
+            self.binary(case)
+                .watch(process, &case.input, watch_bounds(MOST_STEPS_IN_POOL))?;
         Ok(match trial.run.ending.verdict() {
             None => {
                 let case = Case {
@@ -228,7 +241,12 @@ impl<'a> ReferenceMutants<'a> {
         })
     }
 
-    pub fn caught_by(&self, input: &Watched, edits: &[usize]) -> Result<Vec<usize>> {
+    pub fn caught_by(
+        &self,
+        process: &TrialProcess,
+        input: &Watched,
+        edits: &[usize],
+    ) -> Result<Vec<usize>> {
         let reached = edits.iter().filter(|&&edit| {
             let statements = &self.catalogue.edits[edit].statements;
             statements.iter().any(|&at| input.hits.get(at) > Some(&0))
@@ -241,7 +259,7 @@ impl<'a> ReferenceMutants<'a> {
             work: 4 * WORK_FOR_A_PASS,
         };
         let case = &input.case;
-        let trials = self.binary(case).run(&case.input, &sets, bounds)?;
+        let trials = self.binary(case).run(process, &case.input, &sets, bounds)?;
         let judge = BatchJudge::new(self.references.rubric, [case].into_iter());
         // Many edits print the same, and a checker is slow to ask.
         let mut verdicts = HashMap::new();

@@ -10,6 +10,7 @@ use super::select::cover;
 use crate::error::{Error, Result};
 use crate::model::Case;
 use crate::rubric::CaseSource;
+use crate::run::TrialProcess;
 
 /// Not the seed that `verify` makes cases from, so that they are tested on other inputs.
 const POOL_SEED: u64 = 2;
@@ -72,7 +73,7 @@ pub fn strength(references: &ReferencePrograms, cases: &[&Case]) -> Result<Stren
         let caught = edited
             .edits
             .chunks(EDITS_AT_ONCE)
-            .map(|some| edited.caught_by(test, some));
+            .map(|some| edited.caught_by(&TrialProcess::default(), test, some));
         if caught.process_results(|mut all| all.all(|it| it.is_empty()))? {
             strength.idle_tests.push(test.case.name.clone());
         }

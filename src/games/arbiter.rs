@@ -169,7 +169,10 @@ impl<'a> Arbiter<'a> {
             Seat::Reference(player) => return Ok(Some(Ok(player.choose(position)))),
         };
         Ok(
-            match session.ask(&(greeting + &self.game.prompt(position)), self.limits.time)? {
+            match session.ask(
+                (greeting + &self.game.prompt(position)).as_bytes(),
+                self.limits.time,
+            )? {
                 Reply::Line(line) => Some(self.game.read_move(position, &line)),
                 Reply::Ended(ending) => Some(Err(Forfeit {
                     foul: Foul::Ended(ending),

@@ -14,7 +14,7 @@ use crate::model::*;
 pub struct Entries {
     /// In the order that they were read.
     pub overrides: Vec<Entry<Override>>,
-    /// The overrides that name nobody, each with the student whom it is likeliest to be for.
+    /// The overrides that name nobody or no lab for sure, each with the student whom it is likeliest to be for.
     pub strays: Vec<(String, Notice)>,
     /// The overrides that credit a case to everyone, which are not among the others.
     pub credits: Vec<Entry<Override>>,
@@ -57,7 +57,13 @@ impl Entries {
             .filter(|it| !matches!(it.says, Decision::Sent(_))))
         .map(|it| (&it.id, &it.by, &it.says, &it.released));
         Self {
-            strays: overrides.iter().filter_map(|it| stray(it, class)).collect(),
+            strays: (overrides.iter().filter_map(|it| stray(it, class)))
+                .chain(
+                    standing
+                        .iter()
+                        .flat_map(|it| perhaps_for_this_lab(it, class)),
+                )
+                .collect(),
             disputes: disputed_overrides(&overrides),
             awaiting_files: BTreeSet::new(),
             overrides,
@@ -92,4 +98,27 @@ fn stray(entry: &Entry<Override>, class: &[Member]) -> Option<(String, Notice)> 
     );
     let notice = NoticeKind::StrayOverride.notice(text).about(&entry.id);
     Some((meant_student(id, class)?.to_owned(), notice))
+}
+
+fn perhaps_for_this_lab(entry: &Entry, class: &[Member]) -> Vec<(String, Notice)> {
+    let Decision::PerhapsOverride { lab, says } = &entry.says else {
+        return Vec::new();
+    };
+    let Some(effect) = says.effects().next() else {
+        return Vec::new();
+    };
+    let text = format!(
+        "A row of {} is for \"{lab}\", which may mean this lab: {effect}. Correct that cell, or \
+         settle this if the row is for another lab.",
+        entry.by
+    );
+    let notice = NoticeKind::StrayOverride.notice(text).about(&entry.id);
+    let concerned = class.iter().filter(|it| match (&says.student, &says.team) {
+        (Some(id), _) => it.id == *id,
+        (_, Some(_)) => it.team == says.team,
+        _ => true,
+    });
+    concerned
+        .map(|it| (it.id.clone(), notice.clone()))
+        .collect()
 }

@@ -83,6 +83,11 @@ pub enum Decision {
     Remark(RemarkEdit),
     GroupRemark(GroupRemark),
     Override(Override),
+    /// A list's row whose cell may or may not name this lab. It does not count, and holds the mark.
+    PerhapsOverride {
+        lab: String,
+        says: Override,
+    },
     Settled(Settled),
     /// By marker, the ids of their students.
     Split(BTreeMap<String, Vec<String>>),

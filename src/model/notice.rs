@@ -58,7 +58,7 @@ pub enum NoticeKind {
     Lookalike,
     /// A late attempt took the place of one that earns more
     WorseAttempt,
-    /// An override names nobody, and may be meant for this student
+    /// An override names no student or no lab for sure, and may be meant for this one
     StrayOverride,
     /// The LMS has reopened it, and has no new work
     Reopened,

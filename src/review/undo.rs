@@ -73,6 +73,7 @@ fn in_words(statement: &Decision) -> &'static str {
         Decision::Override(_) => "an override",
         Decision::Settled(_) => "settling a notice",
         Decision::Split(_) => "splitting the class",
+        Decision::PerhapsOverride { .. } => "a row of a list",
         Decision::Sent(_) | Decision::SlipDays(_) => "a command",
         Decision::Remove | Decision::Undo(_) => "a removal",
     }

@@ -13,8 +13,11 @@ mod may_run;
 pub mod mutants;
 mod program;
 mod repeat;
+mod stand_in;
 mod test_results;
 mod tool;
+mod trial_process;
+mod trial_reports;
 mod twins;
 mod validator;
 
@@ -35,7 +38,10 @@ pub use self::case_folder::case_folder;
 pub use self::cases::{CaseRun, run_all};
 pub use self::program::{KEPT_OF_STDERR, Program};
 pub use self::repeat::Repeat;
+pub use self::stand_in::StandIn;
 pub use self::tool::Tool;
+pub use self::trial_process::TrialProcess;
+pub use self::trial_reports::MutantRun;
 
 /// All that it takes to exercise programs under one rubric.
 pub struct Runner {

@@ -1,16 +1,17 @@
 //! Trying many edits of one program cheaply. Trials are contained like any run, and not stored.
 //!
 //! A trial only suggests what the edited program would do. It is built another way, and the
-//! program can forge its report, so a mark or a claim needs a real build.
+//! program can forge its report, so a mark or a claim about an edit needs a real build.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::Runner;
 use super::apart::RunsApart;
-use super::case_folder::case_folder;
 use super::harness::HarnessBuild;
 use super::program::Program;
+use super::trial_process::{MOST_REPORTED, TrialProcess, TrialRequest};
+use super::trial_reports::{MutantRun, Reports};
 use super::twins::image_of;
 use crate::build::{EXECUTABLE, Variant};
 use crate::c::harness::HarnessFile;
@@ -19,9 +20,8 @@ use crate::c::harness::workarounds::LinkWorkarounds;
 use crate::c::mutants::{Catalogue, Combined, Wanted};
 use crate::c::shim::Conditions;
 use crate::error::{Error, Result};
-use crate::model::{Build, Digest, Ending, Input, Limits, NamedFile, Run, Trace};
+use crate::model::{Build, Digest, Ending, Input, Run, Trace};
 use crate::sandbox::scratch::Folder;
-use crate::sandbox::{Job, JobKind, JobOutcome, ProgramOptions};
 
 /// A count that stands for CPU time, and is the same on any machine: about a nanosecond each.
 pub type CpuBudget = u64;
@@ -30,7 +30,7 @@ pub const MILLISECOND: CpuBudget = 1_000_000;
 pub const BUILD_WORK: CpuBudget = 45 * MILLISECOND;
 /// Each edit that is compiled into it adds this much.
 pub const EDIT_WORK: CpuBudget = 130_000;
-/// Starting a contained process costs about this much.
+/// Asking for trials is counted as this much, which covers starting a contained process.
 pub const START_WORK: CpuBudget = 3 * MILLISECOND;
 
 /// A turn of a loop, or a call.
@@ -42,7 +42,6 @@ const NAME_SIZE: usize = 256;
 /// Each leaves out the edits that did not compile in the one before, where one error may have
 /// hidden another.
 const MOST_BUILDS: usize = 6;
-const MOST_REPORTED: u64 = 48 << 20;
 
 /// One executable that can behave as a program does with any of some edits.
 pub struct MutantBinary<'a> {
@@ -52,6 +51,7 @@ pub struct MutantBinary<'a> {
     harness: Option<&'a HarnessFile>,
     combined: Combined,
     statements: usize,
+    variant: Variant,
     folder: Folder,
     image: Option<Digest>,
     /// Where its cases cannot share a process.
@@ -67,26 +67,6 @@ pub struct MutantLimits {
     pub output: u64,
     /// For all together. Those that are left over are not run.
     pub work: CpuBudget,
-}
-
-/// What one trial did. One that ran out of steps ends with [`Ending::CpuLimit`].
-#[derive(Debug, Clone)]
-pub struct MutantRun {
-    pub run: Run,
-    pub steps: u64,
-    pub work: CpuBudget,
-    /// How often it ran each of the catalogue's statements. Only from [`MutantBinary::watch`].
-    pub hits: Vec<u64>,
-    /// Its first few thousand. Only from [`MutantBinary::watch`].
-    pub prints: Vec<PrintCall>,
-}
-
-/// A call of one of the catalogue's prints.
-#[derive(Debug, Clone, Copy)]
-pub struct PrintCall {
-    pub print: usize,
-    /// The length of standard output after it.
-    pub length: usize,
 }
 
 /// The edits of a program's own files. See [`Catalogue::of`].
@@ -147,6 +127,7 @@ impl<'a> MutantBinary<'a> {
                     apart: is_apart.then(|| RunsApart::new(combined.files.clone())),
                     combined,
                     statements,
+                    variant,
                     image: image_of(&folder.join(EXECUTABLE)),
                     folder,
                 });
@@ -179,21 +160,34 @@ impl<'a> MutantBinary<'a> {
             && (self.apart.is_some() || input.command.is_none())
     }
 
-    /// Runs the program as it is, and notes what it runs and prints.
-    pub fn watch(&self, input: &Input, bounds: MutantLimits) -> Result<MutantRun> {
-        Ok(self.start(input, &[&[]], bounds, true)?.swap_remove(0))
+    /// Whether its trials share a process, and so cost far less than runs.
+    pub fn is_quick(&self) -> bool {
+        self.apart.is_none()
+    }
+
+    /// Runs the program as it is, and notes what it runs, reads and prints.
+    pub fn watch(
+        &self,
+        process: &TrialProcess,
+        input: &Input,
+        bounds: MutantLimits,
+    ) -> Result<MutantRun> {
+        Ok(self
+            .start(process, input, &[&[]], bounds, true)?
+            .swap_remove(0))
     }
 
     /// Runs the program once with each set of edits, in order, until the work is used up.
     pub fn run(
         &self,
+        process: &TrialProcess,
         input: &Input,
         sets: &[&[usize]],
         mut bounds: MutantLimits,
     ) -> Result<Vec<MutantRun>> {
         let mut trials = Vec::new();
         while trials.len() < sets.len() && bounds.work > 0 {
-            let more = self.start(input, &sets[trials.len()..], bounds, false)?;
+            let more = self.start(process, input, &sets[trials.len()..], bounds, false)?;
             bounds.work = bounds
                 .work
                 .saturating_sub(more.iter().map(|trial| trial.work).sum());
@@ -205,6 +199,7 @@ impl<'a> MutantBinary<'a> {
     /// As many of the trials as one process gets through, and at least one.
     fn start(
         &self,
+        process: &TrialProcess,
         input: &Input,
         sets: &[&[usize]],
         bounds: MutantLimits,
@@ -227,59 +222,39 @@ impl<'a> MutantBinary<'a> {
                 prints: Vec::new(),
             }]);
         }
-        let Runner { sandbox, rules, .. } = self.runner;
-        let provided = &self.runner.toolchain.rules.provided;
-        let stdin = NamedFile {
-            name: ".stdin".to_owned(),
-            bytes: input.stdin.clone(),
-        };
+        let rules = &self.runner.rules;
         let mut written: Vec<_> = rules.writes.iter().map(String::as_str).collect();
         written.retain(|name| name.len() < NAME_SIZE);
         written.extend(self.harness.map(|_| REPORT));
-        let given: Vec<_> = provided
-            .iter()
-            .chain(&input.files)
-            .chain([&stdin])
-            .collect();
-        let plan = self.plan(sets, &written, bounds, watches);
-        let limits = self.limits(bounds);
-        let attempt = || {
-            let folder = case_folder(self.runner, &given, input)?;
-            let conditions = Conditions {
-                fill: Variant::Mutants.fill(),
+        let request = TrialRequest {
+            executable: &self.folder.join(EXECUTABLE),
+            conditions: Conditions {
+                fill: self.variant.fill(),
                 prints_much: true,
                 ..Conditions::default()
-            };
-            let job = Job {
-                called: None,
-                program: self.folder.join(EXECUTABLE),
-                args: input.all_args().map(Into::into).collect(),
-                env: conditions.environment(),
-                folder: folder.to_path_buf(),
-                readable: self.runner.toolchain.compiler.installation().to_vec(),
-                limits,
-                kind: JobKind::Program(ProgramOptions::default()),
-            };
-            Ok(match sandbox.run(&job, &plan)? {
-                JobOutcome::Finished(finished) => Some(finished),
-                JobOutcome::Stalled => None,
-            })
+            },
+            input,
+            plan: &self.plan(sets, &written, &input.stdin, bounds, watches),
+            time: rules.limits.time + Duration::from_nanos(bounds.work),
         };
-        let finished = self.runner.twins.get_or_run(
+        let answer = self.runner.twins.get_or_run(
             self.image,
-            &(input, Digest::of_bytes(&plan)),
-            || self.runner.fairly(attempt),
+            &(input, self.variant, Digest::of_bytes(request.plan)),
+            || self.runner.fairly(|| process.ask(self.runner, &request)),
             |_| true,
         )?;
-        let mut reports = Reports(&finished.stdout);
+        let mut reports = Reports(&answer.reports);
         let mut trials: Vec<_> = std::iter::from_fn(|| reports.trial(&written))
             .take(sets.len())
             .collect();
-        let ended_well = matches!(finished.ending, Ending::Exited(0) | Ending::OutputLimit);
+        let ending = answer.ending.unwrap_or(Ending::Exited(0));
+        let ended_well = matches!(ending, Ending::Exited(0) | Ending::OutputLimit);
         if trials.is_empty() || (!ended_well && trials.len() < sets.len()) {
-            trials.push(fatal_trial(finished.ending, limits));
+            trials.push(fatal_trial(ending, request.time, rules.limits.memory));
         }
         for MutantRun { run, .. } in &mut trials {
+            run.trace
+                .keep_reads_within(run.stdout.len(), input.stdin.len());
             if let Some(report) = run.files.pop_if(|file| file.name == REPORT) {
                 run.test = read_report(&report.bytes, self.harness);
             }
@@ -288,35 +263,15 @@ impl<'a> MutantBinary<'a> {
         Ok(trials)
     }
 
-    /// These only back up the counts, for a loop in a library or in a provided file.
-    fn limits(&self, bounds: MutantLimits) -> Limits {
-        let rubrics = self.runner.rules.limits;
-        Limits {
-            time: rubrics.time + Duration::from_nanos(bounds.work),
-            memory: rubrics.memory + (64 << 20),
-            output: MOST_REPORTED,
-            disk: rubrics.disk + 4 * bounds.output,
-            processes: 1,
-        }
-    }
-
     fn plan(
         &self,
         sets: &[&[usize]],
         files: &[&str],
+        stdin: &[u8],
         bounds: MutantLimits,
         watches: bool,
     ) -> Vec<u8> {
-        let header = [
-            bounds.steps,
-            bounds.output.min(MOST_REPORTED / 4),
-            bounds.work,
-            self.statements as u64,
-            watches.into(),
-            files.len() as u64,
-            sets.len() as u64,
-        ];
-        let mut plan = header.map(u64::to_ne_bytes).concat();
+        let mut plan = Vec::new();
         for name in files {
             plan.extend(name.bytes().chain(std::iter::repeat(0)).take(NAME_SIZE));
         }
@@ -329,12 +284,24 @@ impl<'a> MutantBinary<'a> {
             let words = choices.flat_map(|choice| [choice.site, choice.way]);
             plan.extend(words.flat_map(|word| u64::from(word).to_ne_bytes()));
         }
-        plan
+        plan.extend(stdin);
+        let header = [
+            plan.len() as u64,
+            stdin.len() as u64,
+            bounds.steps,
+            bounds.output.min(MOST_REPORTED / 4),
+            bounds.work,
+            self.statements as u64,
+            watches.into(),
+            files.len() as u64,
+            sets.len() as u64,
+        ];
+        [header.map(u64::to_ne_bytes).concat(), plan].concat()
     }
 }
 
 /// One that took the whole process with it.
-fn fatal_trial(ending: Ending, limits: Limits) -> MutantRun {
+fn fatal_trial(ending: Ending, time: Duration, memory: u64) -> MutantRun {
     MutantRun {
         run: Run {
             test: None,
@@ -351,74 +318,11 @@ fn fatal_trial(ending: Ending, limits: Limits) -> MutantRun {
         },
         steps: 0,
         work: match ending {
-            Ending::CpuLimit | Ending::Asleep => limits.time.as_nanos() as CpuBudget,
-            Ending::MemoryLimit => limits.memory,
+            Ending::CpuLimit | Ending::Asleep => time.as_nanos() as CpuBudget,
+            Ending::MemoryLimit => memory,
             _ => START_WORK,
         },
         hits: Vec::new(),
         prints: Vec::new(),
-    }
-}
-
-/// What is left to read of the runtime's reports. The program can write anything there.
-struct Reports<'a>(&'a [u8]);
-
-impl Reports<'_> {
-    fn word(&mut self) -> Option<u64> {
-        let (word, rest) = self.0.split_first_chunk()?;
-        self.0 = rest;
-        Some(u64::from_ne_bytes(*word))
-    }
-
-    fn bytes(&mut self) -> Option<Vec<u8>> {
-        let size = self.word()?.try_into().ok()?;
-        Some(self.0.split_off(..size)?.to_vec())
-    }
-
-    fn printed(&mut self) -> Option<PrintCall> {
-        Some(PrintCall {
-            print: self.word()? as usize,
-            length: self.word()? as usize,
-        })
-    }
-
-    fn trial(&mut self, names: &[&str]) -> Option<MutantRun> {
-        let ending = match (self.word()?, self.word()? as i32) {
-            (0, status) => Ending::Exited(status),
-            (1, signal) => Ending::Signalled(signal),
-            (2, _) => Ending::CpuLimit,
-            _ => Ending::OutputLimit,
-        };
-        let steps = self.word()?.min(u32::MAX.into());
-        let stdout = self.bytes()?;
-        let stderr = self.bytes()?;
-        let mut files = Vec::new();
-        for name in names {
-            let exists = self.word()? != 0;
-            let bytes = self.bytes()?;
-            files.extend(exists.then(|| NamedFile {
-                name: name.to_string(),
-                bytes,
-            }));
-        }
-        Some(MutantRun {
-            run: Run {
-                test: None,
-                conversation: None,
-                ending,
-                stdout,
-                stderr,
-                files,
-                trace: Trace::default(),
-            },
-            steps,
-            hits: (0..self.word()?)
-                .map(|_| self.word())
-                .collect::<Option<_>>()?,
-            prints: (0..self.word()?)
-                .map(|_| self.printed())
-                .collect::<Option<_>>()?,
-            work: self.word()?.clamp(1_000, 100_000 * MILLISECOND),
-        })
     }
 }

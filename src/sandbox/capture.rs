@@ -16,6 +16,8 @@ pub struct Capture {
     pub overflowed: bool,
     /// How many bytes have been taken as lines.
     taken: usize,
+    /// Where the last whole line ends.
+    lines_end: usize,
 }
 
 impl Capture {
@@ -26,6 +28,7 @@ impl Capture {
             bytes: Vec::new(),
             overflowed: false,
             taken: 0,
+            lines_end: 0,
         }
     }
 
@@ -45,11 +48,14 @@ impl Capture {
         let length = self.bytes.len() - before;
         self.overflowed |= self.bytes.len() > self.most;
         self.bytes.truncate(self.most);
+        if let Some(at) = self.bytes[before..].iter().rposition(|&it| it == b'\n') {
+            self.lines_end = before + at + 1;
+        }
         Ok(length)
     }
 
     pub fn has_line(&self) -> bool {
-        self.bytes[self.taken..].contains(&b'\n')
+        self.lines_end > self.taken
     }
 
     /// The next line, whole or not, without its newline.

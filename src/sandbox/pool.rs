@@ -103,7 +103,7 @@ pub struct Session {
 impl Session {
     /// Writes `text` and waits for a line. The program has `time` of CPU since its last line, and
     /// may sleep as long.
-    pub fn ask(&mut self, text: &str, time: Duration) -> Result<Reply> {
+    pub fn ask(&mut self, text: &[u8], time: Duration) -> Result<Reply> {
         Ok(
             match self.supervisor.call(
                 &SessionRequest::Ask {

@@ -1,5 +1,6 @@
 //! Watches one running job: feeds it, collects its output, and holds it to its limits.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::mem;
@@ -22,9 +23,15 @@ const BEING_TAKEN: u64 = u64::MAX;
 const MOST_STDERR: u64 = 64 << 10;
 /// For a player to save its files, and for children to finish after their parent.
 const GRACE: Duration = Duration::from_millis(250);
+/// How often a program's use of time and memory is looked at.
+const OFTEN: Duration = Duration::from_millis(10);
+/// Likewise for a tool, and for a program that rests between requests.
+const SELDOM: Duration = Duration::from_millis(100);
 const BETWEEN_DISK_SCANS: Duration = Duration::from_millis(50);
 /// Where forks are not counted one by one, this many tasks past the limit end a run.
 const SPARE_TASKS: usize = 128;
+/// A line that comes in up to this many pieces is passed on without delay.
+const PROMPT_READS: usize = 16;
 
 /// What wakes a supervisor, besides its program's pipes.
 pub struct Wakeups<'a> {
@@ -44,7 +51,7 @@ pub struct Watch<'a> {
     wakeups: &'a Wakeups<'a>,
     processes: JobProcesses,
     stdin: Option<PipeWriter>,
-    unsent: Vec<u8>,
+    unsent: VecDeque<u8>,
     stdout: Capture,
     stderr: Capture,
     trace_page: Option<File>,
@@ -70,7 +77,7 @@ impl<'a> Watch<'a> {
             wakeups,
             processes: child.processes,
             stdin: child.stdin,
-            unsent: Vec::new(),
+            unsent: VecDeque::new(),
             stdout: Capture::new(child.stdout, job.limits.output),
             stderr: Capture::new(child.stderr, MOST_STDERR),
             trace_page: child.trace_page,
@@ -99,8 +106,8 @@ impl<'a> Watch<'a> {
         self.watch(Until::Request)
     }
 
-    pub fn ask(&mut self, text: &str, time: Duration) -> io::Result<Reply> {
-        self.unsent.extend(text.bytes());
+    pub fn ask(&mut self, text: &[u8], time: Duration) -> io::Result<Reply> {
+        self.unsent.extend(text);
         self.clock.resume(time, &self.usage, Instant::now());
         self.watch(Until::Line)?;
         self.clock = Clock::start(time.max(self.job.limits.time), &self.usage, Instant::now());
@@ -152,15 +159,19 @@ impl<'a> Watch<'a> {
     }
 
     fn watch(&mut self, until: Until) -> io::Result<()> {
-        let between_samples = Duration::from_millis(if self.job.kind.is_tool() { 100 } else { 10 });
-        let mut is_trickling = false;
+        let mut between_samples = if self.job.kind.is_tool() {
+            SELDOM
+        } else {
+            OFTEN
+        };
+        let (mut trickles, mut is_trickling) = (0, false);
         while self.stop.is_none() {
             self.feed();
             if until == Until::Line && self.stdout.has_line() {
                 return self.sample(until);
             }
-            // A program that prints line by line is left to fill its pipe a little.
-            let is_resting = mem::take(&mut is_trickling) && until == Until::End;
+            // A program that prints bit by bit is left to fill its pipe a little.
+            let is_resting = is_trickling && (until == Until::End || trickles > PROMPT_READS);
             let wait = if is_resting {
                 Duration::ZERO
             } else {
@@ -182,6 +193,7 @@ impl<'a> Watch<'a> {
             let printed = if stdout { self.read_stdout()? } else { 0 }
                 + if stderr { self.stderr.read()? } else { 0 };
             is_trickling = (1..PIPEFUL / 16).contains(&printed);
+            trickles += usize::from(is_trickling);
             self.was_held_up |= printed >= PIPEFUL / 2;
             if children {
                 let _ = (&self.wakeups.children).read(&mut [0; 4096])?;
@@ -197,7 +209,15 @@ impl<'a> Watch<'a> {
             {
                 self.end(StopReason::Ended(ending))?;
             } else if self.sampled.elapsed() >= between_samples {
+                let before = self.usage.cpu;
                 self.sample(until)?;
+                if until == Until::Request {
+                    between_samples = if self.usage.cpu == before {
+                        SELDOM
+                    } else {
+                        OFTEN
+                    };
+                }
             }
         }
         Ok(())
@@ -218,7 +238,7 @@ impl<'a> Watch<'a> {
         let Some(stdin) = self.stdin.as_mut().filter(|_| !self.unsent.is_empty()) else {
             return;
         };
-        match stdin.write(&self.unsent) {
+        match stdin.write(self.unsent.as_slices().0) {
             Ok(length) => drop(self.unsent.drain(..length)),
             Err(error) if error.kind() == ErrorKind::WouldBlock => {}
             // The program has closed its input, which is its own affair.

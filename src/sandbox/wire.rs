@@ -35,7 +35,7 @@ pub enum Streams {
 #[derive(Serialize, Deserialize)]
 pub enum SessionRequest {
     /// Answered with a `Reply`.
-    Ask { text: String, time: Duration },
+    Ask { text: Vec<u8>, time: Duration },
     /// Answered with a `Finished`.
     Finish { last_words: String },
 }

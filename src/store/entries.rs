@@ -151,24 +151,6 @@ pub fn file_warnings(options: &Options, lab: [&str; 2]) -> Vec<String> {
     let sheets = options.overrides.iter().filter(|path| is_spreadsheet(path));
     let unused = sheets.filter_map(|path| {
         let labs = labs_named(path).ok().filter(|it| !it.is_empty())?;
-        let is_slip = |(cell, _): &&(String, usize)| {
-            let [cell_key, own] = [cell, lab[0]].map(crate::table::heading_key);
-            let [number, own_number] =
-                [&cell_key, &own].map(|it| it.replace(|c: char| !c.is_numeric(), ""));
-            let is_misspelt =
-                number == own_number && strsim::damerau_levenshtein(&cell_key, &own) == 1;
-            let is_unnumbered = number.is_empty()
-                && !own_number.is_empty()
-                && cell_key.starts_with(own.trim_end_matches(char::is_numeric));
-            !names_lab(cell, lab) && (is_misspelt || is_unnumbered)
-        };
-        if let Some((cell, line)) = labs.iter().find(is_slip) {
-            return Some(format!(
-                "{}:{line} is for \"{cell}\", and so not for this lab, {}.",
-                path.display(),
-                lab[0]
-            ));
-        }
         labs.iter().all(|(cell, _)| !names_lab(cell, lab)).then(|| {
             let named = crate::text::some_of(labs.iter().map(|(cell, _)| cell), 10);
             format!(

@@ -1,10 +1,11 @@
-/* Runs a program's main many times in one process, each time with other edits switched on.
+/* Runs a program's main many times in one process, each time with other edits or input.
 
    A fork costs more than a whole run of a beginner's program. So all that a run can change (the
    data of the program and of the C library, the heap and the descriptors) is put back after each.
-   A run that damages more than that ends the process, and run/mutants.rs starts another.
+   A run that damages more than that ends the process, and run/trials.rs starts another.
 
-   The plan comes on standard input and the reports go to standard output, in 64-bit words. */
+   Plans come on standard input and the reports go to standard output, in 64-bit words. The reports
+   for one plan are one line, so newlines in them are escaped. */
 #define _GNU_SOURCE
 #include <alloca.h>
 #include <errno.h>
@@ -33,7 +34,8 @@
 #define NAME_SIZE 256
 #define LARGEST_PAGE 65536
 /* Descriptors that no program comes near. */
-enum { REPORTS = 200, STANDARD };
+enum { PLANS = 200, REPORTS, STANDARD };
+enum { ESCAPE = 0xfb, SHIFT = 0x20, ALL_DONE = 0 };
 enum { EXITED, SIGNALLED, OUT_OF_STEPS, OUT_OF_ROOM };
 
 /* Work is counted in what takes about a nanosecond, so that it is the same on every machine. */
@@ -41,11 +43,14 @@ enum { TRIAL_WORK = 12000, STEP_WORK = 15, HIT_WORK = 5, BYTE_WORK = 20, BYTES_C
 
 unsigned labgrade_choices[MOST_PLACES], labgrade_hits[MOST_PLACES];
 int main(int, char **, char **);
+int64_t labgrade_bytes_printed(void);
+void labgrade_begin_trial(int watches_reads);
+size_t labgrade_trace_of_trial(const void **start);
 
-/* The names of the files to report follow it, and then the trials: each a count, and that many
-   pairs of a site and a way. */
+/* `size` bytes follow it: the names of the files to report, the trials (each a count, and that many
+   pairs of a site and a way), and the input. */
 struct plan {
-    uint64_t most_steps, most_output, most_work, statements, watches, files, trials;
+    uint64_t size, input_size, most_steps, most_output, most_work, statements, watches, files, trials;
 };
 
 struct area {
@@ -58,7 +63,7 @@ static struct server {
     struct plan *plan;
     struct area areas[MOST_AREAS];
     size_t area_count, bytes_restored;
-    char *heap_end, *report, *report_end;
+    char *heap_end, *report, *report_end, *escaped;
     jmp_buf after_trial;
     uint64_t ending, code, steps, print_count, prints[MOST_PRINTS][2];
     char signal_stack[1 << 16], input_buffer[1 << 12];
@@ -98,7 +103,7 @@ int labgrade_printed(unsigned print, int result) {
     if (server->plan->watches && server->print_count < MOST_PRINTS) {
         uint64_t *entry = server->prints[server->print_count++];
         entry[0] = print;
-        entry[1] = KERNEL(lseek, 1, 0, SEEK_CUR) + bytes_buffered();
+        entry[1] = labgrade_bytes_printed();
     }
     return result;
 }
@@ -208,6 +213,23 @@ static size_t put_outputs(void) {
     return size;
 }
 
+static void put_trace(void) {
+    const void *trace;
+    size_t size = labgrade_trace_of_trial(&trace) * server->plan->watches;
+    put_word(size);
+    server->report_end = mempcpy(server->report_end, trace, size);
+}
+
+static void send_report(void) {
+    char *end = server->escaped;
+    for (const char *byte = server->report; byte < server->report_end; byte++) {
+        int is_special = *byte == '\n' || *byte == (char)ESCAPE;
+        if (is_special) *end++ = ESCAPE;
+        *end++ = is_special ? *byte ^ SHIFT : *byte;
+    }
+    KERNEL(write, REPORTS, server->escaped, end - server->escaped);
+}
+
 /* Returns the trial's work. */
 static uint64_t report(void) {
     const struct plan *plan = server->plan;
@@ -228,25 +250,42 @@ static uint64_t report(void) {
         put_word(server->prints[print][0]);
         put_word(server->prints[print][1]);
     }
+    put_trace();
     put_word(work);
-    KERNEL(write, REPORTS, server->report, server->report_end - server->report);
+    send_report();
     return work;
 }
 
 /* ---- start ---- */
 
 static void take_over_streams(void) {
-    static const char *const names[] = {".stdin", ".stdout", ".stderr"};
-    struct rlimit size = {server->plan->most_output, server->plan->most_output};
+    KERNEL(dup3, 0, PLANS, 0);
     KERNEL(dup3, 1, REPORTS, 0);
     for (int stream = 0; stream < 3; stream++) {
-        int flags = stream ? O_RDWR | O_CREAT : O_RDONLY;
-        long file = call_kernel(SYS_openat, AT_FDCWD, (long)names[stream], flags, 0600, 0);
+        long file = KERNEL(memfd_create, "", 0, 0);
         KERNEL(dup3, file, STANDARD + stream, 0);
         KERNEL(close, file, 0, 0);
     }
-    call_kernel(SYS_prlimit64, 0, RLIMIT_FSIZE, (long)&size, 0, 0);
     libc_setvbuf(stdin, server->input_buffer, _IOFBF, sizeof server->input_buffer);
+}
+
+static void limit_files(uint64_t size) {
+    struct rlimit limit;
+    call_kernel(SYS_prlimit64, 0, RLIMIT_FSIZE, 0, (long)&limit, 0);
+    limit.rlim_cur = size < limit.rlim_max ? size : limit.rlim_max;
+    call_kernel(SYS_prlimit64, 0, RLIMIT_FSIZE, (long)&limit, 0, 0);
+}
+
+/* Whether there is another. */
+static int take_plan(struct plan *plan) {
+    char *rest = (char *)(plan + 1);
+    if (read_up_to(PLANS, (char *)plan, sizeof *plan) < sizeof *plan) return 0;
+    read_up_to(PLANS, rest, plan->size);
+    limit_files(plan->input_size);
+    for (int stream = 0; stream < 3; stream++) KERNEL(ftruncate, STANDARD + stream, 0, 0);
+    call_kernel(SYS_pwrite64, STANDARD, (long)(rest + plan->size - plan->input_size), plan->input_size, 0, 0);
+    limit_files(plan->most_output);
+    return 1;
 }
 
 static void catch_endings(void) {
@@ -267,29 +306,33 @@ static void run_trial(int count, char **words, char **environment) {
     if (!server->report_end) KERNEL(mprotect, (gap + LARGEST_PAGE) & ~within_page, 1, PROT_NONE);
     clear_stack();
     errno = 0;
+    labgrade_begin_trial(server->plan->watches);
     exit(main(count, words, environment));
 }
 
 __attribute__((constructor)) static void serve(int count, char **words, char **environment) {
+    static const char end_of_plan[] = {ESCAPE, ALL_DONE, '\n'};
     struct server *intact = server = allocate(sizeof *server);
     struct plan *plan = server->plan = allocate(ROOM);
-    uint64_t work = 0, *next;
     int can_repeat;
-    read_up_to(0, (char *)plan, ROOM);
-    next = (uint64_t *)((char *)(plan + 1) + plan->files * NAME_SIZE);
     server->report = allocate(ROOM);
+    server->escaped = allocate(ROOM);
     take_over_streams();
     catch_endings();
     can_repeat = copy_memory();
-    for (uint64_t trial = 0; trial < plan->trials; trial++) {
-        for (uint64_t left = *next++; left > 0; left--, next += 2)
-            labgrade_choices[next[0]] = (unsigned)next[1];
-        server->steps = server->print_count = 0;
-        reset_descriptors();
-        run_trial(count, words, environment);
-        work += report();
-        if (!can_repeat || work > plan->most_work) break;
-        restore_memory(intact);
+    while (take_plan(plan)) {
+        uint64_t work = 0, *next = (uint64_t *)((char *)(plan + 1) + plan->files * NAME_SIZE);
+        for (uint64_t trial = 0; trial < plan->trials && work <= plan->most_work; trial++) {
+            for (uint64_t left = *next++; left > 0; left--, next += 2)
+                labgrade_choices[next[0]] = (unsigned)next[1];
+            server->steps = server->print_count = 0;
+            reset_descriptors();
+            run_trial(count, words, environment);
+            work += report();
+            if (!can_repeat) KERNEL(exit_group, 0, 0, 0);
+            restore_memory(intact);
+        }
+        KERNEL(write, REPORTS, end_of_plan, sizeof end_of_plan);
     }
     KERNEL(exit_group, 0, 0, 0);
 }

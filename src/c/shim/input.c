@@ -8,22 +8,38 @@
 #define MOST_WAITS_FOR_SUPERVISOR 100000
 
 static unsigned reads_watched;
+static char is_trial;
 
 /* What the supervisor has taken, what is in the pipe, and what is in the buffer. -1 if unknown. */
 static int64_t bytes_printed(void) {
+    int64_t buffered = stdout->_IO_write_ptr - stdout->_IO_write_base;
+    if (is_trial) return KERNEL(lseek, STDOUT_FILENO, 0, SEEK_CUR) + buffered;
     for (int waits = 0; waits < MOST_WAITS_FOR_SUPERVISOR; waits++) {
         uint64_t taken = trace->output_taken;
         int in_pipe;
         if (KERNEL(ioctl, STDOUT_FILENO, FIONREAD, &in_pipe) < 0) break;
         if (taken != BEING_TAKEN && taken == trace->output_taken)
-            return taken + in_pipe + (stdout->_IO_write_ptr - stdout->_IO_write_base);
+            return taken + in_pipe + buffered;
         KERNEL(sched_yield, 0, 0, 0);
     }
     return -1;
 }
 
-/* For the recorder. */
+/* For the recorder, and for trials. */
 int64_t labgrade_bytes_printed(void) { return bytes_printed(); }
+
+/* A trial prints to a file, and has a trace of its own. */
+void labgrade_begin_trial(int watches_reads) {
+    is_trial = 1;
+    trace = &unshared;
+    if (!watches_reads) reads_watched = MOST_READS_WATCHED;
+}
+
+/* Gives the size of the part that is in use. */
+size_t labgrade_trace_of_trial(const void **start) {
+    *start = &unshared;
+    return (char *)&unshared.reads[unshared.read_count % (KEPT_READS + 1)] - (char *)&unshared;
+}
 
 static void watch_read(void) {
     uint32_t count = trace->read_count;

@@ -5,7 +5,7 @@ use crate::cases::references::{Flaw, ReferenceAnswer, ReferencePrograms};
 use crate::cases::ties::shows_a_tie;
 use crate::compare::BatchJudge;
 use crate::error::{Error, Result, if_possible};
-use crate::model::{Case, Ending, Expected, Input, Verdict};
+use crate::model::{Case, Ending, Expected, Input, Run, Verdict};
 use crate::run::{Program, Repeat};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -89,6 +89,13 @@ impl<'a> Fairness<'a> {
     pub fn case(&self, case: Case) -> Result<Option<Case>> {
         let checked = self.check(case)?;
         Ok(checked.unfair.is_none().then_some(checked.case))
+    }
+
+    /// Likewise, for an answer that is known to be steady and free of overflows.
+    pub fn with_answer(&self, mut case: Case, answer: &Run) -> Result<Option<Case>> {
+        case.expected = answer.into();
+        let is_unfair = self.is_disputed(&case)? || self.has_tie(&case.input)?;
+        Ok((!is_unfair).then_some(case))
     }
 
     fn is_disputed(&self, case: &Case) -> Result<bool> {

@@ -1,9 +1,11 @@
 //! Inputs beyond a lab's cases: fresh ones, and the smallest on which a program fails.
 
 use std::collections::HashSet;
+use std::sync::OnceLock;
 
 use super::fair::Fairness;
 use super::fields::{FieldInputs, MOST_BYTES_DRAWN};
+use super::quick::QuickReference;
 use super::source::InputSource;
 use crate::cases::references::ReferencePrograms;
 use crate::error::{Error, Result};
@@ -16,6 +18,8 @@ const FRESH_SEED: u64 = u64::MAX;
 const DRAWS_FOR_EACH: usize = 3;
 /// How many fresh inputs are looked through for a smaller one that fails.
 const FRESH_TO_SEARCH: usize = 40;
+/// Trials of the reference are believed if they answer this many inputs as its real runs do.
+const FRESH_TO_COMPARE: usize = 12;
 const TRIES_TO_SHRINK: usize = 120;
 /// A student would not read a longer input, and each try on it is slow.
 const LONGEST_TO_SHRINK: usize = 64 << 10;
@@ -27,6 +31,7 @@ pub type Fails<'f> = &'f mut dyn FnMut(&Case) -> Result<bool>;
 pub struct FreshInputs<'a> {
     fairness: Fairness<'a>,
     sources: Vec<InputSource<'a>>,
+    quick: OnceLock<Result<Option<QuickReference<'a>>>>,
 }
 
 impl<'a> FreshInputs<'a> {
@@ -44,7 +49,11 @@ impl<'a> FreshInputs<'a> {
             return Ok(None);
         }
         let fairness = Fairness::new(references)?;
-        Ok(Some(Self { fairness, sources }))
+        Ok(Some(Self {
+            fairness,
+            sources,
+            quick: OnceLock::new(),
+        }))
     }
 
     /// Up to `count` cases, drawn toward where faults are. They are the same on every call.
@@ -73,9 +82,23 @@ impl<'a> FreshInputs<'a> {
         drawn.find_map(Result::transpose).transpose()
     }
 
-    /// The case with the reference's answer, if it is fair.
+    /// The case with the reference's answer, if it is fair. The answer may be a trial's.
     pub fn answered(&self, case: Case) -> Result<Option<Case>> {
-        self.fairness.case(case)
+        let quick = self
+            .quick
+            .get_or_init(|| match self.fairness.references.solution() {
+                Some(solution) => QuickReference::of(solution, &self.fresh(FRESH_TO_COMPARE)?),
+                None => Ok(None),
+            });
+        let quick = quick.as_ref().map_err(Clone::clone)?.as_ref();
+        match quick
+            .map(|it| it.answer(&case.input))
+            .transpose()?
+            .flatten()
+        {
+            Some(answer) => self.fairness.with_answer(case, &answer),
+            None => self.fairness.case(case),
+        }
     }
 
     /// The smallest case found that `fails`, starting from one that does, which may be the answer.
@@ -127,7 +150,14 @@ impl<'a> FreshInputs<'a> {
         args.shrink(line, TRIES_TO_SHRINK, &mut |line| {
             self.replace_if_failing(&mut smallest, source.of_texts(&main.text, line), fails)
         })?;
-        Ok(Some(smallest))
+        if smallest.input == failing.input {
+            return Ok(Some(failing.clone()));
+        }
+        // This one is shown, so its answer is a real run's.
+        Ok(self
+            .fairness
+            .case(smallest)?
+            .or_else(|| Some(failing.clone())))
     }
 
     fn replace_if_failing(
@@ -138,7 +168,7 @@ impl<'a> FreshInputs<'a> {
     ) -> Result<bool> {
         let case = match input {
             Err(Error::Input(_)) => None,
-            input => self.fairness.case(Case {
+            input => self.answered(Case {
                 input: input?,
                 set: smallest.set.clone(),
                 ..Case::default()

@@ -4,6 +4,7 @@ mod fair;
 mod fields;
 mod fresh;
 mod pool;
+mod quick;
 mod source;
 mod varied;
 

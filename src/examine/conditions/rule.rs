@@ -18,6 +18,8 @@ pub struct Rule {
     pub is_pair: bool,
     /// Where it holds and another rule as plain does not, as between two thresholds.
     pub fringe: Inputs,
+    /// The inputs of which its words give a value away.
+    pub spelt_out: Inputs,
 }
 
 /// One that holds on no input that passed, and on at least half of those that failed. One that
@@ -63,6 +65,11 @@ pub fn fitting(properties: &[Property], failed: Inputs, passed: Inputs) -> Optio
         holds,
         sides,
         fringe,
+        spelt_out: [Some(first), second.map(|it| it.1)]
+            .into_iter()
+            .flatten()
+            .filter(|it| it.names_value)
+            .fold(Inputs::ZERO, |all, it| all | it.holds),
         is_pair: second.is_some(),
     })
 }
@@ -79,7 +86,7 @@ mod tests {
 
         #[test]
         fn a_rule_never_holds_on_an_input_that_passed(sets in prop::collection::vec(any::<u16>(), 1..30), failed: u16, tried: u16) {
-            let properties: Vec<_> = sets.iter().map(|&it| Property { words: String::new(), cost: 1, holds: it.into() }).collect();
+            let properties: Vec<_> = sets.iter().map(|&it| Property { words: String::new(), cost: 1, holds: it.into(), names_value: false }).collect();
             let (failed, passed) = (Inputs::from(failed & tried), Inputs::from(!failed & tried));
             let rule = fitting(&properties, failed, passed);
             prop_assert!(rule.iter().all(|it| it.holds & passed == 0 && it.holds & failed != 0));

@@ -87,6 +87,7 @@ impl Conditions {
         &self,
         inputs: &FreshInputs,
         marked: &[(&Input, Trial)],
+        is_hidden: impl Fn(&Input) -> bool,
         trial: impl Fn(&Case) -> Result<Trial>,
     ) -> Result<Option<FailsWhen>> {
         let mut tally = Tally::default();
@@ -141,7 +142,14 @@ impl Conditions {
                 } else {
                     FEWEST_CONFIRMATIONS
                 };
-                return Ok(tally.when(&rule, fewest));
+                let mut fresh = self.fresh.iter().enumerate();
+                let quotes_hidden = self.is_one_value
+                    && fresh
+                        .any(|(at, it)| rule.spelt_out >> at & 1 == 1 && is_hidden(&it.0.input));
+                return Ok(tally.when(&rule, fewest).map(|it| FailsWhen {
+                    quotes_hidden,
+                    ..it
+                }));
             }
             rule = next;
             if tally.asked == before {
@@ -204,6 +212,11 @@ impl Tally {
                 right + missed
             ),
         };
+        let is_whole = self.failed & !rule.holds == 0;
+        let evidence = match (is_whole, missed) {
+            (false, 0) => format!("{evidence} Its other failures are among the lab's own cases."),
+            _ => evidence,
+        };
         let is_confirmed = |side: &Inputs| self.fresh(self.failed & side) >= fewest;
         // With few inputs left over, two properties can be bent around any of them.
         let fewest_right = if rule.is_pair {
@@ -217,7 +230,7 @@ impl Tally {
             .then(|| FailsWhen {
                 when: Some(rule.words.clone()),
                 quotes_hidden: false,
-                is_whole: self.failed & !rule.holds == 0,
+                is_whole,
                 was_slow: self.slow > 0,
                 evidence,
             })

@@ -8,7 +8,7 @@ use crate::model::{
     Case, CaseOutcome, Clearance, Ending, Exhibit, Location, Mismatch, NamedFile, Read, Suspect,
     Verdict,
 };
-use crate::run::mutants::{MutantBinary, MutantLimits, MutantRun};
+use crate::run::{MutantRun, StandIn};
 
 /// A loop is blamed once one run of it has gone round this often without ending.
 const ENDLESS_TURNS: u64 = 10_000;
@@ -79,35 +79,22 @@ pub fn false_pointer(lab: SearchContext) -> Option<Suspect> {
 }
 
 /// The call that printed the first slip of format in a case's standard output.
-pub fn slip(
-    catalogue: &Catalogue,
-    bare: &MutantBinary,
-    lab: SearchContext,
-) -> Result<Option<Suspect>> {
+pub fn slip(catalogue: &Catalogue, bare: &StandIn, lab: SearchContext) -> Result<Option<Suspect>> {
     let mut slips = lab
         .ran
         .iter()
-        .filter(|(case, _)| bare.serves(&case.input))
+        .filter(|(case, _)| bare.binary.serves(&case.input))
         .filter_map(|(case, outcome)| Some((case, in_stdout(outcome)?)));
     let Some((case, mismatch)) = slips.next() else {
         return Ok(None);
     };
-    let output = mismatch.actual.len() as u64 + 1;
-    let trial = bare.watch(
-        &case.input,
-        MutantLimits {
-            steps: 10_000_000,
-            output,
-            work: 0,
-        },
-    )?;
+    let trial = bare.watch(&case.input, 10_000_000)?;
     if let Some((prompt, printed)) = missing_prompt(case, mismatch) {
-        let real = lab.real_run(case)?;
         let is_next = |it: &Read| (it.printed as usize, it.taken) == (printed, prompt.taken);
         let before = trial.prints.iter().rfind(|it| it.length <= printed);
         let read = catalogue.read_after(before.map(|it| it.print));
         let advice = "The lab prints a prompt before this line reads its input.";
-        let read = read.filter(|_| real.trace.reads.iter().any(is_next));
+        let read = read.filter(|_| trial.run.trace.reads.iter().any(is_next));
         return Ok(read.map(|read| suspect(catalogue, read.file, read.line, advice)));
     }
     let print = printer_of(&trial, mismatch).and_then(|print| catalogue.prints.get(print));

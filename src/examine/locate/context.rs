@@ -2,19 +2,22 @@
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use crate::cases::{FreshInputs, ReferencePrograms, Suite};
 use crate::compare::BatchJudge;
 use crate::error::Result;
 use crate::examine::conditions::Conditions;
 use crate::model::{
-    Case, CaseOutcome, Expected, Finding, Input, NamedFile, Run, SmallestFailure, Verdict,
+    Case, CaseOutcome, Cause, Expected, Finding, Input, NamedFile, Run, SmallestFailure, Verdict,
     WrongFile,
 };
-use crate::run::{Program, Repeat};
+use crate::run::{Program, Repeat, StandIn};
 
 const FRESH_CASES: usize = 24;
 const MORE_FRESH_CASES: usize = 100;
+/// On how many cases a stand-in is compared with the marked build.
+const MOST_COMPARED: usize = 40;
 /// How many runs that meet a limit are spent on making an input smaller.
 const MOST_SLOW_RUNS: usize = 3;
 /// How much output is judged for that.
@@ -45,6 +48,8 @@ pub struct SearchContext<'a, 'd> {
     pub ran: &'d [(&'a Case, &'d CaseOutcome)],
     /// `None` where nothing may rest on the hidden cases, or on their patterns.
     pub extras: Option<&'d ExtraInputs<'a>>,
+    /// Only one that does as the marked build did.
+    pub stand_in: Option<&'d StandIn<'d>>,
 }
 
 /// Whether every value is right.
@@ -78,6 +83,32 @@ impl<'a, 'd> SearchContext<'a, 'd> {
     pub fn real_run(&self, case: &Case) -> Result<Arc<Run>> {
         let limits = self.references.runner.limits_for(case);
         self.program.run(&case.input, limits, Repeat::First)
+    }
+
+    /// Its run on an input that is not marked, within `time`.
+    pub fn quick_run(&self, case: &Case, time: Duration) -> Result<Arc<Run>> {
+        let trial = self.stand_in.map(|it| it.run(&case.input)).transpose()?;
+        if let Some(run) = trial.flatten() {
+            return Ok(Arc::new(run));
+        }
+        let mut limits = self.references.runner.limits_for(case);
+        limits.time = time;
+        self.program.run(&case.input, limits, Repeat::First)
+    }
+
+    /// Whether trials can take the place of runs. Past an array's end, another build goes another
+    /// way.
+    pub fn can_rely_on(&self, stand_in: &StandIn) -> Result<bool> {
+        let mut causes = self.findings.iter().filter_map(Finding::cause);
+        if causes.any(|it| it == Cause::MemoryError) {
+            return Ok(false);
+        }
+        for (case, _) in self.ran.iter().take(MOST_COMPARED) {
+            if !stand_in.agrees(&case.input, &*self.real_run(case)?)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// `None` if the lab has no other inputs, or only the format is wrong.
@@ -151,9 +182,7 @@ impl<'a, 'd> SearchContext<'a, 'd> {
         if *slow_runs == MOST_SLOW_RUNS {
             return Ok(false);
         }
-        let mut limits = self.references.runner.limits_for(case);
-        limits.time /= 20;
-        let run = self.program.run(&case.input, limits, Repeat::First)?;
+        let run = self.quick_run(case, self.references.runner.rules.limits.time / 20)?;
         *slow_runs += usize::from(run.ending.is_timeout());
         Ok(!run.ending.is_timeout()
             && !is_right(self.references.verdict_on(self.judge, case, &run)?))

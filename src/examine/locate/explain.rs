@@ -10,7 +10,6 @@ use crate::error::{Result, if_possible};
 use crate::examine::conditions::Trial;
 use crate::examine::observe::{Example, observe};
 use crate::model::{Case, CaseOutcome, FailsWhen, Observation, Secret, Verdict};
-use crate::run::Repeat;
 
 /// A run on a fresh input gets this part of the lab's time.
 const SHARE_OF_TIME: u32 = 40;
@@ -32,34 +31,15 @@ impl SearchContext<'_, '_> {
             .ran
             .iter()
             .map(|(case, outcome)| (&case.input, trial(outcome.verdict)));
-        let found = conditions.find(inputs, &marked.collect_vec(), |case| {
-            let mut limits = self.references.runner.limits_for(case);
-            limits.time = (limits.time / SHARE_OF_TIME).max(LEAST_TIME.min(limits.time));
-            let run = self.program.run(&case.input, limits, Repeat::First)?;
+        let time = self.references.runner.rules.limits.time;
+        let time = (time / SHARE_OF_TIME).max(LEAST_TIME.min(time));
+        let is_hidden = |input: &_| self.is_hidden(input);
+        conditions.find(inputs, &marked.collect_vec(), is_hidden, |case| {
+            let run = self.quick_run(case, time)?;
             Ok(match run.ending.is_timeout() {
                 true => Trial::Slow,
                 false => trial(self.references.verdict_on(self.judge, case, &run)?),
             })
-        })?;
-        Ok(found.map(|found| FailsWhen {
-            quotes_hidden: found
-                .when
-                .as_ref()
-                .is_some_and(|it| self.is_hidden_value(it)),
-            ..found
-        }))
-    }
-
-    /// Whether a condition says that the input is one number, which is a hidden case. Everybody
-    /// should think of 0 and 1, so they give nothing away.
-    fn is_hidden_value(&self, condition: &str) -> bool {
-        let named = regex::regex!(r"\bis (-?[0-9.]*[0-9])").captures_iter(condition);
-        let named = named.filter_map(|it| it[1].parse::<f64>().ok());
-        let named = named.filter(|it| it.abs() > 1.0).collect_vec();
-        let mut hidden = self.ran.iter().filter(|(case, _)| case.hidden);
-        hidden.any(|(case, _)| {
-            let value = self.as_text(&case.input).trim().parse();
-            value.is_ok_and(|it| named.contains(&it))
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::context::{SearchContext, is_right};
 use crate::error::Result;
-use crate::model::{Case, Input, Verdict};
+use crate::model::{Case, Input, Run, Verdict};
 
 impl SearchContext<'_, '_> {
     /// `None` where a public case shows as much, or no such input is found.
@@ -15,8 +15,12 @@ impl SearchContext<'_, '_> {
         }
         let first_among = |cases: &mut dyn Iterator<Item = &Case>| {
             for case in cases.filter(|case| !self.is_hidden(&case.input)) {
-                let run = self.real_run(case)?;
-                if is_as_bad(self.references.verdict_on(self.judge, case, &run)?) {
+                let fails = |run: &Run| {
+                    let verdict = self.references.verdict_on(self.judge, case, run);
+                    verdict.map(is_as_bad)
+                };
+                let time = self.references.runner.rules.limits.time;
+                if fails(&*self.quick_run(case, time)?)? && fails(&*self.real_run(case)?)? {
                     return Ok(Some(case.clone()));
                 }
             }
@@ -33,7 +37,7 @@ impl SearchContext<'_, '_> {
         }
     }
 
-    fn is_hidden(&self, input: &Input) -> bool {
+    pub fn is_hidden(&self, input: &Input) -> bool {
         let text = self.as_text(input);
         let mut hidden = self.ran.iter().filter(|(case, _)| case.hidden);
         hidden.any(|(case, _)| {

@@ -16,8 +16,8 @@ use crate::model::{
     Suspect, Verdict,
 };
 use crate::rubric::Feature;
-use crate::run::Program;
 use crate::run::mutants::{BUILD_WORK, CpuBudget, EDIT_WORK, MILLISECOND, MutantBinary, catalogue};
+use crate::run::{Program, StandIn};
 
 /// For one program's mutants and their builds.
 const WORK: CpuBudget = 1_700 * MILLISECOND;
@@ -102,12 +102,23 @@ impl<'a> Locator<'a> {
             judge,
             ran: &ran,
             extras: None,
+            stand_in: None,
         };
         if lab.has_hidden_cases() || self.references.rubric.sets().iter().all(|set| !set.hidden) {
             lab.extras = Some(&self.extras);
         }
         let is_asked_for = self.references.rubric.hints != Hints::Off;
         let is_to_be_explained = is_asked_for && lab.failed().next().is_some();
+        let stand_in = is_asked_for.then(|| {
+            self.references.rubric.shape.supports(Feature::Mutants)?;
+            StandIn::of(program, Variant::Mutants, lab.failing_harness())
+        });
+        if let Some(Ok(stand_in)) = &stand_in
+            && lab.extras.is_some()
+            && lab.can_rely_on(stand_in)?
+        {
+            lab.stand_in = Some(stand_in);
+        }
         let smallest = is_asked_for
             .then(|| lab.smallest_failing())
             .transpose()?
@@ -128,9 +139,9 @@ impl<'a> Locator<'a> {
             other => (None, other.and_then(Result::err)),
         };
         let searched = (self.references.rubric.shape.supports(Feature::Mutants)).and_then(|()| {
-            if !is_asked_for {
+            let Some(stand_in) = &stand_in else {
                 return Ok(Located::default());
-            }
+            };
             let mut search = FaultSearch {
                 lab,
                 catalogue: &catalogue(
@@ -145,7 +156,7 @@ impl<'a> Locator<'a> {
                 most_edits: if is_explained { 1 } else { MOST_EDITS },
                 confirmations_left: MOST_CONFIRMATIONS,
             };
-            search.run()
+            search.run(stand_in.as_ref().map_err(Clone::clone)?)
         });
         let located = if_possible(searched)?.unwrap_or_else(|why| Located {
             not_searched: Some(Secret::new(why)),
@@ -169,7 +180,7 @@ impl<'a> Locator<'a> {
 }
 
 impl FaultSearch<'_, '_> {
-    fn run(&mut self) -> Result<Located> {
+    fn run(&mut self, bare: &StandIn) -> Result<Located> {
         let is_wrong = self.lab.failed().count() > 0;
         if is_wrong && self.lab.failed().all(|(case, _)| is_too_long(case)) {
             return Err(Error::cannot_look(
@@ -177,13 +188,10 @@ impl FaultSearch<'_, '_> {
             ));
         }
         let (program, harness) = (self.lab.program, self.lab.failing_harness());
-        let trials_of =
-            |edits| MutantBinary::build(program, self.catalogue, edits, Variant::Mutants, harness);
-        let bare = trials_of(&[])?;
         if !is_wrong {
-            return Ok(with_lines(clues::slip(self.catalogue, &bare, self.lab)?));
+            return Ok(with_lines(clues::slip(self.catalogue, bare, self.lab)?));
         }
-        let mut cases = SearchCases::new(self.lab, &bare, WORK - bare.work)?;
+        let mut cases = SearchCases::new(self.lab, bare, WORK - bare.binary.work)?;
         if cases.failed().count() == 0 {
             if let Some(located) = self.with_start_values(&[])? {
                 return Ok(located);
@@ -191,7 +199,9 @@ impl FaultSearch<'_, '_> {
             return Ok(self.other_declarations()?.unwrap_or_default());
         }
         let edits = worth_trying(self.catalogue, &cases);
-        let Ok(mutants) = if_possible(trials_of(&edits))? else {
+        let mutants =
+            MutantBinary::build(program, self.catalogue, &edits, Variant::Mutants, harness);
+        let Ok(mutants) = if_possible(mutants)? else {
             return Ok(with_lines(clues::endless_loop(self.catalogue, &cases)));
         };
         cases.spend(mutants.work);

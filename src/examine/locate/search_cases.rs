@@ -6,9 +6,8 @@ use super::closeness::closeness;
 use super::context::{SearchContext, is_right};
 use crate::error::Result;
 use crate::model::{Case, Digest, Ending, Read, Run, Verdict};
-use crate::run::mutants::{
-    CpuBudget, MILLISECOND, MutantBinary, MutantLimits, MutantRun, START_WORK,
-};
+use crate::run::mutants::{CpuBudget, MILLISECOND, MutantBinary, MutantLimits, START_WORK};
+use crate::run::{MutantRun, StandIn, TrialProcess};
 
 /// The limit holds for each sort: failed, passed and fresh.
 const MOST_CASES: usize = 12;
@@ -65,17 +64,19 @@ pub struct SearchCases<'a, 'd> {
     pub samples: Vec<SearchCase<'d>>,
     pub work_left: CpuBudget,
     lab: SearchContext<'a, 'd>,
+    process: TrialProcess,
     /// Most edits lead to an output that another has led to.
     judged: HashMap<(Digest, Digest), MutantOutcome>,
 }
 
 impl<'a, 'd> SearchCases<'a, 'd> {
     /// Watches the program on the smallest cases.
-    pub fn new(lab: SearchContext<'a, 'd>, bare: &MutantBinary, work: CpuBudget) -> Result<Self> {
+    pub fn new(lab: SearchContext<'a, 'd>, bare: &StandIn, work: CpuBudget) -> Result<Self> {
         let mut cases = Self {
             samples: Vec::new(),
             work_left: work,
             lab,
+            process: TrialProcess::default(),
             judged: HashMap::new(),
         };
         let failed = lab.failed();
@@ -146,7 +147,7 @@ impl<'a, 'd> SearchCases<'a, 'd> {
         };
         let key = Digest::of(&(&case.input, &case.expected.test));
         let mut outcomes = Vec::new();
-        for mut trial in mutants.run(&case.input, sets, bounds)? {
+        for mut trial in mutants.run(&self.process, &case.input, sets, bounds)? {
             if self.work_left == 0 {
                 break;
             }
@@ -160,32 +161,17 @@ impl<'a, 'd> SearchCases<'a, 'd> {
     /// A case is left out where the trial fails in a way that the real run did not.
     fn add(
         &mut self,
-        bare: &MutantBinary,
+        bare: &StandIn,
         case: &'d Case,
         real: Option<Verdict>,
         steps: u64,
     ) -> Result<()> {
         // Trials share a folder, so each would find what the one before made of a script's files.
-        if !bare.serves(&case.input) || case.input.setup.is_some() || is_too_long(case) {
+        if !bare.binary.serves(&case.input) || case.input.setup.is_some() || is_too_long(case) {
             return Ok(());
         }
-        let output = (64 << 10) + 3 * case.expected.size() as u64;
-        let mut trial = bare.watch(
-            &case.input,
-            MutantLimits {
-                steps,
-                output,
-                work: 0,
-            },
-        )?;
+        let trial = bare.watch(&case.input, steps)?;
         self.spend(trial.work);
-        if trial.run.ending.is_exit() && real.is_none_or(|real| real < Verdict::Crash) {
-            // A trial does not note where it reads, which is what shows its prompts.
-            let real_run = self.lab.real_run(case)?;
-            if real_run.stdout == trial.run.stdout {
-                trial.run.trace.reads.clone_from(&real_run.trace.reads);
-            }
-        }
         let outcome = self.judge(
             case,
             Digest::of(&(&case.input, &case.expected.test)),

@@ -63,6 +63,7 @@ fn file_away(change: &Entry, hand: &mut HandMarks) {
         }
         Decision::Override(_)
         | Decision::Sent(_)
+        | Decision::PerhapsOverride { .. }
         | Decision::SlipDays(_)
         | Decision::Remove
         | Decision::Undo(_) => {}

@@ -2,13 +2,16 @@
 
 use std::path::Path;
 
+mod other_columns;
+
 use itertools::Itertools;
 use regex::regex;
 
+use self::other_columns::OtherColumns;
 use super::overrides::as_entries;
 use super::spreadsheet::{BLANKS, number};
-use crate::error::{Result, nearest};
-use crate::model::{Entry, Member, Override, Points, Score};
+use crate::error::Result;
+use crate::model::{Decision, Digest, Entry, Member, Override, Points, Score};
 use crate::table::*;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -108,6 +111,22 @@ pub fn names_lab(cell: &str, lab: [&str; 2]) -> bool {
         .any(|own| own.1 == number && (own.0 == word || word.is_empty() && number.is_some()))
 }
 
+/// Whether a cell that does not name the lab may still have been meant to: `lba2`, `Week 2` and
+/// `Lab two` for lab2.
+fn resembles_lab(cell: &str, name: &str) -> bool {
+    let [cell, name] = [cell, name].map(heading_key);
+    let digits = |text: &str| {
+        text.replace(|c: char| !c.is_ascii_digit(), "")
+            .parse::<u32>()
+            .ok()
+    };
+    match (digits(&cell), digits(&name)) {
+        (None, None) => strsim::damerau_levenshtein(&cell, &name) <= 1 + name.len() / 8,
+        (None, Some(_)) => cell.starts_with(name.trim_end_matches(char::is_numeric)),
+        (number, own) => number == own,
+    }
+}
+
 /// Each lab that the list names, with its first line.
 pub fn labs_named(path: &Path) -> Result<Vec<(String, usize)>> {
     let table = Table::read_every_row(path)?;
@@ -136,14 +155,17 @@ pub fn read_override_sheet(
     known: &[Entry],
 ) -> Result<Vec<Entry>> {
     let table = Table::read_every_row(path)?;
-    ensure_headings_fit(&table)?;
-    ensure_no_labs_are_passed_over(&table, lab)?;
+    let others = OtherColumns::of(&table);
+    others.ensure_headings_fit()?;
+    others.ensure_none_holds_labs(lab)?;
     let (mut overrides, mut rows) = (Vec::new(), Vec::new());
     let dates = [Key::Deadline, Key::Days]
         .map(|key| key.column(&table).map(|it| DateColumn::new(&table, it)));
     for (row, member) in students_of_rows(&table, class).into_iter().enumerate() {
         let labs = labs_of(&table, row).collect_vec();
-        if !labs.is_empty() && !labs.iter().any(|cell| names_lab(cell, lab)) {
+        let is_for_lab = labs.is_empty() || labs.iter().any(|cell| names_lab(cell, lab));
+        let lookalike = (labs.iter()).find(|cell| !is_for_lab && resembles_lab(cell, lab[0]));
+        if !is_for_lab && lookalike.is_none() {
             continue;
         }
         let mut entry = read_row(&table, row, &dates)?;
@@ -154,10 +176,10 @@ pub fn read_override_sheet(
                 (named(Key::Team), named(Key::Group), named(Key::Case));
         }
         if entry.effects().next().is_none() && entry.comment.is_none() {
-            ensure_row_is_idle(&table, row)?;
+            others.ensure_row_is_idle(row)?;
             continue;
         }
-        ensure_granted(&table, row)?;
+        others.ensure_granted(row)?;
         match member {
             _ if is_nobodys => {}
             Some(member) if is_team_row(&table, row, member, class) => {
@@ -173,11 +195,16 @@ pub fn read_override_sheet(
             }
         }
         overrides.push((table.line_of(row), entry));
-        rows.push(row);
+        rows.push((row, lookalike.map(ToString::to_string)));
     }
-    let entries = as_entries(path, overrides.iter().cloned());
-    for (((_, says), entry), row) in overrides.iter().zip(&entries).zip(rows) {
-        if let Some(fault) = says
+    let mut entries = as_entries(path, overrides.iter().cloned());
+    for (((_, says), entry), (row, lookalike)) in overrides.into_iter().zip(&mut entries).zip(rows)
+    {
+        if let Some(lab) = lookalike {
+            // Once the cell is corrected, the row is a new entry.
+            entry.id = Digest::of(&(&entry.id, &lab)).short();
+            entry.says = Decision::PerhapsOverride { lab, says };
+        } else if let Some(fault) = says
             .fault(ceiling)
             .filter(|_| known.iter().all(|it| it.id != entry.id))
         {
@@ -245,110 +272,4 @@ fn read_row(table: &Table, row: usize, dates: &[Option<DateColumn>; 2]) -> Resul
         entry.reason = USUAL_REASON.to_owned();
     }
     Ok(entry)
-}
-
-/// Those of the faculty's own, with their headings.
-fn other_columns(table: &Table) -> Vec<(usize, &str)> {
-    let known = HEADINGS.iter().flat_map(|(_, it)| it.iter().copied());
-    let known = known.map(heading_key).collect_vec();
-    let headings = table.headings().into_iter().enumerate();
-    headings
-        .filter(|(at, it)| !table.describes_students(*at) && !known.contains(&heading_key(it)))
-        .collect()
-}
-
-fn filled_cells(table: &Table, column: usize) -> impl Iterator<Item = &str> + Clone {
-    let cells = (0..table.people.len()).map(move |row| table.cell(row, column));
-    cells.filter(|it| !BLANKS.contains(it))
-}
-
-/// Its rows would otherwise be taken to be for every lab.
-fn ensure_no_labs_are_passed_over(table: &Table, lab: [&str; 2]) -> Result<()> {
-    let may_hold_labs = |&(column, heading): &(usize, &str)| {
-        let mut cells = filled_cells(table, column);
-        let is_numbered = |cell: &str| regex!(r"^[\pL #_-]{0,12}[0-9]{1,2}[a-z]?$").is_match(cell);
-        cells.clone().next().is_some()
-            && (regex!(r"(?i)\b(labs?|assignments?|exercises?|projects?|tasks?)\b")
-                .is_match(heading)
-                || cells.clone().all(is_numbered)
-                || cells.any(|cell| number(cell).is_none() && names_lab(cell, lab)))
-    };
-    match other_columns(table).into_iter().find(may_hold_labs) {
-        Some((_, heading)) if Key::Lab.column(table).is_none() => Err(table.fault_in_header(
-            &format!("\"{heading}\" may say which lab a row is for"),
-            "if so, head it `lab`. If not, give it a key's name, or add an empty column `lab`",
-        )),
-        _ => Ok(()),
-    }
-}
-
-/// A list of requests also holds those that were turned down.
-fn ensure_granted(table: &Table, row: usize) -> Result<()> {
-    let is_refusal = |&(column, heading): &(usize, &str)| {
-        let cell = folded(table.cell(row, column));
-        regex!(r"^(denied|rejected|declined|refused|pending|withdrawn|not (approved|granted))$")
-            .is_match(&cell)
-            || NO.contains(&&*cell)
-                && regex!(r"(?i)approv|grant|accept|status|decision").is_match(heading)
-    };
-    match other_columns(table).into_iter().find(is_refusal) {
-        Some((column, heading)) => Err(table.fault(
-            row,
-            &format!(
-                "this row would count, though \"{heading}\" says \"{}\"",
-                table.cell(row, column)
-            ),
-            "remove the row, or empty that cell",
-        )),
-        None => Ok(()),
-    }
-}
-
-/// A row that says nothing under any key may have its change under another heading.
-fn ensure_row_is_idle(table: &Table, row: usize) -> Result<()> {
-    let is_answered = [Key::Days, Key::Excused]
-        .iter()
-        .any(|it| it.cell(table, row).is_some());
-    let may_hold_change = |&(column, heading): &(usize, &str)| {
-        let cell = table.cell(row, column);
-        let is_for_a_few = filled_cells(table, column).count() < table.people.len();
-        !BLANKS.contains(&cell)
-            && (regex!(r"(?i)day|exten|deadline|\bdue|until|excus|exempt").is_match(heading)
-                || is_for_a_few && cell.starts_with(|c: char| c.is_ascii_digit()))
-    };
-    match other_columns(table).into_iter().find(may_hold_change) {
-        Some((_, heading)) if !is_answered => Err(table.fault(
-            row,
-            &format!("this row changes nothing, since \"{heading}\" is no key of an override"),
-            "head that column extension_days, deadline or excused, or remove the row",
-        )),
-        _ => Ok(()),
-    }
-}
-
-/// A column of the faculty's own is passed over, but not one that was meant for a key.
-fn ensure_headings_fit(table: &Table) -> Result<()> {
-    let others = other_columns(table)
-        .into_iter()
-        .map(|(_, it)| it)
-        .collect_vec();
-    for key in HEADINGS
-        .iter()
-        .filter(|(key, _)| key.column(table).is_none())
-        .map(|(_, it)| it[0])
-    {
-        let near = nearest(key, others.iter().copied())
-            .filter(|it| strsim::damerau_levenshtein(key, &folded(it)) <= key.len() / 5);
-        if let Some(near) = near {
-            let fix = format!("did you mean `{key}`? If not, remove the column");
-            return Err(table.fault_in_header(&format!("an override has no key \"{near}\""), &fix));
-        }
-    }
-    if HEADINGS.iter().all(|(key, _)| {
-        [Key::Reason, Key::Lab, Key::Team, Key::Group].contains(key) || key.column(table).is_none()
-    }) {
-        let fix = "head one extension_days, deadline, excused, score, adjust, comment or file";
-        return Err(table.fault_in_header("no column holds a change", fix));
-    }
-    Ok(())
 }

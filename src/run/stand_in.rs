@@ -1,0 +1,54 @@
+//! Trials of a program as it is, in place of its runs on inputs that are not marked.
+
+use super::mutants::{MutantBinary, MutantLimits, catalogue};
+use super::{MutantRun, Program, TrialProcess};
+use crate::build::Variant;
+use crate::c::mutants::Wanted;
+use crate::error::Result;
+use crate::model::{Input, Run};
+
+/// An input that takes more is left to a real run.
+const FEW_STEPS: u64 = 200_000;
+const MOST_OUTPUT: u64 = 256 << 10;
+
+/// A program's sources, built for trials and with no edit.
+pub struct StandIn<'a> {
+    pub binary: MutantBinary<'a>,
+    process: TrialProcess,
+}
+
+impl<'a> StandIn<'a> {
+    /// Fails with `CannotLook` where the program cannot be built so.
+    pub fn of(program: &Program<'a>, variant: Variant, harness: Option<&str>) -> Result<Self> {
+        let catalogue = catalogue(program, &Wanted::default())?;
+        Ok(Self {
+            binary: MutantBinary::build(program, &catalogue, &[], variant, harness)?,
+            process: TrialProcess::default(),
+        })
+    }
+
+    pub fn watch(&self, input: &Input, steps: u64) -> Result<MutantRun> {
+        let limits = MutantLimits {
+            steps,
+            output: MOST_OUTPUT,
+            work: 0,
+        };
+        self.binary.watch(&self.process, input, limits)
+    }
+
+    /// `None` where only a real run can tell: the trial crashes, is slow, or reads the clock.
+    pub fn run(&self, input: &Input) -> Result<Option<Run>> {
+        if !self.binary.is_quick() || !self.binary.serves(input) || input.setup.is_some() {
+            return Ok(None);
+        }
+        let MutantRun { run, .. } = self.watch(input, FEW_STEPS)?;
+        Ok((run.ending.is_exit() && !run.trace.used_pinned_values()).then_some(run))
+    }
+
+    /// Whether it does on an input what the real build did, or leaves that input to the real build.
+    pub fn agrees(&self, input: &Input, real: &Run) -> Result<bool> {
+        Ok(self.run(input)?.is_none_or(|it| {
+            it.ending == real.ending && it.behaves_like(real) && it.stderr.starts_with(&real.stderr)
+        }))
+    }
+}
