@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::noting::{Seen, note_present, note_work_seen};
 use super::warnings::{WarningFacts, warnings};
 use crate::console::progress;
-use crate::error::{IoContext, Result};
+use crate::error::Result;
 use crate::mark::{Entries, mark};
 use crate::model::*;
 use crate::report::{self, ReportView};
@@ -53,8 +53,7 @@ pub fn publish(output: &OutputFolder, mut state: State) -> Result<Results> {
         results.max_score,
     );
     state.stage(output)?;
-    let json = serde_json::to_string_pretty(&results).map_err(std::io::Error::other);
-    output.stage(RESULTS, (json.writing(&output.root)? + "\n").as_bytes())?;
+    output.stage_json(RESULTS, &results)?;
     output.stage(GRADES, &report::gradebook::grades_csv(&results))?;
     stage_class_page(output, &results, Some(&state))?;
     output.commit()?;

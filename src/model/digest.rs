@@ -1,6 +1,8 @@
 //! Content hashes: the keys of the evidence store, and what a mark is defended with.
 
-use std::fmt;
+use std::fs::File;
+use std::path::Path;
+use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +17,13 @@ impl Digest {
 
     pub fn of_bytes(bytes: &[u8]) -> Self {
         Self(blake3::hash(bytes).into())
+    }
+
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        let mut hasher = blake3::Hasher::new();
+        Ok(Self(
+            hasher.update_reader(File::open(path)?)?.finalize().into(),
+        ))
     }
 
     pub fn as_bytes(&self) -> &[u8; 32] {

@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::model::Digest;
 
 /// Past this, the oldest runs are forgotten.
-const MOST_BYTES: usize = 8 << 20;
+const MOST_BYTES: usize = 4 << 20;
 /// What the tables themselves take for each run.
 const ENTRY_BYTES: usize = 160;
 const LARGEST_EXECUTABLE: u64 = 1 << 20;

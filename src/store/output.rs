@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -137,28 +137,58 @@ impl OutputFolder {
     }
 
     pub fn stage(&self, relative: &str, bytes: &[u8]) -> Result<()> {
-        let target = self.root.join(relative);
+        let target = self.target(relative)?;
         let number = match fs::read(&target).ok() {
-            Some(_) if !self.is_ours && !relative.starts_with(PRIVATE) => {
-                bail!(
-                    "{} was not written by labgrade, and would be replaced. Move it, or give \
-                     another folder with --out.",
-                    target.display()
-                );
-            }
             Some(in_place) if in_place == bytes => None,
             in_place => {
                 in_place.map_or(Ok(()), |old| self.keep_if_edited(relative, &old))?;
                 Some(self.set_aside(bytes).writing(&target)?)
             }
         };
+        self.note_staged(relative, fingerprint(bytes), number);
+        Ok(())
+    }
+
+    /// Likewise, without holding the text in memory.
+    pub fn stage_json(&self, relative: &str, value: &impl Serialize) -> Result<()> {
+        let target = self.target(relative)?;
+        let (number, path) = self.spare_path();
+        let write = || {
+            let mut file = BufWriter::new(File::create(&path)?);
+            serde_json::to_writer_pretty(&mut file, value)?;
+            file.write_all(b"\n")?;
+            file.flush()?;
+            Digest::of_file(&path)
+        };
+        let (new, in_place) = (write().writing(&target)?, Digest::of_file(&target).ok());
+        let is_changed = in_place != Some(new);
+        if !is_changed {
+            fs::remove_file(&path).writing(&path)?;
+        } else if in_place.is_some_and(|it| self.earlier.files.get(relative) != Some(&it.short())) {
+            self.keep_if_edited(relative, &fs::read(&target).reading(&target)?)?;
+        }
+        self.note_staged(relative, new.short(), is_changed.then_some(number));
+        Ok(())
+    }
+
+    fn target(&self, relative: &str) -> Result<PathBuf> {
+        let target = self.root.join(relative);
+        if !self.is_ours && !relative.starts_with(PRIVATE) && target.is_file() {
+            bail!(
+                "{} was not written by labgrade, and would be replaced. Move it, or give another \
+                 folder with --out.",
+                target.display()
+            );
+        }
+        Ok(target)
+    }
+
+    fn note_staged(&self, relative: &str, fingerprint: String, number: Option<usize>) {
         let staged = Staged {
-            fingerprint: fingerprint(bytes),
+            fingerprint,
             number,
         };
-        let mut all = self.staged.lock();
-        all.insert(relative.to_owned(), staged);
-        Ok(())
+        self.staged.lock().insert(relative.to_owned(), staged);
     }
 
     /// Keeps the files of the earlier run, for a run that replaces only some of them.
@@ -245,9 +275,14 @@ impl OutputFolder {
     }
 
     fn set_aside(&self, bytes: &[u8]) -> io::Result<usize> {
-        let number = self.next.fetch_add(1, Ordering::Relaxed);
-        fs::write(staging(&self.root).join(number.to_string()), bytes)?;
+        let (number, path) = self.spare_path();
+        fs::write(path, bytes)?;
         Ok(number)
+    }
+
+    fn spare_path(&self) -> (usize, PathBuf) {
+        let number = self.next.fetch_add(1, Ordering::Relaxed);
+        (number, staging(&self.root).join(number.to_string()))
     }
 
     fn keep_if_edited(&self, relative: &str, in_place: &[u8]) -> Result<()> {
