@@ -16,9 +16,8 @@ use crate::compare::BatchJudge;
 use crate::error::{Error, Result};
 use crate::model::{Case, Digest, Ending, Expected, Run, Verdict};
 use crate::rubric::{CaseSet, Feature};
-use crate::run::mutants::{
-    CpuBudget, MILLISECOND, MutantBinary, MutantLimits, STEP_WORK, catalogue,
-};
+use crate::run::budget::{CpuBudget, MILLISECOND, STEP_WORK};
+use crate::run::mutants::{MutantBinary, MutantLimits, catalogue};
 use crate::run::{MutantRun, TrialProcess};
 
 /// Slips of logic. An edit of a format, a call or a type does what each compiler pleases, or shows

@@ -154,6 +154,11 @@ fn written_cases(solution: &Solution, name: &str) -> Result<(Vec<NamedFile>, Str
                 }
             }
         }
+        // An example with no answer shows nothing, and a program that does nothing would pass it.
+        let has_answer = |it: &Case| !it.expected.stdout.trim_ascii().is_empty();
+        if typical.iter().any(has_answer) {
+            typical.retain(has_answer);
+        }
         let examples = typical
             .iter()
             .unique_by(|it| Digest::of(&it.expected))

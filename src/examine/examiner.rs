@@ -34,13 +34,13 @@ pub fn with_driver<T>(
     if let Some(rules) = rubric.game() {
         return job(&GameDriver::new(rubric, rules, runner)?);
     }
-    let references = ReferencePrograms::new(rubric, runner)?;
-    let suite = std::thread::scope(|scope| {
-        // Compiles the shim meanwhile. If that fails, the first build says so.
+    std::thread::scope(|scope| {
+        // Compiles the shim and tries the compiler meanwhile. If that fails, the first build says so.
         scope.spawn(|| runner.toolchain.flags());
-        suite(&references)
-    })?;
-    job(&BatchDriver::new(&references, &suite)?)
+        let references = ReferencePrograms::new(rubric, runner)?;
+        let suite = suite(&references)?;
+        job(&BatchDriver::new(&references, &suite)?)
+    })
 }
 
 impl Examiner<'_> {

@@ -108,9 +108,9 @@ fn perhaps_for_this_lab(entry: &Entry, class: &[Member]) -> Vec<(String, Notice)
         return Vec::new();
     };
     let text = format!(
-        "A row of {} is for \"{lab}\", which may mean this lab: {effect}. Correct that cell, or \
+        "The row at {} is for \"{lab}\", which may mean this lab: {effect}. Correct that cell, or \
          settle this if the row is for another lab.",
-        entry.by
+        entry.place
     );
     let notice = NoticeKind::StrayOverride.notice(text).about(&entry.id);
     let concerned = class.iter().filter(|it| match (&says.student, &says.team) {

@@ -2,6 +2,7 @@
 
 mod apart;
 mod blame;
+pub mod budget;
 mod case_folder;
 mod cases;
 pub mod checks;

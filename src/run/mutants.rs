@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use super::Runner;
 use super::apart::RunsApart;
+use super::budget::{BUILD_WORK, CpuBudget, EDIT_WORK, START_WORK, STEP_WORK};
 use super::harness::HarnessBuild;
 use super::program::Program;
 use super::trial_process::{MOST_REPORTED, TrialProcess, TrialRequest};
@@ -22,19 +23,6 @@ use crate::c::shim::Conditions;
 use crate::error::{Error, Result};
 use crate::model::{Build, Digest, Ending, Input, Run, Trace};
 use crate::sandbox::scratch::Folder;
-
-/// A count that stands for CPU time, and is the same on any machine: about a nanosecond each.
-pub type CpuBudget = u64;
-pub const MILLISECOND: CpuBudget = 1_000_000;
-/// Building a small program costs about this much.
-pub const BUILD_WORK: CpuBudget = 45 * MILLISECOND;
-/// Each edit that is compiled into it adds this much.
-pub const EDIT_WORK: CpuBudget = 130_000;
-/// Asking for trials is counted as this much, which covers starting a contained process.
-pub const START_WORK: CpuBudget = 3 * MILLISECOND;
-
-/// A turn of a loop, or a call.
-pub const STEP_WORK: CpuBudget = 40;
 
 /// As in `mutants/runtime.c`.
 const MOST_PLACES: usize = 4096;

@@ -1,6 +1,6 @@
 //! Reading what `mutants/runtime.c` says of each trial.
 
-use super::mutants::{CpuBudget, MILLISECOND};
+use super::budget::{CpuBudget, MILLISECOND};
 use crate::c::shim::read_trace;
 use crate::model::{Ending, NamedFile, Run};
 

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 
 use super::layout::{OVERRIDES, PRIVATE, STATE};
 use super::options::Options;
-use super::override_sheet::{is_spreadsheet, labs_named, names_lab, read_override_sheet};
+use super::override_sheet::{LabMatch, is_spreadsheet, lab_cells, read_override_sheet};
 use super::overrides::read_overrides;
 use super::spreadsheet::read_marks;
 use crate::error::{Result, bail};
@@ -150,15 +150,17 @@ pub fn with_known_dates(mut entries: Vec<Entry>, known: &[Entry]) -> Vec<Entry> 
 pub fn file_warnings(options: &Options, lab: [&str; 2]) -> Vec<String> {
     let sheets = options.overrides.iter().filter(|path| is_spreadsheet(path));
     let unused = sheets.filter_map(|path| {
-        let labs = labs_named(path).ok().filter(|it| !it.is_empty())?;
-        labs.iter().all(|(cell, _)| !names_lab(cell, lab)).then(|| {
-            let named = crate::text::some_of(labs.iter().map(|(cell, _)| cell), 10);
-            format!(
-                "{} has rows for {named}, and none for this lab, {}.",
-                path.display(),
-                lab[0]
-            )
-        })
+        let labs = lab_cells(path).ok().filter(|it| !it.is_empty())?;
+        labs.iter()
+            .all(|(cell, _)| LabMatch::of(cell, lab) == LabMatch::Other)
+            .then(|| {
+                let named = crate::text::some_of(labs.iter().map(|(cell, _)| cell), 10);
+                format!(
+                    "{} has rows for {named}, and none for this lab, {}.",
+                    path.display(),
+                    lab[0]
+                )
+            })
     });
     missing_files(options).chain(unused).collect()
 }

@@ -13,7 +13,7 @@ use crate::error::{Result, bail};
 use crate::files::lies_in;
 use crate::grade::{self, Current};
 use crate::model::{Member, Score, Status, StudentResult};
-use crate::store::{OutputFolder, State, is_spreadsheet, labs_named, names_lab};
+use crate::store::{LabMatch, OutputFolder, State, is_spreadsheet, lab_cells};
 use crate::table::{Person, Table, pair};
 use crate::text::some_of;
 
@@ -212,10 +212,10 @@ fn unknown_labs(states: &[State]) -> Result<Vec<String>> {
         .filter(|it| is_spreadsheet(it) && it.exists())
         .unique()
     {
-        for (cell, line) in labs_named(path)? {
-            let mut labs = states
-                .iter()
-                .filter(|it| names_lab(&cell, [&it.scheme.name, &it.scheme.title]));
+        for (cell, line) in lab_cells(path)? {
+            let mut labs = states.iter().filter(|it| {
+                LabMatch::of(&cell, [&it.scheme.name, &it.scheme.title]) != LabMatch::Other
+            });
             let problem = match labs.next() {
                 None => "which is no lab of this term",
                 Some(lab)

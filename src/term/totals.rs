@@ -74,7 +74,7 @@ pub fn missed_lately(marks: &[&Standing]) -> usize {
     let known = marks
         .iter()
         .rev()
-        .filter(|it| matches!(it, Standing::Marked(_) | Standing::HandedNothingIn));
+        .filter(|it| !matches!(it, Standing::Unknown(_)));
     known
         .take_while(|it| ***it == Standing::HandedNothingIn)
         .count()
@@ -96,6 +96,13 @@ mod tests {
 
     use super::*;
     use crate::fuzz::seeded;
+
+    #[test]
+    fn one_who_is_excused_from_the_last_lab_has_not_stopped() {
+        let (missed, ungraded) = (Standing::HandedNothingIn, Standing::Unknown(String::new()));
+        assert_eq!(missed_lately(&[&missed, &Standing::Excused]), 0);
+        assert_eq!(missed_lately(&[&Standing::Excused, &missed, &ungraded]), 1);
+    }
 
     proptest! {
         #![proptest_config(seeded())]

@@ -127,3 +127,13 @@ fn a_program_that_needs_the_real_clock_keeps_the_cases_that_it_gets_right() {
     let marks = lab.student("ann", &program(body)).grade(&[]);
     assert_eq!(marks.verdicts("ann"), ["wrong-answer", "pass", "pass"]);
 }
+
+/// A real process with that id would make the program's results depend on the rest of the machine.
+#[test]
+fn the_fixed_process_id_is_past_the_highest_that_linux_gives() {
+    let lab = Lab::new(User::Own, "");
+    lab.case("one", "");
+    lab.student("ann", &program("if (getpid() > 1 << 22) puts(\"ok\");"));
+    lab.grade(&[]);
+    assert_eq!(lab.marks("out").verdicts("ann"), ["pass"]);
+}

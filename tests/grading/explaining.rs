@@ -234,3 +234,67 @@ fn a_condition_that_is_a_hidden_case_is_told_only_to_the_ta() {
     assert!(!desk.report("ann").contains("is 250"));
     assert!(desk.read("out/details/ann.txt").contains("when n is 250"));
 }
+
+#[test]
+fn each_input_that_is_tried_meets_the_program_as_new() {
+    let prelude = "static int calls; static char *kept;\nint main(void) {";
+    // Bytes that a trial's report has to escape, and state that it has to put back.
+    let start = "kept = malloc(9); n += calls++; fputs(\"\\373\\n\\373\", stderr); do {";
+    let desk = digits_lab(&[(
+        "ann",
+        &[
+            ("<stdio.h>", "<stdio.h>\n#include <stdlib.h>"),
+            ("int main(void) {", prelude),
+            ("do {", start),
+            ("n > 0", "n > 0 && count < 3"),
+        ],
+    )]);
+    desk.grade("rubric.toml", "class", &[]);
+    assert_says(
+        &desk,
+        "ann",
+        &[
+            "It fails when n is at least 1000.",
+            "such fresh inputs that we tried, and it was right on the",
+        ],
+    );
+    assert!(!desk.report("ann").contains("some other inputs"));
+}
+
+#[test]
+fn a_program_that_goes_another_way_in_trials_is_judged_by_its_runs() {
+    // Only a trial's input is a file that can grow.
+    let differs = "if (fcntl(0, F_GET_SEALS) & F_SEAL_GROW && n > 999) count--; do {";
+    let desk = digits_lab(&[(
+        "ann",
+        &[
+            (
+                "#include",
+                "#define _GNU_SOURCE\n#include <fcntl.h>\n#include",
+            ),
+            ("do {", differs),
+        ],
+    )]);
+    desk.grade("rubric.toml", "class", &[]);
+    assert_says(&desk, "ann", &["It fails when n is at least 1000."]);
+}
+
+#[test]
+fn a_condition_owns_up_to_a_smallest_failure_that_it_does_not_cover() {
+    let desk = digits_lab(&[("ann", &[("do {", "if (n > 4320) count++; do {")])]);
+    desk.grade("rubric.toml", "class", &[]);
+    let told = desk
+        .read("out/details/ann.txt")
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
+    let number_after = |words: &str| -> u32 {
+        let rest = told.split_once(words).unwrap_or_else(|| panic!("{told}")).1;
+        rest.split([' ', ',', '.']).next().unwrap().parse().unwrap()
+    };
+    assert!(
+        number_after("to fail on input ") < number_after("when n is at least "),
+        "{told}"
+    );
+    assert!(told.contains("and on some other inputs"), "{told}");
+}

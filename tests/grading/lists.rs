@@ -149,3 +149,25 @@ fn a_new_deadline_in_the_wrong_year_holds_a_late_mark() {
             .is_none_or(Vec::is_empty)
     );
 }
+
+#[test]
+fn a_row_that_may_be_for_this_lab_holds_the_mark_until_it_is_corrected_or_settled() {
+    let desk = late_lab();
+    desk.edit("rubric.toml", "name = \"sum\"", "name = \"lab2\"");
+    let list = "id,lab,excused\nann,lba2,yes\nben,Lab two,yes\ncho,lab3,yes\n";
+    desk.write("list.csv", list).write(
+        "times.csv",
+        "id,time\nann,2025-03-01 12:00\nben,2025-03-01 12:00\ncho,2025-03-01 12:00\n",
+    );
+    let flags = ["--times", "times.csv", "--overrides", "list.csv"];
+    let is_held = |id| desk.marks("out").student(id)["held"] == json!(["stray-override"]);
+    desk.grade("rubric.toml", "class", &flags);
+    assert_eq!(["ann", "ben", "cho"].map(is_held), [true, true, false]);
+    assert!(!desk.read("out/students/ann/report.txt").contains("Excused"));
+
+    desk.write("list.csv", list.replace("lba2", "Lab 2"));
+    desk.run(&["settle", "out", "stray-override"]).exits(0);
+    assert_eq!(["ann", "ben"].map(is_held), [false; 2]);
+    let marks = desk.marks("out");
+    assert_eq!((marks.status("ann"), marks.score("ben")), ("excused", 12.0));
+}

@@ -37,7 +37,8 @@ impl<'a> Proposer<'a> {
     /// The nearest variables in scope.
     pub fn variables(&self) -> Vec<Variable<'a>> {
         let mut nearest: Vec<Variable> = Vec::new();
-        for variable in self.scope.iter().rev() {
+        // On most cases the count of arguments is a constant, and would pass for one.
+        for variable in self.scope.iter().rev().filter(|it| it.name != "argc") {
             if nearest.len() < MOST_VARIABLES && nearest.iter().all(|v| v.name != variable.name) {
                 nearest.push(*variable);
             }

@@ -13,8 +13,7 @@ pub const MOST_BYTES_DRAWN: usize = 32 << 20;
 /// Each is run by every failing program.
 const LONGEST_INPUT: usize = 16 << 10;
 
-pub struct FieldInputs<'s> {
-    source: &'s InputSource<'s>,
+pub struct FieldInputs {
     pub fields: Vec<NamedField>,
     /// They have no answers yet.
     pub cases: Vec<Case>,
@@ -23,9 +22,9 @@ pub struct FieldInputs<'s> {
     pub constants: Vec<i64>,
 }
 
-impl<'s> FieldInputs<'s> {
+impl FieldInputs {
     /// `None` for a generator, whose fields are not known.
-    pub(super) fn draw(source: &'s InputSource<'s>, count: usize) -> Result<Option<Self>> {
+    pub(super) fn draw(source: &InputSource, count: usize) -> Result<Option<Self>> {
         let Recipe::Pattern { input, args, .. } = source.recipe else {
             return Ok(None);
         };
@@ -41,7 +40,6 @@ impl<'s> FieldInputs<'s> {
                 ..it
             });
         let mut all = Self {
-            source,
             fields: input
                 .named_fields("the input")
                 .into_iter()
@@ -66,10 +64,10 @@ impl<'s> FieldInputs<'s> {
         }
         Ok(Some(all))
     }
+}
 
-    /// `None` for an input that the pattern does not make.
-    pub fn read(&self, input: &Input) -> Option<Vec<FieldValues>> {
-        let (main, args) = (input.size() <= LONGEST_INPUT).then(|| self.source.read(input))??;
-        Some(columns(&main, &args))
-    }
+/// `None` for an input that the pattern does not make.
+pub(super) fn field_values(source: &InputSource, input: &Input) -> Option<Vec<FieldValues>> {
+    let (main, args) = (input.size() <= LONGEST_INPUT).then(|| source.read(input))??;
+    Some(columns(&main, &args))
 }

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use super::fair::Fairness;
-use super::fields::{FieldInputs, MOST_BYTES_DRAWN};
+use super::fields::{FieldInputs, MOST_BYTES_DRAWN, field_values};
 use super::quick::QuickReference;
 use super::source::InputSource;
 use crate::cases::references::ReferencePrograms;
 use crate::error::{Error, Result};
 use crate::model::{Case, Digest, Input};
-use crate::rubric::{CaseSource, Recipe};
+use crate::rubric::{CaseSource, FieldValues, Recipe};
 
 /// Fresh inputs are the same for every student, so that the reference answers each once.
 const FRESH_SEED: u64 = u64::MAX;
@@ -77,9 +77,16 @@ impl<'a> FreshInputs<'a> {
     }
 
     /// Up to `count` inputs of the lab's first pattern. `None` if it has only generators.
-    pub fn with_fields(&self, count: usize) -> Result<Option<FieldInputs<'_>>> {
+    pub fn with_fields(&self, count: usize) -> Result<Option<FieldInputs>> {
         let mut drawn = self.sources.iter().map(|it| FieldInputs::draw(it, count));
         drawn.find_map(Result::transpose).transpose()
+    }
+
+    /// As that pattern reads an input.
+    pub fn field_values(&self, input: &Input) -> Option<Vec<FieldValues>> {
+        let mut sources = self.sources.iter();
+        let first = sources.find(|it| matches!(it.recipe, Recipe::Pattern { .. }))?;
+        field_values(first, input)
     }
 
     /// The case with the reference's answer, if it is fair. The answer may be a trial's.

@@ -2,11 +2,12 @@
 
 use std::sync::OnceLock;
 
-use super::properties::{Inputs, Property, properties};
+use super::properties::{Inputs, properties};
 use super::rule::{Rule, fitting};
 use crate::cases::FreshInputs;
 use crate::error::Result;
 use crate::model::{Case, FailsWhen, Input};
+use crate::rubric::{FieldValues, NamedField};
 
 /// The lab's own cases cost no run and often hold a rare fault, so they fill the rest of the pool.
 const FRESH_INPUTS: usize = 224;
@@ -37,7 +38,10 @@ pub struct Conditions {
     fresh: Vec<(Case, OnceLock<Result<Option<Case>>>)>,
     /// They follow the fresh ones in the pool.
     marked: Vec<Input>,
-    properties: Vec<Property>,
+    fields: Vec<NamedField>,
+    /// Those of the fresh inputs, and then of the marked ones.
+    values: Vec<Vec<FieldValues>>,
+    constants: Vec<i64>,
     /// Whether an input is a single value, so that a rule may hold on just one.
     is_one_value: bool,
 }
@@ -61,17 +65,13 @@ impl Conditions {
         let Some(mut drawn) = inputs.with_fields(FRESH_INPUTS)? else {
             return Ok(None);
         };
-        let readable = cases.filter_map(|it| Some((it.input.clone(), drawn.read(&it.input)?)));
-        let (marked, values): (Vec<_>, Vec<_>) =
-            readable.take(Inputs::BITS as usize - FRESH_INPUTS).unzip();
+        let readable =
+            cases.filter_map(|it| Some((it.input.clone(), inputs.field_values(&it.input)?)));
+        let (marked, values): (Vec<_>, Vec<_>) = readable
+            .take(Inputs::BITS as usize - FRESH_INPUTS - 1)
+            .unzip();
         drawn.values.extend(values);
         Ok(Some(Self {
-            properties: properties(
-                &drawn.fields,
-                &drawn.values,
-                drawn.cases.len(),
-                &drawn.constants,
-            ),
             is_one_value: matches!(&drawn.fields[..], [only] if !only.is_list),
             fresh: drawn
                 .cases
@@ -79,14 +79,19 @@ impl Conditions {
                 .map(|it| (it, OnceLock::new()))
                 .collect(),
             marked,
+            fields: drawn.fields,
+            values: drawn.values,
+            constants: drawn.constants,
         }))
     }
 
-    /// `marked` has the inputs of the lab's own cases, each with how the program did on it.
+    /// `marked` has the inputs of the lab's own cases, each with how the program did on it. The
+    /// report sets the condition beside the `smallest` failure, so that has to fit it too.
     pub fn find(
         &self,
         inputs: &FreshInputs,
         marked: &[(&Input, Trial)],
+        smallest: Option<&Input>,
         is_hidden: impl Fn(&Input) -> bool,
         trial: impl Fn(&Case) -> Result<Trial>,
     ) -> Result<Option<FailsWhen>> {
@@ -95,6 +100,12 @@ impl Conditions {
             let own = marked.iter().filter(|(it, _)| *it == input);
             own.for_each(|&(_, trial)| tally.add(place, trial));
         }
+        let mut values = self.values.clone();
+        if let Some(smallest) = smallest.and_then(|it| inputs.field_values(it)) {
+            tally.add(values.len(), Trial::Wrong);
+            values.push(smallest);
+        }
+        let properties = properties(&self.fields, &values, self.fresh.len(), &self.constants);
         let ask = |tally: &mut Tally, among: Inputs, most: usize| -> Result<()> {
             let unasked = among & !tally.asked;
             let places = (0..self.fresh.len()).filter(|&it| unasked >> it & 1 == 1);
@@ -120,7 +131,7 @@ impl Conditions {
             let is_never_right = marked.iter().all(|(_, trial)| *trial == Trial::Wrong);
             return Ok(tally.always().filter(|_| is_never_right));
         }
-        let mut rule = fitting(&self.properties, tally.failed, tally.passed);
+        let mut rule = fitting(&properties, tally.failed, tally.passed);
         while tally.asked.count_ones() < MOST_TRIALS && !tally.is_spent() {
             let before = tally.asked;
             match &rule {
@@ -133,7 +144,7 @@ impl Conditions {
                 }
                 None => ask(&mut tally, Inputs::MAX, FIRST_TRIALS)?,
             }
-            let next = fitting(&self.properties, tally.failed, tally.passed);
+            let next = fitting(&properties, tally.failed, tally.passed);
             if let Some(rule) =
                 rule.filter(|it| next.as_ref().is_some_and(|next| next.holds == it.holds))
             {
@@ -214,7 +225,7 @@ impl Tally {
         };
         let is_whole = self.failed & !rule.holds == 0;
         let evidence = match (is_whole, missed) {
-            (false, 0) => format!("{evidence} Its other failures are among the lab's own cases."),
+            (false, 0) => format!("{evidence} Its other failures were not among these."),
             _ => evidence,
         };
         let is_confirmed = |side: &Inputs| self.fresh(self.failed & side) >= fewest;

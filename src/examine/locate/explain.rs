@@ -9,7 +9,7 @@ use super::context::SearchContext;
 use crate::error::{Result, if_possible};
 use crate::examine::conditions::Trial;
 use crate::examine::observe::{Example, observe};
-use crate::model::{Case, CaseOutcome, FailsWhen, Observation, Secret, Verdict};
+use crate::model::{Case, CaseOutcome, FailsWhen, Input, Observation, Secret, Verdict};
 
 /// A run on a fresh input gets this part of the lab's time.
 const SHARE_OF_TIME: u32 = 40;
@@ -18,7 +18,7 @@ const LEAST_TIME: Duration = Duration::from_millis(25);
 const MOST_RECORDINGS: usize = 2;
 
 impl SearchContext<'_, '_> {
-    pub fn fails_when(&self) -> Result<Option<FailsWhen>> {
+    pub fn fails_when(&self, smallest: Option<&Input>) -> Result<Option<FailsWhen>> {
         let Some((inputs, conditions)) = self.conditions()? else {
             return Ok(None);
         };
@@ -34,7 +34,7 @@ impl SearchContext<'_, '_> {
         let time = self.references.runner.rules.limits.time;
         let time = (time / SHARE_OF_TIME).max(LEAST_TIME.min(time));
         let is_hidden = |input: &_| self.is_hidden(input);
-        conditions.find(inputs, &marked.collect_vec(), is_hidden, |case| {
+        conditions.find(inputs, &marked.collect_vec(), smallest, is_hidden, |case| {
             let run = self.quick_run(case, time)?;
             Ok(match run.ending.is_timeout() {
                 true => Trial::Slow,

@@ -16,7 +16,8 @@ use crate::model::{
     Suspect, Verdict,
 };
 use crate::rubric::Feature;
-use crate::run::mutants::{BUILD_WORK, CpuBudget, EDIT_WORK, MILLISECOND, MutantBinary, catalogue};
+use crate::run::budget::{BUILD_WORK, CpuBudget, EDIT_WORK, MILLISECOND};
+use crate::run::mutants::{MutantBinary, catalogue};
 use crate::run::{Program, StandIn};
 
 /// For one program's mutants and their builds.
@@ -123,8 +124,10 @@ impl<'a> Locator<'a> {
             .then(|| lab.smallest_failing())
             .transpose()?
             .flatten();
+        let failure = smallest.clone().map(|case| lab.failure_on(case));
+        let failure = failure.transpose()?.flatten();
         let fails_when = is_to_be_explained
-            .then(|| lab.fails_when())
+            .then(|| lab.fails_when(failure.as_ref().map(|it| &it.input)))
             .transpose()?
             .flatten();
         let fresh = lab.fresh_failure(smallest.as_ref())?;
@@ -162,13 +165,12 @@ impl<'a> Locator<'a> {
             not_searched: Some(Secret::new(why)),
             ..Located::default()
         });
-        let smallest = smallest.map(|case| lab.failure_on(case));
         Ok(Located {
             observation,
             not_recorded: not_recorded.map(Secret::new),
             fails_when: fails_when.map(Secret::new),
             fresh: fresh.map(|(outcome, _)| Secret::new(outcome)),
-            smallest: smallest.transpose()?.flatten().map(Secret::new),
+            smallest: failure.map(Secret::new),
             origin: ran
                 .iter()
                 .map(|(case, _)| case.origin())

@@ -9,7 +9,8 @@ use super::search_cases::{MutantOutcome, SearchCases};
 use crate::c::mutants::{Catalogue, Edit, EditKind};
 use crate::error::Result;
 use crate::model::{Digest, Verdict};
-use crate::run::mutants::{CpuBudget, MutantBinary};
+use crate::run::budget::CpuBudget;
+use crate::run::mutants::MutantBinary;
 
 pub const MOST_EDITS: usize = 3;
 /// How many candidates of each size are tried with one more edit.

@@ -6,7 +6,8 @@ use super::closeness::closeness;
 use super::context::{SearchContext, is_right};
 use crate::error::Result;
 use crate::model::{Case, Digest, Ending, Read, Run, Verdict};
-use crate::run::mutants::{CpuBudget, MILLISECOND, MutantBinary, MutantLimits, START_WORK};
+use crate::run::budget::{CpuBudget, MILLISECOND, START_WORK};
+use crate::run::mutants::{MutantBinary, MutantLimits};
 use crate::run::{MutantRun, StandIn, TrialProcess};
 
 /// The limit holds for each sort: failed, passed and fresh.

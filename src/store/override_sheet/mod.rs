@@ -2,91 +2,22 @@
 
 use std::path::Path;
 
+mod keys;
+mod lab_cell;
 mod other_columns;
 
 use itertools::Itertools;
-use regex::regex;
 
+use self::keys::{Key, NO, YES};
+pub use self::lab_cell::LabMatch;
 use self::other_columns::OtherColumns;
 use super::overrides::as_entries;
-use super::spreadsheet::{BLANKS, number};
+use super::spreadsheet::number;
 use crate::error::Result;
 use crate::model::{Decision, Digest, Entry, Member, Override, Points, Score};
 use crate::table::*;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Key {
-    Reason,
-    Lab,
-    Days,
-    Deadline,
-    Excused,
-    Score,
-    Adjust,
-    Comment,
-    File,
-    Team,
-    Group,
-    Case,
-}
-
-/// Each key, with what else its column may be headed.
-const HEADINGS: [(Key, &[&str]); 12] = [
-    (Key::Reason, &["reason"]),
-    (
-        Key::Lab,
-        &[
-            "lab",
-            "labs",
-            "lab name",
-            "lab number",
-            "assignment",
-            "assessment",
-            "homework",
-        ],
-    ),
-    (
-        Key::Days,
-        &["extension_days", "days", "extra days", "extension"],
-    ),
-    (
-        Key::Deadline,
-        &[
-            "deadline",
-            "new deadline",
-            "new date",
-            "new due date",
-            "due date",
-            "due",
-            "until",
-            "extended to",
-            "extension until",
-            "extension date",
-        ],
-    ),
-    (Key::Excused, &["excused", "excusal", "exempt"]),
-    (Key::Score, &["score"]),
-    (Key::Adjust, &["adjust"]),
-    (Key::Comment, &["comment"]),
-    (Key::File, &["file", "files"]),
-    (Key::Team, &["team"]),
-    (Key::Group, &["group"]),
-    (Key::Case, &["case"]),
-];
-const YES: [&str; 8] = ["yes", "y", "true", "1", "x", "ex", "excused", "exempt"];
-const NO: [&str; 4] = ["no", "n", "false", "0"];
 const USUAL_REASON: &str = "This is on the course's list of extensions and excusals.";
-
-impl Key {
-    fn column(self, table: &Table) -> Option<usize> {
-        let (_, headings) = HEADINGS.iter().find(|(key, _)| *key == self)?;
-        table.column_headed(headings)
-    }
-
-    fn cell(self, table: &Table, row: usize) -> Option<&str> {
-        Some(table.cell(row, self.column(table)?)).filter(|it| !BLANKS.contains(it))
-    }
-}
 
 pub fn is_spreadsheet(path: &Path) -> bool {
     let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
@@ -95,55 +26,14 @@ pub fn is_spreadsheet(path: &Path) -> bool {
         .any(|it| ending == *it)
 }
 
-/// Whether a cell names the lab, by its name, its title or the number that one of them ends with.
-pub fn names_lab(cell: &str, lab: [&str; 2]) -> bool {
-    let plain = |text: &str| {
-        let key = heading_key(text);
-        let word = key.trim_end_matches(|c: char| c.is_ascii_digit());
-        (word.to_owned(), key[word.len()..].parse::<u32>().ok())
-    };
-    let (word, number) = plain(cell);
-    let titles = lab
-        .into_iter()
-        .flat_map(|it| [it, it.split(':').next().unwrap_or(it)]);
-    titles
-        .map(plain)
-        .any(|own| own.1 == number && (own.0 == word || word.is_empty() && number.is_some()))
-}
-
-/// Whether a cell that does not name the lab may still have been meant to: `lba2`, `Week 2` and
-/// `Lab two` for lab2.
-fn resembles_lab(cell: &str, name: &str) -> bool {
-    let [cell, name] = [cell, name].map(heading_key);
-    let digits = |text: &str| {
-        text.replace(|c: char| !c.is_ascii_digit(), "")
-            .parse::<u32>()
-            .ok()
-    };
-    match (digits(&cell), digits(&name)) {
-        (None, None) => strsim::damerau_levenshtein(&cell, &name) <= 1 + name.len() / 8,
-        (None, Some(_)) => cell.starts_with(name.trim_end_matches(char::is_numeric)),
-        (number, own) => number == own,
-    }
-}
-
-/// Each lab that the list names, with its first line.
-pub fn labs_named(path: &Path) -> Result<Vec<(String, usize)>> {
+/// Each `lab` cell of the list, with its first line. An empty one is for every lab.
+pub fn lab_cells(path: &Path) -> Result<Vec<(String, usize)>> {
     let table = Table::read_every_row(path)?;
-    let table = &table;
-    let rows = 0..table.people.len();
-    let named = rows.flat_map(|row| labs_of(table, row).map(move |lab| (lab.to_owned(), row)));
-    Ok(named
-        .unique_by(|(lab, _)| lab.clone())
-        .map(|(lab, row)| (lab, table.line_of(row)))
-        .collect())
-}
-
-/// None, for a row that is for every lab.
-fn labs_of(table: &Table, row: usize) -> impl Iterator<Item = &str> {
-    let cell = Key::Lab.cell(table, row).unwrap_or_default();
-    let labs = regex!(r"[,;&]| and ").split(cell).map(str::trim);
-    labs.filter(|lab| !BLANKS.contains(lab) && !["all", "*"].contains(&&*folded(lab)))
+    let cells = (0..table.people.len()).map(|row| {
+        let cell = Key::Lab.cell(&table, row).unwrap_or_default();
+        (cell.to_owned(), table.line_of(row))
+    });
+    Ok(cells.unique_by(|(cell, _)| cell.clone()).collect())
 }
 
 /// `ceiling` is the highest mark that an override may give. One that is `known` is not checked again.
@@ -162,12 +52,12 @@ pub fn read_override_sheet(
     let dates = [Key::Deadline, Key::Days]
         .map(|key| key.column(&table).map(|it| DateColumn::new(&table, it)));
     for (row, member) in students_of_rows(&table, class).into_iter().enumerate() {
-        let labs = labs_of(&table, row).collect_vec();
-        let is_for_lab = labs.is_empty() || labs.iter().any(|cell| names_lab(cell, lab));
-        let lookalike = (labs.iter()).find(|cell| !is_for_lab && resembles_lab(cell, lab[0]));
-        if !is_for_lab && lookalike.is_none() {
-            continue;
-        }
+        let cell = Key::Lab.cell(&table, row).unwrap_or_default();
+        let lookalike = match LabMatch::of(cell, lab) {
+            LabMatch::This => None,
+            LabMatch::Perhaps => Some(cell.to_owned()),
+            LabMatch::Other => continue,
+        };
         let mut entry = read_row(&table, row, &dates)?;
         let is_nobodys = table.people[row] == Person::default();
         if is_nobodys {
@@ -195,7 +85,7 @@ pub fn read_override_sheet(
             }
         }
         overrides.push((table.line_of(row), entry));
-        rows.push((row, lookalike.map(ToString::to_string)));
+        rows.push((row, lookalike));
     }
     let mut entries = as_entries(path, overrides.iter().cloned());
     for (((_, says), entry), (row, lookalike)) in overrides.into_iter().zip(&mut entries).zip(rows)

@@ -4,7 +4,8 @@
 use itertools::Itertools;
 use regex::regex;
 
-use super::{HEADINGS, Key, NO, names_lab};
+use super::keys::{HEADINGS, Key, NO};
+use super::lab_cell::names_lab;
 use crate::error::{Result, nearest};
 use crate::store::spreadsheet::{BLANKS, number};
 use crate::table::{Table, folded, heading_key};

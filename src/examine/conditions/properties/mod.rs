@@ -135,7 +135,14 @@ impl Properties<'_> {
             .iter()
             .take(MOST_THRESHOLDS)
             .map(|&it| (3, it as f64));
-        let small = [(3, 1.0), (3, 2.0), (4, 3.0), (4, 10.0), (4, 100.0)];
+        let small = [
+            (3, 1.0),
+            (3, 2.0),
+            (4, 3.0),
+            (4, 10.0),
+            (4, 100.0),
+            (4, 1000.0),
+        ];
         for (cost, limit) in named
             .chain(small)
             .chain(spread.map(|&it| (5, it)))
