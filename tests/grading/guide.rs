@@ -1,18 +1,24 @@
-//! The guide's walk-through, as it is written.
+//! The manual's walk-throughs, as they are written.
 
 use std::path::Path;
 use std::process::Command;
 
 use crate::common::{Desk, Finished, LABGRADE, repo};
 
-/// In a `console` block each `$` line is run, and has to print the lines below it. A `toml` block
-/// that starts with a comment is saved under the name in that comment.
 #[test]
 fn the_walk_through_works() {
-    let (desk, guide) = (
-        Desk::new(),
-        std::fs::read_to_string(repo("docs/guide.md")).unwrap(),
-    );
+    follow("docs/guide.md");
+}
+
+#[test]
+fn the_examples_of_hidden_tests_work() {
+    follow("docs/tests.md");
+}
+
+/// In a `console` block each `$` line is run, and has to print the lines below it. A `toml` block
+/// that starts with a comment is saved under the name in that comment.
+fn follow(page: &str) {
+    let (desk, guide) = (Desk::new(), std::fs::read_to_string(repo(page)).unwrap());
     let path = format!(
         "{}:{}",
         Path::new(LABGRADE).parent().unwrap().display(),
@@ -44,5 +50,5 @@ fn the_walk_through_works() {
             commands += 1;
         }
     }
-    assert!(commands >= 6, "the guide has only {commands} commands");
+    assert!(commands >= 6, "{page} has only {commands} commands");
 }
