@@ -1,8 +1,10 @@
 //! Evidence on disk, keyed by the content of all that could change it.
 
 use std::collections::HashSet;
-use std::fs;
+use std::env;
+use std::fs::{self, DirBuilder};
 use std::io::Write;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -45,6 +47,28 @@ impl Cache {
             })),
             owner: String::new(),
         })
+    }
+
+    /// The one that serves all of this user's labs. What it holds goes into programs, so there is
+    /// none where another user could write to it.
+    pub fn of_user() -> Option<Self> {
+        let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
+        let caches = named.filter(|it| it.is_absolute());
+        let folder = caches
+            .or_else(|| Some(env::home_dir()?.join(".cache")))?
+            .join("labgrade");
+        let is_own = |it: &fs::Metadata| it.uid() == rustix::process::geteuid().as_raw();
+        folder
+            .ancestors()
+            .find_map(|it| it.metadata().ok())
+            .filter(is_own)?;
+        DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(&folder)
+            .ok()?;
+        (folder.metadata().ok()).filter(|it| is_own(it) && it.mode() & 0o077 == 0)?;
+        Self::open(&folder, &folder).ok()
     }
 
     /// The entries that are needed for as long as these sources are.

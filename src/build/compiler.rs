@@ -1,6 +1,7 @@
 //! Finding the compiler, and telling one from another.
 
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
@@ -66,6 +67,13 @@ impl Compiler {
                 .trim()
                 .into(),
         )
+    }
+
+    /// Changes when the C library that it builds for does. `None` unless that is glibc.
+    pub fn c_library(&self) -> Option<Digest> {
+        let path = self.library("libc.so.6").filter(|it| it.is_absolute())?;
+        let file = fs::metadata(&path).ok()?;
+        Some(Digest::of(&(path.as_os_str(), file.len(), file.mtime())))
     }
 
     pub fn is_clang(&self) -> bool {

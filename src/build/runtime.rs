@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use super::cache::Cache;
 use super::toolchain::Toolchain;
 use super::variant::Runtime;
 use crate::c::includes::takes_bool_for_granted;
@@ -14,10 +15,7 @@ impl Toolchain {
     /// The path of the object.
     pub(super) fn object(&self, runtime: Runtime) -> Result<String> {
         let made = self.objects[runtime as usize].get_or_init(|| {
-            let key = Digest::of(&(runtime.name(), self.digest));
-            let bytes = self
-                .cache
-                .get_or_make(key, || self.compile_object(runtime))?;
+            let bytes = self.kept_object(runtime)?;
             let path = self.support.join(format!("{}.o", runtime.name()));
             fs::write(&path, bytes).writing(&path)?;
             Ok(path.display().to_string())
@@ -58,9 +56,23 @@ impl Toolchain {
         Ok(vec![format!("-isystem{}", folder.display())])
     }
 
-    fn compile_object(&self, runtime: Runtime) -> Result<Vec<u8>> {
-        let sources = c::RUNTIME_SOURCES.map(|(name, text)| NamedFile::new(name, text));
-        let folder = self.scratch.folder_with(&sources)?;
+    /// Compiling ours takes as long as grading several students, so they are kept for all labs.
+    fn kept_object(&self, runtime: Runtime) -> Result<Vec<u8>> {
+        let line = self.command_line(runtime);
+        let Some((cache, library)) = Cache::of_user().zip(self.compiler.c_library()) else {
+            return self.compile_object(runtime, &line);
+        };
+        let key = Digest::of(&(c::RUNTIME_SOURCES, &line, self.compiler.digest, library));
+        if let Some(bytes) = cache.get(key) {
+            return Ok(bytes);
+        }
+        let bytes = self.compile_object(runtime, &line)?;
+        // A full home folder is no reason to stop.
+        let _ = cache.put(key, &bytes);
+        Ok(bytes)
+    }
+
+    fn command_line(&self, runtime: Runtime) -> String {
         let mut line = format!(
             "-O1 -U_FORTIFY_SOURCE -fPIC -pipe -w -c -xc {}.c",
             runtime.name()
@@ -74,6 +86,12 @@ impl Toolchain {
         if self.rules.seeds_from_clock {
             line += " -DLABGRADE_SEEDS_FROM_CLOCK";
         }
+        line
+    }
+
+    fn compile_object(&self, runtime: Runtime, line: &str) -> Result<Vec<u8>> {
+        let sources = c::RUNTIME_SOURCES.map(|(name, text)| NamedFile::new(name, text));
+        let folder = self.scratch.folder_with(&sources)?;
         let args: Vec<_> = line.split(' ').collect();
         let Build { succeeded, log, .. } = self.invoke(&self.compiler, &folder, &args)?;
         match runtime {

@@ -65,6 +65,7 @@ impl Desk {
         command
             .args(args)
             .current_dir(self.root())
+            .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
             .stdin(Stdio::null());
         command
     }

@@ -83,6 +83,7 @@ impl Lab {
         command
             .current_dir(self.root())
             .env("TMPDIR", self.path("tmp"))
+            .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
             .stdin(Stdio::null());
         if self.user == User::Nobody {
             for path in tree(self.root()) {

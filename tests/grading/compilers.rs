@@ -87,3 +87,39 @@ fn every_compiler_gives_the_same_marks() {
             .says("uninitialised-memory");
     }
 }
+
+#[test]
+fn our_objects_are_kept_for_the_next_lab_unless_others_could_change_them() {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::PermissionsExt;
+
+    let desk = crate::lab(&[("ann", crate::RIGHT)]);
+    let kept = || {
+        let files = walkdir::WalkDir::new(desk.path("cache"))
+            .into_iter()
+            .flatten();
+        let files = files.filter(|it| it.file_type().is_file());
+        Vec::from_iter(files.map(|it| (fs::read(it.path()).unwrap(), it.into_path())))
+    };
+    let grade = |out| {
+        let mut grade = desk.command(&["grade", "rubric.toml", "class", "--out", out]);
+        crate::common::Finished::of(grade.env("XDG_CACHE_HOME", desk.path("cache"))).exits(0);
+        assert_eq!(desk.marks(out).score("ann"), 12.0);
+    };
+    grade("first");
+    let first = kept();
+    let (_, shim) = &first[0];
+    let written = || fs::metadata(shim).unwrap().modified().unwrap();
+    let before = written();
+    grade("second");
+    assert_eq!(written(), before);
+
+    fs::write(shim, "damaged").unwrap();
+    grade("third");
+    assert_ne!(fs::read(shim).unwrap(), b"damaged");
+
+    fs::remove_file(shim).unwrap();
+    fs::set_permissions(desk.path("cache/labgrade"), Permissions::from_mode(0o777)).unwrap();
+    grade("fourth");
+    assert!(!shim.exists());
+}
