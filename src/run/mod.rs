@@ -39,7 +39,7 @@ pub use self::case_folder::case_folder;
 pub use self::cases::{CaseRun, run_all};
 pub use self::program::{KEPT_OF_STDERR, Program};
 pub use self::repeat::Repeat;
-pub use self::stand_in::StandIn;
+pub use self::stand_in::{FEW_STEPS, StandIn};
 pub use self::tool::Tool;
 pub use self::trial_process::TrialProcess;
 pub use self::trial_reports::MutantRun;

@@ -7,8 +7,8 @@ use crate::c::mutants::Wanted;
 use crate::error::Result;
 use crate::model::{Input, Run};
 
-/// An input that takes more is left to a real run.
-const FEW_STEPS: u64 = 200_000;
+/// A trial that takes more is slow, and left to a real run where one will do.
+pub const FEW_STEPS: u64 = 200_000;
 const MOST_OUTPUT: u64 = 256 << 10;
 
 /// A program's sources, built for trials and with no edit.

@@ -8,12 +8,11 @@ use crate::error::Result;
 use crate::model::{Case, Digest, Ending, Read, Run, Verdict};
 use crate::run::budget::{CpuBudget, MILLISECOND, START_WORK};
 use crate::run::mutants::{MutantBinary, MutantLimits};
-use crate::run::{MutantRun, StandIn, TrialProcess};
+use crate::run::{FEW_STEPS, MutantRun, StandIn, TrialProcess};
 
 /// The limit holds for each sort: failed, passed and fresh.
 const MOST_CASES: usize = 12;
-/// A case that takes more steps than this is tried only if no other fails.
-const FEW_STEPS: u64 = 200_000;
+/// For a slow case, which is tried only if no other fails.
 const MANY_STEPS: u64 = 10_000_000;
 /// Any edit may take this many steps more than the program itself suggests.
 const SPARE_STEPS: u64 = 3_000;
