@@ -2,7 +2,7 @@
 
    A fork costs more than a whole run of a beginner's program. So all that a run can change (the
    data of the program and of the C library, the heap and the descriptors) is put back after each.
-   A run that damages more than that ends the process, and run/trials.rs starts another.
+   A run that damages more than that ends the process, and run/trial_process.rs starts another.
 
    Plans come on standard input and the reports go to standard output, in 64-bit words. The reports
    for one plan are one line, so newlines in them are escaped. */
