@@ -16,7 +16,14 @@ pub const FILL_STACK: [&str; 2] = ["-fprofile", "-mfentry"];
 const PERMISSIVE: &str = "-fpermissive";
 const STANDARD: &str = "-std=gnu17";
 const CPP_STANDARD: &str = "-std=gnu++17";
-const FAST_LINKER: [&str; 2] = ["-fuse-ld=gold", "-fno-use-linker-plugin"];
+const GOLD: [&str; 2] = ["-fuse-ld=gold", "-fno-use-linker-plugin"];
+
+/// A file for the folder of each link. It has gcc start gold itself, and name no folder or library
+/// twice: gold lists every folder that it is given, which is a third of its work.
+pub const SPECS: (&str, &str) = (
+    ".program.specs",
+    "*linker:\nld.gold\n\n*link_libgcc:\n-nostdlib\n\n*link_gcc_c_sequence:\n%L %G\n\n",
+);
 
 /// Before version 16, clang wants this beside [`ZERO_VARIABLES`].
 const CLANG_CONSENT: &str =
@@ -57,7 +64,7 @@ pub fn would_cancel(ours: &str, planned: &str) -> bool {
 }
 
 /// Builds an empty program with these flags.
-type ProbeBuild<'a> = &'a dyn Fn(&[&str]) -> Result<Build>;
+type ProbeBuild<'a> = &'a (dyn Fn(&[&str]) -> Result<Build> + Sync);
 
 struct CompilerProbe<'a> {
     compiler: &'a Compiler,
@@ -68,17 +75,28 @@ impl CompilerCapabilities {
     /// Fails if `flags` cannot build anything.
     pub fn probe(compiler: &Compiler, flags: &[String], build: ProbeBuild) -> Result<Self> {
         let probe = CompilerProbe { compiler, build };
-        let zeroing = probe.zeroing()?;
+        let (linker, zeroing, dialect, knows_bool) = std::thread::scope(|scope| {
+            let linker =
+                scope.spawn(|| probe.linker(&flags.iter().map(String::as_str).collect_vec()));
+            let (zeroing, dialect, knows_bool) =
+                (probe.zeroing(), probe.dialect(), probe.knows_bool());
+            (
+                linker.join().expect("a probe does not panic"),
+                zeroing,
+                dialect,
+                knows_bool,
+            )
+        });
+        let zeroing = zeroing?;
         Ok(Self {
-            dialect: probe.dialect()?,
-            knows_bool: !compiler.is_for_cpp()
-                && !probe.first_taken(&[&["-w", "-Dint=bool"]])?.is_empty(),
+            dialect: dialect?,
+            knows_bool: knows_bool?,
             poisoning: match zeroing.iter().any(|flag| flag == ZERO_VARIABLES) {
                 true => vec![PATTERN_IN_VARIABLES.to_owned()],
                 false => zeroing.clone(),
             },
             zeroing,
-            linker: probe.linker(&flags.iter().map(String::as_str).collect_vec())?,
+            linker: linker?,
         })
     }
 }
@@ -98,6 +116,10 @@ impl CompilerProbe<'_> {
         self.first_taken(&[&[permissive, &[STANDARD]].concat()])
     }
 
+    fn knows_bool(&self) -> Result<bool> {
+        Ok(!self.compiler.is_for_cpp() && !self.first_taken(&[&["-w", "-Dint=bool"]])?.is_empty())
+    }
+
     fn zeroing(&self) -> Result<Vec<String>> {
         let mut choices = vec![&[ZERO_VARIABLES][..]];
         if self.compiler.is_clang() {
@@ -109,10 +131,16 @@ impl CompilerProbe<'_> {
     }
 
     fn linker(&self, own: &[&str]) -> Result<Vec<String>> {
-        if !own.iter().any(|flag| flag.starts_with("-flto")) {
-            let fast = (self.build)(&[&FAST_LINKER[..], own].concat())?;
-            if fast.succeeded && fast.log.is_empty() {
-                return Ok(FAST_LINKER.map(String::from).to_vec());
+        let gold = GOLD.map(String::from).to_vec();
+        let folders = self.compiler.library_folders().into_iter();
+        let mut direct = vec![format!("-specs=./{}", SPECS.0)];
+        direct.extend(folders.map(|it| format!("-L{}", it.display())));
+        let has_lto = own.iter().any(|flag| flag.starts_with("-flto"));
+        for flags in [[&gold[..], &direct].concat(), gold] {
+            let args = own.iter().copied().chain(flags.iter().map(String::as_str));
+            let is_taken = |build: Build| build.succeeded && build.log.is_empty();
+            if !has_lto && is_taken((self.build)(&args.collect_vec())?) {
+                return Ok(flags);
             }
         }
         let plain = (self.build)(own)?;

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
+use itertools::Itertools;
+
 use crate::error::{Error, Result};
 use crate::model::Digest;
 
@@ -19,6 +21,7 @@ pub struct Compiler {
     pub version: String,
     pub digest: Digest,
     installation: OnceLock<Vec<PathBuf>>,
+    c_library: OnceLock<Option<Digest>>,
 }
 
 impl Compiler {
@@ -46,6 +49,7 @@ impl Compiler {
             version: version.lines().next().unwrap_or_default().to_owned(),
             path,
             installation: OnceLock::new(),
+            c_library: OnceLock::new(),
         })
     }
 
@@ -71,9 +75,21 @@ impl Compiler {
 
     /// Changes when the C library that it builds for does. `None` unless that is glibc.
     pub fn c_library(&self) -> Option<Digest> {
-        let path = self.library("libc.so.6").filter(|it| it.is_absolute())?;
-        let file = fs::metadata(&path).ok()?;
-        Some(Digest::of(&(path.as_os_str(), file.len(), file.mtime())))
+        *self.c_library.get_or_init(|| {
+            let path = self.library("libc.so.6").filter(|it| it.is_absolute())?;
+            let file = fs::metadata(&path).ok()?;
+            Some(Digest::of(&(path.as_os_str(), file.len(), file.mtime())))
+        })
+    }
+
+    /// Where it has the linker look, each folder once.
+    pub fn library_folders(&self) -> Vec<PathBuf> {
+        let said = ask(&self.path, "-print-search-dirs").unwrap_or_default();
+        let lists = said
+            .lines()
+            .filter_map(|it| it.strip_prefix("libraries: ="));
+        let folders = lists.flat_map(std::env::split_paths);
+        folders.flat_map(fs::canonicalize).unique().collect()
     }
 
     pub fn is_clang(&self) -> bool {
@@ -118,6 +134,7 @@ fn ask(compiler: &Path, question: &str) -> Option<String> {
     let output = Command::new(compiler)
         .arg(question)
         .env("LC_ALL", "C")
+        .env_remove("LIBRARY_PATH")
         .output()
         .ok()?;
     output

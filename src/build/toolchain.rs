@@ -7,9 +7,10 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use regex::regex;
 
 use super::cache::Cache;
-use super::capabilities::CompilerCapabilities;
+use super::capabilities::{CompilerCapabilities, SPECS};
 use super::compiler::Compiler;
 use super::plan::{BuildPlan, Invocation, Unit};
 use super::variant::{MATHS, Runtime, Variant};
@@ -17,7 +18,7 @@ use crate::c::{self, diagnostics};
 use crate::error::{Error, Result};
 use crate::model::{Build, Digest, Ending, Limits, NamedFile};
 use crate::rubric::BuildRules;
-use crate::sandbox::scratch::{Folder, Scratch};
+use crate::sandbox::scratch::{Folder, Scratch, write_files};
 use crate::sandbox::{Job, JobKind, JobOutcome, Sandbox};
 
 /// The name of the built program within its folder. No source can have it.
@@ -26,8 +27,7 @@ pub const EXECUTABLE: &str = ".program";
 /// gcc takes longer over each error than the last. clang stops by itself.
 const ERROR_LIMIT: &str = "-fmax-errors=500";
 
-/// As gcc and clang say it.
-const LINK_FAILED: [&str; 2] = ["ld returned", "linker command failed"];
+const OVER_LIMIT: &str = "compiling this program takes more than the limit of";
 
 pub const TOOL_LIMITS: Limits = Limits {
     time: Duration::from_secs(10),
@@ -143,8 +143,11 @@ impl Toolchain {
         let maths = [MATHS.to_owned()];
         let has_maths = files.iter().any(|file| file.mentions("math.h"));
         let quick = [args, linker, if has_maths { &maths } else { &[] }].concat();
+        write_files(folder, [&NamedFile::new(SPECS.0, SPECS.1)])?;
         let build = self.invoke(&compiler, folder, &quick)?;
-        if build.succeeded || !LINK_FAILED.iter().any(|sign| build.log.contains(sign)) {
+        // Only the compiler names a column.
+        let is_of_source = || regex!(r":[0-9]+:[0-9]+: (fatal )?error").is_match(&build.log);
+        if build.succeeded || is_of_source() || build.log.contains(OVER_LIMIT) {
             return Ok(build);
         }
         self.invoke(&compiler, folder, &[args, &maths].concat())
@@ -211,16 +214,15 @@ impl Toolchain {
             let key = Digest::of(&("capabilities", self.digest, compiler.digest, name));
             let probe = || {
                 let source = NamedFile::new("probe.c", "int main(void) { return 0; }\n");
-                let folder = self.scratch.folder_with([&source])?;
+                let specs = NamedFile::new(SPECS.0, SPECS.1);
+                let folder = self.scratch.folder_with([&source, &specs])?;
                 CompilerCapabilities::probe(&compiler, flags, &|flags| {
                     let args = [&["probe.c", "-o", "probe"], flags].concat();
                     self.invoke(&compiler, &folder, &args)
                 })
             };
-            known.insert(
-                name.to_owned(),
-                Arc::new(self.cache.get_or_make(key, probe)?),
-            );
+            let capabilities = self.cache.get_or_make(key, probe)?;
+            known.insert(name.to_owned(), Arc::new(capabilities));
         }
         Ok(known[name].clone())
     }
@@ -287,9 +289,7 @@ impl Toolchain {
             }
         };
         build = Build::default();
-        build.fail(format!(
-            "compiling this program takes more than the limit of {exceeded}"
-        ));
+        build.fail(format!("{OVER_LIMIT} {exceeded}"));
         Ok(build)
     }
 }

@@ -136,9 +136,12 @@ impl<'a> ReferenceMutants<'a> {
             .iter()
             .filter(|case| case.input.setup.is_none() && self.binary(case).serves(&case.input))
             .map(|&case| {
-                let trial =
-                    self.binary(case)
-                        .watch(&process, &case.input, watch_bounds(MOST_STEPS))?;
+                let trial = self.binary(case).watch(
+                    &process,
+                    &case.input,
+                    &[],
+                    watch_bounds(MOST_STEPS),
+                )?;
                 let judge = BatchJudge::new(self.references.rubric, [case].into_iter());
                 let passes = !self.fails(&judge, case, &trial.run)?;
                 Ok(passes.then(|| watched(case.clone(), trial)))
@@ -226,7 +229,7 @@ impl<'a> ReferenceMutants<'a> {
     fn watch(&self, process: &TrialProcess, case: &Case) -> Result<WatchOutcome> {
         let trial =
             self.binary(case)
-                .watch(process, &case.input, watch_bounds(MOST_STEPS_IN_POOL))?;
+                .watch(process, &case.input, &[], watch_bounds(MOST_STEPS_IN_POOL))?;
         Ok(match trial.run.ending.verdict() {
             None => {
                 let case = Case {

@@ -14,6 +14,7 @@ use super::verdict::Verdict;
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct NamedFile {
     pub name: String,
+    #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
 }
 
@@ -42,6 +43,7 @@ impl NamedFile {
 /// All that one run of a program is given.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Input {
+    #[serde(with = "serde_bytes")]
     pub stdin: Vec<u8>,
     pub args: Vec<String>,
     pub files: Vec<NamedFile>,
@@ -248,7 +250,9 @@ impl Trace {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Run {
     pub ending: Ending,
+    #[serde(with = "serde_bytes")]
     pub stdout: Vec<u8>,
+    #[serde(with = "serde_bytes")]
     pub stderr: Vec<u8>,
     /// Those of the files that the rubric checks which the program wrote.
     pub files: Vec<NamedFile>,

@@ -43,7 +43,9 @@ pub struct Mismatch {
     #[serde(default)]
     pub is_stderr: bool,
     /// The nearest output that would have passed.
+    #[serde(with = "serde_bytes")]
     pub expected: Vec<u8>,
+    #[serde(with = "serde_bytes")]
     pub actual: Vec<u8>,
     /// The line of `expected`, from 1, with the first difference that matters most. Lines above it
     /// may differ in ways that cost less.

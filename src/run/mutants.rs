@@ -153,15 +153,16 @@ impl<'a> MutantBinary<'a> {
         self.apart.is_none()
     }
 
-    /// Runs the program as it is, and notes what it runs, reads and prints.
+    /// Runs the program with these edits, and notes what it runs, reads and prints.
     pub fn watch(
         &self,
         process: &TrialProcess,
         input: &Input,
+        edits: &[usize],
         bounds: MutantLimits,
     ) -> Result<MutantRun> {
         Ok(self
-            .start(process, input, &[&[]], bounds, true)?
+            .start(process, input, &[edits], bounds, true)?
             .swap_remove(0))
     }
 

@@ -363,11 +363,11 @@ impl<'a> Program<'a> {
             Variant::Recorded | Variant::RecordedToFault => written_file(&folder, LOG, LOG_SIZE),
             _ => None,
         });
-        let test = match written_file(&folder, report::REPORT, LONGEST_REPORT) {
-            Some(report) if !self.runner.toolchain.rules.harnesses.is_empty() => {
-                report::read_report(&report.bytes, harness)
-            }
-            _ => by_framework,
+        let has_harnesses = !self.runner.toolchain.rules.harnesses.is_empty();
+        let report = has_harnesses.then(|| written_file(&folder, report::REPORT, LONGEST_REPORT));
+        let test = match report.flatten() {
+            Some(report) => report::read_report(&report.bytes, harness),
+            None => by_framework,
         };
         Ok(Some(Run {
             ending: finished.ending,

@@ -33,7 +33,7 @@ impl<'a> StandIn<'a> {
             output: MOST_OUTPUT,
             work: 0,
         };
-        self.binary.watch(&self.process, input, limits)
+        self.binary.watch(&self.process, input, &[], limits)
     }
 
     /// `None` where only a real run can tell: the trial crashes, is slow, or reads the clock.

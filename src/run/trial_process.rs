@@ -44,12 +44,13 @@ pub struct TrialRequest<'a> {
     pub conditions: Conditions,
     pub input: &'a Input,
     pub plan: &'a [u8],
-    /// It only backs up the counts, for a loop in a library or in a provided file.
+    /// It only backs up the runtime's own bounds, which a wild trial can break.
     pub time: Duration,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct TrialAnswer {
+    #[serde(with = "serde_bytes")]
     pub reports: Vec<u8>,
     /// How the process ended, if it did.
     pub ending: Option<Ending>,

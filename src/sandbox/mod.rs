@@ -152,10 +152,13 @@ pub enum JobOutcome {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Finished {
     pub ending: Ending,
+    #[serde(with = "serde_bytes")]
     pub stdout: Vec<u8>,
     /// The first 64 KiB.
+    #[serde(with = "serde_bytes")]
     pub stderr: Vec<u8>,
     /// The page that was the program's descriptor 3. Empty for a [`JobKind::Tool`].
+    #[serde(with = "serde_bytes")]
     pub trace_page: Vec<u8>,
     /// Whether the disk had less room at the end than the job was allowed to use.
     pub was_short_of_room: bool,
@@ -174,7 +177,7 @@ pub struct Observation {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
     /// Without its newline.
-    Line(Vec<u8>),
+    Line(#[serde(with = "serde_bytes")] Vec<u8>),
     Ended(Ending),
     /// As [`Outcome::Stalled`].
     Stalled,

@@ -164,21 +164,25 @@ impl<'a> Watch<'a> {
         } else {
             OFTEN
         };
-        let (mut trickles, mut is_trickling) = (0, false);
+        // Most programs end before the first rest does, which saves waking for their output.
+        let (mut trickles, mut are_trickling) = (0, [until == Until::End; 2]);
         while self.stop.is_none() {
             self.feed();
             if until == Until::Line && self.stdout.has_line() {
                 return self.sample(until);
             }
             // A program that prints bit by bit is left to fill its pipe a little.
-            let is_resting = is_trickling && (until == Until::End || trickles > PROMPT_READS);
-            let wait = if is_resting {
+            let are_resting = match until {
+                Until::End => [are_trickling.contains(&true); 2],
+                _ => are_trickling.map(|it| it && trickles > PROMPT_READS),
+            };
+            let wait = if are_resting.contains(&true) {
                 Duration::ZERO
             } else {
                 between_samples.saturating_sub(self.sampled.elapsed())
             };
-            let outputs = [&self.stdout, &self.stderr];
-            let [stdout, stderr] = outputs.map(|it| it.descriptor().filter(|_| !is_resting));
+            let stdout = self.stdout.descriptor().filter(|_| !are_resting[0]);
+            let stderr = self.stderr.descriptor().filter(|_| !are_resting[1]);
             let wakeups = [self.wakeups.grader.as_fd(), self.wakeups.children.as_fd()].map(Some);
             let stdin = self.stdin.as_ref().filter(|_| !self.unsent.is_empty());
             let [grader, children, stdout, stderr] =
@@ -190,11 +194,13 @@ impl<'a> Watch<'a> {
                     Err(io::Error::other("the grader has gone"))
                 };
             }
-            let printed = if stdout { self.read_stdout()? } else { 0 }
-                + if stderr { self.stderr.read()? } else { 0 };
-            is_trickling = (1..PIPEFUL / 16).contains(&printed);
-            trickles += usize::from(is_trickling);
-            self.was_held_up |= printed >= PIPEFUL / 2;
+            let printed = [
+                if stdout { self.read_stdout()? } else { 0 },
+                if stderr { self.stderr.read()? } else { 0 },
+            ];
+            are_trickling = printed.map(|it| (1..PIPEFUL / 16).contains(&it));
+            trickles += usize::from(are_trickling.contains(&true));
+            self.was_held_up |= printed[0] + printed[1] >= PIPEFUL / 2;
             if children {
                 let _ = (&self.wakeups.children).read(&mut [0; 4096])?;
                 self.processes.reap()?;

@@ -35,7 +35,11 @@ pub enum Streams {
 #[derive(Serialize, Deserialize)]
 pub enum SessionRequest {
     /// Answered with a `Reply`.
-    Ask { text: Vec<u8>, time: Duration },
+    Ask {
+        #[serde(with = "serde_bytes")]
+        text: Vec<u8>,
+        time: Duration,
+    },
     /// Answered with a `Finished`.
     Finish { last_words: String },
 }

@@ -28,7 +28,7 @@ pub use self::log::{LogWriter, add_to_log, log_command, log_files, read_log};
 pub use self::migrate::date_by_results;
 pub use self::options::{Options, StoredPath};
 pub use self::output::{OutputFolder, holds_other};
-pub use self::override_sheet::{LabMatch, is_spreadsheet, lab_cells};
+pub use self::override_sheet::{LabMatch, is_spreadsheet, lab_cells, labs_in};
 pub use self::records::{RecordIndex, Records};
 pub use self::results::{read_first_release, read_versioned};
 pub use self::similarity_link::SimilarityLink;

@@ -13,7 +13,7 @@ use crate::error::{Result, bail};
 use crate::files::lies_in;
 use crate::grade::{self, Current};
 use crate::model::{Member, Score, Status, StudentResult};
-use crate::store::{LabMatch, OutputFolder, State, is_spreadsheet, lab_cells};
+use crate::store::{LabMatch, OutputFolder, State, is_spreadsheet, lab_cells, labs_in};
 use crate::table::{Person, Table, pair};
 use crate::text::some_of;
 
@@ -213,26 +213,27 @@ fn unknown_labs(states: &[State]) -> Result<Vec<String>> {
         .unique()
     {
         for (cell, line) in lab_cells(path)? {
-            let mut labs = states.iter().filter(|it| {
-                LabMatch::of(&cell, [&it.scheme.name, &it.scheme.title]) != LabMatch::Other
-            });
-            let problem = match labs.next() {
-                None => "which is no lab of this term",
-                Some(lab)
-                    if lab
-                        .options
-                        .overrides
-                        .iter()
-                        .all(|it| it.file_name() != path.file_name()) =>
-                {
-                    "which was graded without this list"
-                }
-                Some(_) => continue,
+            let place = format!("{}:{line}", path.display());
+            let may_mean = |cell: &str, lab: &State| {
+                LabMatch::of(cell, [&lab.scheme.name, &lab.scheme.title]) != LabMatch::Other
             };
-            warnings.push(format!(
-                "{}:{line} is for \"{cell}\", {problem}.",
-                path.display()
-            ));
+            for item in labs_in(&cell) {
+                if !states.iter().any(|lab| may_mean(&item, lab)) {
+                    warnings.push(format!(
+                        "{place} is for \"{item}\", which is no lab of this term."
+                    ));
+                }
+            }
+            let without = states.iter().filter(|lab| {
+                let mut lists = lab.options.overrides.iter();
+                may_mean(&cell, lab) && lists.all(|it| it.file_name() != path.file_name())
+            });
+            warnings.extend(without.map(|lab| {
+                format!(
+                    "{place} may be for {}, which was graded without this list.",
+                    lab.scheme.name
+                )
+            }));
         }
     }
     Ok(warnings)

@@ -306,3 +306,67 @@ fn a_program_that_does_not_compile_is_told_why_and_tried_when_mended() {
     assert!(desk.report("rich").contains("rich text"));
     assert!(marks.student("rich").get("would_score").is_none());
 }
+
+#[test]
+fn a_type_or_an_array_that_is_too_small_is_found_from_its_signs() {
+    let solution = r#"#include <stdio.h>
+int main(void) {
+    double rate;
+    long n;
+    char word[40];
+    scanf("%lf %ld %s", &rate, &n, word);
+    printf("%.2f %ld %s\n", rate * 2, n * n, word);
+    return 0;
+}
+"#;
+    let desk = Desk::new();
+    let (rubric, _) = RUBRIC.split_once("[[cases]]\npattern").unwrap();
+    desk.write("rubric.toml", rubric)
+        .write("solution.c", solution)
+        .write("examples/1.in", "1234567.89 70000 extraordinarily\n")
+        .write("examples/2.in", "7654321.23 90000 uncharacteristic\n");
+    for (id, changes) in [
+        ("float", &[("double", "float"), ("%lf", "%f")][..]),
+        ("int", &[("long", "int"), ("%ld", "%d")]),
+        ("array", &[("word[40]", "word[4]")]),
+    ] {
+        let edit = |text: String, (from, to): &(&str, &str)| text.replace(from, to);
+        let source = changes.iter().fold(solution.to_owned(), edit);
+        desk.write(&format!("class/{id}/list.c"), source);
+    }
+    desk.run(GRADE).exits(0);
+    for (id, mended) in [
+        ("float", "double rate"),
+        ("int", "long n"),
+        ("array", "10 * (4)"),
+    ] {
+        let report = desk.read(&format!("out/details/{id}.txt"));
+        assert!(report.contains(mended), "{report}");
+    }
+}
+
+#[test]
+fn edits_that_hang_in_a_provided_file_do_not_end_the_search() {
+    let desk = list_lab(&[("two", &[WRONG_TEST, ("sum +=", "sum -=")])]);
+    desk.edit(
+        "class/two/list.c",
+        "int main",
+        "void wait_unless(int);\nint main",
+    )
+    .edit(
+        "class/two/list.c",
+        "return 0;",
+        "wait_unless(i != 7777); return 0;",
+    )
+    .edit(
+        "rubric.toml",
+        "[run]\ntime = 0.4",
+        "[build]\nprovided = ['wait.c']\n[run]\ntime = 5",
+    )
+    .write(
+        "wait.c",
+        "void wait_unless(int go) { for (volatile long i = 0; !go && i < 9000000000; i++) {} }",
+    );
+    desk.run(GRADE).exits(0);
+    assert_eq!(lines(&desk.marks("out"), "two"), [8, 9]);
+}

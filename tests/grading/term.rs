@@ -134,6 +134,14 @@ fn a_term_of_three_labs() {
     .exits(0);
     assert!(desk.read("book.csv").contains(r#""ben","90""#));
 
+    let list = desk.read("faculty.csv");
+    desk.write(
+        "faculty.csv",
+        format!("{list}al@example.edu,\"lab1, lba9\",,,,\n"),
+    )
+    .run(&["term", "term.toml", "--out", "totals"])
+    .says("is for \"lba9\", which is no lab of this term");
+
     // A mark that is held leaves the total open, though that lab might be dropped.
     desk.write(
         "graded/lab2/overrides.toml",

@@ -6,6 +6,7 @@ use super::facts::{Type, declared, operator};
 use super::kind::EditKind;
 use super::operands::near;
 use super::proposer::{Proposer, after};
+use super::wanted::Widening;
 use crate::c::tree::Node;
 
 /// A start value for each number and each array that has none.
@@ -107,10 +108,14 @@ pub fn macro_values<'a>(at: &mut Proposer<'a>, uses: &[Node<'a>]) {
 
 /// One wider type throughout the file, and more room in every array.
 pub fn throughout<'a>(at: &mut Proposer<'a>, root: Node<'a>) {
-    more_room(at, root);
-    widen(at, root, "float", "double");
-    widen(at, root, "int", "long");
-    widen(at, root, "int", "double");
+    for widening in &at.wanted.widenings {
+        match widening {
+            Widening::Arrays => more_room(at, root),
+            Widening::FloatToDouble => widen(at, root, "float", "double"),
+            Widening::IntToLong => widen(at, root, "int", "long"),
+            Widening::IntToDouble => widen(at, root, "int", "double"),
+        }
+    }
 }
 
 fn more_room<'a>(at: &mut Proposer<'a>, root: Node<'a>) {

@@ -86,6 +86,11 @@ pub struct Edit {
 }
 
 impl Edit {
+    /// By a run with these counts of statements. Where one is not known, it may be.
+    pub fn is_reached(&self, hits: &[u64]) -> bool {
+        self.statements.iter().any(|&it| hits.get(it) != Some(&0))
+    }
+
     /// Whether it changes a declaration, which a running program cannot switch.
     pub fn needs_own_build(&self) -> bool {
         self.switches.is_empty()

@@ -24,7 +24,7 @@ pub use catalogue::{Catalogue, CountedStatement};
 pub use combined::{Combined, SiteChoice};
 pub use edit::Edit;
 pub use kind::EditKind;
-pub use wanted::{Correction, Wanted};
+pub use wanted::{Correction, Wanted, Widening};
 
 #[cfg(test)]
 mod tests;

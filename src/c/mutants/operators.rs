@@ -219,7 +219,11 @@ fn regroup<'a>(at: &mut Proposer<'a>, node: Node<'a>, left: Node<'a>, right: Nod
 
 /// A division that loses its fraction, or a product that overflows.
 fn widen<'a>(at: &mut Proposer<'a>, node: Node<'a>, left: Node<'a>, right: Node<'a>) {
+    let mut outer = std::iter::successors(node.parent(), |it| it.parent());
+    let needs_whole = |it: Node| it.kind() == "subscript_expression" || operator(it) == "%";
     let cast = match operator(node) {
+        // One edit that does not compile costs a second build of them all.
+        "/" if outer.any(needs_whole) => return,
         "/" => "(double)",
         "*" => "(long)",
         _ => return,

@@ -20,6 +20,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 
 #include "system.h"
 #ifndef ON_GLIBC
@@ -34,14 +35,19 @@
 #define NAME_SIZE 256
 #define LARGEST_PAGE 65536
 /* Descriptors that no program comes near. */
-enum { PLANS = 200, REPORTS, STANDARD };
+enum { PLANS = 200, REPORTS, BELL, STANDARD };
 enum { ESCAPE = 0xfb, SHIFT = 0x20, ALL_DONE = 0 };
 enum { EXITED, SIGNALLED, OUT_OF_STEPS, OUT_OF_ROOM };
 
+/* A trial that takes no step for this many ticks of CPU time is caught in a library. */
+enum { TICK_MICROSECONDS = 100000, MOST_IDLE_TICKS = 3 };
+
 /* Work is counted in what takes about a nanosecond, so that it is the same on every machine. */
-enum { TRIAL_WORK = 12000, STEP_WORK = 15, HIT_WORK = 5, BYTE_WORK = 20, BYTES_COPIED_IN_ONE = 20 };
+enum { TRIAL_WORK = 18500, FILE_WORK = 48000, STEP_WORK = 15, HIT_WORK = 5, BYTE_WORK = 20 };
+enum { BYTES_COPIED_IN_ONE = 20 };
 
 unsigned labgrade_choices[MOST_PLACES], labgrade_hits[MOST_PLACES];
+extern char labgrade_buffers[2][1 << 16];
 int main(int, char **, char **);
 int64_t labgrade_bytes_printed(void);
 void labgrade_begin_trial(int watches_reads);
@@ -65,6 +71,7 @@ static struct server {
     size_t area_count, bytes_restored;
     char *heap_end, *report, *report_end, *escaped;
     jmp_buf after_trial;
+    volatile uint64_t is_in_trial, idle_ticks;
     uint64_t ending, code, steps, print_count, prints[MOST_PRINTS][2];
     char signal_stack[1 << 16], input_buffer[1 << 12];
 } *server;
@@ -87,6 +94,7 @@ static size_t read_up_to(long descriptor, char *bytes, size_t most) {
 /* ---- during a trial ---- */
 
 static void end_trial(int ending, int code) {
+    server->is_in_trial = 0;
     server->ending = ending;
     server->code = code;
     _longjmp(server->after_trial, 1);
@@ -95,6 +103,7 @@ static void end_trial(int ending, int code) {
 static size_t bytes_buffered(void) { return stdout->_IO_write_ptr - stdout->_IO_write_base; }
 
 void labgrade_step(void) {
+    server->idle_ticks = 0;
     if (++server->steps > server->plan->most_steps) end_trial(OUT_OF_STEPS, 0);
     if (bytes_buffered() > server->plan->most_output) end_trial(OUT_OF_ROOM, 0);
 }
@@ -113,6 +122,10 @@ static void exited(int status, void *unused) {
     end_trial(EXITED, status & 255);
 }
 
+static void ticked(int unused) {
+    if (server->is_in_trial && ++server->idle_ticks == MOST_IDLE_TICKS) end_trial(OUT_OF_STEPS, 0);
+}
+
 static void signalled(int number) {
     static unsigned signals;
     /* One is the program's and one the flush's. With more, the trial has broken our own state. */
@@ -125,6 +138,11 @@ static void signalled(int number) {
 /* ---- putting things back ---- */
 
 static void keep(char *start, char *end) {
+    char *unkept = *labgrade_buffers;
+    if (start <= unkept && unkept < end) {
+        keep(start, unkept);
+        start = unkept + sizeof labgrade_buffers;
+    }
     if (start >= end || server->area_count == MOST_AREAS) return;
     server->areas[server->area_count++] = (struct area){start, NULL, end - start};
     server->bytes_restored += end - start;
@@ -189,10 +207,10 @@ static void put_word(uint64_t word) {
 
 /* Its size, which is also returned, and its bytes. */
 static size_t put_file(long descriptor, size_t most) {
-    size_t size;
+    long size = 0;
     if (most > server->plan->most_output) most = server->plan->most_output;
-    if (most) KERNEL(lseek, descriptor, 0, SEEK_SET);
-    size = read_up_to(descriptor, server->report_end + sizeof(uint64_t), most);
+    if (most) size = call_kernel(SYS_pread64, descriptor, (long)server->report_end + sizeof(uint64_t), most, 0, 0);
+    if (size < 0) size = 0;
     put_word(size);
     server->report_end += size;
     return size;
@@ -233,12 +251,13 @@ static void send_report(void) {
 /* Returns the trial's work. */
 static uint64_t report(void) {
     const struct plan *plan = server->plan;
-    uint64_t work = TRIAL_WORK * (1 + 4 * plan->files) + STEP_WORK * server->steps;
+    uint64_t work = TRIAL_WORK + FILE_WORK * plan->files + STEP_WORK * server->steps;
     server->report_end = server->report;
     put_word(server->ending);
     put_word(server->code);
     put_word(server->steps);
     work += BYTE_WORK * put_outputs() + server->bytes_restored / BYTES_COPIED_IN_ONE;
+    if (server->idle_ticks == MOST_IDLE_TICKS) work += 1000 * TICK_MICROSECONDS * MOST_IDLE_TICKS;
     if (server->ending == OUT_OF_ROOM) work += BYTE_WORK * plan->most_output;
     put_word(plan->watches ? plan->statements : 0);
     for (uint64_t statement = 0; statement < plan->statements; statement++) {
@@ -261,6 +280,7 @@ static uint64_t report(void) {
 static void take_over_streams(void) {
     KERNEL(dup3, 0, PLANS, 0);
     KERNEL(dup3, 1, REPORTS, 0);
+    KERNEL(dup3, 2, BELL, 0);
     for (int stream = 0; stream < 3; stream++) {
         long file = KERNEL(memfd_create, "", 0, 0);
         KERNEL(dup3, file, STANDARD + stream, 0);
@@ -290,11 +310,16 @@ static int take_plan(struct plan *plan) {
 
 static void catch_endings(void) {
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGXFSZ};
+    static const struct itimerval ticks = {{0, TICK_MICROSECONDS}, {0, TICK_MICROSECONDS}};
     stack_t stack = {.ss_sp = server->signal_stack, .ss_size = sizeof server->signal_stack};
     struct sigaction action = {.sa_handler = signalled, .sa_flags = SA_ONSTACK | SA_NODEFER};
     KERNEL(sigaltstack, &stack, NULL, 0);
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
         libc_sigaction(fatal[i], &action, NULL);
+    action.sa_handler = ticked;
+    action.sa_flags |= SA_RESTART;
+    libc_sigaction(SIGPROF, &action, NULL);
+    KERNEL(setitimer, ITIMER_PROF, &ticks, NULL);
     on_exit(exited, NULL);
 }
 
@@ -307,6 +332,7 @@ static void run_trial(int count, char **words, char **environment) {
     clear_stack();
     errno = 0;
     labgrade_begin_trial(server->plan->watches);
+    server->is_in_trial = 1;
     exit(main(count, words, environment));
 }
 
@@ -325,7 +351,7 @@ __attribute__((constructor)) static void serve(int count, char **words, char **e
         for (uint64_t trial = 0; trial < plan->trials && work <= plan->most_work; trial++) {
             for (uint64_t left = *next++; left > 0; left--, next += 2)
                 labgrade_choices[next[0]] = (unsigned)next[1];
-            server->steps = server->print_count = 0;
+            server->steps = server->print_count = server->idle_ticks = 0;
             reset_descriptors();
             run_trial(count, words, environment);
             work += report();
@@ -333,6 +359,8 @@ __attribute__((constructor)) static void serve(int count, char **words, char **e
             restore_memory(intact);
         }
         KERNEL(write, REPORTS, end_of_plan, sizeof end_of_plan);
+        /* After many reports the supervisor looks for more only now and then. This wakes it. */
+        if (plan->trials > 1) KERNEL(write, BELL, "", 1);
     }
     KERNEL(exit_group, 0, 0, 0);
 }

@@ -32,7 +32,12 @@ fn catalogue_of(text: &str) -> Option<Catalogue> {
         name: "a.c".to_owned(),
         bytes: text.into(),
     };
-    Catalogue::of(&[file], &super::Wanted::default())
+    use Widening::*;
+    let wanted = Wanted {
+        widenings: vec![Arrays, FloatToDouble, IntToLong, IntToDouble],
+        ..Wanted::default()
+    };
+    Catalogue::of(&[file], &wanted)
 }
 
 #[test]

@@ -14,6 +14,17 @@ pub struct Wanted {
     pub special_answer: Option<String>,
     /// The variables that it was seen to read before they had a value.
     pub unset: Vec<String>,
+    /// Each takes a build to try, so only those that the failures show signs of.
+    pub widenings: Vec<Widening>,
+}
+
+/// A change to every declaration of one kind.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Widening {
+    Arrays,
+    FloatToDouble,
+    IntToLong,
+    IntToDouble,
 }
 
 /// What turns a wrong number into the right one, in more than one case.

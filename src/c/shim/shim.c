@@ -76,6 +76,9 @@ FILLED(_Znam)
 
 /* ---- start and end ---- */
 
+/* A stack for a crash, and standard output's buffer. Trials need not put them back. */
+char labgrade_buffers[2][1 << 16];
+
 static void flush_and_die(int number) {
     libc_fflush(stdout);
 #ifdef ON_GLIBC
@@ -87,8 +90,7 @@ static void flush_and_die(int number) {
 
 static void flush_on_crash(void) {
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-    static char spare[1 << 16];
-    static stack_t stack = {.ss_sp = spare, .ss_size = sizeof spare};
+    static stack_t stack = {.ss_sp = labgrade_buffers[0], .ss_size = sizeof *labgrade_buffers};
     static struct sigaction earlier, action = {.sa_handler = flush_and_die,
                                                .sa_flags = SA_ONSTACK | SA_RESETHAND};
     /* A sanitizer has handlers of its own, which are worth more. */
@@ -134,14 +136,14 @@ static void share_trace(void) {
 
 __attribute__((constructor(101))) static void start(void) {
     static const uint64_t fills[] = {0, 0xfefefefefefefefe, 0x4b4d4f5147494a4c};
-    static char buffer[1 << 16];
     if (read_settings()) share_trace();
     stack_fill = fills[run.fill % 3];
     if (run.mutes_stderr) mute_stderr();
     if (run.unpinned) return;
     /* By line: what was printed before a hang is kept, and a player need not call fflush.
        But a write for each of a million lines would use up a correct program's time. */
-    libc_setvbuf(stdout, buffer, run.prints_much && !run.forks ? _IOFBF : _IOLBF, sizeof buffer);
+    libc_setvbuf(stdout, labgrade_buffers[1], run.prints_much && !run.forks ? _IOFBF : _IOLBF,
+                 sizeof *labgrade_buffers);
     flush_on_crash();
 }
 

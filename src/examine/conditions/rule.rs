@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+
 use super::properties::{Inputs, Property};
 
 /// What a second property costs, besides its own cost.
@@ -25,26 +27,23 @@ pub struct Rule {
 /// One that holds on no input that passed, and on at least half of those that failed. One that
 /// holds on all of them is taken first, and then the plainest.
 pub fn fitting(properties: &[Property], failed: Inputs, passed: Inputs) -> Option<Rule> {
-    let useful: Vec<_> = properties
-        .iter()
-        .filter(|it| it.holds & failed != 0)
-        .collect();
-    let singles = useful.iter().map(|&it| (it.holds, it.cost, it, None));
-    let pairs = useful.iter().enumerate().flat_map(|(place, &a)| {
-        useful[place + 1..].iter().flat_map(move |&b| {
-            let cost = a.cost + b.cost + JOINING;
-            [
-                (a.holds & b.holds, cost, a, Some(("and", b))),
-                (a.holds | b.holds, cost, a, Some(("or", b))),
-            ]
-        })
-    });
-    let sound = singles.chain(pairs).filter(|&(holds, cost, ..)| {
-        let explained = (holds & failed).count_ones();
-        holds & passed == 0
-            && 2 * explained >= failed.count_ones()
-            && explained > cost.saturating_sub(PLAINEST)
-    });
+    let useful = properties.iter().filter(|it| it.holds & failed != 0);
+    // One that holds on no passed input needs no "and", and any other spoils an "or".
+    let (clean, mut wide): (Vec<_>, Vec<_>) = useful.partition(|it| it.holds & passed == 0);
+    wide.retain(|it| 2 * (it.holds & failed).count_ones() >= failed.count_ones());
+    let singles = clean.iter().map(|&it| (it.holds, it.cost, it, None));
+    let cost = |a: &Property, b: &Property| a.cost + b.cost + JOINING;
+    let both = (wide.iter().copied().array_combinations())
+        .map(|[a, b]| (a.holds & b.holds, cost(a, b), a, Some(("and", b))));
+    let either = (clean.iter().copied().array_combinations())
+        .map(|[a, b]| (a.holds | b.holds, cost(a, b), a, Some(("or", b))));
+    let sound = singles.chain(both).chain(either);
+    let sound = sound
+        .filter(|it| it.0 & passed == 0)
+        .filter(|&(holds, cost, ..)| {
+            let explained = (holds & failed).count_ones();
+            2 * explained >= failed.count_ones() && explained > cost.saturating_sub(PLAINEST)
+        });
     let (holds, cost, first, second) = sound.clone().min_by_key(|&(holds, cost, ..)| {
         let missed = (failed & !holds).count_ones();
         let share = 20 * missed / failed.count_ones();

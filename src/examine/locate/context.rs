@@ -63,6 +63,10 @@ impl<'a, 'd> SearchContext<'a, 'd> {
         Ok(self.made()?.map_or(&[], |made| &made.fresh))
     }
 
+    pub fn has(&self, cause: Cause) -> bool {
+        self.findings.iter().any(|it| it.cause() == Some(cause))
+    }
+
     pub fn has_hidden_cases(&self) -> bool {
         self.ran.iter().any(|(_, outcome)| outcome.label.hidden)
     }
@@ -99,8 +103,7 @@ impl<'a, 'd> SearchContext<'a, 'd> {
     /// Whether trials can take the place of runs. Past an array's end, another build goes another
     /// way.
     pub fn can_rely_on(&self, stand_in: &StandIn) -> Result<bool> {
-        let mut causes = self.findings.iter().filter_map(Finding::cause);
-        if causes.any(|it| it == Cause::MemoryError) {
+        if self.has(Cause::MemoryError) {
             return Ok(false);
         }
         for (case, _) in self.ran.iter().take(MOST_COMPARED) {

@@ -278,9 +278,9 @@ impl FaultSearch<'_, '_> {
             .lab
             .failed()
             .any(|(_, verdict)| verdict == Verdict::Timeout);
-        let has = |cause| self.lab.findings.iter().any(|it| it.cause() == Some(cause));
         // Other sizes move memory that was never set, which then passes by luck.
-        let only_reads_unset = has(Cause::UninitialisedMemory) && !has(Cause::MemoryError);
+        let only_reads_unset =
+            self.lab.has(Cause::UninitialisedMemory) && !self.lab.has(Cause::MemoryError);
         self.catalogue.edits.iter().filter(move |edit| {
             let resizes = matches!(edit.kind, EditKind::Size | EditKind::Type);
             edit.needs_own_build() && !hangs && !(resizes && only_reads_unset)
@@ -347,12 +347,7 @@ fn worth_trying(catalogue: &Catalogue, cases: &SearchCases) -> Vec<usize> {
     let passed = cases.samples.len() - cases.failed().count();
     let mut ranked = Vec::new();
     for (place, edit) in catalogue.edits.iter().enumerate() {
-        let reaching = cases.samples.iter().filter(|sample| {
-            let hits = &sample.trial.hits;
-            edit.statements
-                .iter()
-                .any(|&statement| hits.get(statement) != Some(&0))
-        });
+        let reaching = (cases.samples.iter()).filter(|sample| edit.is_reached(&sample.trial.hits));
         let innocent = reaching
             .clone()
             .filter(|sample| sample.outcome.is_right())

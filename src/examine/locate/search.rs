@@ -13,8 +13,8 @@ use crate::run::budget::CpuBudget;
 use crate::run::mutants::MutantBinary;
 
 pub const MOST_EDITS: usize = 3;
-/// How many candidates of each size are tried with one more edit.
-const PARENTS: usize = 16;
+/// How many single edits, and how many pairs, are tried with one more.
+const PARENTS: [usize; MOST_EDITS - 1] = [16, 4];
 /// How many of those have their children scored, to be parents in turn.
 const GRANDPARENTS: usize = 1;
 /// On how many failed and how many passed samples a candidate is scored.
@@ -193,8 +193,16 @@ impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
                 .outcomes
                 .iter()
                 .position(|o| o.is_some_and(|o| !o.is_right()));
+            let failed = failed.unwrap_or(0);
             let mut children = self.children(parent);
-            winners.extend(self.screen(&mut children, failed.unwrap_or(0))?);
+            // An edit that the parent does not reach leaves it as it is.
+            let hits = self.cases.hits_with(self.mutants, failed, &parent.edits)?;
+            for child in &mut children {
+                if !self.catalogue.edits[child.edits[size - 1]].is_reached(&hits) {
+                    child.outcomes[failed] = parent.outcomes[failed];
+                }
+            }
+            winners.extend(self.screen(&mut children, failed)?);
             if winners.is_empty() && rank < GRANDPARENTS && size < MOST_EDITS {
                 self.score(&mut children)?;
                 let nearest = self.nearest(&children, parent);
@@ -295,7 +303,7 @@ impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
         let mut seen = HashSet::from([parent.behaviour(&samples)]);
         (scored.into_iter().map(|(_, candidate)| candidate))
             .filter(|candidate| seen.insert(candidate.behaviour(&samples)))
-            .take(PARENTS)
+            .take(PARENTS[parent.edits.len()])
             .cloned()
             .collect()
     }
@@ -309,8 +317,7 @@ impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
         let hits = &self.cases.samples[sample].trial.hits;
         for candidate in &mut candidates {
             let edits = candidate.of(self.catalogue);
-            let mut statements = edits.iter().flat_map(|edit| &edit.statements);
-            if statements.all(|&statement| hits.get(statement) == Some(&0)) {
+            if !edits.iter().any(|edit| edit.is_reached(hits)) {
                 candidate.outcomes[sample] = self.original.outcomes[sample];
             }
         }

@@ -48,6 +48,21 @@ pub struct SearchCase<'c> {
 }
 
 impl SearchCase<'_> {
+    fn bounds(&self, work: CpuBudget) -> MutantLimits {
+        let Self { case, trial, .. } = self;
+        let own_steps = if trial.run.ending.is_exit() {
+            trial.steps
+        } else {
+            0
+        };
+        let text = (case.input.size() + case.expected.size()) as u64;
+        MutantLimits {
+            steps: SPARE_STEPS + 3 * own_steps + 4 * text,
+            output: 1024 + 3 * case.expected.size() as u64,
+            work,
+        }
+    }
+
     /// An edited program is taken to read where this one did, as long as it prints the same.
     fn reads_within(&self, stdout: &[u8]) -> Vec<Read> {
         let pairs = self.trial.run.stdout.iter().zip(stdout);
@@ -132,19 +147,8 @@ impl<'a, 'd> SearchCases<'a, 'd> {
         sets: &[&[usize]],
         work: CpuBudget,
     ) -> Result<Vec<MutantOutcome>> {
-        let SearchCase { case, trial, .. } = &self.samples[sample];
-        let case = *case;
-        let own_steps = if trial.run.ending.is_exit() {
-            trial.steps
-        } else {
-            0
-        };
-        let text = (case.input.size() + case.expected.size()) as u64;
-        let bounds = MutantLimits {
-            steps: SPARE_STEPS + 3 * own_steps + 4 * text,
-            output: 1024 + 3 * case.expected.size() as u64,
-            work: work.min(self.work_left),
-        };
+        let case = self.samples[sample].case;
+        let bounds = self.samples[sample].bounds(work.min(self.work_left));
         let key = Digest::of(&(&case.input, &case.expected.test));
         let mut outcomes = Vec::new();
         for mut trial in mutants.run(&self.process, &case.input, sets, bounds)? {
@@ -156,6 +160,22 @@ impl<'a, 'd> SearchCases<'a, 'd> {
             outcomes.push(self.judge(case, key, &trial.run)?);
         }
         Ok(outcomes)
+    }
+
+    /// How often each statement runs with these edits. Empty where only a whole run could tell.
+    pub fn hits_with(
+        &mut self,
+        mutants: &MutantBinary,
+        sample: usize,
+        edits: &[usize],
+    ) -> Result<Vec<u64>> {
+        if !mutants.is_quick() {
+            return Ok(Vec::new());
+        }
+        let sample = &self.samples[sample];
+        let trial = mutants.watch(&self.process, &sample.case.input, edits, sample.bounds(0))?;
+        self.spend(trial.work);
+        Ok(trial.hits)
     }
 
     /// A case is left out where the trial fails in a way that the real run did not.

@@ -1,11 +1,14 @@
 //! What the failed cases say about the change that a program needs.
 
 use itertools::Itertools;
+use regex::bytes::{Regex, regex};
 
 use super::context::SearchContext;
-use crate::c::mutants::{Correction, Wanted};
+use crate::c::mutants::{Correction, Wanted, Widening};
 use crate::examine::observe::first_difference;
-use crate::model::{Case, CaseOutcome, Clearance, Exhibit, FailsWhen, Mismatch, Observation};
+use crate::model::{
+    Case, CaseOutcome, Cause, Clearance, Exhibit, FailsWhen, Mismatch, Observation, Verdict,
+};
 use crate::text::lines;
 
 const MOST_LINES: usize = 8;
@@ -63,10 +66,52 @@ pub fn wanted(
             it.account.open(Clearance::STAFF).unset.clone()
         }),
         corrections: corrections(&numbers),
+        widenings: widenings(lab, &numbers),
         special_answer: (failing.map(answer).all_equal_value().ok().flatten())
             .filter(|_| is_marked_out)
             .map(str::to_owned),
     }
+}
+
+/// `numbers` are pairs of a wrong one and the right one.
+fn widenings(lab: SearchContext, numbers: &[(f64, f64)]) -> Vec<Widening> {
+    let shows = |sign: &Regex| {
+        lab.failed().any(
+            |(
+                Case {
+                    input, expected, ..
+                },
+                _,
+            )| {
+                let files = input.files.iter().chain(&expected.files);
+                let texts = files
+                    .map(|it| &it.bytes[..])
+                    .chain(input.args.iter().map(String::as_bytes));
+                // A unit test's values are in its own source.
+                input.is_self_judged()
+                    || texts
+                        .chain([&input.stdin[..], &expected.stdout])
+                        .any(|it| sign.is_match(it))
+            },
+        )
+    };
+    let is_undefined = lab.has(Cause::UndefinedBehaviour);
+    let crashes = lab.failed().any(|(_, verdict)| verdict == Verdict::Crash);
+    let is_near =
+        |&(wrong, right): &(f64, f64)| (wrong - right).abs() <= 1.0 + right.abs() / 1000.0;
+    let signs = [
+        (
+            Widening::Arrays,
+            is_undefined || crashes || lab.has(Cause::MemoryError),
+        ),
+        (Widening::FloatToDouble, numbers.iter().all(is_near)),
+        (
+            Widening::IntToLong,
+            is_undefined || shows(regex!("[0-9]{10}")),
+        ),
+        (Widening::IntToDouble, shows(regex!(r"[0-9]\.[0-9]"))),
+    ];
+    signs.into_iter().filter(|it| it.1).map(|it| it.0).collect()
 }
 
 fn first_mismatch(outcome: &CaseOutcome) -> Option<&Mismatch> {

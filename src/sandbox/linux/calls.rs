@@ -154,11 +154,8 @@ pub fn filter(job: &Job, setting: &FilterSetting) -> Filter {
 }
 
 fn contained(landlock: u8) -> BTreeMap<c_long, Filter> {
-    let mut calls: BTreeMap<_, _> = HARMLESS
-        .iter()
-        .chain(HARMLESS_AND_OLD)
-        .map(|&call| (call, allow()))
-        .collect();
+    let harmless = HARMLESS.iter().chain(HARMLESS_AND_OLD).copied();
+    let mut calls: BTreeMap<_, _> = harmless.zip(std::iter::repeat(allow())).collect();
     let only = |argument, values: &[c_int], errno| {
         Argument(argument).is_one_of(values, allow(), fail(errno))
     };

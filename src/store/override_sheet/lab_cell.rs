@@ -28,7 +28,7 @@ impl LabMatch {
         }
         // "Stacks and queues" may be one lab's title.
         let may_be_title = regex!(r"^\D*( and |&)\D*$").is_match(&cell);
-        let matches = items(&cell)
+        let matches = labs_in(&cell)
             .into_iter()
             .map(|item| match names_lab(&item, lab) {
                 true if !may_be_title => Self::This,
@@ -49,7 +49,7 @@ pub fn names_lab(cell: &str, lab: [&str; 2]) -> bool {
 }
 
 /// A bare number takes the word before it, so that `Quiz 1, 3` has no third lab in it.
-fn items(cell: &str) -> Vec<String> {
+pub fn labs_in(cell: &str) -> Vec<String> {
     let mut word = String::new();
     let items = regex!(r"[,;&]| and ").split(cell).map(|item| {
         match word_and_number(item) {
@@ -58,7 +58,7 @@ fn items(cell: &str) -> Vec<String> {
             }
             (own, _) => word = own,
         }
-        item.to_owned()
+        item.trim().to_owned()
     });
     items.collect()
 }

@@ -9,7 +9,7 @@ mod other_columns;
 use itertools::Itertools;
 
 use self::keys::{Key, NO, YES};
-pub use self::lab_cell::LabMatch;
+pub use self::lab_cell::{LabMatch, labs_in};
 use self::other_columns::OtherColumns;
 use super::overrides::as_entries;
 use super::spreadsheet::number;
