@@ -134,6 +134,9 @@ impl CompilerProbe<'_> {
         let gold = GOLD.map(String::from).to_vec();
         let folders = self.compiler.library_folders().into_iter();
         let mut direct = vec![format!("-specs=./{}", SPECS.0)];
+        // Without this it resolves the path of each header. Those of C++ are unreadable otherwise.
+        let is_for_c = !self.compiler.is_for_cpp();
+        direct.extend(is_for_c.then(|| "-fno-canonical-system-headers".to_owned()));
         direct.extend(folders.map(|it| format!("-L{}", it.display())));
         let has_lto = own.iter().any(|flag| flag.starts_with("-flto"));
         for flags in [[&gold[..], &direct].concat(), gold] {

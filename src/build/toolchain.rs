@@ -27,6 +27,9 @@ pub const EXECUTABLE: &str = ".program";
 /// gcc takes longer over each error than the last. clang stops by itself.
 const ERROR_LIMIT: &str = "-fmax-errors=500";
 
+/// With these the compiler's heap grows in large steps and never shrinks, which is quicker.
+const STEADY_HEAP: [&str; 2] = ["MALLOC_TOP_PAD_", "MALLOC_TRIM_THRESHOLD_"];
+
 const OVER_LIMIT: &str = "compiling this program takes more than the limit of";
 
 pub const TOOL_LIMITS: Limits = Limits {
@@ -233,7 +236,10 @@ impl Toolchain {
         folder: &Path,
         args: &[impl AsRef<OsStr>],
     ) -> Result<Build> {
-        self.run_build(&self.job(compiler, folder, args))
+        let mut job = self.job(compiler, folder, args);
+        job.env
+            .extend(STEADY_HEAP.map(|name| (name.to_owned(), (4 << 20).to_string())));
+        self.run_build(&job)
     }
 
     pub(super) fn job(
