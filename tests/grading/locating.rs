@@ -346,27 +346,21 @@ int main(void) {
 }
 
 #[test]
-fn edits_that_hang_in_a_provided_file_do_not_end_the_search() {
-    let desk = list_lab(&[("two", &[WRONG_TEST, ("sum +=", "sum -=")])]);
+fn an_edit_that_hangs_in_a_provided_file_does_not_end_the_search() {
+    let calls = [
+        ("int main", "void take(int);\nint main"),
+        ("    return 0;", "    take(7);\n    return 0;"),
+    ];
+    let desk = list_lab(&[("test", &[WRONG_TEST, calls[0], calls[1]])]);
+    let hangs_on_8 =
+        "void take(int n) { for (volatile long i = 0; n == 8 && i < 20000000000; i++) {} }";
     desk.edit(
-        "class/two/list.c",
-        "int main",
-        "void wait_unless(int);\nint main",
-    )
-    .edit(
-        "class/two/list.c",
-        "return 0;",
-        "wait_unless(i != 7777); return 0;",
-    )
-    .edit(
         "rubric.toml",
-        "[run]\ntime = 0.4",
-        "[build]\nprovided = ['wait.c']\n[run]\ntime = 5",
+        "[run]",
+        "[build]\nprovided = ['take.c']\n[run]",
     )
-    .write(
-        "wait.c",
-        "void wait_unless(int go) { for (volatile long i = 0; !go && i < 9000000000; i++) {} }",
-    );
+    .edit("rubric.toml", "time = 0.4", "time = 2")
+    .write("take.c", hangs_on_8);
     desk.run(GRADE).exits(0);
-    assert_eq!(lines(&desk.marks("out"), "two"), [8, 9]);
+    assert_eq!(lines(&desk.marks("out"), "test"), [9]);
 }

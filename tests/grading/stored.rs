@@ -49,7 +49,12 @@ fn results_of_format_1_export() {
 /// A lab, a class and their output folder.
 fn course(fixture: &str) -> Desk {
     let desk = Desk::new();
-    let root = repo(&format!("tests/{fixture}/course"));
+    copy_into(&desk, &format!("{fixture}/course"));
+    desk
+}
+
+fn copy_into(desk: &Desk, folder: &str) {
+    let root = repo(&format!("tests/{folder}"));
     for entry in walkdir::WalkDir::new(&root).into_iter().map(Result::unwrap) {
         if entry.file_type().is_file() {
             let relative = entry.path().strip_prefix(&root).unwrap();
@@ -59,7 +64,6 @@ fn course(fixture: &str) -> Desk {
             );
         }
     }
-    desk
 }
 
 #[test]
@@ -166,4 +170,21 @@ fn the_term_of_release_0_3_gives_the_same_marks_and_totals_without_a_compiler() 
         "book.csv",
     ])
     .says("Held back for lowered");
+}
+
+#[test]
+fn a_row_of_release_0_3_that_may_be_for_the_lab_still_holds_the_mark() {
+    let desk = course("release-0.3");
+    // These are the files that differ once the list has that row.
+    copy_into(&desk, "release-0.3/unclear-row");
+    desk.run(&["show", "graded", "cho"]).exits(0).says("mxa3");
+    desk.run(&[
+        "export",
+        "graded",
+        "--to",
+        "blackboard",
+        "--out",
+        "book.csv",
+    ])
+    .says("Held back for stray-override");
 }
