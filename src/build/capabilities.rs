@@ -152,7 +152,7 @@ impl CompilerProbe<'_> {
         }
         let message = format!(
             "an empty program does not build with {} and the rubric's flags ({}), so nobody was \
-             marked:\n{}",
+             marked. A library has to be installed, or be in `provided`.\n{}",
             self.compiler.path.display(),
             own.join(" "),
             plain.log

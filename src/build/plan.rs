@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::c::includes::included_names;
-use crate::model::NamedFile;
+use crate::c::includes::{included_names, sources_always_included};
+use crate::model::{NamedFile, base_name};
 use crate::rubric::BuildRules;
 
 /// Flags whose value may be the next word, each with the way to write the two as one.
@@ -85,6 +85,8 @@ impl BuildPlan {
             generated: Vec::new(),
         };
         plan.drop_included_by(files.iter().filter(|file| rules.supplies(&file.name)));
+        let included = sources_always_included(files);
+        (plan.units).retain(|unit| !included.contains(base_name(&unit.source)));
         plan
     }
 
@@ -92,7 +94,7 @@ impl BuildPlan {
     pub fn drop_included_by<'a>(&mut self, files: impl Iterator<Item = &'a NamedFile>) {
         let included = included_names(files);
         self.units
-            .retain(|unit| !included.contains(crate::model::base_name(&unit.source)));
+            .retain(|unit| !included.contains(base_name(&unit.source)));
     }
 
     /// Adds a source of ours or the TA's, to be compiled as the student's `own` are.
@@ -116,6 +118,18 @@ impl BuildPlan {
         let mut flags = self.link.flags.iter();
         flags.any(|flag| flag.starts_with("-fsanitize="))
     }
+}
+
+/// Whether a flag gives the linker this object or library.
+pub(super) fn links(flag: &str, file: &NamedFile) -> bool {
+    let stem = file
+        .base_name()
+        .strip_prefix("lib")
+        .and_then(|it| it.rsplit_once('.'));
+    let is_library = stem.is_some_and(|(stem, ending)| {
+        ["a", "so"].contains(&ending) && flag.strip_prefix("-l") == Some(stem)
+    });
+    is_library || !file.is_code() && flag.trim_start_matches("./") == file.name
 }
 
 /// With each flag and its value as one word.

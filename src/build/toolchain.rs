@@ -12,7 +12,7 @@ use regex::regex;
 use super::cache::Cache;
 use super::capabilities::{CompilerCapabilities, SPECS};
 use super::compiler::Compiler;
-use super::plan::{BuildPlan, Invocation, Unit};
+use super::plan::{BuildPlan, Invocation, Unit, joined, links};
 use super::variant::{MATHS, Runtime, Variant};
 use crate::c::{self, diagnostics};
 use crate::error::{Error, Result};
@@ -167,6 +167,7 @@ impl Toolchain {
     ) -> Result<Build> {
         let mut args = self.flags_for(&unit.compile, variant)?;
         args.retain(|flag| !["-l", "-L", "-Wl,"].iter().any(|it| flag.starts_with(it)));
+        args.retain(|flag| !self.links_provided(flag));
         args.extend(self.header_flags(files)?);
         args.extend(["-pipe".to_owned(), format!("./{}", unit.source)]);
         args.extend(more.iter().map(ToString::to_string));
@@ -175,6 +176,17 @@ impl Toolchain {
             folder,
             &args,
         )
+    }
+
+    /// Whether the rubric's flags give this file to the linker.
+    pub fn links(&self, file: &NamedFile) -> bool {
+        joined(&self.rules.flags)
+            .iter()
+            .any(|flag| links(flag, file))
+    }
+
+    fn links_provided(&self, flag: &str) -> bool {
+        self.rules.provided.iter().any(|file| links(flag, file))
     }
 
     pub(super) fn folder_for(&self, plan: &BuildPlan, files: &[NamedFile]) -> Result<Folder> {
@@ -209,17 +221,15 @@ impl Toolchain {
         let compiler = self.compiler_named(name)?;
         let mut known = self.capabilities.lock();
         if !known.contains_key(name) {
-            let flags = if name == self.rules.compiler {
-                &self.rules.flags[..]
-            } else {
-                &[]
-            };
+            let mut flags = joined(&self.rules.flags);
+            // What the TA provides may need more than an empty program has.
+            flags.retain(|flag| name == self.rules.compiler && !self.links_provided(flag));
             let key = Digest::of(&("capabilities", self.digest, compiler.digest, name));
             let probe = || {
                 let source = NamedFile::new("probe.c", "int main(void) { return 0; }\n");
                 let specs = NamedFile::new(SPECS.0, SPECS.1);
                 let folder = self.scratch.folder_with([&source, &specs])?;
-                CompilerCapabilities::probe(&compiler, flags, &|flags| {
+                CompilerCapabilities::probe(&compiler, &flags, &|flags| {
                     let args = [&["probe.c", "-o", "probe"], flags].concat();
                     self.invoke(&compiler, &folder, &args)
                 })

@@ -104,15 +104,15 @@ pub const EXPLANATIONS: &[(&str, &str)] = &[
     ),
     (
         r"undefined reference to [`']main'",
-        "There is no function called main, which is where a program starts.",
+        "There is no function called main, which is where a program starts, or it is marked static.",
     ),
     (
         r"undefined reference to [`'](\w+)'",
-        "$1 is used but defined nowhere. Check its spelling, and that you wrote its body.",
+        "$1 is used, but no definition of it was found. Check its spelling, that you wrote one in a file that is compiled, and that it is not marked static or inline.",
     ),
     (
         r"^(?:redefinition|redeclaration|multiple definition) of [`'](\w+)'",
-        "$1 is defined twice. Keep one, or give the other a new name.",
+        "$1 is defined twice. Keep one, or give the other a new name. What a header defines is defined again in each file that includes it.",
     ),
     (
         r"conflicting types for '(\w+)'",

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use regex::bytes::regex;
 
-use crate::model::NamedFile;
+use super::tree::SyntaxTree;
+use crate::model::{FileKind, NamedFile, base_name};
 
 /// Whether any of these files includes, in quotes, one that is not among them.
 pub fn include_others(files: &[NamedFile]) -> bool {
@@ -28,6 +29,28 @@ pub fn included_names<'a>(files: impl Iterator<Item = &'a NamedFile>) -> BTreeSe
     })
     .map(|found| String::from_utf8_lossy(&found[1]).into_owned())
     .collect()
+}
+
+/// The sources that another source includes under no condition, by the last part of their paths.
+pub fn sources_always_included(files: &[NamedFile]) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for file in files.iter().filter(|file| file.is_source()) {
+        let mut named = included_names([file].into_iter());
+        named.retain(|name| FileKind::of(name).is_source() && name != file.base_name());
+        let text = String::from_utf8_lossy(&file.bytes);
+        if !named.is_empty()
+            && let Ok(tree) = SyntaxTree::parse(&text)
+        {
+            let paths = tree
+                .root()
+                .children()
+                .into_iter()
+                .filter_map(|it| it.field("path"));
+            let paths = paths.map(|it| base_name(it.text().trim_matches(['"', '<', '>'])));
+            names.extend(paths.filter_map(|it| named.take(it)));
+        }
+    }
+    names
 }
 
 /// Whether these files use `bool`, `true` or `false`, and define none of them.

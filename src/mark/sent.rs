@@ -39,7 +39,8 @@ pub fn compare_with(export: &str, sent: &SentMark, sheet: &mut Marksheet) {
         (!change.is_zero()).then(|| format!("{label} {}{reason}", change.signed()))
     });
     let is_comparable = sent.score.is_some() && result.score.is_some();
-    let work = (sent.source != result.source_digest).then(|| "other work counts".to_owned());
+    let work =
+        (sent.source != result.source_digest).then(|| "another hand-in counts now".to_owned());
     let why = match work
         .into_iter()
         .chain(lines.filter(|_| is_comparable))

@@ -67,7 +67,7 @@ pub fn build_fairly<T>(
         return Ok((build, folder));
     }
     ensure_compiler_works(toolchain)?;
-    ensure_all_code_was_compiled(files, &build)?;
+    ensure_all_code_was_compiled(toolchain, files, &build)?;
     // What was wrong with the machine may have passed just before that check.
     let (again, folder) = attempt()?;
     if again.succeeded || again.errors().next() == build.errors().next() {
@@ -164,14 +164,18 @@ fn build_known_good(toolchain: &Toolchain, header: Option<&str>) -> Result<Build
 }
 
 /// What the linker misses may be in a file that we left out.
-fn ensure_all_code_was_compiled(files: &[NamedFile], build: &Build) -> Result<()> {
+fn ensure_all_code_was_compiled(
+    toolchain: &Toolchain,
+    files: &[NamedFile],
+    build: &Build,
+) -> Result<()> {
     let left_out = files
         .iter()
-        .find(|file| holds_code(file) && !file.is_source());
+        .find(|file| holds_code(file) && !file.is_source() && !toolchain.links(file));
     match left_out.filter(|_| build.log.contains("undefined reference")) {
         Some(file) => Err(Error::grader(format!(
             "the program does not link without {}, which is not a kind of file that this lab \
-             compiles",
+             compiles. To link a provided object or library, add its name to `flags` under [build].",
             escape_lines(&file.name)
         ))),
         None => Ok(()),

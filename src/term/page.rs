@@ -187,7 +187,7 @@ impl Term {
         [
             ("Incomplete totals", incomplete),
             ("Stopped handing in", stopped),
-            ("Slipping", falling),
+            ("Falling marks", falling),
         ]
     }
 

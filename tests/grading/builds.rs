@@ -124,3 +124,64 @@ fn a_provided_file_is_found_in_its_folder_and_by_its_bare_name() {
     let marks = desk.grade("rubric.toml", "class", &[]);
     assert_eq!((marks.score("kept"), marks.score("bare")), (100.0, 100.0));
 }
+
+#[test]
+fn a_source_that_another_always_includes_is_compiled_once() {
+    let desk = lab(&[]);
+    desk.edit("rubric.toml", "\"sum.c\"", "\"*.c\"");
+    let main = program(&RIGHT.replace("a + b,", "add(a, b),"));
+    for (id, start) in [
+        ("always", "#include \"add.c\"\n"),
+        (
+            "never",
+            "#ifdef ALONE\n#include \"add.c\"\n#endif\nint add(int, int);\n",
+        ),
+        (
+            "comment",
+            "/*\n#include \"add.c\"\n*/\nint add(int, int);\n",
+        ),
+    ] {
+        desk.write(&format!("class/{id}/sum.c"), format!("{start}{main}"))
+            .write(
+                &format!("class/{id}/add.c"),
+                "int add(int a, int b) { return a + b; }\n",
+            );
+    }
+    let marks = desk.grade("rubric.toml", "class", &[]);
+    assert_eq!(
+        ["always", "never", "comment"].map(|id| marks.score(id)),
+        [12.0; 3]
+    );
+}
+
+#[test]
+fn flags_link_a_provided_object_or_library() {
+    let calls = |name| format!("int {name}(int, int); a = {name}(a, b) - b; {RIGHT}");
+    for (file, flags) in [("add.o", "'add.o'"), ("libadd.a", "'-L.', '-l', 'add'")] {
+        let desk = lab(&[("ann", &calls("add")), ("ben", &calls("ad"))]);
+        desk.write("add.c", "int add(int a, int b) { return a + b; }\n");
+        let mut make = std::process::Command::new("sh");
+        make.args(["-c", "gcc -c add.c && ar rc libadd.a add.o"]);
+        crate::common::Finished::of(make.current_dir(desk.path("."))).exits(0);
+        extend_rubric(
+            &desk,
+            "",
+            &format!("[build]\nprovided = ['{file}']\nflags = [{flags}]"),
+        );
+        let marks = desk.grade("rubric.toml", "class", &[]);
+        assert_eq!(
+            (marks.score("ann"), marks.status("ben")),
+            (12.0, "compile-error")
+        );
+    }
+}
+
+#[test]
+fn a_wrong_program_that_is_built_for_coverage_is_marked() {
+    let desk = lab(&[("ann", &RIGHT.replace("a + b,", "a - b,"))]);
+    extend_rubric(&desk, "", "[build]\nflags = ['--coverage']");
+    assert_eq!(
+        desk.grade("rubric.toml", "class", &[]).verdicts("ann"),
+        ["wrong-answer"; 3]
+    );
+}

@@ -316,7 +316,8 @@ int main(void) {
     char word[40];
     scanf("%lf %ld %s", &rate, &n, word);
     printf("%.2f %ld %s\n", rate * 2, n * n, word);
-    return 0;
+    int status = 0;
+    return status;
 }
 "#;
     let desk = Desk::new();
@@ -343,6 +344,7 @@ int main(void) {
         let report = desk.read(&format!("out/details/{id}.txt"));
         assert!(report.contains(mended), "{report}");
     }
+    assert_eq!(lines(&desk.marks("out"), "int"), [4, 6, 7]);
 }
 
 #[test]
@@ -363,4 +365,30 @@ fn an_edit_that_hangs_in_a_provided_file_does_not_end_the_search() {
     .write("take.c", hangs_on_8);
     desk.run(GRADE).exits(0);
     assert_eq!(lines(&desk.marks("out"), "test"), [9]);
+}
+
+#[test]
+fn a_change_that_reads_outside_an_array_is_not_offered() {
+    let skips_one = r#"#include <stdio.h>
+int main(void) {
+    int n, j, a[9], most = -1000;
+    scanf("%d", &n);
+    for (j = 0; j < n; j++) scanf("%d", &a[j]);
+    for (j = 0; j < n - 1; j++) {
+        int step = a[j + 1] - a[j];
+        if (a[j] + step > most) most = a[j] + step;
+    }
+    printf("Largest: %d\n", most);
+}
+"#;
+    let desk = list_lab(&[]);
+    desk.edit("solution.c", r#"printf("Sum: %d\n", sum);"#, "")
+        .write("examples/2.in", "2\n9 3\n")
+        .write("class/ann/list.c", skips_one);
+    desk.run(GRADE).exits(0);
+    let report = desk.read("out/details/ann.txt");
+    assert!(
+        report.contains("wrong") && !report.contains("j = -1"),
+        "{report}"
+    );
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::edit::{Edit, Patch, patched};
+use super::edit::{Edit, Patch, patched, patches_of};
 use super::facts::{Facts, Variable, callee, declared};
 use super::proposer::Proposer;
 use super::wanted::Wanted;
@@ -89,6 +89,15 @@ impl Catalogue {
             }
         }
         files
+    }
+
+    pub fn without_part(&self, edit: &Edit, part: usize) -> Edit {
+        let mut rest = edit.clone();
+        rest.parts.remove(part);
+        rest.patches = patches_of(&rest.parts);
+        let text = self.texts[edit.file].as_deref().unwrap_or_default();
+        find_lines(text, std::slice::from_mut(&mut rest));
+        rest
     }
 
     /// What one line of a file becomes with these edits, without its indent.

@@ -138,8 +138,7 @@ fn widen<'a>(at: &mut Proposer<'a>, root: Node<'a>, narrow: &str, wide: &str) {
     } else {
         Vec::new()
     };
-    let mut patches = Vec::new();
-    let mut widened = Vec::new();
+    let mut parts = Vec::new();
     for owner in root.descendants().filter(|node| may_be_widened(*node)) {
         let Some(written) = owner
             .field("type")
@@ -149,8 +148,7 @@ fn widen<'a>(at: &mut Proposer<'a>, root: Node<'a>, narrow: &str, wide: &str) {
         };
         let names: Vec<_> = declared(owner).map(|(name, _)| name).collect();
         if !names.iter().any(|name| stay_whole.contains(name)) {
-            patches.push(Patch::new(written.range(), wide));
-            widened.extend(names);
+            parts.push((names, vec![Patch::new(written.range(), wide)]));
         }
     }
     for call in root
@@ -158,18 +156,25 @@ fn widen<'a>(at: &mut Proposer<'a>, root: Node<'a>, narrow: &str, wide: &str) {
         .filter(|node| node.kind() == "call_expression")
     {
         for conversion in conversions(call) {
-            let mut tokens = conversion.argument.into_iter().flat_map(Node::descendants);
             let letters = match (wide, &at.text[conversion.letters.clone()]) {
-                _ if !tokens.any(|token| widened.contains(&token.text())) => continue,
                 ("long", "d" | "i") => "ld",
                 ("double", "d" | "i" | "f") if reads(call) => "lf",
                 ("double", "d" | "i") => "f",
                 _ => continue,
             };
-            patches.push(Patch::new(conversion.letters, letters));
+            for (names, patches) in &mut parts {
+                let mut tokens = conversion.argument.into_iter().flat_map(Node::descendants);
+                if tokens.any(|token| names.contains(&token.text())) {
+                    patches.push(Patch::new(conversion.letters.clone(), letters));
+                }
+            }
         }
     }
-    at.propose(EditKind::Type, 5, patches, Vec::new());
+    at.propose_parts(
+        EditKind::Type,
+        5,
+        parts.into_iter().map(|it| it.1).collect(),
+    );
 }
 
 /// The names in an index, a size or a remainder, which cannot become real numbers.

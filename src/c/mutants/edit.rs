@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::kind::EditKind;
 
 /// New text for some bytes of a file.
@@ -49,6 +51,16 @@ pub(super) fn patched<'p>(
     result + &text[copied..within.end]
 }
 
+/// The first of each part comes first, so that a declaration's line is the chief one.
+pub(super) fn patches_of(parts: &[Vec<Patch>]) -> Vec<Patch> {
+    let firsts = parts.iter().filter_map(|part| part.first());
+    firsts
+        .chain(parts.iter().flatten())
+        .unique()
+        .cloned()
+        .collect()
+}
+
 /// A place in a file, by its bytes, at which a running program can take another way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum EditSite {
@@ -83,6 +95,8 @@ pub struct Edit {
     pub statements: Vec<usize>,
     pub(super) patches: Vec<Patch>,
     pub(super) switches: Vec<Switch>,
+    /// Where it changes many declarations for the sake of a few: the patches that each one needs.
+    pub(super) parts: Vec<Vec<Patch>>,
 }
 
 impl Edit {
@@ -94,6 +108,10 @@ impl Edit {
     /// Whether it changes a declaration, which a running program cannot switch.
     pub fn needs_own_build(&self) -> bool {
         self.switches.is_empty()
+    }
+
+    pub fn part_count(&self) -> usize {
+        self.parts.len()
     }
 
     /// Whether both can be made at once.

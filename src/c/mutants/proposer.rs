@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::edit::{Edit, EditSite, Patch, Switch, patched};
+use super::edit::{Edit, EditSite, Patch, Switch, patched, patches_of};
 use super::facts::{Facts, Type, Variable, is_arithmetic, is_logical, operator};
 use super::kind::EditKind;
 use super::wanted::Wanted;
@@ -116,7 +116,17 @@ impl<'a> Proposer<'a> {
             statements: vec![self.statement],
             patches,
             switches,
+            parts: Vec::new(),
         });
+    }
+
+    /// One edit of all these parts, which takes a build of its own.
+    pub fn propose_parts(&mut self, kind: EditKind, cost: u32, parts: Vec<Vec<Patch>>) {
+        let count = self.edits.len();
+        self.propose(kind, cost, patches_of(&parts), Vec::new());
+        if let Some(edit) = self.edits.get_mut(count) {
+            edit.parts = parts;
+        }
     }
 }
 

@@ -103,7 +103,12 @@ impl Guesser<'_> {
             (_, Some(Some(room))) => (
                 1,
                 (room - 1).clamp(1, 100),
-                format!("it counts a list, whose array holds {room}, of which one may be spare"),
+                match room {
+                    ..=101 => format!(
+                        "it counts a list, whose array holds {room}, of which one may be spare"
+                    ),
+                    _ => format!("it counts a list, kept short here though its array holds {room}"),
+                },
             ),
             (_, Some(None)) => (1, 20, "it counts a list".to_owned()),
             _ if usage.is_limit && is_whole => (

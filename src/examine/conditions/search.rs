@@ -225,7 +225,7 @@ impl Tally {
         };
         let is_whole = self.failed & !rule.holds == 0;
         let evidence = match (is_whole, missed) {
-            (false, 0) => format!("{evidence} Its other failures were not among these."),
+            (false, 0) => format!("{evidence} So its other failures are rare."),
             _ => evidence,
         };
         let is_confirmed = |side: &Inputs| self.fresh(self.failed & side) >= fewest;

@@ -8,6 +8,8 @@ use crate::examine::retries::Retries;
 use crate::model::{Case, Effect, Finding, NamedFile, Run, Verdict};
 use crate::run::{CaseRun, Program, checks, run_all};
 
+const CASES_SANITIZED: usize = 2;
+
 /// `None` unless every value is right, on the lab's cases and on fresh ones.
 pub fn confirm(lab: SearchContext, files: &[NamedFile]) -> Result<Option<Effect>> {
     let program = Program::new(lab.references.runner, files)?;
@@ -41,7 +43,20 @@ pub fn confirm(lab: SearchContext, files: &[NamedFile]) -> Result<Option<Effect>
         return Ok(None);
     }
     let is_clean = if_possible(breaks_nothing(lab, &program, &runs))?.unwrap_or(false);
-    Ok(is_clean.then_some(effect))
+    let overruns = is_clean && if_possible(overruns_anew(lab, &program))?.unwrap_or(false);
+    Ok((is_clean && !overruns).then_some(effect))
+}
+
+/// A loop that starts or ends outside its array can print the right answer by luck.
+fn overruns_anew(lab: SearchContext, program: &Program) -> Result<bool> {
+    let has_fault = |program: &Program| {
+        let mended = lab.failed().map(|(case, _)| case).take(CASES_SANITIZED);
+        let runs = run_all(program, mended)?;
+        let ran: Vec<_> = runs.iter().map(CaseRun::ran).collect();
+        checks::sanitize(program, &ran).map(|it| it.is_some())
+    };
+    let has_arrays = program.own().iter().any(|file| file.mentions("["));
+    Ok(has_arrays && has_fault(program)? && !has_fault(lab.program)?)
 }
 
 /// Whether it passes the lab's checks and rules, but for what the student's own program fails at

@@ -24,6 +24,8 @@ use crate::run::{Program, StandIn};
 const WORK: CpuBudget = 1_700 * MILLISECOND;
 /// How many edited programs are built for real, besides those that change declarations.
 const MOST_CONFIRMATIONS: usize = 5;
+/// How many parts of a change to declarations are tried without, each by a build.
+const MOST_PARTS: usize = 16;
 
 /// Which cases a search may draw on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -290,10 +292,23 @@ impl FaultSearch<'_, '_> {
     fn other_declarations(&self) -> Result<Option<Located>> {
         for edit in self.declarations() {
             if let Some(located) = self.if_confirmed(&[edit])? {
-                return Ok(Some(located));
+                return self.with_fewest_parts(edit.clone(), located).map(Some);
             }
         }
         Ok(None)
+    }
+
+    /// Leaves out what the edit works as well without, so that no right line is blamed.
+    fn with_fewest_parts(&self, mut edit: Edit, mut located: Located) -> Result<Located> {
+        for part in (0..edit.part_count().min(MOST_PARTS)).rev() {
+            if edit.part_count() > 1 {
+                let rest = self.catalogue.without_part(&edit, part);
+                if let Some(fewer) = self.if_confirmed(&[&rest])? {
+                    (edit, located) = (rest, fewer);
+                }
+            }
+        }
+        Ok(located)
     }
 
     fn if_confirmed(&self, edits: &[&Edit]) -> Result<Option<Located>> {

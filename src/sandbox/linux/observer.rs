@@ -145,8 +145,10 @@ impl Observer {
             && path.components().all(|part| part != Component::ParentDir);
         let is_sanitizers =
             self.is_sanitized && (path.starts_with("/proc") || path.starts_with("/sys"));
+        // A program that was built with --coverage writes its counts there, after it has ended.
+        let is_coverage = path.extension().is_some_and(|it| it == "gcda");
         // No program that is graded has a terminal.
-        if is_own || is_sanitizers || path == Path::new("/dev/tty") {
+        if is_own || is_sanitizers || is_coverage || path == Path::new("/dev/tty") {
             return None;
         }
         if path.starts_with("/dev/shm") {
