@@ -300,10 +300,13 @@ impl FaultSearch<'_, '_> {
 
     /// Leaves out what the edit works as well without, so that no right line is blamed.
     fn with_fewest_parts(&self, mut edit: Edit, mut located: Located) -> Result<Located> {
-        for part in (0..edit.part_count().min(MOST_PARTS)).rev() {
-            if edit.part_count() > 1 {
+        // One part may be needed only for the sake of another, so there is a second round.
+        for _ in 0..2 {
+            for part in (0..edit.part_count().min(MOST_PARTS)).rev() {
                 let rest = self.catalogue.without_part(&edit, part);
-                if let Some(fewer) = self.if_confirmed(&[&rest])? {
+                if rest.part_count() > 0
+                    && let Some(fewer) = self.if_confirmed(&[&rest])?
+                {
                     (edit, located) = (rest, fewer);
                 }
             }
