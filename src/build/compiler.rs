@@ -42,7 +42,7 @@ impl Compiler {
             .min_by_key(is_cache)
             .and_then(|path| std::path::absolute(path).ok())
             .ok_or_else(|| unusable("was not found"))?;
-        let version = ask(&path, "--version").ok_or_else(|| unusable("does not run"))?;
+        let version = ask(&path, &["--version"]).ok_or_else(|| unusable("does not run"))?;
         let contents = fs::read(&path).unwrap_or_default();
         Ok(Self {
             digest: Digest::of(&(&version, Digest::of_bytes(&contents))),
@@ -67,7 +67,7 @@ impl Compiler {
 
     pub fn library(&self, name: &str) -> Option<PathBuf> {
         Some(
-            ask(&self.path, &format!("-print-file-name={name}"))?
+            ask(&self.path, &[&format!("-print-file-name={name}")])?
                 .trim()
                 .into(),
         )
@@ -82,9 +82,9 @@ impl Compiler {
         })
     }
 
-    /// Where it has the linker look, each folder once.
-    pub fn library_folders(&self) -> Vec<PathBuf> {
-        let said = ask(&self.path, "-print-search-dirs").unwrap_or_default();
+    /// Where it has the linker look under these flags, each folder once.
+    pub fn library_folders(&self, flags: &[&str]) -> Vec<PathBuf> {
+        let said = ask(&self.path, &[&["-print-search-dirs"], flags].concat()).unwrap_or_default();
         let lists = said
             .lines()
             .filter_map(|it| it.strip_prefix("libraries: ="));
@@ -100,11 +100,12 @@ impl Compiler {
     /// PREFIX/lib/clang/VERSION, and its target's name.
     fn prefix_and_target(&self) -> Option<(PathBuf, PathBuf)> {
         if self.is_clang() {
-            let private = fs::canonicalize(ask(&self.path, "-print-resource-dir")?.trim()).ok()?;
-            let target = ask(&self.path, "-dumpmachine")?;
+            let private =
+                fs::canonicalize(ask(&self.path, &["-print-resource-dir"])?.trim()).ok()?;
+            let target = ask(&self.path, &["-dumpmachine"])?;
             return Some((private.ancestors().nth(3)?.into(), target.trim().into()));
         }
-        let folders = ask(&self.path, "-print-search-dirs")?;
+        let folders = ask(&self.path, &["-print-search-dirs"])?;
         let private = fs::canonicalize(folders.lines().next()?.strip_prefix("install: ")?).ok()?;
         let target = private.parent()?.file_name()?;
         Some((private.ancestors().nth(4)?.into(), target.into()))
@@ -130,9 +131,9 @@ impl Compiler {
     }
 }
 
-fn ask(compiler: &Path, question: &str) -> Option<String> {
+fn ask(compiler: &Path, question: &[&str]) -> Option<String> {
     let output = Command::new(compiler)
-        .arg(question)
+        .args(question)
         .env("LC_ALL", "C")
         .env_remove("LIBRARY_PATH")
         .output()

@@ -207,9 +207,10 @@ static void put_word(uint64_t word) {
 
 /* Its size, which is also returned, and its bytes. */
 static size_t put_file(long descriptor, size_t most) {
+    char *bytes = server->report_end + sizeof(uint64_t);
     long size = 0;
     if (most > server->plan->most_output) most = server->plan->most_output;
-    if (most) size = call_kernel(SYS_pread64, descriptor, (long)server->report_end + sizeof(uint64_t), most, 0, 0);
+    if (most) size = call_kernel(SYS_pread64, descriptor, (long)bytes, most, 0, 0);
     if (size < 0) size = 0;
     put_word(size);
     server->report_end += size;

@@ -298,7 +298,7 @@ impl FaultSearch<'_, '_> {
         Ok(None)
     }
 
-    /// Leaves out what the edit works as well without, so that no right line is blamed.
+    /// Leaves out what the edit works as well without, so that right lines are not blamed.
     fn with_fewest_parts(&self, mut edit: Edit, mut located: Located) -> Result<Located> {
         // One part may be needed only for the sake of another, so there is a second round.
         for _ in 0..2 {
