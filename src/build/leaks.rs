@@ -1,15 +1,14 @@
 //! The Rust side of `leaks.c`: its report as lines of the source.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
 use object::{Object, ObjectSegment};
 
 use super::toolchain::Toolchain;
-use crate::error::{Error, IoContext, Result};
-use crate::model::{Ending, Location, NamedFile};
-use crate::sandbox::JobOutcome;
+use crate::error::{IoContext, Result};
+use crate::model::{Location, NamedFile};
 
 /// The report's name, in the folder of the run.
 pub const LEAK_REPORT: &str = ".labgrade-leaks";
@@ -59,7 +58,8 @@ impl Toolchain {
             return Ok(Vec::new());
         }
         let stacks = entries.iter().flat_map(|e| [&e.stack, &e.stack_of_head]);
-        let places = self.places(executable, stacks.flatten().copied().collect())?;
+        let start = load_address(&fs::read(executable).writing(executable)?).unwrap_or(0);
+        let places = self.places(executable, start, stacks.flatten().copied().collect())?;
         let mut by_line: BTreeMap<_, Leak> = BTreeMap::new();
         for entry in &entries {
             let head = own_line(&entry.stack_of_head, &places, own);
@@ -77,28 +77,6 @@ impl Toolchain {
         let mut lost: Vec<_> = by_line.into_values().collect();
         lost.sort_by_key(|lost| (lost.kind, std::cmp::Reverse(lost.bytes)));
         Ok(lost)
-    }
-
-    /// `FILE:LINE` for each offset. A file of the build is relative, and a system header absolute.
-    fn places(&self, executable: &Path, offsets: BTreeSet<u64>) -> Result<BTreeMap<u64, String>> {
-        let folder = executable.parent().unwrap_or(executable);
-        let start = load_address(&fs::read(executable).writing(executable)?).unwrap_or(0);
-        let args = ["-e".to_owned(), executable.display().to_string()];
-        let mut job = self.job(&self.compiler, folder, &args);
-        job.program = "addr2line".into();
-        let addresses = offsets.iter().map(|offset| offset.wrapping_add(start));
-        let addresses: String = addresses.map(|address| format!("{address:x}\n")).collect();
-        match self.sandbox.run(&job, addresses.as_bytes()) {
-            Ok(JobOutcome::Finished(done)) if done.ending == Ending::Exited(0) => {
-                let lines = String::from_utf8_lossy(&done.stdout);
-                let lines = lines.replace(&format!("{}/", folder.display()), "");
-                let lines = lines.lines().map(|line| line.replace("./", ""));
-                Ok(offsets.into_iter().zip(lines).collect())
-            }
-            _ => Err(Error::grader(
-                "addr2line, which finds the line of a leak, does not run. Install binutils",
-            )),
-        }
     }
 }
 
@@ -130,6 +108,5 @@ fn own_line(stack: &[u64], places: &BTreeMap<u64, String>, own: &[NamedFile]) ->
     let mut places = stack.iter().filter_map(|offset| places.get(offset));
     // The shim has no lines.
     let place = places.find(|place| !place.starts_with(['/', '?']) && !place.ends_with(":?"))?;
-    let place = place.split(" (discriminator").next()?;
     crate::c::diagnostics::location(place).filter(|at| NamedFile::find(own, &at.file).is_some())
 }

@@ -7,6 +7,7 @@ mod command;
 mod compiler;
 mod inspect;
 mod leaks;
+mod places;
 mod plan;
 mod runtime;
 mod toolchain;

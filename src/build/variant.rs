@@ -24,6 +24,9 @@ const WRAP_ALLOCATORS: &str = "-Wl,--wrap=malloc,--wrap=_Znwm,--wrap=_Znam";
 const TRAPS: &str = "-fsanitize=signed-integer-overflow,float-cast-overflow,shift-exponent \
                      -fsanitize=integer-divide-by-zero,bounds -fsanitize-undefined-trap-on-error";
 
+/// In DWARF 5, addr2line 2.40 takes an included file for the one that includes it.
+const WITH_LINES: &str = "-gdwarf-4";
+
 /// The macros take out the attributes by which a source exempts itself.
 const FOR_SANITIZERS: &str = "-g -O0 -fno-omit-frame-pointer -w -Dno_sanitize(...)= \
                               -Dno_sanitize_address= -Dno_sanitize_thread= -Dno_sanitize_undefined=";
@@ -60,8 +63,8 @@ pub enum Variant {
     /// It runs its mutants one after another.
     Mutants,
     TrappingMutants,
-    /// As `Mutants`, with zeros in memory that is never set.
-    ZeroedMutants,
+    /// As `Mutants`, with zeros in memory that is never set, and a trap at undefined behaviour.
+    Screening,
     /// It has its mutants in it, and each run is one of them.
     Switched,
     /// It makes every call that the source makes, and says on which line.
@@ -120,7 +123,7 @@ impl Variant {
     pub fn fill(self) -> Fill {
         match self {
             Self::Zeroed
-            | Self::ZeroedMutants
+            | Self::Screening
             | Self::Sanitized
             | Self::RaceChecked
             | Self::RecordedToFault
@@ -142,10 +145,11 @@ impl Variant {
             Self::LightlyFilled => FILL_STACK.join(" "),
             Self::Refilled => format!("{} -O0 -fno-stack-protector -w", FILL_STACK.join(" ")),
             // An optimiser drops a block that is never used, and moves calls to other lines.
-            // In DWARF 5, addr2line 2.40 takes an included file for the one that includes it.
-            Self::LeakChecked => "-gdwarf-4 -O0 -fno-builtin -w".to_owned(),
+            Self::LeakChecked => format!("{WITH_LINES} -O0 -fno-builtin -w"),
             Self::Literal => "-g -O0 -fno-builtin -w -D__NO_CTYPE".to_owned(),
-            Self::Sanitized => format!("-fsanitize=address,undefined {FOR_SANITIZERS}"),
+            Self::Sanitized => {
+                format!("-fsanitize=address,undefined {FOR_SANITIZERS} {WITH_LINES}")
+            }
             Self::RaceChecked => format!("-fsanitize=thread {FOR_SANITIZERS}"),
             Self::Recorded => FOR_RECORDER.to_owned(),
             Self::RecordedToFault => {
@@ -153,7 +157,8 @@ impl Variant {
             }
             Self::Trapping => format!("{TRAPS} -w"),
             Self::Switched => "-O0 -g0 -w -Dconst=".to_owned(),
-            Self::Mutants | Self::ZeroedMutants => FOR_MUTANTS.to_owned(),
+            Self::Mutants => FOR_MUTANTS.to_owned(),
+            Self::Screening => format!("-fsanitize=undefined {TRAPS} {FOR_MUTANTS}"),
             Self::TrappingMutants => format!("{TRAPS} {FOR_MUTANTS}"),
         }
     }
@@ -176,7 +181,7 @@ impl Runtime {
     /// array of gigabytes, the shim's variables would be out of reach.
     pub fn around(variant: Variant) -> (Self, Option<Self>) {
         match variant {
-            Variant::Mutants | Variant::TrappingMutants | Variant::ZeroedMutants => {
+            Variant::Mutants | Variant::TrappingMutants | Variant::Screening => {
                 (Self::MutantRunner, Some(Self::Shim))
             }
             Variant::Switched => (Self::Shim, Some(Self::Switches)),

@@ -10,6 +10,7 @@ pub mod includes;
 pub mod lexer;
 pub mod mutants;
 pub mod plain_errors;
+pub mod pointers;
 pub mod reads;
 pub mod recorder;
 pub mod repairs;

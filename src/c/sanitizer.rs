@@ -2,8 +2,10 @@
 //!
 //! The words are fixed ones: the report's own may quote a hidden input.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use itertools::Itertools;
-use regex::bytes::regex;
+use regex::bytes::{Captures, Regex, regex};
 
 use super::diagnostics::location;
 use crate::model::{Cause, Explanation, Finding, Limits, Location, NamedFile};
@@ -17,6 +19,35 @@ pub fn environment() -> impl Iterator<Item = (String, String)> {
     ["ASAN", "LSAN", "MSAN", "TSAN", "UBSAN"]
         .into_iter()
         .map(|sanitizer| (format!("{sanitizer}_OPTIONS"), OPTIONS.to_owned()))
+}
+
+/// Has AddressSanitizer print bare addresses. To name them, it would read the C library's debugging
+/// symbols, which takes longer than a build.
+pub fn without_names() -> (String, String) {
+    ("ASAN_OPTIONS".to_owned(), format!("{OPTIONS}:symbolize=0"))
+}
+
+/// A frame of such a report that lies in the program itself.
+fn own_frame() -> &'static Regex {
+    regex!(r"(?m)\([^()\n]*/\.program\+0x([0-9a-f]+)\).*$")
+}
+
+fn address_in(frame: &Captures) -> Option<u64> {
+    u64::from_str_radix(str::from_utf8(&frame[1]).ok()?, 16).ok()
+}
+
+pub fn own_addresses(report: &[u8]) -> BTreeSet<u64> {
+    let frames = own_frame().captures_iter(report);
+    frames.filter_map(|it| address_in(&it)).collect()
+}
+
+/// The report, with `FILE:LINE` in place of those addresses.
+pub fn with_places(report: &[u8], places: &BTreeMap<u64, String>) -> Vec<u8> {
+    let place = |frame: &Captures| {
+        let place = address_in(frame).and_then(|it| places.get(&it));
+        place.cloned().unwrap_or_default()
+    };
+    own_frame().replace_all(report, place).into_owned()
 }
 
 /// Room for a sanitizer's record of each block, the freed blocks that it holds back, and its

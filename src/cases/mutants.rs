@@ -95,7 +95,7 @@ impl<'a> ReferenceMutants<'a> {
         let solution = solution.ok_or(Error::cannot_look(
             "that needs a `reference` of your own, in C",
         ))?;
-        let catalogue = catalogue(solution, &Wanted::default())?;
+        let catalogue = catalogue(solution, Some(&Wanted::default()))?;
         let all = catalogue.edits.iter().enumerate();
         let mut edits: Vec<usize> = all
             .filter(|(_, edit)| KINDS.contains(&edit.kind) && edit.cost <= MOST_COST)

@@ -8,6 +8,7 @@ use super::leaks;
 use super::locate::{Locator, Query};
 use super::mistakes::MistakeMatcher;
 use super::retries::Retries;
+use super::screen::{screen, traps_suffice};
 use super::unset_memory::by_luck;
 use crate::cases::{ReferencePrograms, Suite, ensure_undisputed};
 use crate::compare::{BatchJudge, Judgement, findings};
@@ -73,11 +74,17 @@ impl Driver for BatchDriver<'_> {
         self.suite.cases().map(Case::label).collect()
     }
 
-    fn exercise(&self, program: &Program) -> Result<DriverEvidence> {
+    fn exercise<'p>(&self, program: &Program<'p>) -> Result<DriverEvidence<'p>> {
         let mut runs = run_all(program, self.suite.cases())?;
         let mut judgements = self.judge_all(&mut runs)?;
         let judge = &|case: &Case, run: &Run| self.references.judge_one(&self.judge, case, run);
-        let refusals = Retries { program, judge }.apply(&mut runs)?;
+        let retries = Retries { program, judge };
+        let refusals = retries.apply(&mut runs)?;
+        let stand_in = screen(program, &runs)?;
+        if stand_in.is_none() {
+            retries.with_zeros(&mut runs)?;
+        }
+        retries.with_other_fills(&mut runs)?;
         if runs.iter().any(|it| it.retry.is_some() || it.reads_unset) {
             judgements = self.judge_all(&mut runs)?;
         }
@@ -88,15 +95,17 @@ impl Driver for BatchDriver<'_> {
         let mistakes = self.mistakes.made_by(program, &runs, &self.judge)?;
 
         let mut causes = general.iter().filter_map(|finding| finding.cause());
-        let is_explained = !mistakes.is_empty()
-            || causes.any(|cause| matches!(cause, Cause::NoOutput | Cause::Rounding));
-        let faults = faults(program, &runs, is_explained)?;
+        let is_settled = !mistakes.is_empty()
+            || causes.any(|cause| matches!(cause, Cause::NoOutput | Cause::Rounding))
+            || stand_in.is_some() && traps_suffice(program);
+        let faults = faults(program, &runs, is_settled)?;
         let mut findings = findings::arrange(mistakes, faults, general);
         findings.extend(leaks::finding(self.suite, program, &runs)?);
         Ok(DriverEvidence {
             findings,
             cases,
             refusals,
+            stand_in,
         })
     }
 

@@ -3,16 +3,18 @@
 use super::locate::Query;
 use crate::error::Result;
 use crate::model::{CaseLabel, CaseOutcome, Digest, Finding, Located, Refusal};
-use crate::run::Program;
+use crate::run::{Program, StandIn};
 
 /// What a driver found out about a program.
-pub struct DriverEvidence {
+pub struct DriverEvidence<'p> {
     /// One for each of the driver's cases, in order.
     pub cases: Vec<CaseOutcome>,
     /// In the order of a report.
     pub findings: Vec<Finding>,
     /// What the sandbox denied it where it failed.
     pub refusals: Vec<Refusal>,
+    /// If one was built on the way, and did as the marked build did.
+    pub stand_in: Option<StandIn<'p>>,
 }
 
 pub trait Driver: Sync {
@@ -20,7 +22,7 @@ pub trait Driver: Sync {
     fn labels(&self) -> Vec<CaseLabel>;
 
     /// For a program that built. An error makes the student `not-graded`.
-    fn exercise(&self, program: &Program) -> Result<DriverEvidence>;
+    fn exercise<'p>(&self, program: &Program<'p>) -> Result<DriverEvidence<'p>>;
 
     /// How the cases go for a program that built, with no second run and no findings. Empty if
     /// a program cannot earn anything by doing nothing.

@@ -15,7 +15,7 @@ use crate::model::{
     NamedFile, Status,
 };
 use crate::rubric::Rubric;
-use crate::run::{Program, Runner, checks};
+use crate::run::{Program, Runner, StandIn, checks};
 
 pub struct Examiner<'a> {
     pub rubric: &'a Rubric,
@@ -97,11 +97,11 @@ impl Examiner<'_> {
 
     fn build_and_exercise(&self, sources: &[NamedFile]) -> Result<Examination> {
         let program = Program::new(self.runner, sources)?;
-        let mut examination = match program.build.succeeded {
+        let (mut examination, stand_in) = match program.build.succeeded {
             true => self.exercise(&program)?,
-            false => self.rejected(&program)?,
+            false => (self.rejected(&program)?, None),
         };
-        or_no_hint(self.locate(&program, &mut examination))?;
+        or_no_hint(self.locate(&program, stand_in, &mut examination))?;
         examination.located.hints = self.rubric.hints;
         let rules = &self.rubric.build;
         examination.built_with = Some(BuiltWith {
@@ -117,7 +117,12 @@ impl Examiner<'_> {
         Ok(examination)
     }
 
-    fn locate(&self, program: &Program, examination: &mut Examination) -> Result<()> {
+    fn locate(
+        &self,
+        program: &Program,
+        stand_in: Option<StandIn>,
+        examination: &mut Examination,
+    ) -> Result<()> {
         let searches = self.rubric.hints != Hints::Off;
         if !program.build.succeeded {
             examination.located.errors = crate::c::plain_errors::in_plain_words(
@@ -129,9 +134,11 @@ impl Examiner<'_> {
                 self.try_mended(program, examination)?;
             }
         } else if !examination.cases.iter().all(CaseOutcome::passed) {
-            examination.located = self
-                .driver
-                .locate(program, Query::of(examination, SearchScope::All))?;
+            let query = Query {
+                screened: stand_in.as_ref(),
+                ..Query::of(examination, SearchScope::All)
+            };
+            examination.located = self.driver.locate(program, query)?;
             if examination.located.one_change().is_some() {
                 examination.findings.push(Cause::OneChangeAway.into());
             }
@@ -148,11 +155,15 @@ impl Examiner<'_> {
         Ok(())
     }
 
-    pub(super) fn exercise(&self, program: &Program) -> Result<Examination> {
+    pub(super) fn exercise<'p>(
+        &self,
+        program: &Program<'p>,
+    ) -> Result<(Examination, Option<StandIn<'p>>)> {
         let DriverEvidence {
             cases,
             findings,
             refusals,
+            stand_in,
         } = self.driver.exercise(program)?;
         let threads = self.barred_threads(program, &cases)?;
         let broken_rules = checks::broken_rules(program)?;
@@ -162,7 +173,7 @@ impl Examiner<'_> {
             findings: [threads.into_iter().collect_vec(), broken_rules, findings].concat(),
             ..Examination::new(self.basis, Status::Graded)
         };
-        Ok(refusals::withhold_mark(examination, &refusals))
+        Ok((refusals::withhold_mark(examination, &refusals), stand_in))
     }
 
     /// How a mended program does, if that can be told.
@@ -170,7 +181,7 @@ impl Examiner<'_> {
         if !mended.build.succeeded {
             return Ok(None);
         }
-        let examination = self.exercise(mended)?;
+        let (examination, _) = self.exercise(mended)?;
         Ok((examination.status == Status::Graded).then(|| examination.into()))
     }
 

@@ -12,18 +12,19 @@ use crate::run::{CaseRun, Program, checks};
 /// How many of its failed cases a program is run on again.
 const CASES_SEARCHED: usize = 4;
 
-/// `is_explained` says that the wrong answers already have a likely cause.
-pub fn faults(program: &Program, runs: &[CaseRun], is_explained: bool) -> Result<Vec<Finding>> {
+/// `is_settled` says that the wrong answers already have a likely cause, or are known to have no
+/// fault behind them.
+pub fn faults(program: &Program, runs: &[CaseRun], is_settled: bool) -> Result<Vec<Finding>> {
     let unset = runs.iter().filter(|it| it.reads_unset);
     let origins = unset.map(|it| it.case.origin()).collect_vec();
-    let is_explained = is_explained || !origins.is_empty();
+    let is_settled = is_settled || !origins.is_empty();
     let unset =
         (!origins.is_empty()).then(|| Finding::from(Cause::UninitialisedMemory).shown_by(origins));
 
     let is_asked_for = program.runner.rules.checks.contains(&Check::Sanitizers);
     let chosen = runs.iter().filter(|it| match it.verdict {
         Some(Verdict::Crash) => true,
-        Some(Verdict::WrongAnswer) => is_asked_for || !is_explained,
+        Some(Verdict::WrongAnswer) => is_asked_for || !is_settled,
         // A run that met a limit would only meet it again.
         verdict => is_asked_for && verdict < Some(Verdict::Crash),
     });

@@ -12,6 +12,7 @@ mod mistakes;
 mod observe;
 mod refusals;
 mod retries;
+mod screen;
 mod self_test;
 mod unset_memory;
 

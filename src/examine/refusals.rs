@@ -8,7 +8,8 @@ const LONGEST_NAME: usize = 80;
 
 /// Leaves the examination alone if there are no refusals, or the rubric forbids what was called.
 pub fn withhold_mark(examination: Examination, refusals: &[Refusal]) -> Examination {
-    if refusals.is_empty() || has_finding(&examination, Cause::ForbiddenFunction) {
+    let has = |cause| examination.findings.iter().any(|it| it.is(cause));
+    if refusals.is_empty() || has(Cause::ForbiddenFunction) {
         return examination;
     }
     let remedies: Vec<_> = refusals.iter().map(remedy).collect();
@@ -22,7 +23,7 @@ pub fn withhold_mark(examination: Examination, refusals: &[Refusal]) -> Examinat
     );
     // The other findings describe runs that were not fair.
     let mut findings = vec![Finding::from(Cause::RefusedCall)];
-    if has_finding(&examination, Cause::StartsThreads) {
+    if has(Cause::StartsThreads) {
         findings.push(Cause::StartsThreads.into());
     }
     Examination {
@@ -31,11 +32,6 @@ pub fn withhold_mark(examination: Examination, refusals: &[Refusal]) -> Examinat
         failure: Some(failure),
         ..Examination::new(examination.basis, Status::NotGraded)
     }
-}
-
-fn has_finding(examination: &Examination, cause: Cause) -> bool {
-    let mut findings = examination.findings.iter();
-    findings.any(|finding| finding.cause() == Some(cause))
 }
 
 fn remedy(refusal: &Refusal) -> String {

@@ -35,8 +35,6 @@ impl Retries<'_> {
         for (case, run) in ways_of_failing(runs) {
             refusals.extend(self.observed(case, &run)?.trace.refusals.clone());
         }
-        self.with_zeros(runs)?;
-        self.with_other_fills(runs)?;
         Ok(refusals.into_iter().unique().collect())
     }
 

@@ -16,7 +16,7 @@ impl Examiner<'_> {
             return Ok(None);
         };
         let program = Program::new(self.runner, &reference.files)?;
-        let examination = self.exercise(&program).map_err(|error| match error {
+        let (examination, _) = self.exercise(&program).map_err(|error| match error {
             Error::CannotLook(why) => Error::input(format!(
                 "the rubric's rules or checks cannot be applied to the reference {}, so nobody was marked: {why}",
                 reference.path

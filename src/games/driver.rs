@@ -180,7 +180,7 @@ impl Driver for GameDriver<'_> {
         self.cases.iter().map(|case| case.label.clone()).collect()
     }
 
-    fn exercise(&self, program: &Program) -> Result<DriverEvidence> {
+    fn exercise<'p>(&self, program: &Program<'p>) -> Result<DriverEvidence<'p>> {
         let mut cases = Vec::new();
         let mut faults = Vec::new();
         let mut refusals = Vec::new();
@@ -209,6 +209,7 @@ impl Driver for GameDriver<'_> {
             cases,
             findings: findings::arrange(Vec::new(), faults, general.collect()),
             refusals,
+            stand_in: None,
         })
     }
 

@@ -57,17 +57,26 @@ impl Case {
         }
     }
 
-    fn name_quotes_input(&self) -> bool {
-        let is_gap = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric();
+    /// All that the program is given, and all that it has to print and write.
+    pub fn texts(&self) -> impl Iterator<Item = &[u8]> {
+        let written = self.expected.files.iter().map(|file| &file.bytes[..]);
+        (self.input_texts().chain(written)).chain([&self.expected.stdout[..]])
+    }
+
+    fn input_texts(&self) -> impl Iterator<Item = &[u8]> {
         let args = self.input.args.iter().map(String::as_bytes);
         let files = self.input.files.iter().map(|file| &file.bytes[..]);
-        let texts = args.chain(files).chain([&self.input.stdin[..]]);
+        args.chain(files).chain([&self.input.stdin[..]])
+    }
+
+    fn name_quotes_input(&self) -> bool {
+        let is_gap = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric();
         let own = self
             .name
             .strip_prefix(&format!("{}-", self.set))
             .unwrap_or(&self.name);
         let named: Vec<_> = own.as_bytes().split(is_gap).collect();
-        let mut words = texts.flat_map(|text| text.split(is_gap));
+        let mut words = self.input_texts().flat_map(|text| text.split(is_gap));
         words.any(|word| word.len() > 1 && named.iter().any(|it| it.eq_ignore_ascii_case(word)))
     }
 }

@@ -303,6 +303,13 @@ impl Run {
             && self.test == other.test
             && self.ending.verdict() == other.ending.verdict()
     }
+
+    /// Likewise, down to its exit status and what was `kept` of standard error.
+    pub fn is_same_as(&self, kept: &Self) -> bool {
+        self.ending == kept.ending
+            && self.behaves_like(kept)
+            && self.stderr.starts_with(&kept.stderr)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -50,6 +50,10 @@ impl Finding {
         }
     }
 
+    pub fn is(&self, cause: Cause) -> bool {
+        self.cause() == Some(cause)
+    }
+
     pub fn cause(&self) -> Option<Cause> {
         match self.name {
             FindingName::General(cause) => Some(cause),

@@ -58,11 +58,17 @@ pub struct MutantLimits {
 }
 
 /// The edits of a program's own files. See [`Catalogue::of`].
-pub fn catalogue(program: &Program, wanted: &Wanted) -> Result<Catalogue> {
+pub fn catalogue(program: &Program, wanted: Option<&Wanted>) -> Result<Catalogue> {
     let catalogue = Catalogue::of(program.own(), wanted).filter(|it| !it.statements.is_empty());
     catalogue.ok_or_else(|| {
         Error::cannot_look("its source is too long, is not plain C, or sleeps or starts threads")
     })
+}
+
+/// Whether each trial needs a process of its own.
+pub(super) fn runs_apart(program: &Program, harness: Option<&HarnessFile>) -> bool {
+    let has_commands = program.executables.rules.has_test_commands;
+    program.runner.is_interactive || harness.map_or(has_commands, |it| it.framework().is_some())
 }
 
 fn rejected_edits(combined: &Combined, build: &Build) -> BTreeSet<usize> {
@@ -89,8 +95,7 @@ impl<'a> MutantBinary<'a> {
         edits.retain(|&edit| !catalogue.edits[edit].needs_own_build());
         let statements = catalogue.statements.len();
         let mut work = 0;
-        let is_apart = runner.is_interactive
-            || harness.map_or(rules.has_test_commands, |it| it.framework().is_some());
+        let is_apart = runs_apart(program, harness);
         let variant = if is_apart { Variant::Switched } else { variant };
         let mut workarounds = LinkWorkarounds::default();
         for _ in 0..MOST_BUILDS {
@@ -146,6 +151,11 @@ impl<'a> MutantBinary<'a> {
         let needed = input.harness.as_ref().map(|harness| &harness.file);
         needed == self.harness.map(|harness| &harness.file.name)
             && (self.apart.is_some() || input.command.is_none())
+    }
+
+    /// Whether it stops at faults that the marked build goes past.
+    pub fn traps(&self) -> bool {
+        matches!(self.variant, Variant::Screening | Variant::TrappingMutants)
     }
 
     /// Whether its trials share a process, and so cost far less than runs.

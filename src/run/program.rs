@@ -323,6 +323,11 @@ impl<'a> Program<'a> {
             },
         )?;
         job.called.clone_from(&input.called);
+        let variant = self.executables.variant;
+        // Only on Linux is there an addr2line to name them.
+        let is_nameless = matches!(variant, Variant::Sanitized | Variant::RecordedToFault)
+            && cfg!(target_os = "linux");
+        job.env.extend(is_nameless.then(sanitizer::without_names));
         let harness = self.executables.harness(input);
         select_test(&mut job, harness, input);
         let Some((mut finished, conversation)) =
@@ -346,6 +351,11 @@ impl<'a> Program<'a> {
             framework.and_then(|it| it.report(finished.ending, &finished.stdout, &finished.stderr));
         if !self.executables.variant.reports_faults() && !self.runner.compares_stderr {
             finished.stderr.truncate(KEPT_OF_STDERR);
+        }
+        if is_nameless && variant == Variant::Sanitized {
+            let addresses = sanitizer::own_addresses(&finished.stderr);
+            let places = self.runner.toolchain.places(&job.program, 0, addresses)?;
+            finished.stderr = sanitizer::with_places(&finished.stderr, &places);
         }
         // A program keeps its runs, and one that floods would otherwise hold a megabyte for each.
         finished.stdout.shrink_to_fit();

@@ -1,9 +1,8 @@
 //! Trials of a program as it is, in place of its runs on inputs that are not marked.
 
-use super::mutants::{MutantBinary, MutantLimits, catalogue};
+use super::mutants::{MutantBinary, MutantLimits, catalogue, runs_apart};
 use super::{MutantRun, Program, TrialProcess};
 use crate::build::Variant;
-use crate::c::mutants::Wanted;
 use crate::error::Result;
 use crate::model::{Input, Run};
 
@@ -20,7 +19,7 @@ pub struct StandIn<'a> {
 impl<'a> StandIn<'a> {
     /// Fails with `CannotLook` where the program cannot be built so.
     pub fn of(program: &Program<'a>, variant: Variant, harness: Option<&str>) -> Result<Self> {
-        let catalogue = catalogue(program, &Wanted::default())?;
+        let catalogue = catalogue(program, None)?;
         Ok(Self {
             binary: MutantBinary::build(program, &catalogue, &[], variant, harness)?,
             process: TrialProcess::default(),
@@ -36,19 +35,27 @@ impl<'a> StandIn<'a> {
         self.binary.watch(&self.process, input, &[], limits)
     }
 
+    /// Whether a trial with no harness could do as this real run did.
+    pub fn can_repeat(program: &Program, input: &Input, real: &Run) -> bool {
+        let is_plain = input.harness.is_none() && input.command.is_none() && input.setup.is_none();
+        is_plain && is_repeatable(real) && !runs_apart(program, None)
+    }
+
     /// `None` where only a real run can tell: the trial crashes, is slow, or reads the clock.
     pub fn run(&self, input: &Input) -> Result<Option<Run>> {
         if !self.binary.is_quick() || !self.binary.serves(input) || input.setup.is_some() {
             return Ok(None);
         }
         let MutantRun { run, .. } = self.watch(input, FEW_STEPS)?;
-        Ok((run.ending.is_exit() && !run.trace.used_pinned_values()).then_some(run))
+        Ok(Some(run).filter(is_repeatable))
     }
 
     /// Whether it does on an input what the real build did, or leaves that input to the real build.
     pub fn agrees(&self, input: &Input, real: &Run) -> Result<bool> {
-        Ok(self.run(input)?.is_none_or(|it| {
-            it.ending == real.ending && it.behaves_like(real) && it.stderr.starts_with(&real.stderr)
-        }))
+        Ok(self.run(input)?.is_none_or(|it| it.is_same_as(real)))
     }
+}
+
+fn is_repeatable(run: &Run) -> bool {
+    run.ending.is_exit() && !run.trace.used_pinned_values()
 }

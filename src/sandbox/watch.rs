@@ -28,6 +28,8 @@ const OFTEN: Duration = Duration::from_millis(10);
 /// Likewise for a tool, and for a program that rests between requests.
 const SELDOM: Duration = Duration::from_millis(100);
 const BETWEEN_DISK_SCANS: Duration = Duration::from_millis(50);
+/// An answer that comes within this part of its time is passed on without a look.
+const UNSAMPLED_PART: u32 = 1000;
 /// Where forks are not counted one by one, this many tasks past the limit end a run.
 const SPARE_TASKS: usize = 128;
 /// A line that comes in up to this many pieces is passed on without delay.
@@ -169,7 +171,9 @@ impl<'a> Watch<'a> {
         while self.stop.is_none() {
             self.feed();
             if until == Until::Line && self.stdout.has_line() {
-                return self.sample(until);
+                // Looking costs more than a quick answer, and so little time decides nothing.
+                let is_due = self.sampled.elapsed() >= self.clock.allowance / UNSAMPLED_PART;
+                return if is_due { self.sample(until) } else { Ok(()) };
             }
             // A program that prints bit by bit is left to fill its pipe a little.
             let are_resting = match until {

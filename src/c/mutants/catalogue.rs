@@ -54,7 +54,8 @@ pub struct Catalogue {
 
 impl Catalogue {
     /// Functions that cannot be parsed are left as they are. A program that is too large has none.
-    pub fn of(files: &[NamedFile], wanted: &Wanted) -> Option<Self> {
+    /// With nothing `wanted`, it has the statements and no edit.
+    pub fn of(files: &[NamedFile], wanted: Option<&Wanted>) -> Option<Self> {
         let mut catalogue = Catalogue {
             files: files.to_vec(),
             ..Self::default()
@@ -151,14 +152,15 @@ impl Catalogue {
         }
     }
 
-    fn add_file(&mut self, tree: &SyntaxTree, wanted: &Wanted) {
+    fn add_file(&mut self, tree: &SyntaxTree, wanted: Option<&Wanted>) {
+        let (proposes, nothing) = (wanted.is_some(), Wanted::default());
         let text = tree.text();
         let facts = Facts::of(tree);
         let first_statement = self.statements.len();
         let at = Proposer {
             text,
             facts: &facts,
-            wanted,
+            wanted: wanted.unwrap_or(&nothing),
             scope: Vec::new(),
             file: self.texts.len(),
             statement: 0,
@@ -166,6 +168,7 @@ impl Catalogue {
         };
         let mut walk = CatalogueBuilder {
             at,
+            proposes,
             catalogue: self,
             macro_uses: Vec::new(),
         };
@@ -174,8 +177,10 @@ impl Catalogue {
             mut at, macro_uses, ..
         } = walk;
         let local = at.edits.len();
-        declarations::macro_values(&mut at, &macro_uses);
-        declarations::throughout(&mut at, tree.root());
+        if proposes {
+            declarations::macro_values(&mut at, &macro_uses);
+            declarations::throughout(&mut at, tree.root());
+        }
         for edit in &mut at.edits[local..] {
             edit.statements = (first_statement..self.statements.len()).collect();
         }
@@ -214,11 +219,18 @@ fn find_lines(text: &str, edits: &mut [Edit]) {
 /// Goes through one file in order, keeping track of what is in scope.
 struct CatalogueBuilder<'a, 'c> {
     at: Proposer<'a>,
+    proposes: bool,
     catalogue: &'c mut Catalogue,
     macro_uses: Vec<Node<'a>>,
 }
 
 impl<'a> CatalogueBuilder<'a, '_> {
+    fn propose<T>(&mut self, edits_of: fn(&mut Proposer<'a>, Node<'a>) -> T, node: Node<'a>) {
+        if self.proposes {
+            edits_of(&mut self.at, node);
+        }
+    }
+
     fn top_level(&mut self, parent: Node<'a>) {
         for node in parent.children() {
             match node.kind() {
@@ -296,7 +308,7 @@ impl<'a> CatalogueBuilder<'a, '_> {
             range: node.range(),
             is_function_body: parent.is_some_and(|parent| parent.kind() == "function_definition"),
         });
-        statements::propose(&mut self.at, node);
+        self.propose(statements::propose, node);
         self.parts_of(node);
         self.at.scope.truncate(outer_scope);
         self.at.statement = outer;
@@ -316,8 +328,8 @@ impl<'a> CatalogueBuilder<'a, '_> {
                 .parent()
                 .is_some_and(|parent| parent.kind() == "compound_statement")
             {
-                declarations::start_values(&mut self.at, node);
-                declarations::sized_too_soon(&mut self.at, node);
+                self.propose(declarations::start_values, node);
+                self.propose(declarations::sized_too_soon, node);
             }
         }
         self.declare(node);
@@ -341,8 +353,8 @@ impl<'a> CatalogueBuilder<'a, '_> {
             }
             _ => {}
         }
-        operators::propose(&mut self.at, node);
-        operands::propose(&mut self.at, node);
+        self.propose(operators::propose, node);
+        self.propose(operands::propose, node);
         let function = node.field("function");
         for child in node
             .children()
@@ -354,14 +366,14 @@ impl<'a> CatalogueBuilder<'a, '_> {
     }
 
     fn call(&mut self, node: Node<'a>) {
-        calls::propose(&mut self.at, node);
+        self.propose(calls::propose, node);
         let site = CallSite {
             file: self.at.file,
             line: node.line(),
             range: node.range(),
         };
         if calls::prints(node) {
-            messages::reword(&mut self.at, node);
+            self.propose(messages::reword, node);
             self.catalogue.prints.push(site);
         } else if callee(node).is_some_and(|name| READS.contains(&name)) {
             self.catalogue.reads.push(site);

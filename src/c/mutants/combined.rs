@@ -6,6 +6,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use itertools::chain;
+
 use super::catalogue::Catalogue;
 use super::edit::{EditSite, Switch};
 use crate::model::NamedFile;
@@ -158,20 +160,26 @@ impl<'a> Ways<'a> {
         }
     }
 
+    /// A `switch` compiles faster than many `if`s, but would take a way's `break` for its own.
     fn as_statement(&self) -> Vec<SourcePiece> {
         let chosen = format!("labgrade_choices[{}]", self.site);
-        let mut pieces = vec![SourcePiece::Text(format!("if({chosen}){{"))];
+        let (mut cases, mut breaking) = (Vec::new(), Vec::new());
         for (choice, switch) in self.each() {
-            let skip = switch
-                .skips_through
-                .as_ref()
-                .map(|last| format!("goto {};", end_of(last)));
-            let skip = skip.unwrap_or_default();
-            let code = format!("if({chosen}=={}){{{} {skip}}}", choice.way, switch.code);
-            pieces.push(SourcePiece::Way(choice, code));
+            let (way, code) = (choice.way, &switch.code);
+            let last = switch.skips_through.as_ref();
+            let skip = last.map_or(String::new(), |it| format!("goto {};", end_of(it)));
+            let (list, code) = match code.contains("break") {
+                true => (
+                    &mut breaking,
+                    format!("if({chosen}=={way}){{{code} {skip}}}"),
+                ),
+                false => (&mut cases, format!("case {way}:{{{code} {skip}}}break;")),
+            };
+            list.push(SourcePiece::Way(choice, code));
         }
-        pieces.push(SourcePiece::Text("}".to_owned()));
-        pieces
+        let start = SourcePiece::Text(format!("if({chosen}){{switch({chosen}){{"));
+        let end = || SourcePiece::Text("}".to_owned());
+        chain!([start], cases, [end()], breaking, [end()]).collect()
     }
 }
 

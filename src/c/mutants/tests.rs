@@ -37,7 +37,7 @@ fn catalogue_of(text: &str) -> Option<Catalogue> {
         widenings: vec![Arrays, FloatToDouble, IntToLong, IntToDouble],
         ..Wanted::default()
     };
-    Catalogue::of(&[file], &wanted)
+    Catalogue::of(&[file], Some(&wanted))
 }
 
 #[test]

@@ -58,6 +58,24 @@ impl<'a> FreshInputs<'a> {
 
     /// Up to `count` cases, drawn toward where faults are. They are the same on every call.
     pub fn fresh(&self, count: usize) -> Result<Vec<Case>> {
+        self.drawn(count, |case| self.really_answered(case))
+    }
+
+    /// Likewise, with answers that may be trials'.
+    pub fn quickly_answered(&self, count: usize) -> Result<Vec<Case>> {
+        self.drawn(count, |case| self.answered(case))
+    }
+
+    /// The case with the answer of a real run, as one that is shown needs, if it is fair.
+    pub fn really_answered(&self, case: Case) -> Result<Option<Case>> {
+        self.fairness.case(case)
+    }
+
+    fn drawn(
+        &self,
+        count: usize,
+        answer: impl Fn(Case) -> Result<Option<Case>>,
+    ) -> Result<Vec<Case>> {
         let mut cases = Vec::new();
         let mut seen = HashSet::new();
         let mut bytes = 0;
@@ -70,7 +88,7 @@ impl<'a> FreshInputs<'a> {
                 && seen.insert(Digest::of(&drawn.input))
             {
                 bytes += drawn.input.size();
-                cases.extend(self.fairness.case(source.set.case(drawn.input))?);
+                cases.extend(answer(source.set.case(drawn.input))?);
             }
         }
         Ok(cases)
@@ -160,10 +178,8 @@ impl<'a> FreshInputs<'a> {
         if smallest.input == failing.input {
             return Ok(Some(failing.clone()));
         }
-        // This one is shown, so its answer is a real run's.
         Ok(self
-            .fairness
-            .case(smallest)?
+            .really_answered(smallest)?
             .or_else(|| Some(failing.clone())))
     }
 

@@ -19,7 +19,7 @@ impl<'a> QuickReference<'a> {
         };
         let harness = first.input.harness.as_ref().map(|it| it.file.as_str());
         let build = |variant| Ok(if_possible(StandIn::of(solution, variant, harness))?.ok());
-        let built: [Result<_>; 2] = [Variant::TrappingMutants, Variant::ZeroedMutants].map(build);
+        let built: [Result<_>; 2] = [Variant::TrappingMutants, Variant::Screening].map(build);
         let [trapping, zeroed] = built;
         let (Some(trapping), Some(zeroed)) = (trapping?, zeroed?) else {
             return Ok(None);

@@ -10,8 +10,9 @@ use crate::run::{CaseRun, Program, checks, run_all};
 
 const CASES_SANITIZED: usize = 2;
 
-/// `None` unless every value is right, on the lab's cases and on fresh ones.
-pub fn confirm(lab: SearchContext, files: &[NamedFile]) -> Result<Option<Effect>> {
+/// `None` unless every value is right, on the lab's cases and on the fresh ones. Those
+/// only rule out a change that merely suits the cases, so a trial will do for any that was `tried`.
+pub fn confirm(lab: SearchContext, files: &[NamedFile], tried: &[&Case]) -> Result<Option<Effect>> {
     let program = Program::new(lab.references.runner, files)?;
     if !program.build.succeeded {
         return Ok(None);
@@ -26,7 +27,8 @@ pub fn confirm(lab: SearchContext, files: &[NamedFile]) -> Result<Option<Effect>
             _ => return Ok(None),
         }
     }
-    for case in lab.fresh()? {
+    let is_new = |case: &&Case| tried.iter().all(|it| it.input != case.input);
+    for case in lab.fresh()?.iter().filter(is_new) {
         if !is_right(lab.references.verdict(lab.judge, &program, case)?) {
             return Ok(None);
         }

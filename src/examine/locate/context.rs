@@ -64,7 +64,7 @@ impl<'a, 'd> SearchContext<'a, 'd> {
     }
 
     pub fn has(&self, cause: Cause) -> bool {
-        self.findings.iter().any(|it| it.cause() == Some(cause))
+        self.findings.iter().any(|it| it.is(cause))
     }
 
     pub fn has_hidden_cases(&self) -> bool {
@@ -147,18 +147,26 @@ impl<'a, 'd> SearchContext<'a, 'd> {
         }))
     }
 
-    /// For a program that passes all of [`Self::fresh`].
-    pub fn more_fresh(&self) -> Result<&'d [Case]> {
+    /// The first that `fails` of many more fresh cases, for a program that passes the usual ones.
+    pub fn rare_failure(&self, fails: impl Fn(&Case) -> Result<bool>) -> Result<Option<Case>> {
         let Some(MadeInputs {
             inputs: Some(inputs),
             more,
             ..
         }) = self.made()?
         else {
-            return Ok(&[]);
+            return Ok(None);
         };
-        let more = more.get_or_init(|| inputs.fresh(MORE_FRESH_CASES));
-        more.as_deref().map_err(Clone::clone)
+        let more = more.get_or_init(|| inputs.quickly_answered(MORE_FRESH_CASES));
+        for case in more.as_ref().map_err(Clone::clone)? {
+            if fails(case)?
+                && let Some(case) = inputs.really_answered(case.clone())?
+                && fails(&case)?
+            {
+                return Ok(Some(case));
+            }
+        }
+        Ok(None)
     }
 
     /// `None` in a lab with no pattern.

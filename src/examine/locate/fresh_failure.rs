@@ -13,14 +13,19 @@ impl SearchContext<'_, '_> {
         if public.any(|(_, outcome)| is_as_bad(outcome.verdict)) {
             return Ok(None);
         }
-        let first_among = |cases: &mut dyn Iterator<Item = &Case>| {
-            for case in cases.filter(|case| !self.is_hidden(&case.input)) {
-                let fails = |run: &Run| {
-                    let verdict = self.references.verdict_on(self.judge, case, run);
-                    verdict.map(is_as_bad)
-                };
-                let time = self.references.runner.rules.limits.time;
-                if fails(&*self.quick_run(case, time)?)? && fails(&*self.real_run(case)?)? {
+        let time = self.references.runner.rules.limits.time;
+        let shows_it = |case: &Case| {
+            let fails = |run: &Run| {
+                let verdict = self.references.verdict_on(self.judge, case, run);
+                verdict.map(is_as_bad)
+            };
+            Ok(!self.is_hidden(&case.input)
+                && fails(&*self.quick_run(case, time)?)?
+                && fails(&*self.real_run(case)?)?)
+        };
+        let first_among = |cases: &mut dyn Iterator<Item = &Case>| -> Result<_> {
+            for case in cases {
+                if shows_it(case)? {
                     return Ok(Some(case.clone()));
                 }
             }
@@ -32,7 +37,7 @@ impl SearchContext<'_, '_> {
             found = first_among(&mut self.smallest_failing()?.iter())?;
         }
         match found {
-            None => first_among(&mut self.more_fresh()?.iter()),
+            None => self.rare_failure(shows_it),
             found => Ok(found),
         }
     }

@@ -36,12 +36,14 @@ pub enum SearchScope {
 }
 
 /// What is asked of one search.
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct Query<'q> {
     /// Those of the program's real runs, one for each case.
     pub outcomes: &'q [CaseOutcome],
     pub scope: SearchScope,
     pub findings: &'q [Finding],
+    /// The program's stand-in, if it has passed the screen.
+    pub screened: Option<&'q StandIn<'q>>,
 }
 
 impl<'q> Query<'q> {
@@ -50,6 +52,7 @@ impl<'q> Query<'q> {
             outcomes: &examination.cases,
             scope,
             findings: &examination.findings,
+            screened: None,
         }
     }
 }
@@ -88,6 +91,7 @@ impl<'a> Locator<'a> {
             outcomes,
             scope,
             findings,
+            screened,
         } = query;
         // Where one of the lab's own mistakes explains the failure, only a single change is sought.
         let is_explained = findings.iter().any(|it| it.category() == Category::Mistake);
@@ -112,11 +116,14 @@ impl<'a> Locator<'a> {
         }
         let is_asked_for = self.references.rubric.hints != Hints::Off;
         let is_to_be_explained = is_asked_for && lab.failed().next().is_some();
-        let stand_in = is_asked_for.then(|| {
+        // The screen's zeros would hide a read of unset memory in a case that passed by luck.
+        let screened = screened.filter(|_| is_asked_for && !lab.has(Cause::UninitialisedMemory));
+        let built = (is_asked_for && screened.is_none()).then(|| {
             self.references.rubric.shape.supports(Feature::Mutants)?;
             StandIn::of(program, Variant::Mutants, lab.failing_harness())
         });
-        if let Some(Ok(stand_in)) = &stand_in
+        let stand_in = built.as_ref().map(Result::as_ref).or(screened.map(Ok));
+        if let Some(Ok(stand_in)) = stand_in
             && lab.extras.is_some()
             && lab.can_rely_on(stand_in)?
         {
@@ -144,24 +151,24 @@ impl<'a> Locator<'a> {
             other => (None, other.and_then(Result::err)),
         };
         let searched = (self.references.rubric.shape.supports(Feature::Mutants)).and_then(|()| {
-            let Some(stand_in) = &stand_in else {
+            let Some(stand_in) = stand_in else {
                 return Ok(Located::default());
             };
             let mut search = FaultSearch {
                 lab,
                 catalogue: &catalogue(
                     program,
-                    &wanted(
+                    Some(&wanted(
                         lab,
                         fails_when.as_ref(),
                         smallest.as_ref(),
                         observation.as_ref(),
-                    ),
+                    )),
                 )?,
                 most_edits: if is_explained { 1 } else { MOST_EDITS },
                 confirmations_left: MOST_CONFIRMATIONS,
             };
-            search.run(stand_in.as_ref().map_err(Clone::clone)?)
+            search.run(stand_in.map_err(Clone::clone)?)
         });
         let located = if_possible(searched)?.unwrap_or_else(|why| Located {
             not_searched: Some(Secret::new(why)),
@@ -238,7 +245,8 @@ impl FaultSearch<'_, '_> {
                 self.confirmations_left -= 1;
                 refused.extend(winner.edits.first());
                 let edits = winner.of(self.catalogue);
-                let confirmed = match self.if_confirmed(&edits)? {
+                let tried = search.cases.samples.iter().map(|it| it.case);
+                let confirmed = match self.if_confirmed(&edits, &tried.collect::<Vec<_>>())? {
                     None => self.with_start_values(&edits)?,
                     some => some,
                 };
@@ -269,7 +277,7 @@ impl FaultSearch<'_, '_> {
         });
         let all: Vec<_> = edits.iter().copied().chain(starts).collect();
         match (edits.len() + 1..=self.most_edits).contains(&all.len()) {
-            true => self.if_confirmed(&all),
+            true => self.if_confirmed(&all, &[]),
             false => Ok(None),
         }
     }
@@ -291,7 +299,7 @@ impl FaultSearch<'_, '_> {
 
     fn other_declarations(&self) -> Result<Option<Located>> {
         for edit in self.declarations() {
-            if let Some(located) = self.if_confirmed(&[edit])? {
+            if let Some(located) = self.if_confirmed(&[edit], &[])? {
                 return self.with_fewest_parts(edit.clone(), located).map(Some);
             }
         }
@@ -305,7 +313,7 @@ impl FaultSearch<'_, '_> {
             for part in (0..edit.part_count().min(MOST_PARTS)).rev() {
                 let rest = self.catalogue.without_part(&edit, part);
                 if rest.part_count() > 0
-                    && let Some(fewer) = self.if_confirmed(&[&rest])?
+                    && let Some(fewer) = self.if_confirmed(&[&rest], &[])?
                 {
                     (edit, located) = (rest, fewer);
                 }
@@ -314,8 +322,9 @@ impl FaultSearch<'_, '_> {
         Ok(located)
     }
 
-    fn if_confirmed(&self, edits: &[&Edit]) -> Result<Option<Located>> {
-        let effect = confirm(self.lab, &self.catalogue.edited(edits))?;
+    /// Trials have been right on the cases that were `tried`.
+    fn if_confirmed(&self, edits: &[&Edit], tried: &[&Case]) -> Result<Option<Located>> {
+        let effect = confirm(self.lab, &self.catalogue.edited(edits), tried)?;
         tracing::debug!(?effect, kind = ?edits[0].kind, line = edits[0].lines[0], "built an edit");
         // Other words that still differ from the lab's only hide a wrong value from the comparer.
         let rewords = edits

@@ -30,21 +30,7 @@ pub fn of_edits(catalogue: &Catalogue, edits: &[&Edit], effect: Effect, hidden: 
     let gists: Vec<_> = edits.iter().map(|edit| catalogue.gist(edit)).collect();
     let mut numbers = edits.iter().flat_map(|edit| catalogue.new_numbers(edit));
     let is_in_hidden = |number: &str| {
-        let texts = hidden
-            .iter()
-            .map(|it| [&it.input.stdin, &it.expected.stdout]);
-        let files = hidden
-            .iter()
-            .flat_map(|it| it.input.files.iter().chain(&it.expected.files));
-        let args = hidden
-            .iter()
-            .flat_map(|it| &it.input.args)
-            .map(String::as_bytes);
-        let mut all = texts
-            .flatten()
-            .chain(files.map(|it| &it.bytes))
-            .map(Vec::as_slice)
-            .chain(args);
+        let mut all = hidden.iter().flat_map(|it| it.texts());
         all.any(|text| {
             text.split(|it| !it.is_ascii_digit())
                 .any(|it| it == number.as_bytes())

@@ -17,6 +17,8 @@ pub const MOST_EDITS: usize = 3;
 const PARENTS: [usize; MOST_EDITS - 1] = [16, 4];
 /// How many of those have their children scored, to be parents in turn.
 const GRANDPARENTS: usize = 1;
+/// How many children of one, the best on a sample that it fails.
+const MOST_PAIRS_SCORED: usize = 100;
 /// On how many failed and how many passed samples a candidate is scored.
 const SCORED_ON: [usize; 2] = [4, 2];
 /// Two edits to one line are tried together, however each does alone, up to this cost.
@@ -88,7 +90,7 @@ pub struct EditSearch<'s, 'a, 'd> {
     pub cases: &'s mut SearchCases<'a, 'd>,
     catalogue: &'s Catalogue,
     mutants: &'s MutantBinary<'s>,
-    /// Those that the mutants have, the cheapest first.
+    /// Those that the mutants have and that are still worth trying, the cheapest first.
     edits: Vec<usize>,
     /// Each edit alone, once they have been tried.
     singles: Vec<Candidate>,
@@ -176,8 +178,8 @@ impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
             let mut singles = std::mem::take(&mut self.singles);
             self.score(&mut singles)?;
             self.parents = self.nearest(&singles, &self.original);
-            self.singles = singles;
             winners = self.screen(&mut self.neighbours(), 0)?;
+            self.edits = self.without_repeated_harm(&singles);
         }
         // Some of the work is kept for the next size.
         let kept = if size < MOST_EDITS {
@@ -204,6 +206,9 @@ impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
             }
             winners.extend(self.screen(&mut children, failed)?);
             if winners.is_empty() && rank < GRANDPARENTS && size < MOST_EDITS {
+                let score = |it: &Candidate| it.score(&[failed]).unwrap_or(0.0);
+                children.sort_by(|a, b| score(b).total_cmp(&score(a)));
+                children.truncate(MOST_PAIRS_SCORED);
                 self.score(&mut children)?;
                 let nearest = self.nearest(&children, parent);
                 self.parents.extend(nearest);
@@ -290,6 +295,18 @@ impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
             self.try_on(sample, candidates.iter_mut().collect(), share)?;
         }
         Ok(())
+    }
+
+    /// An edit that alone does the same harm as a cheaper one is almost never half of a mend.
+    fn without_repeated_harm(&self, singles: &[Candidate]) -> Vec<usize> {
+        let samples = self.scored_on();
+        let before = self.original.score(&samples);
+        let mut seen = HashSet::new();
+        let kept = singles.iter().filter(|single| {
+            let harms = single.score(&samples).is_some_and(|it| Some(it) < before);
+            !harms || seen.insert(single.behaviour(&samples))
+        });
+        kept.map(|single| single.edits[0]).collect()
     }
 
     /// The best of those that behave in a new way, one for each way.

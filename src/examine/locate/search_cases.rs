@@ -10,7 +10,7 @@ use crate::run::budget::{CpuBudget, MILLISECOND, START_WORK};
 use crate::run::mutants::{MutantBinary, MutantLimits};
 use crate::run::{FEW_STEPS, MutantRun, StandIn, TrialProcess};
 
-/// The limit holds for each sort: failed, passed and fresh.
+/// The limit holds for the failed ones, and for the passed.
 const MOST_CASES: usize = 12;
 /// For a slow case, which is tried only if no other fails.
 const MANY_STEPS: u64 = 10_000_000;
@@ -100,11 +100,8 @@ impl<'a, 'd> SearchCases<'a, 'd> {
         for (case, verdict) in failed.take(MOST_CASES).chain(passed.take(MOST_CASES)) {
             cases.add(bare, case, Some(verdict), FEW_STEPS)?;
         }
-        for (number, case) in lab.fresh()?.iter().enumerate() {
-            // One failed sample cannot tell a mend from chance, so a second is worth more runs.
-            if number < MOST_CASES || cases.failed().count() == 1 {
-                cases.add(bare, case, None, FEW_STEPS)?;
-            }
+        for case in lab.fresh()? {
+            cases.add(bare, case, None, FEW_STEPS)?;
         }
         if let Some((case, verdict)) = lab.failed().next().filter(|_| cases.failed().count() == 0) {
             cases.add(bare, case, Some(verdict), MANY_STEPS)?;
@@ -200,6 +197,7 @@ impl<'a, 'd> SearchCases<'a, 'd> {
         let never_ended = real.is_some_and(|real| real >= Verdict::Crash);
         let is_faithful = match trial.run.ending {
             Ending::CpuLimit => never_ended,
+            Ending::Signalled(_) if bare.binary.traps() => false,
             // One that is right only by luck has to stay right, and so rules out edits.
             _ => outcome.is_right() || real.is_none_or(|real| !is_right(real)),
         };
@@ -226,7 +224,7 @@ impl<'a, 'd> SearchCases<'a, 'd> {
                 behaviour: Digest::of(&verdict),
             });
         }
-        let outputs = [&run.stdout, &run.stderr].map(|bytes| Digest::of_bytes(bytes));
+        let outputs = [&run.stdout, &run.stderr].map(|it| serde_bytes::Bytes::new(it));
         let behaviour = Digest::of(&(run.ending, outputs, &run.files, &run.test));
         if let Some(outcome) = self.judged.get(&(key, behaviour)) {
             return Ok(*outcome);

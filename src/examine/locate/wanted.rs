@@ -76,24 +76,10 @@ pub fn wanted(
 /// `numbers` are pairs of a wrong one and the right one.
 fn widenings(lab: SearchContext, numbers: &[(f64, f64)]) -> Vec<Widening> {
     let shows = |sign: &Regex| {
-        lab.failed().any(
-            |(
-                Case {
-                    input, expected, ..
-                },
-                _,
-            )| {
-                let files = input.files.iter().chain(&expected.files);
-                let texts = files
-                    .map(|it| &it.bytes[..])
-                    .chain(input.args.iter().map(String::as_bytes));
-                // A unit test's values are in its own source.
-                input.is_self_judged()
-                    || texts
-                        .chain([&input.stdin[..], &expected.stdout])
-                        .any(|it| sign.is_match(it))
-            },
-        )
+        // A unit test's values are in its own source.
+        lab.failed().any(|(case, _)| {
+            case.input.is_self_judged() || case.texts().any(|it| sign.is_match(it))
+        })
     };
     let is_undefined = lab.has(Cause::UndefinedBehaviour);
     let crashes = lab.failed().any(|(_, verdict)| verdict == Verdict::Crash);

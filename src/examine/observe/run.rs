@@ -124,7 +124,7 @@ impl Recorder<'_> {
             _ => None,
         };
         let mut findings = self.example.findings.iter();
-        let reads_unset = findings.any(|it| it.cause() == Some(Cause::UninitialisedMemory));
+        let reads_unset = findings.any(|it| it.is(Cause::UninitialisedMemory));
         let expected = match file {
             Some(name) => NamedFile::find(&case.expected.files, name).unwrap_or_default(),
             None => &case.expected.stdout,
