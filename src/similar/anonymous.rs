@@ -123,9 +123,7 @@ impl<'a> Mask<'a> {
                     masked += HIDDEN_COMMENT;
                     masked.extend(token.text.matches('\n'));
                 }
-                LexemeKind::Directive
-                    if token.text.contains("include") && token.text.contains('"') =>
-                {
+                LexemeKind::Directive if includes_own_file(token.text) => {
                     masked += &format!("#include \"{HIDDEN_NAME}\"");
                     masked.extend(token.text.matches('\n'));
                 }
@@ -136,5 +134,28 @@ impl<'a> Mask<'a> {
             }
         }
         masked + &source[end..]
+    }
+}
+
+/// As in `#include "ann.h"`.
+fn includes_own_file(directive: &str) -> bool {
+    let mut words = lexer::tokens(&directive[1..]).into_iter();
+    let command = words.find(|it| it.kind != LexemeKind::Comment);
+    command.is_some_and(|it| it.text.contains("include")) && directive.contains('"')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_macro_that_says_include_is_not_shown_as_one() {
+        let author = Author::default();
+        let mask = Mask::new(&NameWords::of([&author]), [&author; 2], &[vec![], vec![]]);
+        let define = "#define HINT \"include a sign\"\n";
+        assert_eq!(
+            mask.source(&format!("# include \"ann.h\"\n{define}")),
+            format!("#include \"{HIDDEN_NAME}\"\n{define}")
+        );
     }
 }
