@@ -11,7 +11,7 @@ const MOST_HOLDERS: usize = 100;
 /// One program's traits.
 pub struct TraitSet {
     pub traits: Vec<u32>,
-    /// A trait counts once for all the programs of one owner, whose bags come one after another.
+    /// A trait counts once for all the programs of one owner, whose sets come one after another.
     pub owner: usize,
 }
 
@@ -35,16 +35,16 @@ pub struct Index {
 
 impl Index {
     /// A trait that only two owners have weighs `most`; one that all have, next to nothing.
-    pub fn new(bags: impl Iterator<Item = TraitSet>, most: f32) -> Self {
+    pub fn new(sets: impl Iterator<Item = TraitSet>, most: f32) -> Self {
         let mut entries = Vec::new();
         let mut owners = Vec::new();
-        for (bag, program) in bags.zip(0u64..) {
+        for (set, program) in sets.zip(0u64..) {
             entries.extend(
-                bag.traits
+                set.traits
                     .iter()
                     .map(|&hash| u64::from(hash) << 32 | program),
             );
-            owners.push(bag.owner);
+            owners.push(set.owner);
         }
         entries.sort_unstable();
         entries.dedup();

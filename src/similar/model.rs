@@ -21,9 +21,8 @@ pub struct Author {
 impl Author {
     /// Whether the two are teammates, or the same.
     pub fn may_share_with(&self, other: &Self) -> bool {
-        let are_teammates =
-            self.team.is_some() && self.team == other.team && self.earlier == other.earlier;
-        are_teammates || self.id == other.id && self.earlier == other.earlier
+        let are_teammates = self.team.is_some() && self.team == other.team;
+        self.earlier == other.earlier && (are_teammates || self.id == other.id)
     }
 
     /// Their id, after their class's name if that is an earlier one.
@@ -85,7 +84,7 @@ pub enum Baseline {
     Uniform,
 }
 
-/// The result of a search. Made by `cohort`, and read by `report`.
+/// The result of a search. Made by `rank`, and read by the pages.
 #[derive(Debug)]
 pub struct Ranking {
     /// The highest score first.
@@ -106,7 +105,7 @@ pub enum Names {
     Hidden,
 }
 
-/// Why one pair scored as it did. Made by `cohort`, and read by the pair's page.
+/// Why one pair scored as it did. Made by `search`, and read by the pair's page.
 #[derive(Debug)]
 pub struct PairEvidence {
     pub sides: [Vec<MarkedFile>; 2],

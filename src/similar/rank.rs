@@ -21,7 +21,7 @@ pub fn rank(authors: &[Author], programs: &[ComparedProgram], indexes: &Indexes)
     let compared: Vec<_> = (0..programs.len()).filter(has_code).collect();
     let students: Vec<_> = programs
         .iter()
-        .map(|program| students(authors, program))
+        .map(|program| head_count(program.authors.iter().map(|&author| &authors[author])))
         .collect();
     let matches = score::matches(indexes, &compared, |a, b| {
         let mut pairs = programs[a]
@@ -30,13 +30,7 @@ pub fn rank(authors: &[Author], programs: &[ComparedProgram], indexes: &Indexes)
             .flat_map(|a| programs[b].authors.iter().map(move |b| [*a, *b]));
         students[a] + students[b] > 0 && pairs.any(|pair| may_pair(authors, pair))
     });
-    let current = authors
-        .iter()
-        .filter(|it| it.earlier.is_none() && !it.files.is_empty());
-    let people = current
-        .map(|it| it.team.as_ref().ok_or(&it.id))
-        .collect::<HashSet<_>>()
-        .len();
+    let people = head_count(authors.iter().filter(|it| !it.files.is_empty()));
     let flagger = Flagger::new(indexes, &students, people, &matches);
 
     let mut pairs = Vec::new();
@@ -93,13 +87,9 @@ pub fn rank(authors: &[Author], programs: &[ComparedProgram], indexes: &Indexes)
     }
 }
 
-/// How many of this class handed a program in, where a team counts once.
-fn students(authors: &[Author], program: &ComparedProgram) -> usize {
-    let current = program
-        .authors
-        .iter()
-        .map(|&author| &authors[author])
-        .filter(|author| author.earlier.is_none());
+/// How many of `authors` are in this class, where a team counts once.
+fn head_count<'a>(authors: impl Iterator<Item = &'a Author>) -> usize {
+    let current = authors.filter(|author| author.earlier.is_none());
     let units = current.map(|author| author.team.as_ref().ok_or(&author.id));
     units.collect::<HashSet<_>>().len()
 }

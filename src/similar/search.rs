@@ -24,7 +24,7 @@ pub struct Search<'a> {
     starter: Starter,
     programs: Vec<ComparedProgram<'a>>,
     indexes: Indexes,
-    customs: OnceCell<HabitCounts<'a>>,
+    habits: OnceCell<HabitCounts<'a>>,
     name_words: OnceCell<NameWords>,
 }
 
@@ -39,7 +39,7 @@ impl<'a> Search<'a> {
             starter_files,
             starter,
             programs,
-            customs: OnceCell::new(),
+            habits: OnceCell::new(),
             name_words: OnceCell::new(),
         }
     }
@@ -64,10 +64,10 @@ impl<'a> Search<'a> {
             let class = self.name_words.get_or_init(|| NameWords::of(self.authors));
             Mask::new(class, authors, &files)
         });
-        let customs = self
-            .customs
+        let habits = self
+            .habits
             .get_or_init(|| HabitCounts::new(self.authors, &self.programs, self.starter_files));
-        let mut oddities = customs.oddities(authors, programs);
+        let mut oddities = habits.oddities(authors, programs);
         if let Some(mask) = &mask {
             for oddity in &mut oddities {
                 oddity.text = mask.quoted(&oddity.text);

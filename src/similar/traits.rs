@@ -36,7 +36,7 @@ const VIEWS: [TraitView; 5] = [
 
 impl TraitView {
     /// Calls `found` with each trait and the line on which it starts.
-    pub fn traits(self, reading: &ParsedProgram, mut found: impl FnMut(u64, u32)) {
+    fn traits(self, reading: &ParsedProgram, mut found: impl FnMut(u64, u32)) {
         match self {
             Self::Structure => {
                 for step in &reading.steps {

@@ -13,7 +13,7 @@ const MOST_NAMES: usize = 6;
 
 impl Survey<'_> {
     pub fn summary(&self, out: &Path) -> String {
-        let mut sheet = TextPage::default();
+        let mut page = TextPage::default();
         let earlier = self.compared_earlier();
         let earlier = if earlier > 0 {
             format!(", with {earlier} of earlier classes")
@@ -26,38 +26,30 @@ impl Survey<'_> {
             plural(self.flagged().count(), "pair"),
             plural(self.ranking.clusters.len(), "cluster")
         );
-        sheet.line(paint(STRONG, headline));
-        sheet.paragraph("", &self.baseline());
-        sheet.gap();
+        page.line(paint(STRONG, headline));
+        page.paragraph("", &self.baseline());
+        page.gap();
         let clusters = self.clusters();
         for cluster in clusters.iter().take(MOST_CLUSTERS) {
-            let ids = cluster
-                .members
-                .iter()
-                .map(|&author| safe::name(&self.authors[author].label()));
-            sheet.paragraph(
+            page.paragraph(
                 &format!("  {:.2}  ", cluster.pairs[0].score),
-                &some_of(ids, MOST_NAMES),
+                &self.labels(cluster.members),
             );
         }
         if clusters.len() > MOST_CLUSTERS {
-            sheet.line(format!(
+            page.line(format!(
                 "        and {} more",
                 clusters.len() - MOST_CLUSTERS
             ));
         }
-        sheet.gap();
+        page.gap();
         if !self.ranking.identical.is_empty() {
-            let sets = self.ranking.identical.iter().map(|authors| {
-                some_of(
-                    authors
-                        .iter()
-                        .map(|&it| safe::name(&self.authors[it].label())),
-                    MOST_NAMES,
-                )
-                .replace(", ", " = ")
-            });
-            sheet.paragraph(
+            let sets = self
+                .ranking
+                .identical
+                .iter()
+                .map(|authors| self.labels(authors).replace(", ", " = "));
+            page.paragraph(
                 "",
                 &format!("Identical work: {}.", some_of(sets, MOST_CLUSTERS)),
             );
@@ -65,12 +57,19 @@ impl Survey<'_> {
         if !self.left_out.is_empty() {
             let names = self.left_out.iter().map(|entry| safe::name(&entry.what));
             let names = some_of(names, MOST_NAMES);
-            sheet.paragraph("", &format!("Not compared: {names}. The page says why."));
+            page.paragraph("", &format!("Not compared: {names}. The page says why."));
         }
-        sheet.line(format!(
+        page.line(format!(
             "Open {}",
             escape(out.join("index.html").as_os_str().as_encoded_bytes())
         ));
-        sheet.finish()
+        page.finish()
+    }
+
+    fn labels(&self, authors: &[usize]) -> String {
+        let labels = authors
+            .iter()
+            .map(|&author| safe::name(&self.authors[author].label()));
+        some_of(labels, MOST_NAMES)
     }
 }

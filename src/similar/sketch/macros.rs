@@ -35,17 +35,14 @@ impl<'a> Preprocessor<'a> {
         let mut code = Vec::with_capacity(tokens.len());
         let mut open: Vec<Conditional> = Vec::new();
         for stretch in tokens.split_inclusive(|token| token.kind == LexemeKind::Directive) {
-            if open.last().is_none_or(|conditional| conditional.is_on) {
-                self.expand(&without_remarks(stretch), &mut code);
+            if is_on(&open) {
+                self.expand(&only_code(stretch), &mut code);
             }
             if let Some(directive) = stretch
                 .last()
                 .filter(|last| last.kind == LexemeKind::Directive)
             {
-                self.obey(
-                    &without_remarks(&lexer::tokens(&directive.text[1..])),
-                    &mut open,
-                );
+                self.obey(&only_code(&lexer::tokens(&directive.text[1..])), &mut open);
             }
         }
         code
@@ -55,7 +52,7 @@ impl<'a> Preprocessor<'a> {
         let Some((command, rest)) = directive.split_first() else {
             return;
         };
-        let is_on = open.last().is_none_or(|conditional| conditional.is_on);
+        let is_on = is_on(open);
         match (command.text, rest) {
             ("if" | "ifdef" | "ifndef", _) => {
                 let holds = is_on && self.holds(command.text, rest);
@@ -181,7 +178,12 @@ impl<'a> Preprocessor<'a> {
     }
 }
 
-fn without_remarks<'a>(tokens: &[Lexeme<'a>]) -> Vec<Lexeme<'a>> {
+/// Whether code counts under these open `#if`s.
+fn is_on(open: &[Conditional]) -> bool {
+    open.last().is_none_or(|conditional| conditional.is_on)
+}
+
+fn only_code<'a>(tokens: &[Lexeme<'a>]) -> Vec<Lexeme<'a>> {
     let is_code = |token: &&Lexeme| {
         !matches!(token.kind, LexemeKind::Comment | LexemeKind::Directive) && token.text != "\\"
     };

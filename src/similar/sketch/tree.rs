@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-/// Made by [`super::read`] from all of a student's files, for the search for copies.
+/// Made by [`super::read`] from all of a program's files, for the search for copies.
 #[derive(Debug, Default)]
 pub struct Sketch<'a> {
     /// The first has no name, and holds what stands outside any function.
