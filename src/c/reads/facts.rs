@@ -61,7 +61,7 @@ impl<'a> Facts<'a> {
         declared.map_or("", Node::text)
     }
 
-    /// Those of an array, the outermost first. One that is not constant is `None`.
+    /// An array's sizes, the outermost first. One that is not constant is `None`.
     pub fn sizes(&self, name: &str) -> Vec<Option<i64>> {
         let declarator = self.variables.get(name).map(|(_, it)| *it);
         let inner = std::iter::successors(declarator, |it| it.field("declarator"));
@@ -77,17 +77,16 @@ impl<'a> Facts<'a> {
 
     fn evaluate(&self, node: Node, depth: u32) -> Option<i64> {
         let inner = |node| self.evaluate(node, depth + 1);
-        let operator = || node.field("operator").map_or("", Node::text);
         match node.kind() {
             _ if depth > DEEPEST_CONSTANT => None,
             "number_literal" => number(node.text()),
             "parenthesized_expression" => inner(*node.children().first()?),
-            "unary_expression" if operator() == "-" => {
+            "unary_expression" if operator(node) == "-" => {
                 inner(node.field("argument")?)?.checked_neg()
             }
             "binary_expression" => {
                 let (left, right) = (inner(node.field("left")?)?, inner(node.field("right")?)?);
-                match operator() {
+                match operator(node) {
                     "+" => left.checked_add(right),
                     "-" => left.checked_sub(right),
                     "*" => left.checked_mul(right),
@@ -97,7 +96,7 @@ impl<'a> Facts<'a> {
             }
             "identifier" => match self.macros.get(node.text()) {
                 Some(value) => {
-                    let text = format!("int value = {}\n;", value);
+                    let text = format!("int value = {value}\n;");
                     let tree = SyntaxTree::parse(&text).ok()?;
                     let value = tree.root().descendants().find_map(|it| it.field("value"))?;
                     self.evaluate(value, depth + 1)
@@ -175,16 +174,25 @@ pub fn literal(node: Node) -> Option<String> {
 
 /// The two sides of a comparison, and its operator.
 pub fn comparison(node: Node<'_>) -> Option<(Node<'_>, &str, Node<'_>)> {
-    let operator = node
-        .field("operator")
-        .filter(|_| node.kind() == "binary_expression")?
-        .text();
-    let compares = ["<", "<=", ">", ">=", "==", "!="].contains(&operator);
-    Some((
-        node.field("left").filter(|_| compares)?,
-        operator,
-        node.field("right")?,
-    ))
+    let operator = operator(node);
+    if node.kind() != "binary_expression" || !["<", "<=", ">", ">=", "==", "!="].contains(&operator)
+    {
+        return None;
+    }
+    Some((node.field("left")?, operator, node.field("right")?))
+}
+
+/// Empty for a node that has none.
+pub fn operator(node: Node<'_>) -> &str {
+    node.field("operator").map_or("", Node::text)
+}
+
+pub fn enclosing<'a>(node: Node<'a>, test: impl Fn(Node) -> bool) -> Option<Node<'a>> {
+    std::iter::successors(node.parent(), |it| it.parent()).find(|it| test(*it))
+}
+
+pub fn enclosing_function(node: Node<'_>) -> Option<Node<'_>> {
+    enclosing(node, |it| it.kind() == "function_definition")
 }
 
 pub fn is_loop(node: Node) -> bool {

@@ -1,13 +1,14 @@
 //! How often a loop that reads goes round.
 
-use super::facts::{Facts, base, call, comparison, literal};
-use super::model::{Count, Rounds};
+use super::facts::{Facts, base, call, comparison, enclosing_function, literal, operator};
+use super::model::Count;
 use crate::c::tree::Node;
 
 /// Gives the name that a variable's value was read under, if it was.
-pub type ReadAs<'r> = &'r dyn Fn(&str) -> Option<String>;
+type ReadAs<'r> = &'r dyn Fn(&str) -> Option<String>;
 
-/// The comparisons that can end it: in its own test, and before a `break` or a `return`.
+/// Every part of the tests that can end it: its own, and those before a `break` or a `return`.
+/// Each comes with whether the loop goes on when its test holds.
 pub fn exits(the_loop: Node<'_>) -> Vec<(Node<'_>, bool)> {
     let leaves = |it: Node| {
         it.descendants()
@@ -73,10 +74,10 @@ pub fn demanded(the_loop: Node, facts: &Facts, is_it: impl Fn(&str) -> bool) -> 
         .filter(|(low, high)| low <= high && !test.text().contains("&&"))
 }
 
-pub fn counted(the_loop: Node, facts: &Facts, read_as: ReadAs) -> Option<Rounds> {
+pub fn counted(the_loop: Node, facts: &Facts, read_as: ReadAs) -> Option<Count> {
     let count = |node| count(node, facts, read_as);
     let mut tests = the_loop.field("condition")?.descendants();
-    let found = tests.find_map(|node| {
+    tests.find_map(|node| {
         if node.kind() == "update_expression" && node.text().ends_with("--") {
             return count(node.field("argument")?);
         }
@@ -108,8 +109,7 @@ pub fn counted(the_loop: Node, facts: &Facts, read_as: ReadAs) -> Option<Rounds>
             .checked_add(i64::from(operator.len() == 2 && operator != "!="))?;
         (from.names.is_empty() && call(left).is_none() && (!to.names.is_empty() || offset > 0))
             .then_some(Count { offset, ..to })
-    });
-    found.map(Rounds::Counted)
+    })
 }
 
 /// What was last assigned to the counter, up to the loop's own test.
@@ -122,9 +122,7 @@ fn start_of<'a>(the_loop: Node<'a>, counter: Node) -> Option<Node<'a>> {
             .start
             .min(the_loop.field("body")?.range().start),
     );
-    let function = std::iter::successors(Some(the_loop), |it| it.parent())
-        .find(|it| it.kind() == "function_definition")?;
-    let values = function
+    let values = enclosing_function(the_loop)?
         .descendants()
         .take_while(|it| it.range().start < end)
         .filter_map(|it| match it.kind() {
@@ -136,37 +134,32 @@ fn start_of<'a>(the_loop: Node<'a>, counter: Node) -> Option<Node<'a>> {
 }
 
 fn count(node: Node, facts: &Facts, read_as: ReadAs) -> Option<Count> {
+    let fixed = |offset| Count {
+        offset,
+        ..Count::default()
+    };
     if let Some(offset) = facts.constant(node) {
-        return Some(Count {
-            offset,
-            ..Count::default()
-        });
+        return Some(fixed(offset));
     }
     if node.kind() == "parenthesized_expression" {
         return count(*node.children().first()?, facts, read_as);
     }
-    let Some(operator) = node
-        .field("operator")
-        .filter(|_| node.kind() == "binary_expression")
-    else {
+    if node.kind() != "binary_expression" {
         let name = read_as(base(node)?)?;
         return Some(match name.parse() {
-            Ok(offset) => Count {
-                offset,
-                ..Count::default()
-            },
+            Ok(offset) => fixed(offset),
             Err(_) => Count {
                 names: vec![name],
                 factor: 1,
                 offset: 0,
             },
         });
-    };
+    }
     let (left, right) = (
         count(node.field("left")?, facts, read_as)?,
         count(node.field("right")?, facts, read_as)?,
     );
-    match (operator.text(), &right.names[..]) {
+    match (operator(node), &right.names[..]) {
         ("+", []) => Some(Count {
             offset: left.offset.checked_add(right.offset)?,
             ..left

@@ -91,19 +91,6 @@ pub struct Usage {
     pub demanded: Option<(i64, i64)>,
 }
 
-impl ReadValue {
-    pub fn new(kind: ValueKind, name: String, line: u32) -> Self {
-        Self {
-            kind,
-            name,
-            line,
-            length: None,
-            room: None,
-            joins: false,
-        }
-    }
-}
-
 impl ReadStep {
     /// Those in loops too.
     pub fn values(steps: &[Self]) -> Vec<&ReadValue> {

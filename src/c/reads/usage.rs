@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::facts::{Facts, base, call, comparison, is_loop, literal, parameters};
+use super::facts::{
+    Facts, base, call, comparison, enclosing, enclosing_function, is_loop, literal, operator,
+    parameters,
+};
 use super::model::Usage;
 use crate::c::tree::Node;
 
@@ -17,8 +20,8 @@ pub fn usage(root: Node, facts: &Facts, name: &str) -> Usage {
     };
     let mut usage = Usage::default();
     for node in root.descendants() {
-        let operator = node.field("operator").map_or("", Node::text);
-        if let Some((left, operator, right)) = comparison(node) {
+        let sign = operator(node);
+        if let Some((left, _, right)) = comparison(node) {
             for (own, other) in [(left, right), (right, left)] {
                 let number = facts.constant(other);
                 if is_it(own) {
@@ -27,13 +30,13 @@ pub fn usage(root: Node, facts: &Facts, name: &str) -> Usage {
                         .extend(number.filter(|_| !is_in_loop_test(node)));
                     usage
                         .choices
-                        .extend(literal(other).filter(|_| ["==", "!="].contains(&operator)));
+                        .extend(literal(other).filter(|_| ["==", "!="].contains(&sign)));
                 }
                 // An item of a list that ends a search is no limit, though one that a counter runs to is.
                 let counts = number.is_some()
                     || other.kind() != "subscript_expression" && is_stepped(node, other);
                 usage.is_limit |= is_in_loop_test(node)
-                    && is_plain(own)
+                    && !is_strlen(own)
                     && holds_it(own)
                     && counts
                     && (number.is_none() || is_stepped(node, own));
@@ -43,25 +46,23 @@ pub fn usage(root: Node, facts: &Facts, name: &str) -> Usage {
                 && args
                     .iter()
                     .any(|it| is_it(*it) || function.ends_with("alloc") && holds_it(*it));
-            let is_recursive = enclosing(node, |it| it.kind() == "function_definition")
+            let is_recursive = enclosing_function(node)
                 .and_then(Node::declared_name)
                 .is_some_and(|it| it.text() == function);
-            usage.is_limit |= is_recursive
-                && args.iter().any(|it| {
-                    it.field("operator").is_some_and(|it| it.text() == "-") && holds_it(*it)
-                });
+            usage.is_limit |=
+                is_recursive && args.iter().any(|it| operator(*it) == "-" && holds_it(*it));
             if function == "strcmp" && args.iter().any(|it| is_it(*it)) {
                 usage
                     .choices
                     .extend(args.iter().filter_map(|it| literal(*it)));
             }
-        } else if ["/", "%", "/=", "%=", ">>", ">>="].contains(&operator) {
+        } else if ["/", "%", "/=", "%=", ">>", ">>="].contains(&sign) {
             let (left, right) = (node.field("left"), node.field("right"));
             let by_constant = right.and_then(|it| facts.constant(it));
             usage.is_natural |=
-                right.is_some_and(is_it) || left.is_some_and(holds_it) && operator.starts_with('%');
+                right.is_some_and(is_it) || left.is_some_and(holds_it) && sign.starts_with('%');
             usage.is_split |= left.is_some_and(is_it)
-                && by_constant.is_some_and(|by| by > 2 || operator.ends_with('='));
+                && by_constant.is_some_and(|by| by > 2 || sign.ends_with('='));
         } else if node.kind() == "update_expression" {
             usage.is_limit |= is_it(node) && is_in_loop_test(node);
         } else if node.kind() == "switch_statement" && node.field("condition").is_some_and(is_it) {
@@ -112,9 +113,7 @@ fn aliases<'a>(root: Node<'a>, facts: &Facts<'a>, name: &'a str) -> BTreeSet<&'a
     let mut flows = Vec::new();
     for node in root.descendants() {
         match node.kind() {
-            "assignment_expression"
-                if node.field("operator").is_some_and(|it| it.text() == "=") =>
-            {
+            "assignment_expression" if operator(node) == "=" => {
                 flows.push((
                     node.field("right").and_then(base),
                     node.field("left").and_then(base),
@@ -125,8 +124,7 @@ fn aliases<'a>(root: Node<'a>, facts: &Facts<'a>, name: &'a str) -> BTreeSet<&'a
                 node.declared_name().map(Node::text),
             )),
             "return_statement" => {
-                let function = enclosing(node, |it| it.kind() == "function_definition")
-                    .and_then(Node::declared_name);
+                let function = enclosing_function(node).and_then(Node::declared_name);
                 flows.push((
                     node.children().first().and_then(|it| base(*it)),
                     function.map(Node::text),
@@ -153,18 +151,13 @@ fn aliases<'a>(root: Node<'a>, facts: &Facts<'a>, name: &'a str) -> BTreeSet<&'a
     names
 }
 
-fn enclosing<'a>(node: Node<'a>, test: impl Fn(Node) -> bool) -> Option<Node<'a>> {
-    std::iter::successors(node.parent(), |it| it.parent()).find(|it| test(*it))
-}
-
 fn is_in_loop_test(node: Node) -> bool {
     let test = enclosing(node, is_loop).and_then(|it| it.field("condition"));
     test.is_some_and(|it| it.range().contains(&node.range().start))
 }
 
-/// Whether no part of it is only an index.
-fn is_plain(node: Node) -> bool {
-    node.kind() != "call_expression" || !node.text().starts_with("strlen")
+fn is_strlen(node: Node) -> bool {
+    node.kind() == "call_expression" && node.text().starts_with("strlen")
 }
 
 /// Whether the loop around `test` counts this up or down.
@@ -174,14 +167,11 @@ fn is_stepped(test: Node, counter: Node) -> bool {
         .flat_map(Node::descendants)
         .filter(|it| {
             it.kind() == "update_expression"
-                || it
-                    .field("operator")
-                    .is_some_and(|it| ["+=", "-="].contains(&it.text()))
+                || ["+=", "-="].contains(&operator(*it))
                 || it.kind() == "assignment_expression"
                     && it
                         .field("right")
-                        .and_then(|it| it.field("operator"))
-                        .is_some_and(|it| ["+", "-"].contains(&it.text()))
+                        .is_some_and(|it| ["+", "-"].contains(&operator(it)))
         });
     let mut stepped = steps.filter_map(base);
     stepped.any(|name| counter.descendants().any(|it| it.text() == name))

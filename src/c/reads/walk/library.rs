@@ -149,11 +149,17 @@ impl<'a> Walker<'_, 'a> {
     /// Takes back the line that was just read, if it is the one that is now being parsed.
     fn take_line(&mut self, line: Node, steps: &mut Vec<ReadStep>) -> bool {
         let name = self.destination(line);
-        let is_it = matches!(&steps[..], [.., ReadStep::Value(it), ReadStep::Break] if it.name == name && matches!(it.kind, ValueKind::Line | ValueKind::Word));
-        steps.truncate(steps.len() - if is_it { 2 } else { 0 });
+        let [.., ReadStep::Value(last), ReadStep::Break] = &steps[..] else {
+            return false;
+        };
+        let is_it = last.name == name && matches!(last.kind, ValueKind::Line | ValueKind::Word);
+        if is_it {
+            steps.truncate(steps.len() - 2);
+        }
         is_it
     }
 
+    /// It is -1 if the index is not constant.
     fn place_in_argv(&self, node: Node) -> Option<i64> {
         let index = node.field("index").filter(|_| base(node) == self.argv)?;
         Some(self.facts.constant(index).unwrap_or(-1))

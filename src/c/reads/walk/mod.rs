@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::facts::{Facts, base, call, is_loop, literal, parameters};
+use super::facts::{Facts, base, call, is_loop, literal, operator, parameters};
 use super::format::decimals;
 use super::model::*;
 use super::usage;
@@ -93,8 +93,7 @@ impl<'a> Walker<'_, 'a> {
             _ if is_loop(node) => self.repeat(node, steps),
             "if_statement" | "switch_statement" => self.branch(node, steps),
             "binary_expression"
-                if node.text().trim_start().starts_with("cin")
-                    && node.field("operator").is_some_and(|it| it.text() == ">>") =>
+                if node.text().trim_start().starts_with("cin") && operator(node) == ">>" =>
             {
                 self.extract(node, steps)
             }
@@ -108,13 +107,19 @@ impl<'a> Walker<'_, 'a> {
                 if let Some((function, args)) = call(node) {
                     self.call(node, function, &args, steps);
                 }
-                let copied = self
-                    .target(node)
-                    .zip(base(node).and_then(|it| self.read_as(it)));
-                if let Some((name, value)) = copied.filter(|_| node.kind() == "identifier") {
+                if node.kind() == "identifier"
+                    && let Some(name) = self.target(node)
+                    && let Some(value) = self.read_as(node.text())
+                {
                     self.known.entry(name).or_insert(value);
                 }
             }
+        }
+    }
+
+    fn walk_field(&mut self, node: Node<'a>, field: &str, steps: &mut Vec<ReadStep>) {
+        if let Some(child) = node.field(field) {
+            self.walk(child, steps);
         }
     }
 
@@ -155,10 +160,12 @@ impl<'a> Walker<'_, 'a> {
         let joins = matches!(kind, ValueKind::Character | ValueKind::Line) && !self.is_clear;
         self.is_clear = false;
         ReadValue {
+            kind,
+            name,
+            line: at.line(),
             length: length.map(|it| it - 1),
             room: sizes.into_iter().flatten().min(),
             joins,
-            ..ReadValue::new(kind, name, at.line())
         }
     }
 
@@ -196,27 +203,17 @@ impl<'a> Walker<'_, 'a> {
             .filter_map(|it| it.children().pop())
             .filter(|it| it.kind() == "identifier")
             .last();
-        names.extend(
-            returned
-                .map(Node::text)
-                .zip(self.target(node))
-                .filter(|(own, _)| !names.contains_key(own))
-                .into_iter()
-                .collect_vec(),
-        );
+        if let Some((own, outer)) = returned.zip(self.target(node)) {
+            names.entry(own.text()).or_insert(outer);
+        }
         self.calls.push((name, names));
-        function
-            .field("body")
-            .into_iter()
-            .for_each(|body| self.walk(body, steps));
+        self.walk_field(function, "body", steps);
         self.calls.pop();
     }
 
     /// Takes the arm that reads most.
     fn branch(&mut self, node: Node<'a>, steps: &mut Vec<ReadStep>) {
-        node.field("condition")
-            .into_iter()
-            .for_each(|test| self.walk(test, steps));
+        self.walk_field(node, "condition", steps);
         let arms = match node.field("body") {
             Some(cases) => cases.children(),
             None => ["consequence", "alternative"]
@@ -238,7 +235,11 @@ impl<'a> Walker<'_, 'a> {
             .map(|(own, _)| ReadStep::values(own).iter().map(|it| it.kind).collect_vec())
             .all_equal()
         {
-            self.reads.doubts.push(format!("What is read after line {} depends on what came before, which a pattern cannot say.", node.line()));
+            self.reads.doubts.push(format!(
+                "What is read after line {} depends on what came before, which a pattern cannot \
+                 say.",
+                node.line()
+            ));
         }
         let fullest = read
             .into_iter()

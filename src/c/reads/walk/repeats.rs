@@ -10,9 +10,7 @@ use crate::c::tree::Node;
 
 impl<'a> Walker<'_, 'a> {
     pub(super) fn repeat(&mut self, node: Node<'a>, steps: &mut Vec<ReadStep>) {
-        node.field("initializer")
-            .into_iter()
-            .for_each(|it| self.walk(it, steps));
+        self.walk_field(node, "initializer", steps);
         let counted = loops::counted(node, self.facts, &|name| self.read_as(name));
         let mut body = Vec::new();
         for part in node
@@ -54,7 +52,10 @@ impl<'a> Walker<'_, 'a> {
         let reads_in_test = node
             .field("condition")
             .is_some_and(|it| it.descendants().any(|it| call(it).is_some()));
-        let counted = counted.filter(|it| matches!(it, Rounds::Counted(count) if count.names.iter().all(|it| *it != leader) && !(count.names.is_empty() && (reads_in_test || sentinel.is_some()))));
+        let counted = counted.filter(|count| match &count.names[..] {
+            [] => !reads_in_test && sentinel.is_none(),
+            names => !names.contains(&leader),
+        });
         if let Some(bounds) = demanded.filter(|_| counted.is_none()) {
             self.reads.usage.entry(leader).or_default().demanded = Some(bounds);
             return steps.extend(body.into_iter().filter(|_| !is_primed));
@@ -83,6 +84,7 @@ impl<'a> Walker<'_, 'a> {
                 }
                 steps.push(ReadStep::Loop(
                     counted
+                        .map(Rounds::Counted)
                         .or(sentinel.map(Rounds::Until))
                         .unwrap_or(Rounds::ToEnd),
                     body,
