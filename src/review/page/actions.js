@@ -6,7 +6,7 @@ import { field, form, numberIn, numberInput, showDialog } from "./forms.js";
 import { toggleNames } from "./names.js";
 import { keyOf } from "./panel.js";
 import { seek, seekListed } from "./roll.js";
-import { ask, currentRow, session } from "./session.js";
+import { allRows, ask, currentRow, session } from "./session.js";
 import * as work from "./work.js";
 
 const { about } = dialogs;
@@ -33,7 +33,7 @@ export const actions = {
     await ask(about("accept"), next);
     if (awaits_work) return say("Passed over without a mark, since the files have yet to be chosen or graded.");
     if (next !== undefined) return;
-    const left = [...session.rows.values()].filter((row) => row.is_unmarked).length;
+    const left = allRows().filter((row) => row.is_unmarked).length;
     say(left > 0 ? `That was the last in this list. The class has ${left} to go.` : "Everyone is marked.");
   },
   nextUnmarked: () => turnTo(nextToMark(), "Nobody else in this list is unmarked."),

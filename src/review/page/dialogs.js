@@ -4,7 +4,7 @@ import { button, el, fill, kbd, plural, say } from "./dom.js";
 import { closeForm, field, form, numberIn, numberInput, select, showDialog, textInput } from "./forms.js";
 import { effectOf, namesAreHidden } from "./names.js";
 import { keyOf } from "./panel.js";
-import { ask, currentRow, inTurn, post, session } from "./session.js";
+import { allRows, ask, currentRow, groupSize, inTurn, post, session } from "./session.js";
 import { cursor, drawSpans, hideCursor, lineAt } from "./work.js";
 
 /** A command about a student, by default the one on the screen. */
@@ -95,12 +95,10 @@ export function editRemark() {
   });
 }
 
-const sizeOf = (group) => [...session.rows.values()].filter((row) => row.group === group).length;
-
 export function groupRemark() {
   const { group } = currentRow();
   if (!group) return say("This student passes every case, and so is in no group.");
-  const members = `${plural(sizeOf(group), "student")} in ${group}`;
+  const members = `${plural(groupSize(group), "student")} in ${group}`;
   chooseRemark(`Give to the ${members}, or take back`, async ({ id, is_groups }) => {
     await ask({ "group-remark": { group, remark: id, is_given: !is_groups } });
     say(`${is_groups ? "Taken back from" : "Given to"} the ${members}.`);
@@ -119,7 +117,7 @@ export function override(effect) {
   const subjects = [
     ["student", "This student"],
     row.team && ["team", "The whole team"],
-    row.group && ["group", `The group: ${plural(sizeOf(row.group), "student")} in ${row.group}`],
+    row.group && ["group", `The group: ${plural(groupSize(row.group), "student")} in ${row.group}`],
   ];
   const standing = session.panel.overrides.map(({ by, effect }) => el("p.aside", {}, `Has already: ${effectOf(effect)} (${by})`));
   const fields = [
@@ -187,7 +185,7 @@ export function carryRemark({ id, criterion, text }) {
 }
 
 export function split() {
-  const markers = new Set([...session.rows.values()].map((row) => row.marker).filter(Boolean));
+  const markers = new Set(allRows().map((row) => row.marker).filter(Boolean));
   const names = el("input", { name: "names", value: [...markers].join(", ") || session.lab.marker });
   const hint = el("p.aside", {}, "Those still unmarked are dealt out evenly. Each marker runs labgrade review --as NAME.");
   const save = () => ask({ split: names.value.split(",") });

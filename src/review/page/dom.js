@@ -4,7 +4,7 @@ export const byId = (id) => document.getElementById(id);
 
 /** `name` is a tag with any classes, as in "p.aside". Children that are false or null are left out. */
 export function el(name, properties, ...children) {
-  const [tag, ...classes] = name.split(".").filter(Boolean);
+  const [tag, ...classes] = name.split(".");
   const element = Object.assign(document.createElement(tag), properties);
   element.classList.add(...classes);
   return fill(element, ...children);
@@ -14,6 +14,9 @@ export function fill(element, ...children) {
   element.replaceChildren(...children.flat().filter((child) => child || child === 0));
   return element;
 }
+
+/** Gives the keys back to the page, without moving it. */
+export const focusWork = () => byId("work").focus({ preventScroll: true });
 
 export const kbd = (key) => el("kbd", {}, key);
 

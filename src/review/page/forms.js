@@ -1,6 +1,6 @@
 // The parts that every dialog is made of. A form stays open, with its text, until it is saved.
 
-import { button, byId, el, kbd } from "./dom.js";
+import { button, el, focusWork, kbd } from "./dom.js";
 import { ask, inTurn, post, session } from "./session.js";
 
 /** By a form's key, the text that was typed into it and not saved. The server keeps a copy. */
@@ -40,7 +40,7 @@ export const openForm = () => document.querySelector("form");
 export function closeForm() {
   const form = openForm();
   (form?.closest("dialog") ?? form)?.remove();
-  byId("work").focus({ preventScroll: true });
+  focusWork();
   if (!form) return;
   syncDrafts();
   session.draw({ ...session.lab, is_whole: false, rows: [], work: null });
@@ -104,7 +104,6 @@ export function showDialog(title, content) {
   document.body.append(dialog);
   dialog.showModal();
   document.activeElement.select?.();
-  return dialog;
 }
 
 export const field = (label, control) => el("label.field", {}, el("span", {}, label), control);

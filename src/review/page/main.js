@@ -1,13 +1,13 @@
 // Starts the page, draws each answer, and hands keys and clicks to their actions.
 
 import { actionOf, actions, decides, mayRepeat } from "./actions.js";
-import { byId, say } from "./dom.js";
+import { byId, focusWork, say } from "./dom.js";
 import { begunComments, closeForm, finishComment, hasUnsentDrafts, openForm, syncDrafts, typeInto } from "./forms.js";
 import { namesAreHidden, setAddress } from "./names.js";
 import { drawNotices } from "./notices.js";
 import { drawPanel } from "./panel.js";
 import { applyFilter, drawRoll, firstListed, seekListed } from "./roll.js";
-import { ask, busy, currentRow, inTurn, poll, session } from "./session.js";
+import { allRows, ask, busy, currentRow, inTurn, poll, session } from "./session.js";
 import { drawHeading, drawNotes, drawWork, putCursor, showCases } from "./work.js";
 
 const POLL_MS = 1500;
@@ -21,7 +21,7 @@ const clicks = Object.fromEntries(
     name,
     (argument) => {
       const clicked = session.panel?.id;
-      byId("work").focus({ preventScroll: true });
+      focusWork();
       act(() => session.panel?.id === clicked && action(argument instanceof Event ? undefined : argument));
     },
   ]),
@@ -123,7 +123,7 @@ byId("findings").addEventListener("click", (event) => {
   if (!link) return;
   event.preventDefault();
   putCursor(byId(link.hash.slice(1)));
-  byId("work").focus({ preventScroll: true });
+  focusWork();
 });
 byId("roll").addEventListener("click", ({ target }) => {
   const id = target.closest("li")?.studentId;
@@ -140,14 +140,14 @@ byId("help").addEventListener("click", clicks.help);
 for (const tab of byId("tabs").querySelectorAll("button")) {
   tab.addEventListener("click", () => {
     showCases(tab.id === "show-cases");
-    byId("work").focus({ preventScroll: true });
+    focusWork();
   });
 }
 
 inTurn(async () => {
   await ask();
   await syncDrafts(true);
-  const before = [...session.rows.values()].find((row) => `#${row.alias}` === location.hash);
+  const before = allRows().find((row) => `#${row.alias}` === location.hash);
   await ask(null, before?.id ?? seekListed((row) => row.is_unmarked) ?? firstListed());
   byId("work").focus();
 });

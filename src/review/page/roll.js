@@ -2,7 +2,7 @@
 
 import { byId, el, fill } from "./dom.js";
 import { nameOf, namesAreHidden } from "./names.js";
-import { session } from "./session.js";
+import { allRows, session } from "./session.js";
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 /** Ids, as the list has them. */
@@ -58,7 +58,7 @@ export function drawRoll({ is_whole, rows }) {
 
 /** With names hidden the order is that of the aliases, which gives nothing away. */
 function rebuild() {
-  const rows = [...session.rows.values()].sort((a, b) => collator.compare(nameOf(a), nameOf(b)));
+  const rows = allRows().sort((a, b) => collator.compare(nameOf(a), nameOf(b)));
   order = rows.map((row) => row.id);
   items.clear();
   for (const row of rows) {
@@ -89,7 +89,7 @@ export function applyFilter() {
 const markedOf = (rows) => `${rows.filter((row) => !row.is_unmarked).length} of ${rows.length}`;
 
 function drawProgress() {
-  const rows = [...session.rows.values()];
+  const rows = allRows();
   const left = rows.filter((row) => row.is_unmarked).length;
   const waiting = rows.filter((row) => row.needs_attention).length;
   const shares = Map.groupBy(rows, (row) => row.marker);

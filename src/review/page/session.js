@@ -18,6 +18,10 @@ export const session = {
 
 export const currentRow = () => session.rows.get(session.panel?.id);
 
+export const allRows = () => [...session.rows.values()];
+
+export const groupSize = (group) => allRows().filter((row) => row.group === group).length;
+
 const waiting = [];
 let isBusy = false;
 let questions = 0;

@@ -2,7 +2,7 @@
 
 import { byId, el, fill, plural } from "./dom.js";
 import { fileName, nameOf, namesAreHidden, veiled, veiledComment, veilWithin } from "./names.js";
-import { currentRow, session } from "./session.js";
+import { currentRow, groupSize, session } from "./session.js";
 
 /** Past so many lines, the browser lays out only those in view. */
 const LONG_FILE = 1000;
@@ -66,7 +66,7 @@ function drawLine({ number, spans, messages }, file) {
 export function drawHeading() {
   const { panel } = session;
   const row = currentRow();
-  const alike = [...session.rows.values()].filter((other) => other.group === row.group).length;
+  const alike = groupSize(row.group);
   const facts = [
     !namesAreHidden() && row.id !== row.name && row.id,
     row.team && (namesAreHidden() ? "in a team" : `team ${row.team}`),
