@@ -166,8 +166,16 @@ pub fn some_of(
     names: impl ExactSizeIterator<Item = impl std::fmt::Display>,
     most: usize,
 ) -> String {
+    some_joined(names, most, ", ")
+}
+
+pub fn some_joined(
+    names: impl ExactSizeIterator<Item = impl std::fmt::Display>,
+    most: usize,
+    between: &str,
+) -> String {
     let more = names.len().saturating_sub(most);
-    let listed = names.take(most).map(|name| name.to_string()).join(", ");
+    let listed = names.take(most).join(between);
     if more == 0 {
         listed
     } else {

@@ -14,6 +14,7 @@ use super::compiler::USUAL_NAMES;
 use super::plan::{BuildPlan, Invocation};
 use super::toolchain::{EXECUTABLE, Toolchain};
 use super::variant::{MATHS, Runtime, Variant};
+use crate::c::diagnostics::BAD_RECIPE;
 use crate::c::includes::{include_others, included_names};
 use crate::error::{Error, IoContext, Result};
 use crate::model::{Build, Location, NamedFile, Severity, base_name, is_build_file};
@@ -140,7 +141,8 @@ impl Toolchain {
         let signs = ["undefined ", "multiple definition", "more than the limit"];
         build.diagnostics.iter().any(|said| {
             let is_of_code = signs.iter().any(|sign| said.message.contains(sign));
-            said.severity == Severity::Error && (said.location.is_some() || is_of_code)
+            let is_in_source = said.location.is_some() && said.message != BAD_RECIPE;
+            said.severity == Severity::Error && (is_in_source || is_of_code)
         })
     }
 

@@ -120,13 +120,13 @@ impl Variant {
     }
 
     /// A check gets zeros, so that it does not find a second fault that only follows from ours.
+    /// A recording needs the pattern, to tell what was never set.
     pub fn fill(self) -> Fill {
         match self {
             Self::Zeroed
             | Self::Screening
             | Self::Sanitized
             | Self::RaceChecked
-            | Self::RecordedToFault
             | Self::LeakChecked
             | Self::Trapping => Fill::Zero,
             _ => Fill::Negative,

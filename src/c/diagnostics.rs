@@ -1,4 +1,4 @@
-//! Reading what the compiler and the linker print.
+//! Reading what the compiler, the linker and make print.
 
 use std::ops::Range;
 use std::path::Path;
@@ -7,6 +7,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::model::{Build, Diagnostic, Location, NamedFile, Severity};
+
+/// What make says of a line that it cannot read.
+pub const BAD_RECIPE: &str = "missing separator";
 
 /// The names of the linker's inputs change from one build to the next.
 static TEMPORARY_OBJECT: LazyLock<Regex> = LazyLock::new(|| {
@@ -40,6 +43,13 @@ fn diagnostic(line: &str) -> Option<Diagnostic> {
     // An indented line quotes the source, which may say anything.
     if line.starts_with(' ') || line.starts_with("collect2:") {
         return None;
+    }
+    if let Some((place, _)) = line.split_once(&format!(": *** {BAD_RECIPE}")) {
+        return Some(Diagnostic {
+            severity: Severity::Error,
+            location: location(place),
+            message: BAD_RECIPE.to_owned(),
+        });
     }
     let markers = [
         (": error: ", Severity::Error),

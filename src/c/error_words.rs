@@ -26,6 +26,10 @@ pub const EXPLANATIONS: &[(&str, &str)] = &[
         r"does not support the '%lf'",
         "In this lab's version of C, printf prints a double with %f. Only scanf needs %lf.",
     ),
+    (
+        r"^missing separator",
+        "make cannot read this line. A command has to start with a tab, and not with spaces.",
+    ),
     (r"empty translation unit", "The file has no code in it."),
     (
         r"^(iostream|bits/stdc\+\+\.h|cstdio): No such file",

@@ -135,6 +135,20 @@ impl<'a> Node<'a> {
         self.node.parent().map(|node| self.wrap(node))
     }
 
+    /// From its parent outward.
+    pub fn ancestors(self) -> impl Iterator<Item = Node<'a>> {
+        std::iter::successors(self.parent(), |it| it.parent())
+    }
+
+    /// Such as `+=`. Empty if it has none.
+    pub fn operator(self) -> &'static str {
+        self.field("operator").map_or("", Node::kind)
+    }
+
+    pub fn is_loop(self) -> bool {
+        ["for_statement", "while_statement", "do_statement"].contains(&self.kind())
+    }
+
     /// The child that the grammar calls `name`, such as `condition`, `operator` or `body`.
     pub fn field(self, name: &str) -> Option<Node<'a>> {
         self.node

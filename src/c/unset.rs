@@ -68,7 +68,7 @@ struct Flow<'t> {
 
 impl<'t> Flow<'t> {
     fn visit(&mut self, node: Node<'t>) {
-        let operator = node.field("operator").map_or("", Node::text);
+        let operator = node.operator();
         match node.kind() {
             "identifier" => self.read(node),
             "field_expression" | "pointer_expression"

@@ -119,22 +119,37 @@ impl<'a> Mask<'a> {
                 LexemeKind::Comment if self.shared_comments.contains(token.text) => {
                     masked += &self.class.hide_in(token.text);
                 }
-                LexemeKind::Comment => {
-                    masked += HIDDEN_COMMENT;
-                    masked.extend(token.text.matches('\n'));
-                }
+                LexemeKind::Comment => masked += &hidden_comment(token.text),
                 LexemeKind::Directive if includes_own_file(token.text) => {
                     masked += &format!("#include \"{HIDDEN_NAME}\"");
                     masked.extend(token.text.matches('\n'));
                 }
-                LexemeKind::Text | LexemeKind::Directive | LexemeKind::Name => {
-                    masked += &self.pair.hide_in(token.text)
+                LexemeKind::Directive => {
+                    masked += &self.pair.hide_in(&without_comments(token.text));
                 }
+                LexemeKind::Text | LexemeKind::Name => masked += &self.pair.hide_in(token.text),
                 _ => masked += token.text,
             }
         }
         masked + &source[end..]
     }
+}
+
+fn hidden_comment(comment: &str) -> String {
+    HIDDEN_COMMENT.to_owned() + &"\n".repeat(comment.matches('\n').count())
+}
+
+fn without_comments(directive: &str) -> String {
+    let mut text = directive.to_owned();
+    let tokens = lexer::tokens(&directive[1..]).into_iter().rev();
+    for comment in tokens.filter(|it| it.kind == LexemeKind::Comment) {
+        let start = comment.start + 1;
+        text.replace_range(
+            start..start + comment.text.len(),
+            &hidden_comment(comment.text),
+        );
+    }
+    text
 }
 
 /// As in `#include "ann.h"`.
@@ -149,13 +164,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_macro_that_says_include_is_not_shown_as_one() {
+    fn a_directive_loses_only_its_own_file_and_its_comments() {
         let author = Author::default();
         let mask = Mask::new(&NameWords::of([&author]), [&author; 2], &[vec![], vec![]]);
         let define = "#define HINT \"include a sign\"\n";
         assert_eq!(
             mask.source(&format!("# include \"ann.h\"\n{define}")),
             format!("#include \"{HIDDEN_NAME}\"\n{define}")
+        );
+        assert_eq!(
+            mask.source("#define N /* by Ann */ 9\n"),
+            format!("#define N {HIDDEN_COMMENT} 9\n")
         );
     }
 }

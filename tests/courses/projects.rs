@@ -129,3 +129,21 @@ fn the_reference_of_a_makefile_lab_may_have_any_name() {
         .hand_in("ann", RIGHT)
         .gives(&[("ann", 12.0)]);
 }
+
+#[test]
+fn spaces_for_a_tab_are_explained_at_their_line() {
+    let desk = with_own_makefile("");
+    desk.hand_in("ann", RIGHT)
+        .write("class/ann/Makefile", "sum: sum.c\n    gcc sum.c -o sum\n")
+        .gives(&[("ann", 0.0)]);
+    desk.tells("ann", "start with a tab")
+        .tells("ann", "Makefile:2 gcc");
+
+    let provided = "[build]\ncommand = ['make']\nprogram = 'sum'\nprovided = 'Makefile'";
+    let tas = lab(&format!("{IN_FILES}{provided}"));
+    tas.write("lab/Makefile", desk.read("class/ann/Makefile"))
+        .hand_in("ann", RIGHT)
+        .try_grading()
+        .exits(1);
+    assert_eq!(tas.marks("out").status("ann"), "not-graded");
+}

@@ -3,7 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 
 use crate::common::Desk;
-use crate::{RIGHT, lab, program};
+use crate::{HALF, RIGHT, lab, program};
 
 #[test]
 fn a_pass_that_needs_unset_memory_is_marked_like_a_crash() {
@@ -31,6 +31,65 @@ fn a_pass_that_needs_unset_memory_is_marked_like_a_crash() {
     assert!(desk.report("least").contains("used uninitialized"));
     // Wider types would only give the pattern a luckier value.
     assert!(!desk.report("least").contains("Look at the types"));
+}
+
+#[test]
+fn a_fault_behind_a_wrong_answer_is_found_though_the_source_looks_harmless() {
+    let desk = lab("");
+    let faulty = [
+        (
+            "unread",
+            "int more; scanf(\"%d\", &more); a += more;",
+            "uninitialised-memory",
+        ),
+        (
+            "overflow",
+            "a = a * 99999999 / 99999999;",
+            "undefined-behaviour",
+        ),
+        (
+            "index",
+            "int v[3] = {0}; a += 1 + (v[a % 2 + 3] == 4711);",
+            "memory-error",
+        ),
+        (
+            "pointer",
+            "int v[3] = {0}, *p = v; b = b + 7 + (p[3] == 4711);",
+            "memory-error",
+        ),
+        (
+            "format",
+            "int spare[4] = {0}, c = 0; sscanf(\"7\", \"%ld\", &c); b += c + spare[0];",
+            "memory-error",
+        ),
+    ];
+    for (id, fault, _) in faulty {
+        desk.hand_in(id, &format!("{fault}\n{RIGHT}"));
+    }
+    let marks = desk.hand_in("plain", HALF).grade("lab", "class", &[]);
+    for (id, _, finding) in faulty {
+        assert_eq!(marks.findings(id)[0], finding, "{}", desk.report(id));
+    }
+    assert_eq!(marks.student("unread")["cases"][0]["score"], 0.75);
+    assert!(desk.report("pointer").contains("gap.c:7"));
+    assert!(
+        faulty
+            .iter()
+            .all(|it| !marks.findings("plain").contains(&it.2))
+    );
+}
+
+#[test]
+fn a_recording_that_ends_at_a_fault_does_not_make_up_a_value() {
+    let desk = lab("hidden = false");
+    desk.hand_in("ann", "int v[3] = {0}, spare;\nprintf(\"Gap: %d\\n\", v[(a > 0) + 2]);\nspare = 1;\nreturn spare - 1;");
+    desk.grade("lab", "class", &[]);
+    let page = desk.read("out/students/ann/report.html");
+    assert!(
+        page.contains("outside its array") && page.contains("not set"),
+        "{}",
+        desk.report("ann")
+    );
 }
 
 #[test]

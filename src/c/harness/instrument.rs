@@ -257,7 +257,7 @@ fn arguments(call: Node) -> Vec<Node> {
 
 /// Puts on record the operands of each comparison in a condition, and each bare truth value.
 fn note_condition(condition: Node, line: u32, edits: &mut Vec<Rewrite>) {
-    let operator = condition.field("operator").map_or("", Node::kind);
+    let operator = condition.operator();
     let parts = condition.children();
     if condition.kind() == "parenthesized_expression" || ["!", "&&", "||"].contains(&operator) {
         for part in parts {

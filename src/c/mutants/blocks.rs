@@ -2,13 +2,6 @@
 
 use crate::c::tree::Node;
 
-pub fn is_loop(node: Node) -> bool {
-    matches!(
-        node.kind(),
-        "for_statement" | "while_statement" | "do_statement"
-    )
-}
-
 /// Whether it can be put in braces without changing what it means.
 pub fn is_plain_statement(node: Node) -> bool {
     node.kind().ends_with("_statement")
@@ -32,5 +25,5 @@ pub fn neighbour(node: Node, step: isize) -> Option<Node> {
 }
 
 pub fn is_in_loop(node: Node) -> bool {
-    std::iter::successors(node.parent(), |inner| inner.parent()).any(is_loop)
+    node.ancestors().any(Node::is_loop)
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::edit::Patch;
-use super::facts::{Type, callee, operator};
+use super::facts::{Type, callee};
 use super::kind::EditKind;
 use super::proposer::{Proposer, as_value, converter_of, exchange, tight};
 use crate::c::tree::Node;
@@ -87,7 +87,7 @@ pub fn numbers_read<'a>(at: &Proposer<'a>, statement: Node<'a>) -> Vec<&'a str> 
     let calls = statement.children().into_iter().filter(|it| reads(*it));
     let addresses = calls.flat_map(conversions).filter_map(|it| it.argument);
     let targets = addresses
-        .filter(|it| operator(*it) == "&")
+        .filter(|it| it.operator() == "&")
         .filter_map(|it| it.field("argument"));
     let numbers = targets.filter(|it| at.type_of(*it).is_some_and(Type::is_number));
     numbers.map(Node::text).take(MOST_ARGUMENTS / 2).collect()
@@ -166,7 +166,7 @@ fn reading<'a>(at: &mut Proposer<'a>, call: Node<'a>) -> Option<()> {
         let Some(argument) = conversion.argument else {
             continue;
         };
-        let has_address = operator(argument) == "&";
+        let has_address = argument.operator() == "&";
         let target = if has_address {
             argument.field("argument")?
         } else {
@@ -303,7 +303,7 @@ fn reconvert<'a>(
             vec![Patch::new(conversion.width.clone(), *width)],
         );
     }
-    if operator(argument) == "&" {
+    if argument.operator() == "&" {
         let without = Patch::new(argument.field("operator")?.range(), "");
         at.within(EditKind::Printing, 1, call, vec![without]);
     } else if of.is_number() {

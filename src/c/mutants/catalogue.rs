@@ -302,9 +302,7 @@ impl<'a> CatalogueBuilder<'a, '_> {
         self.catalogue.statements.push(CountedStatement {
             file: self.at.file,
             line: node.line(),
-            repeated_by: parent
-                .filter(|parent| blocks::is_loop(*parent))
-                .map(|_| outer),
+            repeated_by: parent.filter(|parent| parent.is_loop()).map(|_| outer),
             range: node.range(),
             is_function_body: parent.is_some_and(|parent| parent.kind() == "function_definition"),
         });

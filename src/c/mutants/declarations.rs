@@ -2,7 +2,7 @@
 
 use super::calls::{conversions, reads};
 use super::edit::{EditSite, Patch, Switch};
-use super::facts::{Type, declared, operator};
+use super::facts::{Type, declared};
 use super::kind::EditKind;
 use super::operands::near;
 use super::proposer::{Proposer, after};
@@ -179,7 +179,7 @@ fn widen<'a>(at: &mut Proposer<'a>, root: Node<'a>, narrow: &str, wide: &str) {
 
 /// The names in an index, a size or a remainder, which cannot become real numbers.
 fn whole_names(root: Node<'_>) -> Vec<&str> {
-    let places = root.descendants().filter_map(|node| match operator(node) {
+    let places = root.descendants().filter_map(|node| match node.operator() {
         "%" | "%=" => Some(node),
         _ => node.field("index").or(node.field("size")),
     });

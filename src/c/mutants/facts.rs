@@ -142,7 +142,7 @@ impl<'a> Facts<'a> {
             _ => node.field("argument")?,
         };
         let of = self.type_of(inner, scope)?;
-        let depth = match (node.kind(), operator(node)) {
+        let depth = match (node.kind(), node.operator()) {
             ("pointer_expression", "&") => of.depth + 1,
             ("pointer_expression" | "subscript_expression", _) => of.depth.checked_sub(1)?,
             _ => of.depth,
@@ -169,21 +169,16 @@ pub fn declared<'a>(node: Node<'a>) -> impl Iterator<Item = (&'a str, Type<'a>)>
         })
 }
 
-/// Empty for a node that has none.
-pub fn operator(node: Node) -> &'static str {
-    node.field("operator").map_or("", Node::kind)
-}
-
 pub fn is_arithmetic(node: Node) -> bool {
     node.kind() == "binary_expression" && !is_comparison(node) && !is_logical(node)
 }
 
 pub fn is_comparison(node: Node) -> bool {
-    matches!(operator(node), "<" | "<=" | ">" | ">=" | "==" | "!=")
+    matches!(node.operator(), "<" | "<=" | ">" | ">=" | "==" | "!=")
 }
 
 pub fn is_logical(node: Node) -> bool {
-    matches!(operator(node), "&&" | "||")
+    matches!(node.operator(), "&&" | "||")
 }
 
 /// The name of the function that a call expression calls.

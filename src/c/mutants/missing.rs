@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::blocks::{is_in_block, is_in_loop, is_loop, neighbour};
+use super::blocks::{is_in_block, is_in_loop, neighbour};
 use super::calls::{letters_for, numbers_read};
 use super::edit::Patch;
-use super::facts::{Type, Variable, declared, operator};
+use super::facts::{Type, Variable, declared};
 use super::kind::EditKind;
 use super::messages;
 use super::proposer::{Proposer, after, before};
@@ -76,7 +76,7 @@ fn missing_statements<'a>(at: &Proposer<'a>, node: Node<'a>) -> Vec<(u32, String
     let assigned = node
         .children()
         .into_iter()
-        .filter(|it| operator(*it) == "=")
+        .filter(|it| it.operator() == "=")
         .filter_map(|it| it.field("left"));
     let assigned = assigned.filter(|it| at.type_of(*it).is_some_and(Type::is_number));
     for name in numbers_read(at, node)
@@ -113,7 +113,7 @@ fn missing_statements<'a>(at: &Proposer<'a>, node: Node<'a>) -> Vec<(u32, String
         if of.is_whole() {
             missing.extend([(6, format!("{name}++;")), (7, format!("{name}--;"))]);
         }
-        if of.is_string() && is_loop(node) {
+        if of.is_string() && node.is_loop() {
             let ends = variables.iter().filter(|end| end.of.is_whole());
             missing.extend(ends.map(|end| (5, format!("{name}[{}] = '\\0';", end.name))));
         }

@@ -1,7 +1,7 @@
 //! Edits to variables, constants and bounds.
 
 use super::edit::Patch;
-use super::facts::{Type, is_arithmetic, is_comparison, operator};
+use super::facts::{Type, is_arithmetic, is_comparison};
 use super::kind::EditKind;
 use super::proposer::{Proposer, as_value, converter_of, is_place};
 use crate::c::tree::Node;
@@ -64,7 +64,7 @@ fn variable<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
 fn constant<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
     let text = node.text();
     let parent = node.parent()?;
-    let is_start = parent.kind() == "init_declarator" || operator(parent) == "=";
+    let is_start = parent.kind() == "init_declarator" || parent.operator() == "=";
     let kind = if parent.kind() == "init_declarator" {
         EditKind::StartValue
     } else {
@@ -199,7 +199,7 @@ fn off_by_one<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
         _ => return None,
     };
     let binds_tightly = match node.kind() {
-        "binary_expression" => matches!(operator(node), "+" | "-" | "*" | "/" | "%"),
+        "binary_expression" => matches!(node.operator(), "+" | "-" | "*" | "/" | "%"),
         "number_literal" | "conditional_expression" | "assignment_expression" => false,
         _ => true,
     };
@@ -232,7 +232,7 @@ fn needs_whole(node: Node) -> bool {
 }
 
 fn is_in_index(node: Node) -> bool {
-    std::iter::successors(node.parent(), |inner| inner.parent())
+    node.ancestors()
         .take_while(|outer| outer.kind().ends_with("_expression"))
         .any(|outer| outer.kind() == "subscript_expression")
 }

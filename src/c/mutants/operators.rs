@@ -1,7 +1,7 @@
 //! Edits to operators, and to how they group their operands.
 
 use super::edit::Patch;
-use super::facts::{Type, is_arithmetic, is_comparison, is_logical, operator};
+use super::facts::{Type, is_arithmetic, is_comparison, is_logical};
 use super::kind::EditKind;
 use super::proposer::{Proposer, as_value, chain_of, converter_of, exchange, is_condition, tight};
 use crate::c::tree::Node;
@@ -109,15 +109,15 @@ fn binary<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
         whole_chain(at, node);
         return Some(());
     }
-    if matches!(operator(node), "-" | "/" | "%") {
+    if matches!(node.operator(), "-" | "/" | "%") {
         at.within(EditKind::Order, 4, host, exchange(left, right));
     }
-    if operator(node) == "/" && at.is_whole(host) {
+    if node.operator() == "/" && at.is_whole(host) {
         let mut patches = exchange(left, right);
         patches.push(Patch::new(node.field("operator")?.range(), "%"));
         at.within(EditKind::Arithmetic, 7, host, patches);
     }
-    if operator(node) == "^" && right.text() == "2" {
+    if node.operator() == "^" && right.text() == "2" {
         at.retype(
             EditKind::Arithmetic,
             2,
@@ -142,7 +142,7 @@ fn comparison<'a>(
         let second_half = Patch::insert(left.range().end, format!(" && {middle}"));
         at.within(EditKind::Comparison, 1, node, vec![second_half]);
     }
-    if !matches!(operator(node), "==" | "!=") {
+    if !matches!(node.operator(), "==" | "!=") {
         return None;
     }
     cross_multiply(at, node, left, right);
@@ -155,7 +155,7 @@ fn comparison<'a>(
             "strcmp({}, {}) {} 0",
             left.text(),
             right.text(),
-            operator(node)
+            node.operator()
         );
         at.replace(EditKind::Comparison, 2, node, by_content);
     }
@@ -175,13 +175,13 @@ fn cross_multiply<'a>(
         EditKind::Arithmetic,
         3,
         node,
-        format!("{a} * {d} {} {c} * {b}", operator(node)),
+        format!("{a} * {d} {} {c} * {b}", node.operator()),
     );
     Some(())
 }
 
 fn quotient(node: Node) -> Option<[String; 2]> {
-    match operator(node) {
+    match node.operator() {
         "/" => Some([tight(node.field("left")?), tight(node.field("right")?)]),
         "" if node.kind() == "parenthesized_expression" => quotient(*node.children().first()?),
         _ => None,
@@ -192,7 +192,7 @@ fn quotient(node: Node) -> Option<[String; 2]> {
 fn whole_chain<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
     let links = std::iter::successors(Some(node), |link| link.field("left"));
     let patches: Vec<_> = links
-        .take_while(|link| operator(*link) == operator(node))
+        .take_while(|link| link.operator() == node.operator())
         .filter_map(|link| link.field("operator"))
         .map(|token| Patch::new(token.range(), meant_by(token.kind())[0].0))
         .collect();
@@ -207,7 +207,7 @@ fn regroup<'a>(at: &mut Proposer<'a>, node: Node<'a>, left: Node<'a>, right: Nod
     if is_arithmetic(right) {
         groups.extend(right.field("left").map(|inner| (left, inner)));
     }
-    if is_arithmetic(left) && operator(left) != "+" {
+    if is_arithmetic(left) && left.operator() != "+" {
         groups.extend(left.field("right").map(|inner| (inner, right)));
     }
     for (first, last) in groups {
@@ -219,9 +219,9 @@ fn regroup<'a>(at: &mut Proposer<'a>, node: Node<'a>, left: Node<'a>, right: Nod
 
 /// A division that loses its fraction, or a product that overflows.
 fn widen<'a>(at: &mut Proposer<'a>, node: Node<'a>, left: Node<'a>, right: Node<'a>) {
-    let mut outer = std::iter::successors(node.parent(), |it| it.parent());
-    let needs_whole = |it: Node| it.kind() == "subscript_expression" || operator(it) == "%";
-    let cast = match operator(node) {
+    let mut outer = node.ancestors();
+    let needs_whole = |it: Node| it.kind() == "subscript_expression" || it.operator() == "%";
+    let cast = match node.operator() {
         // One edit that does not compile costs a second build of them all.
         "/" if outer.any(needs_whole) => return,
         "/" => "(double)",
@@ -230,7 +230,7 @@ fn widen<'a>(at: &mut Proposer<'a>, node: Node<'a>, left: Node<'a>, right: Node<
     };
     if at.is_whole(left) && at.is_whole(right) {
         let patch = Patch::insert(left.range().start, cast);
-        let cost = if operator(node) == "/" { 2 } else { 4 };
+        let cost = if node.operator() == "/" { 2 } else { 4 };
         at.within(EditKind::Conversion, cost, converter_of(node), vec![patch]);
     }
 }
@@ -238,10 +238,10 @@ fn widen<'a>(at: &mut Proposer<'a>, node: Node<'a>, left: Node<'a>, right: Node<
 fn assignment<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
     let left = node.field("left")?;
     let right = node.field("right")?;
-    if operator(node) != "=" {
+    if node.operator() != "=" {
         let (token, sign) = (
             node.field("operator")?.range(),
-            operator(node).trim_end_matches('='),
+            node.operator().trim_end_matches('='),
         );
         let of = at.type_of(left).filter(|_| matches!(sign, "%" | "/"))?;
         for other in at.variables().iter().filter(|it| it.of == of) {
@@ -285,7 +285,7 @@ fn update<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
         return None;
     }
     let name = node.field("argument")?.text();
-    let step = operator(node);
+    let step = node.operator();
     let other_side = if node.text().starts_with(step) {
         format!("{name}{step}")
     } else {
@@ -303,7 +303,7 @@ fn update<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
 }
 
 fn unary<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
-    let kind = if operator(node) == "!" {
+    let kind = if node.operator() == "!" {
         EditKind::Condition
     } else {
         EditKind::Arithmetic
@@ -318,7 +318,7 @@ fn condition<'a>(at: &mut Proposer<'a>, node: Node<'a>) {
     if !is_comparison(node) {
         at.replace(EditKind::Condition, 4, node, format!("!{}", tight(node)));
     }
-    let narrowed = if operator(node) == "||" {
+    let narrowed = if node.operator() == "||" {
         tight(node)
     } else {
         node.text().to_owned()

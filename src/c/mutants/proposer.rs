@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::edit::{Edit, EditSite, Patch, Switch, patched, patches_of};
-use super::facts::{Facts, Type, Variable, is_arithmetic, is_logical, operator};
+use super::facts::{Facts, Type, Variable, is_arithmetic, is_logical};
 use super::kind::EditKind;
 use super::wanted::Wanted;
 use crate::c::tree::Node;
@@ -167,8 +167,8 @@ pub fn is_place(node: Node) -> bool {
     node.parent().is_some_and(|parent| match parent.kind() {
         "assignment_expression" => parent.field("left") == Some(node),
         "update_expression" => true,
-        "pointer_expression" => operator(parent) == "&",
-        "field_expression" => operator(parent) == ".",
+        "pointer_expression" => parent.operator() == "&",
+        "field_expression" => parent.operator() == ".",
         "parenthesized_expression" => is_place(parent),
         _ => false,
     })

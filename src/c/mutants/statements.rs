@@ -3,7 +3,7 @@
 use super::blocks::{is_in_block, is_in_loop, is_plain_statement, neighbour};
 use super::calls::prints;
 use super::edit::Patch;
-use super::facts::{callee, declared, is_comparison, operator};
+use super::facts::{callee, declared, is_comparison};
 use super::kind::EditKind;
 use super::proposer::{Proposer, after, before, exchange, instead_of};
 use super::{messages, missing};
@@ -82,7 +82,7 @@ fn reverse<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
         .field("right")
         .or_else(|| start.field("declarator")?.field("value"))?;
     let (counter, bound) = (test.field("left")?.text(), test.field("right")?.text());
-    let (last, until, way) = match operator(test) {
+    let (last, until, way) = match test.operator() {
         "<" => (format!("{bound} - 1"), ">=", "--"),
         "<=" => (bound.to_owned(), ">=", "--"),
         ">" => (format!("{bound} + 1"), "<=", "++"),
@@ -142,10 +142,7 @@ fn branch<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
 
 /// `n--` where a digit should be dropped, or a half.
 fn other_step<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
-    let step = *node
-        .children()
-        .first()
-        .filter(|it| operator(**it) == "--")?;
+    let step = *node.children().first().filter(|it| it.operator() == "--")?;
     let name = step.field("argument").filter(|it| at.is_whole(*it))?.text();
     for by in [10, 2] {
         at.replace(EditKind::Arithmetic, 6, step, format!("{name} /= {by}"));

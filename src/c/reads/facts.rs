@@ -81,12 +81,12 @@ impl<'a> Facts<'a> {
             _ if depth > DEEPEST_CONSTANT => None,
             "number_literal" => number(node.text()),
             "parenthesized_expression" => inner(*node.children().first()?),
-            "unary_expression" if operator(node) == "-" => {
+            "unary_expression" if node.operator() == "-" => {
                 inner(node.field("argument")?)?.checked_neg()
             }
             "binary_expression" => {
                 let (left, right) = (inner(node.field("left")?)?, inner(node.field("right")?)?);
-                match operator(node) {
+                match node.operator() {
                     "+" => left.checked_add(right),
                     "-" => left.checked_sub(right),
                     "*" => left.checked_mul(right),
@@ -174,7 +174,7 @@ pub fn literal(node: Node) -> Option<String> {
 
 /// The two sides of a comparison, and its operator.
 pub fn comparison(node: Node<'_>) -> Option<(Node<'_>, &str, Node<'_>)> {
-    let operator = operator(node);
+    let operator = node.operator();
     if node.kind() != "binary_expression" || !["<", "<=", ">", ">=", "==", "!="].contains(&operator)
     {
         return None;
@@ -182,19 +182,10 @@ pub fn comparison(node: Node<'_>) -> Option<(Node<'_>, &str, Node<'_>)> {
     Some((node.field("left")?, operator, node.field("right")?))
 }
 
-/// Empty for a node that has none.
-pub fn operator(node: Node<'_>) -> &str {
-    node.field("operator").map_or("", Node::text)
-}
-
-pub fn enclosing<'a>(node: Node<'a>, test: impl Fn(Node) -> bool) -> Option<Node<'a>> {
-    std::iter::successors(node.parent(), |it| it.parent()).find(|it| test(*it))
+pub fn enclosing<'a>(node: Node<'a>, test: impl Fn(Node<'a>) -> bool) -> Option<Node<'a>> {
+    node.ancestors().find(|it| test(*it))
 }
 
 pub fn enclosing_function(node: Node<'_>) -> Option<Node<'_>> {
     enclosing(node, |it| it.kind() == "function_definition")
-}
-
-pub fn is_loop(node: Node) -> bool {
-    ["for_statement", "while_statement", "do_statement"].contains(&node.kind())
 }

@@ -1,6 +1,6 @@
 //! How often a loop that reads goes round.
 
-use super::facts::{Facts, base, call, comparison, enclosing_function, literal, operator};
+use super::facts::{Facts, base, call, comparison, enclosing_function, literal};
 use super::model::Count;
 use crate::c::tree::Node;
 
@@ -159,7 +159,7 @@ fn count(node: Node, facts: &Facts, read_as: ReadAs) -> Option<Count> {
         count(node.field("left")?, facts, read_as)?,
         count(node.field("right")?, facts, read_as)?,
     );
-    match (operator(node), &right.names[..]) {
+    match (node.operator(), &right.names[..]) {
         ("+", []) => Some(Count {
             offset: left.offset.checked_add(right.offset)?,
             ..left

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::facts::{
-    Facts, base, call, comparison, enclosing, enclosing_function, is_loop, literal, operator,
-    parameters,
+    Facts, base, call, comparison, enclosing, enclosing_function, literal, parameters,
 };
 use super::model::Usage;
 use crate::c::tree::Node;
@@ -20,7 +19,7 @@ pub fn usage(root: Node, facts: &Facts, name: &str) -> Usage {
     };
     let mut usage = Usage::default();
     for node in root.descendants() {
-        let sign = operator(node);
+        let sign = node.operator();
         if let Some((left, _, right)) = comparison(node) {
             for (own, other) in [(left, right), (right, left)] {
                 let number = facts.constant(other);
@@ -50,7 +49,7 @@ pub fn usage(root: Node, facts: &Facts, name: &str) -> Usage {
                 .and_then(Node::declared_name)
                 .is_some_and(|it| it.text() == function);
             usage.is_limit |=
-                is_recursive && args.iter().any(|it| operator(*it) == "-" && holds_it(*it));
+                is_recursive && args.iter().any(|it| it.operator() == "-" && holds_it(*it));
             if function == "strcmp" && args.iter().any(|it| is_it(*it)) {
                 usage
                     .choices
@@ -113,7 +112,7 @@ fn aliases<'a>(root: Node<'a>, facts: &Facts<'a>, name: &'a str) -> BTreeSet<&'a
     let mut flows = Vec::new();
     for node in root.descendants() {
         match node.kind() {
-            "assignment_expression" if operator(node) == "=" => {
+            "assignment_expression" if node.operator() == "=" => {
                 flows.push((
                     node.field("right").and_then(base),
                     node.field("left").and_then(base),
@@ -152,7 +151,7 @@ fn aliases<'a>(root: Node<'a>, facts: &Facts<'a>, name: &'a str) -> BTreeSet<&'a
 }
 
 fn is_in_loop_test(node: Node) -> bool {
-    let test = enclosing(node, is_loop).and_then(|it| it.field("condition"));
+    let test = enclosing(node, Node::is_loop).and_then(|it| it.field("condition"));
     test.is_some_and(|it| it.range().contains(&node.range().start))
 }
 
@@ -162,16 +161,16 @@ fn is_strlen(node: Node) -> bool {
 
 /// Whether the loop around `test` counts this up or down.
 fn is_stepped(test: Node, counter: Node) -> bool {
-    let steps = enclosing(test, is_loop)
+    let steps = enclosing(test, Node::is_loop)
         .into_iter()
         .flat_map(Node::descendants)
         .filter(|it| {
             it.kind() == "update_expression"
-                || ["+=", "-="].contains(&operator(*it))
+                || ["+=", "-="].contains(&it.operator())
                 || it.kind() == "assignment_expression"
                     && it
                         .field("right")
-                        .is_some_and(|it| ["+", "-"].contains(&operator(it)))
+                        .is_some_and(|it| ["+", "-"].contains(&it.operator()))
         });
     let mut stepped = steps.filter_map(base);
     stepped.any(|name| counter.descendants().any(|it| it.text() == name))

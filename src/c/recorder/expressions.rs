@@ -45,7 +45,7 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(super) fn expression(&mut self, node: Node<'a>, usage: Use) {
-        let operator = node.field("operator").map_or("", Node::kind);
+        let operator = node.operator();
         let parts = node.children();
         match (node.kind(), &parts[..]) {
             ("identifier", _) if self.variable(node.text()).is_none() => {}

@@ -87,7 +87,7 @@ impl<'a> Rewriter<'a> {
         };
         self.function = name.text();
         let entry = self.site(name, SiteKind::Entry);
-        let mut outward = std::iter::successors(name.parent(), |it| it.parent());
+        let mut outward = name.ancestors();
         let list = outward.find_map(|it| it.field("parameters"));
         let parameters = list.map(Node::children).unwrap_or_default();
         let mut code = vec![format!("LABGRADE_ENTER({entry})")];

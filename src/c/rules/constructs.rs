@@ -105,7 +105,8 @@ impl<'t> RuleScope<'t> {
 }
 
 fn is_parameter_of_main(name: Node) -> bool {
-    let function = std::iter::successors(name.parent(), |node| node.parent())
+    let function = name
+        .ancestors()
         .find(|node| node.kind() == "function_definition");
     let head = function
         .filter(|function| function.declared_name().map(Node::text) == Some("main"))

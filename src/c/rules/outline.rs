@@ -181,7 +181,7 @@ fn has_word(declaration: Node, keyword: &str) -> bool {
 
 /// What holds a node, brackets aside.
 fn around(node: Node) -> Option<Node> {
-    std::iter::successors(node.parent(), |node| node.parent())
+    node.ancestors()
         .find(|outer| !outer.kind().starts_with("parenthesized_"))
 }
 

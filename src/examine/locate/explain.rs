@@ -9,7 +9,7 @@ use super::context::SearchContext;
 use crate::error::{Result, if_possible};
 use crate::examine::conditions::Trial;
 use crate::examine::observe::{Example, observe};
-use crate::model::{Case, CaseOutcome, FailsWhen, Input, Observation, Secret, Verdict};
+use crate::model::{Case, CaseOutcome, Cause, FailsWhen, Input, Observation, Secret, Verdict};
 
 /// A run on a fresh input gets this part of the lab's time.
 const SHARE_OF_TIME: u32 = 40;
@@ -34,13 +34,16 @@ impl SearchContext<'_, '_> {
         let time = self.references.runner.rules.limits.time;
         let time = (time / SHARE_OF_TIME).max(LEAST_TIME.min(time));
         let is_hidden = |input: &_| self.is_hidden(input);
-        conditions.find(inputs, &marked.collect_vec(), smallest, is_hidden, |case| {
-            let run = self.quick_run(case, time)?;
-            Ok(match run.ending.is_timeout() {
-                true => Trial::Slow,
-                false => trial(self.references.verdict_on(self.judge, case, &run)?),
-            })
-        })
+        let found =
+            conditions.find(inputs, &marked.collect_vec(), smallest, is_hidden, |case| {
+                let run = self.quick_run(case, time)?;
+                Ok(match run.ending.is_timeout() {
+                    true => Trial::Slow,
+                    false => trial(self.references.verdict_on(self.judge, case, &run)?),
+                })
+            })?;
+        // A case that it failed may have been right on another run.
+        Ok(found.filter(|it| it.when.is_some() || !self.has(Cause::UninitialisedMemory)))
     }
 
     /// On the failing input that the student is likeliest to be shown: a public case, or else the

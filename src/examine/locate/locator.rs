@@ -310,6 +310,7 @@ impl FaultSearch<'_, '_> {
     fn with_fewest_parts(&self, mut edit: Edit, mut located: Located) -> Result<Located> {
         // One part may be needed only for the sake of another, so there is a second round.
         for _ in 0..2 {
+            let before = edit.part_count();
             for part in (0..edit.part_count().min(MOST_PARTS)).rev() {
                 let rest = self.catalogue.without_part(&edit, part);
                 if rest.part_count() > 0
@@ -317,6 +318,9 @@ impl FaultSearch<'_, '_> {
                 {
                     (edit, located) = (rest, fewer);
                 }
+            }
+            if edit.part_count() == before {
+                break;
             }
         }
         Ok(located)

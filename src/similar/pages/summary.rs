@@ -6,7 +6,7 @@ use super::survey::Survey;
 use crate::report::safe;
 use crate::report::style::{STRONG, paint};
 use crate::report::text_page::TextPage;
-use crate::text::{escape, plural, some_of};
+use crate::text::{escape, plural, some_joined, some_of};
 
 const MOST_CLUSTERS: usize = 10;
 const MOST_NAMES: usize = 6;
@@ -33,7 +33,7 @@ impl Survey<'_> {
         for cluster in clusters.iter().take(MOST_CLUSTERS) {
             page.paragraph(
                 &format!("  {:.2}  ", cluster.pairs[0].score),
-                &self.labels(cluster.members),
+                &self.labels(cluster.members, ", "),
             );
         }
         if clusters.len() > MOST_CLUSTERS {
@@ -48,7 +48,7 @@ impl Survey<'_> {
                 .ranking
                 .identical
                 .iter()
-                .map(|authors| self.labels(authors).replace(", ", " = "));
+                .map(|authors| self.labels(authors, " = "));
             page.paragraph(
                 "",
                 &format!("Identical work: {}.", some_of(sets, MOST_CLUSTERS)),
@@ -66,10 +66,10 @@ impl Survey<'_> {
         page.finish()
     }
 
-    fn labels(&self, authors: &[usize]) -> String {
+    fn labels(&self, authors: &[usize], between: &str) -> String {
         let labels = authors
             .iter()
             .map(|&author| safe::name(&self.authors[author].label()));
-        some_of(labels, MOST_NAMES)
+        some_joined(labels, MOST_NAMES, between)
     }
 }

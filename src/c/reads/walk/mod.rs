@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::facts::{Facts, base, call, is_loop, literal, operator, parameters};
+use super::facts::{Facts, base, call, literal, parameters};
 use super::format::decimals;
 use super::model::*;
 use super::usage;
@@ -90,10 +90,10 @@ impl<'a> Walker<'_, 'a> {
         self.visited += 1;
         match node.kind() {
             _ if self.visited > MOST_NODES => {}
-            _ if is_loop(node) => self.repeat(node, steps),
+            _ if node.is_loop() => self.repeat(node, steps),
             "if_statement" | "switch_statement" => self.branch(node, steps),
             "binary_expression"
-                if node.text().trim_start().starts_with("cin") && operator(node) == ">>" =>
+                if node.text().trim_start().starts_with("cin") && node.operator() == ">>" =>
             {
                 self.extract(node, steps)
             }
