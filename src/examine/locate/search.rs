@@ -15,7 +15,10 @@ use crate::run::mutants::MutantBinary;
 pub const MOST_EDITS: usize = 3;
 /// How many single edits, and how many pairs, are tried with one more.
 const PARENTS: [usize; MOST_EDITS - 1] = [16, 4];
-/// How many of those have their children scored, to be parents in turn.
+/// Past so many of the nearest, the further edit is only a usual one.
+const BEST_PARENTS: usize = 3;
+const MOST_COST_OF_USUAL: u32 = 5;
+/// How many parents have their children scored, to be parents in turn.
 const GRANDPARENTS: usize = 1;
 /// How many children of one, the best on a sample that it fails.
 const MOST_PAIRS_SCORED: usize = 100;
@@ -197,6 +200,9 @@ impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
                 .position(|o| o.is_some_and(|o| !o.is_right()));
             let failed = failed.unwrap_or(0);
             let mut children = self.children(parent);
+            if rank >= BEST_PARENTS {
+                children.retain(|it| it.cost - parent.cost <= MOST_COST_OF_USUAL);
+            }
             // An edit that the parent does not reach leaves it as it is.
             let hits = self.cases.hits_with(self.mutants, failed, &parent.edits)?;
             for child in &mut children {
