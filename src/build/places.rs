@@ -37,7 +37,7 @@ impl Toolchain {
                 Ok(offsets.into_iter().zip(lines).collect())
             }
             _ => Err(Error::grader(
-                "addr2line, which finds the line of a fault, does not run. Install binutils",
+                "addr2line, which finds the line of a leak, does not run. Install binutils",
             )),
         }
     }

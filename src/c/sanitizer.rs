@@ -29,7 +29,7 @@ pub fn without_names() -> (String, String) {
 
 /// A frame of such a report that lies in the program itself.
 fn own_frame() -> &'static Regex {
-    regex!(r"(?m)\([^()\n]*/\.program\+0x([0-9a-f]+)\).*$")
+    regex!(r"(?m)\(/.*/\.program\+0x([0-9a-f]+)\).*$")
 }
 
 fn address_in(frame: &Captures) -> Option<u64> {
@@ -132,6 +132,7 @@ const CAUSES: &[(&str, Cause, &str)] = &[
         "copies between two areas that overlap",
     ),
     ("zero page", Cause::MemoryError, NULL_POINTER),
+    ("high value address", Cause::MemoryError, NULL_POINTER),
     (
         "SEGV",
         Cause::MemoryError,

@@ -80,7 +80,7 @@ impl Driver for BatchDriver<'_> {
         let judge = &|case: &Case, run: &Run| self.references.judge_one(&self.judge, case, run);
         let retries = Retries { program, judge };
         let refusals = retries.apply(&mut runs)?;
-        let stand_in = screen(program, &runs)?;
+        let stand_in = screen(program, &runs);
         if stand_in.is_none() {
             retries.with_zeros(&mut runs)?;
         }

@@ -17,9 +17,10 @@ const CASES_SEARCHED: usize = 4;
 pub fn faults(program: &Program, runs: &[CaseRun], is_settled: bool) -> Result<Vec<Finding>> {
     let unset = runs.iter().filter(|it| it.reads_unset);
     let origins = unset.map(|it| it.case.origin()).collect_vec();
-    let is_settled = is_settled || !origins.is_empty();
-    let unset =
-        (!origins.is_empty()).then(|| Finding::from(Cause::UninitialisedMemory).shown_by(origins));
+    // Memory is often unset because what was meant for it went past an array's end.
+    let follows_unset = !origins.is_empty();
+    let is_settled = is_settled || follows_unset && !program.has_arrays();
+    let unset = follows_unset.then(|| Finding::from(Cause::UninitialisedMemory).shown_by(origins));
 
     let is_asked_for = program.runner.rules.checks.contains(&Check::Sanitizers);
     let chosen = runs.iter().filter(|it| match it.verdict {
@@ -31,6 +32,7 @@ pub fn faults(program: &Program, runs: &[CaseRun], is_settled: bool) -> Result<V
     // A crash is the likeliest to show its cause.
     let chosen = chosen.sorted_by_key(|it| (Reverse(it.verdict), it.case.input.rank()));
     let chosen = chosen.map(CaseRun::ran).collect_vec();
+    let has_crashed = runs.iter().any(|it| it.verdict == Some(Verdict::Crash));
     let sanitized = match is_asked_for {
         true => checks::sanitize(program, &chosen)?,
         // Here it would only have explained a mark, so the mark stands without it.
@@ -38,7 +40,9 @@ pub fn faults(program: &Program, runs: &[CaseRun], is_settled: bool) -> Result<V
             program,
             &chosen[..chosen.len().min(CASES_SEARCHED)],
         ))?
-        .unwrap_or(None),
+        .unwrap_or(None)
+        // With zeros for values, it may divide by one of them.
+        .filter(|it| !follows_unset || it.is(Cause::MemoryError) || has_crashed),
     };
     let finished = runs
         .iter()

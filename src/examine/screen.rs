@@ -7,31 +7,22 @@ use itertools::Itertools;
 
 use crate::build::Variant;
 use crate::c::unset::UnsetRisk;
-use crate::error::{Result, if_possible};
-use crate::model::Run;
 use crate::run::{CaseRun, Program, StandIn};
 
 /// Gives the stand-in if, with zeros in unset memory and a trap at undefined behaviour, it does as
 /// the marked build did on every case that failed.
-pub fn screen<'p>(program: &Program<'p>, runs: &[CaseRun]) -> Result<Option<StandIn<'p>>> {
+pub fn screen<'p>(program: &Program<'p>, runs: &[CaseRun]) -> Option<StandIn<'p>> {
     let failed = runs.iter().filter(|it| !it.has_passed()).collect_vec();
     let may_agree = |it: &&CaseRun| StandIn::can_repeat(program, &it.case.input, &it.run);
     if failed.is_empty()
         || !failed.iter().all(may_agree)
         || program.executables.unset_risk() == UnsetRisk::Variables
     {
-        return Ok(None);
+        return None;
     }
-    let Ok(stand_in) = if_possible(StandIn::of(program, Variant::Screening, None))? else {
-        return Ok(None);
-    };
-    for CaseRun { case, run, .. } in failed {
-        let is_alike = |trial: Run| trial.is_same_as(run);
-        if !stand_in.run(&case.input)?.is_some_and(is_alike) {
-            return Ok(None);
-        }
-    }
-    Ok(Some(stand_in))
+    let stand_in = StandIn::of(program, Variant::Screening, None).ok()?;
+    let agrees = |it: &&CaseRun| matches!(stand_in.run(&it.case.input), Ok(Some(trial)) if trial.is_same_as(&it.run));
+    failed.iter().all(agrees).then_some(stand_in)
 }
 
 /// Whether the screen's traps see all that AddressSanitizer would. A format that does not suit its

@@ -154,6 +154,12 @@ impl<'a> Program<'a> {
         &self.executables.own
     }
 
+    /// Whether its own files may have an array or a block, to step outside of.
+    pub fn has_arrays(&self) -> bool {
+        let mut files = self.own().iter();
+        files.any(|it| it.mentions("[") || it.mentions("alloc"))
+    }
+
     /// What the compiler suggests for its first error.
     pub fn suggested_fix(&self, error: &Location) -> Result<Option<(Range<usize>, String)>> {
         self.runner
@@ -354,8 +360,9 @@ impl<'a> Program<'a> {
         }
         if is_nameless && variant == Variant::Sanitized {
             let addresses = sanitizer::own_addresses(&finished.stderr);
-            let places = self.runner.toolchain.places(&job.program, 0, addresses)?;
-            finished.stderr = sanitizer::with_places(&finished.stderr, &places);
+            // The fault stands without its line.
+            let places = self.runner.toolchain.places(&job.program, 0, addresses);
+            finished.stderr = sanitizer::with_places(&finished.stderr, &places.unwrap_or_default());
         }
         // A program keeps its runs, and one that floods would otherwise hold a megabyte for each.
         finished.stdout.shrink_to_fit();

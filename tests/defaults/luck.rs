@@ -44,7 +44,7 @@ fn a_fault_behind_a_wrong_answer_is_found_though_the_source_looks_harmless() {
         ),
         (
             "overflow",
-            "a = a * 99999999 / 99999999;",
+            "a *= 99999999; a /= 99999999;",
             "undefined-behaviour",
         ),
         (
@@ -70,13 +70,35 @@ fn a_fault_behind_a_wrong_answer_is_found_though_the_source_looks_harmless() {
     for (id, _, finding) in faulty {
         assert_eq!(marks.findings(id)[0], finding, "{}", desk.report(id));
     }
-    assert_eq!(marks.student("unread")["cases"][0]["score"], 0.75);
+    assert_eq!(marks.student("unread")["cases"][0]["score"], 1.5);
     assert!(desk.report("pointer").contains("gap.c:7"));
     assert!(
         faulty
             .iter()
             .all(|it| !marks.findings("plain").contains(&it.2))
     );
+}
+
+#[test]
+fn an_overrun_is_not_hidden_by_the_gap_that_it_leaves_nor_mended_by_another() {
+    let desk = lab("");
+    let fill = |first| {
+        format!(
+            "int *v = malloc(8);\nfor (int i = {first}; i < {first} + 2; i++)\nv[i] = i == {first} ? a : b;\n"
+        )
+    };
+    let sum = |first| {
+        format!(
+            "int gap = 0;\nfor (int *p = v + {first}; p != v + {first} + 2; p++)\ngap = *p - gap;\nprintf(\"Gap: %d\\n\", abs(gap));"
+        )
+    };
+    desk.hand_in("writes", &(fill(1) + &sum(0)))
+        .hand_in("reads", &(fill(0) + &sum(1)));
+    let marks = desk.grade("lab", "class", &[]);
+    let both = ["memory-error", "uninitialised-memory"];
+    assert_eq!(marks.findings("writes")[..2], both);
+    let blamed = marks.student("reads")["faults"].as_array().unwrap();
+    assert!(blamed.iter().all(|it| it["line"] != 9), "{blamed:?}");
 }
 
 #[test]

@@ -49,16 +49,20 @@ pub fn confirm(lab: SearchContext, files: &[NamedFile], tried: &[&Case]) -> Resu
     Ok((is_clean && !overruns).then_some(effect))
 }
 
-/// A loop that starts or ends outside its array can print the right answer by luck.
+/// A loop that starts or ends outside its array can print the right answer by luck. A fault that
+/// the student's own program has at the same line is not the edit's doing.
 fn overruns_anew(lab: SearchContext, program: &Program) -> Result<bool> {
-    let has_fault = |program: &Program| {
+    let fault_in = |program: &Program| {
         let mended = lab.failed().map(|(case, _)| case).take(CASES_SANITIZED);
         let runs = run_all(program, mended)?;
         let ran: Vec<_> = runs.iter().map(CaseRun::ran).collect();
-        checks::sanitize(program, &ran).map(|it| it.is_some())
+        checks::sanitize(program, &ran).map(|found| found.map(|it| it.location))
     };
-    let has_arrays = program.own().iter().any(|file| file.mentions("["));
-    Ok(has_arrays && has_fault(program)? && !has_fault(lab.program)?)
+    if !program.has_arrays() {
+        return Ok(false);
+    }
+    let fault = fault_in(program)?;
+    Ok(fault.is_some() && fault != fault_in(lab.program)?)
 }
 
 /// Whether it passes the lab's checks and rules, but for what the student's own program fails at

@@ -19,6 +19,11 @@ const MOST_RECORDINGS: usize = 2;
 
 impl SearchContext<'_, '_> {
     pub fn fails_when(&self, smallest: Option<&Input>) -> Result<Option<FailsWhen>> {
+        // Where a run can be right by luck, one try of an input shows nothing.
+        let has_ended_badly = self.ran.iter().any(|(_, outcome)| outcome.ended_badly);
+        if has_ended_badly && self.has(Cause::UninitialisedMemory) {
+            return Ok(None);
+        }
         let Some((inputs, conditions)) = self.conditions()? else {
             return Ok(None);
         };
@@ -34,16 +39,13 @@ impl SearchContext<'_, '_> {
         let time = self.references.runner.rules.limits.time;
         let time = (time / SHARE_OF_TIME).max(LEAST_TIME.min(time));
         let is_hidden = |input: &_| self.is_hidden(input);
-        let found =
-            conditions.find(inputs, &marked.collect_vec(), smallest, is_hidden, |case| {
-                let run = self.quick_run(case, time)?;
-                Ok(match run.ending.is_timeout() {
-                    true => Trial::Slow,
-                    false => trial(self.references.verdict_on(self.judge, case, &run)?),
-                })
-            })?;
-        // A case that it failed may have been right on another run.
-        Ok(found.filter(|it| it.when.is_some() || !self.has(Cause::UninitialisedMemory)))
+        conditions.find(inputs, &marked.collect_vec(), smallest, is_hidden, |case| {
+            let run = self.quick_run(case, time)?;
+            Ok(match run.ending.is_timeout() {
+                true => Trial::Slow,
+                false => trial(self.references.verdict_on(self.judge, case, &run)?),
+            })
+        })
     }
 
     /// On the failing input that the student is likeliest to be shown: a public case, or else the

@@ -20,7 +20,7 @@ const BEST_PARENTS: usize = 3;
 const MOST_COST_OF_USUAL: u32 = 5;
 /// How many parents have their children scored, to be parents in turn.
 const GRANDPARENTS: usize = 1;
-/// How many children of one, the best on a sample that it fails.
+/// How many children of such a parent are scored: the best on a sample that it fails.
 const MOST_PAIRS_SCORED: usize = 100;
 /// On how many failed and how many passed samples a candidate is scored.
 const SCORED_ON: [usize; 2] = [4, 2];
