@@ -133,7 +133,10 @@ impl CompilerProbe<'_> {
     fn linker(&self, own: &[&str]) -> Result<Vec<String>> {
         let gold = GOLD.map(String::from).to_vec();
         let folders = self.compiler.library_folders(own).into_iter();
-        let mut direct = vec![format!("-specs=./{}", SPECS.0)];
+        let mut direct = vec![
+            format!("-specs=./{}", SPECS.0),
+            "-Wl,--build-id=none".into(),
+        ];
         // Tidying each header's path takes time, and only the messages of C++ need it.
         let is_for_c = !self.compiler.is_for_cpp();
         direct.extend(is_for_c.then(|| "-fno-canonical-system-headers".to_owned()));

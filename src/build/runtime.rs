@@ -74,7 +74,7 @@ impl Toolchain {
 
     fn command_line(&self, runtime: Runtime) -> String {
         let mut line = format!(
-            "-O1 -U_FORTIFY_SOURCE -fPIC -pipe -w -c -xc {}.c",
+            "-O1 -U_FORTIFY_SOURCE -fno-stack-protector -fPIC -pipe -w -c -xc {}.c",
             runtime.name()
         );
         if runtime != Runtime::MutantRunner {

@@ -28,7 +28,11 @@ pub const EXECUTABLE: &str = ".program";
 const ERROR_LIMIT: &str = "-fmax-errors=500";
 
 /// With these the compiler's heap grows in large steps and never shrinks, which is quicker.
-const STEADY_HEAP: [&str; 2] = ["MALLOC_TOP_PAD_", "MALLOC_TRIM_THRESHOLD_"];
+const STEADY_HEAP: [(&str, &str); 3] = [
+    ("MALLOC_TOP_PAD_", "4194304"),
+    ("MALLOC_TRIM_THRESHOLD_", "4194304"),
+    ("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1"),
+];
 
 const OVER_LIMIT: &str = "compiling this program takes more than the limit of";
 
@@ -248,7 +252,7 @@ impl Toolchain {
     ) -> Result<Build> {
         let mut job = self.job(compiler, folder, args);
         job.env
-            .extend(STEADY_HEAP.map(|name| (name.to_owned(), (4 << 20).to_string())));
+            .extend(STEADY_HEAP.map(|(name, value)| (name.into(), value.into())));
         self.run_build(&job)
     }
 

@@ -19,7 +19,7 @@ const HIDES_EVIDENCE: [&str; 8] = [
     "-gsplit-dwarf",
 ];
 
-const WRAP_ALLOCATORS: &str = "-Wl,--wrap=malloc,--wrap=_Znwm,--wrap=_Znam";
+const WRAP_ALLOCATORS: &str = "-Wl,--wrap=malloc,--wrap=free,--wrap=_Znwm,--wrap=_Znam";
 
 const TRAPS: &str = "-fsanitize=signed-integer-overflow,float-cast-overflow,shift-exponent \
                      -fsanitize=integer-divide-by-zero,bounds -fsanitize-undefined-trap-on-error";
@@ -78,7 +78,11 @@ pub enum Variant {
 impl Variant {
     /// The plan's flags come after our defaults, and so may overrule them.
     pub(super) fn flags(self, compiler: &CompilerCapabilities, planned: &[String]) -> Vec<String> {
-        let planned = || planned.iter().filter(|flag| self.takes(flag));
+        let own = self.own_flags();
+        // gcc looks for what it would warn of, even when it is told to keep quiet.
+        let is_quiet = own.split_whitespace().any(|flag| flag == "-w");
+        let is_wanted = |flag: &&String| self.takes(flag) && !(is_quiet && asks_for_warning(flag));
+        let planned = || planned.iter().filter(is_wanted);
         let dialect = compiler.dialect.iter();
         let dialect = dialect.filter(|ours| !planned().any(|flag| would_cancel(ours, flag)));
         let filling = match (self, self.fill()) {
@@ -86,7 +90,6 @@ impl Variant {
             (_, Fill::Zero) => &compiler.zeroing,
             _ => &compiler.poisoning,
         };
-        let own = self.own_flags();
         let flags = dialect.chain(filling).chain(planned()).cloned();
         flags
             .chain(own.split_whitespace().map(String::from))
@@ -133,7 +136,7 @@ impl Variant {
         }
     }
 
-    /// Has the shim fill each new block.
+    /// Has the shim fill each new block, and see each that is freed.
     pub(super) fn link_flags(self) -> Option<String> {
         let fills = !self.reports_faults() && self != Self::LeakChecked;
         (fills && cfg!(target_os = "linux")).then(|| WRAP_ALLOCATORS.to_owned())
@@ -141,7 +144,8 @@ impl Variant {
 
     fn own_flags(self) -> String {
         match self {
-            Self::Plain | Self::Lenient | Self::Unfilled | Self::Zeroed => String::new(),
+            Self::Plain | Self::Lenient | Self::Unfilled => String::new(),
+            Self::Zeroed => "-w".to_owned(),
             Self::LightlyFilled => FILL_STACK.join(" "),
             Self::Refilled => format!("{} -O0 -fno-stack-protector -w", FILL_STACK.join(" ")),
             // An optimiser drops a block that is never used, and moves calls to other lines.
@@ -162,6 +166,11 @@ impl Variant {
             Self::TrappingMutants => format!("{TRAPS} {FOR_MUTANTS}"),
         }
     }
+}
+
+fn asks_for_warning(flag: &str) -> bool {
+    let others = ["-Wno-", "-Wl,", "-Wp,", "-Wa,"];
+    flag.starts_with("-W") && !others.iter().any(|it| flag.starts_with(it))
 }
 
 /// One of our own objects, which is linked into a program.

@@ -23,7 +23,7 @@ pub mod unset;
 
 /// The code of ours that is linked into programs: the shim, the leak checker, the recorder and the
 /// mutants' runner.
-pub const RUNTIME_SOURCES: [(&str, &str); 14] = [
+pub const RUNTIME_SOURCES: [(&str, &str); 15] = [
     ("recorder.c", include_str!("recorder/runtime.c")),
     ("shim.c", include_str!("shim/shim.c")),
     ("system.h", include_str!("shim/system.h")),
@@ -33,6 +33,7 @@ pub const RUNTIME_SOURCES: [(&str, &str); 14] = [
     ("stuck.c", include_str!("shim/stuck.c")),
     ("files.c", include_str!("shim/files.c")),
     ("guard.c", include_str!("shim/guard.c")),
+    ("secrets.c", include_str!("shim/secrets.c")),
     ("seeds.c", include_str!("shim/seeds.c")),
     ("rand.c", include_str!("shim/rand.c")),
     ("leaks.c", include_str!("leaks.c")),

@@ -26,13 +26,12 @@ const ARRAY: &str = "array_declarator";
 
 fn is_pointer(node: Node, arrays: &BTreeSet<&str>) -> bool {
     let is_array = |it: &Node| it.descendants().any(|part| part.kind() == ARRAY);
-    let called = |it: Node| it.field("function").map(|name| name.text().to_owned());
     match node.kind() {
         "pointer_declarator" | "abstract_pointer_declarator" | "abstract_array_declarator" => true,
         // Only scanf is known to write no more than the variable.
         "pointer_expression" => {
             let call = node.parent().and_then(Node::parent);
-            node.text().starts_with('*') || call.and_then(called).as_deref() != Some("scanf")
+            node.text().starts_with('*') || call.and_then(Node::callee) != Some("scanf")
         }
         "parameter_declaration" | "field_declaration" | "type_definition" => is_array(&node),
         "declaration" => is_array(&node) && node.text().contains("char"),

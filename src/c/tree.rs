@@ -145,6 +145,11 @@ impl<'a> Node<'a> {
         self.field("operator").map_or("", Node::kind)
     }
 
+    /// What a call calls, as it is written.
+    pub fn callee(self) -> Option<&'a str> {
+        Some(self.field("function")?.text())
+    }
+
     pub fn is_loop(self) -> bool {
         ["for_statement", "while_statement", "do_statement"].contains(&self.kind())
     }

@@ -123,7 +123,7 @@ impl<'t> Flow<'t> {
             "sizeof_expression" => {}
             _ => self.visit_children(node),
         }
-        let called = node.field("function").map_or("", Node::text);
+        let called = node.callee().unwrap_or("");
         if node.kind() == "return_statement" || NEVER_RETURN.contains(&called) {
             self.unset.clear();
         }
@@ -238,7 +238,7 @@ impl<'t> Flow<'t> {
         let list = argument
             .parent()
             .filter(|it| it.kind() == "argument_list")?;
-        Some(list.parent()?.field("function")?.text())
+        list.parent()?.callee()
     }
 
     /// It looks one call deep.

@@ -21,7 +21,10 @@ pub fn screen<'p>(program: &Program<'p>, runs: &[CaseRun]) -> Option<StandIn<'p>
         return None;
     }
     let stand_in = StandIn::of(program, Variant::Screening, None).ok()?;
-    let agrees = |it: &&CaseRun| matches!(stand_in.run(&it.case.input), Ok(Some(trial)) if trial.is_same_as(&it.run));
+    let agrees = |it: &&CaseRun| {
+        let trial = stand_in.run(&it.case.input).ok().flatten();
+        trial.is_some_and(|trial| trial.is_same_as(&it.run))
+    };
     failed.iter().all(agrees).then_some(stand_in)
 }
 

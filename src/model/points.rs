@@ -4,7 +4,7 @@ use std::fmt;
 use std::iter::Sum;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use num_rational::BigRational;
+use num_rational::{BigRational, Rational64};
 use num_traits::{ToPrimitive, Zero};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -49,6 +49,13 @@ impl Points {
         self.0.is_zero()
     }
 
+    /// Nearly all are made of 32-bit numbers. One operation on two of those fits in 64 bits, and is
+    /// far quicker there.
+    fn small(&self) -> Option<Rational64> {
+        let [above, below] = [self.0.numer(), self.0.denom()].map(ToPrimitive::to_i32);
+        Some(Rational64::new_raw(above?.into(), below?.into()))
+    }
+
     /// To two decimals, with halves away from zero.
     pub fn rounded(&self) -> Score {
         Score(
@@ -67,7 +74,11 @@ macro_rules! forward_operators {
         impl $name for Points {
             type Output = Self;
             fn $method(self, other: Self) -> Self {
-                Self(self.0.$method(other.0))
+                let Some((one, two)) = self.small().zip(other.small()) else {
+                    return Self(self.0.$method(other.0));
+                };
+                let (above, below) = one.$method(two).into_raw();
+                Self(BigRational::new_raw(above.into(), below.into()))
             }
         }
     )*};
@@ -174,6 +185,15 @@ mod tests {
         fn equal_shares_add_up_to_the_whole(total in 1..1000i64, parts in 1..200usize) {
             let share = Points::whole(total) * Points::ratio(1, parts);
             prop_assert_eq!(std::iter::repeat_n(share, parts).sum::<Points>(), Points::whole(total));
+        }
+
+        #[test]
+        fn small_and_large_numbers_are_worked_out_alike(terms in any::<[i32; 4]>(), shift in 0..32) {
+            let [a, b, c, d] = terms.map(|it| Points::whole((i64::from(it) * 2) >> shift));
+            let (one, two) = (a / b, c / d);
+            prop_assert_eq!((one.clone() + two.clone()).0.into_raw(), (&one.0 + &two.0).into_raw());
+            prop_assert_eq!((one.clone() - two.clone()).0.into_raw(), (&one.0 - &two.0).into_raw());
+            prop_assert_eq!((one.clone() * two.clone()).0.into_raw(), (&one.0 * &two.0).into_raw());
         }
 
         #[test]

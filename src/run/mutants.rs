@@ -1,7 +1,7 @@
 //! Trying many edits of one program cheaply. Trials are contained like any run, and not stored.
 //!
 //! A trial only suggests what the edited program would do. It is built another way, and the
-//! program can forge its report, so a mark or a claim about an edit needs a real build.
+//! program can forge its report, so only a real build shows that an edit passes the lab's cases.
 
 use std::collections::BTreeSet;
 use std::time::Duration;

@@ -102,6 +102,44 @@ fn an_overrun_is_not_hidden_by_the_gap_that_it_leaves_nor_mended_by_another() {
 }
 
 #[test]
+fn a_change_that_is_right_only_by_a_step_outside_an_array_is_not_offered() {
+    let desk = lab("");
+    // `v[0][2]` would print the answer.
+    let body = "int v[2][2] = {{a, b}, {0, 0}};\nv[1][0] = abs(v[0][0] - v[0][1]);\nprintf(\"Gap: %d\\n\", v[0][1]);";
+    desk.hand_in("ann", body);
+    desk.grade("lab", "class", &[]);
+    let details = desk.read("out/details/ann.txt");
+    assert!(!details.contains("v[0][2]"), "{details}");
+}
+
+#[test]
+fn a_format_that_writes_past_its_variable_is_a_memory_error() {
+    let desk = lab("");
+    desk.write("class/ann/gap.c", "#include <stdio.h>\nint a, b;\nint main(void) {\nscanf(\"%d %ld\", &a, &b);\nprintf(\"Gap: %d\\n\", a - b);\nreturn 0;\n}\n");
+    let marks = desk.grade("lab", "class", &[]);
+    assert_eq!(marks.findings("ann")[0], "memory-error");
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn what_lies_past_an_array_or_in_a_freed_block_is_the_same_in_every_run() {
+    let desk = lab("hidden = false");
+    let prints = "printf(\"Gap: %lu\\n\", sum);";
+    let past =
+        "unsigned long sum = 0, v[1] = {0};\nfor (int i = 0; i < 80; i++) sum = 3 * sum + v[i];\n";
+    let freed = "unsigned long sum, *v = calloc(4, 8);\nfree(v);\nsum = v[1];\n";
+    desk.hand_in("past", &format!("{past}{prints}"))
+        .hand_in("freed", &format!("{freed}{prints}"));
+    let printed = |out: &str| {
+        desk.run(&["grade", "lab", "class", "--out", out]).exits(0);
+        ["past", "freed"].map(|id| desk.read(&format!("{out}/students/{id}/report.txt")))
+    };
+    let first = printed("first");
+    assert!(first.iter().all(|it| it.contains("Gap: 713")), "{first:?}");
+    assert_eq!(printed("second"), first);
+}
+
+#[test]
 fn a_recording_that_ends_at_a_fault_does_not_make_up_a_value() {
     let desk = lab("hidden = false");
     desk.hand_in("ann", "int v[3] = {0}, spare;\nprintf(\"Gap: %d\\n\", v[(a > 0) + 2]);\nspare = 1;\nreturn spare - 1;");

@@ -220,6 +220,15 @@ fn a_constant_under_one_label_does_not_pass_the_next_value_on_to_it() {
 }
 
 #[test]
+fn no_condition_is_drawn_from_runs_that_are_right_by_luck() {
+    let unset = "int most;\nif (count > most) most = count;\ncount = most;\nprintf(";
+    let desk = digits_lab(&[("ann", &[TESTS_FIRST, &[("printf(", unset)]].concat())]);
+    let marks = desk.grade("rubric.toml", "class", &[]);
+    assert_eq!(marks.findings("ann")[0], "uninitialised-memory");
+    assert_eq!(marks.student("ann")["fails_when"], Value::Null);
+}
+
+#[test]
 fn a_condition_that_is_a_hidden_case_is_told_only_to_the_ta() {
     let desk = digits_lab(&[(
         "ann",

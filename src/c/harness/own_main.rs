@@ -31,7 +31,7 @@ impl SyntaxTree<'_> {
         let (mut seen, mut pending) = (BTreeSet::from(["main"]), vec![body]);
         while let Some(within) = pending.pop() {
             for node in within.descendants() {
-                let called = node.field("function").map_or("", Node::text);
+                let called = node.callee().unwrap_or("");
                 let status = match node.kind() {
                     "return_statement" if within == body => node.children().pop(),
                     _ if called == "exit" => {

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::edit::Patch;
-use super::facts::{Type, callee};
+use super::facts::Type;
 use super::kind::EditKind;
 use super::proposer::{Proposer, as_value, converter_of, exchange, tight};
 use crate::c::tree::Node;
@@ -37,13 +37,13 @@ pub struct Conversion<'a> {
 }
 
 pub fn reads(call: Node) -> bool {
-    matches!(callee(call), Some("scanf" | "fscanf" | "sscanf"))
+    matches!(call.callee(), Some("scanf" | "fscanf" | "sscanf"))
 }
 
 /// Whether it is a call that may write to standard output. Each of these returns an `int`.
 pub fn prints(call: Node) -> bool {
     matches!(
-        callee(call),
+        call.callee(),
         Some("printf" | "puts" | "putchar" | "fprintf" | "fputs" | "fputc" | "putc")
     )
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::edit::{Edit, Patch, patched, patches_of};
-use super::facts::{Facts, Variable, callee, declared};
+use super::facts::{Facts, Variable, declared};
 use super::proposer::Proposer;
 use super::wanted::Wanted;
 use super::{blocks, calls, declarations, messages, operands, operators, repeats, statements};
@@ -199,7 +199,7 @@ impl Catalogue {
 fn sleeps(tree: &SyntaxTree) -> bool {
     tree.root()
         .descendants()
-        .filter_map(callee)
+        .filter_map(Node::callee)
         .any(|name| SLEEPS.contains(&name))
 }
 
@@ -373,7 +373,7 @@ impl<'a> CatalogueBuilder<'a, '_> {
         if calls::prints(node) {
             self.propose(messages::reword, node);
             self.catalogue.prints.push(site);
-        } else if callee(node).is_some_and(|name| READS.contains(&name)) {
+        } else if node.callee().is_some_and(|name| READS.contains(&name)) {
             self.catalogue.reads.push(site);
         }
     }

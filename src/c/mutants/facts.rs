@@ -122,7 +122,7 @@ impl<'a> Facts<'a> {
             "number_literal" if node.text().contains('.') => return Some(Type::DOUBLE),
             "number_literal" | "char_literal" | "sizeof_expression" => return Some(Type::INT),
             "field_expression" => return self.fields.get(node.field("field")?.text()).copied(),
-            "call_expression" => return self.returned_by(node.field("function")?.text()),
+            "call_expression" => return self.returned_by(node.callee()?),
             "cast_expression" => {
                 let target = node.field("type")?;
                 return Some(Type {
@@ -182,10 +182,6 @@ pub fn is_logical(node: Node) -> bool {
 }
 
 /// The name of the function that a call expression calls.
-pub fn callee<'a>(node: Node<'a>) -> Option<&'a str> {
-    Some(node.field("function")?.text())
-}
-
 fn macro_of<T: FromStr>(definition: Node<'_>) -> Option<(&str, Node<'_>)> {
     let body = definition.field("value")?;
     body.text().trim().parse::<T>().ok()?;

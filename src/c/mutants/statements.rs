@@ -3,7 +3,7 @@
 use super::blocks::{is_in_block, is_in_loop, is_plain_statement, neighbour};
 use super::calls::prints;
 use super::edit::Patch;
-use super::facts::{callee, declared, is_comparison};
+use super::facts::{declared, is_comparison};
 use super::kind::EditKind;
 use super::proposer::{Proposer, after, before, exchange, instead_of};
 use super::{messages, missing};
@@ -152,7 +152,7 @@ fn other_step<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
 
 /// A call of the program's own function whose result should be returned.
 fn lost_result<'a>(at: &mut Proposer<'a>, node: Node<'a>) -> Option<()> {
-    let returned = at.facts.functions.get(callee(*node.children().first()?)?)?;
+    let returned = at.facts.functions.get(node.children().first()?.callee()?)?;
     if returned.base != "void" {
         at.rewrite(
             EditKind::Call,

@@ -182,7 +182,7 @@ impl<'a> Rewriter<'a> {
     fn step(&mut self, node: Node, code: Option<Node>, kind: SiteKind) -> (usize, String) {
         let site = self.site(node, kind);
         let inside = || code.into_iter().flat_map(Node::descendants);
-        let callees = || inside().filter_map(|it| Some(it.field("function")?.text()));
+        let callees = || inside().filter_map(Node::callee);
         self.outline.sites[site].prints = callees().any(|it| OUTPUT_FUNCTIONS.contains(&it));
         let may_print = callees().any(|it| !self.names.functions.contains(it))
             || inside().any(|it| self.names.defines_macro(it.text()));

@@ -26,6 +26,7 @@
 #include "input.c"
 #include "guard.c"
 #include "files.c"
+#include "secrets.c"
 #else
 static void note_reading(void) {}
 static void mute_stderr(void) {}

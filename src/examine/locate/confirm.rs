@@ -1,10 +1,12 @@
 //! Showing that some edits work: the edited files are built as the rubric says, and run in full.
 
 use super::context::{SearchContext, is_right};
+use crate::build::Variant;
 use crate::error::{Result, if_possible};
 use crate::examine::faults::faults;
 use crate::examine::leaks;
 use crate::examine::retries::Retries;
+use crate::examine::screen::traps_suffice;
 use crate::model::{Case, Effect, Finding, NamedFile, Run, Verdict};
 use crate::run::{CaseRun, Program, checks, run_all};
 
@@ -52,17 +54,23 @@ pub fn confirm(lab: SearchContext, files: &[NamedFile], tried: &[&Case]) -> Resu
 /// A loop that starts or ends outside its array can print the right answer by luck. A fault that
 /// the student's own program has at the same line is not the edit's doing.
 fn overruns_anew(lab: SearchContext, program: &Program) -> Result<bool> {
+    let mended = || lab.failed().map(|(case, _)| case).take(CASES_SANITIZED);
     let fault_in = |program: &Program| {
-        let mended = lab.failed().map(|(case, _)| case).take(CASES_SANITIZED);
-        let runs = run_all(program, mended)?;
+        let runs = run_all(program, mended())?;
         let ran: Vec<_> = runs.iter().map(CaseRun::ran).collect();
         checks::sanitize(program, &ran).map(|found| found.map(|it| it.location))
     };
-    if !program.has_arrays() {
+    if !program.has_arrays() || traps_suffice(program) && passes_traps(program, mended())? {
         return Ok(false);
     }
     let fault = fault_in(program)?;
     Ok(fault.is_some() && fault != fault_in(lab.program)?)
+}
+
+/// This takes less than half of the time that the sanitizers do.
+fn passes_traps<'c>(program: &Program, cases: impl Iterator<Item = &'c Case>) -> Result<bool> {
+    let runs = run_all(&program.rebuilt(Variant::Trapping)?, cases)?;
+    Ok(runs.iter().all(|it| it.run.ending.is_exit()))
 }
 
 /// Whether it passes the lab's checks and rules, but for what the student's own program fails at

@@ -27,7 +27,7 @@ const CALLS_IN_WORD: c_long = 32;
 /// The kernel's `sock_filter`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[repr(C)]
-struct Instruction {
+pub struct Instruction {
     code: u16,
     skip_if_true: u8,
     skip_if_false: u8,
@@ -158,13 +158,6 @@ struct Assembler {
 }
 
 impl Assembler {
-    fn assemble(filter: &Filter) -> Vec<Instruction> {
-        let mut assembler = Self::default();
-        assembler.place(filter);
-        assembler.backward.reverse();
-        assembler.backward
-    }
-
     fn place(&mut self, filter: &Filter) -> usize {
         let mut next = [0; 2];
         for (place, way) in next.iter_mut().zip(&*filter.next) {
@@ -210,8 +203,14 @@ impl Assembler {
     }
 }
 
-pub fn install(filter: &Filter) -> io::Result<()> {
-    let filter = Assembler::assemble(filter);
+pub fn assemble(filter: &Filter) -> Vec<Instruction> {
+    let mut assembler = Assembler::default();
+    assembler.place(filter);
+    assembler.backward.reverse();
+    assembler.backward
+}
+
+pub fn install(filter: &[Instruction]) -> io::Result<()> {
     let program = libc::sock_fprog {
         len: filter.len() as u16,
         filter: filter.as_ptr().cast_mut().cast(),
@@ -275,7 +274,7 @@ mod tests {
                 _ => Argument(0).is_one_of(&[kind, 7], allow(), fail(kind)),
             };
             let decisions = listed.iter().map(|(&call, &kind)| (call, decision(kind)));
-            let program = Assembler::assemble(&by_call(&decisions.collect(), &fail(99)));
+            let program = assemble(&by_call(&decisions.collect(), &fail(99)));
             for call in (0..600).flat_map(|it| [it, it | 1 << 30, it | 1 << 31]) {
                 let expected = match listed.get(&c_long::from(call)) {
                     None => fail(99),

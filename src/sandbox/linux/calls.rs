@@ -6,8 +6,8 @@ use libc::*;
 
 use super::attributes::CHANGING_ATTRIBUTES;
 use super::bpf::{Argument, Filter, allow, answer, by_call, fail};
-use super::files::{GUARDS_TRUNCATION, SCOPES_SIGNALS};
-use crate::sandbox::{Containment, Job, JobKind};
+use super::files::GUARDS_TRUNCATION;
+use crate::sandbox::{Containment, JobKind};
 
 /// These touch only the caller, or files that Landlock guards in every version.
 #[rustfmt::skip]
@@ -82,7 +82,12 @@ pub const SIGNALLING: [c_long; 5] = [
 ];
 
 /// How the first process has been set up, which decides what is safe to allow it.
+#[derive(PartialEq)]
 pub struct FilterSetting {
+    pub kind: JobKind,
+    pub may_fork: bool,
+    /// The process itself, where Landlock does not keep its signals within the job.
+    pub leader: Option<pid_t>,
     pub containment: Containment,
     /// A request for this many bytes kills it with `SIGSYS`.
     pub largest_request: u64,
@@ -91,23 +96,23 @@ pub struct FilterSetting {
     pub has_namespaces: bool,
 }
 
-/// The filter for the calling process.
-pub fn filter(job: &Job, setting: &FilterSetting) -> Filter {
+pub fn filter(setting: &FilterSetting) -> Filter {
     let (mut calls, otherwise) = match setting.containment {
         Containment::LimitsOnly => (BTreeMap::new(), allow()),
-        Containment::Landlock(version) => (contained(version), fail(ENOSYS)),
+        Containment::Landlock(version) => (contained(version, setting.leader), fail(ENOSYS)),
     };
     if setting.has_namespaces {
         calls.extend(SHARING.iter().map(|&call| (call, allow())));
     }
 
     // A student's program then shuts itself off from the script that started it.
-    if job.kind == JobKind::Command {
+    if setting.kind == JobKind::Command {
         calls.extend(
             [SYS_landlock_create_ruleset, SYS_landlock_restrict_self].map(|call| (call, allow())),
         );
     }
-    if job.kind.is_tool() && setting.is_traced && setting.containment != Containment::LimitsOnly {
+    if setting.kind.is_tool() && setting.is_traced && setting.containment != Containment::LimitsOnly
+    {
         calls.extend(
             CHANGING_ATTRIBUTES
                 .iter()
@@ -116,7 +121,7 @@ pub fn filter(job: &Job, setting: &FilterSetting) -> Filter {
     }
 
     // Without a tracer, the supervisor can end many processes only by their group.
-    if setting.is_traced || !job.may_fork() {
+    if setting.is_traced || !setting.may_fork {
         // The supervisor's is the only other group of the session.
         let join = Argument(1).is_one_of(&[setting.supervisor], fail(EPERM), allow());
         calls.extend([(SYS_setsid, allow()), (SYS_setpgid, join)]);
@@ -124,7 +129,7 @@ pub fn filter(job: &Job, setting: &FilterSetting) -> Filter {
         calls.extend([(SYS_setsid, fail(EPERM)), (SYS_setpgid, fail(EPERM))]);
     }
 
-    let fork = if job.may_fork() {
+    let fork = if setting.may_fork {
         allow()
     } else {
         fail(EAGAIN)
@@ -142,7 +147,7 @@ pub fn filter(job: &Job, setting: &FilterSetting) -> Filter {
     calls.extend([(SYS_fork, fork.clone()), (SYS_vfork, fork)]);
 
     // The kernel would refuse, and the crash on the null pointer would hide the reason.
-    if job.kind.limits_reserving() {
+    if setting.kind.limits_reserving() {
         let kill = answer(SECCOMP_RET_KILL_PROCESS);
         let by_size = Argument(1).is_at_least(setting.largest_request, kill, allow());
         calls.insert(
@@ -153,7 +158,7 @@ pub fn filter(job: &Job, setting: &FilterSetting) -> Filter {
     by_call(&calls, &otherwise)
 }
 
-fn contained(landlock: u8) -> BTreeMap<c_long, Filter> {
+fn contained(landlock: u8, leader: Option<pid_t>) -> BTreeMap<c_long, Filter> {
     let harmless = HARMLESS.iter().chain(HARMLESS_AND_OLD).copied();
     let mut calls: BTreeMap<_, _> = harmless.zip(std::iter::repeat(allow())).collect();
     let only = |argument, values: &[c_int], errno| {
@@ -226,12 +231,9 @@ fn contained(landlock: u8) -> BTreeMap<c_long, Filter> {
 
     // Without Landlock's help, any target but the job's leader or group is for the tracer to
     // decide. If there is no tracer, the call fails.
-    let leader = std::process::id() as c_int;
-    let signal = if landlock >= SCOPES_SIGNALS {
-        allow()
-    } else {
+    let signal = leader.map_or_else(allow, |leader| {
         Argument(0).is_one_of(&[0, leader, -leader], allow(), answer(SECCOMP_RET_TRACE))
-    };
+    });
     calls.extend(SIGNALLING.map(|call| (call, signal.clone())));
     calls
 }

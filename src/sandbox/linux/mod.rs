@@ -145,6 +145,8 @@ pub struct Host {
     /// The kernel refuses to reserve more than this at once.
     memory_and_swap: u64,
     offers_namespaces: OnceCell<bool>,
+    /// Most jobs need the filter of the one before.
+    last_filter: Cell<Option<(calls::FilterSetting, Vec<bpf::Instruction>)>>,
 }
 
 impl Host {
@@ -161,6 +163,7 @@ impl Host {
             system_files: files::SystemFiles::open(),
             memory_and_swap,
             offers_namespaces: OnceCell::new(),
+            last_filter: Cell::default(),
         })
     }
 
@@ -177,8 +180,17 @@ impl Host {
         })
     }
 
+    /// Runs in the child.
+    fn install_filter(&self, setting: calls::FilterSetting) -> io::Result<()> {
+        let kept = self.last_filter.take().filter(|(last, _)| *last == setting);
+        let filter = kept.map_or_else(|| bpf::assemble(&calls::filter(&setting)), |it| it.1);
+        let installed = bpf::install(&filter);
+        self.last_filter.set(Some((setting, filter)));
+        installed
+    }
+
     pub fn confinement<'a>(
-        &self,
+        &'a self,
         job: &'a Job,
         program: &'a Path,
         level: Containment,
@@ -190,6 +202,7 @@ impl Host {
             }
         };
         Ok(Confinement {
+            host: self,
             job,
             level,
             has_namespaces: job.kind.options().private
@@ -210,6 +223,7 @@ impl Host {
 
 /// What one job's first process puts itself under.
 pub struct Confinement<'a> {
+    host: &'a Host,
     job: &'a Job,
     level: Containment,
     ruleset: Option<RulesetCreated>,
@@ -246,14 +260,18 @@ impl Confinement<'_> {
         if Pid::as_raw(getppid()) != self.supervisor {
             return Err(io::ErrorKind::BrokenPipe.into());
         }
+        let is_scoped = matches!(self.level, Containment::Landlock(files::SCOPES_SIGNALS..));
         let setting = calls::FilterSetting {
+            kind: self.job.kind,
+            may_fork: self.job.may_fork(),
+            leader: (!is_scoped).then(|| process::id() as libc::pid_t),
             containment: self.level,
             largest_request: self.largest_request,
             supervisor: self.supervisor,
             is_traced: self.is_traced.get(),
             has_namespaces: self.has_namespaces,
         };
-        let filtered = bpf::install(&calls::filter(self.job, &setting));
+        let filtered = self.host.install_filter(setting);
         if self.ruleset.is_some() {
             filtered?;
         }
