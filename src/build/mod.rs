@@ -9,7 +9,9 @@ mod inspect;
 mod leaks;
 mod places;
 mod plan;
+mod recent;
 mod runtime;
+mod staff_objects;
 mod toolchain;
 mod variant;
 
@@ -17,5 +19,7 @@ pub use self::cache::Cache;
 pub use self::compiler::Compiler;
 pub use self::leaks::{LEAK_REPORT, Leak, LeakKind};
 pub use self::plan::{BuildPlan, Unit};
+pub use self::recent::Recent;
+pub use self::staff_objects::HARNESS_RUNTIME;
 pub use self::toolchain::{EXECUTABLE, TOOL_LIMITS, Toolchain};
 pub use self::variant::Variant;

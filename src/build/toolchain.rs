@@ -13,6 +13,7 @@ use super::cache::Cache;
 use super::capabilities::{CompilerCapabilities, SPECS};
 use super::compiler::Compiler;
 use super::plan::{BuildPlan, Invocation, Unit, joined, links};
+use super::recent::Recent;
 use super::variant::{MATHS, Runtime, Variant};
 use crate::c::{self, diagnostics};
 use crate::error::{Error, Result};
@@ -56,6 +57,7 @@ pub struct Toolchain {
     /// Holds our objects and headers. Every build may read it.
     pub(super) support: Folder,
     pub(super) objects: [OnceLock<Result<String>>; Runtime::COUNT],
+    pub(super) staff_objects: Recent<{ 12 << 20 }, { 4 << 20 }>,
     compilers: Mutex<BTreeMap<PathBuf, Arc<Compiler>>>,
     capabilities: Mutex<BTreeMap<PathBuf, Arc<CompilerCapabilities>>>,
 }
@@ -89,6 +91,7 @@ impl Toolchain {
             scratch,
             cache,
             objects: Default::default(),
+            staff_objects: Recent::default(),
             capabilities: Mutex::default(),
         })
     }
@@ -116,12 +119,15 @@ impl Toolchain {
         let mut args = vec![self.object(first)?];
         let mut whole = Build::success();
         for (number, unit) in plan.units.iter().enumerate() {
-            // A unit that is compiled as the program is linked needs no call of its own.
-            if unit.compile == plan.link {
+            let object = format!(".unit-{number}.o");
+            if let Some(bytes) = self.staff_object(plan, unit, files, variant)? {
+                write_files(&folder, [&NamedFile::new(&object, bytes)])?;
+                args.push(object);
+            } else if unit.compile == plan.link {
+                // It is compiled as the program is linked, and so needs no call of its own.
                 // `./` keeps a name that starts with - or @ from acting as an option.
                 args.push(format!("./{}", unit.source));
             } else {
-                let object = format!(".unit-{number}.o");
                 whole.join(self.compile(unit, &folder, files, variant, &["-c", "-o", &object])?);
                 args.push(object);
             }

@@ -2,7 +2,7 @@
 //! costs only the cases that need it.
 
 use super::blame::build_fairly;
-use crate::build::{BuildPlan, Toolchain, Variant};
+use crate::build::{BuildPlan, HARNESS_RUNTIME, Toolchain, Variant};
 use crate::c::harness::report::{self, REPORT};
 use crate::c::harness::workarounds::{self, LinkWorkarounds};
 use crate::c::harness::{Framework, HarnessFile, HarnessKind};
@@ -18,7 +18,6 @@ const POSTLUDE: &str = include_str!("../c/harness/postlude.h");
 const GATES: &str = include_str!("../c/harness/gates.h");
 const GLUE: &str = include_str!("../c/harness/glue.h");
 const RUNTIME: &str = include_str!("../c/harness/runtime.c");
-const RUNTIME_NAME: &str = "labgrade-harness.c";
 /// Each round works around all that the compiler or the linker named, so few are needed.
 const MOST_ROUNDS: usize = 6;
 
@@ -140,10 +139,10 @@ impl HarnessBuild<'_> {
         }
         if self.harness.is_some() || workarounds.has_stubs() {
             files.push(NamedFile {
-                name: RUNTIME_NAME.to_owned(),
+                name: HARNESS_RUNTIME.to_owned(),
                 bytes: (runtime + RUNTIME + &workarounds.stubs()).into_bytes(),
             });
-            plan.add(RUNTIME_NAME, self.own, self.provided);
+            plan.add(HARNESS_RUNTIME, self.own, self.provided);
         }
         if files.iter().any(|file| file.kind() == FileKind::Cpp) {
             // A stub for a missing function needs its symbol.

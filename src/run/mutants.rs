@@ -236,9 +236,9 @@ impl<'a> MutantBinary<'a> {
             plan: &self.plan(sets, &written, &input.stdin, bounds, watches),
             time: rules.limits.time + Duration::from_nanos(bounds.work),
         };
-        let answer = self.runner.twins.get_or_run(
-            self.image,
-            &(input, self.variant, Digest::of_bytes(request.plan)),
+        let how = (input, self.variant, Digest::of_bytes(request.plan));
+        let answer = self.runner.twins.get_or_make(
+            self.image.map(|it| Digest::of(&(it, how))),
             || self.runner.fairly(|| process.ask(self.runner, &request)),
             |_| true,
         )?;

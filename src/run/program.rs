@@ -183,9 +183,9 @@ impl<'a> Program<'a> {
         }
         // A refusal may be the machine's passing fault, so it is never stored.
         let is_lasting = |run: &Run| run.trace.refusals.is_empty();
-        let run = Arc::new(self.runner.twins.get_or_run(
-            self.image_for(input)?,
-            &(key, self.executables.variant),
+        let image = self.image_for(input)?;
+        let run = Arc::new(self.runner.twins.get_or_make(
+            image.map(|it| Digest::of(&(it, key, self.executables.variant))),
             || self.runner.fairly(|| self.attempt(input, limits, repeat)),
             is_lasting,
         )?);

@@ -1,4 +1,4 @@
-//! A case's mark depends on that case alone.
+//! A case's mark depends on that case alone, and a student's on their own work.
 
 use std::collections::BTreeMap;
 
@@ -71,4 +71,35 @@ fn no_mark_moves_when_cases_are_shuffled_and_renamed() {
     proptest!(config, |(order in Just(inputs).prop_shuffle())| {
         prop_assert_eq!(&case_marks(&order), &first);
     });
+}
+
+#[test]
+fn a_provided_source_is_built_with_each_students_own_header() {
+    let desk = Desk::new();
+    let rubric = "name = 'gap'\nfile = ['gap.c', 'gap.h']\n[build]\nprovided = ['main.c']\n\
+                  [run]\nchecks = ['leaks']\n[cases]\ndir = 'cases'\n";
+    let main = "#include <stdio.h>\n#include \"gap.h\"\n\
+                int main(void) { printf(\"%d\\n\", first() + second()); return 0; }\n";
+    desk.write("rubric.toml", rubric)
+        .write("main.c", main)
+        .write("cases/1.in", "")
+        .write("cases/1.out", "42\n");
+    for (id, first, second) in [
+        ("ann", "40", 2),
+        ("bea", "40", 7),
+        ("cas", "30", 2),
+        ("dee", "malloc(9) ? 40 : 0", 2),
+    ] {
+        let header = format!(
+            "#include <stdlib.h>\nint second(void);\nstatic int first(void) {{ return {first}; }}\n"
+        );
+        let source = format!("int second(void) {{ return {second}; }}\n");
+        desk.write(&format!("class/{id}/gap.h"), header)
+            .write(&format!("class/{id}/gap.c"), source);
+    }
+    let marks = desk.grade("rubric.toml", "class", &["--jobs", "1"]);
+    let verdicts = ["ann", "bea", "cas"].map(|id| marks.verdicts(id)[0]);
+    assert_eq!(verdicts, ["pass", "wrong-answer", "wrong-answer"]);
+    assert_eq!(marks.findings("dee"), ["memory-leak"]);
+    assert!(desk.report("dee").contains("gap.h:3"));
 }
