@@ -3,9 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::c::includes::{included_names, sources_always_included};
+use crate::c::includes::{
+    has_standard_name, included_names, is_included_as_library, sources_always_included,
+};
 use crate::model::{NamedFile, base_name};
 use crate::rubric::BuildRules;
 
@@ -61,15 +64,12 @@ impl BuildPlan {
     /// The plan of a lab without a command: one call of the rubric's compiler on every source.
     pub fn direct(rules: &BuildRules, files: &[NamedFile]) -> Self {
         let mut flags = joined(&rules.flags);
-        flags.extend(header_folders(&rules.provided));
-        // After the system's, so that a project's own `string.h` hides nothing.
-        let own = header_folders(files)
-            .into_iter()
-            .filter(|it| !flags.contains(it));
-        flags.extend(
-            own.map(|it| it.replacen("-I", "-idirafter", 1))
-                .collect::<Vec<_>>(),
-        );
+        search_provided(&mut flags, rules, files);
+        let provided = header_folders(&rules.provided);
+        for folder in header_folders(files).difference(&provided) {
+            // After the system's, so that a project's own `string.h` hides nothing.
+            search(&mut flags, "-idirafter", folder);
+        }
         let link = Invocation {
             compiler: rules.compiler.clone(),
             flags,
@@ -98,16 +98,12 @@ impl BuildPlan {
     }
 
     /// Adds a source of ours or the TA's, to be compiled as the student's `own` are.
-    pub fn add(&mut self, source: &str, own: &[NamedFile], provided: &[NamedFile]) {
+    pub fn add(&mut self, source: &str, own: &[NamedFile], rules: &BuildRules) {
         let mut units = self.units.iter();
         let like = units.find(|unit| NamedFile::find(own, &unit.source).is_some());
         let like = like.or(self.units.first());
         let mut compile = like.map_or(&self.link, |unit| &unit.compile).clone();
-        for flag in header_folders(provided) {
-            if !compile.flags.contains(&flag) {
-                compile.flags.push(flag);
-            }
-        }
+        search_provided(&mut compile.flags, rules, own);
         self.units.push(Unit {
             source: source.to_owned(),
             compile,
@@ -145,10 +141,42 @@ pub(super) fn joined(words: &[String]) -> Vec<String> {
     flags
 }
 
-/// Flags by which a provided header is also found under its bare name.
-fn header_folders(provided: &[NamedFile]) -> BTreeSet<String> {
-    let headers = provided.iter().filter(|file| file.is_header());
-    let folders = headers.filter_map(|file| Some(file.name.rsplit_once('/')?.0));
-    let flags = folders.map(|folder| format!("-I./{folder}"));
-    flags.chain(["-I.".to_owned()]).collect()
+/// Has a provided header found under its bare name too. A student's `string.h` that lies beside it
+/// must not become the `<string.h>` of every source.
+fn search_provided(flags: &mut Vec<String>, rules: &BuildRules, files: &[NamedFile]) {
+    let all = files.iter().chain(rules.staff_files()).collect_vec();
+    for folder in header_folders(&rules.provided) {
+        let hides_standard = |it: &NamedFile| {
+            has_standard_name(it) && folder_of(it) == folder && !rules.supplies(&it.name)
+        };
+        let mut others = all
+            .iter()
+            .filter(|it| it.is_header() && !hides_standard(it));
+        let option = match files.iter().any(hides_standard) {
+            false => "-I",
+            true if others.any(|it| is_included_as_library(it, &all)) => "-idirafter",
+            true => "-iquote",
+        };
+        search(flags, option, &folder);
+    }
+}
+
+/// Where the lab's own flags name the folder, they stand.
+fn search(flags: &mut Vec<String>, option: &str, folder: &str) {
+    let flag = format!("{option}{folder}");
+    if !flags.contains(&flag) && !flags.contains(&format!("-I{folder}")) {
+        flags.push(flag);
+    }
+}
+
+fn header_folders(files: &[NamedFile]) -> BTreeSet<String> {
+    let headers = files.iter().filter(|file| file.is_header());
+    headers.map(folder_of).chain([".".to_owned()]).collect()
+}
+
+fn folder_of(file: &NamedFile) -> String {
+    match file.name.rsplit_once('/') {
+        Some((folder, _)) => format!("./{folder}"),
+        None => ".".to_owned(),
+    }
 }

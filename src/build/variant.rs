@@ -19,7 +19,7 @@ const HIDES_EVIDENCE: [&str; 8] = [
     "-gsplit-dwarf",
 ];
 
-const WRAP_ALLOCATORS: &str = "-Wl,--wrap=malloc,--wrap=free,--wrap=_Znwm,--wrap=_Znam";
+const WRAP_ALLOCATORS: &str = "-Wl,--wrap=malloc,--wrap=_Znwm,--wrap=_Znam";
 
 const TRAPS: &str = "-fsanitize=signed-integer-overflow,float-cast-overflow,shift-exponent \
                      -fsanitize=integer-divide-by-zero,bounds -fsanitize-undefined-trap-on-error";
@@ -136,7 +136,7 @@ impl Variant {
         }
     }
 
-    /// Has the shim fill each new block, and see each that is freed.
+    /// Has the shim fill each new block.
     pub(super) fn link_flags(self) -> Option<String> {
         let fills = !self.reports_faults() && self != Self::LeakChecked;
         (fills && cfg!(target_os = "linux")).then(|| WRAP_ALLOCATORS.to_owned())

@@ -13,7 +13,8 @@ pub const BAD_RECIPE: &str = "missing separator";
 
 /// The names of the linker's inputs change from one build to the next.
 static TEMPORARY_OBJECT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u)[!-~]*\bcc[0-9A-Za-z]{6}\.([os])\b").expect("the expression is valid")
+    Regex::new(r"(?-u)(?:[!-~]*\bcc[0-9A-Za-z]{6}|\.unit-[0-9]+)\.([os])\b")
+        .expect("the expression is valid")
 });
 
 /// `folders` are temporary ones, which the log must not name.

@@ -162,7 +162,11 @@ pub fn explain(stderr: &[u8], sources: &[NamedFile]) -> Option<Finding> {
         .lines()
         .filter_map(|line| line.split_once(": runtime error: "))
         .map(|(at, what)| (in_source(at), what));
-    let (location, what, fallback) = match report.split_once("ERROR: AddressSanitizer: ") {
+    // An assertion that fails after a remark tells less than the remark.
+    let fatal = (report.split_once("ERROR: AddressSanitizer: ")).filter(|(before, fatal)| {
+        !(fatal.starts_with("ABRT") && before.contains(": runtime error: "))
+    });
+    let (location, what, fallback) = match fatal {
         None => remarks
             .next()
             .map(|(at, what)| (at, what.to_owned(), Cause::UndefinedBehaviour))?,
@@ -233,6 +237,14 @@ pub fn addressed_by(sources: &[NamedFile]) -> Option<&NamedFile> {
     sources
         .iter()
         .find(|file| file.is_code() && words.is_match(&file.bytes))
+}
+
+/// A file with a `malloc` of its own, which can break the sanitizers before `main` is reached.
+pub fn replaced_by(sources: &[NamedFile]) -> Option<&NamedFile> {
+    let definition = regex!(r"(?-u)\b(malloc|calloc|realloc|free)\s*\([^;(){}]*\)\s*\{");
+    sources
+        .iter()
+        .find(|file| file.is_code() && definition.is_match(&file.bytes))
 }
 
 /// The line that most frames are at. The innermost is only where the stack happened to end.

@@ -90,6 +90,9 @@ impl Chooser<'_> {
                 text::escape(&it.name)
             )
         }));
+        let files = share.not_anothers().filter_map(Upload::file);
+        let replaced = files.filter(|it| share.wanted.is_provided(&it.name));
+        let replaced = listed(replaced.map(|it| text::escape(&it.name)));
         match share.choice {
             FileChoice::Program { sources, misnamed } if misnamed.is_empty() && !lacks_a_file => {
                 if !faults.is_empty() {
@@ -118,6 +121,11 @@ impl Chooser<'_> {
             }
             FileChoice::Incomplete => {
                 notes.push(not_as_asked(&asked, &found));
+                if !replaced.is_empty() {
+                    notes.push(format!(
+                        "The lab supplies its own {replaced}, so yours was not used."
+                    ));
+                }
                 if has_code {
                     attention.push(
                         NoticeKind::FilesLeftOut

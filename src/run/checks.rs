@@ -114,6 +114,15 @@ fn first_report(
     });
     let first = findings.filter_map(Result::transpose).next();
     sanitized.save()?;
+    if matches!(&first, Some(Ok(finding)) if finding.location.is_none())
+        && let Some(file) = sanitizer::replaced_by(program.own())
+    {
+        let why = format!(
+            "the sanitizers cannot run with the allocator in {}",
+            file.name
+        );
+        return Err(Error::cannot_look(why));
+    }
     match (first, sanitizer::addressed_by(program.own())) {
         (None, Some(file)) => Err(Error::cannot_look(format!(
             "{} may switch the sanitizers off",

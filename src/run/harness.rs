@@ -133,7 +133,7 @@ impl HarnessBuild<'_> {
             };
             let name = harness.file.name.clone();
             files.retain(|file| file.name != name);
-            plan.add(&name, self.own, self.provided);
+            plan.add(&name, self.own, &toolchain.rules);
             files.push(NamedFile { name, bytes });
             self.keep_assertions(&mut plan, &mut files);
         }
@@ -142,7 +142,7 @@ impl HarnessBuild<'_> {
                 name: HARNESS_RUNTIME.to_owned(),
                 bytes: (runtime + RUNTIME + &workarounds.stubs()).into_bytes(),
             });
-            plan.add(HARNESS_RUNTIME, self.own, self.provided);
+            plan.add(HARNESS_RUNTIME, self.own, &toolchain.rules);
         }
         if files.iter().any(|file| file.kind() == FileKind::Cpp) {
             // A stub for a missing function needs its symbol.

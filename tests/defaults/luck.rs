@@ -113,6 +113,46 @@ fn a_change_that_is_right_only_by_a_step_outside_an_array_is_not_offered() {
 }
 
 #[test]
+fn a_change_that_steps_outside_an_array_on_a_case_that_passed_is_not_offered() {
+    let desk = lab("");
+    // With `row = 0` the answer is always right, but `v[0][4]` is read where `a` is the larger.
+    let body = "int v[2][4] = {{b - a}, {a - b}};\nint at = a > b;\nint row = 1;\n\
+                printf(\"Gap: %d\\n\", v[row][at * 4 * (1 - row)]);";
+    desk.hand_in("ann", body).grade("lab", "class", &[]);
+    let details = desk.read("out/details/ann.txt");
+    assert!(
+        details.contains("2 of 4 cases did not pass") && !details.contains("row = 0"),
+        "{details}"
+    );
+}
+
+#[test]
+fn an_overrun_that_fails_an_assertion_is_a_memory_error() {
+    let desk = lab("");
+    let body = "struct { int v[2], count; } s = {{a, b}, 2};\ns.v[s.count] = a;\nif (s.count > 3) abort();";
+    let marks = desk.hand_in("ann", body).grade("lab", "class", &[]);
+    assert_eq!(marks.findings("ann")[0], "memory-error");
+    assert!(desk.report("ann").contains("gap.c:8"));
+}
+
+#[test]
+fn an_allocator_that_breaks_the_sanitizers_is_no_memory_error() {
+    let desk = lab("[findings.memory-error]\ndeduct = 3");
+    let allocator = "static _Alignas(16) char pool[1 << 20];\nstatic size_t used;\n\
+                     void *malloc(size_t size) { used += (size + 15) / 16 * 16; return pool + sizeof pool - used; }\n\
+                     void free(void *block) { (void)block; }\n";
+    desk.write("class/ann/gap.c", program(RIGHT) + allocator);
+    desk.try_grading();
+    let marks = desk.marks("out");
+    assert_eq!(marks.findings("ann"), [""; 0]);
+    let details = desk.read("out/details/ann.txt");
+    assert!(
+        marks.student("ann")["score"] == 8.0 || details.contains("allocator in gap.c"),
+        "{details}"
+    );
+}
+
+#[test]
 fn a_format_that_writes_past_its_variable_is_a_memory_error() {
     let desk = lab("");
     desk.write("class/ann/gap.c", "#include <stdio.h>\nint a, b;\nint main(void) {\nscanf(\"%d %ld\", &a, &b);\nprintf(\"Gap: %d\\n\", a - b);\nreturn 0;\n}\n");
@@ -128,11 +168,13 @@ fn what_lies_past_an_array_or_in_a_freed_block_is_the_same_in_every_run() {
     let past =
         "unsigned long sum = 0, v[1] = {0};\nfor (int i = 0; i < 80; i++) sum = 3 * sum + v[i];\n";
     let freed = "unsigned long sum, *v = calloc(4, 8);\nfree(v);\nsum = v[1];\n";
+    let moved = "unsigned long sum, *v = calloc(4, 8), *next = calloc(4, 8);\nnext = realloc(v, 800);\nsum = v[1];\n";
     desk.hand_in("past", &format!("{past}{prints}"))
+        .hand_in("moved", &format!("{moved}{prints}"))
         .hand_in("freed", &format!("{freed}{prints}"));
     let printed = |out: &str| {
         desk.run(&["grade", "lab", "class", "--out", out]).exits(0);
-        ["past", "freed"].map(|id| desk.read(&format!("{out}/students/{id}/report.txt")))
+        ["past", "moved", "freed"].map(|id| desk.read(&format!("{out}/students/{id}/report.txt")))
     };
     let first = printed("first");
     assert!(first.iter().all(|it| it.contains("Gap: 713")), "{first:?}");

@@ -4,6 +4,7 @@
 mod common;
 
 mod gate;
+mod headers;
 mod independence;
 mod luck;
 mod privacy;

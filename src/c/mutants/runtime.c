@@ -161,13 +161,16 @@ static int keep_data(struct dl_phdr_info *object, size_t size, void *unused) {
     return 0;
 }
 
-/* Whether there is little enough of it for more than one trial. */
-static int copy_memory(void) {
-    void *volatile block;
-    /* One small heap, made now, holds every block. */
+/* One small heap holds every block. This comes before the shim makes the first. */
+__attribute__((constructor(101))) static void keep_heap_small(void) {
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_TOP_PAD, 0);
-    block = malloc(1);
+}
+
+/* Whether there is little enough of it for more than one trial. */
+static int copy_memory(void) {
+    /* The heap has to be there now. */
+    void *volatile block = malloc(1);
     free(block);
     server->heap_end = (char *)KERNEL(brk, 0, 0, 0);
     keep(server->heap_end - mallinfo().arena, server->heap_end);

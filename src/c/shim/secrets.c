@@ -31,7 +31,6 @@ __attribute__((section(".preinit_array"), used)) static void (*pin_first)(void) 
 
 LIBC(void *, malloc, "__libc_malloc", size_t);
 LIBC(void, free, "__libc_free", void *);
-extern void __real_free(void *) __attribute__((weak));
 
 /* The key has no public name, so it is known by its value, in the library that has `stdin`. */
 static int replace_key(struct dl_phdr_info *object, size_t unused, void *key) {
@@ -45,22 +44,18 @@ static int replace_key(struct dl_phdr_info *object, size_t unused, void *key) {
     return 0;
 }
 
-/* The linker sends the program's own calls here. From 2.34, glibc writes the key in a freed block. */
-__attribute__((weak)) void __wrap_free(void *block) {
-    static char is_pinned = !__GLIBC_PREREQ(2, 34);
-    /* A program with an allocator of its own may count on having the heap to itself. */
-    if (!is_pinned && block && __real_free == libc_free && !is_trial && can_pin()) {
-        /* Of a size that programs seldom ask for. */
-        volatile uint64_t *probe = libc_malloc(1000);
-        uint64_t key;
-        is_pinned = 1;
+/* From 2.34, glibc writes the key in a freed block. */
+__attribute__((constructor(102))) static void pin_heap_key(void) {
+    /* Programs seldom ask for this size, so their blocks lie as they otherwise would. */
+    const size_t size = 936;
+    volatile uint64_t *probe = __GLIBC_PREREQ(2, 34) && can_pin() ? libc_malloc(size) : NULL;
+    uint64_t key;
+    if (!probe) return;
+    libc_free((void *)probe);
+    /* No address is this high. */
+    if ((key = probe[1]) >> 47) {
+        probe = libc_malloc(size);
+        dl_iterate_phdr(replace_key, &key);
         libc_free((void *)probe);
-        /* No address is this high. */
-        if (probe && (key = probe[1]) >> 47) {
-            probe = libc_malloc(1000);
-            dl_iterate_phdr(replace_key, &key);
-            libc_free((void *)probe);
-        }
     }
-    __real_free(block);
 }

@@ -1,5 +1,7 @@
 //! Showing that some edits work: the edited files are built as the rubric says, and run in full.
 
+use itertools::Itertools;
+
 use super::context::{SearchContext, is_right};
 use crate::build::Variant;
 use crate::error::{Result, if_possible};
@@ -54,22 +56,30 @@ pub fn confirm(lab: SearchContext, files: &[NamedFile], tried: &[&Case]) -> Resu
 /// A loop that starts or ends outside its array can print the right answer by luck. A fault that
 /// the student's own program has at the same line is not the edit's doing.
 fn overruns_anew(lab: SearchContext, program: &Program) -> Result<bool> {
-    let mended = || lab.failed().map(|(case, _)| case).take(CASES_SANITIZED);
-    let fault_in = |program: &Program| {
-        let runs = run_all(program, mended())?;
+    let mended = lab.failed().map(|(case, _)| case);
+    let mended = mended.take(CASES_SANITIZED).collect_vec();
+    // The edit may also spoil a case that was right, most likely the smallest or the largest.
+    let mut passed = lab.ran.iter().filter(|(_, outcome)| outcome.passed());
+    let passed = [passed.next(), passed.next_back()];
+    let passed = passed.iter().flatten().map(|it| it.0).collect_vec();
+    let all = [&mended[..], &passed].concat();
+    let fault_in = |program: &Program, cases: &[&Case]| {
+        let runs = run_all(program, cases.iter().copied())?;
         let ran: Vec<_> = runs.iter().map(CaseRun::ran).collect();
         checks::sanitize(program, &ran).map(|found| found.map(|it| it.location))
     };
-    if !program.has_arrays() || traps_suffice(program) && passes_traps(program, mended())? {
+    if !program.has_arrays() || traps_suffice(program) && passes_traps(program, &all)? {
         return Ok(false);
     }
-    let fault = fault_in(program)?;
-    Ok(fault.is_some() && fault != fault_in(lab.program)?)
+    let fault = fault_in(program, &all)?;
+    Ok(fault.is_some()
+        && fault != fault_in(lab.program, &mended)?
+        && fault != fault_in(lab.program, &passed)?)
 }
 
 /// This takes less than half of the time that the sanitizers do.
-fn passes_traps<'c>(program: &Program, cases: impl Iterator<Item = &'c Case>) -> Result<bool> {
-    let runs = run_all(&program.rebuilt(Variant::Trapping)?, cases)?;
+fn passes_traps(program: &Program, cases: &[&Case]) -> Result<bool> {
+    let runs = run_all(&program.rebuilt(Variant::Trapping)?, cases.iter().copied())?;
     Ok(runs.iter().all(|it| it.run.ending.is_exit()))
 }
 

@@ -159,13 +159,14 @@ impl<'s, 'a, 'd> EditSearch<'s, 'a, 'd> {
         Ok(winners)
     }
 
-    /// Whether a winner may be right by chance: it mends a single sample, it is not one of the
-    /// commonest mistakes, and it takes several edits or has a rival as likely elsewhere in the program.
+    /// Whether a winner may be right by chance: it mends a single sample, and takes several edits or
+    /// has a rival as likely elsewhere in the program. Only its equal rivals one of the commonest mistakes.
     pub fn may_be_chance(&self, winner: &Candidate, winners: &[Candidate]) -> bool {
+        let as_likely = winner.cost + u32::from(winner.cost > 1);
         let has_rival = winners
             .iter()
-            .any(|other| other.cost <= winner.cost + 1 && !winner.is_near(other, self.catalogue));
-        self.cases.has_one_failure() && winner.cost > 1 && (has_rival || winner.edits.len() > 1)
+            .any(|other| other.cost <= as_likely && !winner.is_near(other, self.catalogue));
+        self.cases.has_one_failure() && (has_rival || winner.edits.len() > 1)
     }
 
     fn one_edit(&mut self) -> Result<Vec<Candidate>> {

@@ -1,5 +1,7 @@
 //! Points for a build without warnings.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -44,7 +46,10 @@ impl CriterionKind for CleanBuild {
 
     fn apply(&self, evidence: &Evidence, tally: &mut Tally) {
         let diagnostics = evidence.build.iter().flat_map(|build| &build.diagnostics);
-        let (earned, reason) = match diagnostics.filter(|found| self.counts(found)).count() {
+        // A header's warning comes once for each source that includes it.
+        let warnings = (diagnostics.filter(|found| self.counts(found)))
+            .map(|found| (&found.location, &found.message));
+        let (earned, reason) = match warnings.collect::<BTreeSet<_>>().len() {
             0 => (self.points.clone(), String::new()),
             count => (
                 Points::zero(),

@@ -154,10 +154,10 @@ impl Properties<'_> {
                     seen.iter().map(|&it| it >= limit).collect_vec(),
                 ),
                 ("at most ", seen.iter().map(|&it| it <= limit).collect()),
+                ("", seen.iter().map(|&it| it == limit).collect()),
             ];
             if cost < 5 {
                 relations.extend([
-                    ("", seen.iter().map(|&it| it == limit).collect()),
                     ("more than ", seen.iter().map(|&it| it > limit).collect()),
                     ("less than ", seen.iter().map(|&it| it < limit).collect()),
                 ]);
@@ -169,7 +169,12 @@ impl Properties<'_> {
                     .fold(Inputs::ZERO, |set, place| set | Inputs::ONE << place);
                 self.found.push(Property {
                     words: words(relation, limit),
-                    cost,
+                    // One value that was merely seen is only just plainer than two bounds on it.
+                    cost: if relation.is_empty() && cost == 5 {
+                        9
+                    } else {
+                        cost
+                    },
                     holds,
                     names_value: relation.is_empty() && limit.abs() > 1.0,
                 });
