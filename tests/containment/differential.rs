@@ -83,7 +83,10 @@ impl Program {
             .write("lab/tests/one.in", "3 4\nfive six\n");
         lab.write("lab/tests/one.out", self.plain_output(&lab, &flags));
 
-        Finished::of(&mut lab.grading(&[]));
+        let finished = Finished::of(&mut lab.grading(&[]));
+        if !lab.path("out/results.json").exists() {
+            return Some(format!("{}:\n{}", self.name, finished.stderr));
+        }
         let marks = lab.marks("out");
         let is_refused = self.is("refused") || (self.is("private") && !has_namespaces());
         let is_right = match marks.status("ann") {

@@ -5,12 +5,30 @@
 #define POINTER_GUARD 0xc2b2ae3d27d4eb4f
 #define HEAP_KEY 0xd6e8feb86659fd93
 
-extern unsigned long __getauxval(unsigned long);
-
-/* A static C library has used them before the shim starts, and so has a sanitizer. */
-static int can_pin(void) { return __getauxval(AT_BASE) && !__interceptor_read; }
+static int guards_are_pinned;
 
 #ifdef __x86_64__
+extern unsigned long __getauxval(unsigned long);
+extern void (*__preinit_array_start[])(void) __attribute__((visibility("hidden")));
+static void pin_guards(void);
+
+static int starts_before_program(struct dl_phdr_info *object, size_t size, void *unused) {
+    for (int i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Dyn) *entry = (ElfW(Dyn) *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
+        if (object->dlpi_phdr[i].p_type != PT_DYNAMIC) continue;
+        for (; entry->d_tag != DT_NULL; entry++)
+            if (entry->d_tag == DT_FLAGS_1 && entry->d_un.d_val & DF_1_INITFIRST) return 1;
+    }
+    return 0;
+}
+
+/* Code that has run may have stored pointers under the old guard, and would crash with another.
+   A static C library runs first, as do the sanitizers, and libpthread before glibc 2.34. */
+static int is_first_to_run(void) {
+    return __getauxval(AT_BASE) && __preinit_array_start[0] == pin_guards &&
+           !dl_iterate_phdr(starts_before_program, NULL);
+}
+
 /* The loader has left copies there. */
 __attribute__((noinline)) static void wipe_stack_below(void) {
     volatile uint64_t below[512];
@@ -19,11 +37,12 @@ __attribute__((noinline)) static void wipe_stack_below(void) {
 
 static void pin_guards(void) {
     uint64_t *drawn = (uint64_t *)__getauxval(AT_RANDOM);
-    if (!drawn || !can_pin()) return;
+    if (!drawn || !is_first_to_run()) return;
     drawn[0] = CANARY;
     drawn[1] = POINTER_GUARD;
     __asm__ volatile("movq %0, %%fs:0x28; movq %1, %%fs:0x30" : : "r"(drawn[0]), "r"(drawn[1]));
     wipe_stack_below();
+    guards_are_pinned = 1;
 }
 
 __attribute__((section(".preinit_array"), used)) static void (*pin_first)(void) = pin_guards;
@@ -48,7 +67,7 @@ static int replace_key(struct dl_phdr_info *object, size_t unused, void *key) {
 __attribute__((constructor(102))) static void pin_heap_key(void) {
     /* Programs seldom ask for this size, so their blocks lie as they otherwise would. */
     const size_t size = 936;
-    volatile uint64_t *probe = __GLIBC_PREREQ(2, 34) && can_pin() ? libc_malloc(size) : NULL;
+    volatile uint64_t *probe = __GLIBC_PREREQ(2, 34) && guards_are_pinned ? libc_malloc(size) : NULL;
     uint64_t key;
     if (!probe) return;
     libc_free((void *)probe);
