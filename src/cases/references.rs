@@ -76,8 +76,8 @@ impl<'a> ReferencePrograms<'a> {
     pub fn new(rubric: &'a Rubric, runner: &'a Runner) -> Result<Self> {
         let solution = match &rubric.reference {
             Some(Reference::Program(staff)) => {
-                let plain =
-                    Program::new(runner, &staff.files)?.of_staff("reference", &staff.path)?;
+                let built = Program::new(runner, &staff.files);
+                let plain = Program::of_staff(built, "reference", &staff.path)?;
                 let zeroed = if_possible(plain.rebuilt(Variant::Zeroed))?.ok();
                 Some(Solution { plain, zeroed })
             }
@@ -88,10 +88,8 @@ impl<'a> ReferencePrograms<'a> {
             .iter()
             .filter_map(|(name, rule)| Some((name.as_str(), rule.program.as_ref()?)));
         let mistakes = mistakes.map(|(name, staff)| {
-            Ok((
-                name,
-                Program::lenient(runner, &staff.files)?.of_staff("known mistake", &staff.path)?,
-            ))
+            let built = Program::lenient(runner, &staff.files);
+            Program::of_staff(built, "known mistake", &staff.path).map(|it| (name, it))
         });
         Ok(Self {
             rubric,
@@ -112,10 +110,8 @@ impl<'a> ReferencePrograms<'a> {
         let solutions = self.rubric.also_correct.iter();
         solutions
             .map(|staff| {
-                Ok((
-                    staff.path.as_str(),
-                    Program::new(self.runner, &staff.files)?.of_staff("solution", &staff.path)?,
-                ))
+                let built = Program::new(self.runner, &staff.files);
+                Program::of_staff(built, "solution", &staff.path).map(|it| (&*staff.path, it))
             })
             .collect()
     }

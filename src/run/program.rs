@@ -22,7 +22,7 @@ use crate::c::recorder::{LOG, LOG_SIZE};
 use crate::c::sanitizer;
 use crate::c::shim::{Conditions, read_trace};
 use crate::c::symbols::Requirements;
-use crate::error::{Error, IoContext, Result, bail};
+use crate::error::{Error, IoContext, Result};
 use crate::model::{Build, Digest, Ending, Input, Limits, Location, NamedFile, Refusal, Run};
 use crate::rubric::BuildRules;
 use crate::sandbox::scratch::written_file;
@@ -136,13 +136,18 @@ impl<'a> Program<'a> {
     }
 
     /// Fails for a program of the TA's that does not build. `role` says what it is for.
-    pub fn of_staff(self, role: &str, path: &str) -> Result<Self> {
-        if !self.build.succeeded {
-            let log = crate::text::escape_lines(&self.build.log);
-            bail!("the {role} {path} does not build:\n{log}");
+    pub fn of_staff(built: Result<Self>, role: &str, path: &str) -> Result<Self> {
+        let fails = |why: &str| format!("the {role} {path} does not build:\n{why}");
+        let program = built.map_err(|error| match error {
+            Error::Grader(why) => Error::Grader(fails(&why)),
+            other => other,
+        })?;
+        if !program.build.succeeded {
+            let log = crate::text::escape_lines(&program.build.log);
+            return Err(Error::input(fails(&log)));
         }
-        self.save()?;
-        Ok(self)
+        program.save()?;
+        Ok(program)
     }
 
     pub fn plan(&self) -> Result<&BuildPlan> {

@@ -84,6 +84,19 @@ fn a_command_that_is_not_there_marks_nobody() {
 }
 
 #[test]
+fn a_reference_that_the_command_cannot_build_is_named() {
+    let desk = lab(&[("ann", RIGHT)]);
+    desk.write("class/ann/Makefile", "sum: sum.c\n")
+        .write("model/sum.c", program(RIGHT))
+        .edit("rubric.toml", "\"sum.c\"", "[\"Makefile\", \"*.c\"]");
+    extend_rubric(&desk, "reference = \"model\"", MAKE);
+    desk.run(GRADE)
+        .exits(1)
+        .says("the reference model does not build")
+        .says("no makefile found");
+}
+
+#[test]
 fn cpp_is_marked_and_its_crashes_are_placed() {
     let desk = lab(&[]);
     desk.edit("rubric.toml", "sum.c", "sum.cpp");
@@ -174,6 +187,22 @@ fn flags_link_a_provided_object_or_library() {
             (12.0, "compile-error")
         );
     }
+}
+
+/// libpthread is such a library before glibc 2.34.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_library_that_starts_before_the_program_works() {
+    let desk = lab(&[("ann", &format!("int zero(void); a += zero(); {RIGHT}"))]);
+    let library = "#include <stdlib.h>\nint zero(void) { return 0; }\nstatic void end(void) {}\n\
+                   __attribute__((constructor)) static void start(void) { atexit(end); }\n";
+    desk.write("zero.c", library);
+    let mut gcc = std::process::Command::new("gcc");
+    gcc.args("-shared -fPIC -Wl,-z,initfirst zero.c -o libzero.so".split(' '));
+    crate::common::Finished::of(gcc.current_dir(desk.path("."))).exits(0);
+    let build = "[build]\nprovided = ['libzero.so']\nflags = ['-L.', '-lzero', '-Wl,-rpath,.']";
+    extend_rubric(&desk, "", build);
+    assert_eq!(desk.grade("rubric.toml", "class", &[]).score("ann"), 12.0);
 }
 
 #[test]

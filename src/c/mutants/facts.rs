@@ -181,7 +181,6 @@ pub fn is_logical(node: Node) -> bool {
     matches!(node.operator(), "&&" | "||")
 }
 
-/// The name of the function that a call expression calls.
 fn macro_of<T: FromStr>(definition: Node<'_>) -> Option<(&str, Node<'_>)> {
     let body = definition.field("value")?;
     body.text().trim().parse::<T>().ok()?;
