@@ -91,6 +91,13 @@ impl Desk {
     }
 }
 
+/// `gcc`, and those that `LABGRADE_TEST_COMPILERS` lists with colons between.
+pub fn compilers() -> Vec<String> {
+    let others = std::env::var("LABGRADE_TEST_COMPILERS").unwrap_or_default();
+    let all = others.split(':').filter(|it| !it.is_empty()).chain(["gcc"]);
+    all.map(String::from).collect()
+}
+
 #[derive(Debug)]
 pub struct Finished {
     pub status: Option<i32>,

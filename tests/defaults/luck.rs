@@ -176,9 +176,14 @@ fn what_lies_past_an_array_or_in_a_freed_block_is_the_same_in_every_run() {
         desk.run(&["grade", "lab", "class", "--out", out]).exits(0);
         ["past", "moved", "freed"].map(|id| desk.read(&format!("{out}/students/{id}/report.txt")))
     };
-    let first = printed("first");
-    assert!(first.iter().all(|it| it.contains("Gap: 713")), "{first:?}");
-    assert_eq!(printed("second"), first);
+    let rubric = desk.read("lab/rubric.toml");
+    for (number, compiler) in crate::common::compilers().iter().enumerate() {
+        let rubric = format!("{rubric}[build]\ncompiler = {compiler:?}\n");
+        desk.write("lab/rubric.toml", rubric);
+        let first = printed(&format!("first{number}"));
+        assert!(first.iter().all(|it| it.contains("Gap: 713")), "{first:?}");
+        assert_eq!(printed(&format!("second{number}")), first, "{compiler}");
+    }
 }
 
 #[test]

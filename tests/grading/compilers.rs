@@ -33,15 +33,9 @@ int main(void) {
     printf("Total: %d\nAverage: %.2f\n", srand(rand()), rand() / time);
 }"#;
 
-/// `gcc`, and those that `LABGRADE_TEST_COMPILERS` lists with colons between.
 #[test]
 fn every_compiler_gives_the_same_marks() {
-    let others = std::env::var("LABGRADE_TEST_COMPILERS").unwrap_or_default();
-    for compiler in others
-        .split(':')
-        .filter(|name| !name.is_empty())
-        .chain(["gcc"])
-    {
+    for compiler in crate::common::compilers() {
         let scaled = format!("if (RAND_MAX == 32767 && rand() == 16838) {RIGHT}");
         let desk = lab(&[
             ("scaled", &scaled),

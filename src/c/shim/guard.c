@@ -61,6 +61,3 @@ static void guard(int count, char **words, char **variables) {
     leave_script();
     call_kernel(SYS_prlimit64, 0, RLIMIT_CPU, (long)limit, 0, 0);
 }
-
-/* The shim is linked first, so this comes before any constructor of the program's. */
-__attribute__((section(".preinit_array"), used)) static void (*guard_first)(int, char **, char **) = guard;

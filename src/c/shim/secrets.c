@@ -9,8 +9,7 @@ static int guards_are_pinned;
 
 #ifdef __x86_64__
 extern unsigned long __getauxval(unsigned long);
-extern void (*__preinit_array_start[])(void) __attribute__((visibility("hidden")));
-static void pin_guards(void);
+extern void (*__preinit_array_start[])(int, char **, char **) __attribute__((visibility("hidden")));
 
 static int starts_before_program(struct dl_phdr_info *object, size_t size, void *unused) {
     for (int i = 0; i < object->dlpi_phnum; i++) {
@@ -25,7 +24,7 @@ static int starts_before_program(struct dl_phdr_info *object, size_t size, void 
 /* Code that has run may have stored pointers under the old guard, and would crash with another.
    A static C library runs first, as do the sanitizers, and libpthread before glibc 2.34. */
 static int is_first_to_run(void) {
-    return __getauxval(AT_BASE) && __preinit_array_start[0] == pin_guards &&
+    return __getauxval(AT_BASE) && __preinit_array_start[0] == start_early &&
            !dl_iterate_phdr(starts_before_program, NULL);
 }
 
@@ -44,8 +43,8 @@ static void pin_guards(void) {
     wipe_stack_below();
     guards_are_pinned = 1;
 }
-
-__attribute__((section(".preinit_array"), used)) static void (*pin_first)(void) = pin_guards;
+#else
+static void pin_guards(void) {}
 #endif
 
 LIBC(void *, malloc, "__libc_malloc", size_t);
@@ -63,11 +62,11 @@ static int replace_key(struct dl_phdr_info *object, size_t unused, void *key) {
     return 0;
 }
 
-/* From 2.34, glibc writes the key in a freed block. */
+/* glibc writes the key in a freed block: from 2.34, and in some vendors' older versions. */
 __attribute__((constructor(102))) static void pin_heap_key(void) {
     /* Programs seldom ask for this size, so their blocks lie as they otherwise would. */
     const size_t size = 936;
-    volatile uint64_t *probe = __GLIBC_PREREQ(2, 34) && guards_are_pinned ? libc_malloc(size) : NULL;
+    volatile uint64_t *probe = guards_are_pinned ? libc_malloc(size) : NULL;
     uint64_t key;
     if (!probe) return;
     libc_free((void *)probe);

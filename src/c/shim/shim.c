@@ -23,10 +23,19 @@
 
 #include "clock.c"
 #ifdef ON_GLIBC
+static void start_early(int, char **, char **);
 #include "input.c"
 #include "guard.c"
 #include "files.c"
 #include "secrets.c"
+
+static void start_early(int count, char **words, char **variables) {
+    pin_guards();
+    guard(count, words, variables);
+}
+
+/* The shim is linked first, so this comes before any constructor of the program's. */
+__attribute__((section(".preinit_array"), used)) static void (*early)(int, char **, char **) = start_early;
 #else
 static void note_reading(void) {}
 static void mute_stderr(void) {}
